@@ -88,45 +88,72 @@ fn end_line(text: &mut Vec<u8>) {
 
 /// Appends every position from `from` to `to`.
 ///
-/// Printing thousands of positions one by one would dwarf finding the route, so they are copied a hundred
-/// at a time from a row in which only the leading digits are rewritten.
+/// Printing thousands of positions one by one would dwarf finding the route, so they are copied from a row.
 fn push_walk(text: &mut Vec<u8>, from: u32, to: u32) {
     let upwards = from <= to;
     let ahead = |x: u32, steps: u32| if upwards { x + steps } else { x - steps };
-    // Where a position stands in its row; the same sum turns that place back into the last two digits.
-    let place = |x: u32| if upwards { x % 100 } else { 99 - x % 100 };
-    let (mut row, mut mask, mut leader) = (Vec::new(), Vec::new(), Vec::new());
+    let mut row: Option<Row> = None;
     let mut x = from;
     loop {
-        leader.clear();
-        push_number(&mut leader, x);
-        let width = leader.len();
-        let steps = if x < 100 { 0 } else { x.abs_diff(to).min(99 - place(x)) };
+        let first = place(x, upwards);
+        let steps = if x < 100 { 0 } else { x.abs_diff(to).min(99 - first) };
         if steps == 0 {
-            text.extend_from_slice(&leader);
+            push_number(text, x);
         } else {
-            if row.len() != 100 * width {
-                row = leader.repeat(100);
-                mask = [0xFF, 0, 0, 0, 0, 0, 0][..width].repeat(100);
-                for (i, cell) in (0..).zip(row.chunks_exact_mut(width)) {
-                    cell[width - 3] = b'0' + (place(i) / 10) as u8;
-                    cell[width - 2] = b'0' + (place(i) % 10) as u8;
-                }
-            }
-            for (column, &digit) in leader[..width - 3].iter().enumerate() {
-                if row[column] != digit {
-                    // A mask, unlike a stride, lets the compiler rewrite many bytes at once.
-                    let change = digit ^ row[column];
-                    row[column..].iter_mut().zip(&mask).for_each(|(byte, &mask)| *byte ^= change & mask);
-                }
-            }
-            let (first, last) = (place(x) as usize, (place(x) + steps) as usize);
-            text.extend_from_slice(&row[first * width..(last + 1) * width]);
+            let width = x.ilog10() as usize + 2;
+            let row = match &mut row {
+                Some(row) if row.width == width => row,
+                other => other.insert(Row::new(width, upwards)),
+            };
+            row.set_hundreds(x / 100);
+            text.extend_from_slice(&row.text[first as usize * width..(first + steps + 1) as usize * width]);
         }
         if ahead(x, steps) == to {
             return;
         }
         x = ahead(x, steps + 1);
+    }
+}
+
+/// Where a position stands in its row. The same sum turns a place back into the last two digits.
+fn place(x: u32, upwards: bool) -> u32 {
+    if upwards { x % 100 } else { 99 - x % 100 }
+}
+
+/// The text of the hundred positions that share their leading digits, in walking order.
+struct Row {
+    text: [u8; Row::BYTES],
+    /// All ones at each multiple of `width`. Unlike a stride, a mask rewrites many bytes at once.
+    mask: [u8; Row::BYTES + 8],
+    /// The bytes of one position, with its space.
+    width: usize,
+    hundreds: u32,
+}
+
+impl Row {
+    /// Room for a hundred times `99999 `, rounded up to whole vector registers. 100000 never needs a row.
+    const BYTES: usize = 608;
+
+    fn new(width: usize, upwards: bool) -> Self {
+        let mut row = Self { text: [b'0'; Self::BYTES], mask: [0; Self::BYTES + 8], width, hundreds: 0 };
+        for (i, cell) in (0..100).zip(row.text.chunks_exact_mut(width)) {
+            let ending = place(i, upwards) as u8;
+            cell[width - 3..].copy_from_slice(&[b'0' + ending / 10, b'0' + ending % 10, b' ']);
+        }
+        row.mask.iter_mut().step_by(width).for_each(|byte| *byte = 0xFF);
+        row
+    }
+
+    fn set_hundreds(&mut self, hundreds: u32) {
+        let (mut old, mut new) = (self.hundreds, hundreds);
+        let mut from_the_end = "000 ".len();
+        while old != new {
+            let change = ((old % 10) ^ (new % 10)) as u8;
+            let mask = &self.mask[from_the_end..][..Self::BYTES];
+            self.text.iter_mut().zip(mask).for_each(|(byte, mask)| *byte ^= change & mask);
+            (old, new, from_the_end) = (old / 10, new / 10, from_the_end + 1);
+        }
+        self.hundreds = hundreds;
     }
 }
 
