@@ -1,0 +1,68 @@
+//! The bounds of values, lengths and totals, and which of them an input touches.
+
+use super::data::Data;
+use super::expr::Value;
+use super::interval::Interval;
+use super::model::{Kind, Model, VarId};
+use super::solve::Estimate;
+use super::write::show_number;
+
+/// A lower or upper bound that some valid input should touch.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Bound {
+    /// For example `n = 200000 (upper bound)`.
+    pub description: String,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Extreme {
+    pub var: VarId,
+    pub upper: bool,
+    pub value: Value,
+}
+
+/// The ends of each range, moved inwards past values that the constraints are seen to exclude.
+pub fn extremes(model: &Model) -> Vec<Extreme> {
+    let mut found = Vec::new();
+    for (id, var) in model.vars.iter().enumerate().filter(|(_, var)| !var.name.is_empty()) {
+        let Some(around) = Estimate::around(model, id) else { continue };
+        let first = found.len();
+        for (upper, end) in [(false, var.range.lo), (true, var.range.hi)] {
+            let mut estimate = around.clone();
+            estimate.aim(id, end);
+            let value = estimate.ranges[id].nearest(end);
+            let counts = !matches!(var.kind, Kind::Total(_) | Kind::Rounds) || is_stated(model, id, upper);
+            if counts && !found[first..].iter().any(|lower: &Extreme| lower.value == value) {
+                found.push(Extreme { var: id, upper, value });
+            }
+        }
+    }
+    found
+}
+
+/// Whether a written constraint sets this end of the range, which otherwise only follows from others.
+pub fn is_stated(model: &Model, var: VarId, upper: bool) -> bool {
+    let (estimate, range) = (Estimate::new(model), model.vars[var].range);
+    model.rules.iter().filter(|rule| !rule.derived && rule.mentions >> var & 1 == 1).any(|rule| {
+        let alone = estimate.solve(var, Interval::ALL, &rule.expr, Interval::TRUE);
+        if upper { alone.hi == range.hi } else { alone.lo == range.lo }
+    })
+}
+
+impl Extreme {
+    pub fn describe(self, model: &Model) -> Bound {
+        let (var, side) = (&model.vars[self.var], if self.upper { "upper" } else { "lower" });
+        Bound {
+            description: format!(
+                "{} = {} ({side} bound)",
+                var.label(),
+                show_number(self.value, var.places())
+            ),
+        }
+    }
+
+    pub fn is_reached(self, data: &Data) -> bool {
+        let column = &data.columns[self.var];
+        (0..column.len()).any(|row| column.get(row) == Some(self.value))
+    }
+}

@@ -1,0 +1,48 @@
+//! What can be wrong: the description of a format, or an input held against it.
+
+use std::ops::Range;
+
+/// Which of the strings given to `Format::parse` an error is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Layout,
+    /// An index into the constraints.
+    Constraint(usize),
+}
+
+/// A fault in a layout or a constraint.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct FormatError {
+    pub origin: Origin,
+    /// Bytes of the string that `origin` names.
+    pub span: Range<usize>,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl FormatError {
+    pub(super) fn new(origin: Origin, span: Range<usize>, message: impl Into<String>) -> Self {
+        Self { origin, span, message: message.into(), help: None }
+    }
+
+    pub(super) fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+}
+
+/// The first place where an input departs from its format.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {message}")]
+pub struct Violation {
+    /// Counted from 1.
+    pub line: usize,
+    pub message: String,
+}
+
+/// Untrusted bytes as short, printable text.
+pub(super) fn excerpt(bytes: &[u8]) -> String {
+    const LONGEST: usize = 40;
+    let shown = bytes[..bytes.len().min(LONGEST)].escape_ascii();
+    format!("\"{shown}{}\"", if bytes.len() > LONGEST { "..." } else { "" })
+}

@@ -1,0 +1,172 @@
+//! Evaluates expressions exactly, at one position in an input.
+
+use std::ops::ControlFlow;
+
+use num_bigint::{BigInt, Sign};
+
+use super::data::{Cell, Data, Rows};
+use super::expr::{Expr, Op, Value};
+use super::model::{Model, ScopeId, Total, VarId};
+
+/// Intermediate results may grow to this many bits.
+const MAX_BITS: u64 = 4096;
+
+/// Why an expression has no value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Gap {
+    /// It names something out of range, in a branch not taken, or still to come.
+    Missing,
+    /// It overflows 128 bits or divides by zero.
+    Undefined,
+}
+
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    pub model: &'a Model,
+    pub data: &'a Data,
+    pub rows: &'a Rows,
+}
+
+impl<'a> Place<'a> {
+    pub fn row(self, scope: ScopeId) -> usize {
+        self.rows[scope] as usize
+    }
+
+    /// The rows of the current run of a loop.
+    pub fn run(self, scope: ScopeId) -> std::ops::Range<usize> {
+        self.data.extents[scope].under(self.row(self.model.scopes[scope].parent))
+    }
+
+    /// The cell that a variable, with or without subscripts, refers to.
+    pub fn cell(self, expr: &Expr) -> Option<Cell> {
+        match expr {
+            Expr::Var(var) => Some((*var, self.row(self.model.vars[*var].scope))),
+            Expr::At(var, subscripts) => self.subscripted(*var, subscripts),
+            _ => None,
+        }
+    }
+
+    pub fn subscripted(self, var: VarId, subscripts: &[Expr]) -> Option<Cell> {
+        let scopes = self.model.subscripted(var, subscripts.len());
+        let mut row = self.row(self.model.scopes[scopes[0]].parent);
+        for (&scope, subscript) in scopes.iter().zip(subscripts) {
+            row = self.data.extents[scope].under(row).nth(self.offset(subscript)?)?;
+        }
+        Some((var, row))
+    }
+
+    /// A position counted from 1, as an offset.
+    pub fn offset(self, position: &Expr) -> Option<usize> {
+        usize::try_from(self.value(position).ok()?).ok()?.checked_sub(1)
+    }
+
+    pub fn text(self, expr: &'a Expr) -> Result<&'a [u8], Gap> {
+        match expr {
+            Expr::Word(word) => Ok(word),
+            _ => self.cell(expr).and_then(|(var, row)| self.data.columns[var].text(row)).ok_or(Gap::Missing),
+        }
+    }
+
+    pub fn value(self, expr: &Expr) -> Result<Value, Gap> {
+        match expr {
+            Expr::Const(value) => Ok(*value),
+            Expr::Var(var) => {
+                self.data.get((*var, self.row(self.model.vars[*var].scope))).ok_or(Gap::Missing)
+            }
+            Expr::At(..) => self.cell(expr).and_then(|cell| self.data.get(cell)).ok_or(Gap::Missing),
+            Expr::Index(scope) => Ok(self.row(*scope) as Value - self.run(*scope).start as Value + 1),
+            Expr::Char(text, position) => {
+                let text = self.text(text)?;
+                self.offset(position).and_then(|at| text.get(at)).map(|&c| c.into()).ok_or(Gap::Missing)
+            }
+            Expr::Letters(text, alphabet) => Ok(alphabet.count_in(self.text(text)?) as Value),
+            Expr::Word(word) => Ok(word.len() as Value),
+            Expr::Same(equal, a, b) => Ok(((self.text(a)? == self.text(b)?) == *equal).into()),
+            Expr::Abs(a) => self.value(a)?.checked_abs().ok_or(Gap::Undefined),
+            Expr::Bin(op @ (Op::And | Op::Or), a, b) => {
+                let decisive = Ok(Value::from(*op == Op::Or));
+                let first = self.value(a);
+                if first == decisive {
+                    return first;
+                }
+                let second = self.value(b);
+                if second == decisive { second } else { first.and(second) }
+            }
+            Expr::Bin(op, a, b) => match (self.value(a), self.value(b)) {
+                (Ok(x), Ok(y)) => op.apply(x, y).ok_or(Gap::Undefined),
+                (Err(Gap::Missing), _) | (_, Err(Gap::Missing)) => Err(Gap::Missing),
+                _ if op.compares() => {
+                    let exact = unbounded(expr, &|leaf| self.value(leaf).ok());
+                    Ok(exact.is_some_and(|holds| holds.sign() == Sign::Plus).into())
+                }
+                _ => Err(Gap::Undefined),
+            },
+        }
+    }
+
+    /// Whether a condition is false here, rather than true or skipped.
+    pub fn breaks(self, condition: &Expr) -> bool {
+        self.value(condition) == Ok(0)
+    }
+
+    /// Visits every row of the last of `loops`, each of which lies directly inside the one before.
+    pub fn each<B>(
+        self,
+        loops: &[ScopeId],
+        visit: &mut impl FnMut(Place<'_>) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let Some((&scope, inner)) = loops.split_first() else { return visit(self) };
+        let mut rows = *self.rows;
+        for row in self.run(scope) {
+            rows[scope] = row as u32;
+            let place = Place { rows: &rows, ..self };
+            if inner.is_empty() { visit(place)? } else { place.each(inner, visit)? }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// The value of a total in the current row of its own scope. It saturates rather than overflows.
+    pub fn add_up(self, total: &Total) -> Value {
+        let mut sum: Value = 0;
+        let loops = self.model.between(self.model.vars[total.var].scope, total.scope);
+        let _ = self.each::<()>(loops, &mut |place| {
+            sum = sum.saturating_add(match place.value(&total.term) {
+                Ok(term) => term,
+                Err(Gap::Missing) => 0,
+                Err(Gap::Undefined) => Value::MAX,
+            });
+            ControlFlow::Continue(())
+        });
+        sum
+    }
+}
+
+/// Arithmetic beyond 128 bits. `None` if it divides by zero or outgrows `MAX_BITS`.
+pub fn unbounded(expr: &Expr, leaf: &dyn Fn(&Expr) -> Option<Value>) -> Option<BigInt> {
+    let (op, a, b) = match expr {
+        Expr::Const(value) => return Some((*value).into()),
+        Expr::Abs(a) => return Some(unbounded(a, leaf)?.into_parts().1.into()),
+        Expr::Bin(op, a, b) => (*op, unbounded(a, leaf)?, unbounded(b, leaf)?),
+        _ => return leaf(expr).map(BigInt::from),
+    };
+    let result = match op {
+        Op::Add => a + b,
+        Op::Sub => a - b,
+        Op::Mul => a * b,
+        Op::Div | Op::Mod if b.sign() == Sign::NoSign => return None,
+        Op::Div | Op::Mod => {
+            let remainder = (&a % &b + &b) % &b;
+            if op == Op::Mod { remainder } else { (a - remainder) / b }
+        }
+        Op::Pow => {
+            let exponent = u32::try_from(b).ok()?;
+            (a.bits().saturating_sub(1) * u64::from(exponent) <= MAX_BITS).then(|| a.pow(exponent))?
+        }
+        Op::Min | Op::And => a.min(b),
+        Op::Max | Op::Or => a.max(b),
+        Op::Le => (a <= b).into(),
+        Op::Eq => (a == b).into(),
+        Op::Ne => (a != b).into(),
+    };
+    (result.bits() <= MAX_BITS).then_some(result)
+}

@@ -1,0 +1,173 @@
+//! Resolved expressions. Everything is an integer here: decimals are scaled, a string stands for its
+//! length, and a condition is 0 or 1.
+
+use super::model::{ScopeId, VarId};
+use super::pattern::Alphabet;
+
+pub type Value = i128;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Op {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Mod,
+    Pow,
+    Min,
+    Max,
+    Le,
+    Eq,
+    Ne,
+    And,
+    Or,
+}
+
+impl Op {
+    /// `None` on overflow, division by zero or a negative exponent.
+    pub fn apply(self, a: Value, b: Value) -> Option<Value> {
+        match self {
+            Op::Add => a.checked_add(b),
+            Op::Sub => a.checked_sub(b),
+            Op::Mul => a.checked_mul(b),
+            Op::Div => Some(a.checked_div(b)? - Value::from(a % b != 0 && (a < 0) != (b < 0))),
+            Op::Mod => a.checked_rem(b).map(|r| if r != 0 && (r < 0) != (b < 0) { r + b } else { r }),
+            Op::Pow if b > 0 && (-1..=1).contains(&a) => Some(if b % 2 == 0 { a * a } else { a }),
+            Op::Pow => a.checked_pow(u32::try_from(b).ok()?),
+            Op::Min | Op::And => Some(a.min(b)),
+            Op::Max | Op::Or => Some(a.max(b)),
+            Op::Le => Some((a <= b).into()),
+            Op::Eq => Some((a == b).into()),
+            Op::Ne => Some((a != b).into()),
+        }
+    }
+
+    pub fn compares(self) -> bool {
+        matches!(self, Op::Le | Op::Eq | Op::Ne)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Expr {
+    Const(Value),
+    /// The value in the current row of its scope.
+    Var(VarId),
+    /// The position of the current row within its loop, from 1.
+    Index(ScopeId),
+    /// The value at these positions of the innermost loops that hold it.
+    At(VarId, Vec<Expr>),
+    /// The code of a string's character at a position.
+    Char(Box<Expr>, Box<Expr>),
+    /// How many characters of a string lie in an alphabet.
+    Letters(Box<Expr>, Alphabet),
+    /// A quoted word; only an operand of `Same`.
+    Word(Vec<u8>),
+    /// Whether two strings are equal (`true`) or differ (`false`).
+    Same(bool, Box<Expr>, Box<Expr>),
+    Abs(Box<Expr>),
+    Bin(Op, Box<Expr>, Box<Expr>),
+}
+
+impl Expr {
+    /// Builds `a op b`, folding constants.
+    pub fn bin(op: Op, a: Expr, b: Expr) -> Expr {
+        match (op, &a, &b) {
+            (_, &Expr::Const(x), &Expr::Const(y)) => {
+                if let Some(value) = op.apply(x, y) {
+                    return Expr::Const(value);
+                }
+            }
+            (Op::Add | Op::Sub | Op::Or, _, Expr::Const(0)) => return a,
+            (Op::Mul | Op::Div | Op::And, _, Expr::Const(1)) => return a,
+            (Op::Add | Op::Or, Expr::Const(0), _) | (Op::Mul | Op::And, Expr::Const(1), _) => return b,
+            _ => {}
+        }
+        Expr::Bin(op, Box::new(a), Box::new(b))
+    }
+
+    pub fn plus(self, step: Value) -> Expr {
+        Expr::bin(Op::Add, self, Expr::Const(step))
+    }
+
+    pub fn times(self, factor: Value) -> Expr {
+        Expr::bin(Op::Mul, self, Expr::Const(factor))
+    }
+
+    pub fn at_most(self, other: Expr) -> Expr {
+        Expr::bin(Op::Le, self, other)
+    }
+
+    pub fn or(self, other: Expr) -> Expr {
+        Expr::bin(Op::Or, self, other)
+    }
+
+    /// The opposite of a condition.
+    pub fn negated(self) -> Expr {
+        match self {
+            Expr::Bin(Op::Le, a, b) => b.plus(1).at_most(*a),
+            Expr::Bin(Op::Eq, a, b) => Expr::Bin(Op::Ne, a, b),
+            Expr::Bin(Op::Ne, a, b) => Expr::Bin(Op::Eq, a, b),
+            Expr::Bin(Op::And, a, b) => a.negated().or(b.negated()),
+            Expr::Bin(Op::Or, a, b) => Expr::bin(Op::And, a.negated(), b.negated()),
+            Expr::Same(equal, a, b) => Expr::Same(!equal, a, b),
+            other => Expr::bin(Op::Eq, other, Expr::Const(0)),
+        }
+    }
+
+    /// Calls `visit` on this expression and on everything inside it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        visit(self);
+        match self {
+            Expr::Const(_) | Expr::Var(_) | Expr::Index(_) | Expr::Word(_) => {}
+            Expr::At(_, subscripts) => subscripts.iter().for_each(|e| e.walk(visit)),
+            Expr::Letters(a, _) | Expr::Abs(a) => a.walk(visit),
+            Expr::Char(a, b) | Expr::Same(_, a, b) | Expr::Bin(_, a, b) => {
+                a.walk(visit);
+                b.walk(visit);
+            }
+        }
+    }
+
+    pub fn any(&self, test: impl Fn(&Expr) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |e| found |= test(e));
+        found
+    }
+
+    pub fn mentions(&self, var: VarId) -> bool {
+        self.any(|e| matches!(e, Expr::Var(v) | Expr::At(v, _) if *v == var))
+    }
+
+    /// Whether the result hangs on where a row stands, rather than on its values alone.
+    pub fn is_positional(&self) -> bool {
+        self.any(|e| matches!(e, Expr::Index(_) | Expr::At(..)))
+    }
+
+    /// The variables mentioned, each once, in order of appearance.
+    pub fn vars(&self) -> Vec<VarId> {
+        let mut vars = Vec::new();
+        self.walk(&mut |e| match e {
+            Expr::Var(v) | Expr::At(v, _) if !vars.contains(v) => vars.push(*v),
+            _ => {}
+        });
+        vars
+    }
+
+    pub fn size(&self) -> usize {
+        let mut nodes = 0;
+        self.walk(&mut |_| nodes += 1);
+        nodes
+    }
+
+    /// The loop and the step of a subscript such as `j` or `j - 1`.
+    pub fn as_offset_index(&self) -> Option<(ScopeId, Value)> {
+        match self {
+            Expr::Index(scope) => Some((*scope, 0)),
+            Expr::Bin(op @ (Op::Add | Op::Sub), a, b) => match (&**a, &**b) {
+                (&Expr::Index(scope), &Expr::Const(step)) => Some((scope, op.apply(0, step)?)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Disjoint sets of vertices.
+
+pub struct Forest {
+    /// A vertex's parent, or for a root the negated size of its set.
+    links: Vec<i32>,
+}
+
+impl Forest {
+    pub fn new(vertices: usize) -> Self {
+        Self { links: vec![-1; vertices] }
+    }
+
+    pub fn root(&mut self, mut vertex: usize) -> usize {
+        while let Ok(parent) = usize::try_from(self.links[vertex]) {
+            let Ok(grandparent) = usize::try_from(self.links[parent]) else { return parent };
+            self.links[vertex] = grandparent as i32;
+            vertex = grandparent;
+        }
+        vertex
+    }
+
+    /// Merges two sets and returns the new root, or `None` if they were one already.
+    pub fn join(&mut self, a: usize, b: usize) -> Option<usize> {
+        let (a, b) = (self.root(a), self.root(b));
+        if a == b {
+            return None;
+        }
+        let (large, small) = if self.links[a] <= self.links[b] { (a, b) } else { (b, a) };
+        self.links[large] += self.links[small];
+        self.links[small] = large as i32;
+        Some(large)
+    }
+}

@@ -1,0 +1,179 @@
+//! Random inputs at a chosen scale, and the ranges of the sizes at each scale.
+
+use std::sync::OnceLock;
+
+use super::style::{Landmark, MAX, Pick, Style};
+use super::{generate, unmet};
+use crate::input::Rng;
+use crate::input::dice::Dice;
+use crate::input::error::FormatError;
+use crate::input::expr::{Expr, Value};
+use crate::input::interval::{INFINITY, Interval};
+use crate::input::model::{Kind, Model, ROOT, VarId};
+use crate::input::solve::{Estimate, cells, counts_cases, holds_cases, sizes};
+
+const TRIES: u32 = 300;
+/// Above this many cells, an input with every size at its maximum is too costly to be the usual large one.
+const HEAVY: Value = 2_000_000;
+
+/// How large a probe is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scale {
+    /// About four elements, with tiny values.
+    Tiny,
+    /// About a dozen elements.
+    Small,
+    /// About a thousand elements.
+    Medium,
+    /// Near the maxima.
+    Full,
+}
+
+/// For each scale, one or more sets of wished ranges, worked out on first use.
+#[derive(Debug, Clone, Default)]
+pub struct Scales([OnceLock<Vec<Vec<Interval>>>; 4]);
+
+impl Scales {
+    fn wishes(&self, model: &Model, scale: Scale, rng: &mut Rng) -> &[Interval] {
+        let variants = self.0[scale as usize].get_or_init(|| match scale {
+            Scale::Full => full(model),
+            _ => vec![capped(model, scale, true), capped(model, scale, false)],
+        });
+        &variants[rng.index(variants.len())]
+    }
+
+    pub fn probe(&self, model: &Model, scale: Scale, rng: &mut Rng) -> Result<Vec<u8>, FormatError> {
+        let sizes: &[Pick] = match scale {
+            Scale::Tiny | Scale::Small => &[Pick::Uniform, Pick::Uniform, Pick::Uniform, MAX],
+            Scale::Medium => &[Pick::Uniform, Pick::Log, Pick::Mixed],
+            Scale::Full => &[MAX, MAX, Pick::At(Landmark::Max, -1), Pick::Uniform],
+        };
+        let mut style = Style::random(model, sizes, rng);
+        if scale == Scale::Tiny {
+            style
+                .picks
+                .iter_mut()
+                .filter(|pick| **pick == Pick::Mixed)
+                .for_each(|pick| *pick = Pick::Uniform);
+        }
+        generate(model, self.wishes(model, scale, rng), &style, TRIES, rng)
+            .map_err(|origin| unmet(model, origin))
+    }
+
+    /// Test by test, the sizes go round small, medium, anything, medium and full.
+    pub fn random(&self, model: &Model, index: u32, rng: &mut Rng) -> Result<Vec<u8>, FormatError> {
+        let (scale, size) = match index % 5 {
+            0 => (Scale::Small, Pick::Uniform),
+            1 => (Scale::Medium, Pick::Log),
+            2 => (Scale::Full, Pick::Log),
+            3 => (Scale::Medium, Pick::Uniform),
+            _ => (Scale::Full, MAX),
+        };
+        let mut wishes = self.wishes(model, scale, rng).to_vec();
+        if size == Pick::Log {
+            wishes.iter_mut().for_each(|wish| wish.lo = -INFINITY);
+        }
+        // The first round of the scales is plainly uniform; the later ones vary the style as well.
+        let mut style = if index < 5 {
+            Style::plain(model, size, Pick::Uniform)
+        } else {
+            Style::random(model, &[size], rng)
+        };
+        for (var, pick) in model.vars.iter().zip(&mut style.picks) {
+            if var.scope == ROOT && var.is_number() && !var.sizing {
+                *pick = rng.one_of(&[Pick::Uniform, Pick::Uniform, Pick::Log, Pick::Log, Pick::Mixed]);
+            }
+        }
+        generate(model, &wishes, &style, TRIES, rng).map_err(|origin| unmet(model, origin))
+    }
+}
+
+/// Ranges in which the loops multiply up to about the scale's number of elements.
+fn capped(model: &Model, scale: Scale, few_cases: bool) -> Vec<Interval> {
+    let (cases, by_depth) = match scale {
+        Scale::Tiny => (2, [4, 3, 2]),
+        Scale::Small => (3, [12, 5, 3]),
+        _ => (4, [1000, 32, 10]),
+    };
+    let is_cases = |scope| few_cases && model.depth(scope) == 1 && holds_cases(model, scope);
+    let depth = |scope: usize| model.scopes[scope].path.iter().filter(|&&scope| !is_cases(scope)).count();
+    let depths = model.vars.iter().map(|var| depth(var.scope) + usize::from(var.is_text() && var.sizing));
+    let most = by_depth[depths.max().unwrap_or(1).clamp(1, 3) - 1];
+    let mut estimate = Estimate::new(model);
+    let mut cap = |expr: &Expr, most: Value| {
+        let least = estimate.span(expr).lo;
+        // A minimum above the cap still leaves a little to vary.
+        [most.max(least + 2), most.max(least + 2) * 4]
+            .into_iter()
+            .any(|most| estimate.require(expr, Interval::at_most(most)))
+    };
+    for (id, scope) in model.scopes.iter().enumerate().skip(1) {
+        cap(&scope.count, if is_cases(id) { cases } else { most });
+    }
+    for var in sizes(model) {
+        cap(&Expr::Var(var), most + Value::from(model.vars[var].is_number()));
+    }
+    if scale == Scale::Tiny {
+        for (id, var) in model.vars.iter().enumerate().filter(|(_, var)| var.is_number() && !var.sizing) {
+            let (origin, unit) = (estimate.ranges[id].nearest(0), 10i128.pow(var.places()));
+            let reach = if var.scope == ROOT { 9 } else { 5 } * unit;
+            estimate.restrict(id, Interval::new(origin - reach, origin + reach));
+        }
+    }
+    estimate.ranges
+}
+
+/// The usual large input, with `first` aimed at before everything else.
+pub fn large<'a>(model: &'a Model, first: &[(VarId, Value)]) -> Estimate<'a> {
+    let mut estimate = Estimate::new(model);
+    first.iter().for_each(|&(var, goal)| estimate.aim(var, goal));
+    let (cases, others): (Vec<_>, Vec<_>) = sizes(model).partition(|&var| counts_cases(model, var));
+    others.into_iter().for_each(|var| estimate.aim(var, INFINITY));
+    let mut everything = estimate.clone();
+    cases.iter().for_each(|&var| everything.aim(var, INFINITY));
+    let caps = model.totals.iter().map(|total| total.var).filter(|&var| model.vars[var].sizing);
+    let caps: Vec<_> = caps.filter(|&var| crate::input::bounds::is_stated(model, var, true)).collect();
+    if caps.is_empty() && cells(model, &everything) <= HEAVY {
+        return everything;
+    }
+    caps.into_iter().for_each(|var| estimate.aim(var, INFINITY));
+    cases.into_iter().for_each(|var| estimate.aim(var, 1));
+    estimate
+}
+
+/// Goals that make the sizes as large as they can be together, which matters under `n*m <= 10^6`.
+pub fn balanced(model: &Model) -> Vec<(VarId, Value)> {
+    let rivals: Vec<_> = sizes(model).filter(|&var| !counts_cases(model, var)).collect();
+    let fits = |least: Value| {
+        let mut estimate = Estimate::new(model);
+        rivals
+            .iter()
+            .all(|&var| estimate.restrict(var, Interval::at_least(least.min(model.vars[var].range.hi))))
+    };
+    let (mut lo, mut hi) = (0, crate::input::model::MAX_CELLS as Value);
+    while lo < hi {
+        let middle = (lo + hi + 1) / 2;
+        (lo, hi) = if fits(middle) { (middle, hi) } else { (lo, middle - 1) };
+    }
+    rivals.into_iter().map(|var| (var, lo)).collect()
+}
+
+fn full(model: &Model) -> Vec<Vec<Interval>> {
+    let mut goals = vec![Vec::new(), balanced(model)];
+    for var in sizes(model).take(6) {
+        let many = counts_cases(model, var) && model.totals.iter().any(|total| model.vars[total.var].sizing);
+        if many || !counts_cases(model, var) {
+            goals.push(vec![(var, if many { model.vars[var].range.hi.isqrt() } else { INFINITY })]);
+        }
+    }
+    let loosened = |goals: Vec<_>| {
+        let pinned = large(model, &goals).ranges;
+        let wishes = model.vars.iter().zip(pinned).map(|(var, pinned)| match var.kind {
+            Kind::Total(_) => var.range,
+            _ if var.sizing => Interval::new(pinned.lo - pinned.lo / 10, pinned.hi),
+            _ => pinned,
+        });
+        wishes.collect()
+    };
+    goals.into_iter().map(loosened).collect()
+}

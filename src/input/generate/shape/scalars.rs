@@ -1,0 +1,112 @@
+//! Shapes for a layout of single numbers: landmarks of their ranges, alone and in pairs.
+
+use super::{Shape, slug, witness};
+use crate::input::bounds::Extreme;
+use crate::input::generate::style::Landmark::{
+    self, Double, Half, Halved, Max, Min, Power, Quarter, Same, Third, Zero,
+};
+use crate::input::generate::style::{MAX, MIN, Pick, Style};
+use crate::input::model::{Model, VarId};
+use crate::input::solve::Estimate;
+
+type Mark = (Landmark, i8);
+
+#[rustfmt::skip]
+const SINGLES: [Mark; 22] = [
+    (Min, 0), (Min, 1), (Min, 2), (Min, 3), (Min, 4), (Min, 5), (Min, 6), (Min, 9),
+    (Zero, -1), (Zero, 0), (Zero, 1), (Quarter, 0), (Third, 0), (Half, -1), (Half, 0), (Half, 1),
+    (Power, -1), (Power, 0), (Power, 1), (Max, -2), (Max, -1), (Max, 0),
+];
+
+#[rustfmt::skip]
+const PAIRS: [[Mark; 2]; 49] = [
+    // Tiny values.
+    [(Min, 0), (Min, 0)], [(Min, 0), (Min, 1)], [(Min, 1), (Min, 0)], [(Min, 1), (Min, 1)],
+    [(Min, 0), (Min, 2)], [(Min, 1), (Min, 2)], [(Min, 2), (Min, 1)], [(Min, 0), (Min, 3)],
+    [(Min, 1), (Min, 3)], [(Min, 2), (Min, 3)], [(Min, 1), (Min, 4)], [(Min, 3), (Min, 5)],
+    // Bounds and their neighbours.
+    [(Min, 0), (Max, 0)], [(Max, 0), (Min, 0)], [(Max, 0), (Max, 0)], [(Min, 1), (Max, 0)],
+    [(Max, 0), (Min, 1)], [(Min, 0), (Max, -1)], [(Max, -1), (Min, 0)], [(Min, 1), (Max, -1)],
+    [(Max, -1), (Max, 0)], [(Max, 0), (Max, -1)], [(Max, -1), (Max, -1)], [(Max, -2), (Max, 0)],
+    // Halves of bounds.
+    [(Half, 0), (Max, 0)], [(Half, 1), (Max, 0)], [(Half, -1), (Max, 0)], [(Half, 0), (Max, -1)],
+    [(Half, 1), (Max, -1)], [(Max, 0), (Half, 0)], [(Max, 0), (Half, 1)], [(Min, 0), (Half, 0)],
+    [(Half, 0), (Min, 0)], [(Half, 0), (Half, 0)], [(Quarter, 1), (Max, 0)],
+    // Powers of two.
+    [(Min, 0), (Power, 0)], [(Min, 1), (Power, 0)], [(Min, 1), (Power, -1)], [(Min, 1), (Power, 1)],
+    [(Power, 0), (Max, 0)], [(Power, 0), (Min, 0)], [(Power, -1), (Power, 0)],
+    // Equal, adjacent and doubled values.
+    [(Third, 0), (Same, 0)], [(Third, 0), (Same, 1)], [(Third, 0), (Same, -1)], [(Third, 0), (Double, 0)],
+    [(Third, 0), (Double, 1)], [(Third, 0), (Double, -1)], [(Third, 0), (Halved, 0)],
+];
+
+#[rustfmt::skip]
+const SIGNED_PAIRS: [[Mark; 2]; 7] = [
+    [(Zero, 0), (Zero, 0)], [(Zero, -1), (Zero, 1)], [(Zero, 1), (Zero, -1)], [(Zero, -1), (Zero, -1)],
+    [(Zero, 0), (Max, 0)], [(Min, 0), (Zero, 0)], [(Zero, 0), (Min, 0)],
+];
+
+pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
+    let estimate = Estimate::new(model);
+    let is_open = |&var: &VarId| model.vars[var].is_number() && model.vars[var].range.width() > 1;
+    let open: Vec<_> = (0..model.vars.len()).filter(is_open).collect();
+    let signed = open.iter().any(|&var| model.vars[var].range.lo < 0 && model.vars[var].range.hi > 0);
+    let uniform = |name: &str, pick| Shape::new(model, name, &estimate, Style::plain(model, pick, pick));
+    let marked = |vars: &[VarId], marks: &[Mark]| {
+        let mut style = Style::plain(model, Pick::Mixed, Pick::Mixed);
+        vars.iter()
+            .zip(marks)
+            .for_each(|(&var, &(landmark, step))| style.picks[var] = Pick::At(landmark, step));
+        let parts: Vec<_> = vars.iter().zip(marks).map(|(&var, &mark)| describe(model, var, mark)).collect();
+        Shape::new(model, parts.join("_"), &estimate, style)
+    };
+    let pairs = PAIRS.iter().chain(SIGNED_PAIRS.iter().filter(|_| signed));
+    match open[..] {
+        [] => vec![uniform("only", MIN)],
+        [_] => SINGLES
+            .iter()
+            .filter(|mark| signed || mark.0 != Zero)
+            .map(|&mark| marked(&open, &[mark]))
+            .collect(),
+        [_, _] => {
+            let tangled = open.iter().any(|&var| !model.vars[var].guide.views.is_empty());
+            let witnesses =
+                extremes.iter().filter(|_| tangled).filter_map(|&extreme| witness(model, extreme));
+            pairs.map(|marks| marked(&open, marks)).chain(witnesses).collect()
+        }
+        _ => {
+            let mut shapes = vec![uniform("all-min", MIN), uniform("all-max", MAX)];
+            shapes.extend(signed.then(|| uniform("all-zero", Pick::At(Zero, 0))));
+            let related = open.iter().any(|&var| !model.vars[var].guide.is_free());
+            shapes.extend(extremes.iter().filter(|_| related).filter_map(|&extreme| witness(model, extreme)));
+            for (name, step) in [("all-equal", 0), ("consecutive", 1)] {
+                let mut shape = uniform(name, Pick::At(Same, step));
+                shape.style.picks[open[0]] = Pick::At(Third, 0);
+                shapes.push(shape);
+            }
+            // Each neighbouring pair of names takes its turn at the table.
+            shapes.extend(pairs.zip(open.windows(2).cycle()).map(|(marks, vars)| marked(vars, marks)));
+            shapes
+        }
+    }
+}
+
+fn describe(model: &Model, var: VarId, (landmark, step): Mark) -> String {
+    let landmark = match landmark {
+        Min => "min",
+        Max => "max",
+        Zero => "zero",
+        Half => "half",
+        Third => "third",
+        Quarter => "quarter",
+        Power => "pow2",
+        Same => "same",
+        Double => "double",
+        Halved => "halved",
+    };
+    match step {
+        0 => format!("{}-{landmark}", slug(model, var)),
+        1.. => format!("{}-{landmark}-plus-{step}", slug(model, var)),
+        _ => format!("{}-{landmark}-minus-{}", slug(model, var), -step),
+    }
+}

@@ -1,0 +1,185 @@
+//! The choices that the constraints leave open: how values, strings and graphs should look.
+
+use crate::input::Rng;
+use crate::input::dice::Dice;
+use crate::input::expr::Value;
+use crate::input::interval::Interval;
+use crate::input::model::{Kind, Model, ROOT, VarId};
+
+#[derive(Debug, Clone)]
+pub struct Style {
+    /// By variable. For a string it picks the length.
+    pub picks: Vec<Pick>,
+    pub graph: GraphStyle,
+    pub text: TextStyle,
+    pub spread: Spread,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pick {
+    /// A landmark and a step from it.
+    At(Landmark, i8),
+    Uniform,
+    Log,
+    /// Mostly near landmarks, otherwise log-uniform or uniform.
+    Mixed,
+    Equal,
+    Few,
+    Ascending,
+    Descending,
+    Alternating,
+}
+
+pub const MIN: Pick = Pick::At(Landmark::Min, 0);
+pub const MAX: Pick = Pick::At(Landmark::Max, 0);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Landmark {
+    Min,
+    Max,
+    Zero,
+    Half,
+    Third,
+    Quarter,
+    /// The largest power of two in range.
+    Power,
+    /// These three refer to the value drawn before.
+    Same,
+    Double,
+    Halved,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum GraphStyle {
+    Random,
+    Path,
+    Star,
+    Caterpillar,
+    Binary,
+    /// Each vertex hangs on one of the few before it.
+    Deep,
+    Disconnected,
+    /// With loops and parallel edges.
+    Multi,
+    /// A path whose labels and edges are in order, from the last vertex if `mirrored`.
+    Ordered {
+        mirrored: bool,
+        swapped: bool,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TextStyle {
+    Random,
+    FirstLetter,
+    LastLetter,
+    TwoLetters,
+    Alternating,
+    Periodic,
+    Palindrome,
+    /// One letter, with a few others strewn in.
+    Sparse,
+}
+
+/// How a capped total is shared among its rows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Spread {
+    Even,
+    Random,
+    /// Each row may take all that the later ones can spare.
+    Greedy,
+}
+
+impl Landmark {
+    pub fn locate(self, range: Interval, previous: Value) -> Value {
+        let part = |divisor: Value| match range.hi / divisor {
+            part if range.contains(part) => part,
+            _ => range.lo + (range.hi - range.lo) / divisor,
+        };
+        match self {
+            Self::Min => range.lo,
+            Self::Max => range.hi,
+            Self::Zero => 0,
+            Self::Half => part(2),
+            Self::Third => part(3),
+            Self::Quarter => part(4),
+            Self::Power => range.hi.checked_ilog2().map_or(0, |bits| 1 << bits),
+            Self::Same => previous,
+            Self::Double => previous * 2,
+            Self::Halved => previous / 2,
+        }
+    }
+}
+
+/// A value of `range` that lies near a landmark more often than not.
+pub fn mixed(range: Interval, previous: Value, rng: &mut Rng) -> Value {
+    use Landmark::{Double, Half, Halved, Max, Min, Quarter, Same, Third, Zero};
+    let near = match rng.below(16) {
+        0..=2 => return rng.log_uniform(range),
+        3..=5 => return rng.uniform(range),
+        6 => {
+            let value = rng.log_uniform(range);
+            value.abs().checked_ilog2().map_or(0, |bits| value.signum() << bits)
+        }
+        _ => {
+            let landmarks =
+                [Min, Min, Max, Max, Max, Zero, Half, Half, Third, Quarter, Same, Same, Double, Halved];
+            rng.one_of(&landmarks).locate(range, previous)
+        }
+    };
+    let step = rng.nudge();
+    let inside = [near + step, near - step].into_iter().find(|&value| range.contains(value));
+    inside.unwrap_or_else(|| rng.log_uniform(range))
+}
+
+impl Style {
+    /// Every size by one pick and every other value by another. Branches and short words stay random.
+    pub fn plain(model: &Model, sizes: Pick, values: Pick) -> Self {
+        let pick = |var: VarId| match &model.vars[var] {
+            var if var.sizing => sizes,
+            var if var.is_number() => values,
+            _ => Pick::Uniform,
+        };
+        let picks = (0..model.vars.len()).map(pick).collect();
+        Self { picks, graph: GraphStyle::Random, text: TextStyle::Random, spread: Spread::Even }
+    }
+
+    /// `sizes` lists the picks that a size may get.
+    pub fn random(model: &Model, sizes: &[Pick], rng: &mut Rng) -> Self {
+        use Pick::{Alternating, Ascending, Descending, Equal, Few, Log, Mixed, Uniform};
+        let repeated = [Uniform, Uniform, Uniform, Uniform, Log, Log, Mixed, Mixed, Mixed, Few, Few];
+        let patterned = [Equal, Ascending, Descending, Alternating, MIN, MAX];
+        let picks = model.vars.iter().map(|var| match var.kind {
+            Kind::Choice => rng.one_of(&[Uniform, Uniform, Uniform, Few]),
+            _ if var.sizing => rng.one_of(sizes),
+            Kind::Number(_) if var.scope == ROOT => Mixed,
+            Kind::Number(_) if rng.one_in(5) => rng.one_of(&patterned),
+            Kind::Number(_) => rng.one_of(&repeated),
+            _ => Uniform,
+        });
+        let picks = picks.collect();
+        let mut style =
+            Self { picks, graph: GraphStyle::Random, text: TextStyle::Random, spread: Spread::Random };
+        if !model.graphs.is_empty() && rng.one_in(2) {
+            use GraphStyle::{Binary, Caterpillar, Deep, Disconnected, Multi, Path, Star};
+            style.graph = rng.one_of(&[Path, Star, Caterpillar, Binary, Deep, Deep, Disconnected, Multi]);
+        }
+        if !model.spellings.is_empty() && !rng.one_in(3) {
+            use TextStyle::{Alternating, FirstLetter, Palindrome, Periodic, Sparse, TwoLetters};
+            style.text = rng.one_of(&[
+                TwoLetters,
+                TwoLetters,
+                Sparse,
+                Sparse,
+                Periodic,
+                Palindrome,
+                FirstLetter,
+                Alternating,
+            ]);
+        }
+        if !model.totals.is_empty() {
+            style.spread = rng.one_of(&[Spread::Random, Spread::Random, Spread::Even, Spread::Greedy]);
+        }
+        style
+    }
+}

@@ -1,0 +1,175 @@
+//! Looks ahead for the generator. Taking the variables from last to first, it turns "a later value must
+//! exist between these limits" into a rule about earlier values: `l <= r <= n` gives `l <= n`.
+
+use super::estimate::{Conflict, Estimate};
+use super::linear::{limits, simplified_at_most};
+use crate::input::error::Origin;
+use crate::input::expr::{Expr, Op};
+use crate::input::interval::{INFINITY, Interval};
+use crate::input::model::{Arrangement, Limit, Model, Presence, ROOT, Rule, ScopeId, VarId};
+
+const MAX_DERIVED: usize = 400;
+const MAX_SIZE: usize = 60;
+const MAX_LIMITS: usize = 24;
+
+/// A condition that is needed wherever `var` occurs in a row of `scope`.
+struct Need {
+    expr: Expr,
+    scope: ScopeId,
+    origin: Origin,
+}
+
+pub fn derive(model: &mut Model) -> Result<(), Conflict> {
+    let mut order: Vec<_> = (0..model.vars.len()).collect();
+    order.sort_by_key(|&var| std::cmp::Reverse(rank(model, var)));
+    let most = model.rules.len() + MAX_DERIVED;
+    for var in order {
+        let estimate = Estimate::new(model);
+        let mut rules = Vec::new();
+        for need in needs(model, var) {
+            let origin = need.origin;
+            let dead = estimate.rows(&model.scopes[need.scope].path).hi == 0;
+            if need.expr == Expr::Const(0) && !dead {
+                return Err(Conflict { origin, var: Some(var) });
+            }
+            let expr = guarded(model, &estimate, var, need);
+            if let Some(scope) = model.scope_of(&expr).filter(|_| estimate.span(&expr) != Interval::TRUE) {
+                rules.push(Rule::new(expr, scope, origin, true));
+            }
+        }
+        for rule in rules {
+            let known = model.rules.iter().any(|known| known.expr == rule.expr);
+            if !known && rule.size <= MAX_SIZE && model.rules.len() < most {
+                model.rules.push(rule);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Orders variables by when their values become known. Of two totals, the hidden one counts as earlier.
+fn rank(model: &Model, var: VarId) -> (usize, std::cmp::Reverse<VarId>) {
+    (model.vars[var].order, std::cmp::Reverse(var))
+}
+
+/// The variable of `rule` that is known last, if this module can reason about the rule.
+pub fn last_var(model: &Model, rule: &Rule) -> Option<VarId> {
+    rule.vars().max_by_key(|&var| rank(model, var)).filter(|_| !rule.expr.any(|e| matches!(e, Expr::At(..))))
+}
+
+/// The limits on `var` in terms of earlier values, each with the scope in which it holds.
+fn earlier_limits(model: &Model, var: VarId) -> Vec<(Limit, ScopeId)> {
+    let own = &model.vars[var];
+    let mut found = Vec::new();
+    for rule in model.rules.iter().filter(|rule| rule.mentions >> var & 1 == 1) {
+        let limits = limits(&rule.expr, var).filter(|_| last_var(model, rule) == Some(var));
+        let relative = limits.into_iter().flatten().filter(|(_, expr)| !matches!(expr, Expr::Const(_)));
+        found.extend(relative.map(|(upper, expr)| (Limit { upper, expr, origin: rule.origin }, rule.scope)));
+    }
+    found.truncate(MAX_LIMITS);
+    for (upper, end) in [(false, own.range.lo), (true, own.range.hi)] {
+        if end.abs() < INFINITY && !own.range.is_empty() {
+            found.push((Limit { upper, expr: Expr::Const(end), origin: Origin::Layout }, own.scope));
+        }
+    }
+    found
+}
+
+fn needs(model: &Model, var: VarId) -> Vec<Need> {
+    let scope = model.vars[var].scope;
+    let own = earlier_limits(model, var);
+    let mut needs = Vec::new();
+    for (lower, a) in own.iter().filter(|(limit, _)| !limit.upper) {
+        for (upper, b) in own.iter().filter(|(limit, _)| limit.upper) {
+            let scope = [(*a, *b), (*b, *a)].into_iter().find(|&(outer, inner)| model.encloses(outer, inner));
+            let origin = if upper.origin == Origin::Layout { lower.origin } else { upper.origin };
+            let found = simplified_at_most(&lower.expr, &upper.expr).zip(scope);
+            needs.extend(found.map(|(expr, (_, scope))| Need { expr, scope, origin }));
+        }
+    }
+    for rule in model.rules.iter().filter(|rule| !rule.derived && rule.scope == scope) {
+        // Two values can differ only if there are two to choose from.
+        if let Expr::Bin(Op::Ne, a, b) = &rule.expr
+            && let (&Expr::Var(a), &Expr::Var(b)) = (&**a, &**b)
+            && a.min(b) == var
+            && model.accompanies(a.max(b), var)
+            && let Some((least, most)) = extent(model, var, model.scopes[scope].parent)
+            && extent(model, a.max(b), model.scopes[scope].parent) == Some((least.clone(), most.clone()))
+        {
+            needs.push(Need { expr: least.plus(1).at_most(most), scope, origin: rule.origin });
+        }
+    }
+    let distinct =
+        |arrangement: &&Arrangement| arrangement.distinct && arrangement.vars.iter().min() == Some(&var);
+    needs.extend(
+        model.arrangements.iter().filter(distinct).filter_map(|arrangement| room(model, arrangement)),
+    );
+    needs
+}
+
+/// The least and the greatest value of `var`, in terms of what is known in a row of `outer`.
+fn extent(model: &Model, var: VarId, outer: ScopeId) -> Option<(Expr, Expr)> {
+    let limits = earlier_limits(model, var);
+    let side = |upper: bool, op: Op| {
+        let usable = |limit: &&Limit| {
+            let always = limit.expr.vars().iter().all(|&other| model.accompanies(other, var));
+            limit.upper == upper
+                && always
+                && model.scope_of(&limit.expr).is_some_and(|s| model.encloses(s, outer))
+        };
+        let exprs = limits.iter().map(|(limit, _)| limit).filter(usable).map(|limit| limit.expr.clone());
+        exprs.reduce(|a, b| Expr::bin(op, a, b))
+    };
+    side(false, Op::Max).zip(side(true, Op::Min))
+}
+
+/// There cannot be more distinct tuples than combinations of values.
+fn room(model: &Model, arrangement: &Arrangement) -> Option<Need> {
+    let mut tuples = Expr::Const(1);
+    for &var in &arrangement.vars {
+        let plain = model.vars[var].is_number() && model.vars[var].presence.is_none();
+        let (least, most) = extent(model, var, arrangement.per).filter(|_| plain)?;
+        tuples = Expr::bin(Op::Mul, tuples, Expr::bin(Op::Sub, most, least).plus(1));
+    }
+    let mut rows = Expr::Const(1);
+    for &scope in model.between(arrangement.per, arrangement.scope).iter().rev() {
+        let scope = &model.scopes[scope];
+        let fixed = model.scope_of(&rows).is_some_and(|needed| model.encloses(needed, scope.parent));
+        if !fixed || (scope.presence.is_some() && rows != Expr::Const(1)) {
+            break;
+        }
+        rows = Expr::bin(Op::Mul, rows, scope.count.clone());
+    }
+    let expr = rows.at_most(Expr::bin(Op::Max, tuples, Expr::Const(0)));
+    Some(Need { expr, scope: arrangement.scope, origin: arrangement.origin })
+}
+
+/// Weakens a need to "or else `var` does not occur", where its own terms do not already say so.
+fn guarded(model: &Model, estimate: &Estimate, var: VarId, need: Need) -> Expr {
+    let unless = |expr: Expr, presence: Option<Presence>| {
+        let Some(presence) = presence else { return expr };
+        if expr.vars().iter().any(|&other| Presence::implies(model.vars[other].presence, Some(presence))) {
+            return expr;
+        }
+        let avoids = |branch| Expr::bin(Op::Ne, Expr::Var(presence.choice), Expr::Const(branch));
+        let branches = (0..64).filter(|&branch| presence.includes(branch));
+        branches.map(avoids).fold(Expr::Const(1), |all, one| Expr::bin(Op::And, all, one)).or(expr)
+    };
+    let mut expr = unless(need.expr, model.vars[var].presence);
+    let mut id = need.scope;
+    while id != ROOT && model.scope_of(&expr) != Some(id) {
+        let scope = &model.scopes[id];
+        let empty = scope.count.clone().at_most(Expr::Const(0));
+        // A condition that holds whenever the loop is empty needs no such escape.
+        let mut if_empty = estimate.clone();
+        let counts_rows = matches!(&expr, Expr::Bin(Op::Le, rows, _) if **rows == scope.count);
+        if if_empty.require(&empty, Interval::TRUE)
+            && !(counts_rows && if_empty.span(&expr) == Interval::TRUE)
+        {
+            expr = empty.or(expr);
+        }
+        expr = unless(expr, scope.presence);
+        id = scope.parent;
+    }
+    expr
+}

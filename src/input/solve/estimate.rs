@@ -1,0 +1,193 @@
+//! Ranges of all variables at once, tightened against each other before any input exists.
+
+use super::narrow::{Leaf, Leaves};
+use crate::input::error::Origin;
+use crate::input::expr::{Expr, Op, Value};
+use crate::input::interval::Interval;
+use crate::input::model::{Model, ROOT, Rule, VarId};
+
+/// Work, in expression nodes, after which tightening stops. Stopping early only leaves ranges wider.
+const FUEL: usize = 200_000;
+const FUEL_FOR_A_TRIAL: usize = 4_000;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Conflict {
+    pub origin: Origin,
+    pub var: Option<VarId>,
+}
+
+#[derive(Clone)]
+pub struct Estimate<'a> {
+    model: &'a Model,
+    pub ranges: Vec<Interval>,
+    /// A variable that is taken to occur, so that the rules about it bind what is around it too.
+    focus: Option<VarId>,
+}
+
+struct Solving<'a> {
+    estimate: &'a Estimate<'a>,
+    unknown: Option<VarId>,
+}
+
+impl Leaves for Solving<'_> {
+    fn leaf(&self, expr: &Expr) -> Leaf {
+        let Estimate { model, ranges, .. } = self.estimate;
+        let range = match expr {
+            Expr::Var(var) if Some(*var) == self.unknown => return Leaf::Unknown,
+            Expr::Var(var) => ranges[*var],
+            Expr::Index(scope) => Interval::new(1, model.scopes[*scope].longest),
+            Expr::Letters(text, _) => Interval::new(0, self.estimate.span(text).hi),
+            _ => Interval::EMPTY,
+        };
+        if range.is_empty() { Leaf::Skipped } else { Leaf::Within(range) }
+    }
+}
+
+impl<'a> Estimate<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        Self { model, ranges: model.ranges(), focus: None }
+    }
+
+    /// The ranges of those inputs in which `var` occurs; `None` if there are none.
+    pub fn around(model: &'a Model, var: VarId) -> Option<Self> {
+        let mut this = Self { focus: Some(var), ..Self::new(model) };
+        let path = model.scopes[model.vars[var].scope].path.iter().map(|&scope| &model.scopes[scope]);
+        for presence in path.clone().filter_map(|scope| scope.presence).chain(model.vars[var].presence) {
+            let branch = Interval::point(presence.branches.trailing_zeros().into());
+            if presence.branches.is_power_of_two() && !this.restrict(presence.choice, branch) {
+                return None;
+            }
+        }
+        let occurs = path.clone().all(|scope| this.require(&scope.count, Interval::at_least(1)));
+        (occurs && !this.ranges[var].is_empty() && this.tighten(u128::MAX, FUEL, &mut Vec::new()).is_ok())
+            .then_some(this)
+    }
+
+    pub fn span(&self, expr: &Expr) -> Interval {
+        Solving { estimate: self, unknown: None }.reach(expr, Interval::ALL).unwrap_or(Interval::ALL)
+    }
+
+    /// What is left of `range` for `var` if `expr` is to lie in `want`.
+    pub fn solve(&self, var: VarId, range: Interval, expr: &Expr, want: Interval) -> Interval {
+        Solving { estimate: self, unknown: Some(var) }.narrow(expr, want, range)
+    }
+
+    /// Applies every rule. Returns the variables left without values that an input could do without.
+    pub fn settle(&mut self) -> Result<Vec<Conflict>, Conflict> {
+        let constant = |rule: &&Rule| rule.mentions == 0 && self.span(&rule.expr) == Interval::FALSE;
+        if let Some(rule) = self.model.rules.iter().find(constant) {
+            return Err(Conflict { origin: rule.origin, var: None });
+        }
+        let mut emptied = Vec::new();
+        self.tighten(u128::MAX, FUEL, &mut emptied).map(|()| emptied)
+    }
+
+    fn occurs(&self, id: VarId) -> bool {
+        let var = &self.model.vars[id];
+        (var.scope == ROOT && var.presence.is_none())
+            || self.focus.is_some_and(|f| self.model.accompanies(id, f))
+    }
+
+    /// Whether `rule` holds for every value of `var`, as opposed to those with company.
+    fn binds(&self, rule: &Rule, var: VarId) -> bool {
+        let model = self.model;
+        [Some(var), self.focus.filter(|_| self.occurs(var))].into_iter().flatten().any(|witness| {
+            model.encloses(rule.scope, model.vars[witness].scope)
+                && rule.vars().all(|other| model.accompanies(other, witness))
+        })
+    }
+
+    fn tighten(
+        &mut self,
+        mut changed: u128,
+        mut fuel: usize,
+        emptied: &mut Vec<Conflict>,
+    ) -> Result<(), Conflict> {
+        const ROUNDS: usize = 64;
+        for _ in 0..ROUNDS {
+            let stale = std::mem::take(&mut changed);
+            for rule in self.model.rules.iter().filter(|rule| rule.mentions & stale != 0) {
+                for var in rule.vars() {
+                    let Some(left) = fuel.checked_sub(rule.size) else { return Ok(()) };
+                    fuel = left;
+                    let before = self.ranges[var];
+                    if before.is_empty() || !self.binds(rule, var) {
+                        continue;
+                    }
+                    self.ranges[var] = self.solve(var, before, &rule.expr, Interval::TRUE);
+                    changed |= u128::from(self.ranges[var] != before) << var;
+                    if self.ranges[var].is_empty() {
+                        let conflict = Conflict { origin: rule.origin, var: Some(var) };
+                        if self.occurs(var) {
+                            return Err(conflict);
+                        }
+                        emptied.push(conflict);
+                    }
+                }
+            }
+            if changed == 0 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Confines `var` to `range` unless that is seen to be impossible.
+    pub fn restrict(&mut self, var: VarId, range: Interval) -> bool {
+        let before = self.ranges.clone();
+        self.ranges[var] = before[var].meet(range);
+        let possible = self.ranges[var] == before[var]
+            || (!self.ranges[var].is_empty()
+                && self.tighten(1 << var, FUEL_FOR_A_TRIAL, &mut Vec::new()).is_ok()
+                && !self.ranges[var].is_empty());
+        if !possible {
+            self.ranges = before;
+        }
+        possible
+    }
+
+    /// Confines the variables of `expr` so that it can lie in `want`.
+    pub fn require(&mut self, expr: &Expr, want: Interval) -> bool {
+        !self.span(expr).meet(want).is_empty()
+            && expr
+                .vars()
+                .into_iter()
+                .all(|var| self.restrict(var, self.solve(var, self.ranges[var], expr, want)))
+    }
+
+    /// Fixes `var` at `goal`, or else as near to it as seems possible.
+    pub fn aim(&mut self, var: VarId, goal: Value) {
+        const STEPS: usize = 40;
+        let range = self.ranges[var];
+        let goal = range.nearest(goal);
+        if range.is_empty() || self.restrict(var, Interval::point(goal)) {
+            return;
+        }
+        for end in [range.hi, range.lo] {
+            let reaching = |to: Value| Interval::new(goal.min(to), goal.max(to));
+            if !self.clone().restrict(var, reaching(end)) {
+                continue;
+            }
+            let (mut near, mut far) = (goal, end);
+            for _ in 0..STEPS {
+                let middle = near + (far - near) / 2;
+                if middle == near {
+                    break;
+                }
+                (near, far) =
+                    if self.clone().restrict(var, reaching(middle)) { (near, middle) } else { (middle, far) };
+            }
+            self.restrict(var, reaching(far));
+            self.restrict(var, Interval::point(self.ranges[var].nearest(far)));
+            return;
+        }
+    }
+
+    /// The product of the counts of `loops`.
+    pub fn rows(&self, loops: &[usize]) -> Interval {
+        loops.iter().map(|&scope| &self.model.scopes[scope]).fold(Interval::TRUE, |rows, scope| {
+            let count = Interval::apply(Op::Max, self.span(&scope.count), Interval::FALSE);
+            rows.times(if scope.presence.is_some() { count.hull(Interval::FALSE) } else { count })
+        })
+    }
+}
