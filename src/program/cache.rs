@@ -1,0 +1,197 @@
+//! A folder of builds and test data, keyed by content, shared safely between graders and bounded in size.
+//!
+//! An entry is a folder with `files/` and a `seal` that holds their hash and size. It appears by one
+//! rename. Its users hold a shared lock on the seal, which keeps it from being evicted.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, SystemTime};
+
+use tempfile::TempDir;
+
+use crate::blob::{Blob, Hash, Hasher};
+use crate::error::{Context, Error, Result};
+use crate::event::Events;
+use crate::units::ByteSize;
+
+const DEFAULT_SIZE: ByteSize = ByteSize::mib(2048);
+const STAGING: &str = "staging-";
+
+pub struct Cache {
+    pub root: PathBuf,
+    limit: ByteSize,
+    /// Bytes that may still be added before the size is checked again.
+    headroom: AtomicU64,
+    _temporary: Option<TempDir>,
+}
+
+pub struct Entry {
+    pub path: PathBuf,
+    /// The hash of its files.
+    pub contents: Hash,
+    _lock: File,
+}
+
+impl Cache {
+    pub fn open(events: &Events) -> Result<Self> {
+        let limit = match std::env::var("HIDESEEK_CACHE_SIZE") {
+            Ok(size) => {
+                size.parse().map_err(|cause| Error::usage(format!("HIDESEEK_CACHE_SIZE: {cause}")))?
+            }
+            Err(_) => DEFAULT_SIZE,
+        };
+        let named = std::env::var_os("HIDESEEK_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let usual =
+            named.or_else(|| super::user_folder("XDG_CACHE_HOME", ".cache")).map(|base| base.join("entries"));
+        let usable = |root: &PathBuf| {
+            fs::DirBuilder::new().recursive(true).mode(0o700).create(root).ok()?;
+            rustix::fs::access(root, rustix::fs::Access::WRITE_OK).ok()?;
+            root.canonicalize().ok()
+        };
+        let (root, temporary) = match usual.as_ref().and_then(usable) {
+            Some(root) => (root, None),
+            None => {
+                events.warn(
+                    "there is no writable cache folder, so builds are not kept; set HIDESEEK_CACHE to one",
+                );
+                let folder =
+                    tempfile::Builder::new().prefix("hideseek-").tempdir().doing("make a temporary cache")?;
+                (folder.path().canonicalize().doing("make a temporary cache")?, Some(folder))
+            }
+        };
+        Ok(Self { root, limit, headroom: AtomicU64::new(0), _temporary: temporary })
+    }
+
+    fn folder(&self, key: Hash) -> PathBuf {
+        self.root.join(&key.to_hex()[..32])
+    }
+
+    /// The entry, if it is there and whole.
+    pub fn get(&self, key: Hash) -> Option<Entry> {
+        let folder = self.folder(key);
+        let mut lock = File::open(folder.join("seal")).ok()?;
+        rustix::fs::flock(&lock, rustix::fs::FlockOperation::LockShared).ok()?;
+        let mut recorded = String::new();
+        lock.read_to_string(&mut recorded).ok()?;
+        let path = folder.join("files");
+        let (contents, size) = measure(&path).ok()?;
+        let _ = lock.set_modified(SystemTime::now());
+        (recorded == seal(contents, size)).then_some(Entry { path, contents, _lock: lock })
+    }
+
+    /// Makes the entry from what `fill` writes into an empty folder.
+    pub fn put(&self, key: Hash, fill: impl FnOnce(&Path) -> Result<()>) -> Result<Entry> {
+        let staging = tempfile::Builder::new().prefix(STAGING).tempdir_in(&self.root).writing(&self.root)?;
+        let files = staging.path().join("files");
+        fs::create_dir(&files).writing(&files)?;
+        fill(&files)?;
+        let (contents, size) = measure(&files).writing(&files)?;
+        fs::write(staging.path().join("seal"), seal(contents, size)).writing(&files)?;
+        self.make_room(size);
+        for _ in 0..8 {
+            // Another grader may have been faster; its entry is as good as this one.
+            let placed = fs::rename(staging.path(), self.folder(key)).is_ok();
+            match self.get(key) {
+                Some(entry) => return Ok(entry),
+                None if placed => break,
+                None => self.remove(key),
+            }
+        }
+        Err(Error::judge(format!("cannot keep an entry in the cache {}", self.root.display())))
+    }
+
+    pub fn get_or_put(&self, key: Hash, fill: impl FnOnce(&Path) -> Result<()>) -> Result<Entry> {
+        self.get(key).map_or_else(|| self.put(key, fill), Ok)
+    }
+
+    pub fn remove(&self, key: Hash) {
+        self.discard(&self.folder(key));
+    }
+
+    /// Renames first, so that nobody finds half an entry.
+    fn discard(&self, folder: &Path) {
+        if let Ok(bin) = tempfile::Builder::new().prefix(STAGING).tempdir_in(&self.root) {
+            let _ = fs::rename(folder, bin.path().join("old"));
+        }
+    }
+
+    /// Evicts the entries that were used longest ago, until `incoming` bytes fit with some to spare.
+    fn make_room(&self, incoming: u64) {
+        if self
+            .headroom
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |room| room.checked_sub(incoming))
+            .is_ok()
+        {
+            return;
+        }
+        let mut entries = Vec::new();
+        for entry in self.root.read_dir().into_iter().flatten().flatten() {
+            let (folder, seal) = (entry.path(), entry.path().join("seal"));
+            let modified =
+                |path: &Path| path.metadata().and_then(|it| it.modified()).unwrap_or(SystemTime::now());
+            if entry.file_name().to_string_lossy().starts_with(STAGING) {
+                // Left by a grader that was killed.
+                if modified(&folder).elapsed().is_ok_and(|age| age > Duration::from_secs(24 * 3600)) {
+                    let _ = fs::remove_dir_all(&folder);
+                }
+            } else if let Some(size) =
+                fs::read_to_string(&seal).ok().and_then(|it| it.split_once(' ')?.1.parse::<u64>().ok())
+            {
+                entries.push((modified(&seal), size, folder));
+            }
+        }
+        entries.sort();
+        let spare = self.limit.0 / 16;
+        let mut total = incoming + spare + entries.iter().map(|(_, size, _)| size).sum::<u64>();
+        for (_, size, folder) in entries {
+            if total <= self.limit.0 {
+                break;
+            }
+            let Ok(lock) = File::open(folder.join("seal")) else { continue };
+            if rustix::fs::flock(&lock, rustix::fs::FlockOperation::NonBlockingLockExclusive).is_ok() {
+                self.discard(&folder);
+                total -= size;
+            }
+        }
+        self.headroom.store(spare, Ordering::Relaxed);
+    }
+}
+
+fn seal(contents: Hash, size: u64) -> String {
+    format!("{contents} {size}")
+}
+
+/// The relative paths of all files beneath a folder, in order.
+pub fn files_in(root: &Path) -> io::Result<Vec<PathBuf>> {
+    let (mut files, mut pending) = (Vec::new(), vec![PathBuf::new()]);
+    while let Some(folder) = pending.pop() {
+        for entry in root.join(&folder).read_dir()? {
+            let entry = entry?;
+            match entry.file_type()? {
+                kind if kind.is_dir() => pending.push(folder.join(entry.file_name())),
+                kind if kind.is_file() => files.push(folder.join(entry.file_name())),
+                _ => {}
+            }
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+fn measure(root: &Path) -> io::Result<(Hash, u64)> {
+    let (mut hasher, mut size) = (Hasher::default(), 0);
+    for name in files_in(root)? {
+        let path = root.join(&name);
+        let metadata = path.metadata()?;
+        let executable = metadata.permissions().mode() & 0o100 != 0;
+        hasher
+            .add(name.as_os_str().as_encoded_bytes())
+            .add([executable.into()])
+            .add(Blob::open(&path)?.hash()?.as_bytes());
+        size += metadata.len().next_multiple_of(4096);
+    }
+    Ok((hasher.finish(), size + 3 * 4096))
+}

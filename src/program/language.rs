@@ -1,0 +1,233 @@
+//! The table of languages: built in, and overridden or extended by the user's own file.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Deserialize;
+use toml::{Table, Value};
+
+use super::tokens::Syntax;
+use crate::error::{Error, Result};
+use crate::sandbox::Limits;
+use crate::text;
+use crate::units::{ByteSize, parse_duration};
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Language {
+    #[serde(skip)]
+    pub id: String,
+    pub name: String,
+    pub extensions: Vec<String>,
+    /// Other names for `--lang` and for the interpreter in a `#!` line.
+    pub aliases: Vec<String>,
+    pub tool: String,
+    pub install: String,
+    pub uses: Vec<String>,
+    pub probes: BTreeMap<String, Vec<String>>,
+    pub probe_prefix: String,
+    pub program: Option<String>,
+    pub reads: Vec<String>,
+    pub files: BTreeMap<String, String>,
+    pub env: Vec<String>,
+    pub compile: Vec<String>,
+    pub precompile: Option<Precompile>,
+    pub keep: Vec<String>,
+    pub run: Vec<String>,
+    pub run_env: Vec<String>,
+    pub allowance: Option<Allowance>,
+    pub out_of_memory: Vec<String>,
+    pub syntax: Option<Syntax>,
+    pub hello: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Precompile {
+    pub header: String,
+    pub command: Vec<String>,
+}
+
+/// Extra time and memory for a slower language.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(try_from = "WrittenAllowance")]
+pub struct Allowance {
+    time_factor: f64,
+    time_extra: Duration,
+    memory_factor: f64,
+    memory_extra: ByteSize,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenAllowance {
+    time_factor: Option<f64>,
+    time_extra: Option<String>,
+    memory_factor: Option<f64>,
+    memory_extra: Option<String>,
+}
+
+impl TryFrom<WrittenAllowance> for Allowance {
+    type Error = String;
+
+    fn try_from(written: WrittenAllowance) -> Result<Self, String> {
+        let factor = |factor: Option<f64>| match factor.unwrap_or(1.0) {
+            factor @ 1.0..=100.0 => Ok(factor),
+            factor => Err(format!("the factor {factor} is not between 1 and 100")),
+        };
+        Ok(Self {
+            time_factor: factor(written.time_factor)?,
+            time_extra: written.time_extra.as_deref().map(parse_duration).transpose()?.unwrap_or_default(),
+            memory_factor: factor(written.memory_factor)?,
+            memory_extra: written.memory_extra.as_deref().map(str::parse).transpose()?.unwrap_or_default(),
+        })
+    }
+}
+
+impl Allowance {
+    pub fn apply(self, limits: Limits) -> Limits {
+        let memory = ByteSize((limits.memory.0 as f64 * self.memory_factor) as u64 + self.memory_extra.0);
+        Limits { memory, ..limits.with_time(limits.time.mul_f64(self.time_factor) + self.time_extra) }
+    }
+}
+
+/// The language of a ready-made binary.
+pub const EXECUTABLE: &str = "executable";
+
+pub struct Languages(Vec<Arc<Language>>);
+
+impl Languages {
+    /// The built-in table, with `file` or else the user's configuration laid over it.
+    pub fn load(file: Option<&Path>) -> Result<Self> {
+        let mut table: Table = include_str!("languages.toml").parse().expect("the built-in table is valid");
+        let Some(file) = file.map(Path::to_owned).or_else(configured) else {
+            return Self::from_table(&table, &[]);
+        };
+        let own: Table = text::read(&file, ByteSize::mib(1))?
+            .parse()
+            .map_err(|cause| Error::usage(format!("{}: {cause}", file.display())))?;
+        let own_ids: Vec<String> = own.keys().cloned().collect();
+        overlay(&mut table, own);
+        Self::from_table(&table, &own_ids).map_err(|error| error.within(file.display()))
+    }
+
+    /// The user's languages come first, so that they win a shared extension.
+    fn from_table(table: &Table, own: &[String]) -> Result<Self> {
+        let mut all = Vec::new();
+        for id in table.keys() {
+            let fault = |cause: String| {
+                Error::usage(format!("language `{id}`: {}", cause.trim_end().replace('\n', " ")))
+            };
+            let entry = inherit(table, id, 0).map_err(fault)?;
+            let mut language: Language = entry.try_into().map_err(|cause| fault(cause.to_string()))?;
+            if language.tool.is_empty() || language.run.is_empty() {
+                return Err(fault("it needs at least `tool` and `run`".into()));
+            }
+            if let Some(used) =
+                language.uses.iter().find(|used| table.get(*used).is_none_or(|it| it.get("uses").is_some()))
+            {
+                return Err(fault(format!("`uses` names `{used}`, which is unknown or uses others itself")));
+            }
+            if language.name.is_empty() {
+                language.name.clone_from(id);
+            }
+            language.id.clone_from(id);
+            all.push(language);
+        }
+        all.sort_by_key(|language| !own.contains(&language.id));
+        let run = vec!["{dir}/{main}".into()];
+        let out_of_memory = all.iter().flat_map(|language| language.out_of_memory.clone()).collect();
+        all.push(Language {
+            id: EXECUTABLE.into(),
+            name: EXECUTABLE.into(),
+            run,
+            out_of_memory,
+            ..Language::default()
+        });
+        Ok(Self(all.into_iter().map(Arc::new).collect()))
+    }
+
+    pub fn all(&self) -> &[Arc<Language>] {
+        &self.0
+    }
+
+    /// By id, alias or extension.
+    pub fn find(&self, name: &str) -> Option<&Arc<Language>> {
+        let known = |language: &&Arc<Language>| {
+            language.id == name || language.aliases.iter().any(|alias| alias == name)
+        };
+        self.0.iter().find(known).or_else(|| self.by_extension(name))
+    }
+
+    pub fn named(&self, name: &str) -> Result<&Arc<Language>> {
+        self.find(&name.to_lowercase()).or_else(|| self.find(name)).ok_or_else(|| {
+            let ids: Vec<&str> = self.0.iter().map(|language| language.id.as_str()).collect();
+            Error::usage(format!("unknown language `{name}`; choose from {}", ids.join(", ")))
+        })
+    }
+
+    pub fn of_file(&self, path: &Path) -> Option<&Arc<Language>> {
+        let extension = path.extension()?.to_str()?;
+        self.by_extension(extension).or_else(|| self.by_extension(&extension.to_lowercase()))
+    }
+
+    fn by_extension(&self, extension: &str) -> Option<&Arc<Language>> {
+        self.0.iter().find(|language| language.extensions.iter().any(|known| known == extension))
+    }
+}
+
+fn configured() -> Option<PathBuf> {
+    let named = std::env::var_os("HIDESEEK_LANGUAGES").filter(|file| !file.is_empty()).map(PathBuf::from);
+    named.or_else(|| {
+        Some(super::user_folder("XDG_CONFIG_HOME", ".config")?.join("languages.toml"))
+            .filter(|file| file.exists())
+    })
+}
+
+fn overlay(base: &mut Table, top: Table) {
+    for (key, value) in top {
+        match (base.get_mut(&key), value) {
+            (Some(Value::Table(below)), Value::Table(above)) => overlay(below, above),
+            (_, value) => drop(base.insert(key, value)),
+        }
+    }
+}
+
+/// A language's keys, over those of the one it is `like`.
+fn inherit(table: &Table, id: &str, depth: usize) -> Result<Table, String> {
+    let mut own =
+        table.get(id).and_then(Value::as_table).cloned().ok_or(format!("there is no table [{id}]"))?;
+    let Some(parent) = own.remove("like") else { return Ok(own) };
+    if depth > table.len() {
+        return Err("`like` goes round in a circle".into());
+    }
+    let mut base = inherit(table, parent.as_str().unwrap_or_default(), depth + 1)?;
+    // What selects a language is not handed down.
+    base.retain(|key, _| !["name", "extensions", "aliases"].contains(&key));
+    overlay(&mut base, own);
+    Ok(base)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn allowances_are_those_of_baekjoon() {
+        let table = Languages::from_table(&include_str!("languages.toml").parse().unwrap(), &[]).unwrap();
+        let base = Limits::new(Duration::from_millis(250), ByteSize::mib(512), ByteSize::mib(1), 1);
+        let allowed = |id| {
+            let limits = table.find(id).unwrap().allowance.map_or(base, |allowance| allowance.apply(base));
+            (limits.time.as_millis(), limits.memory.as_mib())
+        };
+        assert_eq!(allowed("java"), (1500, 1040));
+        assert_eq!(allowed("python"), (2750, 1056));
+        assert_eq!(allowed("pypy"), (2750, 1152));
+        assert_eq!(allowed("javascript"), (2750, 1024));
+        for id in ["c", "cpp", "rust", "go", EXECUTABLE] {
+            assert_eq!(allowed(id), (250, 512));
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Collects a program's output in the launcher, in a small and fixed amount of memory.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
+
+use super::key::Key;
+
+/// Standard output is buffered up to this size, and goes on to an unlinked file beyond it.
+const BUFFER: usize = 64 << 10;
+/// This much is kept of each end of standard error: compilers tell the cause first, crashes last.
+const STDERR_END: usize = 6 << 10;
+
+pub struct Pipe {
+    pub read: OwnedFd,
+    /// Kept open while the program runs, so that its exit is one event and not three.
+    pub write: OwnedFd,
+}
+
+impl Pipe {
+    pub fn new(key: Key) -> io::Result<Self> {
+        let mut fds: [RawFd; 2] = [-1; 2];
+        // SAFETY: the kernel fills `fds` with two new descriptors.
+        let pipe = unsafe {
+            key.call(libc::SYS_pipe2, [fds.as_mut_ptr() as usize, libc::O_CLOEXEC as usize, 0, 0])?;
+            Self { read: OwnedFd::from_raw_fd(fds[0]), write: OwnedFd::from_raw_fd(fds[1]) }
+        };
+        rustix::io::ioctl_fionbio(&pipe.read, true)?;
+        Ok(pipe)
+    }
+
+    /// Returns 0 if the pipe is empty for now.
+    fn read(&self, buffer: &mut [u8]) -> io::Result<usize> {
+        match rustix::io::read(&self.read, buffer) {
+            Err(rustix::io::Errno::AGAIN) => Ok(0),
+            result => Ok(result?),
+        }
+    }
+
+    /// A program that prints a lot then waits for the launcher less often.
+    fn enlarge(&self, key: Key) {
+        let arguments = [self.read.as_raw_fd() as usize, libc::F_SETPIPE_SZ as usize, 1 << 20, 0];
+        // SAFETY: the call takes only numbers.
+        let _ = unsafe { key.call(libc::SYS_fcntl, arguments) };
+    }
+}
+
+pub struct Capture {
+    buffer: Vec<u8>,
+    buffered: usize,
+    spill: Option<File>,
+    pub printed: u64,
+    stderr: Vec<u8>,
+    stderr_cut: bool,
+}
+
+impl Capture {
+    pub fn new() -> Self {
+        Self {
+            buffer: vec![0; BUFFER],
+            buffered: 0,
+            spill: None,
+            printed: 0,
+            stderr: Vec::new(),
+            stderr_cut: false,
+        }
+    }
+
+    /// Reads once, and says whether more may be waiting.
+    pub fn read_stdout(&mut self, key: Key, pipe: &Pipe) -> io::Result<bool> {
+        let count = pipe.read(&mut self.buffer[self.buffered..])?;
+        self.buffered += count;
+        self.printed += count as u64;
+        if self.buffered < BUFFER {
+            return Ok(false);
+        }
+        if self.spill.is_none() {
+            self.spill = Some(tempfile::tempfile_in("..")?);
+            pipe.enlarge(key);
+        }
+        self.flush()?;
+        Ok(true)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if let Some(file) = &mut self.spill {
+            file.write_all(&self.buffer[..std::mem::take(&mut self.buffered)])?;
+        }
+        Ok(())
+    }
+
+    /// Reads once, and says whether more may be waiting.
+    pub fn read_stderr(&mut self, pipe: &Pipe) -> io::Result<bool> {
+        let mut chunk = [0; 16 << 10];
+        let count = pipe.read(&mut chunk)?;
+        self.stderr.extend_from_slice(&chunk[..count]);
+        if self.stderr.len() > 2 * STDERR_END {
+            self.stderr.drain(STDERR_END..self.stderr.len() - STDERR_END);
+            self.stderr_cut = true;
+        }
+        Ok(count == chunk.len())
+    }
+
+    pub fn take_stderr(&mut self) -> Vec<u8> {
+        let mut stderr = std::mem::take(&mut self.stderr);
+        if std::mem::take(&mut self.stderr_cut) {
+            stderr.splice(STDERR_END..STDERR_END, *b"\n[...]\n");
+        }
+        stderr
+    }
+
+    /// All of standard output, either as bytes or as a file.
+    pub fn take_stdout(&mut self) -> io::Result<(&[u8], Option<File>)> {
+        self.flush()?;
+        self.printed = 0;
+        Ok((&self.buffer[..std::mem::take(&mut self.buffered)], self.spill.take()))
+    }
+}

@@ -1,0 +1,131 @@
+//! Looks at a live run through `/proc`. Any process may vanish meanwhile, and then counts as nothing.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+fn threads(pid: i32) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// A process can give itself any name, valid UTF-8 or not.
+fn read(path: impl AsRef<Path>) -> String {
+    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
+}
+
+pub fn children(pid: i32) -> Vec<i32> {
+    let lists: Vec<String> = threads(pid).map(|thread| read(thread.join("children"))).collect();
+    lists.iter().flat_map(|list| list.split_whitespace()).filter_map(|pid| pid.parse().ok()).collect()
+}
+
+/// Every process of the run. The launcher adopts orphans, so these are all of its descendants.
+pub fn processes(first: i32) -> Vec<i32> {
+    let mut found = children(std::process::id() as i32);
+    if !found.contains(&first) {
+        found.push(first);
+    }
+    let mut next = 0;
+    while let Some(&pid) = found.get(next) {
+        found.extend(children(pid));
+        next += 1;
+    }
+    found
+}
+
+pub fn has_thread(pid: i32, thread: i32) -> bool {
+    Path::new(&format!("/proc/{pid}/task/{thread}")).exists()
+}
+
+fn field(text: &str, name: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
+}
+
+/// The fields of a `stat` file that follow the process's name, the first being its state.
+fn stat_fields(stat: &str) -> std::str::SplitWhitespace<'_> {
+    stat.rsplit_once(')').map_or("", |(_, fields)| fields).split_whitespace()
+}
+
+#[derive(Default)]
+pub struct Footprint {
+    /// Bytes that are resident or swapped out, page tables included.
+    pub memory: u64,
+    /// The part of `memory` that is shared memory.
+    pub shared: u64,
+    pub threads: u64,
+}
+
+/// With `proportional`, pages that a fork shares are split between their users. That is slower to read.
+pub fn footprint(pid: i32, proportional: bool) -> Footprint {
+    let mut folder = PathBuf::from(format!("/proc/{pid}"));
+    let mut status = read(folder.join("status"));
+    // Once the main thread has exited, only the other threads show the memory.
+    if field(&status, "VmRSS:").is_none() {
+        let others = threads(pid).map(|thread| (read(thread.join("status")), thread));
+        if let Some(alive) = others.into_iter().find(|(status, _)| field(status, "VmRSS:").is_some()) {
+            (status, folder) = alive;
+        }
+    }
+    let rollup = if proportional { read(folder.join("smaps_rollup")) } else { String::new() };
+    let bytes = |name| field(&status, name).unwrap_or(0) << 10;
+    let share = |name, whole| field(&rollup, name).map_or_else(|| bytes(whole), |kib| kib << 10);
+    Footprint {
+        memory: share("Pss:", "VmRSS:") + bytes("VmSwap:") + bytes("VmPTE:"),
+        shared: share("Pss_Shmem:", "RssShmem:"),
+        threads: field(&status, "Threads:").unwrap_or(0),
+    }
+}
+
+/// CPU time of all the threads of a process, living or dead.
+pub fn cpu_time(pid: i32) -> Duration {
+    let mut clock = 0;
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: both calls only write to the variables given.
+    unsafe {
+        if libc::clock_getcpuclockid(pid, &mut clock) == 0 {
+            libc::clock_gettime(clock, &mut time);
+        }
+    }
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
+/// CPU time of the children that a process has waited for.
+pub fn reaped_cpu_time(pid: i32) -> Duration {
+    let stat = read(format!("/proc/{pid}/stat"));
+    let ticks: u64 = stat_fields(&stat).skip(13).take(2).filter_map(|ticks| ticks.parse::<u64>().ok()).sum();
+    Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
+}
+
+/// How long the threads have been ready to run without a core, added up.
+pub fn time_without_core(processes: &[i32]) -> Duration {
+    let waited = |thread: PathBuf| read(thread.join("schedstat")).split(' ').nth(1)?.parse::<u64>().ok();
+    Duration::from_nanos(processes.iter().flat_map(|&pid| threads(pid)).filter_map(waited).sum())
+}
+
+pub fn all_asleep(processes: &[i32]) -> bool {
+    let busy = |thread: PathBuf| matches!(stat_fields(&read(thread.join("stat"))).next(), Some("R" | "D"));
+    !processes.iter().flat_map(|&pid| threads(pid)).any(busy)
+}
+
+/// The bytes in a folder's files. Each entry counts as at least a block, so empty files are not free.
+pub fn folder_size(folder: &Path) -> u64 {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let size = |entry: fs::DirEntry| match entry.metadata() {
+        Ok(metadata) if metadata.is_dir() => 4096 + folder_size(&entry.path()),
+        Ok(metadata) => metadata.len().max(4096),
+        Err(_) => 0,
+    };
+    entries.map(size).sum()
+}
+
+/// The bytes in files on `device` that are deleted but still open.
+pub fn deleted_size(processes: &[i32], device: u64) -> u64 {
+    let links =
+        processes.iter().filter_map(|pid| fs::read_dir(format!("/proc/{pid}/fd")).ok()).flatten().flatten();
+    let files = links.filter_map(|link| fs::metadata(link.path()).ok());
+    let deleted: std::collections::BTreeMap<u64, u64> = files
+        .filter(|file| file.is_file() && file.nlink() == 0 && file.dev() == device)
+        .map(|file| (file.ino(), file.len()))
+        .collect();
+    deleted.values().sum()
+}

@@ -1,0 +1,150 @@
+//! The seccomp filter: what a program may ask of the kernel.
+
+use std::io;
+
+use libc::{c_long, sock_filter};
+
+use super::bpf::{self, Code, NUMBER, allow, fail, if_among, if_any_bit, if_masked, low};
+use super::key::{KEY_ARGUMENT, Key, checked};
+use super::syscalls::{AUDIT_ARCH, DOUBTFUL, Doubtful, FORBIDDEN, HARMLESS, OPENS};
+
+const NAMESPACES: i32 = libc::CLONE_NEWNS
+    | libc::CLONE_NEWCGROUP
+    | libc::CLONE_NEWUTS
+    | libc::CLONE_NEWIPC
+    | libc::CLONE_NEWUSER
+    | libc::CLONE_NEWPID
+    | libc::CLONE_NEWNET;
+
+/// Stands for the program's process id in a per-run filter, until that is known.
+const OWN_PID: u32 = 0x7ead_beef;
+
+/// The launcher's filter, which asks it about doubtful calls.
+pub fn with_listener(key: Key) -> Code {
+    build(Some(key), |_| bpf::finish(libc::SECCOMP_RET_USER_NOTIF))
+}
+
+/// A filter for one run, which has nobody to ask. Complete it with [`set_own_pid`].
+pub fn for_one_run(may_fork: bool, compiler: bool) -> Code {
+    let permit = |permitted: bool| if permitted { allow() } else { fail(libc::EPERM) };
+    // Death by SIGSYS is the only way left to tell the user what was refused.
+    let fork = || if may_fork { allow() } else { bpf::finish(libc::SECCOMP_RET_KILL_PROCESS) };
+    build(None, |call| match call {
+        Doubtful::Clone => if_any_bit(low(0), libc::CLONE_THREAD as u32, allow(), fork()),
+        Doubtful::Fork => fork(),
+        Doubtful::Target => if_among(low(0), &[OWN_PID], allow(), permit(false)),
+        Doubtful::Pipe => allow(),
+        Doubtful::Chmod if compiler => fail(0),
+        Doubtful::SocketPair | Doubtful::Map | Doubtful::MakeFolder(_) => permit(compiler),
+        Doubtful::Socket | Doubtful::Segment | Doubtful::Chmod => permit(false),
+    })
+}
+
+pub fn set_own_pid(code: &mut [sock_filter], pid: u32) {
+    code.iter_mut()
+        .filter(|instruction| instruction.k == OWN_PID)
+        .for_each(|instruction| instruction.k = pid);
+}
+
+/// Installs the filter on this thread and returns what `seccomp` does. It does not allocate.
+pub fn install(code: &[sock_filter], flags: libc::c_ulong) -> io::Result<usize> {
+    let program = libc::sock_fprog { len: code.len() as u16, filter: code.as_ptr().cast_mut() };
+    // Without this flag, kernels before 5.16 slow a filtered program down with speculation barriers.
+    let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    // SAFETY: the kernel only reads `program` and `code`, which outlive the call.
+    checked(unsafe {
+        libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program)
+    })
+}
+
+fn build(key: Option<Key>, decide: impl Fn(Doubtful) -> Code) -> Code {
+    let mut rules: Vec<(&[c_long], Code)> =
+        OPENS.iter().map(|(call, flags)| (std::slice::from_ref(call), open(*flags))).collect();
+    rules.extend(DOUBTFUL.iter().map(|&(class, calls)| (calls, narrow(class, decide(class)))));
+    rules.extend(by_argument());
+    rules.push((FORBIDDEN, fail(libc::EPERM)));
+
+    // x32 calls have a high bit set, so they match no rule. `clone3`, whose flags a filter cannot read,
+    // gets `ENOSYS` too, and libc falls back on `clone`.
+    let mut code = fail(libc::ENOSYS);
+    for (calls, rule) in rules.into_iter().rev() {
+        code = if_among(NUMBER, &numbers(calls), rule, code);
+    }
+    if let Some(key) = key {
+        code = bpf::allow_if_equal(KEY_ARGUMENT, key.0, code);
+    }
+    // These come before any look at the arguments, so that the kernel can cache the answer.
+    code = if_among(NUMBER, &numbers(HARMLESS), allow(), code);
+    bpf::require(bpf::ARCHITECTURE, AUDIT_ARCH, fail(libc::ENOSYS), code)
+}
+
+fn numbers(calls: &[c_long]) -> Vec<u32> {
+    calls.iter().map(|&call| call as u32).collect()
+}
+
+/// Settles the plain cases of a doubtful call, and leaves the rest to `decide`.
+fn narrow(call: Doubtful, decide: Code) -> Code {
+    match call {
+        Doubtful::Clone => if_any_bit(low(0), NAMESPACES as u32, fail(libc::EPERM), decide),
+        // 0 is the caller, or for `kill` its process group, which is the run.
+        Doubtful::Target => if_among(low(0), &[0], allow(), decide),
+        // libc tries a Unix socket whenever it looks a user up, which is not worth a report.
+        Doubtful::Socket => if_among(low(0), &[libc::AF_UNIX as u32], fail(libc::EACCES), decide),
+        Doubtful::Map => {
+            let writable = if_any_bit(low(2), libc::PROT_WRITE as u32, decide.clone(), allow());
+            let shared = if_any_bit(low(3), libc::MAP_ANONYMOUS as u32, decide, writable);
+            if_any_bit(low(3), libc::MAP_SHARED as u32, shared, allow())
+        }
+        _ => decide,
+    }
+}
+
+/// Before its third version Landlock lets `O_TRUNC` empty a file that is opened only for reading, and no
+/// version checks access mode 3, which neither reads nor writes.
+fn open(flags: u32) -> Code {
+    let refused = [libc::O_TRUNC, libc::O_TRUNC | 3, 3].map(|flags| flags as u32);
+    if_masked(low(flags), (libc::O_TRUNC | 3) as u32, &refused, fail(libc::EACCES), allow())
+}
+
+fn by_argument() -> [(&'static [c_long], Code); 5] {
+    use libc::*;
+    let only = |argument, values: &[u32], errno| if_among(low(argument), values, allow(), fail(errno));
+    // Left out: those that signal a chosen process, lease files, or enlarge a pipe.
+    let fcntls = [
+        F_DUPFD,
+        F_DUPFD_CLOEXEC,
+        F_GETFD,
+        F_SETFD,
+        F_GETFL,
+        F_SETFL,
+        F_GETLK,
+        F_SETLK,
+        F_SETLKW,
+        F_OFD_GETLK,
+        F_OFD_SETLK,
+        F_OFD_SETLKW,
+        F_GETPIPE_SZ,
+        F_GET_SEALS,
+    ];
+    let ioctls = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
+    // Left out: above all `PR_SET_PDEATHSIG` and `PR_SET_DUMPABLE`, which the launcher relies on.
+    let prctls = [
+        PR_SET_NAME,
+        PR_GET_NAME,
+        PR_GET_DUMPABLE,
+        PR_GET_PDEATHSIG,
+        PR_GET_SECCOMP,
+        PR_GET_NO_NEW_PRIVS,
+        PR_CAPBSET_READ,
+        PR_SET_VMA,
+    ];
+    [
+        (&[SYS_fcntl], only(1, &fcntls.map(|command| command as u32), EPERM)),
+        (&[SYS_ioctl], only(1, &ioctls.map(|request| request as u32), ENOTTY)),
+        (&[SYS_prctl], only(0, &prctls.map(|option| option as u32), EINVAL)),
+        // Only without an address, so only to the other end of a socket pair.
+        (&[SYS_sendto], only(5, &[0], EPERM)),
+        // The launcher must be able to look into every scratch folder.
+        (&[SYS_umask], if_any_bit(low(0), 0o700, fail(EPERM), allow())),
+    ]
+}

@@ -1,0 +1,160 @@
+//! Answers the filter's questions about doubtful system calls.
+//!
+//! Decisions rest on register arguments alone, never on the program's memory, which it could change
+//! between the decision and the call.
+
+use std::os::fd::{AsRawFd, BorrowedFd};
+
+use super::census;
+use super::key::Key;
+use super::run::Refusal;
+use super::spawn::OPEN_FILES;
+use super::syscalls::{DOUBTFUL, Doubtful};
+use super::wire::Start;
+
+const FOLDERS: u32 = 64;
+const PIPE_CAPACITY: u64 = 64 << 10;
+
+enum Ruling {
+    Proceed,
+    /// Report success without making the call.
+    Pretend,
+    Refuse(Refusal, i32),
+}
+
+pub struct Referee<'a> {
+    start: &'a Start<'a>,
+    first: i32,
+    /// Upper bounds, counted again only when they reach their caps.
+    threads: u64,
+    processes: usize,
+    folders: u32,
+    pipes: u64,
+    /// Bytes of shared mappings, which keep their contents even when no resident set shows them.
+    pub mapped: u64,
+    pub forked: bool,
+    pub refused: Option<Refusal>,
+}
+
+pub fn thread_cap(start: &Start) -> u64 {
+    if start.compiler { 2048 } else { 256 }
+}
+
+impl<'a> Referee<'a> {
+    pub fn new(start: &'a Start<'a>, first: i32) -> Self {
+        Self {
+            start,
+            first,
+            threads: 1,
+            processes: 1,
+            folders: 0,
+            pipes: 0,
+            mapped: 0,
+            forked: false,
+            refused: None,
+        }
+    }
+
+    /// The most that the program's own pipes can hold.
+    pub fn piped(&self) -> u64 {
+        self.pipes.min(OPEN_FILES * u64::from(self.start.limits.processes)) * PIPE_CAPACITY
+    }
+
+    /// Answers one waiting question. Either step fails if the asker has died or been interrupted meanwhile.
+    pub fn answer(&mut self, key: Key, listener: BorrowedFd) {
+        let ioctl = |request: libc::Ioctl, data: usize| {
+            // SAFETY: each request below is given the structure that it expects.
+            unsafe { key.call(libc::SYS_ioctl, [listener.as_raw_fd() as usize, request as usize, data, 0]) }
+        };
+        // SAFETY: all-zero is a valid `seccomp_notif`, and what the kernel demands.
+        let mut question: libc::seccomp_notif = unsafe { std::mem::zeroed() };
+        if ioctl(libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut question as usize).is_err() {
+            return;
+        }
+        let mut answer = libc::seccomp_notif_resp { id: question.id, val: 0, error: 0, flags: 0 };
+        match self.rule(question.data.nr.into(), question.data.args) {
+            Ruling::Proceed => answer.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
+            Ruling::Pretend => {}
+            Ruling::Refuse(refusal, errno) => {
+                self.refused = Some(self.refused.map_or(refusal, |earlier| earlier.min(refusal)));
+                answer.error = -errno;
+            }
+        }
+        let _ = ioctl(libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut answer as usize);
+    }
+
+    fn rule(&mut self, number: libc::c_long, arguments: [u64; 6]) -> Ruling {
+        let call = DOUBTFUL.iter().find(|(_, numbers)| numbers.contains(&number)).map(|(call, _)| *call);
+        let compiler = self.start.compiler;
+        let unless = |permitted, refusal, errno| {
+            if permitted { Ruling::Proceed } else { Ruling::Refuse(refusal, errno) }
+        };
+        match call {
+            Some(Doubtful::Clone) if arguments[0] & libc::CLONE_THREAD as u64 != 0 => {
+                unless(self.admit_thread(), Refusal::Thread, libc::EAGAIN)
+            }
+            // Not EAGAIN, on which shells wait and try again.
+            Some(Doubtful::Clone | Doubtful::Fork) => {
+                unless(self.admit_process(), Refusal::Process, libc::EPERM)
+            }
+            Some(Doubtful::Target) => {
+                unless(self.owns(arguments[0] as i32), Refusal::OtherProcess, libc::EPERM)
+            }
+            Some(Doubtful::Pipe) => {
+                self.pipes += 1;
+                Ruling::Proceed
+            }
+            Some(Doubtful::Map) => {
+                unless(compiler || self.admit_mapping(arguments[1]), Refusal::SharedMemory, libc::ENOMEM)
+            }
+            Some(Doubtful::Segment) => Ruling::Refuse(Refusal::SharedMemory, libc::ENOSYS),
+            Some(Doubtful::Chmod) if compiler => Ruling::Pretend,
+            Some(Doubtful::Chmod) => Ruling::Refuse(Refusal::FileAttributes, libc::EPERM),
+            Some(Doubtful::MakeFolder(mode)) => {
+                self.folders = self.folders.saturating_add(1);
+                let removable = arguments[mode] & 0o700 == 0o700 && (compiler || self.folders <= FOLDERS);
+                unless(removable, Refusal::Folder, libc::EPERM)
+            }
+            Some(Doubtful::SocketPair) => unless(compiler, Refusal::Socket, libc::EACCES),
+            Some(Doubtful::Socket) | None => Ruling::Refuse(Refusal::Socket, libc::EACCES),
+        }
+    }
+
+    fn members(&self) -> Vec<i32> {
+        if self.forked { census::processes(self.first) } else { vec![self.first] }
+    }
+
+    fn admit_thread(&mut self) -> bool {
+        if self.threads >= thread_cap(self.start) {
+            self.threads = self.members().iter().map(|&pid| census::footprint(pid, false).threads).sum();
+        }
+        self.threads += 1;
+        self.threads <= thread_cap(self.start)
+    }
+
+    fn admit_process(&mut self) -> bool {
+        let cap = self.start.limits.processes as usize;
+        if self.processes >= cap {
+            self.processes = self.members().len();
+        }
+        self.processes += 1;
+        self.forked |= self.processes <= cap;
+        self.processes <= cap
+    }
+
+    fn admit_mapping(&mut self, length: u64) -> bool {
+        let total = self.mapped.saturating_add(length);
+        let fits = total <= self.start.limits.memory.0;
+        if fits {
+            self.mapped = total;
+        }
+        fits
+    }
+
+    /// Whether an id names the run's process group, or one of its processes or threads.
+    fn owns(&self, target: i32) -> bool {
+        target == self.first
+            || target == -self.first
+            || (target > 0 && self.members().iter().any(|&pid| census::has_thread(pid, target)))
+    }
+}

@@ -1,0 +1,175 @@
+//! What to run, under which limits, and what came of it.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::blob::Blob;
+use crate::units::{ByteSize, seconds};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    /// CPU time of all threads and processes together.
+    pub time: Duration,
+    /// Real time, not counting time spent waiting for a core.
+    pub wall: Duration,
+    /// Peak resident memory.
+    pub memory: ByteSize,
+    /// Standard output; scratch files have the same limit again.
+    pub output: ByteSize,
+    /// Processes alive at once, the first included.
+    pub processes: u32,
+}
+
+impl Limits {
+    pub fn new(time: Duration, memory: ByteSize, output: ByteSize, processes: u32) -> Self {
+        Self { time, wall: time * 2 + Duration::from_millis(500), memory, output, processes }
+    }
+
+    pub fn with_time(self, time: Duration) -> Self {
+        Self::new(time, self.memory, self.output, self.processes)
+    }
+
+    /// A little over the memory limit, so that endless recursion is MLE and not a crash.
+    pub fn stack(&self) -> ByteSize {
+        ByteSize(self.memory.0 + (8 << 20))
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Command {
+    /// The program's absolute path, then its arguments.
+    pub argv: Vec<OsString>,
+    /// `NAME=value` entries that add to the fixed environment or replace parts of it.
+    pub env: Vec<String>,
+    /// Files and folders that it may read and execute, beside the system's libraries.
+    pub grants: Vec<PathBuf>,
+    /// A compiler may also make socket pairs and any number of folders, and its `chmod` is ignored
+    /// instead of refused. It cannot open the endless devices.
+    pub compiler: bool,
+}
+
+/// How the first process ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, meaning) = match *self {
+            Self::Exited(code) => return write!(f, "exited with code {code}"),
+            Self::Signalled(libc::SIGSEGV) => ("SIGSEGV", "segmentation fault: invalid memory access"),
+            Self::Signalled(libc::SIGABRT) => {
+                ("SIGABRT", "aborted: a failed assertion or an uncaught exception")
+            }
+            Self::Signalled(libc::SIGFPE) => ("SIGFPE", "arithmetic error, such as division by zero"),
+            Self::Signalled(libc::SIGILL) => {
+                ("SIGILL", "illegal instruction, often from undefined behaviour")
+            }
+            Self::Signalled(libc::SIGTRAP) => ("SIGTRAP", "trap, often from undefined behaviour"),
+            Self::Signalled(libc::SIGBUS) => ("SIGBUS", "bus error: invalid memory access"),
+            Self::Signalled(libc::SIGPIPE) => ("SIGPIPE", "wrote to a closed pipe"),
+            Self::Signalled(libc::SIGALRM) => ("SIGALRM", "its own alarm went off"),
+            Self::Signalled(libc::SIGKILL) => ("SIGKILL", "killed"),
+            Self::Signalled(libc::SIGTERM) => ("SIGTERM", "terminated"),
+            Self::Signalled(libc::SIGSYS) => ("SIGSYS", "forbidden system call"),
+            Self::Signalled(number) => return write!(f, "ended by signal {number}"),
+        };
+        write!(f, "ended by {name} ({meaning})")
+    }
+}
+
+/// Why the sandbox stopped a run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Scratch,
+    /// It had too many threads or processes, on a kernel where they cannot be refused one by one.
+    Tasks,
+    Cancelled,
+}
+
+/// Something that the program asked for and did not get.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Refusal {
+    Process,
+    Thread,
+    Socket,
+    OtherProcess,
+    SharedMemory,
+    FileAttributes,
+    Folder,
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Process => "start a process (allow that with `--processes N` or `limits.processes`)",
+            Self::Thread => "start yet another thread",
+            Self::Socket => "open a socket",
+            Self::OtherProcess => "signal or change another process",
+            Self::SharedMemory => "keep memory outside its own address space",
+            Self::FileAttributes => "change a file's mode",
+            Self::Folder => "make that folder",
+        })
+    }
+}
+
+/// The measurements of one run. `Output` is `()` on the wire, where the bytes travel separately.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Run<Output = Blob> {
+    pub ending: Ending,
+    pub stop: Option<Stop>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: ByteSize,
+    pub refused: Option<Refusal>,
+    pub stdout: Output,
+    /// Its beginning and its end, if it was long.
+    pub stderr: Vec<u8>,
+}
+
+impl Run {
+    /// The limit that stopped the run, else the first that it exceeded, in the order memory, time.
+    pub fn exceeded(&self, limits: &Limits) -> Option<Stop> {
+        match self.stop {
+            None if self.memory > limits.memory => Some(Stop::Memory),
+            None if self.cpu > limits.time => Some(Stop::Cpu),
+            stop => stop,
+        }
+    }
+
+    /// The exit code of a run that ended by itself within its limits, else what went wrong.
+    pub fn exit_code(&self, limits: &Limits) -> Result<i32, String> {
+        match (self.exceeded(limits), self.ending) {
+            (Some(stop), _) => Err(stop.describe(limits)),
+            (None, Ending::Exited(code)) => Ok(code),
+            (None, ending) => Err(ending.to_string()),
+        }
+    }
+}
+
+impl Stop {
+    pub fn describe(self, limits: &Limits) -> String {
+        match self {
+            Self::Cpu => format!("used more than {} of CPU time", seconds(limits.time)),
+            Self::Wall => format!(
+                "was still running after {} on the wall clock, mostly asleep or blocked",
+                seconds(limits.wall)
+            ),
+            Self::Memory => format!("used more than {} of memory", limits.memory),
+            Self::Output => format!("printed more than {}", limits.output),
+            Self::Scratch => format!("wrote more than {} of files", limits.output),
+            Self::Tasks => "started too many threads or processes".into(),
+            Self::Cancelled => "was cancelled".into(),
+        }
+    }
+}

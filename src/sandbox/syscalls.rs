@@ -1,0 +1,102 @@
+//! Which system call belongs to which class. A call in no class fails with `ENOSYS`.
+
+use libc::*;
+
+#[cfg(target_arch = "x86_64")]
+pub const AUDIT_ARCH: u32 = 0xc000_003e;
+#[cfg(target_arch = "aarch64")]
+pub const AUDIT_ARCH: u32 = 0xc000_00b7;
+#[cfg(not(all(target_endian = "little", any(target_arch = "x86_64", target_arch = "aarch64"))))]
+compile_error!("the sandbox is written for Linux on x86-64 and little-endian AArch64");
+
+/// Numbers that are the same on both targets but that `libc` does not name on both.
+const FCHMODAT2: c_long = 452;
+const MAP_SHADOW_STACK: c_long = 453;
+
+/// Joins the calls of both targets with those that only x86-64 has.
+macro_rules! calls {
+    ($($common:ident)* $(; $($legacy:ident)*)?) => {
+        &[$($common,)* $($(#[cfg(target_arch = "x86_64")] $legacy,)*)?]
+    };
+}
+
+/// Calls that touch only the program itself, or files as Landlock permits.
+pub const HARMLESS: &[c_long] = calls![
+    SYS_read SYS_write SYS_readv SYS_writev SYS_pread64 SYS_pwrite64 SYS_preadv SYS_pwritev SYS_preadv2
+    SYS_pwritev2 SYS_lseek SYS_close SYS_close_range SYS_dup SYS_dup3 SYS_fstat SYS_newfstatat SYS_statx
+    SYS_statfs SYS_fstatfs SYS_faccessat SYS_faccessat2 SYS_readlinkat SYS_getdents64 SYS_getcwd SYS_chdir
+    SYS_fchdir SYS_ftruncate SYS_fsync SYS_fdatasync SYS_flock SYS_unlinkat SYS_renameat2 SYS_linkat
+    SYS_symlinkat SYS_brk SYS_munmap SYS_mremap SYS_mprotect SYS_madvise SYS_msync SYS_mincore SYS_membarrier
+    SYS_mlock SYS_munlock SYS_get_mempolicy MAP_SHADOW_STACK SYS_rt_sigaction SYS_rt_sigprocmask
+    SYS_rt_sigreturn SYS_rt_sigpending SYS_rt_sigsuspend SYS_rt_sigtimedwait SYS_sigaltstack SYS_signalfd4
+    SYS_restart_syscall SYS_futex SYS_set_robust_list SYS_set_tid_address SYS_rseq SYS_sched_yield
+    SYS_sched_getaffinity SYS_sched_getparam SYS_sched_getscheduler SYS_sched_get_priority_max
+    SYS_sched_get_priority_min SYS_getcpu SYS_getpriority SYS_nanosleep SYS_clock_nanosleep SYS_clock_gettime
+    SYS_clock_getres SYS_gettimeofday SYS_times SYS_getitimer SYS_setitimer SYS_timer_create SYS_timer_settime
+    SYS_timer_gettime SYS_timer_getoverrun SYS_timer_delete SYS_timerfd_create SYS_timerfd_settime
+    SYS_timerfd_gettime SYS_ppoll SYS_pselect6 SYS_epoll_create1 SYS_epoll_ctl SYS_epoll_pwait
+    SYS_epoll_pwait2 SYS_eventfd2 SYS_getpid SYS_gettid SYS_getppid SYS_getpgid SYS_getsid SYS_getuid
+    SYS_geteuid SYS_getgid SYS_getegid SYS_getresuid SYS_getresgid SYS_getgroups SYS_setresuid SYS_setresgid
+    SYS_capget SYS_getrusage SYS_uname SYS_sysinfo SYS_getrandom SYS_execve SYS_wait4 SYS_waitid SYS_exit
+    SYS_exit_group SYS_recvfrom SYS_getsockname SYS_getpeername SYS_getsockopt;
+    SYS_stat SYS_lstat SYS_access SYS_readlink SYS_getdents SYS_dup2 SYS_poll SYS_select SYS_epoll_create
+    SYS_epoll_wait SYS_eventfd SYS_pause SYS_alarm SYS_time SYS_arch_prctl SYS_getpgrp SYS_getrlimit
+    SYS_setrlimit SYS_creat SYS_unlink SYS_rmdir SYS_rename SYS_renameat SYS_link SYS_symlink SYS_fadvise64
+    SYS_sendfile
+];
+
+/// Calls that reach past the program in ways that Landlock leaves open, at least in some version.
+pub const FORBIDDEN: &[c_long] = calls![
+    SYS_truncate SYS_fchown SYS_fchownat SYS_utimensat SYS_setxattr SYS_lsetxattr SYS_fsetxattr
+    SYS_removexattr SYS_lremovexattr SYS_fremovexattr SYS_mknodat SYS_ptrace SYS_process_vm_readv
+    SYS_process_vm_writev SYS_setpriority SYS_sched_setscheduler SYS_sched_setparam SYS_setsid SYS_setpgid
+    SYS_unshare SYS_setns SYS_connect SYS_bind SYS_listen SYS_sendmsg;
+    SYS_chown SYS_lchown SYS_utime SYS_utimes SYS_futimesat SYS_mknod
+];
+
+/// Calls that the launcher decides one at a time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Doubtful {
+    Clone,
+    Fork,
+    /// The first argument is the process that is signalled or changed.
+    Target,
+    Socket,
+    SocketPair,
+    Pipe,
+    Map,
+    /// Memory that no resident set shows.
+    Segment,
+    Chmod,
+    /// The argument at this index is the mode.
+    MakeFolder(usize),
+}
+
+pub const DOUBTFUL: &[(Doubtful, &[c_long])] = &[
+    (Doubtful::Map, calls![SYS_mmap]),
+    (Doubtful::Clone, calls![SYS_clone]),
+    (
+        Doubtful::Target,
+        calls![
+            SYS_prlimit64 SYS_kill SYS_tkill SYS_tgkill SYS_rt_sigqueueinfo SYS_rt_tgsigqueueinfo
+            SYS_sched_setaffinity
+        ],
+    ),
+    #[cfg(target_arch = "x86_64")]
+    (Doubtful::Fork, calls![SYS_fork SYS_vfork]),
+    (Doubtful::Socket, calls![SYS_socket]),
+    (Doubtful::SocketPair, calls![SYS_socketpair]),
+    (Doubtful::Pipe, calls![SYS_pipe2; SYS_pipe]),
+    (Doubtful::Segment, calls![SYS_memfd_create SYS_shmget SYS_msgget SYS_semget SYS_mq_open]),
+    (Doubtful::Chmod, calls![SYS_fchmod SYS_fchmodat FCHMODAT2; SYS_chmod]),
+    (Doubtful::MakeFolder(2), calls![SYS_mkdirat]),
+    #[cfg(target_arch = "x86_64")]
+    (Doubtful::MakeFolder(1), calls![SYS_mkdir]),
+];
+
+/// The calls that open a file, with the index of their flags.
+pub const OPENS: &[(c_long, u32)] = &[
+    (SYS_openat, 2),
+    #[cfg(target_arch = "x86_64")]
+    (SYS_open, 1),
+];

@@ -1,0 +1,140 @@
+//! Text as people save it, and untrusted bytes as text that is safe to show.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::path::Path;
+
+use encoding_rs::{EUC_KR, Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::error::{Context, Error, Result};
+use crate::units::ByteSize;
+
+/// Decodes UTF-8, UTF-16 or CP949 (else Windows-1252), drops a BOM and ends every line with LF.
+pub fn decode(bytes: &[u8]) -> String {
+    let text = match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, _)), _) => encoding.decode_with_bom_removal(bytes).0,
+        (None, [1..=127, 0, _, _, ..]) if looks_wide(bytes) => UTF_16LE.decode_without_bom_handling(bytes).0,
+        (None, [0, 1..=127, _, _, ..]) if looks_wide(bytes) => UTF_16BE.decode_without_bom_handling(bytes).0,
+        _ => std::str::from_utf8(bytes)
+            .ok()
+            .map(Cow::Borrowed)
+            .or_else(|| EUC_KR.decode_without_bom_handling_and_without_replacement(bytes))
+            .unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(bytes).0),
+    };
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
+}
+
+fn looks_wide(bytes: &[u8]) -> bool {
+    bytes.len().is_multiple_of(2) && bytes.iter().filter(|&&byte| byte == 0).count() * 5 >= bytes.len()
+}
+
+/// Reads a file that a person wrote.
+pub fn read(path: &Path, limit: ByteSize) -> Result<String> {
+    Ok(decode(&read_bytes(path, limit)?))
+}
+
+/// Reads a file or pipe, refusing one that is larger than `limit` or endless.
+pub fn read_bytes(path: &Path, limit: ByteSize) -> Result<Vec<u8>> {
+    use std::io::Read;
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(limit.0 + 1).read_to_end(&mut bytes))
+        .reading(path)?;
+    if bytes.len() as u64 > limit.0 {
+        return Err(Error::usage(format!("{} is larger than the limit of {limit}", path.display())));
+    }
+    Ok(bytes)
+}
+
+/// Makes one line harmless on a terminal and shows its invisible characters.
+/// It is cut after `width` characters.
+pub fn visible(bytes: &[u8], width: usize) -> String {
+    let mut shown = String::new();
+    let mut room = width;
+    for chunk in bytes.utf8_chunks() {
+        let pieces = chunk.valid().chars().map(Ok).chain(chunk.invalid().iter().map(Err));
+        for piece in pieces {
+            if room == 0 {
+                shown.push('…');
+                return shown;
+            }
+            room -= 1;
+            let _ = match piece {
+                Ok('\n') => shown.write_str("\\n"),
+                Ok('\r') => shown.write_str("\\r"),
+                Ok('\t') => shown.write_str("\\t"),
+                Ok(c) if c.is_ascii_control() => write!(shown, "\\x{:02x}", u32::from(c)),
+                Ok(c) if is_invisible(c) => write!(shown, "\\u{{{:x}}}", u32::from(c)),
+                Ok(c) => shown.write_char(c),
+                Err(byte) => write!(shown, "\\x{byte:02x}"),
+            };
+        }
+    }
+    shown
+}
+
+/// Controls, blanks that pass for a space, and marks that reorder or hide text.
+fn is_invisible(c: char) -> bool {
+    c.is_control()
+        || (c.is_whitespace() && c != ' ')
+        || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{2069}' | '\u{3164}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// [`visible`] for the first `lines` lines of a message.
+pub fn visible_lines(bytes: &[u8], lines: usize, width: usize) -> String {
+    let mut all = bytes.trim_ascii_end().split(|&byte| byte == b'\n');
+    let mut shown: Vec<String> =
+        all.by_ref().take(lines).map(|line| visible(line, width).replace("\\t", "    ")).collect();
+    if all.next().is_some() {
+        shown.push("…".into());
+    }
+    shown.join("\n")
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let scored = candidates.into_iter().map(|candidate| (strsim::jaro_winkler(word, candidate), candidate));
+    scored
+        .filter(|(score, _)| *score > 0.75)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, candidate)| candidate)
+}
+
+/// `1 test`, `2 tests`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_usual_encoding_reads_like_utf8() {
+        let text = "// 숨바꼭질\nint x;\n";
+        let crlf = text.replace('\n', "\r\n");
+        let wide = |order: fn(u16) -> [u8; 2], bom: &str| -> Vec<u8> {
+            format!("{bom}{crlf}").encode_utf16().flat_map(order).collect()
+        };
+        let files = [
+            format!("\u{feff}{crlf}").into_bytes(),
+            text.replace('\n', "\r").into_bytes(),
+            EUC_KR.encode(&crlf).0.into_owned(),
+            wide(u16::to_le_bytes, "\u{feff}"),
+            wide(u16::to_be_bytes, "\u{feff}"),
+            wide(u16::to_le_bytes, ""),
+            wide(u16::to_be_bytes, ""),
+        ];
+        for bytes in files {
+            assert_eq!(decode(&bytes), text);
+        }
+    }
+
+    #[test]
+    fn hostile_bytes_are_shown_harmlessly() {
+        assert_eq!(visible(b"a\x1b[2J\0\xff\r", 20), "a\\x1b[2J\\x00\\xff\\r");
+        assert_eq!(visible("a\u{202e}\u{a0}\u{9b}".as_bytes(), 20), "a\\u{202e}\\u{a0}\\u{9b}");
+        assert_eq!(visible("숨바꼭질".as_bytes(), 2), "숨바…");
+    }
+}
