@@ -4,8 +4,8 @@ use super::data::Data;
 use super::expr::Value;
 use super::interval::Interval;
 use super::model::{Kind, Model, VarId};
+use super::numeral::show_number;
 use super::solve::Estimate;
-use super::write::show_number;
 
 /// A lower or upper bound that some valid input should touch.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -10,12 +10,18 @@ use super::expr::{Expr, Op, Value};
 use super::forest::Forest;
 use super::interval::Interval;
 use super::model::{Graph, Model, Property, ROOT, Rule, ScopeId, Sequence, Spelling, VarId};
+use super::numeral::show_number;
 use super::read::read;
-use super::write::show_number;
 
 /// The input's data if it is valid, and otherwise a constraint that it breaks.
 pub fn accept(model: &Model, input: &[u8]) -> Result<Data, Origin> {
-    let mut reading = read(model, input, false);
+    accept_into(model, input, Data::new(model))
+}
+
+/// The same, reusing the memory of `spare`. For a large input, fresh pages cost as much as parsing does.
+pub fn accept_into(model: &Model, input: &[u8], mut spare: Data) -> Result<Data, Origin> {
+    spare.clear_from(model, ROOT, 0);
+    let mut reading = read(model, input, spare, false);
     if reading.stop.is_some() {
         return Err(Origin::Layout);
     }
@@ -29,7 +35,7 @@ pub fn validate(model: &Model, input: &[u8]) -> Result<(), Violation> {
         return Ok(());
     }
     // Positions cost time and memory, so only an invalid input is read again to get them.
-    let mut reading = read(model, input, true);
+    let mut reading = read(model, input, Data::new(model), true);
     let complete = reading.stop.is_none();
     if complete {
         add_totals(model, &mut reading.data);
@@ -257,6 +263,7 @@ fn all_differ(mut keys: Vec<u64>) -> bool {
 
 /// Labels out of range and wrong numbers of edges are left to the rules that the graph implies.
 fn malformed(place: Place, graph: &Graph) -> Option<Breach> {
+    const BATCH: usize = 128;
     let rows = place.run(graph.scope);
     let vertices = place.value(&graph.vertices).ok()?;
     let [us, vs] = graph.ends.map(|end| place.data.columns[end].plain(rows.clone()));
@@ -286,6 +293,16 @@ fn malformed(place: Place, graph: &Graph) -> Option<Breach> {
     let mut forest = Forest::new(vertices as usize);
     let mut parts = vertices;
     for (edge, (&u, &v)) in us.iter().zip(vs).enumerate() {
+        if edge % BATCH == 0 {
+            for ends in [us, vs] {
+                forest.warm(
+                    ends[edge..]
+                        .iter()
+                        .take(BATCH)
+                        .map(|&label| label.wrapping_sub(graph.base as i64) as usize),
+                );
+            }
+        }
         if forest.join(vertex(u)? as usize, vertex(v)? as usize).is_some() {
             parts -= 1;
         } else if graph.tree.is_some() {

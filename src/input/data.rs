@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::expr::Value;
-use super::model::{MAX_SCOPES, Model, ROOT, ScopeId, VarId};
+use super::model::{MAX_SCOPES, Model, Presence, ROOT, ScopeId, VarId};
 
 /// The current row of every scope.
 pub type Rows = [u32; MAX_SCOPES];
@@ -21,6 +21,8 @@ const LARGE: i64 = i64::MIN + 1;
 pub struct Column {
     small: Vec<i64>,
     large: Vec<Value>,
+    /// Whether `small` has ever held one of the two marks.
+    marked: bool,
     /// For strings, whose values are their lengths: where each starts in `bytes`.
     offsets: Vec<usize>,
     bytes: Vec<u8>,
@@ -47,7 +49,7 @@ impl Column {
 
     /// The rows as a slice, if all are there and small.
     pub fn plain(&self, rows: Range<usize>) -> Option<&[i64]> {
-        self.small.get(rows).filter(|values| values.iter().all(|&value| value > LARGE))
+        self.small.get(rows).filter(|values| !self.marked || values.iter().all(|&value| value > LARGE))
     }
 
     #[inline]
@@ -62,12 +64,14 @@ impl Column {
     }
 
     pub fn push_absent(&mut self) {
+        self.marked = true;
         self.small.push(ABSENT);
     }
 
     pub fn set(&mut self, row: usize, value: Value) {
         self.small[row] = i64::try_from(value).ok().filter(|&small| small > LARGE).unwrap_or(LARGE);
         if self.small[row] == LARGE {
+            self.marked = true;
             self.large.resize(self.large.len().max(row + 1), 0);
             self.large[row] = value;
         }
@@ -173,9 +177,8 @@ impl Data {
     /// Records that `choice` takes `branch`, and so that the other branches' values are absent.
     pub fn choose(&mut self, model: &Model, choice: VarId, branch: Value) {
         let scope = &model.scopes[model.vars[choice].scope];
-        let left_out = |presence: Option<super::model::Presence>| {
-            presence.is_some_and(|p| p.choice == choice && !p.includes(branch))
-        };
+        let left_out =
+            |presence: Option<Presence>| presence.is_some_and(|p| p.choice == choice && !p.includes(branch));
         self.columns[choice].push(branch);
         for &var in scope.vars.iter().filter(|&&var| left_out(model.vars[var].presence)) {
             self.columns[var].push_absent();

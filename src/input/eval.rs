@@ -6,7 +6,7 @@ use num_bigint::{BigInt, Sign};
 
 use super::data::{Cell, Data, Rows};
 use super::expr::{Expr, Op, Value};
-use super::model::{Model, ScopeId, Total, VarId};
+use super::model::{Model, ROOT, ScopeId, Total, VarId};
 
 /// Intermediate results may grow to this many bits.
 const MAX_BITS: u64 = 4096;
@@ -34,7 +34,11 @@ impl<'a> Place<'a> {
 
     /// The rows of the current run of a loop.
     pub fn run(self, scope: ScopeId) -> std::ops::Range<usize> {
-        self.data.extents[scope].under(self.row(self.model.scopes[scope].parent))
+        if scope == ROOT {
+            0..1
+        } else {
+            self.data.extents[scope].under(self.row(self.model.scopes[scope].parent))
+        }
     }
 
     /// The cell that a variable, with or without subscripts, refers to.

@@ -19,6 +19,13 @@ impl Forest {
         vertex
     }
 
+    /// Loads the first links from these vertices. Unlike those of successive joins, such loads do not wait
+    /// for each other, so in a forest larger than the cache their misses overlap.
+    pub fn warm(&self, vertices: impl Iterator<Item = usize>) {
+        let link = |vertex: usize| self.links.get(vertex).copied().unwrap_or(0);
+        std::hint::black_box(vertices.fold(0, |all, vertex| all ^ link(link(vertex).max(0) as usize)));
+    }
+
     /// Merges two sets and returns the new root, or `None` if they were one already.
     pub fn join(&mut self, a: usize, b: usize) -> Option<usize> {
         let (a, b) = (self.root(a), self.root(b));

@@ -15,6 +15,7 @@ mod forest;
 mod generate;
 mod interval;
 mod model;
+mod numeral;
 mod parse;
 mod pattern;
 mod read;

@@ -17,6 +17,8 @@ pub const ROOT: ScopeId = 0;
 pub const MAX_SCOPES: usize = 32;
 /// Variables, hidden ones included, must fit the bits of `Rule::mentions`.
 pub const MAX_VARS: usize = 128;
+/// Loops at least this long are worth setting up a fast path for.
+pub const LONG_RUN: usize = 32;
 /// The largest magnitude of a value, after scaling a decimal.
 pub const MAX_VALUE: Value = 10i128.pow(30);
 /// The most numbers and characters in one input.
@@ -337,6 +339,19 @@ impl Model {
 
     pub fn ranges(&self) -> Vec<Interval> {
         self.vars.iter().map(|var| var.range).collect()
+    }
+
+    /// If the body of a loop is nothing but integers: those, and whether each round is a line.
+    pub fn plain_row(&self, body: &[Node]) -> Option<(Vec<VarId>, bool)> {
+        let (items, is_line) = match body {
+            [Node::Line(items)] => (&items[..], true),
+            _ => (body, false),
+        };
+        let integer = |item: &Node| match *item {
+            Node::Value(var) if matches!(self.vars[var].kind, Kind::Number(0)) => Some(var),
+            _ => None,
+        };
+        items.iter().map(integer).collect::<Option<_>>().map(|vars| (vars, is_line))
     }
 
     /// Whether `other` has a value wherever `var` has one.

@@ -122,7 +122,24 @@ impl Automaton {
             }
             next.push(row);
         }
-        Ok(Self { next, accepting: states.into_iter().map(accepts).collect() })
+        Ok(Self { next, accepting: states.into_iter().map(accepts).collect() }.pruned())
+    }
+
+    /// Cuts the moves that can never end in acceptance, so that every move left is a usable character.
+    fn pruned(mut self) -> Self {
+        let mut sources = vec![Vec::new(); self.next.len()];
+        for (state, row) in self.next.iter().enumerate() {
+            row.iter().filter(|&&to| to != DEAD).for_each(|&to| sources[usize::from(to)].push(state));
+        }
+        let mut useful = vec![false; self.next.len()];
+        let mut pending: Vec<_> = (0..self.next.len()).filter(|&state| self.accepting[state]).collect();
+        while let Some(state) = pending.pop() {
+            useful[state] = true;
+            pending.append(&mut sources[state]);
+        }
+        let moves = self.next.iter_mut().flatten();
+        moves.filter(|to| **to != DEAD && !useful[usize::from(**to)]).for_each(|to| *to = DEAD);
+        self
     }
 
     pub fn step(&self, state: State, c: u8) -> Option<State> {

@@ -4,8 +4,8 @@ use super::data::{Data, Rows};
 use super::error::excerpt;
 use super::eval::Place;
 use super::expr::{Expr, Value};
-use super::model::{End, Kind, MAX_CELLS, MAX_VALUE, Model, Node, ScopeId, VarId};
-use super::write::show_number;
+use super::model::{End, Kind, LONG_RUN, MAX_CELLS, Model, Node, ScopeId, VarId};
+use super::numeral::{ends_token, read_number, short_integer, show_number};
 
 /// Where reading stopped, and why. It is cheap to make, since a `oneof` discards most of them.
 #[derive(Debug, Clone, Copy)]
@@ -34,9 +34,10 @@ pub struct Reading<'a> {
     pub offsets: Vec<Vec<usize>>,
 }
 
-pub fn read<'a>(model: &'a Model, input: &[u8], trace: bool) -> Reading<'a> {
+/// Fills `data`, which must be empty.
+pub fn read<'a>(model: &'a Model, input: &[u8], data: Data, trace: bool) -> Reading<'a> {
     let offsets = if trace { vec![Vec::new(); model.vars.len()] } else { Vec::new() };
-    let (data, rows) = (Data::new(model), Rows::default());
+    let rows = Rows::default();
     let mut reader = Reader { model, input, at: 0, line_start: 0, data, rows, offsets };
     let mut stop = reader.nodes(&model.body).err();
     if stop.is_none() && reader.at < input.len() {
@@ -122,7 +123,7 @@ impl<'a, 'i> Reader<'a, 'i> {
             self.data.columns[id].push_text(&rest[..len]);
             len
         } else {
-            let (value, len) = number(rest, var.places()).map_err(|_| failure)?;
+            let (value, len) = read_number(rest, var.places()).map_err(|_| failure)?;
             self.data.columns[id].push(value);
             len
         };
@@ -146,7 +147,7 @@ impl<'a, 'i> Reader<'a, 'i> {
         }
         let places = known.vars().first().map_or(0, |&var| self.model.vars[var].places());
         let rest = self.rest().ok_or(failure)?;
-        let (_, len) = number(rest, places).ok().filter(|&(found, _)| found == value).ok_or(failure)?;
+        let (_, len) = read_number(rest, places).ok().filter(|&(found, _)| found == value).ok_or(failure)?;
         self.take(rest, len);
         Ok(())
     }
@@ -166,14 +167,45 @@ impl<'a, 'i> Reader<'a, 'i> {
             self.data.columns[var].reserve(count.min(left));
         }
         self.data.extents[scope].open(0);
-        for _ in 0..count {
+        let plain =
+            (count >= LONG_RUN && self.offsets.is_empty()).then(|| self.model.plain_row(body)).flatten();
+        let mut left = count;
+        while left > 0 {
             self.next_row(scope);
-            match body {
-                [Node::Value(var)] => self.value(*var)?,
-                _ => self.nodes(body)?,
+            self.nodes(body)?;
+            left -= 1;
+            if let Some((vars, is_line)) = &plain {
+                let taken = self.plain_rows(vars, *is_line, left);
+                self.data.extents[scope].len += taken;
+                left -= taken;
             }
         }
         Ok(())
+    }
+
+    /// The fast path: takes up to `most` rows of ordinary integers, and leaves any other to the general one.
+    fn plain_rows(&mut self, vars: &[VarId], is_line: bool, most: usize) -> usize {
+        let (input, first) = (self.input, self.data.columns[vars[0]].len());
+        for row in 0..most {
+            let mut at = self.at;
+            let whole = vars.iter().enumerate().all(|(index, &var)| {
+                let spaced = index > 0 || !is_line;
+                if spaced && input.get(at) != Some(&b' ') {
+                    return false;
+                }
+                at += usize::from(spaced);
+                let Some((value, len)) = short_integer(&input[at..]) else { return false };
+                self.data.columns[var].push(value.into());
+                at += len;
+                true
+            });
+            if !whole || (is_line && input.get(at) != Some(&b'\n')) {
+                vars.iter().for_each(|&var| self.data.columns[var].truncate(first + row));
+                return row;
+            }
+            self.at = at + usize::from(is_line);
+        }
+        most
     }
 
     #[inline]
@@ -236,54 +268,6 @@ impl<'a, 'i> Reader<'a, 'i> {
     }
 }
 
-#[inline]
-fn ends_token(next: Option<&u8>) -> bool {
-    matches!(next, None | Some(b' ' | b'\n' | b'\r' | b'\t'))
-}
-
-/// The scaled value and the length of the number that starts `text`, or what is wrong with it.
-#[inline]
-pub fn number(text: &[u8], places: u32) -> Result<(Value, usize), &'static str> {
-    let start = usize::from(text.first() == Some(&b'-'));
-    let (mut end, mut size) = (start, 0u64);
-    while let Some(digit @ 0..=9) = text.get(end).map(|c| c.wrapping_sub(b'0')) {
-        size = size.wrapping_mul(10).wrapping_add(digit.into());
-        end += 1;
-    }
-    if places == 0 && (1..=19).contains(&(end - start)) && text[start] != b'0' && ends_token(text.get(end)) {
-        return Ok((if start == 1 { -Value::from(size) } else { size.into() }, end));
-    }
-    unusual_number(text, start, end, places)
-}
-
-/// Zero, decimals, very long numbers and mistakes. The whole part is `text[start..point]`.
-fn unusual_number(
-    text: &[u8],
-    start: usize,
-    point: usize,
-    places: u32,
-) -> Result<(Value, usize), &'static str> {
-    let whole = &text[start..point];
-    let fraction = text[point..].strip_prefix(b".").filter(|_| places > 0).unwrap_or_default();
-    let fraction = &fraction[..fraction.iter().take_while(|c| c.is_ascii_digit()).count()];
-    let end = if fraction.is_empty() { point } else { point + 1 + fraction.len() };
-    if whole.is_empty() || !ends_token(text.get(end)) {
-        return Err(if places == 0 { "is not an integer" } else { "is not a decimal number" });
-    }
-    if whole.len() > 1 && whole[0] == b'0' {
-        return Err("has a leading zero");
-    }
-    let padding = (places as usize).checked_sub(fraction.len()).ok_or("has too many decimal places")?;
-    let mut digits = whole.iter().chain(fraction).chain(std::iter::repeat_n(&b'0', padding));
-    let size = digits
-        .try_fold(0, |size: Value, c| Some(size * 10 + Value::from(c - b'0')).filter(|&s| s <= MAX_VALUE));
-    match (size.ok_or("is out of range")?, start) {
-        (0, 1) => Err("is zero with a minus sign"),
-        (size, 1) => Ok((-size, end)),
-        (size, _) => Ok((size, end)),
-    }
-}
-
 impl Stop<'_> {
     pub fn explain(self, model: &Model, data: &Data, input: &[u8]) -> String {
         let line_start = self.offset == 0 || input[self.offset - 1] == b'\n';
@@ -302,7 +286,7 @@ impl Stop<'_> {
         let wanted = match self.wanted {
             Wanted::Value(var, row) => {
                 let name = super::check::cell_name(model, data, (var, row));
-                match (&model.vars[var].kind, number(token, model.vars[var].places())) {
+                match (&model.vars[var].kind, read_number(token, model.vars[var].places())) {
                     (Kind::Number(_), Err(why)) if !token.is_empty() => {
                         return format!("{name} = {found} {why}");
                     }
@@ -314,6 +298,7 @@ impl Stop<'_> {
                 var => format!("{} = {} again", var.name, show_number(value, var.places())),
             },
             Wanted::Echo(_, index) => format!("the index {index}"),
+            Wanted::Literal([]) => "a blank line".to_owned(),
             Wanted::Literal(text) => excerpt(text),
             Wanted::Branch(branches) => {
                 let mut starts: Vec<_> = branches.iter().map(|branch| opening(model, branch)).collect();

@@ -1,32 +1,19 @@
 //! Turns an input in memory into its bytes.
 
+use std::ops::Range;
+
 use super::data::{Data, Rows};
 use super::eval::Place;
-use super::expr::{Expr, Value};
-use super::model::{End, Model, Node, VarId};
+use super::expr::Expr;
+use super::model::{End, LONG_RUN, Model, Node, VarId};
+use super::numeral::write_number;
 
 pub fn write(model: &Model, data: &Data) -> Vec<u8> {
     let cells: usize = data.columns.iter().map(|column| column.len()).sum();
-    let out = Vec::with_capacity(8 * cells + 16);
+    let out = Vec::with_capacity(12 * cells + 16);
     let mut writer = Writer { model, data, rows: Rows::default(), out };
     writer.nodes(&model.body);
     writer.out
-}
-
-#[inline]
-pub fn write_number(out: &mut Vec<u8>, value: Value, places: u32) {
-    match i64::try_from(value) {
-        Ok(small) if places == 0 => out.extend_from_slice(itoa::Buffer::new().format(small).as_bytes()),
-        _ => out.extend_from_slice(show_number(value, places).as_bytes()),
-    }
-}
-
-pub fn show_number(value: Value, places: u32) -> String {
-    if places == 0 {
-        return value.to_string();
-    }
-    let (sign, size, unit) = (if value < 0 { "-" } else { "" }, value.unsigned_abs(), 10u128.pow(places));
-    format!("{sign}{}.{:0width$}", size / unit, size % unit, width = places as usize)
 }
 
 /// Every item is written with a space after it, and the end of a line replaces the last one.
@@ -62,11 +49,11 @@ impl Writer<'_> {
                     self.out.push(b' ');
                 }
                 Node::Loop(scope, body) => {
-                    for row in self.place().run(*scope) {
-                        self.rows[*scope] = row as u32;
-                        match body[..] {
-                            [Node::Value(var)] => self.value(var),
-                            _ => self.nodes(body),
+                    let rows = self.place().run(*scope);
+                    if rows.len() < LONG_RUN || self.plain_rows(rows.clone(), body).is_none() {
+                        for row in rows {
+                            self.rows[*scope] = row as u32;
+                            self.nodes(body);
                         }
                     }
                     if let End::Line(line) = &self.model.scopes[*scope].end {
@@ -82,7 +69,21 @@ impl Writer<'_> {
         }
     }
 
-    #[inline]
+    /// The fast path, for rows of integers that fit 64 bits.
+    fn plain_rows(&mut self, rows: Range<usize>, body: &[Node]) -> Option<()> {
+        let (vars, is_line) = self.model.plain_row(body)?;
+        let columns: Vec<_> =
+            vars.iter().map(|&var| self.data.columns[var].plain(rows.clone())).collect::<Option<_>>()?;
+        let mut digits = itoa::Buffer::new();
+        for row in 0..rows.len() {
+            for (index, column) in columns.iter().enumerate() {
+                self.out.extend_from_slice(digits.format(column[row]).as_bytes());
+                self.out.push(if is_line && index + 1 == columns.len() { b'\n' } else { b' ' });
+            }
+        }
+        Some(())
+    }
+
     fn value(&mut self, id: VarId) {
         let (var, column) = (&self.model.vars[id], &self.data.columns[id]);
         let row = self.rows[var.scope] as usize;

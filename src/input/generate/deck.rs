@@ -7,7 +7,7 @@ use super::{Generator, Step};
 use crate::input::check::sort_key;
 use crate::input::data::Column;
 use crate::input::dice::Dice;
-use crate::input::expr::Value;
+use crate::input::expr::{Expr, Value};
 use crate::input::interval::Interval;
 use crate::input::model::{Arrangement, ScopeId, VarId};
 
@@ -214,8 +214,7 @@ impl Generator<'_> {
             let cursor = &mut self.decks[index].cursor;
             *cursor = if domain.contains(*cursor + 1) { *cursor + 1 } else { domain.lo };
             value = if attempt < REDRAWS { self.rng.uniform(domain) } else { *cursor };
-            self.wasted += 1;
-            self.drawn += 1;
+            self.waste(1);
         }
         Err(self.model.arrangements[index].origin)
     }
@@ -252,7 +251,7 @@ impl Generator<'_> {
                 continue;
             }
             // A tuple that fails rules about nothing but itself would fail in any other row too.
-            let own = |expr: &crate::input::expr::Expr| {
+            let own = |expr: &Expr| {
                 let mut others = expr.vars().into_iter().filter(|var| !arrangement.vars.contains(var));
                 !expr.is_positional() && others.all(|var| self.model.vars[var].scope != scope)
             };

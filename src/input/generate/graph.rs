@@ -7,7 +7,7 @@ use crate::input::dice::Dice;
 use crate::input::error::Origin;
 use crate::input::expr::Value;
 use crate::input::interval::Interval;
-use crate::input::model::{Graph, ScopeId};
+use crate::input::model::{Graph, ScopeId, VarId};
 
 type Edge = [u32; 2];
 
@@ -19,6 +19,12 @@ pub struct Edges {
     vertices: u32,
     /// The labels in use, if there are far more vertices than ends of edges; otherwise empty.
     labels: Vec<u64>,
+}
+
+impl Edges {
+    fn label(&self, graph: &Graph, vertex: u32) -> Value {
+        graph.base + Value::from(self.labels.get(vertex as usize).copied().unwrap_or(vertex.into()))
+    }
 }
 
 fn pairs(vertices: u32) -> u64 {
@@ -89,9 +95,10 @@ fn build(graph: &Graph, style: GraphStyle, vertices: u32, count: usize, rng: &mu
         rng.shuffle(&mut labels);
         for chunk in edges.chunks_mut(64) {
             let turns = rng.word();
+            chunk.as_flattened_mut().iter_mut().for_each(|end| *end = labels[*end as usize]);
             for (bit, edge) in chunk.iter_mut().enumerate() {
                 let turn = (turns >> bit & 1) as usize;
-                *edge = [labels[edge[turn] as usize], labels[edge[1 - turn] as usize]];
+                *edge = [edge[turn], edge[1 - turn]];
             }
         }
     }
@@ -123,6 +130,9 @@ impl Generator<'_> {
             let stated = stated.filter(|&n| n > 0).ok_or(origin)?;
             let vertices = stated.min(2 * rows.len() as u64) as u32;
             let mut style = self.style.graph;
+            if style == GraphStyle::Multi && self.model.vars[graph.ends[0]].guide.arrangement.is_some() {
+                style = GraphStyle::Random;
+            }
             // Rules such as `u <= i` rule out shuffled labels, so a retry also offers them in order.
             let mut limits = graph.ends.iter().flat_map(|&end| self.model.vars[end].guide.limits());
             if self.slack % 2 == 1 && limits.any(|limit| limit.expr.is_positional()) {
@@ -143,13 +153,24 @@ impl Generator<'_> {
     pub(super) fn edge_end(&mut self, index: usize, end: usize) -> Step<Value> {
         let (graph, edges) = (&self.model.graphs[index], &self.edges[index]);
         let vertex = edges.list[self.draft.rows[graph.scope] as usize - edges.first_row][end];
-        let label =
-            graph.base + Value::from(edges.labels.get(vertex as usize).copied().unwrap_or(vertex.into()));
+        let label = edges.label(graph, vertex);
         let var = graph.ends[end];
         if self.draft.domain(var)?.meet(Interval::point(label)).is_empty() {
             return Err(Origin::Constraint(graph.constraint));
         }
         self.draft.admit(var, label).map(|()| label)
+    }
+
+    pub(super) fn admits_all_labels(&mut self, var: VarId, index: usize) -> bool {
+        let (graph, edges) = (&self.model.graphs[index], &self.edges[index]);
+        let ends = [0, edges.vertices - 1].map(|vertex| edges.label(graph, vertex));
+        self.draft.steady_range(var).is_ok_and(|range| ends.into_iter().all(|label| range.contains(label)))
+    }
+
+    pub(super) fn copy_edge_ends(&mut self, index: usize, end: usize) {
+        let (graph, edges) = (&self.model.graphs[index], &self.edges[index]);
+        let column = &mut self.draft.data.columns[graph.ends[end]];
+        edges.list.iter().for_each(|edge| column.push(edges.label(graph, edge[end])));
     }
 
     /// After a failed row, offers its edge the other way round, or an ordinary edge for a loop.

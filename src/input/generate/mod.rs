@@ -11,12 +11,13 @@ mod text;
 mod total;
 
 use super::Rng;
-use super::check::accept;
+use super::check::accept_into;
+use super::data::Data;
 use super::draft::Draft;
 use super::error::{FormatError, Origin};
 use super::expr::{Expr, Value};
 use super::interval::Interval;
-use super::model::{End, MAX_CELLS, Model, Node, ROOT, ScopeId, VarId};
+use super::model::{End, LONG_RUN, MAX_CELLS, Model, Node, ROOT, ScopeId, VarId};
 use super::write::write;
 pub use scale::{Scale, Scales};
 pub use shape::{Shape, shapes};
@@ -26,30 +27,52 @@ pub use style::mixed;
 /// Tries at one row before the row around it is given up.
 const ROW_TRIES: u32 = 48;
 /// Values that may be thrown away in all, plus `WASTE_PER_VALUE` for each that is kept.
-const WASTE: usize = 400_000;
+const WASTE: usize = 100_000;
 const WASTE_PER_VALUE: usize = 16;
+
+/// How hard to try at one input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effort {
+    /// Give up before the input strays so far from the style that it no longer deserves its name.
+    Faithful,
+    AnyValidInput,
+}
 
 /// On failure, the constraint that could not be met.
 type Step<T = ()> = Result<T, Origin>;
 
 /// Makes an input and validates it. Each variable stays within its entry of `wishes` where it can.
-fn generate(model: &Model, wishes: &[Interval], style: &Style, tries: u32, rng: &mut Rng) -> Step<Vec<u8>> {
+fn generate(
+    model: &Model,
+    wishes: &[Interval],
+    style: &Style,
+    effort: Effort,
+    rng: &mut Rng,
+) -> Step<Vec<u8>> {
     let mut failure = Origin::Layout;
+    let (tries, budget) = match effort {
+        Effort::Faithful => (number::FREE_SLACK, 3 * WASTE),
+        Effort::AnyValidInput => (300, 16 * WASTE),
+    };
     let mut wasted = 0;
     for slack in 0..tries {
         // Large attempts that keep failing are cut short by skipping to the styles that favour small sizes.
-        let slack = if wasted > WASTE { slack.max(number::FREE_SLACK) } else { slack };
+        let slack = if wasted > WASTE && effort == Effort::AnyValidInput {
+            slack.max(number::FREE_SLACK)
+        } else {
+            slack
+        };
         let mut generator = Generator::new(model, wishes, style, rng, slack);
         let built = generator.row(ROOT, &model.body);
-        wasted += generator.drawn + 1;
-        let input = built.map(|()| write(model, &generator.draft.data));
-        drop(generator);
-        match input.and_then(|input| accept(model, &input).map(|_| input)) {
+        wasted += generator.drawn.min(WASTE);
+        let data = generator.finish();
+        let input = built.map(|()| write(model, &data));
+        match input.and_then(|input| accept_into(model, &input, data).map(|_| input)) {
             Ok(input) => return Ok(input),
             Err(origin) if origin != Origin::Layout => failure = origin,
             Err(_) => {}
         }
-        if wasted > 16 * WASTE {
+        if wasted >= budget {
             break;
         }
     }
@@ -106,6 +129,15 @@ impl<'a> Generator<'a> {
         }
     }
 
+    fn finish(self) -> Data {
+        self.draft.data
+    }
+
+    fn waste(&mut self, cost: usize) {
+        self.drawn += cost;
+        self.wasted += cost;
+    }
+
     fn nodes(&mut self, nodes: &[Node]) -> Step {
         for node in nodes {
             match node {
@@ -150,19 +182,19 @@ impl<'a> Generator<'a> {
             self.value(rounds)?;
         }
         let count = self.draft.place().value(&scope.count).ok().and_then(|count| usize::try_from(count).ok());
-        let room = MAX_CELLS.saturating_sub(self.drawn - self.wasted.min(self.drawn));
+        let room = MAX_CELLS.saturating_sub(self.drawn - self.wasted);
         let rows = self.draft.open(id, count.filter(|&count| count <= room).ok_or(Origin::Layout)?);
         if rows.is_empty() {
             return Ok(());
         }
-        if let &[Node::Value(var)] = body
-            && self.is_bulk(var)
-        {
-            return self.bulk(var, rows);
-        }
+
         self.draft.rows[id] = rows.start as u32;
         self.deal(id)?;
         self.lay_edges(id)?;
+        let plain = (rows.len() >= LONG_RUN && self.slack == 0).then(|| self.model.plain_row(body)).flatten();
+        if let Some((vars, _)) = plain.filter(|(vars, _)| vars.iter().all(|&var| self.is_bulk(var))) {
+            return vars.into_iter().try_for_each(|var| self.bulk(var, rows.clone()));
+        }
         for row in rows {
             self.draft.rows[id] = row as u32;
             self.persist(id, body)?;

@@ -46,6 +46,8 @@ impl Generator<'_> {
         want: &impl Fn(&mut Self, VarId, Interval) -> Value,
     ) -> Step<Value> {
         const REDRAWS: usize = 4;
+        /// A search that finds nothing takes as long as drawing many values does.
+        const SEARCH_COST: usize = 8;
         let domain = self.draft.domain(var)?.prefer(bounds);
         let keep_wish = self.slack < 2 * FREE_SLACK || (self.model.vars[var].sizing && !self.rng.one_in(4));
         let wished = if keep_wish { domain.prefer(self.wishes[var]) } else { domain };
@@ -61,6 +63,7 @@ impl Generator<'_> {
         let mut outcome = self.draft.snap(var, domain, value);
         for _ in 0..REDRAWS {
             if outcome.is_err() {
+                self.waste(SEARCH_COST);
                 outcome = self.draft.snap(var, domain, mixed(wished, self.previous, self.rng));
             }
         }
@@ -99,25 +102,29 @@ impl Generator<'_> {
         }
     }
 
-    pub(super) fn is_bulk(&self, id: VarId) -> bool {
+    /// Whether the column of `id` can be filled for the whole run of its loop without any checks.
+    pub(super) fn is_bulk(&mut self, id: VarId) -> bool {
         let var = &self.model.vars[id];
-        var.is_number() && var.guide.is_free() && self.slack == 0 && self.tallies.is_empty()
+        let counted = self.model.totals.iter().any(|total| total.scope == var.scope);
+        let unhindered = var.guide.is_steady() && var.guide.arrangement.is_none() && !counted;
+        unhindered && var.guide.edge.is_none_or(|(graph, _)| self.admits_all_labels(id, graph))
     }
 
-    /// Fills an array whose elements share one range and nothing else.
     pub(super) fn bulk(&mut self, var: VarId, rows: Range<usize>) -> Step {
-        let scope = self.model.vars[var].scope;
         let domain = self.draft.steady_range(var)?;
         let range = domain.prefer(self.wishes[var]);
         self.drawn += rows.len();
-        if self.style.picks[var] == Pick::Uniform {
-            rows.for_each(|_| self.draft.data.columns[var].push(self.rng.uniform(range)));
-            return Ok(());
-        }
-        for row in rows {
-            self.draft.rows[scope] = row as u32;
-            self.previous = domain.nearest(self.wanted(var, range));
-            self.draft.data.columns[var].push(self.previous);
+        if let Some((graph, end)) = self.model.vars[var].guide.edge {
+            self.copy_edge_ends(graph, end);
+        } else if self.style.picks[var] == Pick::Uniform {
+            let column = &mut self.draft.data.columns[var];
+            rows.for_each(|_| column.push(self.rng.uniform(range)));
+        } else {
+            for row in rows {
+                self.draft.rows[self.model.vars[var].scope] = row as u32;
+                self.previous = domain.nearest(self.wanted(var, range));
+                self.draft.data.columns[var].push(self.previous);
+            }
         }
         Ok(())
     }

@@ -3,16 +3,16 @@
 use std::sync::OnceLock;
 
 use super::style::{Landmark, MAX, Pick, Style};
-use super::{generate, unmet};
+use super::{Effort, generate, unmet};
 use crate::input::Rng;
+use crate::input::bounds::is_stated;
 use crate::input::dice::Dice;
 use crate::input::error::FormatError;
 use crate::input::expr::{Expr, Value};
 use crate::input::interval::{INFINITY, Interval};
-use crate::input::model::{Kind, Model, ROOT, VarId};
+use crate::input::model::{Kind, MAX_CELLS, Model, ROOT, Total, VarId};
 use crate::input::solve::{Estimate, cells, counts_cases, holds_cases, sizes};
 
-const TRIES: u32 = 300;
 /// Above this many cells, an input with every size at its maximum is too costly to be the usual large one.
 const HEAVY: Value = 2_000_000;
 
@@ -56,7 +56,7 @@ impl Scales {
                 .filter(|pick| **pick == Pick::Mixed)
                 .for_each(|pick| *pick = Pick::Uniform);
         }
-        generate(model, self.wishes(model, scale, rng), &style, TRIES, rng)
+        generate(model, self.wishes(model, scale, rng), &style, Effort::AnyValidInput, rng)
             .map_err(|origin| unmet(model, origin))
     }
 
@@ -84,7 +84,7 @@ impl Scales {
                 *pick = rng.one_of(&[Pick::Uniform, Pick::Uniform, Pick::Log, Pick::Log, Pick::Mixed]);
             }
         }
-        generate(model, &wishes, &style, TRIES, rng).map_err(|origin| unmet(model, origin))
+        generate(model, &wishes, &style, Effort::AnyValidInput, rng).map_err(|origin| unmet(model, origin))
     }
 }
 
@@ -131,12 +131,16 @@ pub fn large<'a>(model: &'a Model, first: &[(VarId, Value)]) -> Estimate<'a> {
     others.into_iter().for_each(|var| estimate.aim(var, INFINITY));
     let mut everything = estimate.clone();
     cases.iter().for_each(|&var| everything.aim(var, INFINITY));
-    let caps = model.totals.iter().map(|total| total.var).filter(|&var| model.vars[var].sizing);
-    let caps: Vec<_> = caps.filter(|&var| crate::input::bounds::is_stated(model, var, true)).collect();
+    let is_cap = |total: &&Total| model.vars[total.var].sizing && is_stated(model, total.var, true);
+    let caps: Vec<_> = model.totals.iter().filter(is_cap).collect();
     if caps.is_empty() && cells(model, &everything) <= HEAVY {
         return everything;
     }
-    caps.into_iter().for_each(|var| estimate.aim(var, INFINITY));
+    // Spending a cap in full would override a size that was asked to stay below its maximum.
+    let held_back = |total: &Total| {
+        first.iter().any(|&(var, goal)| goal < model.vars[var].range.hi && total.term.mentions(var))
+    };
+    caps.into_iter().filter(|total| !held_back(total)).for_each(|total| estimate.aim(total.var, INFINITY));
     cases.into_iter().for_each(|var| estimate.aim(var, 1));
     estimate
 }
@@ -150,7 +154,7 @@ pub fn balanced(model: &Model) -> Vec<(VarId, Value)> {
             .iter()
             .all(|&var| estimate.restrict(var, Interval::at_least(least.min(model.vars[var].range.hi))))
     };
-    let (mut lo, mut hi) = (0, crate::input::model::MAX_CELLS as Value);
+    let (mut lo, mut hi) = (0, MAX_CELLS as Value);
     while lo < hi {
         let middle = (lo + hi + 1) / 2;
         (lo, hi) = if fits(middle) { (middle, hi) } else { (lo, middle - 1) };

@@ -5,7 +5,7 @@ use super::{Generator, Step};
 use crate::input::dice::Dice;
 use crate::input::draft::Demand;
 use crate::input::error::Origin;
-use crate::input::expr::Value;
+use crate::input::expr::{Expr, Value};
 use crate::input::interval::Interval;
 use crate::input::model::{Model, ScopeId, Var, VarId};
 use crate::input::solve::{Estimate, term_range};
@@ -49,7 +49,7 @@ impl Generator<'_> {
             let fixed = scope.presence.is_none()
                 && model.scope_of(&scope.count).is_some_and(|s| model.encloses(s, per));
             let least = match scope.count {
-                crate::input::expr::Expr::Var(var) if scope.presence.is_none() => model.vars[var].range.lo,
+                Expr::Var(var) if scope.presence.is_none() => model.vars[var].range.lo,
                 _ => 0,
             };
             each = each.times(if fixed {
@@ -109,7 +109,8 @@ impl Generator<'_> {
             return Ok(needed);
         }
         let left = goal.prefer(self.wishes[total.var]).minus(sum);
-        if self.style.spread == Spread::Greedy {
+        let spread = if self.slack == 0 { self.style.spread } else { Spread::Random };
+        if spread == Spread::Greedy {
             return Ok(needed.prefer(left.minus(later)));
         }
         // Rounding at random is what places a lone "S" in any row of a grid.
@@ -117,7 +118,7 @@ impl Generator<'_> {
         let rounding = Value::from(self.rng.below(rows as u64));
         let [floor, cap] = [left.lo, left.hi].map(|end| (end + rounding).div_euclid(rows));
         let counts = term.lo == 0 && term.hi == 1;
-        let loose = self.style.spread == Spread::Random && !counts && rows > 1;
+        let loose = spread == Spread::Random && !counts && rows > 1;
         let leeway = if loose { (cap.min(term.hi) - term.lo).max(0) } else { 0 };
         Ok(needed.prefer(Interval::new(floor - leeway, cap + leeway)))
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::item::{Item, MAX_DEPTH, Named, item, too_deep};
 use super::lex::{Token, Tokens, unquote};
 use super::resolve::{Names, Resolver};
 use super::{MAX_NAMES, syntax};
@@ -11,7 +12,6 @@ use crate::input::expr::Expr;
 use crate::input::interval::INFINITY;
 use crate::input::model::{End, Kind, MAX_SCOPES, Model, Node, Presence, ROOT, Scope, ScopeId, VarId};
 
-const MAX_DEPTH: usize = 8;
 const MAX_BRANCHES: usize = 32;
 
 pub fn parse<'a>(
@@ -42,15 +42,6 @@ pub fn parse<'a>(
     }
     Ok((Model { body, ..parser.model }, parser.names))
 }
-
-/// What stands on a line, before its names are declared: an array's length follows its elements.
-enum Item<'a> {
-    Literal(Vec<u8>),
-    Name(&'a str, Range<usize>),
-    Array { items: Vec<Item<'a>>, count: syntax::Ast<'a>, index: Option<Named<'a>>, span: Range<usize> },
-}
-
-type Named<'a> = (&'a str, Range<usize>);
 
 struct Parser<'a, 'k> {
     tokens: Tokens<'a>,
@@ -176,12 +167,17 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn line(&mut self, scope: ScopeId) -> Result<Node, FormatError> {
+        let ends_line = |token| matches!(token, Token::Newline | Token::End | Token::Symbol("}"));
+        if self.tokens.peek() == Token::Quoted("") && ends_line(self.tokens.peek_second()) {
+            self.tokens.advance();
+            return Ok(Node::Line(vec![Node::Literal(Vec::new())]));
+        }
         let mut nodes = Vec::new();
-        while !matches!(self.tokens.peek(), Token::Newline | Token::End | Token::Symbol("}")) {
+        while !ends_line(self.tokens.peek()) {
             if let Some(&Node::Value(var)) = nodes.last() {
                 self.refuse_spaces(var)?;
             }
-            let item = self.item(0)?;
+            let item = item(&mut self.tokens, 0)?;
             nodes.push(self.declare(item, scope)?);
         }
         Ok(Node::Line(nodes))
@@ -197,56 +193,6 @@ impl<'a> Parser<'a, '_> {
             .tokens
             .error(var.span.clone(), message)
             .help("move it, or leave the space out of its alphabet"))
-    }
-
-    fn item(&mut self, depth: usize) -> Result<Item<'a>, FormatError> {
-        let span = self.tokens.span();
-        let mut items = Vec::new();
-        match (self.tokens.peek(), self.tokens.peek_second()) {
-            (Token::Name(_), _) => {
-                let (name, span) = self.tokens.name()?;
-                if self.tokens.peek() != Token::Symbol("[") {
-                    return Ok(Item::Name(name, span));
-                }
-                items.push(Item::Name(name, span));
-            }
-            (Token::Quoted(word), _) => {
-                if word.is_empty() || word.trim() != word {
-                    return Err(self
-                        .tokens
-                        .error(span, "a literal cannot be empty or have spaces at its ends"));
-                }
-                self.tokens.advance();
-                return Ok(Item::Literal(unquote(word)));
-            }
-            (Token::Number(..), _) | (Token::Symbol("-"), Token::Number(..)) => {
-                let sign = if self.tokens.eat("-") { "-" } else { "" };
-                let literal = format!("{sign}{}", &self.tokens.source[self.tokens.span()]);
-                self.tokens.advance();
-                return Ok(Item::Literal(literal.into_bytes()));
-            }
-            (Token::Symbol("("), _) if depth == MAX_DEPTH => return Err(self.too_deep(span)),
-            (Token::Symbol("("), _) => {
-                self.tokens.advance();
-                items.push(self.item(depth + 1)?);
-                while !self.tokens.eat(")") {
-                    items.push(self.item(depth + 1)?);
-                }
-            }
-            _ => {
-                let help = "separate values with spaces, and put fixed text in quotes";
-                return Err(self.tokens.expected("a name, a number or a quoted word").help(help));
-            }
-        }
-        self.tokens.expect("[")?;
-        let count = syntax::arithmetic(&mut self.tokens)?;
-        let index = if self.tokens.eat("as") { Some(self.tokens.name()?) } else { None };
-        self.tokens.expect("]")?;
-        if self.tokens.peek() == Token::Symbol("[") {
-            let error = self.tokens.error(self.tokens.span(), "an array has one length");
-            return Err(error.help("write a matrix as `repeat n { a[m] }`"));
-        }
-        Ok(Item::Array { items, count, index, span: self.tokens.since(span.start) })
     }
 
     fn declare(&mut self, item: Item<'a>, scope: ScopeId) -> Result<Node, FormatError> {
@@ -347,10 +293,6 @@ impl<'a> Parser<'a, '_> {
         error.help(format!("give this one its own name, such as `{name}2`"))
     }
 
-    fn too_deep(&self, span: Range<usize>) -> FormatError {
-        self.tokens.error(span, format!("loops and arrays are nested more than {MAX_DEPTH} deep"))
-    }
-
     /// Only what stands directly in a branch is optional; the elements of an array there are not.
     fn presence_in(&self, scope: ScopeId) -> Option<Presence> {
         self.branch.filter(|branch| self.model.vars[branch.choice].scope == scope)
@@ -380,7 +322,7 @@ impl<'a> Parser<'a, '_> {
     ) -> Result<ScopeId, FormatError> {
         let id = self.model.scopes.len();
         if self.model.depth(parent) == MAX_DEPTH {
-            return Err(self.too_deep(span));
+            return Err(too_deep(&self.tokens, span));
         }
         if id == MAX_SCOPES {
             let message = format!("the layout has more than {} loops and arrays", MAX_SCOPES - 1);

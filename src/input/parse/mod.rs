@@ -1,5 +1,6 @@
 //! From the text of a layout and its constraints to a `Model`.
 
+mod item;
 mod layout;
 mod lex;
 mod resolve;

@@ -8,7 +8,7 @@ use crate::input::data::{Data, Rows};
 use crate::input::draft::Draft;
 use crate::input::eval::Place;
 use crate::input::expr::{Expr, Op, Value};
-use crate::input::model::{End, MAX_CELLS, Model, Node, Property, ScopeId, VarId};
+use crate::input::model::{End, MAX_CELLS, Model, Node, Property, ScopeId, Sequence, VarId};
 
 /// Says which elements go when a size has been lowered.
 #[derive(Default)]
@@ -152,7 +152,7 @@ impl Copier<'_> {
             None => kept(old.len(), count, self.first_dropped(id, old.len().saturating_sub(count))).collect(),
         };
         let rows = self.draft.open(id, count);
-        let is_permuted = |sequence: &&crate::input::model::Sequence| {
+        let is_permuted = |sequence: &&Sequence| {
             sequence.property == Property::Permutation && (sequence.scope, sequence.per) == (id, scope.parent)
         };
         for (row, &offset) in rows.clone().zip(&offsets) {

@@ -90,11 +90,15 @@ impl<'a> Estimate<'a> {
 
     /// Whether `rule` holds for every value of `var`, as opposed to those with company.
     fn binds(&self, rule: &Rule, var: VarId) -> bool {
-        let model = self.model;
-        [Some(var), self.focus.filter(|_| self.occurs(var))].into_iter().flatten().any(|witness| {
-            model.encloses(rule.scope, model.vars[witness].scope)
-                && rule.vars().all(|other| model.accompanies(other, witness))
-        })
+        let (model, own) = (self.model, self.model.vars[var].scope);
+        let always_runs = model.encloses(own, rule.scope)
+            && self.rows(model.between(own, rule.scope)).lo > 0
+            && rule.vars().all(|other| model.vars[other].presence.is_none());
+        always_runs
+            || [Some(var), self.focus.filter(|_| self.occurs(var))].into_iter().flatten().any(|witness| {
+                model.encloses(rule.scope, model.vars[witness].scope)
+                    && rule.vars().all(|other| model.accompanies(other, witness))
+            })
     }
 
     fn tighten(

@@ -6,7 +6,7 @@ use crate::input::error::Origin;
 use crate::input::expr::{Expr, Op, Value};
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::{End, Kind, MAX_VARS, Model, Node, ROOT, Rule, Total, VarId};
-use crate::input::read::number;
+use crate::input::numeral::read_number;
 
 fn add(model: &mut Model, expr: Expr, origin: Origin, derived: bool) {
     if let Some(scope) = model.scope_of(&expr).filter(|_| expr != Expr::Const(1)) {
@@ -28,9 +28,9 @@ pub fn add_checked(model: &mut Model) {
     }
     for index in 0..model.graphs.len() {
         let graph = model.graphs[index].clone();
-        let lowest =
-            graph.ends.iter().map(|&end| model.vars[end].range.lo).filter(|&lo| lo > -INFINITY).min();
-        let base = lowest.unwrap_or(1);
+        // Under `v < u` the first label is the lower bound of v.
+        let [u, v] = graph.ends.map(|end| Some(model.vars[end].range.lo).filter(|&lo| lo > -INFINITY));
+        let base = u.unwrap_or(1).min(v.unwrap_or(INFINITY));
         model.graphs[index].base = base;
         let (n, m) = (graph.vertices.clone(), model.scopes[graph.scope].count.clone());
         let mut imply = |constraint: Option<usize>, expr: Expr| {
@@ -97,12 +97,12 @@ fn confine(model: &mut Model, var: VarId, range: Interval, origin: Origin) {
 fn avoid(model: &mut Model, closing: &[u8], first: &Node) {
     let Node::Line(items) = first else { return };
     let words: Vec<_> = closing.split(|&c| c == b' ').collect();
-    let differs = |(item, word): (&Node, &&[u8])| match item {
-        &Node::Value(var) if model.vars[var].is_text() => {
+    let differs = |(item, word): (&Node, &&[u8])| match *item {
+        Node::Value(var) if model.vars[var].is_text() => {
             Some(Expr::Same(false, Box::new(Expr::Var(var)), Box::new(Expr::Word(word.to_vec()))))
         }
-        &Node::Value(var) => {
-            let (value, _) = number(word, model.vars[var].places()).ok()?;
+        Node::Value(var) => {
+            let (value, _) = read_number(word, model.vars[var].places()).ok()?;
             Some(Expr::bin(Op::Ne, Expr::Var(var), Expr::Const(value)))
         }
         _ => None,
@@ -127,7 +127,7 @@ pub fn cap_terms(model: &mut Model) {
         index += 1;
         let (estimate, origin) = (Estimate::new(model), Origin::Constraint(total.constraint));
         let (least, per) = (term_range(model, &estimate, &total).lo, model.vars[total.var].scope);
-        if least < 0 {
+        if least < 0 || matches!(total.term, Expr::Letters(..)) {
             continue;
         }
         let others = (estimate.rows(model.between(per, total.scope)).lo - 1).max(0);

@@ -3,8 +3,8 @@
 mod scalars;
 mod structures;
 
-use super::generate;
 use super::style::{GraphStyle, MAX, MIN, Pick, Spread, Style};
+use super::{Effort, generate};
 use crate::input::Rng;
 use crate::input::bounds::Extreme;
 use crate::input::expr::Value;
@@ -14,8 +14,6 @@ use crate::input::solve::{Estimate, cells, sizes};
 
 const MAX_SHAPES: usize = 60;
 const MAX_LARGE: usize = 25;
-/// A shape that is still not met after this many tries has drifted too far to deserve its name.
-const TRIES: u32 = 8;
 
 /// One kind of edge case.
 #[derive(Debug, Clone)]
@@ -39,7 +37,7 @@ impl Shape {
     pub(in crate::input) fn make(&self, model: &Model, rng: &mut Rng) -> Option<Vec<u8>> {
         // A shape of some other format has nothing to say about this one.
         let own = self.wishes.len() == model.vars.len();
-        own.then(|| generate(model, &self.wishes, &self.style, TRIES, rng).ok()).flatten()
+        own.then(|| generate(model, &self.wishes, &self.style, Effort::Faithful, rng).ok()).flatten()
     }
 }
 
