@@ -1,0 +1,62 @@
+//! Annotations for GitHub Actions: one per rejected submission or failed check.
+
+use std::io::{self, Write};
+
+use super::log::without_commands;
+use super::{Results, phrase};
+use crate::error::Exit;
+use crate::judge::Grading;
+use crate::verify::Verification;
+
+pub fn annotate(results: &Results, out: &mut dyn Write) -> io::Result<()> {
+    match results {
+        Results::Grade(grading) => grade(grading, out),
+        Results::Verify(verification) => verify(verification, out),
+    }
+}
+
+fn grade(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
+    marks(phrase::marks(grading.incomplete, grading.shard), out)?;
+    for result in grading.results.iter().filter(|result| result.exit() != Exit::Success) {
+        let outcome = result.verdict.map_or("no verdict", |verdict| verdict.meaning());
+        let title = format!("{} {}: {outcome}", result.problem, result.submission);
+        let message = phrase::explanation(result) + &phrase::summary(result);
+        command("error", Some(&result.submission), &title, &message, out)?;
+    }
+    Ok(())
+}
+
+fn verify(verification: &Verification, out: &mut dyn Write) -> io::Result<()> {
+    marks(phrase::marks(verification.incomplete, verification.shard), out)?;
+    for problem in &verification.problems {
+        for check in problem.checks.iter().filter(|check| phrase::has_failed(check)) {
+            let title = format!("{} {}", problem.problem, check.name);
+            command("error", check.file.as_deref(), &title, &phrase::check_failure(check), out)?;
+        }
+    }
+    Ok(())
+}
+
+fn marks(marks: Vec<String>, out: &mut dyn Write) -> io::Result<()> {
+    marks.iter().try_for_each(|mark| command("warning", None, "hideseek", mark, out))
+}
+
+fn command(
+    level: &str,
+    file: Option<&str>,
+    title: &str,
+    message: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let file =
+        file.map(|file| format!("file={},", property(file.trim_start_matches("./")))).unwrap_or_default();
+    writeln!(out, "::{level} {file}title={}::{}", property(title), data(message.trim_end()))
+}
+
+fn data(text: &str) -> String {
+    without_commands(text).replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

@@ -1,0 +1,239 @@
+//! The wording that the formats share, as plain text.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::judge::{ELSEWHERE, Grading, Shard, ShownLimits, SubmissionResult, TestResult};
+use crate::problem::Verdict;
+use crate::sandbox::Isolation;
+use crate::text::count;
+use crate::units::{ByteSize, measured, seconds};
+use crate::verify::{Check, Status, Verification};
+
+pub fn time(ms: f64) -> String {
+    measured(Duration::try_from_secs_f64(ms / 1000.0).unwrap_or_default())
+}
+
+pub fn memory(kib: u64) -> String {
+    ByteSize(kib.saturating_mul(1024)).to_string()
+}
+
+pub fn limits(limits: ShownLimits) -> String {
+    format!("{}, {}", seconds(Duration::from_millis(limits.time_ms)), memory(limits.memory_kib))
+}
+
+/// Without the noise that adding fractions leaves.
+pub fn number(value: f64) -> String {
+    // Adding zero turns the -0 of an empty sum into 0.
+    ((value * 1e4).round() / 1e4 + 0.0).to_string()
+}
+
+pub fn score(score: f64, max_score: f64) -> String {
+    format!("{}/{}", number(score), number(max_score))
+}
+
+/// Whether the score says more than the verdict does.
+pub fn is_scored(result: &SubmissionResult) -> bool {
+    let implied = if result.verdict == Some(Verdict::Ac) { 100.0 } else { 0.0 };
+    !result.groups.is_empty() || result.score != implied
+}
+
+pub fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or_default()
+}
+
+pub fn problem(id: &str, title: &str) -> String {
+    if title.is_empty() || title == id { id.into() } else { format!("{id} {title}") }
+}
+
+pub fn language(result: &SubmissionResult) -> &str {
+    if result.language_name.is_empty() { &result.language } else { &result.language_name }
+}
+
+/// The limits before any allowance.
+pub fn own_limits(result: &SubmissionResult) -> ShownLimits {
+    result.base_limits.unwrap_or(result.limits)
+}
+
+/// Why a submission or a test has no verdict.
+pub fn reason(skipped: Option<&str>) -> &str {
+    skipped.unwrap_or("not run")
+}
+
+/// A file that nothing was done with.
+pub fn is_skipped(result: &SubmissionResult) -> bool {
+    result.verdict.is_none() && result.tests.iter().all(|test| test.verdict.is_none())
+}
+
+pub fn is_elsewhere(skipped: Option<&str>) -> bool {
+    skipped == Some(ELSEWHERE)
+}
+
+/// What makes a report less than the whole result.
+pub fn marks(incomplete: bool, shard: Option<Shard>) -> Vec<String> {
+    let incomplete = incomplete.then(|| "incomplete: interrupted before everything had run".to_owned());
+    let shard =
+        shard.map(|it| format!("shard {}/{}: join the shards with `hideseek merge`", it.index, it.count));
+    incomplete.into_iter().chain(shard).collect()
+}
+
+pub fn allowance(result: &SubmissionResult) -> Option<String> {
+    let (own, allowed) = (limits(result.base_limits?), limits(result.limits));
+    Some(format!("allowance: {} gets {allowed} instead of {own}", language(result)))
+}
+
+/// The weakest isolation of anything that ran, unless it is full.
+pub fn isolation<'a>(results: impl IntoIterator<Item = &'a SubmissionResult>) -> Option<String> {
+    match results.into_iter().filter(|it| !is_skipped(it)).map(|it| it.isolation).min()? {
+        Isolation::Full => None,
+        Isolation::Partial => Some("isolation: partial (`hideseek doctor` says what is missing)".into()),
+        Isolation::Off => Some("isolation: off".into()),
+    }
+}
+
+/// Each distinct allowance, the isolation and the marks.
+pub fn notes(grading: &Grading) -> Vec<String> {
+    let mut notes: Vec<_> = grading.results.iter().filter_map(allowance).collect();
+    notes.sort();
+    notes.dedup();
+    notes.extend(isolation(&grading.results));
+    notes.extend(marks(grading.incomplete, grading.shard));
+    notes
+}
+
+/// What follows a submission's verdict: `52 of 64 passed · slowest 14 ms · peak 7.3 MB`.
+pub fn summary(result: &SubmissionResult) -> String {
+    let why = reason(result.skipped.as_deref());
+    if result.tests.is_empty() {
+        return result.verdict.map_or(why, |verdict| verdict.meaning()).into();
+    }
+    let mut parts = vec![format!("{} of {} passed", result.passed(), result.tests.len())];
+    match (result.tests.iter().filter(|test| test.verdict.is_none()).count(), result.verdict) {
+        (0, _) => {}
+        (unrun, None) => parts.push(format!("{unrun} not run ({why})")),
+        (unrun, Some(_)) => parts.push(format!("{unrun} not run")),
+    }
+    if is_scored(result) {
+        parts.push(format!("score {}", score(result.score, result.max_score)));
+    }
+    parts.push(format!("slowest {}", time(result.slowest_ms())));
+    parts.push(format!("peak {}", memory(result.peak_kib())));
+    parts.join(" · ")
+}
+
+/// A submission's message unless a test has it too: the compiler's, or a fault in scoring.
+pub fn own_message(result: &SubmissionResult) -> Option<&str> {
+    let repeated = result.tests.iter().any(|test| test.message == result.message);
+    (!repeated && !result.message.is_empty()).then_some(&result.message)
+}
+
+pub fn test_message(test: &TestResult) -> &str {
+    match test.verdict {
+        None => reason(test.skipped.as_deref()),
+        Some(verdict) if test.failed() && test.message.is_empty() => verdict.meaning(),
+        Some(_) => &test.message,
+    }
+}
+
+/// The cause of a submission's verdict, in one line.
+pub fn cause(result: &SubmissionResult) -> String {
+    match (own_message(result), result.first_failure(), result.verdict) {
+        // Compilers often begin with where they were, not with what is wrong.
+        (Some(text), ..) => {
+            text.lines().find(|line| line.contains("error")).unwrap_or(first_line(text)).into()
+        }
+        (None, Some(test), _) => format!("{}: {}", test.name, test_message(test)),
+        (None, None, None) => first_line(reason(result.skipped.as_deref())).into(),
+        (None, None, Some(_)) => String::new(),
+    }
+}
+
+/// A test's input, diff and standard error. Only the lines of the diff begin with `-` or `+`.
+pub fn evidence(test: &TestResult) -> String {
+    let labelled = |label: &str, text: &str| -> String {
+        let labels = [label].into_iter().chain(std::iter::repeat(""));
+        labels.zip(text.lines()).map(|(label, line)| format!("{label:8}{line}\n")).collect()
+    };
+    let diff: String = test.diff.lines().flat_map(|line| [line, "\n"]).collect();
+    labelled("input", &test.input) + &diff + &labelled("stderr", &test.stderr)
+}
+
+/// A failed test in full.
+pub fn failure(test: &TestResult) -> String {
+    let verdict = test.verdict.map(|verdict| verdict.to_string()).unwrap_or_default();
+    format!("{verdict} on {}: {}\n{}", test.name, test_message(test), evidence(test))
+}
+
+/// Why a submission was not accepted, in full.
+pub fn explanation(result: &SubmissionResult) -> String {
+    let own = own_message(result).map(|message| format!("{}\n", message.trim_end()));
+    own.into_iter().chain(result.first_failure().map(failure)).collect()
+}
+
+/// `12 AC, 3 WA`.
+pub fn verdict_counts(verdicts: impl Iterator<Item = Verdict>, show: fn(Verdict) -> String) -> Vec<String> {
+    let mut counts = BTreeMap::new();
+    verdicts.for_each(|verdict| *counts.entry(verdict).or_insert(0_usize) += 1);
+    counts.into_iter().map(|(verdict, count)| format!("{count} {}", show(verdict))).collect()
+}
+
+/// `5 submissions: 3 AC, 1 WA, 1 without a verdict`.
+pub fn class_summary(grading: &Grading, show: fn(Verdict) -> String) -> String {
+    let mut parts = verdict_counts(grading.results.iter().filter_map(|it| it.verdict), show);
+    let skipped = grading.results.iter().filter(|it| is_skipped(it)).count();
+    let open = grading.results.iter().filter(|it| it.verdict.is_none()).count() - skipped;
+    parts.extend((open > 0).then(|| format!("{open} without a verdict")));
+    parts.extend((skipped > 0).then(|| format!("{skipped} skipped")));
+    let total = count(grading.results.len(), "submission");
+    if parts.is_empty() { total } else { format!("{total}: {}", parts.join(", ")) }
+}
+
+pub fn has_failed(check: &Check) -> bool {
+    !matches!(check.status, Status::Passed | Status::Skipped)
+}
+
+pub fn status(status: Status) -> &'static str {
+    match status {
+        Status::Passed => "ok",
+        Status::Skipped => "skipped",
+        Status::Failed | Status::Unreadable => "FAILED",
+        Status::Error => "ERROR",
+    }
+}
+
+/// A failed check in full.
+pub fn check_failure(check: &Check) -> String {
+    let explanation = check.result.as_ref().map(explanation).unwrap_or_default();
+    let message = check.message.trim_end();
+    if message.contains(explanation.trim_end()) {
+        format!("{message}\n")
+    } else {
+        format!("{message}\n{explanation}")
+    }
+}
+
+/// How far the slowest test was from the time limit.
+pub fn margin(result: &SubmissionResult) -> String {
+    // Below a tenth of a millisecond the ratio would only measure the clock.
+    let (slowest, limit) = (result.slowest_ms().max(0.1), result.limits.time_ms.max(1) as f64);
+    let (ratio, side) = if slowest > limit { (slowest / limit, "over") } else { (limit / slowest, "under") };
+    let stopped = result.tests.iter().any(|test| test.verdict == Some(Verdict::Tle));
+    match (stopped, side) {
+        // A run that is stopped at the limit does not show how long it would have taken.
+        (true, "under") => "timed out".into(),
+        (true, _) => format!("≥{ratio:.1}× over"),
+        _ => format!("{ratio:.*}× {side}", usize::from(ratio < 10.0)),
+    }
+}
+
+pub fn check_summary(verification: &Verification) -> String {
+    let with = |status| verification.checks().filter(|check| check.status == status).count();
+    let failed = verification.checks().filter(|check| has_failed(check)).count();
+    format!("{} passed, {failed} failed, {} skipped", with(Status::Passed), with(Status::Skipped))
+}
+
+/// The isolation and the marks.
+pub fn check_notes(verification: &Verification) -> Vec<String> {
+    let isolation = isolation(verification.checks().filter_map(|check| check.result.as_ref()));
+    isolation.into_iter().chain(marks(verification.incomplete, verification.shard)).collect()
+}

@@ -1,0 +1,49 @@
+//! Makes every string in the results printable. File names arrive raw, and `merge` reads anyone's JSON.
+
+use super::Results;
+use crate::judge::SubmissionResult;
+use crate::text::visible;
+
+pub fn results(results: &mut Results) {
+    match results {
+        Results::Grade(grading) => grading.results.iter_mut().for_each(submission),
+        Results::Verify(verification) => {
+            for problem in &mut verification.problems {
+                [&mut problem.problem, &mut problem.title].into_iter().for_each(line);
+                for check in &mut problem.checks {
+                    check.file.iter_mut().chain([&mut check.name]).for_each(line);
+                    lines(&mut check.message);
+                    check.result.iter_mut().for_each(submission);
+                }
+            }
+        }
+    }
+}
+
+fn submission(result: &mut SubmissionResult) {
+    let SubmissionResult { problem, title, submission, language, language_name, .. } = result;
+    [problem, title, submission, language, language_name].into_iter().for_each(line);
+    result.skipped.iter_mut().chain([&mut result.message]).for_each(lines);
+    result.groups.iter_mut().map(|group| &mut group.name).for_each(line);
+    for test in &mut result.tests {
+        test.skipped.iter_mut().chain([&mut test.name, &mut test.message]).for_each(line);
+        [&mut test.input, &mut test.diff, &mut test.stderr].into_iter().for_each(lines);
+    }
+}
+
+fn is_plain(byte: u8) -> bool {
+    matches!(byte, b' '..=b'~')
+}
+
+fn line(text: &mut String) {
+    if !text.bytes().all(is_plain) {
+        *text = visible(text.as_bytes(), usize::MAX);
+    }
+}
+
+fn lines(text: &mut String) {
+    if !text.bytes().all(|byte| is_plain(byte) || byte == b'\n') {
+        let shown: Vec<_> = text.split('\n').map(|line| visible(line.as_bytes(), usize::MAX)).collect();
+        *text = shown.join("\n");
+    }
+}
