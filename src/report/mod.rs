@@ -18,6 +18,8 @@ mod phrase;
 mod reveal;
 mod scrub;
 mod terminal;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
