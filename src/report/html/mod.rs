@@ -86,7 +86,7 @@ fn grid(results: &[&SubmissionResult], out: &mut dyn Write) -> io::Result<()> {
                 out,
                 r#"<td class="text" colspan="{}">{}"#,
                 columns.len().max(1),
-                phrase::summary(result)
+                Escaped(&phrase::summary(result))
             )?;
         }
         for (column, test) in result.tests.iter().enumerate() {
