@@ -1,0 +1,73 @@
+//! Reads an ICPC (Kattis, DOMjudge) problem package in place: legacy, 2025-09 and its drafts.
+//!
+//! Published packages mix the versions, so a key is honoured wherever its meaning is plain. What would
+//! change a verdict and cannot be honoured is refused by name.
+
+mod cases;
+mod expectations;
+mod glob;
+mod groups;
+mod limits;
+mod package;
+mod submissions;
+mod validators;
+mod yaml;
+
+use std::path::Path;
+
+use self::package::Package;
+use super::model::{Problem, Tests};
+use super::scoring::Scoring;
+use crate::error::{Error, Result};
+use crate::event::Events;
+use crate::text;
+
+pub fn holds(folder: &Path) -> bool {
+    ["problem.yaml", limits::INI].iter().any(|file| folder.join(file).is_file())
+        || folder.join("data/secret").is_dir()
+}
+
+pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
+    let package = Package::open(folder, events)?;
+    let static_validator = folder.join("static_validator");
+    if static_validator.exists() {
+        let message = "static validators are not supported; remove it to judge by the tests alone";
+        return Err(Error::usage(message).within(static_validator.display()));
+    }
+    let mut problem =
+        Problem::new(id, folder.to_owned(), Tests::Given { tests: Vec::new(), scoring: Scoring::PassFail });
+    problem.title = match package.title()? {
+        Some(title) => title,
+        None => text::visible(limits::ini_value(&package, "name")?.unwrap_or_default().as_bytes(), 200),
+    };
+    if let Some(languages) = package.settings.get("languages") {
+        let codes = languages.words()?;
+        problem.languages =
+            (codes != ["all"]).then(|| codes.iter().flat_map(|code| language_ids(code)).collect());
+    }
+    let include = folder.join("include");
+    if let Some(reason) = package.unfilled_constant(&include)? {
+        return Err(Error::usage(reason).within(include.display()));
+    }
+    problem.include = include.is_dir().then_some(include);
+    limits::apply(&package, &mut problem)?;
+    validators::apply_output(&package, &mut problem)?;
+    validators::apply_input(&package, &mut problem)?;
+    let (tests, data) = cases::read(&package, &mut problem)?;
+    let scoring = groups::scoring(&package, &data, problem.checker.is_custom())?;
+    submissions::apply(&package, &tests, &scoring, &mut problem)?;
+    problem.tests = Tests::Given { tests, scoring };
+    Ok(problem)
+}
+
+/// Our languages for one of the format's codes, the usual one first.
+fn language_ids(code: &str) -> Vec<String> {
+    match code {
+        "python3" | "python3numpy" => vec!["python".into(), "pypy".into()],
+        "bash" => vec!["shell".into()],
+        _ => vec![code.into()],
+    }
+}
+
+#[cfg(test)]
+mod tests;
