@@ -129,6 +129,8 @@ pub struct Total {
     pub term: Expr,
     pub scope: ScopeId,
     pub constraint: usize,
+    /// For a hidden total of counts: the total of which each row counted uses up a part.
+    pub serves: Option<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

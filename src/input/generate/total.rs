@@ -95,11 +95,21 @@ impl Generator<'_> {
         Ok(())
     }
 
+    /// What a total may come to, given what has been spent of any total that it serves.
+    fn goal(&mut self, index: usize) -> Step<Interval> {
+        let total = &self.model.totals[index];
+        let own = self.draft.domain(total.var)?;
+        let Some(served) = total.serves else { return Ok(own) };
+        let left = self.goal(served)?.minus(Interval::point(self.tallies[served].sum));
+        let rows = Interval::point(left.hi / self.tallies[served].term.lo.max(1));
+        Ok(own.prefer(Interval::at_most(rows.plus(Interval::point(self.tallies[index].sum)).hi)))
+    }
+
     /// What the current row must add to a total, or if `fair`, what it should add to follow the style.
     pub(super) fn share(&mut self, index: usize, fair: bool) -> Step<Interval> {
         let total = &self.model.totals[index];
         let demands = std::mem::take(&mut self.draft.demands);
-        let goal = self.draft.domain(total.var);
+        let goal = self.goal(index);
         self.draft.demands = demands;
         let (goal, Tally { sum, term }) = (goal?, &self.tallies[index]);
         let rest = self.remaining(self.model.vars[total.var].scope, total.scope);

@@ -275,7 +275,7 @@ impl Resolver<'_, '_> {
         let name = model.sources[constraint][span.clone()].to_owned();
         let var = model.add_var(&name, model.scopes[scope].span.clone(), per, Kind::Total(places));
         model.vars[var].order = last.unwrap_or(0) | 1;
-        model.totals.push(Total { var, term, scope, constraint });
+        model.totals.push(Total { var, term, scope, constraint, serves: None });
         Ok(Term::Number((Expr::Var(var), places)))
     }
 

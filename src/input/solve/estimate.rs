@@ -140,10 +140,14 @@ impl<'a> Estimate<'a> {
     pub fn restrict(&mut self, var: VarId, range: Interval) -> bool {
         let before = self.ranges.clone();
         self.ranges[var] = before[var].meet(range);
+        let mut emptied = Vec::new();
         let possible = self.ranges[var] == before[var]
             || (!self.ranges[var].is_empty()
-                && self.tighten(1 << var, FUEL_FOR_A_TRIAL, &mut Vec::new()).is_ok()
-                && !self.ranges[var].is_empty());
+                && self.tighten(1 << var, FUEL_FOR_A_TRIAL, &mut emptied).is_ok()
+                && !emptied
+                    .iter()
+                    .filter_map(|conflict| conflict.var)
+                    .any(|other| self.model.accompanies(other, var)));
         if !possible {
             self.ranges = before;
         }

@@ -144,7 +144,13 @@ pub fn cap_terms(model: &mut Model) {
             let var = model.add_var("", inner.span, per, Kind::Total(0));
             let order = model.vars[total.var].order;
             model.vars[var].order = order;
-            model.totals.push(Total { var, term: inner.count, scope: inner.parent, ..total });
+            model.totals.push(Total {
+                var,
+                term: inner.count,
+                scope: inner.parent,
+                serves: Some(index - 1),
+                ..total
+            });
             add(model, Expr::Var(var).times(least).at_most(Expr::Var(total.var)), origin, true);
         }
     }

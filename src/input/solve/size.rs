@@ -20,7 +20,8 @@ pub fn mark_sizing(model: &mut Model) {
         }
         // Whatever a size must reach is a size as well, as m is in `len(s) == m`.
         let lower = model.vars[var].guide.limits().filter(|limit| !limit.upper);
-        pending.extend(lower.flat_map(|limit| limit.expr.vars()));
+        let is_earlier = |&other: &VarId| model.vars[other].order < model.vars[var].order;
+        pending.extend(lower.flat_map(|limit| limit.expr.vars()).filter(is_earlier));
         let adds_sizes = |total: &&Total| {
             total.term.mentions(var)
                 && !total.term.any(|e| matches!(e, Expr::Letters(..) | Expr::Char(..)))

@@ -104,6 +104,12 @@ fn limits_of_size_and_nesting() {
 }
 
 #[test]
+fn later_values_that_a_size_limits_do_not_count_as_sizes() {
+    let constraints = "1 <= t <= 4; 2 <= n <= 12; -20 <= x < y <= 50; x*y <= n; tree(n, u, v)";
+    assert_eq!(try_format("t;repeat t {;n;x y;repeat n-1 { u v };}", constraints).map(drop), Ok(()));
+}
+
+#[test]
 fn misplaced_names_and_words() {
     starts("a[2];b[2]", "a <= b", "a <= b: this relates values from two separate loops");
     starts("repeat 2 { u };repeat 2 { u }", "", "u: `u` already names something in another scope");

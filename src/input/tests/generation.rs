@@ -124,6 +124,10 @@ fn tight_constraints_are_met_at_full_size() {
         ("a[300]", "0 <= a <= 10^9; sum(a) == 12345"),
         ("a[300]", "-9 <= a <= 9; sum(a) == 0"),
         ("a[300]", "0 <= a <= 10^9; count(a == 0) == 7"),
+        (
+            "t;repeat t {;n;repeat n { s };}",
+            r#"1 <= t <= 30; 1 <= n <= 900; chars(s, "ab"); sum(len(s)) <= 900"#,
+        ),
         ("a[300];s", "1 <= a <= 10^9; s == sum(a)"),
         ("a[300];k", "1 <= a <= k <= 10^9"),
         ("a[300 as i];b[300]", "1 <= a, b <= 3; a[i] < b[i]"),
