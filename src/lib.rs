@@ -1,8 +1,25 @@
+//! hideseek has no public Rust API. This library exists for the binary, the benchmark and the fuzzers,
+//! and may change in any release.
+#![doc(hidden)]
+#![deny(unsafe_code)]
+
 pub mod blob;
 pub mod check;
-pub mod error;
-pub mod event;
-pub mod program;
-pub mod sandbox;
-pub mod text;
-pub mod units;
+pub mod cli;
+mod error;
+mod event;
+pub mod input;
+mod judge;
+mod problem;
+mod program;
+#[path = "../reference/mod.rs"]
+pub mod reference;
+mod report;
+mod sandbox;
+mod search;
+mod suite;
+mod text;
+mod units;
+mod verify;
+
+pub use problem::fuzz_spec;

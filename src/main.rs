@@ -1,1 +1,5 @@
-fn main() {}
+//! The `hideseek` command.
+
+fn main() -> std::process::ExitCode {
+    hideseek::cli::main()
+}

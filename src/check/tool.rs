@@ -16,7 +16,7 @@ use crate::text;
 const FEEDBACK: &str = "feedback/";
 
 /// How the program is called and what its exit code means.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
     /// Exit code 0 accepts and 1 rejects.

@@ -92,7 +92,7 @@ pub fn all_included(files: &Files) -> Vec<PathBuf> {
 }
 
 /// Resolves `.` and `..` without looking at the disk.
-pub fn tidy(path: &Path) -> PathBuf {
+fn tidy(path: &Path) -> PathBuf {
     let mut tidied = PathBuf::new();
     for component in path.components() {
         match component {

@@ -164,7 +164,7 @@ impl Languages {
     pub fn named(&self, name: &str) -> Result<&Arc<Language>> {
         self.find(&name.to_lowercase()).or_else(|| self.find(name)).ok_or_else(|| {
             let ids: Vec<&str> = self.0.iter().map(|language| language.id.as_str()).collect();
-            Error::usage(format!("unknown language `{name}`; choose from {}", ids.join(", ")))
+            Error::missing_toolchain(format!("unknown language `{name}`; choose from {}", ids.join(", ")))
         })
     }
 

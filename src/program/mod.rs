@@ -17,7 +17,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 pub use cache::{Cache, Entry, files_in};
-pub use gather::{is_clutter, tidy};
+pub use gather::is_clutter;
 pub use language::{EXECUTABLE, Language, Languages};
 pub use source::{Reading, Source, is_program};
 pub use tokens::Syntax;

@@ -9,6 +9,16 @@ pub fn without_commands(text: &str) -> String {
     text.replace("##[", "##\\[")
 }
 
+/// Also breaks the `::` at the start of a line.
+pub fn defused(text: &str) -> String {
+    let defuse = |line: &str| {
+        let start =
+            strip_str(line).flat_map(str::chars).skip_while(|&c| c.is_whitespace() || c == '\u{feff}');
+        if start.take(2).eq([':', ':']) { line.replacen(':', "\\:", 1) } else { line.to_owned() }
+    };
+    without_commands(text).split_inclusive('\n').map(defuse).collect()
+}
+
 /// Works on whole lines, since a command could be put together from fields that are each harmless.
 pub struct Defused<W> {
     out: W,
@@ -21,13 +31,8 @@ impl<W: Write> Defused<W> {
     }
 
     fn end_line(&mut self) -> io::Result<()> {
-        let mut line = without_commands(&String::from_utf8_lossy(&self.line));
+        let line = defused(&String::from_utf8_lossy(&self.line));
         self.line.clear();
-        let start =
-            strip_str(&line).flat_map(str::chars).skip_while(|&c| c.is_whitespace() || c == '\u{feff}');
-        if start.take(2).eq([':', ':']) {
-            line = line.replacen(':', "\\:", 1);
-        }
         self.out.write_all(line.as_bytes())
     }
 }

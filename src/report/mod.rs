@@ -3,6 +3,7 @@
 //! Every format but JSON sees only a copy that [`scrub`] has made printable and writes through
 //! [`log::Defused`], so it has just its own syntax to escape.
 
+pub mod audit;
 mod github;
 mod gradebook;
 mod gradescope;
@@ -17,6 +18,7 @@ mod merge;
 mod phrase;
 mod reveal;
 mod scrub;
+pub mod stress;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -26,9 +28,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 pub use json::write_json;
+pub use log::defused;
 pub use merge::merge;
 pub use reveal::Reveal;
-pub use terminal::{painted, table};
+pub use terminal::{labelled, painted, table};
 
 use crate::error::Exit;
 use crate::judge::Grading;

@@ -60,3 +60,9 @@ pub fn indented(margin: usize, text: &str) -> String {
         .map(|line| format!("{}{line}\n", " ".repeat(if line.is_empty() { 0 } else { margin })))
         .collect()
 }
+
+/// Puts `label` before the first line, and lines the others up with it.
+pub fn labelled(label: &str, text: &str) -> String {
+    let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
+    format!("{label}{first}\n{}", indented(width(label), rest))
+}

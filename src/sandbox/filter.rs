@@ -106,7 +106,7 @@ fn open(flags: u32) -> Code {
     if_masked(low(flags), (libc::O_TRUNC | 3) as u32, &refused, fail(libc::EACCES), allow())
 }
 
-fn by_argument() -> [(&'static [c_long], Code); 5] {
+fn by_argument() -> [(&'static [c_long], Code); 6] {
     use libc::*;
     let only = |argument, values: &[u32], errno| if_among(low(argument), values, allow(), fail(errno));
     // Left out: those that signal a chosen process, lease files, or enlarge a pipe.
@@ -142,6 +142,8 @@ fn by_argument() -> [(&'static [c_long], Code); 5] {
         (&[SYS_fcntl], only(1, &fcntls.map(|command| command as u32), EPERM)),
         (&[SYS_ioctl], only(1, &ioctls.map(|request| request as u32), ENOTTY)),
         (&[SYS_prctl], only(0, &prctls.map(|option| option as u32), EINVAL)),
+        // It can take disk space past the file size limit. Linkers expect this error and do without.
+        (&[SYS_fallocate], fail(EOPNOTSUPP)),
         // Only without an address, so only to the other end of a socket pair.
         (&[SYS_sendto], only(5, &[0], EPERM)),
         // The launcher must be able to look into every scratch folder.

@@ -29,11 +29,11 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-pub use duplex::{Dialogue, Party, converse};
+pub use duplex::{Party, converse};
 pub use interrupt::{catch_interrupts, interrupted};
 pub use launcher::{LAUNCHER_FLAG, serve};
 pub use lease::Lease;
-pub use run::{Command, Ending, Limits, Refusal, Run, Stop};
+pub use run::{Command, Ending, Limits, Run, Stop};
 pub use system::{kernel, prepare_grader, stack_ceiling, thread_cpu_time, user_id};
 
 use crate::error::{Error, Result};

@@ -32,6 +32,8 @@ fn problem(versions: Vec<Part<ProblemChecks>>) -> Result<ProblemChecks> {
     agree(&versions, &format!("the checks of {problem}"), |it| {
         Some(it.checks.iter().map(|check| &check.name).collect::<Vec<_>>())
     })?;
+    agree(&versions, "the limits", |it| it.limits)?;
+    let limits = versions.iter().find_map(|it| it.body.limits);
     let mut checks = Vec::new();
     for versions in by_item(versions, |problem| problem.checks) {
         let name = versions.first().map_or("", |it| &it.body.name);
@@ -42,5 +44,5 @@ fn problem(versions: Vec<Part<ProblemChecks>>) -> Result<ProblemChecks> {
         checks
             .extend(best(versions, |it| (it.status.exit(), it.status != Status::Skipped, !is_elsewhere(it))));
     }
-    Ok(ProblemChecks { problem, title, suite_hash, checks })
+    Ok(ProblemChecks { problem, title, suite_hash, limits, checks })
 }

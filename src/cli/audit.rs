@@ -1,0 +1,65 @@
+//! `hideseek audit`
+
+use std::path::PathBuf;
+
+use super::flags::{Global, Overrides};
+use super::generate::generate;
+use super::output::Plain;
+use crate::error::{Exit, Result};
+use crate::judge::Judge;
+use crate::problem::edit;
+use crate::search::{self, AuditOptions};
+use crate::suite::{Jury, Suite};
+use crate::{report, sandbox};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A problem's id or folder
+    #[arg(default_value = ".")]
+    problem: PathBuf,
+    /// Pin inputs that close the holes, and regenerate the data
+    #[arg(long)]
+    harden: bool,
+    /// Fresh inputs to try on each mutant that passes the tests
+    #[arg(long, value_name = "N", default_value = "1000")]
+    runs: usize,
+    /// The most mutants of each solution
+    #[arg(long, value_name = "N", default_value = "60")]
+    mutants: usize,
+    /// For the fresh inputs
+    #[arg(long, value_name = "N", default_value = "1")]
+    seed: u64,
+    #[command(flatten)]
+    output: Plain,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
+    let Arguments { runs, mutants, seed, .. } = *arguments;
+    let host = global.host()?;
+    let problem = arguments.overrides.load(&host, &arguments.problem)?;
+    if arguments.harden {
+        edit::writable(&problem)?;
+    }
+    sandbox::catch_interrupts();
+    let jury = Jury::new(&host, &problem);
+    let mut audit = search::audit(
+        &Judge::new(&jury, problem.limits)?,
+        &Suite::open(&jury)?,
+        &AuditOptions { seed, runs, mutants },
+    )?;
+    let mut regenerated = Ok(String::new());
+    if arguments.harden && !audit.remedy.is_empty() {
+        audit.pinned =
+            edit::pin(&problem, "audit", &audit.remedy.iter().map(Vec::as_slice).collect::<Vec<_>>())?;
+        let hardened = arguments.overrides.load(&host, &arguments.problem);
+        regenerated = hardened
+            .and_then(|problem| generate(&host, &problem, None, false))
+            .map(|generated| generated.describe());
+    }
+    arguments.output.emit("audit", &audit, || {
+        report::audit::describe(&audit) + regenerated.as_deref().unwrap_or_default()
+    })?;
+    regenerated.map(|_| audit.exit())
+}

@@ -1,0 +1,147 @@
+//! The flags that several commands share.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+
+use super::progress;
+use crate::check::{Checker, Comparison, Protocol};
+use crate::error::{Context, Error, Result};
+use crate::problem::{Problem, ProgramFile, locate, named_checker};
+use crate::program::Host;
+use crate::sandbox::Mode;
+use crate::units::{ByteSize, parse_duration};
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+pub struct Global {
+    /// How many programs to run at once [default: the number of cores]
+    #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// How much isolation to demand [default: strict for several submissions, else auto]
+    #[arg(long, global = true, value_name = "MODE")]
+    sandbox: Option<Mode>,
+    /// A TOML file that adds languages or changes the built-in ones
+    #[arg(long, global = true, value_name = "FILE")]
+    languages: Option<PathBuf>,
+    /// Exit with 0 instead of 1 for a rejection
+    #[arg(long, global = true)]
+    pub exit_zero: bool,
+}
+
+impl Global {
+    pub fn host(&self) -> Result<Host> {
+        self.host_defaulting_to(Mode::Auto)
+    }
+
+    pub fn host_defaulting_to(&self, mode: Mode) -> Result<Host> {
+        let jobs = self
+            .jobs
+            .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(jobs)
+            .stack_size(8 << 20)
+            .build_global()
+            .doing("start the workers")?;
+        Host::new(self.sandbox.unwrap_or(mode), self.languages.as_deref(), progress::events())
+    }
+}
+
+/// What the command line may change about a problem.
+#[derive(Args)]
+#[command(next_help_heading = "Limits and checking")]
+pub struct Overrides {
+    /// CPU time for each test, such as 2s or 500ms
+    #[arg(long, value_parser = parse_duration)]
+    pub time: Option<Duration>,
+    /// Peak memory, such as 256MB
+    #[arg(long)]
+    memory: Option<ByteSize>,
+    /// Standard output, such as 64MB
+    #[arg(long, value_name = "SIZE")]
+    output_limit: Option<ByteSize>,
+    /// Processes that a submission may have at once; their time and memory are added up
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=256))]
+    processes: Option<u32>,
+    /// Give slower languages no extra time or memory
+    #[arg(long)]
+    no_allowance: bool,
+    /// lines, tokens, exact, float=1e-6, or a checker program
+    #[arg(long)]
+    checker: Option<String>,
+    /// The protocol of a checker program [default: testlib]
+    #[arg(long, requires = "checker")]
+    protocol: Option<Protocol>,
+}
+
+impl Overrides {
+    pub fn load(&self, host: &Host, name: &Path) -> Result<Problem> {
+        self.apply(locate(name)?.load(host)?)
+    }
+
+    pub fn apply(&self, mut problem: Problem) -> Result<Problem> {
+        if let Some(time) = self.time {
+            (problem.limits, problem.time_rule) = (problem.limits.with_time(time), None);
+        }
+        let limits = &mut problem.limits;
+        limits.memory = self.memory.unwrap_or(limits.memory);
+        limits.output = self.output_limit.unwrap_or(limits.output);
+        limits.processes = self.processes.unwrap_or(limits.processes);
+        problem.allowances &= !self.no_allowance;
+        if let Some(name) = &self.checker {
+            problem.checker = self.checker(name)?;
+        }
+        Ok(problem)
+    }
+
+    fn checker(&self, name: &str) -> Result<Checker<ProgramFile>> {
+        let tolerance = match name.strip_prefix("float") {
+            Some("") => Some(1e-6),
+            rest => rest.and_then(|rest| rest.strip_prefix(['=', ':'])?.parse().ok()),
+        };
+        let float = tolerance
+            .filter(|tolerance| (0.0..f64::INFINITY).contains(tolerance))
+            .map(|it| Checker::Compare(Comparison::float(it)));
+        let file = ProgramFile { path: name.into(), protocol: self.protocol.unwrap_or_default() };
+        named_checker(name)
+            .or(float)
+            .or_else(|| file.path.exists().then(|| Checker::Programs(vec![file])))
+            .ok_or_else(|| {
+                Error::usage(format!(
+                    "`{name}` is not a checker; give lines, tokens, exact, float=1e-6 or a program's path"
+                ))
+            })
+    }
+
+    /// The flags that reproduce these overrides.
+    pub fn as_flags(&self) -> Vec<String> {
+        let flags = [
+            self.time.map(|time| format!("--time={}ms", time.as_millis())),
+            self.memory.map(|memory| format!("--memory={}KB", memory.as_kib().max(1))),
+            self.output_limit.map(|output| format!("--output-limit={}B", output.0)),
+            self.processes.map(|processes| format!("--processes={processes}")),
+            self.no_allowance.then(|| "--no-allowance".into()),
+            self.checker.as_ref().map(|checker| format!("--checker={checker}")),
+            self.protocol.map(|protocol| format!("--protocol={protocol:?}").to_lowercase()),
+        ];
+        flags.into_iter().flatten().collect()
+    }
+}
+
+/// A command line that can be pasted into a shell.
+pub fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let plain =
+        |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=+:".contains(c));
+    let quote =
+        |word: &str| if plain(word) { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) };
+    let words: Vec<String> =
+        words.into_iter().map(|word| crate::text::visible(quote(word).as_bytes(), usize::MAX)).collect();
+    format!("hideseek {}", words.join(" "))
+}
+
+/// A path as an operand, which must not look like a flag.
+pub fn operand(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if text.starts_with('-') { format!("./{text}") } else { text.into() }
+}

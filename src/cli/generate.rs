@@ -1,0 +1,113 @@
+//! `hideseek gen`
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::flags::Global;
+use super::output::{self, Plain};
+use crate::error::{Error, Exit, Result};
+use crate::problem::{Problem, Tests, all_problems};
+use crate::program::Host;
+use crate::suite::{self, Jury};
+use crate::text::count;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// [default: the problem in this folder, else all of problems/, else the built-in ones]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<PathBuf>,
+    /// Write nothing, and fail if the stored data differs
+    #[arg(long)]
+    check: bool,
+    /// Use this folder; several problems each get a folder in it
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    output: Plain,
+}
+
+#[derive(Default, Serialize)]
+pub struct Generated {
+    problem: String,
+    folder: String,
+    tests: usize,
+    written: usize,
+    removed: usize,
+    drift: Vec<String>,
+}
+
+pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
+    let host = global.host()?;
+    let locations = all_problems(&arguments.problems)?;
+    let (mut exit, mut results) = (Exit::Success, Vec::new());
+    for location in &locations {
+        let out = arguments
+            .out
+            .as_ref()
+            .map(|out| if locations.len() == 1 { out.clone() } else { out.join(location.id()) });
+        let generated = |problem| {
+            generate(&host, &problem, out.as_deref(), arguments.check)
+                .map_err(|error| error.within(location.id()))
+        };
+        match location.load(&host).and_then(generated) {
+            Ok(result) => results.push(result),
+            Err(error) => exit = exit.max(output::complain(&error)),
+        }
+    }
+    if results.iter().any(|result| !result.drift.is_empty()) {
+        exit = exit.max(Exit::Rejected);
+    }
+    let body = serde_json::json!({"results": results});
+    arguments.output.emit("gen", &body, || results.iter().map(Generated::describe).collect()).map(|()| exit)
+}
+
+pub fn generate(host: &Host, problem: &Problem, out: Option<&Path>, check: bool) -> Result<Generated> {
+    let Tests::Planned(plan) = &problem.tests else {
+        return Err(Error::usage("its tests are read in place; only a problem.toml has data to generate"));
+    };
+    if problem.reference.is_none() && problem.interactor.is_none() {
+        return Err(Error::usage(format!(
+            "`gen` needs a solution to write the answers; set `reference` in {}",
+            plan.spec.display()
+        )));
+    }
+    let (jury, folder) = (Jury::new(host, problem), out.unwrap_or(&plan.folder));
+    let made = suite::make(&jury, plan)?;
+    let mut result =
+        Generated { problem: problem.id.clone(), tests: made.tests.len(), ..Generated::default() };
+    if check {
+        result.drift = suite::drift(&jury, &made, folder)?;
+    } else {
+        let changes = suite::store(&made, folder)?;
+        (result.written, result.removed) = (changes.written, changes.removed);
+        changes.spared.iter().for_each(|name| {
+            host.events.warn(format!("{name} is no longer a test, but it was edited, so it stays"))
+        });
+    }
+    Ok(Generated { folder: suite::shown_folder(folder), ..result })
+}
+
+impl Generated {
+    pub fn describe(&self) -> String {
+        let Self { problem, folder, .. } = self;
+        let tests = count(self.tests, "test");
+        match (&self.drift[..], self.written + self.removed) {
+            ([], 0) => format!("{problem}: {tests} in {folder}, all current\n"),
+            ([], _) => format!(
+                "{problem}: {tests} in {folder} ({} written, {} removed)\n",
+                count(self.written, "file"),
+                self.removed
+            ),
+            (drift, _) => {
+                let faults: String = drift.iter().take(20).map(|fault| format!("  {fault}\n")).collect();
+                let more = if drift.len() > 20 {
+                    format!("  ... and {} more\n", drift.len() - 20)
+                } else {
+                    String::new()
+                };
+                format!("{problem}: {folder} is not current; run `hideseek gen`\n{faults}{more}")
+            }
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! `hideseek merge`
+
+use std::path::PathBuf;
+
+use super::output::Reports;
+use crate::error::{Exit, Result};
+use crate::report::{self, Results};
+use crate::text;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The JSON report of each shard; one whole report is converted
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    reports: Reports,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Exit> {
+    let read = |file: &PathBuf| Ok((file.display().to_string(), text::decode(&super::solve::read(file)?)));
+    let results = report::merge(arguments.files.iter().map(read).collect::<Result<_>>()?)?;
+    if matches!(results, Results::Verify(_)) {
+        arguments.reports.suit_verify()?;
+    }
+    Ok(arguments.reports.emit(&results))
+}

@@ -1,0 +1,118 @@
+//! The submissions to grade, as the user named them or as a class's folder holds them.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::{Context, Error, Result};
+use crate::problem::{Labelled, Verdict, entries};
+use crate::program::{EXECUTABLE, Host, Reading, Source, is_program};
+use crate::suite::Jury;
+
+pub struct Entrant {
+    pub name: String,
+    pub origin: Origin,
+    /// Tests after the first with one of these verdicts are not run.
+    pub stop_at: Vec<Verdict>,
+}
+
+pub enum Origin {
+    Path {
+        path: PathBuf,
+        language: Option<String>,
+        entry: Option<String>,
+        trusted: bool,
+    },
+    Source(Source),
+    /// Not a program, for this reason.
+    Stray(String),
+}
+
+impl Entrant {
+    pub fn new(name: String, origin: Origin) -> Self {
+        Self { name, origin, stop_at: Vec::new() }
+    }
+
+    pub fn handed_in(name: String, path: &Path, language: Option<&str>) -> Self {
+        Self::new(
+            name,
+            Origin::Path {
+                path: path.into(),
+                language: language.map(String::from),
+                entry: None,
+                trusted: false,
+            },
+        )
+    }
+
+    pub fn labelled(submission: &Labelled) -> Self {
+        let Labelled { name, path, language, entry, .. } = submission.clone();
+        Self::new(name, Origin::Path { path, language, entry, trusted: true })
+    }
+
+    pub fn source(&self, jury: &Jury) -> Result<Source> {
+        let source = match &self.origin {
+            Origin::Stray(reason) => return Err(Error::usage(reason)),
+            Origin::Source(source) => source.clone(),
+            Origin::Path { path, language, entry, trusted } => {
+                let (language, entry, include) =
+                    (language.as_deref(), entry.as_deref(), jury.problem.include.as_deref());
+                Source::read(
+                    path,
+                    &jury.host.languages,
+                    Reading { language, entry, include, trusted: *trusted },
+                )?
+            }
+        };
+        let id = if source.language.id == "pypy" { "python" } else { &source.language.id };
+        match &jury.problem.languages {
+            Some(allowed)
+                if id != EXECUTABLE && !allowed.iter().any(|it| it == id || *it == source.language.id) =>
+            {
+                Err(Error::usage(format!(
+                    "{} is in {}, and the problem takes only {}",
+                    self.name,
+                    source.language.name,
+                    allowed.join(", ")
+                )))
+            }
+            _ => Ok(source),
+        }
+    }
+}
+
+/// Each file is a submission, and so is each entry of a folder.
+pub fn entrants(host: &Host, paths: &[PathBuf], language: Option<&str>) -> Result<Vec<Entrant>> {
+    let mut entrants = Vec::new();
+    for path in paths {
+        host.sandbox.keep_secret(path);
+        if !path.is_dir() {
+            entrants.push(Entrant::handed_in(path.to_string_lossy().into(), path, language));
+            continue;
+        }
+        let class = path.canonicalize().reading(path)?;
+        let members = entries(path)?;
+        if !members.iter().any(|member| is_program(member, &host.languages)) {
+            return Err(Error::usage(format!("{} holds no submissions", path.display())));
+        }
+        for member in members {
+            let name = if paths.len() == 1 { member.strip_prefix(path).unwrap_or(&member) } else { &member };
+            let name = name.to_string_lossy().into_owned();
+            entrants.push(
+                if member
+                    .canonicalize()
+                    .is_ok_and(|real| real != class.join(member.file_name().unwrap_or_default()))
+                {
+                    // It could lead to the answers or to somebody else's solution.
+                    Entrant::new(
+                        name,
+                        Origin::Stray("a symbolic link, which is not followed in a class".into()),
+                    )
+                } else if is_program(&member, &host.languages) {
+                    Entrant::handed_in(name, &member, language)
+                } else {
+                    Entrant::new(name, Origin::Stray("not a program in a known language".into()))
+                },
+            );
+        }
+    }
+    Ok(entrants)
+}

@@ -1,0 +1,224 @@
+//! Grades any number of submissions on one pool of workers.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use super::entrant::{Entrant, Origin};
+use super::record::{Grading, SubmissionResult, TestResult};
+use super::shard::{ELSEWHERE, Shard};
+use super::trial::{Contestant, Doubt, Judge};
+use crate::error::{Error, Exit};
+use crate::problem::{Problem, Scoring, Verdict};
+use crate::sandbox::{Isolation, Limits, interrupted};
+use crate::suite::Suite;
+
+const INTERRUPTED: &str = "interrupted";
+/// After this many timeouts that held up alone, later ones that cannot change the score are taken as they come.
+const CONFIRMATIONS: usize = 2;
+
+/// Calls `work` on `0..count` in parallel. Unlike a parallel iterator it starts them in order, so that
+/// little is wasted when an early one settles the matter.
+pub fn each_in_order(count: usize, work: impl Fn(usize) + Sync) {
+    let next = AtomicUsize::new(0);
+    rayon::broadcast(|_| {
+        while let Some(index) =
+            Some(next.fetch_add(1, Relaxed)).filter(|&index| index < count && !interrupted())
+        {
+            work(index);
+        }
+    });
+}
+
+/// A submission's state while it is graded.
+struct Progress {
+    /// The result so far, and the program unless that is all there is to say.
+    built: OnceLock<(SubmissionResult, Option<Contestant>)>,
+    done: Mutex<Vec<(usize, TestResult)>>,
+    /// The first test that stops it.
+    cutoff: AtomicUsize,
+    timeouts: Mutex<Vec<usize>>,
+}
+
+pub fn grade(judge: &Judge, suite: &Suite, entrants: &[Entrant], shard: Option<Shard>) -> Grading {
+    let (tests, events) = (&suite.tests, &judge.jury.host.events);
+    let owned = |entrant, test| shard.is_none_or(|shard| shard.owns_run(entrants.len(), entrant, test));
+    let fresh = |_| Progress {
+        built: OnceLock::new(),
+        done: Mutex::default(),
+        cutoff: usize::MAX.into(),
+        timeouts: Mutex::default(),
+    };
+    let progress: Vec<Progress> = entrants.iter().map(fresh).collect();
+    let built = |index: usize| {
+        progress[index].built.get_or_init(|| {
+            build(judge, suite, &entrants[index], (0..tests.len()).any(|test| owned(index, test)))
+        })
+    };
+
+    // Each submission's slot starts by building a later one, so that workers seldom wait for a compiler.
+    let ahead = rayon::current_num_threads().min(entrants.len());
+    let slot = tests.len() + 1;
+    events.stage(format!("{}: grading", judge.jury.problem.id), entrants.len() * tests.len());
+    each_in_order(ahead + entrants.len() * slot, |step| {
+        let Some(step) = step.checked_sub(ahead) else {
+            built(step);
+            return;
+        };
+        let (index, Some(test)) = (step / slot, (step % slot).checked_sub(1)) else {
+            if step / slot + ahead < entrants.len() {
+                built(step / slot + ahead);
+            }
+            return;
+        };
+        let state = &progress[index];
+        if let Some(contestant) =
+            built(index).1.as_ref().filter(|_| owned(index, test) && test < state.cutoff.load(Relaxed))
+        {
+            let doubt = Timeout { state, scoring: &suite.scoring, test };
+            if let Ok(judged) = judge.test(&contestant.program, &contestant.limits, &tests[test], &doubt) {
+                if entrants[index].stop_at.contains(&judged.verdict) {
+                    state.cutoff.fetch_min(test, Relaxed);
+                }
+                state
+                    .done
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .push((test, judged.record(&tests[test])));
+            }
+        }
+        events.step();
+    });
+
+    let conclude = |(index, state): (usize, Progress)| {
+        let unbuilt = || {
+            (
+                SubmissionResult {
+                    skipped: Some(INTERRUPTED.into()),
+                    ..blank(judge, suite, &entrants[index])
+                },
+                None,
+            )
+        };
+        let (mut result, contestant) = state.built.into_inner().unwrap_or_else(unbuilt);
+        if contestant.is_some() {
+            let cutoff = state.cutoff.into_inner();
+            let skip = |test: usize| match () {
+                () if !owned(index, test) => ELSEWHERE.into(),
+                () if test > cutoff => format!("stopped after {}", tests[cutoff].name),
+                () => INTERRUPTED.into(),
+            };
+            let mut done = state.done.into_inner().unwrap_or_else(PoisonError::into_inner);
+            done.sort_by_key(|(test, _)| *test);
+            // Tests past the cutoff that happened to finish are dropped, so the report is the same at any -j.
+            let mut done = done.into_iter().take_while(|(test, _)| *test <= cutoff).peekable();
+            let unrun =
+                |test: usize| TestResult { skipped: Some(skip(test)), ..TestResult::of(&tests[test]) };
+            result.tests = (0..tests.len())
+                .map(|test| done.next_if(|it| it.0 == test).map_or_else(|| unrun(test), |it| it.1))
+                .collect();
+            result.conclude(&suite.scoring);
+        }
+        result
+    };
+    let results = progress.into_iter().enumerate().map(conclude).collect();
+    Grading { incomplete: interrupted(), shard, scoring: shard.map(|_| suite.scoring.clone()), results }
+}
+
+struct Timeout<'a> {
+    state: &'a Progress,
+    scoring: &'a Scoring,
+    test: usize,
+}
+
+impl Doubt for Timeout<'_> {
+    fn matters(&self) -> bool {
+        let timeouts = self.state.timeouts.lock().unwrap_or_else(PoisonError::into_inner);
+        let telling = timeouts
+            .iter()
+            .filter(|&&earlier| earlier < self.test && self.scoring.overshadows(earlier, self.test));
+        self.test < self.state.cutoff.load(Relaxed) && telling.count() < CONFIRMATIONS
+    }
+
+    fn confirmed(&self) {
+        self.state.timeouts.lock().unwrap_or_else(PoisonError::into_inner).push(self.test);
+    }
+}
+
+fn unjudged(problem: &Problem, limits: Limits, isolation: Isolation, entrant: &Entrant) -> SubmissionResult {
+    SubmissionResult {
+        problem: problem.id.clone(),
+        title: problem.title.clone(),
+        submission: entrant.name.clone(),
+        language: String::new(),
+        language_name: String::new(),
+        isolation,
+        limits: limits.into(),
+        base_limits: None,
+        suite_hash: String::new(),
+        submission_hash: String::new(),
+        verdict: None,
+        skipped: None,
+        unrunnable: false,
+        message: String::new(),
+        score: 0.0,
+        max_score: 100.0,
+        groups: Vec::new(),
+        tests: Vec::new(),
+    }
+}
+
+fn blank(judge: &Judge, suite: &Suite, entrant: &Entrant) -> SubmissionResult {
+    let isolation = judge.jury.host.sandbox.isolation().unwrap_or(Isolation::Off);
+    let mut result = SubmissionResult {
+        suite_hash: suite.hash.clone(),
+        ..unjudged(judge.jury.problem, judge.limits, isolation, entrant)
+    };
+    if let Ok(tally) = suite.scoring.tally(&[]) {
+        (result.max_score, result.groups) = (tally.max_score, tally.groups);
+    }
+    result
+}
+
+/// JE for everybody, when the judge failed before any could be run.
+pub fn grade_nothing(
+    problem: &Problem,
+    isolation: Isolation,
+    entrants: &[Entrant],
+    error: &Error,
+) -> Grading {
+    let fail = |entrant| SubmissionResult {
+        verdict: Some(Verdict::Je),
+        message: error.message.clone(),
+        ..unjudged(problem, problem.limits, isolation, entrant)
+    };
+    Grading { results: entrants.iter().map(fail).collect(), ..Grading::default() }
+}
+
+fn build(
+    judge: &Judge,
+    suite: &Suite,
+    entrant: &Entrant,
+    wanted: bool,
+) -> (SubmissionResult, Option<Contestant>) {
+    let mut result = blank(judge, suite, entrant);
+    let built = entrant.source(judge.jury).and_then(|source| {
+        let limits = judge.limits_for(&source);
+        (result.language, result.language_name) = (source.language.id.clone(), source.language.name.clone());
+        result.base_limits = (limits != judge.limits).then_some(result.limits);
+        (result.limits, result.submission_hash) = (limits.into(), source.hash().to_string());
+        wanted.then(|| judge.build(&source)).transpose()
+    });
+    match built {
+        Ok(Some(Ok(contestant))) => return (result, Some(contestant)),
+        Ok(Some(Err(message))) => (result.verdict, result.message) = (Some(Verdict::Ce), message),
+        Ok(None) => result.skipped = Some(ELSEWHERE.into()),
+        Err(error) if error.exit == Exit::Judge => {
+            (result.verdict, result.message) = (Some(Verdict::Je), error.message)
+        }
+        Err(error) => {
+            result.unrunnable = !error.is_interrupt() && !matches!(entrant.origin, Origin::Stray(_));
+            result.skipped = Some(error.message);
+        }
+    }
+    (result, None)
+}

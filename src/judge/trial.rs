@@ -1,0 +1,200 @@
+//! One submission on one test. Every command judges through here.
+
+use std::sync::{PoisonError, RwLock};
+use std::time::Duration;
+
+use super::record::TestResult;
+use super::verdict;
+use crate::blob::Blob;
+use crate::check::{self, Decision, Score, last_lines};
+use crate::error::{Context, Result};
+use crate::problem::{Test, Verdict};
+use crate::program::{Program, Source, files_in};
+use crate::sandbox::{Ending, Limits, Run};
+use crate::suite::Jury;
+use crate::text;
+
+pub struct Judge<'a> {
+    pub jury: &'a Jury<'a>,
+    /// The problem's, before any allowance.
+    pub limits: Limits,
+    /// Shared by all work, and held alone by a run whose time is in doubt.
+    cores: RwLock<()>,
+}
+
+pub struct Contestant {
+    pub program: Program,
+    pub limits: Limits,
+}
+
+#[derive(Debug, Clone)]
+pub struct Judged {
+    pub verdict: Verdict,
+    pub message: String,
+    pub diff: String,
+    pub award: Option<Score>,
+    /// None if the judge failed before the program ran.
+    pub run: Option<Run>,
+}
+
+impl<'a> Judge<'a> {
+    /// Builds the checker and interactor, so that their faults show before any submission's.
+    pub fn new(jury: &'a Jury<'a>, limits: Limits) -> Result<Self> {
+        jury.host.sandbox.isolation()?;
+        jury.checker()?;
+        jury.interactor()?;
+        Ok(Self { jury, limits, cores: RwLock::new(()) })
+    }
+
+    /// Does work that may disturb a timing, but never while a run is being timed alone.
+    pub fn alongside<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _shared = self.cores.read().unwrap_or_else(PoisonError::into_inner);
+        work()
+    }
+
+    pub fn limits_for(&self, source: &Source) -> Limits {
+        let allowance = source.language.allowance.filter(|_| self.jury.problem.allowances);
+        allowance.map_or(self.limits, |allowance| allowance.apply(self.limits))
+    }
+
+    /// The contestant, or the compiler's message.
+    pub fn build(&self, source: &Source) -> Result<Result<Contestant, String>> {
+        let built = self.alongside(|| self.jury.host.build(source))?;
+        Ok(built.map(|program| Contestant { program, limits: self.limits_for(source) }))
+    }
+
+    /// Judges a test. A busy machine makes a program slower and never faster, so a timeout is run again
+    /// alone if `doubt` says that it matters: once, or twice if the program nearly made it.
+    /// Only an interrupt is an error; other failures are JE.
+    pub fn test(
+        &self,
+        program: &Program,
+        limits: &Limits,
+        test: &Test,
+        doubt: &impl Doubt,
+    ) -> Result<Judged> {
+        let mut judged = self.alongside(|| self.attempt(program, limits, test))?;
+        if judged.verdict != Verdict::Tle || !doubt.matters() {
+            return Ok(judged);
+        }
+        let _alone = self.cores.write().unwrap_or_else(PoisonError::into_inner);
+        if doubt.matters() {
+            judged = self.attempt(program, limits, test)?;
+            if judged.verdict == Verdict::Tle && judged.run.as_ref().is_some_and(|run| run.stop.is_none()) {
+                judged = self.attempt(program, limits, test)?;
+            }
+            if judged.verdict == Verdict::Tle {
+                doubt.confirmed();
+            }
+        }
+        Ok(judged)
+    }
+
+    fn attempt(&self, program: &Program, limits: &Limits, test: &Test) -> Result<Judged> {
+        let (run, decision) = match self.run(program, limits, test) {
+            Ok((run, decision)) => (Some(run), decision),
+            Err(error) => (None, Some(Err(error))),
+        };
+        let out_of_memory = run.as_ref().is_some_and(|run| program.ran_out_of_memory(&run.stderr));
+        let plain = |(verdict, message)| (verdict, message, String::new(), None);
+        let (verdict, mut message, diff, award) = match decision {
+            Some(Err(error)) if error.is_interrupt() => return Err(error),
+            Some(Err(error)) => plain((Verdict::Je, error.message.replace('\n', " "))),
+            Some(Ok(Decision::Accepted(award))) => (Verdict::Ac, String::new(), String::new(), award),
+            // A thread can die of it and leave the exit code 0.
+            Some(Ok(Decision::Wrong { .. })) if out_of_memory => plain(verdict::ran_out(limits)),
+            Some(Ok(Decision::Wrong { message, diff })) => (Verdict::Wa, message, diff, None),
+            None => plain(
+                run.as_ref()
+                    .and_then(|run| verdict::fault(run, limits, out_of_memory))
+                    .expect("only a fault leaves no decision"),
+            ),
+        };
+        if let Some(refusal) = run.as_ref().and_then(|run| run.refused).filter(|_| verdict != Verdict::Ac) {
+            message += &format!("; the sandbox did not let it {refusal}");
+        }
+        Ok(Judged { verdict, message, diff, award, run })
+    }
+
+    /// The run, and the jury's decision unless the run's own fault comes first.
+    fn run(
+        &self,
+        program: &Program,
+        limits: &Limits,
+        test: &Test,
+    ) -> Result<(Run, Option<Result<Decision>>)> {
+        let jury = self.jury;
+        let command = program.command(limits, test.arguments.iter());
+        let mut lease = jury.host.sandbox.lease()?;
+        if let Some(folder) = &test.files {
+            for name in files_in(folder).reading(folder)? {
+                lease.furnish(&name, &Blob::open(&folder.join(&name)).reading(folder)?)?;
+            }
+        }
+        let ended_well = |run: &Run| verdict::fault(run, limits, false).is_none();
+        let Some(interactor) = jury.interactor()? else {
+            let run = lease.run(&command, &test.input, limits)?;
+            drop(lease);
+            let decision = ended_well(&run).then(|| jury.check(&test.case(), &run.stdout));
+            return Ok((run, decision));
+        };
+        let talk = check::interact(jury.host, interactor, &test.case(), &mut lease, &command, limits)?;
+        drop(lease);
+        let decision = match talk.decision {
+            Ok(Decision::Wrong { .. }) if talk.decided_first => Some(talk.decision),
+            Ok(_) if !ended_well(&talk.run) => None,
+            Ok(Decision::Accepted(_)) if jury.checks_record() => Some(jury.check(&test.case(), &talk.record)),
+            _ => Some(talk.decision),
+        };
+        Ok((talk.run, decision))
+    }
+}
+
+/// Whether a timeout is worth running again.
+pub trait Doubt {
+    fn matters(&self) -> bool;
+    /// It timed out alone as well.
+    fn confirmed(&self) {}
+}
+
+impl Doubt for bool {
+    fn matters(&self) -> bool {
+        *self
+    }
+}
+
+impl Judged {
+    pub fn record(self, test: &Test) -> TestResult {
+        let Self { verdict, message, diff, award, run } = self;
+        let mut result = TestResult { verdict: Some(verdict), message, diff, award, ..TestResult::of(test) };
+        if verdict != Verdict::Ac {
+            result.input = excerpt(&test.input, 6, 100);
+        }
+        let Some(run) = run else { return result };
+        let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
+        (result.cpu_ms, result.wall_ms, result.memory_kib) =
+            (milliseconds(run.cpu), milliseconds(run.wall), run.memory.as_kib());
+        match run.ending {
+            Ending::Exited(code) => result.exit_code = Some(code),
+            Ending::Signalled(signal) => result.signal = Some(signal),
+        }
+        if verdict != Verdict::Ac {
+            result.stderr = text::visible_lines(last_lines(&run.stderr, 6), 6, 140);
+        }
+        result
+    }
+}
+
+impl TestResult {
+    pub fn of(test: &Test) -> Self {
+        Self { name: test.name.clone(), sample: test.sample, ..Self::default() }
+    }
+}
+
+/// The beginning of a blob, safe to show.
+pub fn excerpt(blob: &Blob, lines: usize, width: usize) -> String {
+    const READ: u64 = 16 << 10;
+    let head = blob.slice(0, READ).unwrap_or_default();
+    let shown = text::visible_lines(&head, lines, width);
+    if head.len() as u64 == READ && !shown.ends_with("\n…") { shown + "\n…" } else { shown }
+}

@@ -1,0 +1,92 @@
+//! Changes a `problem.toml`, keeping its comments and layout.
+
+use std::io::Write;
+use std::path::Path;
+
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
+
+use super::model::{Plan, Problem, Storage, Tests};
+use crate::error::{Context, Error, Result};
+use crate::text;
+use crate::units::ByteSize;
+
+/// A longer input goes into a file of its own.
+const LONGEST_INLINE: usize = 400;
+
+/// The plan of a problem that cases can be pinned in.
+pub fn writable(problem: &Problem) -> Result<&Plan> {
+    match (&problem.tests, &problem.storage) {
+        (Tests::Planned(plan), Storage::InPlace) => Ok(plan),
+        (_, Storage::Embedded { .. }) => Err(Error::usage(format!(
+            "{0} is built in and read-only; make a copy with `hideseek new DIR --from {0}`",
+            problem.id
+        ))),
+        _ => Err(Error::usage(format!(
+            "cases can only be pinned in a problem.toml on disk, and {} has none",
+            problem.id
+        ))),
+    }
+}
+
+/// Adds the inputs as `[[cases]]` called `prefix-N`, and returns their tests' names.
+pub fn pin(problem: &Problem, prefix: &str, inputs: &[&[u8]]) -> Result<Vec<String>> {
+    let plan = writable(problem)?;
+    let saved = text::read_bytes(&plan.spec, ByteSize::mib(4))?;
+    let mut document: DocumentMut = text::decode(&saved).parse().reading(&plan.spec)?;
+    let cases = document.entry("cases").or_insert(Item::None);
+    let mut tables = std::mem::take(cases).into_array_of_tables().unwrap_or_else(|_| ArrayOfTables::new());
+    let file = |name: &str| format!("cases/{name}.in");
+    let taken = |name: &String| {
+        plan.pinned.iter().any(|case| case.name.eq_ignore_ascii_case(&format!("case-{name}")))
+            || problem.folder.join(file(name)).exists()
+    };
+    let mut free = (1..).map(|number| format!("{prefix}-{number}")).filter(|name| !taken(name));
+    let mut names = Vec::new();
+    for &input in inputs {
+        if let Some(known) = plan.pinned.iter().find(|case| case.input == input) {
+            names.push(known.name.clone());
+            continue;
+        }
+        let name = free.next().unwrap_or_default();
+        let mut table = Table::new();
+        table["name"] = value(&name);
+        match std::str::from_utf8(input).ok().filter(|text| text.len() <= LONGEST_INLINE) {
+            Some(text) => {
+                table["input"] = value(
+                    text.strip_suffix('\n')
+                        .filter(|line| !line.is_empty() && !line.contains('\n'))
+                        .unwrap_or(text),
+                )
+            }
+            None => {
+                super::embedded::write_files([(file(&name).as_str(), input)], &problem.folder)?;
+                table["file"] = value(file(&name));
+            }
+        }
+        tables.push(table);
+        names.push(format!("case-{name}"));
+    }
+    *cases = Item::ArrayOfTables(tables);
+    let crlf = saved.windows(2).any(|pair| pair == b"\r\n");
+    replace(&plan.spec, &document.to_string().replace('\n', if crlf { "\r\n" } else { "\n" }))
+        .writing(&plan.spec)?;
+    Ok(names)
+}
+
+/// All or nothing, and through any link.
+fn replace(path: &Path, text: &str) -> std::io::Result<()> {
+    let path = path.canonicalize()?;
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    file.write_all(text.as_bytes())?;
+    file.as_file().set_permissions(path.metadata()?.permissions())?;
+    file.persist(&path).map(drop).map_err(Into::into)
+}
+
+/// A built-in spec for a copy, whose data belongs in the copy's own folder.
+pub fn without_data_folder(spec: &[u8]) -> String {
+    let mut document: DocumentMut = text::decode(spec).parse().expect("the built-in specs are valid");
+    if let Some(tests) = document.get_mut("tests").and_then(Item::as_table_like_mut) {
+        tests.remove("dir");
+    }
+    document.to_string()
+}

@@ -1,0 +1,138 @@
+//! From what the user typed to a problem: a path, an id under `problems/`, or a built-in id.
+
+use std::path::{Path, PathBuf};
+
+use super::model::{Problem, Storage, Tests};
+use super::{archive, embedded, entries, icpc, loose, native};
+use crate::blob::Hasher;
+use crate::error::{Error, Result};
+use crate::program::Host;
+use crate::text;
+
+pub const SPEC: &str = "problem.toml";
+
+#[derive(Debug, Clone)]
+pub enum Location {
+    /// A spec file, a folder or an archive.
+    Path(PathBuf),
+    Embedded(&'static str),
+}
+
+fn is_described(folder: &Path) -> bool {
+    folder.join(SPEC).is_file() || icpc::holds(folder)
+}
+
+fn is_spec(path: &Path) -> bool {
+    path.is_file() && path.extension().is_some_and(|extension| extension == "toml")
+}
+
+/// The nearest `problems/` that holds any.
+fn problems_folder() -> Option<PathBuf> {
+    let depth = std::env::current_dir().ok()?.ancestors().count();
+    let holds_any =
+        |folder: &PathBuf| entries(folder).is_ok_and(|paths| paths.iter().any(|path| is_described(path)));
+    (0..depth).map(|up| PathBuf::from("../".repeat(up) + "problems")).find(holds_any)
+}
+
+pub fn locate(name: &Path) -> Result<Location> {
+    if is_spec(name) || archive::is_archive(name) || is_described(name) {
+        return Ok(Location::Path(name.to_owned()));
+    }
+    let listed = || {
+        problems_folder()
+            .map(|folder| folder.join(name))
+            .filter(|path| is_described(path))
+            .map(Location::Path)
+    };
+    let built_in = || embedded::ids().find(|id| name == Path::new(id)).map(Location::Embedded);
+    let loose = || loose::holds(name).then(|| Location::Path(name.to_owned()));
+    loose().or_else(listed).or_else(built_in).ok_or_else(|| {
+        let shown = name.display();
+        Error::usage(if name.is_dir() {
+            format!("{shown} holds no {SPEC}, ICPC package or test files; `hideseek new` makes a problem")
+        } else if name.exists() {
+            format!("{shown} is not a problem; the problem comes before the submission")
+        } else {
+            let known: Vec<String> =
+                local_problems().iter().map(Location::id).chain(embedded::ids().map(String::from)).collect();
+            match text::nearest(&name.to_string_lossy(), known.iter().map(String::as_str)) {
+                Some(near) => format!("there is no problem `{shown}`; did you mean `{near}`?"),
+                None => format!("there is no problem `{shown}`; `hideseek list` shows those there are"),
+            }
+        })
+    })
+}
+
+/// The problem in this folder, else all of `problems/`.
+pub fn local_problems() -> Vec<Location> {
+    if is_described(Path::new(".")) {
+        return vec![Location::Path(".".into())];
+    }
+    let listed = problems_folder().and_then(|folder| entries(&folder).ok()).unwrap_or_default();
+    listed.into_iter().filter(|path| is_described(path)).map(Location::Path).collect()
+}
+
+/// Those named; with no name the local ones, else the built-in ones.
+pub fn all_problems(names: &[PathBuf]) -> Result<Vec<Location>> {
+    if !names.is_empty() {
+        return names.iter().map(|name| locate(name)).collect();
+    }
+    let local = local_problems();
+    Ok(if local.is_empty() { embedded::ids().map(Location::Embedded).collect() } else { local })
+}
+
+impl Location {
+    pub fn id(&self) -> String {
+        let path = match self {
+            Self::Embedded(id) => return (*id).into(),
+            Self::Path(path) => path.canonicalize().unwrap_or_else(|_| path.clone()),
+        };
+        let name = match path.parent() {
+            Some(folder) if is_spec(&path) => folder.file_name(),
+            _ if path.is_file() => path.file_stem(),
+            _ => path.file_name(),
+        };
+        name.unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn load(&self, host: &Host) -> Result<Problem> {
+        let in_folder = |folder: &Path| {
+            if folder.join(SPEC).is_file() {
+                native::load(&folder.join(SPEC), self.id())
+            } else if icpc::holds(folder) {
+                icpc::load(folder, self.id(), &host.events)
+            } else {
+                loose::load(folder, self.id(), &host.events)
+            }
+        };
+        let problem = match self {
+            Self::Path(path) if is_spec(path) => native::load(path, self.id())?,
+            Self::Path(path) if path.is_dir() => in_folder(path)?,
+            Self::Path(path) => {
+                host.sandbox.keep_secret(path);
+                let (folder, root) = archive::unpack(path)?;
+                let problem = in_folder(&root).map_err(|error| error.within(path.display()))?;
+                Problem { storage: Storage::Unpacked { _folder: folder }, ..problem }
+            }
+            Self::Embedded(id) => {
+                let mut key = Hasher::default();
+                for (name, bytes) in embedded::files(id) {
+                    key.add(name).add(bytes);
+                }
+                let entry = host
+                    .cache
+                    .get_or_put(key.finish(), |folder| embedded::write_files(embedded::files(id), folder))?;
+                let mut problem = in_folder(&entry.path)?;
+                if let Tests::Planned(plan) = &mut problem.tests {
+                    plan.folder = Path::new("testdata").join(id);
+                }
+                Problem { storage: Storage::Embedded { _entry: entry }, ..problem }
+            }
+        };
+        host.sandbox.keep_secret(&problem.folder);
+        if let Tests::Planned(plan) = &problem.tests {
+            host.sandbox.keep_secret(&plan.folder);
+        }
+        Ok(problem)
+    }
+}

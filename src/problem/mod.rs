@@ -1,0 +1,26 @@
+//! The [`Problem`] model, and one loader for each format that builds it.
+
+mod archive;
+mod data;
+pub mod edit;
+pub mod embedded;
+mod icpc;
+mod label;
+mod locate;
+mod loose;
+mod model;
+mod native;
+mod scoring;
+mod spec;
+mod spec_file;
+mod typed;
+mod verdict;
+
+pub use label::{Labelled, Rule, ScoreRule, entries};
+pub use locate::{Location, SPEC, all_problems, local_problems, locate};
+pub use model::{Generator, Pinned, Plan, Problem, ProgramFile, Reference, Storage, Test, Tests};
+pub use native::{fuzz_spec, named_checker};
+pub use scoring::{GroupScore, Scoring, Subtask, whole_if_possible};
+pub use spec::schema;
+pub use typed::typed_input;
+pub use verdict::Verdict;

@@ -1,0 +1,167 @@
+//! A problem, whichever format it was read from.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::label::Labelled;
+use super::scoring::Scoring;
+use crate::blob::Blob;
+use crate::check::{Case, Checker, Comparison, Protocol};
+use crate::input::Format;
+use crate::reference::Builtin;
+use crate::sandbox::Limits;
+use crate::units::ByteSize;
+
+pub struct Problem {
+    pub id: String,
+    pub title: String,
+    /// Where its files are. No contestant may read it.
+    pub folder: PathBuf,
+    pub storage: Storage,
+    pub limits: Limits,
+    /// Set if the time limit is to be derived from the submissions; `limits.time` is then not final.
+    pub time_rule: Option<TimeRule>,
+    /// CPU time for each run of the problem's own programs.
+    pub judge_time: Duration,
+    /// Whether slower languages get their extra time and memory.
+    pub allowances: bool,
+    pub checker: Checker<ProgramFile>,
+    pub interactor: Option<ProgramFile>,
+    pub reference: Option<Reference>,
+    pub format: Option<Format>,
+    pub validators: Vec<ProgramFile>,
+    pub tests: Tests,
+    pub submissions: Vec<Labelled>,
+    /// An ICPC `include/` folder.
+    pub include: Option<PathBuf>,
+    /// The only languages that submissions may use, by id.
+    pub languages: Option<Vec<String>>,
+    /// What `verify` cannot check, such as a `.ctd` validator: the file, and the reason.
+    pub unchecked: Vec<(String, String)>,
+}
+
+impl Problem {
+    /// The defaults of everything else.
+    pub fn new(id: String, folder: PathBuf, tests: Tests) -> Self {
+        Self {
+            title: String::new(),
+            id,
+            folder,
+            storage: Storage::InPlace,
+            limits: Limits::new(Duration::from_millis(250), ByteSize::mib(512), ByteSize::mib(64), 1),
+            time_rule: None,
+            judge_time: Duration::from_secs(10),
+            allowances: false,
+            checker: Checker::Compare(Comparison::Lines),
+            interactor: None,
+            reference: None,
+            format: None,
+            validators: Vec::new(),
+            tests,
+            submissions: Vec::new(),
+            include: None,
+            languages: None,
+            unchecked: Vec::new(),
+        }
+    }
+}
+
+/// What keeps `folder` in existence.
+pub enum Storage {
+    InPlace,
+    /// A built-in problem, unpacked into the cache and read-only.
+    Embedded {
+        _entry: crate::program::Entry,
+    },
+    /// An archive, unpacked for as long as the problem is in use.
+    Unpacked {
+        _folder: tempfile::TempDir,
+    },
+}
+
+/// The limit is the slowest run of the submissions that bound it, times `factor`, rounded up to a
+/// multiple of `step`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct TimeRule {
+    pub factor: f64,
+    pub step: Duration,
+}
+
+/// One of the problem's own programs: a file or a folder.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ProgramFile {
+    pub path: PathBuf,
+    pub protocol: Protocol,
+}
+
+pub enum Reference {
+    Builtin(&'static Builtin),
+    Program(PathBuf),
+}
+
+pub enum Tests {
+    /// Made from a `problem.toml`.
+    Planned(Plan),
+    /// Read in place, in the order that they run.
+    Given { tests: Vec<Test>, scoring: Scoring },
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Test {
+    /// Unique in its problem.
+    pub name: String,
+    pub input: Blob,
+    pub answer: Blob,
+    pub sample: bool,
+    /// Arguments for the checker or interactor.
+    pub checker_flags: Arc<[String]>,
+    /// Arguments for each of the problem's validators, in their order; missing ones are empty.
+    pub validator_flags: Arc<[Vec<String>]>,
+    /// Arguments for the submission.
+    pub arguments: Arc<[String]>,
+    /// A folder whose files are put in the submission's working directory.
+    pub files: Option<PathBuf>,
+}
+
+impl Test {
+    pub fn case(&self) -> Case<'_> {
+        Case { input: &self.input, answer: &self.answer, flags: &self.checker_flags }
+    }
+}
+
+pub struct Plan {
+    /// The `problem.toml`.
+    pub spec: PathBuf,
+    /// Where `gen` writes.
+    pub folder: PathBuf,
+    pub seed: u64,
+    pub random: u32,
+    /// The samples, then the pinned cases.
+    pub pinned: Vec<Pinned>,
+    pub generators: Vec<Generator>,
+    pub groups: Vec<Group>,
+    /// The layout and all constraints as written, for telling whether stored data is current.
+    pub wording: Vec<String>,
+}
+
+pub struct Pinned {
+    pub name: String,
+    pub sample: bool,
+    pub input: Vec<u8>,
+    pub output: Option<Vec<u8>>,
+}
+
+pub struct Generator {
+    pub name: String,
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
+    pub count: u32,
+}
+
+pub struct Group {
+    pub name: String,
+    pub points: f64,
+    /// The problem's constraints with the group's own. Without any of its own, it holds every test.
+    pub format: Option<Format>,
+}

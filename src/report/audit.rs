@@ -1,0 +1,67 @@
+//! What `audit` prints for a person.
+
+use super::{labelled, painted, table};
+use crate::search::{Audit, Hole};
+use crate::text::{count, visible, visible_lines};
+
+pub fn describe(audit: &Audit) -> String {
+    let name = |name: &str| format!("  {}", visible(name.as_bytes(), 80));
+    let mut text = format!("{} · {}\n", audit.problem, count(audit.tests, "test"));
+    if audit.bounds > 0 {
+        text += &format!(
+            "\nBounds: {} of {} reached\n",
+            audit.bounds - audit.unreached_bounds.len(),
+            audit.bounds
+        );
+        text.extend(audit.unreached_bounds.iter().map(|bound| format!("  no test has {bound}\n")));
+    }
+    if !audit.wrong_submissions.is_empty() {
+        let catchers = |tests: &[String]| match tests {
+            [] => "no test".into(),
+            [_, _, _, _, ..] => format!("{} ({}, ...)", count(tests.len(), "test"), tests[..2].join(", ")),
+            few => format!("only {}", few.join(", ")),
+        };
+        let rows: Vec<_> = audit
+            .wrong_submissions
+            .iter()
+            .map(|it| vec![name(&it.submission), catchers(&it.caught_by)])
+            .collect();
+        text += &format!("\nWrong submissions are caught by\n{}", table(&rows));
+    }
+    let mut rows = vec![["Mutants of", "caught", "holes", "no difference found"].map(String::from).to_vec()];
+    for source in &audit.sources {
+        let counts = [source.caught, source.holes, source.no_difference].map(|count| count.to_string());
+        let cells = source
+            .skipped
+            .as_ref()
+            .map_or(counts, |reason| ["-".into(), "-".into(), format!("skipped: {reason}")]);
+        rows.push([&[name(&source.source)], &cells[..]].concat());
+    }
+    text += &format!("\n{}", table(&rows));
+    text.extend(audit.holes.iter().map(hole));
+    let total =
+        |part: fn(&crate::search::SourceTally) -> usize| audit.sources.iter().map(part).sum::<usize>();
+    let (caught, alike) = (total(|it| it.caught), total(|it| it.no_difference));
+    text += &format!(
+        "\n{caught} caught, {}, {alike} with no difference found\n",
+        count(audit.holes.len(), "hole")
+    );
+    text + &match () {
+        () if audit.incomplete => "Interrupted, so these counts are incomplete\n".into(),
+        () if !audit.pinned.is_empty() => format!("Pinned {}\n", audit.pinned.join(", ")),
+        () if !audit.holes.is_empty() => {
+            format!("`--harden` closes them with {}\n", count(audit.remedy.len(), "input"))
+        }
+        () => String::new(),
+    }
+}
+
+fn hole(hole: &Hole) -> String {
+    let source = visible(hole.source.as_bytes(), 80);
+    let change = match hole.line {
+        Some(line) => format!("{source}:{line}\n  - {}\n  + {}", hole.original, hole.changed),
+        None => format!("{source}, as it stands"),
+    };
+    let input = labelled("  input  ", &visible_lines(hole.input.as_bytes(), 6, 100));
+    format!("\nHole: {change}\n{input}  {}  {}\n", painted(hole.verdict), hole.message)
+}

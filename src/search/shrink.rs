@@ -1,0 +1,77 @@
+//! Shrinks a failing test while it stays valid and fails in the same way.
+
+use std::time::{Duration, Instant};
+
+use crate::blob::Blob;
+use crate::error::{Context, Result};
+use crate::input::Trial;
+use crate::judge::{Contestant, Judge, Judged};
+use crate::problem::{Test, Verdict};
+use crate::sandbox::{Limits, interrupted};
+
+/// The budget is counted in runs and not in seconds, so that the result is the same on any machine.
+const RUNS: u64 = 3000;
+/// A run that times out counts as one for each this much of its limit.
+const RUN: Duration = Duration::from_millis(10);
+
+#[derive(Clone)]
+pub struct Failure {
+    pub test: Test,
+    pub judged: Judged,
+}
+
+/// Twice the time, so that what still times out does so every time.
+pub fn lenient(limits: Limits) -> Limits {
+    limits.with_time(limits.time * 2)
+}
+
+/// Whether the test fails like this twice more.
+pub fn repeats(judge: &Judge, contestant: &Contestant, limits: &Limits, failure: &Failure) -> Result<bool> {
+    for _ in 0..if failure.judged.verdict == Verdict::Tle { 1 } else { 2 } {
+        if judge.test(&contestant.program, limits, &failure.test, &false)?.verdict == Verdict::Ac {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// The simplest failure found within `patience`, and whether the search ran to its end.
+pub fn shrink(
+    judge: &Judge,
+    contestant: &Contestant,
+    failure: Failure,
+    patience: Duration,
+) -> Result<(Failure, bool)> {
+    let jury = judge.jury;
+    let Some(format) = &jury.problem.format else { return Ok((failure, false)) };
+    let verdict = failure.judged.verdict;
+    let limits = if verdict == Verdict::Tle { lenient(contestant.limits) } else { contestant.limits };
+    let original = failure.test.input.bytes().doing("read the input")?;
+    let (mut best, mut spent, mut finished) = (failure, 0, true);
+    let deadline = Instant::now() + patience;
+    let attempt = |input: Blob| -> Result<Option<Failure>> {
+        if jury.validators_complaint(&input, &[])?.is_some() {
+            return Ok(None);
+        }
+        let test = Test { answer: jury.answer(&input)?, input, ..Test::default() };
+        Ok(Some(Failure { judged: judge.test(&contestant.program, &limits, &test, &false)?, test }))
+    };
+    format.shrink(&original, &mut |candidate| {
+        if spent >= RUNS || Instant::now() >= deadline || interrupted() {
+            finished = false;
+            return Trial::Stop;
+        }
+        // A candidate that the jury cannot answer is no counterexample.
+        let tried = attempt(candidate.into()).ok().flatten();
+        let timed_out = tried.as_ref().is_some_and(|tried| tried.judged.verdict == Verdict::Tle);
+        spent += if timed_out { (limits.time.as_millis() / RUN.as_millis()) as u64 } else { 1 };
+        match tried.filter(|tried| tried.judged.verdict == verdict) {
+            Some(simpler) => {
+                best = simpler;
+                Trial::Fails
+            }
+            None => Trial::Passes,
+        }
+    });
+    Ok((best, finished))
+}

@@ -1,0 +1,71 @@
+//! Compares stored test data with what the problem gives today.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::Jury;
+use super::make::Made;
+use super::manifest::{self, Manifest};
+use crate::check::Decision;
+use crate::error::Result;
+use crate::problem::Test;
+use crate::text;
+use crate::units::ByteSize;
+
+/// Every way in which the data in `folder` is not current.
+pub fn drift(jury: &Jury, fresh: &Made, folder: &Path) -> Result<Vec<String>> {
+    if !super::has_data(folder) {
+        return Ok(vec![format!("{} is missing", manifest::FILE)]);
+    }
+    let stored = match Manifest::read(folder) {
+        Ok(stored) => stored,
+        Err(cause) => return Ok(vec![cause]),
+    };
+    let mut faults = Vec::new();
+    if stored.made_from != fresh.manifest.made_from {
+        faults.push("it was made from another version of the problem".into());
+    }
+    if stored.generator < fresh.manifest.generator {
+        faults.extend(older(jury, stored, folder)?);
+        return Ok(faults);
+    }
+    if stored.generator > fresh.manifest.generator {
+        faults.push(format!("it was made by generator {}, which needs a newer hideseek", stored.generator));
+    }
+    let files = fresh.manifest.tests.iter().flat_map(|entry| entry.files());
+    faults.extend(files.filter_map(|(name, hash)| manifest::open(folder, &name, hash).err()));
+    let planned: HashSet<&String> = fresh.tests.iter().map(|test| &test.name).collect();
+    let dropped = stored.tests.iter().filter(|entry| !planned.contains(&entry.name));
+    faults.extend(dropped.map(|entry| format!("{} is no longer a test", entry.name)));
+    if faults.is_empty()
+        && text::read(&folder.join(manifest::FILE), ByteSize::mib(256))? != fresh.manifest.text()
+    {
+        faults.push(format!("{} has changed", manifest::FILE));
+    }
+    Ok(faults)
+}
+
+/// An older generator's data cannot be made again, so it only has to be whole, valid and rightly answered.
+fn older(jury: &Jury, stored: Manifest, folder: &Path) -> Result<Vec<String>> {
+    let made = match stored.load(folder) {
+        Ok(made) => made,
+        Err(cause) => return Ok(vec![cause]),
+    };
+    let fault = |test: &Test| -> Result<Option<String>> {
+        if let Some(complaint) = jury.complaint(&test.input, &[])? {
+            return Ok(Some(format!("{}.in is not valid: {complaint}", test.name)));
+        }
+        if jury.problem.interactor.is_some() {
+            return Ok(None);
+        }
+        Ok(match jury.check(&test.case(), &jury.answer(&test.input)?)? {
+            Decision::Wrong { message, .. } => {
+                Some(format!("{}.ans is not the reference's answer: {message}", test.name))
+            }
+            Decision::Accepted(_) => None,
+        })
+    };
+    made.tests.par_iter().filter_map(|test| fault(test).transpose()).collect()
+}

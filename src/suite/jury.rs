@@ -1,0 +1,159 @@
+//! A problem's own programs, each built when it is first needed.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use crate::blob::Blob;
+use crate::check::{self, Case, Checker, Decision, Protocol, Tool};
+use crate::error::{Context, Error, Result};
+use crate::problem::{Problem, ProgramFile, Reference, Tests};
+use crate::program::{Host, Reading, Source};
+use crate::sandbox::Limits;
+use crate::units::ByteSize;
+
+pub struct Jury<'a> {
+    pub host: &'a Host,
+    pub problem: &'a Problem,
+    checker: OnceLock<Result<Checker>>,
+    interactor: OnceLock<Result<Option<Tool>>>,
+    validators: OnceLock<Result<Vec<Tool>>>,
+    reference: OnceLock<Result<Tool>>,
+}
+
+fn built<T>(cell: &OnceLock<Result<T>>, build: impl FnOnce() -> Result<T>) -> Result<&T> {
+    cell.get_or_init(build).as_ref().map_err(Error::clone)
+}
+
+impl<'a> Jury<'a> {
+    pub fn new(host: &'a Host, problem: &'a Problem) -> Self {
+        let (checker, interactor, validators, reference) = Default::default();
+        Self { host, problem, checker, interactor, validators, reference }
+    }
+
+    pub fn source(&self, path: &Path) -> Result<Source> {
+        Source::read(path, &self.host.languages, Reading { trusted: true, ..Reading::default() })
+    }
+
+    pub fn tool(&self, kind: &str, path: &Path, protocol: Protocol) -> Result<Tool> {
+        let role = format!("the {kind} {}", path.file_name().unwrap_or_default().to_string_lossy());
+        let usual = self.problem.limits;
+        let memory = ByteSize(usual.memory.0 * 2).max(ByteSize::mib(2048));
+        let limits = Limits::new(
+            self.problem.judge_time,
+            memory,
+            usual.output.max(ByteSize::mib(512)),
+            usual.processes.max(16),
+        );
+        let program =
+            self.host.build_trusted(&self.source(path).map_err(|error| error.within(&role))?, &role)?;
+        Ok(Tool { program, protocol, role, limits })
+    }
+
+    fn file_tool(&self, kind: &str, file: &ProgramFile) -> Result<Tool> {
+        self.tool(kind, &file.path, file.protocol)
+    }
+
+    pub fn checker(&self) -> Result<&Checker> {
+        built(&self.checker, || self.problem.checker.try_map(|file| self.file_tool("checker", file)))
+    }
+
+    pub fn interactor(&self) -> Result<Option<&Tool>> {
+        let build =
+            || self.problem.interactor.as_ref().map(|file| self.file_tool("interactor", file)).transpose();
+        built(&self.interactor, build).map(Option::as_ref)
+    }
+
+    /// Whether an interaction leaves a record that a checker then judges, as testlib has it.
+    pub fn checks_record(&self) -> bool {
+        self.problem.interactor.as_ref().is_some_and(|it| it.protocol == Protocol::Testlib)
+            && self.problem.checker.is_custom()
+    }
+
+    pub fn check(&self, case: &Case, output: &Blob) -> Result<Decision> {
+        self.checker()?.check(self.host, case, output)
+    }
+
+    /// What is wrong with an input, if anything.
+    pub fn complaint(&self, input: &Blob, flags: &[Vec<String>]) -> Result<Option<String>> {
+        if let Some(Err(violation)) = self
+            .problem
+            .format
+            .as_ref()
+            .map(|format| input.bytes().map(|bytes| format.validate(&bytes)))
+            .transpose()
+            .doing("read the input")?
+        {
+            return Ok(Some(violation.to_string()));
+        }
+        self.validators_complaint(input, flags)
+    }
+
+    /// As [`complaint`](Self::complaint), for an input that is known to fit the layout.
+    pub fn validators_complaint(&self, input: &Blob, flags: &[Vec<String>]) -> Result<Option<String>> {
+        let build = || self.problem.validators.iter().map(|file| self.file_tool("validator", file)).collect();
+        for (index, validator) in built::<Vec<Tool>>(&self.validators, build)?.iter().enumerate() {
+            if let Some(complaint) =
+                validator.validate(self.host, input, flags.get(index).map_or(&[], Vec::as_slice))?
+            {
+                return Ok(Some(complaint));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The reference program. In an imported package, the first accepted submission that builds stands in.
+    pub fn reference(&self) -> Result<&Tool> {
+        built(&self.reference, || {
+            let build = |path: &Path| self.tool("reference", path, Protocol::default());
+            let accepted = self.problem.submissions.iter().filter(|submission| submission.is_right());
+            let stand_in = || accepted.clone().find_map(|submission| build(&submission.path).ok());
+            match (&self.problem.reference, &self.problem.tests) {
+                (Some(Reference::Program(path)), _) => build(path),
+                (_, Tests::Given { .. }) => stand_in().ok_or_else(|| {
+                    Error::usage("this needs a reference solution, and the tests come with none")
+                }),
+                _ => Err(Error::usage(
+                    "this needs a reference solution; name one with `reference = \"FILE\"` in problem.toml",
+                )),
+            }
+        })
+    }
+
+    /// The reference's answer. An interactive problem has one only for a checker to read.
+    pub fn answer(&self, input: &Blob) -> Result<Blob> {
+        if let Some(interactor) = self.interactor()? {
+            return if self.checks_record() { self.record(interactor, input) } else { Ok(Blob::default()) };
+        }
+        match &self.problem.reference {
+            Some(Reference::Builtin(builtin)) => (builtin.solve)(&input.bytes().doing("read the input")?)
+                .map(Blob::from)
+                .doing("get the built-in reference's answer"),
+            _ => self.reference()?.produce(self.host, &[], input),
+        }
+    }
+
+    fn record(&self, interactor: &Tool, input: &Blob) -> Result<Blob> {
+        let reference = self.reference()?;
+        let case = Case { input, answer: &Blob::default(), flags: &[] };
+        let command = reference.command(None::<&str>);
+        let talk = check::interact(
+            self.host,
+            interactor,
+            &case,
+            &mut self.host.sandbox.lease()?,
+            &command,
+            &reference.limits,
+        )?;
+        match (talk.decision?, talk.run.exit_code(&reference.limits)) {
+            (Decision::Accepted(_), Ok(0)) => Ok(talk.record),
+            (Decision::Wrong { message, .. }, _) => {
+                Err(Error::judge(format!("the interactor rejects {}: {message}", reference.role)))
+            }
+            (_, ending) => Err(Error::judge(format!(
+                "{} {}",
+                reference.role,
+                ending.err().unwrap_or(talk.run.ending.to_string())
+            ))),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! `manifest.toml`: the order of the tests, each file's hash and origin, and what they were made from.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::make::Made;
+use crate::blob::Blob;
+use crate::problem::Test;
+use crate::text;
+use crate::units::ByteSize;
+
+pub const FILE: &str = "manifest.toml";
+pub const FORMAT: u32 = 1;
+const HEADING: &str = "# Written by `hideseek gen`. Hashes are BLAKE3.\n";
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: u32,
+    pub generator: u32,
+    pub made_from: String,
+    pub tests: Vec<Entry>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub name: String,
+    pub origin: Origin,
+    pub input: String,
+    pub answer: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    Sample,
+    Case,
+    Edge,
+    Random,
+    Generator,
+}
+
+impl Entry {
+    /// The names and hashes of its two files.
+    pub fn files(&self) -> [(String, &str); 2] {
+        [(format!("{}.in", self.name), &self.input), (format!("{}.ans", self.name), &self.answer)]
+    }
+}
+
+impl Manifest {
+    pub fn read(folder: &Path) -> Result<Self, String> {
+        let text = text::read(&folder.join(FILE), ByteSize::mib(256)).map_err(|error| error.message)?;
+        let manifest: Self =
+            toml::from_str(&text).map_err(|error| format!("{FILE} is damaged: {}", error.message()))?;
+        if manifest.format > FORMAT {
+            return Err(format!("{FILE} has format {}, which needs a newer hideseek", manifest.format));
+        }
+        match manifest.tests.iter().find(|entry| entry.name.contains(['/', '\0'])) {
+            Some(entry) => Err(format!("{FILE} names the test {:?}, which is not in its folder", entry.name)),
+            None => Ok(manifest),
+        }
+    }
+
+    /// Whether `gen` wrote the file, even if it no longer parses.
+    pub fn is_ours(folder: &Path) -> bool {
+        let text = text::read(&folder.join(FILE), ByteSize::mib(256)).unwrap_or_default();
+        text.contains(HEADING) || text.contains("\nmade_from = ")
+    }
+
+    pub fn text(&self) -> String {
+        HEADING.to_owned() + &toml::to_string(self).expect("a manifest is plain data")
+    }
+
+    /// The tests, if every file has its hash.
+    pub fn load(self, folder: &Path) -> Result<Made, String> {
+        let load = |entry: &Entry| {
+            let [input, answer] = entry.files().map(|(name, hash)| open(folder, &name, hash));
+            let sample = entry.origin == Origin::Sample;
+            Ok(Test { name: entry.name.clone(), input: input?, answer: answer?, sample, ..Test::default() })
+        };
+        let tests: Vec<Result<Test, String>> = self.tests.par_iter().map(load).collect();
+        Ok(Made { tests: tests.into_iter().collect::<Result<_, _>>()?, manifest: self })
+    }
+}
+
+/// The file if it has this hash, else how it differs.
+pub fn open(folder: &Path, name: &str, hash: &str) -> Result<Blob, String> {
+    let unreadable = |cause: std::io::Error| match cause.kind() {
+        std::io::ErrorKind::NotFound => format!("{name} is missing"),
+        _ => format!("{name} cannot be read: {cause}"),
+    };
+    let blob = Blob::open(&folder.join(name)).map_err(unreadable)?;
+    if blob.hash().map_err(unreadable)?.to_hex().as_str() == hash {
+        return Ok(blob);
+    }
+    let converted =
+        blake3::hash(text::decode(&blob.bytes().map_err(unreadable)?).as_bytes()).to_hex().as_str() == hash;
+    Err(if converted {
+        format!(
+            "{name} has gained CRLF line ends or a BOM (for Git, mark the folder `-text` in .gitattributes)"
+        )
+    } else {
+        format!("{name} has changed")
+    })
+}

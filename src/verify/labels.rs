@@ -1,0 +1,149 @@
+//! Grades the reference and the labelled submissions, and holds each to its label.
+
+use super::{Check, Options, Status};
+use crate::error::Result;
+use crate::judge::{ELSEWHERE, Entrant, Judge, Origin, SubmissionResult, grade};
+use crate::problem::{Labelled, Reference, Rule, ScoreRule, Scoring, Storage, Verdict};
+use crate::program::Source;
+use crate::suite::{Jury, Suite};
+
+/// The reference as a submission like any other.
+pub fn reference_entrant(jury: &Jury) -> Result<Option<Entrant>> {
+    let path = |path| Origin::Path { path, language: None, entry: None, trusted: true };
+    let origin = match &jury.problem.reference {
+        None => return Ok(None),
+        Some(Reference::Program(file)) => path(file.clone()),
+        Some(Reference::Builtin(builtin)) => {
+            // In hideseek's own source tree, the file as it is now, and not as it was when this was built.
+            let beside = jury.problem.folder.join("../../reference").join(builtin.file_name);
+            if matches!(jury.problem.storage, Storage::InPlace) && beside.is_file() {
+                path(beside)
+            } else {
+                Origin::Source(Source::from_text(
+                    jury.host.languages.named("rust")?,
+                    builtin.file_name,
+                    builtin.source,
+                ))
+            }
+        }
+    };
+    Ok(Some(Entrant::new("reference".into(), origin)))
+}
+
+pub fn check(
+    judge: &Judge,
+    suite: &Suite,
+    options: Options,
+    mut owns_next: impl FnMut() -> bool,
+) -> Result<Vec<Check>> {
+    let jury = judge.jury;
+    let right = Labelled::new("accepted", Default::default(), Rule::requiring(&[]));
+    let reference = reference_entrant(jury)?.map(|entrant| (entrant, &right));
+    let labelled =
+        jury.problem.submissions.iter().map(|submission| (Entrant::labelled(submission), submission));
+
+    let (mut checks, mut entrants, mut pending) = (Vec::new(), Vec::new(), Vec::new());
+    for (mut entrant, label) in reference.into_iter().chain(labelled) {
+        let lacking = || {
+            entrant
+                .source(jury)
+                .and_then(|source| jury.host.locate(&source.language))
+                .err()
+                .filter(|error| error.missing_toolchain)
+        };
+        let mut check = Check::new(&entrant.name, Status::Skipped, ELSEWHERE);
+        let file = if let Origin::Path { path, .. } = &entrant.origin {
+            Some(path.to_string_lossy().into_owned())
+        } else {
+            None
+        };
+        if owns_next() {
+            if let Some(error) = lacking() {
+                check = Check::unchecked(&entrant.name, &error.message, options);
+            } else {
+                entrant.stop_at = if options.full { Vec::new() } else { decisive(label) };
+                entrants.push(entrant);
+                pending.push((checks.len(), label));
+            }
+        }
+        checks.push(Check { file, ..check });
+    }
+    for ((at, label), result) in pending.into_iter().zip(grade(judge, suite, &entrants, None).results) {
+        (checks[at].status, checks[at].message) = judgement(label, &result, &suite.scoring);
+        checks[at].result = Some(result);
+    }
+    Ok(checks)
+}
+
+/// The verdicts that prove or break the label at once.
+fn decisive(label: &Labelled) -> Vec<Verdict> {
+    match &label.rules[..] {
+        [rule @ Rule { tests: None, message: None, .. }] if label.score.is_none() => {
+            let settles =
+                |verdict: &Verdict| rule.required.contains(verdict) || !rule.permitted.contains(verdict);
+            // An accepted test proves nothing about the later ones.
+            Verdict::OF_A_RUN[1..].iter().copied().filter(settles).chain([Verdict::Je]).collect()
+        }
+        _ => vec![Verdict::Je],
+    }
+}
+
+fn judgement(label: &Labelled, result: &SubmissionResult, scoring: &Scoring) -> (Status, String) {
+    if let Some(test) = result.tests.iter().find(|test| test.verdict == Some(Verdict::Je)) {
+        return (Status::Error, format!("{}: {}", test.name, test.message));
+    }
+    let breach = match result.verdict {
+        Some(Verdict::Je) => return (Status::Error, result.message.clone()),
+        None if !result.unrunnable => return (Status::Skipped, result.skipped.clone().unwrap_or_default()),
+        None => result.skipped.clone(),
+        Some(Verdict::Ce) => Some(format!("does not compile:\n{}", result.message)),
+        Some(_) => label
+            .rules
+            .iter()
+            .find_map(|rule| breach(rule, result))
+            .or_else(|| wrong_score(label.score.as_ref()?, result, scoring)),
+    };
+    breach.map_or((Status::Passed, String::new()), |breach| (Status::Failed, breach))
+}
+
+fn breach(rule: &Rule, result: &SubmissionResult) -> Option<String> {
+    let concerned = result
+        .tests
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| rule.tests.as_ref().is_none_or(|tests| tests.contains(index)));
+    let judged: Vec<_> = concerned.filter_map(|(_, test)| Some((test.verdict?, test))).collect();
+    let either =
+        |verdicts: &[Verdict]| verdicts.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" or ");
+    if let Some((verdict, test)) = judged.iter().find(|(verdict, _)| !rule.permitted.contains(verdict)) {
+        return Some(format!(
+            "got {verdict} on {}, where only {} is permitted: {}",
+            test.name,
+            either(&rule.permitted),
+            test.message
+        ));
+    }
+    if !rule.required.is_empty() && !judged.iter().any(|(verdict, _)| rule.required.contains(verdict)) {
+        return Some(format!("no test gives {}; add one that does, or relabel it", either(&rule.required)));
+    }
+    let unsaid = rule
+        .message
+        .as_ref()
+        .filter(|message| !judged.iter().any(|(_, test)| test.message.contains(*message)));
+    unsaid.map(|message| format!("no test's message holds {message:?}"))
+}
+
+fn wrong_score(rule: &ScoreRule, result: &SubmissionResult, scoring: &Scoring) -> Option<String> {
+    let (score, most) = (result.score, result.max_score);
+    match rule {
+        ScoreRule::Within(range) => (score < range.start() - 1e-6 || score > range.end() + 1e-6)
+            .then(|| format!("scores {score}, not from {} to {}", range.start(), range.end())),
+        ScoreRule::Partial => {
+            let outcomes: Vec<_> =
+                result.tests.iter().map(|test| test.verdict.map(|verdict| (verdict, test.award))).collect();
+            let accepted = scoring.tally(&outcomes).is_ok_and(|tally| tally.accepted);
+            (!accepted || score == most)
+                .then(|| format!("scores {score} of {most}, which is not a partial success"))
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Tests of the `hideseek` binary, as a user runs it.
+
+mod harness;
