@@ -158,8 +158,9 @@ fn with_generators_alone_the_smallest_failure_seen_is_reported() {
     for seed in 1..=3 {
         assert_eq!(numbers(&counterexample(&desk, &format!(". wrong.c --seed {seed}"))), [800]);
     }
-    let report = desk.run("stress . wrong.c --seed 1 --runs 10 --format json").exits(1).json();
-    assert!(report["runs"].as_u64().unwrap() <= 10, "{report}");
+    desk.write("make.c", c(r#"printf("%d\n", atoi(argv[1]) % 1000000);"#));
+    let report = desk.run("stress . wrong.c --seed 1 --runs 50 --format json").exits(1).json();
+    assert!(report["runs"].as_u64().unwrap() <= 50, "{report}");
 }
 
 #[test]
