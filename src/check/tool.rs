@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Case, Decision, Score, compare};
-use crate::blob::Blob;
+use crate::blob::{Blob, Hash};
 use crate::error::{Error, Result};
 use crate::program::{Host, Program};
 use crate::sandbox::{Command, Lease, Limits, Run};
@@ -29,6 +29,7 @@ pub enum Protocol {
 /// A checker, interactor, validator, generator or reference. Any fault of it is the judge's.
 pub struct Tool {
     pub program: Program,
+    pub source_hash: Hash,
     pub protocol: Protocol,
     /// Such as "the checker check.cpp".
     pub role: String,

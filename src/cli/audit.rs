@@ -20,11 +20,11 @@ pub struct Arguments {
     /// Pin inputs that close the holes, and regenerate the data
     #[arg(long)]
     harden: bool,
-    /// Fresh inputs to try on each mutant that passes the tests
+    /// Fresh inputs to try on each mutant that passes the tests; a tenth in slower languages
     #[arg(long, value_name = "N", default_value = "1000")]
     runs: usize,
-    /// The most mutants of each solution
-    #[arg(long, value_name = "N", default_value = "60")]
+    /// The most mutants of each solution; a quarter in slower languages
+    #[arg(long, value_name = "N", default_value = "40")]
     mutants: usize,
     /// For the fresh inputs
     #[arg(long, value_name = "N", default_value = "1")]

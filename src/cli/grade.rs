@@ -22,6 +22,9 @@ pub struct Arguments {
     /// The language, where the extension does not tell
     #[arg(long)]
     lang: Option<String>,
+    /// Take a folder as one program of several files, and not as a class
+    #[arg(long)]
+    whole: bool,
     /// Run only this test
     #[arg(long, value_name = "NAME")]
     test: Option<String>,
@@ -44,14 +47,17 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
-    let single = matches!(&arguments.submissions[..], [only] if !only.is_dir());
+    let single = matches!(&arguments.submissions[..], [only] if arguments.whole || !only.is_dir());
     let host = global.host_defaulting_to(if single { Mode::Auto } else { Mode::Strict })?;
     let mut problem = arguments.overrides.load(&host, &arguments.problem)?;
     super::stress::use_as_reference(&mut problem, arguments.against.as_deref());
     refuse_derived_limit(&problem, arguments.shard)?;
+    if arguments.shard.is_some() && !arguments.reports.has_json() {
+        host.events.warn("`merge` reads JSON, and this shard writes none; add --report FILE.json");
+    }
     let language = arguments.lang.as_deref();
     language.map(|name| host.languages.named(name)).transpose()?;
-    let mut entrants = judge::entrants(&host, &arguments.submissions, language)?;
+    let mut entrants = judge::entrants(&host, &arguments.submissions, language, arguments.whole)?;
     if arguments.fail_fast {
         entrants
             .iter_mut()

@@ -108,14 +108,16 @@ impl Reports {
         !self.report.is_empty()
     }
 
+    fn formats(&self) -> impl Iterator<Item = Format> {
+        self.report.iter().map(|(format, _)| *format).chain([self.format])
+    }
+
+    pub fn has_json(&self) -> bool {
+        self.formats().any(|format| format == Format::Json)
+    }
+
     pub fn suit_verify(&self) -> Result<()> {
-        if self
-            .report
-            .iter()
-            .map(|(format, _)| format)
-            .chain([&self.format])
-            .all(|format| format.suits_verify())
-        {
+        if self.formats().all(Format::suits_verify) {
             return Ok(());
         }
         Err(Error::usage("the results of `verify` can be written as human, json, junit, github or markdown"))

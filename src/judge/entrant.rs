@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Error, Result};
-use crate::problem::{Labelled, Verdict, entries};
+use crate::problem::{Labelled, Problem, Verdict, entries};
 use crate::program::{EXECUTABLE, Host, Reading, Source, is_program};
 use crate::suite::Jury;
 
@@ -48,6 +48,16 @@ impl Entrant {
         Self::new(name, Origin::Path { path, language, entry, trusted: true })
     }
 
+    /// Its path within the problem's folder, if it has one there.
+    pub fn file_name(&self, problem: &Problem) -> String {
+        match &self.origin {
+            Origin::Path { path, .. } => {
+                path.strip_prefix(&problem.folder).unwrap_or(path).display().to_string()
+            }
+            _ => self.name.clone(),
+        }
+    }
+
     pub fn source(&self, jury: &Jury) -> Result<Source> {
         let source = match &self.origin {
             Origin::Stray(reason) => return Err(Error::usage(reason)),
@@ -79,12 +89,12 @@ impl Entrant {
     }
 }
 
-/// Each file is a submission, and so is each entry of a folder.
-pub fn entrants(host: &Host, paths: &[PathBuf], language: Option<&str>) -> Result<Vec<Entrant>> {
+/// Each file is a submission, and so is each entry of a folder, unless folders are taken `whole`.
+pub fn entrants(host: &Host, paths: &[PathBuf], language: Option<&str>, whole: bool) -> Result<Vec<Entrant>> {
     let mut entrants = Vec::new();
     for path in paths {
         host.sandbox.keep_secret(path);
-        if !path.is_dir() {
+        if whole || !path.is_dir() {
             entrants.push(Entrant::handed_in(path.to_string_lossy().into(), path, language));
             continue;
         }
@@ -108,8 +118,16 @@ pub fn entrants(host: &Host, paths: &[PathBuf], language: Option<&str>) -> Resul
                     )
                 } else if is_program(&member, &host.languages) {
                     Entrant::handed_in(name, &member, language)
+                } else if member
+                    .extension()
+                    .is_some_and(|extension| ["zip", "7z", "gz", "tar"].iter().any(|it| extension == *it))
+                {
+                    Entrant::new(name, Origin::Stray("an archive; unpack it into a folder".into()))
                 } else {
-                    Entrant::new(name, Origin::Stray("not a program in a known language".into()))
+                    Entrant::new(
+                        name,
+                        Origin::Stray("not a program in a known language (--languages adds others)".into()),
+                    )
                 },
             );
         }

@@ -170,7 +170,7 @@ fn unjudged(problem: &Problem, limits: Limits, isolation: Isolation, entrant: &E
 fn blank(judge: &Judge, suite: &Suite, entrant: &Entrant) -> SubmissionResult {
     let isolation = judge.jury.host.sandbox.isolation().unwrap_or(Isolation::Off);
     let mut result = SubmissionResult {
-        suite_hash: suite.hash.clone(),
+        suite_hash: judge.suite_hash(suite),
         ..unjudged(judge.jury.problem, judge.limits, isolation, entrant)
     };
     if let Ok(tally) = suite.scoring.tally(&[]) {

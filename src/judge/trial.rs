@@ -5,19 +5,21 @@ use std::time::Duration;
 
 use super::record::TestResult;
 use super::verdict;
-use crate::blob::Blob;
-use crate::check::{self, Decision, Score, last_lines};
+use crate::blob::{Blob, Hasher};
+use crate::check::{self, Checker, Decision, Score, last_lines};
 use crate::error::{Context, Result};
 use crate::problem::{Test, Verdict};
 use crate::program::{Program, Source, files_in};
 use crate::sandbox::{Ending, Limits, Run};
-use crate::suite::Jury;
+use crate::suite::{Jury, Suite};
 use crate::text;
 
 pub struct Judge<'a> {
     pub jury: &'a Jury<'a>,
     /// The problem's, before any allowance.
     pub limits: Limits,
+    /// Of how outputs are judged.
+    rules: Hasher,
     /// Shared by all work, and held alone by a run whose time is in doubt.
     cores: RwLock<()>,
 }
@@ -41,9 +43,24 @@ impl<'a> Judge<'a> {
     /// Builds the checker and interactor, so that their faults show before any submission's.
     pub fn new(jury: &'a Jury<'a>, limits: Limits) -> Result<Self> {
         jury.host.sandbox.isolation()?;
-        jury.checker()?;
-        jury.interactor()?;
-        Ok(Self { jury, limits, cores: RwLock::new(()) })
+        let mut rules = Hasher::default();
+        let mut tools: Vec<_> = jury.interactor()?.into_iter().collect();
+        match jury.checker()? {
+            Checker::Compare(comparison) => _ = rules.add(format!("{comparison:?}")),
+            Checker::IcpcDefault => _ = rules.add("icpc"),
+            Checker::Builtin(_) => _ = rules.add("builtin"),
+            Checker::Programs(programs) => tools.extend(programs),
+        }
+        for tool in tools {
+            rules.add(tool.source_hash.as_bytes()).add([tool.protocol as u8]);
+        }
+        rules.add(limits.output.0.to_le_bytes()).add(limits.processes.to_le_bytes());
+        Ok(Self { jury, limits, rules, cores: RwLock::new(()) })
+    }
+
+    /// Equal for two gradings that have the same tests and judge them in the same way.
+    pub fn suite_hash(&self, suite: &Suite) -> String {
+        self.rules.clone().add(&suite.hash).finish().to_string()
     }
 
     /// Does work that may disturb a timing, but never while a run is being timed alone.

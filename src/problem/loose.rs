@@ -213,7 +213,7 @@ fn check_features(folder: &Path, events: &Events) -> Result<()> {
         .filter_map(|line| line.strip_prefix("infile:").or(line.strip_prefix("outfile:"))?.split('#').next());
     if attributes.chain(keys).any(names_a_file) {
         return Err(Error::usage(format!(
-            "{} asks for named-file input and output, which is not supported; \
+            "the problem.xml or task.yaml in {} asks for named-file input and output, which is not supported; \
              to judge programs that use the standard streams, give the folder with only the tests",
             folder.display()
         )));

@@ -40,6 +40,10 @@ impl SpecFile<'_> {
                     .map(|near| format!("did you mean `{near}`?"))
             } else if line.is_some_and(|line| line.contains(['“', '”', '‘', '’'])) {
                 Some("use straight quotes".into())
+            } else if line.is_some_and(|line| line.contains(['\u{a0}', '\u{3000}'])) {
+                Some("this line has a no-break or wide space; use a plain one".into())
+            } else if line.is_some_and(|line| line.starts_with("```")) {
+                Some("remove the Markdown fence".into())
             } else if message.contains("escape") {
                 Some("write text with backslashes in 'single quotes'".into())
             } else {

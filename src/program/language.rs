@@ -116,7 +116,10 @@ impl Languages {
     /// The user's languages come first, so that they win a shared extension.
     fn from_table(table: &Table, own: &[String]) -> Result<Self> {
         let mut all = Vec::new();
-        for id in table.keys() {
+        // A fault is then blamed on the language that has it, and not on one that inherits it.
+        let mut ids: Vec<&String> = table.keys().collect();
+        ids.sort_by_key(|id| table[*id].get("like").is_some());
+        for id in ids {
             let fault = |cause: String| {
                 Error::usage(format!("language `{id}`: {}", cause.trim_end().replace('\n', " ")))
             };

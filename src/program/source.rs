@@ -139,7 +139,15 @@ impl Source {
         }
         let language = match (chosen, &found[..]) {
             (Some(language), _) | (None, &[language]) => Arc::clone(language),
-            (None, []) => return Err(fault("holds no source file in a known language".into())),
+            (None, []) => {
+                return match &programs_in(path, languages)[..] {
+                    [only] => Self::from_file(only, languages, chosen, reading),
+                    _ => Err(Error::missing_toolchain(format!(
+                        "{} holds no source file in a known language",
+                        path.display()
+                    ))),
+                };
+            }
             (None, several) => {
                 let names: Vec<&str> = several.iter().map(|language| language.name.as_str()).collect();
                 return Err(fault(format!("mixes {}; keep one, or choose with --lang", names.join(" and "))));
@@ -258,13 +266,24 @@ impl Source {
 pub fn is_program(path: &Path, languages: &Languages) -> bool {
     let head = || crate::blob::Blob::Path(Arc::new(path.to_owned())).slice(0, 128).unwrap_or_default();
     let starts_like_one = |head: Vec<u8>| executable::is_binary(&head) || head.starts_with(b"#!");
-    path.is_dir() || (path.is_file() && (languages.of_file(path).is_some() || starts_like_one(head())))
+    if path.is_dir() {
+        return !programs_in(path, languages).is_empty();
+    }
+    path.is_file() && (languages.of_file(path).is_some() || starts_like_one(head()))
+}
+
+fn programs_in(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
+    let names = super::files_in(folder)
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|name| !name.iter().any(gather::is_clutter));
+    names.map(|name| folder.join(name)).filter(|path| is_program(path, languages)).collect()
 }
 
 fn recognise<'a>(path: &Path, text: &str, languages: &'a Languages) -> Result<&'a Arc<Language>> {
     let by_extension = languages.of_file(path);
     let scripted = by_extension.is_none_or(|language| language.keep.is_empty());
-    let cure = "choose a language with --lang, or add one with --languages FILE";
+    let cure = "name its language with `grade --lang`, or add one with --languages FILE";
     match executable::interpreter(text).filter(|_| scripted) {
         Some(name) => languages.find(name).ok_or_else(|| {
             Error::missing_toolchain(format!(

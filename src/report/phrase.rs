@@ -139,9 +139,11 @@ pub fn test_message(test: &TestResult) -> &str {
 pub fn cause(result: &SubmissionResult) -> String {
     match (own_message(result), result.first_failure(), result.verdict) {
         // Compilers often begin with where they were, not with what is wrong.
-        (Some(text), ..) => {
-            text.lines().find(|line| line.contains("error")).unwrap_or(first_line(text)).into()
-        }
+        (Some(text), ..) => text
+            .lines()
+            .find(|line| line.contains("error") || line.contains("undefined reference"))
+            .unwrap_or(first_line(text))
+            .into(),
         (None, Some(test), _) => format!("{}: {}", test.name, test_message(test)),
         (None, None, None) => first_line(reason(result.skipped.as_deref())).into(),
         (None, None, Some(_)) => String::new(),
@@ -222,6 +224,10 @@ pub fn margin(result: &SubmissionResult) -> String {
         // A run that is stopped at the limit does not show how long it would have taken.
         (true, "under") => "timed out".into(),
         (true, _) => format!("≥{ratio:.1}× over"),
+        // It stopped at a failure, before the tests that might be slow.
+        _ if result.first_failure().is_some() && result.tests.iter().any(|test| test.verdict.is_none()) => {
+            String::new()
+        }
         _ => format!("{ratio:.*}× {side}", usize::from(ratio < 10.0)),
     }
 }

@@ -39,6 +39,6 @@ fn shrinking(found: &Counterexample) -> String {
             )
         }
         () if found.minimal => from,
-        () => format!("{from}; a smaller one may exist"),
+        () => format!("{from}; shrinking did not finish, so a smaller one may exist"),
     }
 }

@@ -93,7 +93,8 @@ pub fn cpu_time(pid: i32) -> Duration {
 pub fn reaped_cpu_time(pid: i32) -> Duration {
     let stat = read(format!("/proc/{pid}/stat"));
     let ticks: u64 = stat_fields(&stat).skip(13).take(2).filter_map(|ticks| ticks.parse::<u64>().ok()).sum();
-    Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
+    // Both targets show 100 ticks a second here, whatever the kernel's own rate.
+    Duration::from_millis(ticks * 10)
 }
 
 /// How long the threads have been ready to run without a core, added up.

@@ -16,6 +16,8 @@ const NAMESPACES: i32 = libc::CLONE_NEWNS
     | libc::CLONE_NEWPID
     | libc::CLONE_NEWNET;
 
+const PR_GET_AUXV: i32 = 0x4155_5856;
+
 /// Stands for the program's process id in a per-run filter, until that is known.
 const OWN_PID: u32 = 0x7ead_beef;
 
@@ -137,6 +139,7 @@ fn by_argument() -> [(&'static [c_long], Code); 6] {
         PR_GET_NO_NEW_PRIVS,
         PR_CAPBSET_READ,
         PR_SET_VMA,
+        PR_GET_AUXV,
     ];
     [
         (&[SYS_fcntl], only(1, &fcntls.map(|command| command as u32), EPERM)),

@@ -56,8 +56,9 @@ pub fn serve(mut arguments: impl Iterator<Item = OsString>) {
 }
 
 fn set_up(socket: BorrowedFd<'static>, confined: bool, scratch: PathBuf) -> io::Result<Post> {
-    // Its own session keeps the terminal, and the terminal's Ctrl-C, away from launcher and program.
-    rustix::process::setsid()?;
+    // Its own process group keeps the terminal's Ctrl-C away. A session would too, but the scheduler gives
+    // each session an equal share, which would defeat `nice`.
+    rustix::process::setpgid(None, None)?;
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o077));
     std::env::set_current_dir(&scratch)?;
@@ -143,15 +144,30 @@ fn forbid_core_dumps() {
     let _ = set(piped.into()).or_else(|_| set(0));
 }
 
-/// The kernel starts a program's peak memory at the launcher's. So drop the code that start-up touched,
-/// and reset the peak.
+/// The kernel starts a program's peak memory at the launcher's. So drop the pages of code and constants
+/// that start-up touched, and reset the peak.
 fn shrink() {
-    let Ok(maps) = std::fs::read_to_string("/proc/self/maps") else { return };
-    for line in maps.lines().filter(|line| line.contains(" r-xp ") && line.contains('/')) {
+    // SAFETY: `sysconf` takes only a number.
+    let piece = (unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize).max(8 << 10);
+    let Ok(maps) = std::fs::read_to_string("/proc/self/smaps") else { return };
+    let mut mapping = None;
+    for line in maps.lines() {
         let mut bounds = line.split([' ', '-']).map(|bound| usize::from_str_radix(bound, 16));
         if let (Some(Ok(start)), Some(Ok(end))) = (bounds.next(), bounds.next()) {
+            let read_only = line.contains(" r-xp ") || line.contains(" r--p ");
+            mapping = (read_only && line.contains('/')).then_some(start..end);
+        } else if line.split_whitespace().eq(["Anonymous:", "0", "kB"])
+            && let Some(range) = mapping.take()
+        {
             // SAFETY: these are unmodified pages of a file, which the kernel reads again when needed.
-            unsafe { libc::madvise(start as *mut _, end - start, libc::MADV_DONTNEED) };
+            let advise =
+                |start: usize, length, advice| unsafe { libc::madvise(start as *mut _, length, advice) };
+            // One fault can map megabytes around it, but never past its own mapping. A harmless flag on
+            // every other piece splits the mapping up.
+            for start in range.clone().step_by(2 * piece) {
+                advise(start, piece.min(range.end - start), libc::MADV_DONTDUMP);
+            }
+            advise(range.start, range.len(), libc::MADV_DONTNEED);
         }
     }
     let _ = std::fs::write("/proc/self/clear_refs", "5");

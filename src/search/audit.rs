@@ -149,7 +149,10 @@ pub fn audit(judge: &Judge, suite: &Suite, options: &AuditOptions) -> Result<Aud
     }
     audit.sources = sources
         .iter()
-        .map(|(index, _)| SourceTally { source: entrants[*index].name.clone(), ..SourceTally::default() })
+        .map(|(index, _)| SourceTally {
+            source: entrants[*index].file_name(problem),
+            ..SourceTally::default()
+        })
         .collect();
 
     let unchanged: Vec<Subject> = sources
@@ -172,7 +175,8 @@ pub fn audit(judge: &Judge, suite: &Suite, options: &AuditOptions) -> Result<Aud
             }
             (Fate::NoDifference, Some(syntax)) => {
                 let all = mutations(&subject.source.main_text(), syntax);
-                let count = all.len().min(options.mutants);
+                let count =
+                    all.len().min(options.mutants.div_ceil(if is_slow(subject.source) { 4 } else { 1 }));
                 mutants.extend((0..count).map(|index| Subject {
                     mutation: Some(all[index * all.len() / count].clone()),
                     ..*subject
@@ -197,6 +201,11 @@ pub fn audit(judge: &Judge, suite: &Suite, options: &AuditOptions) -> Result<Aud
         audit.remedy = remedy(judge, &holes.iter().map(|(_, hole)| hole).collect::<Vec<_>>())?;
     }
     Ok(Audit { incomplete: interrupted(), ..audit })
+}
+
+/// A run in a language that needs an allowance costs some fifty native ones, so it gets a smaller share.
+fn is_slow(source: &Source) -> bool {
+    source.language.allowance.is_some()
 }
 
 fn bounds(judge: &Judge, suite: &Suite, audit: &mut Audit) -> Result<()> {
@@ -276,7 +285,9 @@ impl Auditor<'_> {
         }
         // A test that fails only now and then, or only just on time, would close no hole.
         let limits = lenient(contestant.limits);
-        for test in &self.fresh {
+        for test in
+            self.fresh.iter().take(self.fresh.len().div_ceil(if is_slow(subject.source) { 10 } else { 1 }))
+        {
             let Some(failure) = self.failure(&contestant, &limits, test, false)? else { continue };
             if repeats(self.judge, &contestant, &limits, &failure)? {
                 let (smallest, _) = shrink(self.judge, &contestant, failure.clone(), SHRINK_TIME)?;

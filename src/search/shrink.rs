@@ -10,9 +10,9 @@ use crate::problem::{Test, Verdict};
 use crate::sandbox::{Limits, interrupted};
 
 /// The budget is counted in runs and not in seconds, so that the result is the same on any machine.
-const RUNS: u64 = 3000;
+const RUNS: u64 = 6000;
 /// A run that times out counts as one for each this much of its limit.
-const RUN: Duration = Duration::from_millis(10);
+const RUN: Duration = Duration::from_millis(5);
 
 #[derive(Clone)]
 pub struct Failure {

@@ -14,7 +14,8 @@ use crate::judge::{Contestant, Doubt, Judge, each_in_order};
 use crate::problem::{Test, Verdict};
 use crate::sandbox::interrupted;
 
-/// Without a layout nothing can be shrunk, so the search goes on for a smaller failure among this many runs.
+/// Without a layout nothing can be shrunk, and under a validator little, so the search then goes on for a
+/// smaller failure among this many runs.
 const RUNS_FOR_SMALLER: u64 = 200;
 /// The most output that a report holds.
 const OUTPUT_KEPT: u64 = 1 << 20;
@@ -70,7 +71,7 @@ pub fn stress(judge: &Judge, contestant: &Contestant, options: &StressOptions) -
     let events = &judge.jury.host.events;
     let mut inputs = Inputs::new(judge, options.seed, options.against)?;
     let deadline = options.time.map(|time| Instant::now() + time);
-    let shrinkable = judge.jury.problem.format.is_some();
+    let shrinkable = judge.jury.problem.format.is_some() && judge.jury.problem.validators.is_empty();
     let size = |test: &Test| test.input.size().unwrap_or(u64::MAX);
     let (mut runs, mut most_runs) = (0, options.runs.unwrap_or(u64::MAX));
     let mut found: Option<Failure> = None;
@@ -87,7 +88,7 @@ pub fn stress(judge: &Judge, contestant: &Contestant, options: &StressOptions) -
         while !tests.is_empty() && runs < most_runs {
             let drawn = tests.len();
             tests.retain(|test| found.as_ref().is_none_or(|found| size(test) < size(&found.test)));
-            runs += (drawn - tests.len()) as u64;
+            runs = most_runs.min(runs + (drawn - tests.len()) as u64);
             tests.truncate(usize::try_from(most_runs.saturating_sub(runs)).unwrap_or(usize::MAX));
             let (ran, failure) = first_failure(judge, contestant, &tests, deadline)?;
             runs += ran as u64;

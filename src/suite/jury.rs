@@ -44,9 +44,25 @@ impl<'a> Jury<'a> {
             usual.output.max(ByteSize::mib(512)),
             usual.processes.max(16),
         );
-        let program =
-            self.host.build_trusted(&self.source(path).map_err(|error| error.within(&role))?, &role)?;
-        Ok(Tool { program, protocol, role, limits })
+        let source = self.source(path).map_err(|error| error.within(&role))?;
+        let program = self.host.build_trusted(&source, &role)?;
+        Ok(Tool { program, source_hash: source.hash(), protocol, role, limits })
+    }
+
+    /// Builds them side by side. A failure shows when the program is first used.
+    pub fn build_all(&self) {
+        rayon::scope(|scope| {
+            scope.spawn(|_| _ = self.checker());
+            scope.spawn(|_| _ = self.interactor());
+            scope.spawn(|_| _ = self.validators());
+            scope.spawn(|_| _ = self.reference());
+        });
+    }
+
+    fn validators(&self) -> Result<&Vec<Tool>> {
+        built(&self.validators, || {
+            self.problem.validators.iter().map(|file| self.file_tool("validator", file)).collect()
+        })
     }
 
     fn file_tool(&self, kind: &str, file: &ProgramFile) -> Result<Tool> {
@@ -90,8 +106,7 @@ impl<'a> Jury<'a> {
 
     /// As [`complaint`](Self::complaint), for an input that is known to fit the layout.
     pub fn validators_complaint(&self, input: &Blob, flags: &[Vec<String>]) -> Result<Option<String>> {
-        let build = || self.problem.validators.iter().map(|file| self.file_tool("validator", file)).collect();
-        for (index, validator) in built::<Vec<Tool>>(&self.validators, build)?.iter().enumerate() {
+        for (index, validator) in self.validators()?.iter().enumerate() {
             if let Some(complaint) =
                 validator.validate(self.host, input, flags.get(index).map_or(&[], Vec::as_slice))?
             {

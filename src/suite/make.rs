@@ -63,12 +63,46 @@ pub fn made_from(jury: &Jury, plan: &Plan) -> Result<String> {
     Ok(hasher.add([jury.checks_record().into()]).finish().to_string())
 }
 
+/// Each `output` in the spec that the reference does not agree with.
+pub fn disagreements(jury: &Jury, plan: &Plan) -> Result<Vec<String>> {
+    let comparable = jury.problem.reference.is_some() && jury.problem.interactor.is_none();
+    let found = in_order(plan.pinned.par_iter().map(|case| {
+        let Some(given) = case.output.as_deref().filter(|_| comparable) else { return Ok(None) };
+        let input = Blob::from(&case.input[..]);
+        let compare = || {
+            let answer = jury.answer(&input)?;
+            // A checker need not trust the answer, so it is asked about each of the two in turn.
+            for (answer, output) in [(&given.into(), &answer), (&answer, &given.into())] {
+                if let Decision::Wrong { message, .. } =
+                    jury.check(&Case { input: &input, answer, flags: &[] }, output)?
+                {
+                    return Ok(Some(format!(
+                        "{}: the reference disagrees with `output`: {message}",
+                        case.name
+                    )));
+                }
+            }
+            Ok(None)
+        };
+        compare().map_err(|error: Error| error.within(&case.name))
+    }))?;
+    Ok(found.into_iter().flatten().collect())
+}
+
+/// The tests, provided that the reference agrees with the spec.
 pub fn make(jury: &Jury, plan: &Plan) -> Result<Made> {
+    let made = make_unchecked(jury, plan)?;
+    let faults = disagreements(jury, plan)?;
+    if faults.is_empty() { Ok(made) } else { Err(Error::rejected(faults.join("\n"))) }
+}
+
+pub fn make_unchecked(jury: &Jury, plan: &Plan) -> Result<Made> {
     let problem = jury.problem;
     let answerable = problem.reference.is_some() || problem.interactor.is_some();
     let build = |generator: &Generator| jury.tool("generator", &generator.program, Protocol::default());
-    let generators: Vec<Tool> =
-        if answerable { in_order(plan.generators.par_iter().map(build))? } else { Vec::new() };
+    let listed = if answerable { &plan.generators[..] } else { &[] };
+    let (generators, ()) = rayon::join(|| in_order(listed.par_iter().map(build)), || jury.build_all());
+    let generators: Vec<Tool> = generators?;
     let mut recipes = recipes(problem.format.as_ref(), plan, &generators);
     recipes
         .retain(|(_, recipe)| answerable || matches!(recipe, Recipe::Pinned(Pinned { output: Some(_), .. })));
@@ -239,18 +273,7 @@ fn finish(
     };
     let answer = match given.filter(|_| jury.problem.interactor.is_none()) {
         Some(given) if jury.problem.reference.is_none() => given,
-        given => {
-            let answer = jury.answer(&input)?;
-            let decision = given
-                .map(|given| jury.check(&Case { input: &input, answer: &answer, flags: &[] }, &given))
-                .transpose()?;
-            if let Some(Decision::Wrong { message, .. }) = decision {
-                return Err(Error::rejected(format!(
-                    "the spec's `output` is wrong by the reference's answer: {message}"
-                )));
-            }
-            answer
-        }
+        _ => jury.answer(&input)?,
     };
     let (answer, answer_hash) = kept(answer).doing("keep an answer")?;
     let mut groups = Vec::new();

@@ -8,13 +8,14 @@ mod store;
 
 pub use drift::drift;
 pub use jury::Jury;
-pub use make::{Made, generated_input, make, stream};
+pub use make::{disagreements, generated_input, make, make_unchecked, stream};
 pub use store::{has_data, shown_folder, store};
 
 use crate::blob::Hasher;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, Exit, Result};
 use crate::problem::{Plan, Reference, Scoring, Subtask, Test, Tests};
 use crate::program::Entry;
+use make::Made;
 use manifest::Manifest;
 
 pub struct Suite {
@@ -59,8 +60,12 @@ impl Suite {
                 .events
                 .warn("the problem has no `reference`, so only the cases with an `output` are run");
         }
-        let entry =
-            jury.host.cache.get_or_put(key.finish(), |folder| store(&make(jury, plan)?, folder).map(drop))?;
+        let entry = jury.host.cache.get_or_put(key.finish(), |folder| {
+            // A jury at odds with itself must not look like a rejected submission.
+            let ours =
+                |error: Error| if error.exit == Exit::Rejected { Error::judge(error.message) } else { error };
+            store(&make(jury, plan).map_err(ours)?, folder).map(drop)
+        })?;
         let made = Manifest::read(&entry.path)
             .and_then(|manifest| manifest.load(&entry.path))
             .doing("read the cached tests")?;

@@ -7,11 +7,16 @@ use crate::problem::{Labelled, Reference, Rule, ScoreRule, Scoring, Storage, Ver
 use crate::program::Source;
 use crate::suite::{Jury, Suite};
 
-/// The reference as a submission like any other.
+/// The reference as a submission like any other, unless it is an accepted submission already.
 pub fn reference_entrant(jury: &Jury) -> Result<Option<Entrant>> {
     let path = |path| Origin::Path { path, language: None, entry: None, trusted: true };
     let origin = match &jury.problem.reference {
         None => return Ok(None),
+        Some(Reference::Program(file))
+            if jury.problem.submissions.iter().any(|it| it.path == *file && it.is_right()) =>
+        {
+            return Ok(None);
+        }
         Some(Reference::Program(file)) => path(file.clone()),
         Some(Reference::Builtin(builtin)) => {
             // In hideseek's own source tree, the file as it is now, and not as it was when this was built.
@@ -68,11 +73,36 @@ pub fn check(
         }
         checks.push(Check { file, ..check });
     }
-    for ((at, label), result) in pending.into_iter().zip(grade(judge, suite, &entrants, None).results) {
+    let results = grade(judge, suite, &entrants, None).results;
+    for (((at, label), entrant), mut result) in pending.into_iter().zip(&entrants).zip(results) {
         (checks[at].status, checks[at].message) = judgement(label, &result, &suite.scoring);
+        if checks[at].status == Status::Passed {
+            measure_margin(judge, suite, entrant, &mut result);
+        }
         checks[at].result = Some(result);
     }
     Ok(checks)
+}
+
+/// A run that is stopped at the limit does not show how slow it is, so the first is repeated with more time.
+fn measure_margin(
+    judge: &Judge,
+    suite: &Suite,
+    entrant: &Entrant,
+    result: &mut SubmissionResult,
+) -> Option<()> {
+    const STRETCH: u32 = 3;
+    let limit = result.limits.time_ms as f64;
+    let at =
+        result.tests.iter().position(|test| test.verdict == Some(Verdict::Tle) && test.cpu_ms > limit)?;
+    let contestant = judge.build(&entrant.source(judge.jury).ok()?).ok()?.ok()?;
+    let limits = contestant.limits.with_time(contestant.limits.time * STRETCH);
+    let longer =
+        judge.test(&contestant.program, &limits, &suite.tests[at], &false).ok()?.record(&suite.tests[at]);
+    let test = Some(&mut result.tests[at]).filter(|test| longer.cpu_ms > test.cpu_ms)?;
+    (test.cpu_ms, test.wall_ms, test.exit_code, test.signal) =
+        (longer.cpu_ms, longer.wall_ms, longer.exit_code, longer.signal);
+    Some(())
 }
 
 /// The verdicts that prove or break the label at once.

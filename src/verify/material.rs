@@ -4,10 +4,10 @@ use rayon::prelude::*;
 
 use super::{Check, Status};
 use crate::blob::Blob;
-use crate::check::{Case, Decision};
+use crate::check::Decision;
 use crate::error::Result;
-use crate::problem::{Pinned, Plan, Test};
-use crate::suite::{Jury, Suite};
+use crate::problem::{Plan, Test};
+use crate::suite::{Jury, Suite, disagreements};
 use crate::text;
 
 fn faults<T: Sync>(items: &[T], fault: impl Fn(&T) -> Result<Option<String>> + Sync) -> Result<Vec<String>> {
@@ -16,25 +16,12 @@ fn faults<T: Sync>(items: &[T], fault: impl Fn(&T) -> Result<Option<String>> + S
 
 /// Every output in the spec agrees with the reference.
 pub fn samples(jury: &Jury, plan: &Plan) -> Check {
-    let answered: Vec<&Pinned> = plan.pinned.iter().filter(|case| case.output.is_some()).collect();
-    if answered.is_empty() || jury.problem.interactor.is_some() || jury.problem.reference.is_none() {
+    let given = plan.pinned.iter().filter(|case| case.output.is_some()).count();
+    if given == 0 || jury.problem.interactor.is_some() || jury.problem.reference.is_none() {
         return Check::new("samples", Status::Passed, "nothing to compare");
     }
-    let found = faults(&answered, |case| {
-        let (input, given) =
-            (Blob::from(&case.input[..]), Blob::from(case.output.as_deref().unwrap_or_default()));
-        Ok(match jury.check(&Case { input: &input, answer: &given, flags: &[] }, &jury.answer(&input)?)? {
-            Decision::Wrong { message, .. } => {
-                Some(format!("{}: the reference disagrees with `output`: {message}", case.name))
-            }
-            Decision::Accepted(_) => None,
-        })
-    });
-    Check::of_faults(
-        "samples",
-        format!("the reference agrees with {}", text::count(answered.len(), "given output")),
-        found,
-    )
+    let summary = format!("the reference agrees with {}", text::count(given, "given output"));
+    Check::of_faults("samples", summary, disagreements(jury, plan))
 }
 
 /// Every imported input passes the validators.

@@ -108,7 +108,7 @@ impl Verifier<'_> {
             }
             Tests::Planned(plan) => {
                 checks.push(self.shared("samples", || material::samples(jury, plan)));
-                let made = suite::make(jury, plan)?;
+                let made = suite::make_unchecked(jury, plan)?;
                 let tests = text::count(made.tests.len(), "test");
                 checks.push(self.shared("data", || match suite::has_data(&plan.folder) {
                     true => {
@@ -127,12 +127,11 @@ impl Verifier<'_> {
                 Suite::of(plan, made)?
             }
         };
-        report.suite_hash.clone_from(&suite.hash);
         if problem.interactor.is_none() {
             checks.push(self.shared("checker", || material::checker(jury, &suite)));
         }
         let judge = Judge::new(jury, derive_time_limit(jury)?)?;
-        report.limits = Some(judge.limits.into());
+        (report.suite_hash, report.limits) = (judge.suite_hash(&suite), Some(judge.limits.into()));
         let options = self.options;
         checks.extend(labels::check(&judge, &suite, options, || self.owns_next())?);
         Ok(())

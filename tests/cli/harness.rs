@@ -161,7 +161,7 @@ impl Outcome {
 /// Says that a test is skipped, past the capture of its output.
 pub fn skip(reason: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "skipped in {test}: {reason}").unwrap();
+    std::io::stderr().write_all(format!("skipped in {test}: {reason}\n").as_bytes()).unwrap();
 }
 
 /// Whether these programs are on `PATH`. A missing one skips the test, and under `.ci/run` fails it.

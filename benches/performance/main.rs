@@ -1,0 +1,37 @@
+//! Prints the tables of `docs/performance.md`: `cargo bench`, or `cargo bench -- PART...` for some of them.
+//!
+//! Every figure is a ratio of things that were timed in turns, in one run.
+
+mod generation;
+mod grading;
+mod measure;
+mod references;
+mod steadiness;
+
+use measure::Bench;
+
+/// A part's name, whether it runs unasked, and its code.
+type Part = (&'static str, bool, fn(&Bench));
+
+const PARTS: &[Part] = &[
+    ("grade", true, grading::trivial_tests),
+    ("scale", true, grading::many_tests),
+    ("stress", true, grading::stress),
+    ("header", true, grading::precompiled_header),
+    ("compare", true, grading::large_output),
+    ("references", true, references::against_plain_search),
+    ("generate", true, generation::against_plain_loops),
+    ("growth", true, generation::growth),
+    ("steadiness", false, steadiness::under_load),
+];
+
+fn main() {
+    let asked: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let bench = Bench::new();
+    println!("| Work | Target | Measured |\n|---|---|---|");
+    for (name, usual, run) in PARTS {
+        if asked.iter().any(|asked| asked == name) || (asked.is_empty() && *usual) {
+            run(&bench);
+        }
+    }
+}

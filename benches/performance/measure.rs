@@ -1,0 +1,87 @@
+//! A folder to work in, and timing in turns.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+pub struct Bench(tempfile::TempDir);
+
+impl Bench {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env("HIDESEEK_CACHE", self.path("cache")).stdin(Stdio::null()).stdout(Stdio::null());
+        command
+    }
+
+    pub fn hideseek(&self, arguments: &str) -> Command {
+        self.command(env!("CARGO_BIN_EXE_hideseek"), arguments)
+    }
+
+    /// Builds a static C program.
+    pub fn program(&self, name: &str, source: &str) {
+        self.write(&format!("{name}.c"), source);
+        succeed(&mut self.command("gcc", &format!("-O2 -static -o {name} {name}.c")));
+    }
+}
+
+pub fn succeed(command: &mut Command) {
+    assert!(command.status().unwrap().success(), "{command:?} failed");
+}
+
+pub fn on_path(name: &str) -> bool {
+    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+        .any(|folder| folder.join(name).is_file())
+}
+
+pub type Work<'a> = &'a mut dyn FnMut();
+
+/// The median seconds of each piece of work, over rounds in which they take turns.
+pub fn in_turns<const N: usize>(rounds: usize, mut work: [Work; N]) -> [f64; N] {
+    let mut times = [const { Vec::new() }; N];
+    for _ in 0..rounds {
+        for (times, work) in times.iter_mut().zip(&mut work) {
+            let started = Instant::now();
+            work();
+            times.push(started.elapsed());
+        }
+    }
+    times.map(|mut times: Vec<Duration>| {
+        times.sort();
+        times[rounds / 2].as_secs_f64()
+    })
+}
+
+/// The command's own peak memory in MB, without its children's, as last seen before it ended.
+pub fn peak_memory(command: &mut Command) -> f64 {
+    let mut child = command.spawn().unwrap();
+    let mut peak = 0.0;
+    while child.try_wait().unwrap().is_none() {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let kib = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<f64>().ok());
+        peak = kib.map_or(peak, |kib| kib / 1024.0);
+        std::thread::sleep(Duration::from_micros(200));
+    }
+    peak
+}
+
+pub fn row(work: &str, target: &str, measured: &str) {
+    println!("| {work} | {target} | {measured} |");
+}
