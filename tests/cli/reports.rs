@@ -159,9 +159,12 @@ fn gradescope_takes_an_upload_of_several_files_as_one_program() {
         return;
     }
     let desk = sums();
-    desk.write("upload/submission/main.c", adder("int same(int); a = same(a);"));
-    desk.write("upload/submission/same.c", "int same(int a) { return a; }\n");
-    assert_eq!(desk.run("grade t upload --time 5s --format gradescope").exits(0).json()["score"], 100.0);
+    desk.write("upload/main.c", adder("int same(int); a = same(a);"));
+    desk.write("upload/same.c", "int same(int a) { return a; }\n");
+    assert_eq!(
+        desk.run("grade t upload --whole --time 5s --format gradescope").exits(0).json()["score"],
+        100.0
+    );
 }
 
 #[test]
