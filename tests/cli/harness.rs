@@ -60,7 +60,11 @@ impl Desk {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.env("TMPDIR", self.temporary()).env("XDG_CONFIG_HOME", self.root().join("config"));
-        command.env("HIDESEEK_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        command.env(
+            "HIDESEEK_CACHE",
+            Path::new(env!("CARGO_TARGET_TMPDIR"))
+                .join(format!("cache-{}", rustix::process::geteuid().as_raw())),
+        );
         for name in ["HIDESEEK_LANGUAGES", "HIDESEEK_CACHE_SIZE", "GITHUB_STEP_SUMMARY", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }

@@ -2,11 +2,15 @@
 
 mod builds;
 mod built_in;
+mod class;
 mod containment;
 mod docs;
 mod harness;
+mod imported;
 mod languages;
+mod layers;
 mod limits;
+mod reports;
 mod rows;
 mod search;
 mod setter;

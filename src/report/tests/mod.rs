@@ -77,8 +77,13 @@ fn check(name: &str, status: Status, message: &str, result: Option<SubmissionRes
 }
 
 fn verification(checks: Vec<Check>) -> Verification {
-    let problem =
-        ProblemChecks { problem: "17071".into(), title: String::new(), suite_hash: "5e".into(), checks };
+    let problem = ProblemChecks {
+        limits: None,
+        problem: "17071".into(),
+        title: String::new(),
+        suite_hash: "5e".into(),
+        checks,
+    };
     Verification { problems: vec![problem], ..Verification::default() }
 }
 
