@@ -14,6 +14,8 @@ pub struct Interaction {
     pub decision: Result<Decision>,
     /// The interactor ended on what the program had said, so nothing that the program did later matters.
     pub decided_first: bool,
+    /// The interactor ran into one of its limits.
+    pub interactor_stopped: bool,
     /// What a testlib interactor wrote for the checker.
     pub record: Blob,
 }
@@ -62,7 +64,13 @@ fn attempt(
     };
     let decision = interactor.decide(&dialogue.host, own.scratch());
     Ok((
-        Interaction { run: dialogue.guest, decision, decided_first: dialogue.host_decided, record },
+        Interaction {
+            run: dialogue.guest,
+            decision,
+            decided_first: dialogue.host_decided,
+            interactor_stopped: dialogue.host.stop.is_some(),
+            record,
+        },
         dialogue.host.cpu,
     ))
 }

@@ -46,16 +46,26 @@ impl Tool {
         Error::judge(format!("{} {cause}{}{said}", self.role, if said.is_empty() { "" } else { ": " }))
     }
 
+    /// The exit code of a run that ended in an orderly way.
     fn exit_code(&self, run: &Run) -> Result<i32> {
-        run.exit_code(&self.limits).map_err(|cause| self.fault(&cause, run))
+        match run.exit_code(&self.limits) {
+            // Runtimes exit with 1 or 2 on an uncaught error, and with 0 if it was in another thread.
+            // None of those may pass for a verdict.
+            Ok(0..=2) if self.program.crashed(&run.stderr) => Err(self.fault("crashed", run)),
+            code => code.map_err(|cause| self.fault(&cause, run)),
+        }
     }
 
     /// What a generator or reference prints.
     pub fn produce(&self, host: &Host, arguments: &[String], input: &Blob) -> Result<Blob> {
         let run = host.sandbox.lease()?.run(&self.command(arguments), input, &self.limits)?;
-        match self.exit_code(&run)? {
-            0 => Ok(run.stdout),
-            code => Err(self.fault(&format!("exited with code {code}"), &run)),
+        self.succeeded(&run).map(|()| run.stdout)
+    }
+
+    pub fn succeeded(&self, run: &Run) -> Result<()> {
+        match self.exit_code(run)? {
+            0 => Ok(()),
+            code => Err(self.fault(&format!("exited with code {code}"), run)),
         }
     }
 
@@ -63,9 +73,16 @@ impl Tool {
     pub fn validate(&self, host: &Host, input: &Blob, flags: &[String]) -> Result<Option<String>> {
         let run = host.sandbox.lease()?.run(&self.command(flags), input, &self.limits)?;
         let valid = if self.protocol == Protocol::Kattis { 42 } else { 0 };
-        // Validators commonly reject by failing an assertion, so only a broken limit is a fault.
+        // Validators commonly reject by failing an assertion, so that is no fault. But to run out of
+        // stack or memory is one, or it would quietly drop the largest tests.
         if let Some(stop) = run.exceeded(&self.limits) {
             return Err(self.fault(&stop.describe(&self.limits), &run));
+        }
+        let overflows = ["RecursionError", "StackOverflowError", "Maximum call stack"];
+        let overflowed =
+            overflows.iter().any(|sign| memchr::memmem::find(&run.stderr, sign.as_bytes()).is_some());
+        if overflowed || run.ending.is_bad_access() || self.program.ran_out_of_memory(&run.stderr) {
+            return Err(self.fault(&format!("crashed ({})", run.ending), &run));
         }
         let said = if run.stderr.is_empty() {
             run.stdout.slice(0, 1024).unwrap_or_default()
@@ -139,24 +156,11 @@ fn wrong(said: &[u8]) -> Decision {
 }
 
 fn testlib(code: i32, stderr: &[u8]) -> Result<Decision, String> {
-    let holds = |sign: &str| memchr::memmem::find(stderr, sign.as_bytes()).is_some();
     match code {
         _ if code == 7 || stderr.starts_with(b"partially correct") => {
             Err("gave partial points, which are not supported; use groups".into())
         }
         0 => Ok(Decision::Accepted(None)),
-        // These runtimes exit with 1 or 2 on an uncaught error, which must not pass for a rejection.
-        _ if [
-            "Traceback (most recent call last)",
-            "Exception in thread \"",
-            "\nNode.js v",
-            "\ngoroutine 1 [",
-        ]
-        .into_iter()
-        .any(holds) =>
-        {
-            Err("crashed".into())
-        }
         1 | 2 | 4 | 8 => Ok(wrong(stderr)),
         3 => Err("reported a fault in the test".into()),
         _ => Err(format!("exited with code {code}, which means nothing in the testlib protocol")),
@@ -196,13 +200,7 @@ mod tests {
     fn only_the_protocols_own_codes_are_verdicts() {
         assert_eq!(testlib(0, b"ok"), Ok(Decision::Accepted(None)));
         assert_eq!(testlib(2, b"wrong output format"), Ok(Decision::wrong("wrong output format".into())));
-        for (code, stderr) in [
-            (3, ""),
-            (7, "points 1"),
-            (42, ""),
-            (0, "partially correct (0)"),
-            (1, "Traceback (most recent call last):"),
-        ] {
+        for (code, stderr) in [(3, ""), (7, "points 1"), (42, ""), (0, "partially correct (0)")] {
             assert!(testlib(code, stderr.as_bytes()).is_err(), "{code} {stderr}");
         }
         assert_eq!(kattis(42, |_| None), Ok(Decision::Accepted(None)));

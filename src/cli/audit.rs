@@ -51,8 +51,11 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     )?;
     let mut regenerated = Ok(String::new());
     if arguments.harden && !audit.remedy.is_empty() {
-        audit.pinned =
-            edit::pin(&problem, "audit", &audit.remedy.iter().map(Vec::as_slice).collect::<Vec<_>>())?;
+        audit.pinned = edit::pin(
+            &problem,
+            "audit",
+            &audit.remedy.iter().map(|input| (&input[..], None)).collect::<Vec<_>>(),
+        )?;
         let hardened = arguments.overrides.load(&host, &arguments.problem);
         regenerated = hardened
             .and_then(|problem| generate(&host, &problem, None, false))

@@ -77,7 +77,7 @@ pub struct Overrides {
 
 impl Overrides {
     pub fn load(&self, host: &Host, name: &Path) -> Result<Problem> {
-        self.apply(locate(name)?.load(host)?)
+        self.apply(locate(host, name)?.load(host)?)
     }
 
     pub fn apply(&self, mut problem: Problem) -> Result<Problem> {

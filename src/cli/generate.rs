@@ -39,7 +39,7 @@ pub struct Generated {
 
 pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     let host = global.host()?;
-    let locations = all_problems(&arguments.problems)?;
+    let locations = all_problems(&host, &arguments.problems)?;
     let (mut exit, mut results) = (Exit::Success, Vec::new());
     for location in &locations {
         let out = arguments

@@ -26,7 +26,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     let host = global.host()?;
-    let problem = locate(&arguments.problem)?.load(&host)?;
+    let problem = locate(&host, &arguments.problem)?.load(&host)?;
     let statement = text::read(&problem.folder.join("statement.md"), ByteSize::mib(1)).unwrap_or_default();
     let (wording, samples): (&[String], Vec<(&String, Blob, Blob)>) = match &problem.tests {
         Tests::Planned(plan) => {

@@ -22,7 +22,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     let host = global.host()?;
-    let problem = locate(&arguments.problem)?.load(&host)?;
+    let problem = locate(&host, &arguments.problem)?.load(&host)?;
     if problem.interactor.is_some() {
         return Err(Error::usage(format!(
             "{} is interactive, so an input has no answer to print",

@@ -59,6 +59,8 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
     if arguments.save {
         edit::writable(&problem)?;
     }
+    // Without a reference, a pinned case is only run if it has its output.
+    let unanswered = problem.reference.is_none() && problem.interactor.is_none();
     use_as_reference(&mut problem, arguments.against.as_deref());
     if arguments.against.is_some() && problem.interactor.is_none() && !problem.checker.is_custom() {
         // A brute force that is too slow for an input should not hold the search up for long.
@@ -92,8 +94,9 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
         .output
         .emit("stress", &stress, || report::stress::describe(&stress, &replay.unwrap_or_default()))?;
     if let Some(found) = found.filter(|_| arguments.save) {
-        let names = edit::pin(&problem, "stress", &[&found.bytes])?;
-        let message = format!("pinned as {}; run `hideseek gen` to renew any stored data", names.concat());
+        let names = edit::pin(&problem, "stress", &[(&found.bytes, unanswered.then_some(&found.expected))])?;
+        let next = if unanswered { "" } else { "; run `hideseek gen` to renew any stored data" };
+        let message = format!("pinned as {}{next}", names.concat());
         super::progress::say("saved", anstyle::AnsiColor::Green, &message);
     }
     Ok(stress.exit())

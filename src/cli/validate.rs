@@ -24,7 +24,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     let host = global.host()?;
-    let problem = locate(&arguments.problem)?.load(&host)?;
+    let problem = locate(&host, &arguments.problem)?.load(&host)?;
     if problem.format.is_none() && problem.validators.is_empty() {
         return Err(Error::usage(format!(
             "{} has no [input] `layout` or `validator` to validate with",

@@ -35,7 +35,7 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     let Arguments { strict, full, shard, .. } = *arguments;
     arguments.reports.suit_verify()?;
     let host = global.host()?;
-    let locations = all_problems(&arguments.problems)?;
+    let locations = all_problems(&host, &arguments.problems)?;
     sandbox::catch_interrupts();
     host.sandbox.isolation()?;
     let mut verifier = Verifier { host: &host, options: Options { strict, full, shard }, dealt: 0 };

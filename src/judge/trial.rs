@@ -160,6 +160,8 @@ impl<'a> Judge<'a> {
         let decision = match talk.decision {
             Ok(Decision::Wrong { .. }) if talk.decided_first => Some(talk.decision),
             Ok(_) if !ended_well(&talk.run) => None,
+            // It tripped over the end of its input, after the program had already failed by itself.
+            Err(_) if !talk.decided_first && !talk.interactor_stopped && !ended_well(&talk.run) => None,
             Ok(Decision::Accepted(_)) if jury.checks_record() => Some(jury.check(&test.case(), &talk.record)),
             _ => Some(talk.decision),
         };

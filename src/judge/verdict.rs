@@ -29,14 +29,21 @@ pub fn ran_out(limits: &Limits) -> (Verdict, String) {
     (Verdict::Mle, format!("its runtime ran out of memory under the limit of {}", limits.memory))
 }
 
-/// The last line of standard error that is not a stack frame or a runtime's footer.
+/// The last line of standard error that names an error, else the last that is not a stack frame or a runtime's footer.
 fn telling_line(stderr: &[u8]) -> &[u8] {
     let noise: [&[u8]; 6] = [b"\t", b"    at ", b"note: run with", b"Node.js v", b"goroutine ", b"main."];
     let mut lines = last_lines(stderr, 40).rsplit(|&byte| byte == b'\n');
     let telling = |line: &&[u8]| {
         line.iter().any(u8::is_ascii_alphanumeric) && !noise.iter().any(|start| line.starts_with(start))
     };
-    lines.find(telling).unwrap_or(last_lines(stderr, 1)).trim_ascii()
+    let names_error =
+        |line: &&[u8]| line.split(|&byte| byte == b':').next().is_some_and(|head| head.ends_with(b"Error"));
+    lines
+        .clone()
+        .find(names_error)
+        .or_else(|| lines.find(telling))
+        .unwrap_or(last_lines(stderr, 1))
+        .trim_ascii()
 }
 
 #[cfg(test)]
@@ -88,6 +95,10 @@ mod tests {
 
     #[test]
     fn the_quoted_line_is_the_cause_and_not_a_stack_frame() {
+        assert_eq!(
+            telling_line(b"Error: ENOENT\n    at open {\n  path: 'x'\n}\n\nNode.js v20"),
+            b"Error: ENOENT"
+        );
         assert_eq!(
             telling_line(b"debug\nException in thread \"main\" X\n\tat Main.main(Main.java:1)\n"),
             b"Exception in thread \"main\" X"

@@ -28,13 +28,12 @@ pub fn writable(problem: &Problem) -> Result<&Plan> {
     }
 }
 
-/// Adds the inputs as `[[cases]]` called `prefix-N`, and returns their tests' names.
-pub fn pin(problem: &Problem, prefix: &str, inputs: &[&[u8]]) -> Result<Vec<String>> {
+/// Adds the inputs, with any outputs, as `[[cases]]` called `prefix-N`, and returns their tests' names.
+pub fn pin(problem: &Problem, prefix: &str, inputs: &[(&[u8], Option<&str>)]) -> Result<Vec<String>> {
     let plan = writable(problem)?;
     let saved = text::read_bytes(&plan.spec, ByteSize::mib(4))?;
     let mut document: DocumentMut = text::decode(&saved).parse().reading(&plan.spec)?;
-    let cases = document.entry("cases").or_insert(Item::None);
-    let mut tables = std::mem::take(cases).into_array_of_tables().unwrap_or_else(|_| ArrayOfTables::new());
+    let cases = document.entry("cases").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
     let file = |name: &str| format!("cases/{name}.in");
     let taken = |name: &String| {
         plan.pinned.iter().any(|case| case.name.eq_ignore_ascii_case(&format!("case-{name}")))
@@ -42,7 +41,7 @@ pub fn pin(problem: &Problem, prefix: &str, inputs: &[&[u8]]) -> Result<Vec<Stri
     };
     let mut free = (1..).map(|number| format!("{prefix}-{number}")).filter(|name| !taken(name));
     let mut names = Vec::new();
-    for &input in inputs {
+    for &(input, output) in inputs {
         if let Some(known) = plan.pinned.iter().find(|case| case.input == input) {
             names.push(known.name.clone());
             continue;
@@ -63,10 +62,18 @@ pub fn pin(problem: &Problem, prefix: &str, inputs: &[&[u8]]) -> Result<Vec<Stri
                 table["file"] = value(file(&name));
             }
         }
-        tables.push(table);
+        if let Some(output) = output {
+            table["output"] = value(output);
+        }
+        match &mut *cases {
+            Item::ArrayOfTables(tables) => tables.push(table),
+            inline => inline
+                .as_array_mut()
+                .into_iter()
+                .for_each(|list| list.push(table.clone().into_inline_table())),
+        }
         names.push(format!("case-{name}"));
     }
-    *cases = Item::ArrayOfTables(tables);
     let crlf = saved.windows(2).any(|pair| pair == b"\r\n");
     replace(&plan.spec, &document.to_string().replace('\n', if crlf { "\r\n" } else { "\n" }))
         .writing(&plan.spec)?;

@@ -6,7 +6,7 @@ use super::model::{Problem, Storage, Tests};
 use super::{archive, embedded, entries, icpc, loose, native};
 use crate::blob::Hasher;
 use crate::error::{Error, Result};
-use crate::program::Host;
+use crate::program::{Host, is_program};
 use crate::text;
 
 pub const SPEC: &str = "problem.toml";
@@ -34,10 +34,11 @@ fn problems_folder() -> Option<PathBuf> {
     (0..depth).map(|up| PathBuf::from("../".repeat(up) + "problems")).find(holds_any)
 }
 
-pub fn locate(name: &Path) -> Result<Location> {
+pub fn locate(host: &Host, name: &Path) -> Result<Location> {
     if is_spec(name) || archive::is_archive(name) || is_described(name) {
         return Ok(Location::Path(name.to_owned()));
     }
+    let bare = !name.as_os_str().as_encoded_bytes().contains(&b'/');
     let listed = || {
         problems_folder()
             .map(|folder| folder.join(name))
@@ -45,8 +46,21 @@ pub fn locate(name: &Path) -> Result<Location> {
             .map(Location::Path)
     };
     let built_in = || embedded::ids().find(|id| name == Path::new(id)).map(Location::Embedded);
-    let loose = || loose::holds(name).then(|| Location::Path(name.to_owned()));
-    loose().or_else(listed).or_else(built_in).ok_or_else(|| {
+    let loose = loose::holds(name).then(|| Location::Path(name.to_owned()));
+    let by_id = if bare || loose.is_none() { listed().or_else(built_in) } else { None };
+    // Solutions are often kept with their samples in a folder named after the problem. Judged on those
+    // alone, a wrong one would be accepted.
+    if let Some(by_id) = &by_id
+        && loose.is_some()
+        && is_program(name, &host.languages)
+    {
+        let name = name.display();
+        host.events.warn(format!(
+            "using the problem {name}, and not the tests in the folder {name}; write ./{name} for those"
+        ));
+        return Ok(by_id.clone());
+    }
+    loose.or(by_id).ok_or_else(|| {
         let shown = name.display();
         Error::usage(if name.is_dir() {
             format!("{shown} holds no {SPEC}, ICPC package or test files; `hideseek new` makes a problem")
@@ -73,9 +87,9 @@ pub fn local_problems() -> Vec<Location> {
 }
 
 /// Those named; with no name the local ones, else the built-in ones.
-pub fn all_problems(names: &[PathBuf]) -> Result<Vec<Location>> {
+pub fn all_problems(host: &Host, names: &[PathBuf]) -> Result<Vec<Location>> {
     if !names.is_empty() {
-        return names.iter().map(|name| locate(name)).collect();
+        return names.iter().map(|name| locate(host, name)).collect();
     }
     let local = local_problems();
     Ok(if local.is_empty() { embedded::ids().map(Location::Embedded).collect() } else { local })

@@ -55,8 +55,12 @@ pub fn loader(bytes: &[u8]) -> Result<Option<&Path>, String> {
 
 /// The interpreter's name in a `#!` line, less any minor version: `python3` for `/usr/bin/env python3.11`.
 pub fn interpreter(text: &str) -> Option<&str> {
-    let mut words =
-        text.strip_prefix("#!").filter(|line| !line.starts_with('['))?.lines().next()?.split_whitespace();
+    let mut words = text
+        .strip_prefix("#!")
+        .filter(|line| line.trim_start_matches(' ').starts_with('/'))?
+        .lines()
+        .next()?
+        .split_whitespace();
     let mut name = words.next()?.rsplit('/').next()?;
     if name == "env" {
         name = words.find(|word| !word.starts_with('-') && !word.contains('='))?;
@@ -72,6 +76,7 @@ mod tests {
     fn shebangs_name_their_interpreter() {
         assert_eq!(interpreter("#!/usr/bin/env -S python3.11 -u\n"), Some("python3"));
         assert_eq!(interpreter("#! /bin/sh\n"), Some("sh"));
+        assert_eq!(interpreter("#!C:\\Python39\\python.exe\n"), None);
         assert_eq!(interpreter("#![allow(unused)]\n"), None);
     }
 

@@ -13,13 +13,13 @@ pub const MOST_BYTES: ByteSize = ByteSize::mib(16);
 const MOST_FILES: usize = 1000;
 const HEADERS: &[&str] = &["h", "hh", "hpp", "hxx", "h++", "tcc", "inl"];
 
-/// Source as UTF-8. A Python coding line would now be false, so it is blanked.
+/// Source as UTF-8. A Python coding line would now be false, so it is reworded.
 pub fn source_text(bytes: &[u8]) -> String {
     let text = text::decode(bytes);
     let declares =
         |line: &&str| line.starts_with('#') && (line.contains("coding:") || line.contains("coding="));
     match text.lines().take(2).find(declares) {
-        Some(line) => text.replacen(line, "#", 1),
+        Some(line) => text.replacen(line, &line.replace("coding:", "coded:").replace("coding=", "coded="), 1),
         None => text,
     }
 }
@@ -80,6 +80,16 @@ fn includes(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter_map(|line| {
         let name = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
         name.strip_prefix(['"', '<'])?.split(['"', '>']).next()
+    })
+}
+
+/// Whether a Python or JavaScript source imports the module of this name.
+pub fn imports(text: &str, module: &str) -> bool {
+    let importing =
+        |line: &&str| line.starts_with("import ") || line.starts_with("from ") || line.contains("require(");
+    let mut lines = text.lines().map(str::trim_start).filter(importing);
+    lines.any(|line| {
+        line.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-').any(|word| word == module)
     })
 }
 

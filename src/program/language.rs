@@ -39,6 +39,7 @@ pub struct Language {
     pub run_env: Vec<String>,
     pub allowance: Option<Allowance>,
     pub out_of_memory: Vec<String>,
+    pub crashes: Vec<String>,
     pub syntax: Option<Syntax>,
     pub hello: String,
 }

@@ -204,6 +204,13 @@ impl Program {
         self.build.contents
     }
 
+    /// Whether the language's runtime reported an uncaught error.
+    pub fn crashed(&self, stderr: &[u8]) -> bool {
+        let reports =
+            |line: &[u8]| self.language.crashes.iter().any(|sign| line.starts_with(sign.as_bytes()));
+        stderr.split(|&byte| byte == b'\n').any(reports)
+    }
+
     /// Whether the language's runtime reported that it ran out of memory.
     pub fn ran_out_of_memory(&self, stderr: &[u8]) -> bool {
         self.language.out_of_memory.iter().any(|sign| memchr::memmem::find(stderr, sign.as_bytes()).is_some())

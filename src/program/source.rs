@@ -194,14 +194,21 @@ impl Source {
                 .windows(2)
                 .any(|pair| pair[0].text == "main" && pair[1].text == "("),
         };
-        let starters: Vec<&Path> = sources.iter().copied().filter(starts).collect();
+        // A helper may have a self-test, so what another file imports is not the program.
+        let imported = |name: &&Path| {
+            sources.iter().any(|other| other != name && gather::imports(&text(other), &stem(name)))
+        };
+        let scripted = matches!(self.language.syntax, Some(Syntax::Python | Syntax::JavaScript));
+        let roots: Vec<&Path> =
+            sources.iter().copied().filter(|name| !(scripted && imported(name))).collect();
+        let starters: Vec<&Path> = roots.iter().copied().filter(starts).collect();
         let named = |wanted: &str| {
             sources.iter().find(|name| **name == Path::new(wanted) || stem(name).eq_ignore_ascii_case(wanted))
         };
         let main = match (
             entry.into_iter().chain(["__main__", "main", "index"]).find_map(named),
             &starters[..],
-            &sources[..],
+            &roots[..],
         ) {
             (_, [_, _, ..], _) if self.language.syntax == Some(Syntax::C) => None,
             (Some(main), _, _) | (None, [main], _) | (None, _, [main]) => Some(main),

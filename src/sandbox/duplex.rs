@@ -1,7 +1,7 @@
 //! Two runs that talk to each other, with an order of events that does not depend on scheduling.
 //!
-//! The grader holds all four ends of the two pipes. So nobody dies of SIGPIPE, and neither side sees the
-//! end of its input before the grader chooses.
+//! The grader holds the read ends of both pipes, so nobody dies of SIGPIPE. It also holds the guest's
+//! write end, so the host does not see the end of its input before the grader chooses.
 
 use std::os::fd::{AsFd, OwnedFd};
 
@@ -30,6 +30,7 @@ pub fn converse(host: Party, guest: Party, dismiss: impl Fn(&Run) -> bool) -> Re
     let (host_in, guest_out) = pipe_with(PipeFlags::CLOEXEC).doing("make a pipe")?;
     let (guest_in, host_out) = pipe_with(PipeFlags::CLOEXEC).doing("make a pipe")?;
     host.lease.start(host.command, host.limits, &[host_in.as_fd(), host_out.as_fd()])?;
+    drop(host_out);
     guest.lease.start(guest.command, guest.limits, &[guest_in.as_fd(), guest_out.as_fd()])?;
 
     if wait_for(&[host.lease.socket(), guest.lease.socket()])? == 0 {
@@ -37,7 +38,6 @@ pub fn converse(host: Party, guest: Party, dismiss: impl Fn(&Run) -> bool) -> Re
         if dismiss(&host) {
             guest.lease.send(&Request::Cancel, &[])?;
         }
-        drop(host_out);
         return Ok(Dialogue { host, guest: finish(guest.lease, Some(&host_in), || ())?, host_decided: true });
     }
 
@@ -54,7 +54,7 @@ pub fn converse(host: Party, guest: Party, dismiss: impl Fn(&Run) -> bool) -> Re
     Ok(Dialogue { host, guest, host_decided: guest_out.is_some() })
 }
 
-/// Waits for a run to end, discarding what it writes to `unread`, whose write end the grader holds.
+/// Waits for a run to end, discarding what it writes to `unread`.
 fn finish(lease: &mut Lease, unread: Option<&OwnedFd>, mut on_idle: impl FnMut()) -> Result<Run> {
     let mut discarded = vec![0; if unread.is_some() { 1 << 16 } else { 0 }];
     let mut unread = unread;

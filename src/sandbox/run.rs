@@ -59,6 +59,12 @@ pub enum Ending {
     Signalled(i32),
 }
 
+impl Ending {
+    pub fn is_bad_access(self) -> bool {
+        matches!(self, Self::Signalled(libc::SIGSEGV | libc::SIGBUS))
+    }
+}
+
 impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (name, meaning) = match *self {

@@ -125,10 +125,14 @@ impl<'a> Inputs<'a> {
                 Some((_, Err(error)))
                     if self.forgiving && error.exit == Exit::Judge && kind != Kind::Probe(Scale::Tiny) =>
                 {
-                    self.given_up.push(kind);
-                    self.judge.jury.host.events.warn(
-                        "the other solution fails or is too slow on large inputs, so they are left out",
-                    );
+                    if !self.given_up.contains(&kind) {
+                        self.given_up.push(kind);
+                        self.judge
+                            .jury
+                            .host
+                            .events
+                            .warn(format!("{error}; the search goes on without such large inputs"));
+                    }
                 }
                 Some((_, Err(error))) => return Err(error),
                 _ => {}

@@ -176,20 +176,21 @@ fn refine(
     } else {
         (failure, false, true)
     };
-    let text = |blob: &Blob| {
-        blob.slice(0, OUTPUT_KEPT)
+    let text = |blob: &Blob, limit| {
+        blob.slice(0, limit)
             .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
             .doing("read the output")
     };
     let bytes = test.input.slice(0, u64::MAX).doing("read the input")?;
-    let output = judged.run.as_ref().map(|run| text(&run.stdout)).transpose()?.unwrap_or_default();
+    let output =
+        judged.run.as_ref().map(|run| text(&run.stdout, OUTPUT_KEPT)).transpose()?.unwrap_or_default();
     let verdict = judged.verdict;
     let record = judged.record(&test);
     // It was shrunk under a doubled limit, which the message would quote.
     let message = if verdict == Verdict::Tle { verdict.meaning().into() } else { record.message };
     Ok(Counterexample {
         input: String::from_utf8_lossy(&bytes).into_owned(),
-        expected: text(&test.answer)?,
+        expected: text(&test.answer, u64::MAX)?,
         output,
         verdict,
         message,

@@ -159,16 +159,9 @@ impl<'a> Jury<'a> {
             &command,
             &reference.limits,
         )?;
-        match (talk.decision?, talk.run.exit_code(&reference.limits)) {
-            (Decision::Accepted(_), Ok(0)) => Ok(talk.record),
-            (Decision::Wrong { message, .. }, _) => {
-                Err(Error::judge(format!("the interactor rejects {}: {message}", reference.role)))
-            }
-            (_, ending) => Err(Error::judge(format!(
-                "{} {}",
-                reference.role,
-                ending.err().unwrap_or(talk.run.ending.to_string())
-            ))),
+        if let Decision::Wrong { message, .. } = talk.decision? {
+            return Err(Error::judge(format!("the interactor rejects {}: {message}", reference.role)));
         }
+        reference.succeeded(&talk.run).map(|()| talk.record)
     }
 }

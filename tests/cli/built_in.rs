@@ -36,3 +36,13 @@ fn every_fastest_route_is_accepted() {
         }
     }
 }
+
+#[test]
+fn a_solution_kept_with_its_sample_is_judged_on_all_the_tests() {
+    let desk = Desk::new();
+    desk.write("17071/main.c", "int main() { __builtin_puts(\"2\"); }")
+        .write("17071/1.in", "5 17\n")
+        .write("17071/1.out", "2\n");
+    desk.run("grade 17071 17071/main.c --time 5s").exits(1).says("write ./17071");
+    desk.run("grade ./17071 17071/main.c --time 5s").exits(0);
+}

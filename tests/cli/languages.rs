@@ -167,3 +167,34 @@ fn doctor_proves_each_toolchain_and_names_the_missing() {
     assert!(status("absent")["message"].as_str().unwrap().contains("ask for it"));
     assert!(status("timing")["message"].as_str().unwrap().contains("varies by"));
 }
+
+#[test]
+fn node_loses_no_output_when_it_exits_at_once() {
+    if have(&["node"]) {
+        let desk = Desk::new();
+        write_tests(&desk, [("", "1234567\n".repeat(500_000).as_str())]);
+        desk.write("a.js", "console.log('1234567\\n'.repeat(500000)); process.exit();")
+            .run("grade tests a.js --time 20s")
+            .exits(0);
+    }
+}
+
+#[test]
+fn the_program_in_a_folder_is_the_file_that_no_other_imports() {
+    if have(&["python3"]) {
+        let desk = Desk::new();
+        write_tests(&desk, [("", "7")]);
+        desk.write("work/solution.py", "from util import seven\nprint(seven)");
+        desk.write("work/util.py", "seven = 7\nif __name__ == '__main__':\n    print('self-test')");
+        desk.run("grade tests work --whole --time 10s").exits(0);
+    }
+}
+
+#[test]
+fn a_remark_on_the_encoding_does_not_cost_its_line() {
+    let desk = Desk::new();
+    write_tests(&desk, [("", "7")]);
+    desk.write("a.c", "#include <stdio.h> // encoding: UTF-8\nint main() { fputs(\"7\", stdout); }")
+        .run("grade tests a.c --time 5s")
+        .exits(0);
+}

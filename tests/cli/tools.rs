@@ -211,3 +211,82 @@ fn a_validator_narrows_what_is_valid_and_what_is_generated() {
         desk.write("odd.c", c(HANG)).run_with_input("validate .", "3\n").exits(3).says("odd.c");
     }
 }
+
+const IN_A_THREAD: &str = "import threading\nthreading.Thread(target=lambda: int('x')).start()";
+
+#[test]
+fn a_crash_in_a_thread_is_a_judge_error_although_the_exit_code_is_0() {
+    if have(&["python3"]) {
+        let desk = doubling("checker = { program = 'tool.py' }", "[[samples]]\ninput = '4'");
+        grade(desk.write("tool.py", IN_A_THREAD), "wrong.c").exits(3).verdicts("JE").says("ValueError");
+        desk.write("problem.toml", "reference = 'tool.py'\n[[samples]]\ninput = '4'");
+        grade(&desk, "right.c").exits(3).verdicts("JE").says("ValueError");
+    }
+}
+
+#[test]
+fn a_checker_may_quote_a_contestants_traceback() {
+    let desk =
+        with_tool("checker", "testlib", r#"fputs("Traceback (most recent call last):", stderr); return 1;"#);
+    desk.write("problem.toml", desk.read("problem.toml").replace("output = '8'", ""));
+    grade(&desk, "wrong.c").exits(1).verdicts("WA");
+}
+
+#[test]
+fn an_interactor_may_close_its_output_and_need_not_survive_a_crashed_program() {
+    let desk = with_tool(
+        "interactor",
+        "testlib",
+        r#"puts("4"); fclose(stdout); if (scanf("%d", &n) != 1) abort(); return n != 8;"#,
+    );
+    desk.write("to_the_end.c", c(r#"while (scanf("%d", &m) == 1) n += m; printf("%d\n", 2 * n);"#));
+    grade(&desk, "to_the_end.c").exits(0).verdicts("AC");
+    grade(desk.write("crash.c", c("return 5;")), "crash.c").exits(1).verdicts("RE");
+}
+
+#[test]
+fn a_testlib_interactors_record_goes_to_the_checker() {
+    let desk = doubling(
+        "interactor = { program = 'talk.c' }\nchecker = { program = 'check.c' }",
+        "[[samples]]\ninput = '4'",
+    );
+    desk.write(
+        "talk.c",
+        c(r#"puts("4"); fflush(stdout); scanf("%d", &n); fprintf(fopen(argv[2], "w"), "%d", n);"#),
+    );
+    desk.write(
+        "check.c",
+        c(r#"fscanf(fopen(argv[2], "r"), "%d", &n); fscanf(fopen(argv[3], "r"), "%d", &m); return n != m;"#),
+    );
+    grade(&desk, "right.c").exits(0).verdicts("AC");
+    grade(&desk, "wrong.c").exits(1).verdicts("WA");
+}
+
+#[test]
+fn a_validator_that_crashes_on_large_inputs_does_not_drop_them_quietly() {
+    let desk = doubling(
+        "",
+        "[input]\nlayout = 'n'\nconstraints = ['1 <= n <= 99']\nvalidator = { program = 'tool.c' }",
+    );
+    desk.write("tool.c", c(r#"scanf("%d", &n); if (n > 50) *(volatile int *)0 = 0;"#));
+    desk.run("gen").exits(3).says("tool.c crashed");
+}
+
+#[test]
+fn a_case_saved_without_a_reference_keeps_its_output_and_the_comments_around_it() {
+    let desk = doubling("", "");
+    desk.write("problem.toml", "cases = [ # mine\n]\n[input]\nlayout = 'n'\nconstraints = ['1 <= n <= 99']");
+    desk.run("stress . wrong.c --against right.c --runs 50 --time 5s --save").exits(1);
+    assert!(desk.read("problem.toml").contains("# mine"));
+    desk.run("grade . wrong.c --time 5s").exits(1).says("expected 2, got 7");
+}
+
+#[test]
+fn gen_mends_its_data_after_a_merge_conflict_in_the_manifest() {
+    let desk = doubling("", SAMPLE);
+    desk.run("gen").exits(0);
+    desk.write("testdata/manifest.toml", desk.read("testdata/manifest.toml") + "<<<<<<< HEAD\n")
+        .write("testdata/sample-1.ans", "9\n");
+    desk.run("gen").exits(0);
+    assert_eq!(desk.read("testdata/sample-1.ans"), "8\n");
+}
