@@ -47,6 +47,9 @@ pub struct Plain {
     /// What to print
     #[arg(long, default_value = "human")]
     format: PlainFormat,
+    /// Also write the result as JSON (repeatable)
+    #[arg(long, value_name = "[json=]FILE", value_parser = json_file)]
+    report: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -55,17 +58,31 @@ enum PlainFormat {
     Json,
 }
 
+fn json_file(text: &str) -> Result<PathBuf, String> {
+    match report_file(text) {
+        Ok((Format::Json, file)) => Ok(file),
+        Ok(_) => Err("this command writes only JSON reports".into()),
+        Err(cause) => Err(cause),
+    }
+}
+
 impl Plain {
     pub fn is_human(&self) -> bool {
         self.format == PlainFormat::Human
     }
 
     pub fn emit(&self, kind: &str, body: &impl Serialize, human: impl FnOnce() -> String) -> Result<()> {
-        if self.is_human() {
+        let write = |path: &PathBuf| {
+            let mut json = Vec::new();
+            report::write_json(kind, body, &mut json).and_then(|()| std::fs::write(path, json)).writing(path)
+        };
+        let written = self.report.iter().try_for_each(write);
+        let printed = if self.is_human() {
             print(&report::defused(&human()))
         } else {
             to_stdout(|out| report::write_json(kind, body, out))
-        }
+        };
+        written.and(printed)
     }
 }
 

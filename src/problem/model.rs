@@ -41,6 +41,10 @@ pub struct Problem {
     pub unchecked: Vec<(String, String)>,
 }
 
+pub fn default_limits() -> Limits {
+    Limits::new(Duration::from_millis(250), ByteSize::mib(512), ByteSize::mib(64), 1)
+}
+
 impl Problem {
     /// The defaults of everything else.
     pub fn new(id: String, folder: PathBuf, tests: Tests) -> Self {
@@ -49,7 +53,7 @@ impl Problem {
             id,
             folder,
             storage: Storage::InPlace,
-            limits: Limits::new(Duration::from_millis(250), ByteSize::mib(512), ByteSize::mib(64), 1),
+            limits: default_limits(),
             time_rule: None,
             judge_time: Duration::from_secs(10),
             allowances: false,

@@ -6,6 +6,7 @@ mod executable;
 mod gather;
 mod java;
 mod language;
+mod recognise;
 mod source;
 pub mod tokens;
 mod toolchain;
@@ -19,7 +20,8 @@ use std::time::Duration;
 pub use cache::{Cache, Entry, files_in};
 pub use gather::is_clutter;
 pub use language::{EXECUTABLE, Language, Languages};
-pub use source::{Reading, Source, is_program};
+pub use recognise::is_program;
+pub use source::{Reading, Source};
 pub use tokens::Syntax;
 use toolchain::Toolchain;
 

@@ -3,7 +3,7 @@
 use super::{Check, Options, Status};
 use crate::error::Result;
 use crate::judge::{ELSEWHERE, Entrant, Judge, Origin, SubmissionResult, grade};
-use crate::problem::{Labelled, Reference, Rule, ScoreRule, Scoring, Storage, Verdict};
+use crate::problem::{Labelled, Reference, Rule, ScoreRule, Scoring, Storage, Verdict, default_limits};
 use crate::program::Source;
 use crate::suite::{Jury, Suite};
 
@@ -76,12 +76,26 @@ pub fn check(
     let results = grade(judge, suite, &entrants, None).results;
     for (((at, label), entrant), mut result) in pending.into_iter().zip(&entrants).zip(results) {
         (checks[at].status, checks[at].message) = judgement(label, &result, &suite.scoring);
+        let built_in =
+            std::ptr::eq(label, &right) && matches!(jury.problem.reference, Some(Reference::Builtin(_)));
+        if let Some(excess) = over_budget(&result).filter(|_| built_in && checks[at].status == Status::Passed)
+        {
+            (checks[at].status, checks[at].message) = (Status::Failed, excess);
+        }
         if checks[at].status == Status::Passed {
             measure_margin(judge, suite, entrant, &mut result);
         }
         checks[at].result = Some(result);
     }
     Ok(checks)
+}
+
+/// A built-in reference keeps to the default limits, even where its problem allows more.
+fn over_budget(result: &SubmissionResult) -> Option<String> {
+    let budget = default_limits();
+    let over = result.slowest_ms() > budget.time.as_secs_f64() * 1000.0
+        || result.peak_kib() > budget.memory.as_kib();
+    over.then(|| format!("it needs more than {} or {}", crate::units::seconds(budget.time), budget.memory))
 }
 
 /// A run that is stopped at the limit does not show how slow it is, so the first is repeated with more time.

@@ -46,3 +46,24 @@ fn a_solution_kept_with_its_sample_is_judged_on_all_the_tests() {
     desk.run("grade 17071 17071/main.c --time 5s").exits(1).says("write ./17071");
     desk.run("grade ./17071 17071/main.c --time 5s").exits(0);
 }
+
+#[test]
+fn a_built_in_reference_is_held_to_the_default_budget() {
+    if have(&["rustc"]) {
+        let desk = Desk::new();
+        desk.write(
+            "problems/p/problem.toml",
+            "reference = 'builtin:13549'\n[limits]\ntime = '20s'\n[[samples]]\ninput = '5 17'",
+        );
+        let slow = "fn main() { for i in 0..3_000_000_000u64 { std::hint::black_box(i); } println!(\"2\"); }";
+        desk.write("reference/p13549.rs", slow)
+            .run("verify --report checks.json")
+            .exits(1)
+            .says("more than 0.25 s");
+        desk.run("list --report list.json").exits(0);
+        assert!(
+            desk.read("list.json").contains("\"kind\":\"list\"")
+                && desk.read("checks.json").contains("failed")
+        );
+    }
+}

@@ -1,0 +1,62 @@
+//! The results of `audit`, as `--format json` prints them.
+
+use serde::Serialize;
+
+use crate::error::Exit;
+use crate::problem::Verdict;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Audit {
+    pub problem: String,
+    pub tests: usize,
+    pub incomplete: bool,
+    pub bounds: usize,
+    pub unreached_bounds: Vec<String>,
+    pub wrong_submissions: Vec<Dependence>,
+    pub sources: Vec<SourceTally>,
+    pub holes: Vec<Hole>,
+    /// The tests that `--harden` added.
+    pub pinned: Vec<String>,
+    /// A few inputs that between them close every hole.
+    #[serde(skip)]
+    pub remedy: Vec<Vec<u8>>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Dependence {
+    pub submission: String,
+    pub caught_by: Vec<String>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct SourceTally {
+    pub source: String,
+    pub caught: usize,
+    pub holes: usize,
+    pub no_difference: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skipped: Option<String>,
+}
+
+/// A program that passes every test and is wrong.
+#[derive(Debug, Serialize)]
+pub struct Hole {
+    pub source: String,
+    /// None if the source is wrong as it stands.
+    pub line: Option<usize>,
+    pub original: String,
+    pub changed: String,
+    pub input: String,
+    pub verdict: Verdict,
+    pub message: String,
+}
+
+impl Audit {
+    pub fn exit(&self) -> Exit {
+        match () {
+            () if self.incomplete => Exit::Interrupted,
+            () if self.holes.is_empty() || !self.pinned.is_empty() => Exit::Success,
+            () => Exit::Rejected,
+        }
+    }
+}

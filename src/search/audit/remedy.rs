@@ -1,0 +1,44 @@
+//! Chooses a few inputs that between them close every hole.
+
+use rayon::prelude::*;
+
+use crate::error::{Context, Result};
+use crate::judge::{Contestant, Judge};
+use crate::problem::Verdict;
+use crate::search::shrink::{Failure, lenient, repeats};
+
+/// Greedily picks the input that closes the most holes, until none is open.
+pub fn remedy(judge: &Judge, holes: &[&(Contestant, Failure)]) -> Result<Vec<Vec<u8>>> {
+    /// How many inputs are tried on all open holes before the best is taken.
+    const CHOICES: usize = 6;
+    judge.jury.host.events.stage("choosing inputs", 0);
+    let closes = |input: usize, hole: usize| -> Result<bool> {
+        let (contestant, test) = (&holes[hole].0, &holes[input].1.test);
+        let limits = lenient(contestant.limits);
+        let failure = || {
+            Ok(Failure {
+                judged: judge.test(&contestant.program, &limits, test, &false)?,
+                test: test.clone(),
+            })
+        };
+        Ok(input == hole
+            || failure().and_then(|it| {
+                Ok(it.judged.verdict != Verdict::Ac && repeats(judge, contestant, &limits, &it)?)
+            })?)
+    };
+    let (mut open, mut chosen): (Vec<usize>, _) = ((0..holes.len()).collect(), Vec::new());
+    while !open.is_empty() {
+        let left_open = |&input: &usize| -> Result<(Vec<usize>, usize)> {
+            let left = open
+                .par_iter()
+                .filter_map(|&hole| closes(input, hole).map(|closed| (!closed).then_some(hole)).transpose());
+            Ok((left.collect::<Result<_>>()?, input))
+        };
+        let choices: Vec<_> =
+            open.iter().step_by(open.len().div_ceil(CHOICES)).map(left_open).collect::<Result<_>>()?;
+        let Some((left, input)) = choices.into_iter().min_by_key(|(left, _)| left.len()) else { break };
+        chosen.push(holes[input].1.test.input.slice(0, u64::MAX).doing("read an input")?);
+        open = left;
+    }
+    Ok(chosen)
+}
