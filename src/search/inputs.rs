@@ -125,14 +125,12 @@ impl<'a> Inputs<'a> {
                 Some((_, Err(error)))
                     if self.forgiving && error.exit == Exit::Judge && kind != Kind::Probe(Scale::Tiny) =>
                 {
-                    if !self.given_up.contains(&kind) {
-                        self.given_up.push(kind);
-                        self.judge
-                            .jury
-                            .host
-                            .events
-                            .warn(format!("{error}; the search goes on without such large inputs"));
+                    if self.given_up.contains(&kind) {
+                        continue;
                     }
+                    self.given_up.push(kind);
+                    let events = &self.judge.jury.host.events;
+                    events.warn(format!("{error}; the search goes on without such large inputs"));
                 }
                 Some((_, Err(error))) => return Err(error),
                 _ => {}
