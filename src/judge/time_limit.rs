@@ -23,12 +23,14 @@ pub fn derive_time_limit(jury: &Jury) -> Result<Limits> {
     let entrants: Vec<Entrant> =
         bounding.map(|it| Entrant { stop_at: vec![Verdict::Tle], ..Entrant::labelled(it) }).collect();
     let mut key = Hasher::default();
-    key.add("slowest run").add(&suite.hash);
+    // A run that a lower memory or output limit cut short says nothing about the time under the usual ones.
+    let judge = Judge::new(jury, problem.limits.with_time(PROVISIONAL))?;
+    key.add("slowest run").add(judge.suite_hash(suite)).add(problem.limits.memory.0.to_le_bytes());
     for source in entrants.iter().filter_map(|entrant| entrant.source(jury).ok()) {
         key.add(source.hash().as_bytes()).add([jury.host.locate(&source.language).is_ok().into()]);
     }
     let entry = jury.host.cache.get_or_put(key.finish(), |folder| {
-        let grading = grade(&Judge::new(jury, problem.limits.with_time(PROVISIONAL))?, suite, &entrants, None);
+        let grading = grade(&judge, suite, &entrants, None);
         if grading.incomplete {
             return Err(Error::interrupted());
         }

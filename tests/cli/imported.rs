@@ -326,3 +326,21 @@ fn unsupported_features_are_named_and_get_no_verdict() {
     desk.write("t/1.in", "1 2\n").write("t/1.out", "3\n").write("t/task.yaml", "infile: input.txt\n");
     desk.write("a.c", adder("")).run("grade t a.c").exits(2).says("named-file");
 }
+
+#[test]
+fn a_time_limit_derived_under_less_memory_is_not_reused() {
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "name: p\n")
+        .write("p/data/secret/1.in", "\n")
+        .write("p/data/secret/1.ans", "");
+    let slow = "#include <time.h>\nvolatile char a[64 << 20];\n\
+        int main() { for (int i = 0; i < sizeof a; i += 4096) a[i] = 1; while (clock() < CLOCKS_PER_SEC / 2); }";
+    desk.write("p/submissions/accepted/slow.c", slow).write("a.c", "int main() {}");
+    let limit = |flags: &str| {
+        let mut command = desk.command(&format!("grade p a.c --format json {flags}"));
+        let report = crate::harness::Outcome::of(command.env("HIDESEEK_CACHE", desk.path("cache"))).json();
+        report["results"][0]["limits"]["time_ms"].as_u64().unwrap()
+    };
+    limit("--memory 8MB");
+    assert!(limit("") >= 3000, "five times half a second, rounded up");
+}
