@@ -13,6 +13,11 @@ compile_error!("the sandbox is written for Linux on x86-64 and little-endian AAr
 const FCHMODAT2: c_long = 452;
 const MAP_SHADOW_STACK: c_long = 453;
 
+/// Calls that both targets have, but that `libc` names only on x86-64.
+const RENAMEAT: c_long = if cfg!(target_arch = "x86_64") { 264 } else { 38 };
+const GETRLIMIT: c_long = if cfg!(target_arch = "x86_64") { 97 } else { 163 };
+const SETRLIMIT: c_long = if cfg!(target_arch = "x86_64") { 160 } else { 164 };
+
 /// Joins the calls of both targets with those that only x86-64 has.
 macro_rules! calls {
     ($($common:ident)* $(; $($legacy:ident)*)?) => {
@@ -38,11 +43,11 @@ pub const HARMLESS: &[c_long] = calls![
     SYS_epoll_pwait2 SYS_eventfd2 SYS_getpid SYS_gettid SYS_getppid SYS_getpgid SYS_getsid SYS_getuid
     SYS_geteuid SYS_getgid SYS_getegid SYS_getresuid SYS_getresgid SYS_getgroups SYS_setresuid SYS_setresgid
     SYS_capget SYS_getrusage SYS_uname SYS_sysinfo SYS_getrandom SYS_execve SYS_wait4 SYS_waitid SYS_exit
-    SYS_exit_group SYS_recvfrom SYS_getsockname SYS_getpeername SYS_getsockopt;
+    SYS_exit_group SYS_recvfrom SYS_getsockname SYS_getpeername SYS_getsockopt SYS_fadvise64
+    SYS_sendfile RENAMEAT GETRLIMIT SETRLIMIT;
     SYS_stat SYS_lstat SYS_access SYS_readlink SYS_getdents SYS_dup2 SYS_poll SYS_select SYS_epoll_create
-    SYS_epoll_wait SYS_eventfd SYS_pause SYS_alarm SYS_time SYS_arch_prctl SYS_getpgrp SYS_getrlimit
-    SYS_setrlimit SYS_creat SYS_unlink SYS_rmdir SYS_rename SYS_renameat SYS_link SYS_symlink SYS_fadvise64
-    SYS_sendfile
+    SYS_epoll_wait SYS_eventfd SYS_pause SYS_alarm SYS_time SYS_arch_prctl SYS_getpgrp SYS_creat
+    SYS_unlink SYS_rmdir SYS_rename SYS_link SYS_symlink
 ];
 
 /// Calls that reach past the program in ways that Landlock leaves open, at least in some version.
