@@ -109,7 +109,13 @@ impl<'a> Judge<'a> {
 
     fn attempt(&self, program: &Program, limits: &Limits, test: &Test) -> Result<Judged> {
         let (run, decision) = match self.run(program, limits, test) {
-            Ok((run, decision)) => (Some(run), decision),
+            Ok((run, decision)) => {
+                // A runtime that cannot start here fails like a program does, and that is not the
+                // contestant's fault.
+                let failed = verdict::fault(&run, limits, false).is_some();
+                let broken = failed.then(|| self.jury.host.prove(&program.language).err()).flatten();
+                (Some(run), broken.map(Err).or(decision))
+            }
             Err(error) => (None, Some(Err(error))),
         };
         let out_of_memory = run.as_ref().is_some_and(|run| program.ran_out_of_memory(&run.stderr));

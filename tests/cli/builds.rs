@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::harness::{Desk, Outcome, have_isolation};
+use crate::harness::{Desk, Outcome, have, have_isolation};
 use crate::rows::{gcc, write_tests};
 
 const SEVEN: &str = "#include <stdio.h>\nint main(void) { puts(\"7\"); }\n";
@@ -73,6 +73,19 @@ fn a_toolchain_that_cannot_build_anything_is_not_a_compile_error() {
         .exits(3)
         .verdicts("JE")
         .says("no-such-flag");
+}
+
+#[test]
+fn a_runtime_that_cannot_start_is_not_a_runtime_error() {
+    if have(&["python3"]) {
+        let desk = desk();
+        desk.write("seven.py", "print(7)");
+        desk.write("broken.toml", "[python]\nrun = ['{program}', '--no-such-flag', '{dir}/{main}']");
+        desk.run("grade tests seven.py --time 10s --languages broken.toml --format json")
+            .exits(3)
+            .verdicts("JE")
+            .says("no-such-flag");
+    }
 }
 
 #[test]
