@@ -64,12 +64,10 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
             .for_each(|entrant| entrant.stop_at = [&Verdict::OF_A_RUN[1..], &[Verdict::Je]].concat());
     }
     let jury = Jury::new(&host, &problem);
+    let wants_report = arguments.reports.format != Format::Human || arguments.reports.has_files();
     let grading = match grade(&jury, &arguments, &entrants) {
         // A pipeline that reads the report should find JE there, and not nothing.
-        Err(error)
-            if error.exit == Exit::Judge
-                && (arguments.reports.format != Format::Human || arguments.reports.has_files()) =>
-        {
+        Err(error) if error.exit == Exit::Judge && wants_report => {
             output::complain(&error);
             judge::grade_nothing(
                 &problem,
@@ -82,7 +80,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
     };
     let only = grading.results.first().filter(|_| single);
     if let Some(reason) = only.filter(|result| result.unrunnable).and_then(|result| result.skipped.clone()) {
-        if arguments.reports.format == Format::Human && !arguments.reports.has_files() {
+        if !wants_report {
             return Err(Error::usage(reason));
         }
         output::complain(&Error::usage(reason));
