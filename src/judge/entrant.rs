@@ -63,13 +63,8 @@ impl Entrant {
             Origin::Stray(reason) => return Err(Error::usage(reason)),
             Origin::Source(source) => source.clone(),
             Origin::Path { path, language, entry, trusted } => {
-                let (language, entry, include) =
-                    (language.as_deref(), entry.as_deref(), jury.problem.include.as_deref());
-                Source::read(
-                    path,
-                    &jury.host.languages,
-                    Reading { language, entry, include, trusted: *trusted },
-                )?
+                let (language, entry) = (language.as_deref(), entry.as_deref());
+                jury.solution(path, Reading { language, entry, trusted: *trusted, ..Reading::default() })?
             }
         };
         let id = if source.language.id == "pypy" { "python" } else { &source.language.id };

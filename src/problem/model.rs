@@ -9,6 +9,7 @@ use super::scoring::Scoring;
 use crate::blob::Blob;
 use crate::check::{Case, Checker, Comparison, Protocol};
 use crate::input::Format;
+use crate::program::Constants;
 use crate::reference::Builtin;
 use crate::sandbox::Limits;
 use crate::units::ByteSize;
@@ -35,6 +36,8 @@ pub struct Problem {
     pub submissions: Vec<Labelled>,
     /// An ICPC `include/` folder.
     pub include: Option<PathBuf>,
+    /// To fill in, in the problem's own programs.
+    pub constants: Constants,
     /// The only languages that submissions may use, by id.
     pub languages: Option<Vec<String>>,
     /// What `verify` cannot check, such as a `.ctd` validator: the file, and the reason.
@@ -65,6 +68,7 @@ impl Problem {
             tests,
             submissions: Vec::new(),
             include: None,
+            constants: Constants::default(),
             languages: None,
             unchecked: Vec::new(),
         }

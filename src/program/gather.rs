@@ -2,6 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use super::constants::Constants;
 use super::executable;
 use super::language::Languages;
 use super::source::Files;
@@ -74,6 +75,22 @@ pub fn folder(root: &Path, languages: &Languages, trusted: bool) -> Result<Files
         }
     }
     Ok(files)
+}
+
+/// Fills in the text files among those that were read from `origin`.
+pub fn fill(files: &mut Files, constants: &Constants, origin: &Path) -> Result<()> {
+    if constants.0.is_empty() {
+        return Ok(());
+    }
+    let mut room = MOST_BYTES;
+    for bytes in files.values_mut() {
+        if let Ok(text) = str::from_utf8(bytes) {
+            let fault = |cause| Error::usage(format!("{} {cause}", origin.display()));
+            *bytes = constants.fill(text, room).map_err(fault)?.into();
+            room.0 = room.0.saturating_sub(bytes.len() as u64);
+        }
+    }
+    Ok(())
 }
 
 fn includes(text: &str) -> impl Iterator<Item = &str> {

@@ -10,7 +10,8 @@ pub struct Names {
     pub entry: Option<String>,
 }
 
-pub fn names(source: &str) -> Names {
+/// `stem` is the file's name, which a class takes if the file leaves it implicit, as Java 25 allows.
+pub fn names(source: &str, stem: &str) -> Names {
     let tokens = tokens(source, Syntax::Java);
     let word = |at: usize| tokens.get(at).filter(|token| token.kind == Kind::Word).map(|token| token.text);
     let mut package = String::new();
@@ -34,6 +35,9 @@ pub fn names(source: &str) -> Names {
                 }
             }
             "void" if word(at + 1) == Some("main") => {
+                if open.is_empty() {
+                    return Names { public: None, entry: Some(stem.into()) };
+                }
                 mains.push(open.iter().flatten().copied().collect::<Vec<_>>().join("$"));
             }
             "{" => open.push(declared.take()),
@@ -55,7 +59,16 @@ mod tests {
     fn the_entry_is_the_class_that_holds_main() {
         let source = "package a.b; // public class No\n class Pair { public int x; Object o = Pair.class; }\n\
                       public final class 풀이 { static class Run { public static void main(String[] a) {} } }";
-        assert_eq!(names(source), Names { public: Some("풀이".into()), entry: Some("a.b.풀이$Run".into()) });
-        assert_eq!(names("class A { void run() {} }"), Names::default());
+        assert_eq!(
+            names(source, "Main"),
+            Names { public: Some("풀이".into()), entry: Some("a.b.풀이$Run".into()) }
+        );
+        assert_eq!(names("class A { void run() {} }", "Main"), Names::default());
+    }
+
+    #[test]
+    fn a_main_outside_any_class_belongs_to_the_file() {
+        let source = "public record Pair(int x) {}\nvoid main() { IO.println(new Pair(1)); }";
+        assert_eq!(names(source, "Solve"), Names { public: None, entry: Some("Solve".into()) });
     }
 }

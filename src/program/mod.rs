@@ -2,6 +2,7 @@
 
 mod cache;
 mod compile;
+mod constants;
 mod executable;
 mod gather;
 mod java;
@@ -18,6 +19,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 pub use cache::{Cache, Entry, files_in};
+pub use constants::Constants;
 pub use gather::is_clutter;
 pub use language::{EXECUTABLE, Language, Languages};
 pub use recognise::is_program;

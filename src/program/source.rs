@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::constants::Constants;
 use super::language::{EXECUTABLE, Language, Languages};
 use super::recognise::{check_executable, programs_in, recognise};
 use super::tokens::Syntax;
@@ -33,8 +34,10 @@ pub struct Reading<'a> {
     pub language: Option<&'a str>,
     /// A problem's own program may have build scripts, and include files from outside its folder.
     pub trusted: bool,
-    /// An ICPC `include/` folder, whose files for the language are laid over the program's.
-    pub include: Option<&'a Path>,
+    /// To fill in, in a program that belongs to an ICPC package.
+    pub constants: Option<&'a Constants>,
+    /// An ICPC `include/` folder, whose files for the language are filled in and laid over the program's.
+    pub include: Option<(&'a Path, &'a Constants)>,
     /// The main file or class, where a folder has several.
     pub entry: Option<&'a str>,
 }
@@ -55,8 +58,14 @@ impl Source {
         } else {
             Err(Error::usage(format!("{} is not a regular file", path.display())))
         }?;
-        if let Some(include) = reading.include.filter(|_| source.language.id != EXECUTABLE) {
-            source.lay_over(include, path, languages)?;
+        if source.language.id == EXECUTABLE {
+            return Ok(source);
+        }
+        if let Some(constants) = reading.constants {
+            gather::fill(&mut source.files, constants, path)?;
+        }
+        if let Some((include, constants)) = reading.include {
+            source.lay_over(include, constants, path, languages)?;
         }
         Ok(source)
     }
@@ -66,7 +75,7 @@ impl Source {
         let known = extension.filter(|extension| language.extensions.iter().any(|known| known == extension));
         let extension = known.or(language.extensions.first().map(String::as_str)).unwrap_or("txt");
         // A fixed name suits every compiler, and cannot hide a library as `queue.py` would.
-        let java = (language.syntax == Some(Syntax::Java)).then(|| java::names(text));
+        let java = (language.syntax == Some(Syntax::Java)).then(|| java::names(text, "Main"));
         let stem = java.as_ref().map_or("main", |names| names.public.as_deref().unwrap_or("Main"));
         let main = PathBuf::from(format!("{stem}.{extension}"));
         Self {
@@ -188,7 +197,7 @@ impl Source {
         let text = |name: &Path| String::from_utf8_lossy(&self.files[name]);
         let stem = |name: &Path| name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let starts = |name: &&Path| match self.language.syntax {
-            Some(Syntax::Java) => java::names(&text(name)).entry.is_some(),
+            Some(Syntax::Java) => java::names(&text(name), &stem(name)).entry.is_some(),
             Some(Syntax::Python) => text(name).contains("__main__"),
             _ => super::tokens::tokens(&text(name), Syntax::C)
                 .windows(2)
@@ -221,13 +230,19 @@ impl Source {
                 names.join(", ")
             )
         })?;
-        self.entry = java::names(&text(&main)).entry.unwrap_or_else(|| stem(&main));
+        self.entry = java::names(&text(&main), &stem(&main)).entry.unwrap_or_else(|| stem(&main));
         self.shown_name = main.to_string_lossy().into_owned();
         self.main = main;
         Ok(())
     }
 
-    fn lay_over(&mut self, include: &Path, origin: &Path, languages: &Languages) -> Result<()> {
+    fn lay_over(
+        &mut self,
+        include: &Path,
+        constants: &Constants,
+        origin: &Path,
+        languages: &Languages,
+    ) -> Result<()> {
         let family = if self.language.syntax == Some(Syntax::Python) { "python3" } else { &self.language.id };
         let names = [family, &self.language.id, "default"];
         let Some(folder) = names.iter().map(|name| include.join(name)).find(|folder| folder.is_dir()) else {
@@ -242,7 +257,9 @@ impl Source {
             );
         }
         self.main = PathBuf::new();
-        self.files.extend(gather::folder(&folder, languages, true)?);
+        let mut included = gather::folder(&folder, languages, true)?;
+        gather::fill(&mut included, constants, &folder)?;
+        self.files.extend(included);
         let own = self.shown_name.clone();
         let chosen = self.choose_main(None).or_else(|_| self.choose_main(Some(&own)));
         chosen

@@ -30,11 +30,29 @@ impl<'a> Jury<'a> {
         Self { host, problem, checker, interactor, validators, reference }
     }
 
+    /// A checker, interactor, validator or generator.
     pub fn source(&self, path: &Path) -> Result<Source> {
-        Source::read(path, &self.host.languages, Reading { trusted: true, ..Reading::default() })
+        let constants = Some(&self.problem.constants);
+        Source::read(path, &self.host.languages, Reading { trusted: true, constants, ..Reading::default() })
+    }
+
+    /// A solution, with what the package adds to it. Its constants go only into its example submissions,
+    /// since in a contestant's code `{{n}}` means what the language says.
+    pub fn solution(&self, path: &Path, reading: Reading) -> Result<Source> {
+        let Problem { folder, include, constants, .. } = self.problem;
+        let home = std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
+        let examples = folder.join("submissions").canonicalize().ok();
+        let own = home.zip(examples).is_some_and(|(home, examples)| home.starts_with(examples));
+        let include = include.as_deref().map(|include| (include, constants));
+        let reading = Reading { include, constants: own.then_some(constants), ..reading };
+        Source::read(path, &self.host.languages, reading)
     }
 
     pub fn tool(&self, kind: &str, path: &Path, protocol: Protocol) -> Result<Tool> {
+        self.build(kind, path, protocol, self.source(path))
+    }
+
+    fn build(&self, kind: &str, path: &Path, protocol: Protocol, source: Result<Source>) -> Result<Tool> {
         let role = format!("the {kind} {}", path.file_name().unwrap_or_default().to_string_lossy());
         let usual = self.problem.limits;
         let memory = ByteSize(usual.memory.0 * 2).max(ByteSize::mib(2048));
@@ -44,7 +62,7 @@ impl<'a> Jury<'a> {
             usual.output.max(ByteSize::mib(512)),
             usual.processes.max(16),
         );
-        let source = self.source(path).map_err(|error| error.within(&role))?;
+        let source = source.map_err(|error| error.within(&role))?;
         let program = self.host.build_trusted(&source, &role)?;
         Ok(Tool { program, source_hash: source.hash(), protocol, role, limits })
     }
@@ -119,11 +137,18 @@ impl<'a> Jury<'a> {
     /// The reference program. In an imported package, the first accepted submission that builds stands in.
     pub fn reference(&self) -> Result<&Tool> {
         built(&self.reference, || {
-            let build = |path: &Path| self.tool("reference", path, Protocol::default());
+            let build = |path: &Path, language, entry| {
+                let reading = Reading { language, entry, trusted: true, ..Reading::default() };
+                self.build("reference", path, Protocol::default(), self.solution(path, reading))
+            };
             let accepted = self.problem.submissions.iter().filter(|submission| submission.is_right());
-            let stand_in = || accepted.clone().find_map(|submission| build(&submission.path).ok());
+            let stand_in = || {
+                accepted
+                    .clone()
+                    .find_map(|it| build(&it.path, it.language.as_deref(), it.entry.as_deref()).ok())
+            };
             match (&self.problem.reference, &self.problem.tests) {
-                (Some(Reference::Program(path)), _) => build(path),
+                (Some(Reference::Program(path)), _) => build(path, None, None),
                 (_, Tests::Given { .. }) => stand_in().ok_or_else(|| {
                     Error::usage("this needs a reference solution, and the tests come with none")
                 }),

@@ -260,6 +260,32 @@ fn included_files_join_a_submission_of_one_file_or_several() {
 }
 
 #[test]
+fn the_solution_that_answers_an_input_gets_the_included_files_too() {
+    let desk = package(MODERN, &["secret/1"]);
+    desk.write("p/include/c/main.c", adder("int same(int); a = same(a);")).write("input", "30 4\n");
+    desk.write("p/submissions/accepted/one.c", "int same(int a) { return a; }\n");
+    desk.write("off.c", "int same(int a) { return a + 1; }\n");
+    let grade = "grade p off.c --time 5s --input input";
+    desk.run(grade).exits(1).says("34");
+    desk.run(&format!("{grade} --against off.c")).exits(0);
+}
+
+#[test]
+fn constants_are_filled_into_the_packages_own_programs_only() {
+    let constants = "constants: {yes: 42, zero: {value: 0, sum: 1 - 1}, a: 9}";
+    let desk = package(&format!("{MODERN}{constants}\n"), &["secret/1"]);
+    desk.write("p/input_validators/any.c", adder("return {{yes}};"));
+    desk.write("p/output_validator/v.c", adder("return a == 11 ? {{yes.value}} : 43;"));
+    desk.write("p/include/c/zero.h", "#define ZERO ({{zero.sum}})\n");
+    desk.write("p/submissions/accepted/own.c", adder("a += {{zero}};"));
+    desk.run("verify p --time 5s --strict").exits(0);
+    desk.run("grade p p/submissions/accepted/own.c --time 5s").exits(0);
+    let braces = adder("int m[1][1] = {{a}}; a = m[0][0] + ZERO;");
+    desk.write("p/class/student.c", format!("#include \"zero.h\"\n{braces}"));
+    desk.run("grade p p/class/student.c --time 5s").exits(0);
+}
+
+#[test]
 fn labels_follow_the_rules_of_the_packages_version() {
     for (yaml, code) in [("name: Sums\n", 0), (MODERN, 1)] {
         let desk = package(yaml, &["secret/1", "secret/2"]);

@@ -46,10 +46,8 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
             (codes != ["all"]).then(|| codes.iter().flat_map(|code| language_ids(code)).collect());
     }
     let include = folder.join("include");
-    if let Some(reason) = package.unfilled_constant(&include)? {
-        return Err(Error::usage(reason).within(include.display()));
-    }
     problem.include = include.is_dir().then_some(include);
+    problem.constants = package.constants.clone();
     limits::apply(&package, &mut problem)?;
     validators::apply_output(&package, &mut problem)?;
     validators::apply_input(&package, &mut problem)?;

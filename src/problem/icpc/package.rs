@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::yaml::{self, Node};
 use crate::error::{Context, Error, Result};
 use crate::event::Events;
+use crate::program::Constants;
 use crate::text;
 use crate::units::ByteSize;
 
@@ -17,7 +18,7 @@ const KEYS: &str = "problem_format_version type name uuid version author credits
 const PARTS: &str = "problem.yaml domjudge-problem.ini .timelimit data submissions include input_validators \
     input_format_validators output_validator output_validators";
 
-/// Larger files are not sources, so they are not searched for constants or labels.
+/// Larger files are not sources, so they are not searched for labels.
 const LARGEST_SOURCE: ByteSize = ByteSize::mib(4);
 
 pub struct Package<'a> {
@@ -30,8 +31,7 @@ pub struct Package<'a> {
     pub interactive: bool,
     /// The words of `validation`.
     pub validation: Vec<String>,
-    /// Such as `{{n}}`, each with its value.
-    constants: Vec<(String, String)>,
+    pub constants: Constants,
 }
 
 impl<'a> Package<'a> {
@@ -86,29 +86,8 @@ impl<'a> Package<'a> {
 
     /// A group's settings, with the constants filled in.
     pub fn read_with_constants(&self, path: &Path) -> Result<Node> {
-        let mut text = text::read(path, yaml::MOST_BYTES)?;
-        for (sequence, value) in &self.constants {
-            if (text.len() + text.matches(sequence).count() * value.len()) as u64 > yaml::MOST_BYTES.0 {
-                let limit = yaml::MOST_BYTES;
-                return Err(Error::usage(format!(
-                    "{} is larger than {limit} with its constants; shorten them",
-                    path.display()
-                )));
-            }
-            text = text.replace(sequence, value);
-        }
-        Node::parse(path, &text)
-    }
-
-    /// Why a program cannot be built as it is, if it uses a constant.
-    pub fn unfilled_constant(&self, program: &Path) -> Result<Option<String>> {
-        if self.constants.is_empty() {
-            return Ok(None);
-        }
-        search(program, |source| {
-            let (sequence, _) = self.constants.iter().find(|(sequence, _)| source.contains(sequence))?;
-            Some(format!("`constants` in programs are not supported; write the value in place of {sequence}"))
-        })
+        let filled = self.constants.fill(&text::read(path, yaml::MOST_BYTES)?, yaml::MOST_BYTES);
+        Node::parse(path, &filled.map_err(|cause| Error::usage(format!("{} {cause}", path.display())))?)
     }
 }
 
@@ -127,14 +106,14 @@ fn kind_words(settings: &Node, key: &str, supported: &[&str]) -> Result<Vec<Stri
     }
 }
 
-fn constants(settings: &Node) -> Result<Vec<(String, String)>> {
-    let mut constants = Vec::new();
+fn constants(settings: &Node) -> Result<Constants> {
+    let mut constants = Constants::default();
     for (name, node) in settings.get("constants").map_or(Ok(&[][..]), Node::entries)? {
         let plain = [("value".to_owned(), node.clone())];
         for (variant, value) in if node.is_map() { node.entries()? } else { &plain } {
-            constants.push((format!("{{{{{name}.{variant}}}}}"), value.text()?.to_owned()));
+            constants.0.insert(format!("{name}.{variant}"), value.text()?.to_owned());
             if variant == "value" {
-                constants.push((format!("{{{{{name}}}}}"), value.text()?.to_owned()));
+                constants.0.insert(name.clone(), value.text()?.to_owned());
             }
         }
     }

@@ -58,9 +58,6 @@ pub fn apply(package: &Package, tests: &[Test], scoring: &Scoring, problem: &mut
 
 impl Labeller<'_> {
     fn label(&self, label: &str, path: PathBuf) -> Result<Checkable<Labelled>> {
-        if let Some(reason) = self.package.unfilled_constant(&path)? {
-            return Ok(Err(reason));
-        }
         let tagged = if STANDARD.contains(&label) { None } else { search(&path, tagged_rule)? };
         let own = match tagged {
             Some(Ok(rule)) => Some(rule),

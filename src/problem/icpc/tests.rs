@@ -241,7 +241,6 @@ fn languages_and_included_files_are_passed_on() {
 
 #[test]
 fn unsupported_features_are_named() {
-    let constants = format!("{MODERN}constants: {{n: 5}}");
     for (settings, file, text, words) in [
         ("type: [pass-fail, multi-pass]", "x", "", "multi-pass problems"),
         ("validation: custom multi-pass", "x", "", "multi-pass problems"),
@@ -251,12 +250,9 @@ fn unsupported_features_are_named() {
         ("", "data/testdata.yaml", "grader_flags: always_accept", "`always_accept`"),
         ("", "static_validator/v.py", "", "static validators"),
         ("", limits::INI, "special_compare = float", "special_compare"),
-        (&constants, "output_validator/v.py", "n = {{n}}", "`constants`"),
     ] {
         assert_refused(simple(settings, &[(file, text)]), words);
     }
-    let problem = simple(&constants, &[("input_validators/v.py", "n = {{n.value}}")]).unwrap();
-    assert_eq!(unchecked(&problem), ["input_validators/v.py"]);
 }
 
 #[test]

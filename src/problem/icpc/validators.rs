@@ -41,11 +41,6 @@ pub fn apply_output(package: &Package, problem: &mut Problem) -> Result<()> {
             )));
         }
     }
-    for path in &paths {
-        if let Some(reason) = package.unfilled_constant(path)? {
-            return Err(Error::usage(reason).within(path.display()));
-        }
-    }
     let mut programs: Vec<ProgramFile> = paths.into_iter().map(program).collect();
     problem.checker = match programs.len() {
         0 if package.interactive || package.validation_has("custom") => {
@@ -95,15 +90,12 @@ pub fn apply_input(package: &Package, problem: &mut Problem) -> Result<()> {
             let scripts = if path.is_dir() { programs_in(&path)? } else { vec![path.clone()] };
             let all_are =
                 |extension| !scripts.is_empty() && scripts.iter().all(|it| has_extension(it, &[extension]));
-            let reason = if all_are("ctd") {
-                Some("Checktestdata (.ctd) validators are not supported".into())
-            } else if all_are("viva") {
-                Some("VIVA (.viva) validators are not supported".into())
-            } else {
-                package.unfilled_constant(&path)?
-            };
-            match reason {
-                Some(reason) => problem.unchecked.push((package.shown(&path), reason)),
+            let foreign = [("ctd", "Checktestdata"), ("viva", "VIVA")];
+            match foreign.into_iter().find(|(extension, _)| all_are(extension)) {
+                Some((extension, name)) => {
+                    let reason = format!("{name} (.{extension}) validators are not supported");
+                    problem.unchecked.push((package.shown(&path), reason));
+                }
                 None => problem.validators.push(program(path)),
             }
         }
