@@ -63,6 +63,7 @@ pub const FORBIDDEN: &[c_long] = calls![
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Doubtful {
     Clone,
+    #[cfg_attr(target_arch = "aarch64", expect(dead_code, reason = "only `clone` starts a process there"))]
     Fork,
     /// The first argument is the process that is signalled or changed.
     Target,
