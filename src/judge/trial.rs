@@ -109,29 +109,22 @@ impl<'a> Judge<'a> {
 
     fn attempt(&self, program: &Program, limits: &Limits, test: &Test) -> Result<Judged> {
         let (run, decision) = match self.run(program, limits, test) {
-            Ok((run, decision)) => {
-                // A runtime that cannot start here fails like a program does, and that is not the
-                // contestant's fault.
-                let failed = verdict::fault(&run, limits, false).is_some();
-                let broken = failed.then(|| self.jury.host.prove(&program.language).err()).flatten();
-                (Some(run), broken.map(Err).or(decision))
-            }
+            Ok((run, decision)) => (Some(run), decision),
             Err(error) => (None, Some(Err(error))),
         };
         let out_of_memory = run.as_ref().is_some_and(|run| program.ran_out_of_memory(&run.stderr));
+        let fault = run.as_ref().and_then(|run| verdict::fault(run, limits, out_of_memory));
+        // A runtime that cannot start here fails like a program does, and that is not the contestant's fault.
+        let broken = fault.as_ref().and_then(|_| self.jury.host.prove(&program.language).err());
         let plain = |(verdict, message)| (verdict, message, String::new(), None);
-        let (verdict, mut message, diff, award) = match decision {
+        let (verdict, mut message, diff, award) = match broken.map(Err).or(decision) {
             Some(Err(error)) if error.is_interrupt() => return Err(error),
             Some(Err(error)) => plain((Verdict::Je, error.message.replace('\n', " "))),
             Some(Ok(Decision::Accepted(award))) => (Verdict::Ac, String::new(), String::new(), award),
             // A thread can die of it and leave the exit code 0.
             Some(Ok(Decision::Wrong { .. })) if out_of_memory => plain(verdict::ran_out(limits)),
             Some(Ok(Decision::Wrong { message, diff })) => (Verdict::Wa, message, diff, None),
-            None => plain(
-                run.as_ref()
-                    .and_then(|run| verdict::fault(run, limits, out_of_memory))
-                    .expect("only a fault leaves no decision"),
-            ),
+            None => plain(fault.expect("only a fault leaves no decision")),
         };
         if let Some(refusal) = run.as_ref().and_then(|run| run.refused).filter(|_| verdict != Verdict::Ac) {
             message += &format!("; the sandbox did not let it {refusal}");
