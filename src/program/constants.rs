@@ -1,7 +1,9 @@
 //! An ICPC package's `constants`: values that stand in its own files as `{{name}}`.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
+use crate::error::{Error, Result};
 use crate::units::ByteSize;
 
 /// Each value, by what is written between the braces.
@@ -9,9 +11,9 @@ use crate::units::ByteSize;
 pub struct Constants(pub BTreeMap<String, String>);
 
 impl Constants {
-    /// The text with the values in place, or why that cannot be. Unknown names stay, since `{{x}}` is also
+    /// The text, read from `origin`, with the values in place. Unknown names stay, since `{{x}}` is also
     /// plain C, and a value is not searched for further names.
-    pub fn fill(&self, text: &str, most: ByteSize) -> Result<String, String> {
+    pub fn fill(&self, text: &str, origin: &Path, most: ByteSize) -> Result<String> {
         let mut filled = String::new();
         let mut rest = text;
         while let Some(at) = rest.find("{{") {
@@ -25,7 +27,10 @@ impl Constants {
             filled.extend([&rest[..at], next]);
             rest = after;
             if (filled.len() + rest.len()) as u64 > most.0 {
-                return Err("is too large with its constants filled in; shorten them".into());
+                return Err(Error::usage(format!(
+                    "{} is too large with its constants filled in; shorten them",
+                    origin.display()
+                )));
             }
         }
         Ok(filled + rest)
@@ -40,9 +45,15 @@ mod tests {
     fn only_known_names_are_replaced_and_only_once() {
         let pairs = [("n", "5"), ("n.tex", "{{n}}")];
         let constants = Constants(pairs.map(|(name, value)| (name.into(), value.into())).into());
-        let filled = constants.fill("{{{n}}} {{n.tex}} {{m}} {{ n }} {{n} {{가}} {{", ByteSize(99));
+        let filled =
+            constants.fill("{{{n}}} {{n.tex}} {{m}} {{ n }} {{n} {{가}} {{", Path::new("a.c"), ByteSize(99));
         assert_eq!(filled.unwrap(), "{5} {{n}} {{m}} {{ n }} {{n} {{가}} {{");
         let long = Constants([("n".into(), "9".repeat(50))].into());
-        assert!(long.fill("{{n}}{{n}}", ByteSize(99)).unwrap_err().contains("too large"));
+        assert!(
+            long.fill("{{n}}{{n}}", Path::new("a.c"), ByteSize(99))
+                .unwrap_err()
+                .message
+                .contains("too large")
+        );
     }
 }

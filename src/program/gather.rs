@@ -85,8 +85,7 @@ pub fn fill(files: &mut Files, constants: &Constants, origin: &Path) -> Result<(
     let mut room = MOST_BYTES;
     for bytes in files.values_mut() {
         if let Ok(text) = str::from_utf8(bytes) {
-            let fault = |cause| Error::usage(format!("{} {cause}", origin.display()));
-            *bytes = constants.fill(text, room).map_err(fault)?.into();
+            *bytes = constants.fill(text, origin, room)?.into();
             room.0 = room.0.saturating_sub(bytes.len() as u64);
         }
     }

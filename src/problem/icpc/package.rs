@@ -86,8 +86,8 @@ impl<'a> Package<'a> {
 
     /// A group's settings, with the constants filled in.
     pub fn read_with_constants(&self, path: &Path) -> Result<Node> {
-        let filled = self.constants.fill(&text::read(path, yaml::MOST_BYTES)?, yaml::MOST_BYTES);
-        Node::parse(path, &filled.map_err(|cause| Error::usage(format!("{} {cause}", path.display())))?)
+        let text = text::read(path, yaml::MOST_BYTES)?;
+        Node::parse(path, &self.constants.fill(&text, path, yaml::MOST_BYTES)?)
     }
 }
 
