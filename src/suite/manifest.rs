@@ -46,8 +46,13 @@ pub enum Origin {
 impl Entry {
     /// The names and hashes of its two files.
     pub fn files(&self) -> [(String, &str); 2] {
-        [(format!("{}.in", self.name), &self.input), (format!("{}.ans", self.name), &self.answer)]
+        let [input, answer] = file_names(&self.name);
+        [(input, &self.input), (answer, &self.answer)]
     }
+}
+
+fn file_names(test: &str) -> [String; 2] {
+    ["in", "ans"].map(|extension| format!("{test}.{extension}"))
 }
 
 impl Manifest {
@@ -68,6 +73,22 @@ impl Manifest {
     pub fn is_ours(folder: &Path) -> bool {
         let text = text::read(&folder.join(FILE), ByteSize::mib(256)).unwrap_or_default();
         text.contains(HEADING) || text.contains("\nmade_from = ")
+    }
+
+    /// The name and hash of each file that the folder's manifest lists. One that no longer parses, as after
+    /// a merge conflict, still gives the names, with empty hashes.
+    pub fn files(folder: &Path) -> Vec<(String, String)> {
+        let tests = Self::read(folder).map(|manifest| manifest.tests).unwrap_or_default();
+        if !tests.is_empty() {
+            return tests.iter().flat_map(Entry::files).map(|(name, hash)| (name, hash.to_owned())).collect();
+        }
+        let damaged = std::fs::read_to_string(folder.join(FILE)).unwrap_or_default();
+        let named = damaged.lines().filter_map(|line| line.strip_prefix("name = \"")?.strip_suffix('"'));
+        named
+            .filter(|name| !name.contains('/'))
+            .flat_map(file_names)
+            .map(|name| (name, String::new()))
+            .collect()
     }
 
     pub fn text(&self) -> String {

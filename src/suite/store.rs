@@ -41,22 +41,7 @@ pub fn store(made: &Made, folder: &Path) -> Result<Changes> {
         return Err(refuse(manifest::FILE));
     }
     // Pairs of a name and a hash that `gen` gave it.
-    let mut owned: Vec<(String, String)> = Vec::new();
-    let old = Manifest::read(folder).map(|old| old.tests).unwrap_or_default();
-    owned.extend(old.iter().flat_map(|entry| entry.files()).map(|(name, hash)| (name, hash.to_owned())));
-    // A manifest that no longer parses, as after a merge conflict, still names its tests.
-    let damaged = if old.is_empty() {
-        fs::read_to_string(folder.join(manifest::FILE)).unwrap_or_default()
-    } else {
-        String::new()
-    };
-    let named = damaged
-        .lines()
-        .filter_map(|line| line.strip_prefix("name = \"")?.strip_suffix('"'))
-        .filter(|name| !name.contains('/'));
-    owned.extend(
-        named.flat_map(|name| ["in", "ans"].map(|extension| (format!("{name}.{extension}"), String::new()))),
-    );
+    let mut owned = Manifest::files(folder);
     let journal = fs::read_to_string(folder.join(JOURNAL)).unwrap_or_default();
     let noted =
         journal.lines().filter_map(|line| line.split_once(' ')).filter(|(_, name)| !name.contains('/'));
