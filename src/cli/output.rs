@@ -59,10 +59,9 @@ enum PlainFormat {
 }
 
 fn json_file(text: &str) -> Result<PathBuf, String> {
-    match report_file(text) {
-        Ok((Format::Json, file)) => Ok(file),
-        Ok(_) => Err("this command writes only JSON reports".into()),
-        Err(cause) => Err(cause),
+    match report_file(text)? {
+        (Format::Json, file) => Ok(file),
+        _ => Err("this command writes only JSON reports".into()),
     }
 }
 

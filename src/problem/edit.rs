@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value, value};
 
 use super::model::{Plan, Problem, Storage, Tests};
 use crate::error::{Context, Error, Result};
@@ -67,10 +67,8 @@ pub fn pin(problem: &Problem, prefix: &str, inputs: &[(&[u8], Option<&str>)]) ->
         }
         match &mut *cases {
             Item::ArrayOfTables(tables) => tables.push(table),
-            inline => inline
-                .as_array_mut()
-                .into_iter()
-                .for_each(|list| list.push(table.clone().into_inline_table())),
+            Item::Value(Value::Array(list)) => list.push(table.into_inline_table()),
+            _ => {}
         }
         names.push(format!("case-{name}"));
     }

@@ -13,18 +13,13 @@ pub fn remedy(judge: &Judge, holes: &[&(Contestant, Failure)]) -> Result<Vec<Vec
     const CHOICES: usize = 6;
     judge.jury.host.events.stage("choosing inputs", 0);
     let closes = |input: usize, hole: usize| -> Result<bool> {
-        let (contestant, test) = (&holes[hole].0, &holes[input].1.test);
+        if input == hole {
+            return Ok(true);
+        }
+        let (contestant, test) = (&holes[hole].0, holes[input].1.test.clone());
         let limits = lenient(contestant.limits);
-        let failure = || {
-            Ok(Failure {
-                judged: judge.test(&contestant.program, &limits, test, &false)?,
-                test: test.clone(),
-            })
-        };
-        Ok(input == hole
-            || failure().and_then(|it| {
-                Ok(it.judged.verdict != Verdict::Ac && repeats(judge, contestant, &limits, &it)?)
-            })?)
+        let judged = judge.test(&contestant.program, &limits, &test, &false)?;
+        Ok(judged.verdict != Verdict::Ac && repeats(judge, contestant, &limits, &Failure { test, judged })?)
     };
     let (mut open, mut chosen): (Vec<usize>, _) = ((0..holes.len()).collect(), Vec::new());
     while !open.is_empty() {
