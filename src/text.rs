@@ -1,31 +1,51 @@
 //! Text as people save it, and untrusted bytes as text that is safe to show.
 
-use std::borrow::Cow;
 use std::fmt::Write;
 use std::path::Path;
+use std::str::FromStr;
 
-use encoding_rs::{EUC_KR, Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{EUC_KR, UTF_8};
 
 use crate::error::{Context, Error, Result};
 use crate::units::ByteSize;
 
-/// Decodes UTF-8, UTF-16 or CP949 (else Windows-1252), drops a BOM and ends every line with LF.
-pub fn decode(bytes: &[u8]) -> String {
-    let text = match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => encoding.decode_with_bom_removal(bytes).0,
-        (None, [1..=127, 0, _, _, ..]) if looks_wide(bytes) => UTF_16LE.decode_without_bom_handling(bytes).0,
-        (None, [0, 1..=127, _, _, ..]) if looks_wide(bytes) => UTF_16BE.decode_without_bom_handling(bytes).0,
-        _ => std::str::from_utf8(bytes)
-            .ok()
-            .map(Cow::Borrowed)
-            .or_else(|| EUC_KR.decode_without_bom_handling_and_without_replacement(bytes))
-            .unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(bytes).0),
-    };
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
+/// The encoding of files that are not UTF-8 and have no BOM: the one that the user stated, else CP949.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Encoding(Option<&'static encoding_rs::Encoding>);
+
+impl FromStr for Encoding {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        // Windows' names for the code pages that the WHATWG standard knows by others.
+        let label = match name.to_ascii_lowercase().as_str() {
+            "cp932" => "shift_jis",
+            "cp936" => "gbk",
+            "cp949" => "euc-kr",
+            "cp950" => "big5",
+            _ => name,
+        };
+        match encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()) {
+            Some(encoding) => Ok(Self(Some(encoding))),
+            None => Err(format!("`{name}` is not a known encoding; write one like gbk, cp1251 or utf-16le")),
+        }
+    }
 }
 
-fn looks_wide(bytes: &[u8]) -> bool {
-    bytes.len().is_multiple_of(2) && bytes.iter().filter(|&&byte| byte == 0).count() * 5 >= bytes.len()
+impl Encoding {
+    pub fn is_stated(self) -> bool {
+        self.0.is_some()
+    }
+
+    /// The text without its BOM, and with every line ended by LF.
+    pub fn decode(self, bytes: &[u8]) -> String {
+        let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { self.0.unwrap_or(EUC_KR) };
+        encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    }
+}
+
+pub fn decode(bytes: &[u8]) -> String {
+    Encoding::default().decode(bytes)
 }
 
 /// Reads a file that a person wrote.
@@ -123,8 +143,6 @@ mod tests {
             EUC_KR.encode(&crlf).0.into_owned(),
             wide(u16::to_le_bytes, "\u{feff}"),
             wide(u16::to_be_bytes, "\u{feff}"),
-            wide(u16::to_le_bytes, ""),
-            wide(u16::to_be_bytes, ""),
         ];
         for bytes in files {
             assert_eq!(decode(&bytes), text);

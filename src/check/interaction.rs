@@ -62,7 +62,7 @@ fn attempt(
         Ok(bytes) => Blob::from(bytes).parked().doing("keep the interactor's output")?,
         Err(_) => Blob::default(),
     };
-    let decision = interactor.decide(&dialogue.host, own.scratch());
+    let decision = interactor.decide(&dialogue.host, own.scratch(), case.full_points);
     Ok((
         Interaction {
             run: dialogue.guest,

@@ -23,17 +23,24 @@ pub struct Case<'a> {
     pub answer: &'a Blob,
     /// The test's output validator flags, in an ICPC package.
     pub flags: &'a [String],
+    /// The points that a testlib checker gives a wholly right output.
+    pub full_points: Option<f64>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Decision {
     Accepted(Option<Score>),
-    Wrong { message: String, diff: String },
+    Wrong {
+        message: String,
+        diff: String,
+        /// What a partly right output earns.
+        award: Option<Score>,
+    },
 }
 
 impl Decision {
     fn wrong(message: String) -> Self {
-        Self::Wrong { message, diff: String::new() }
+        Self::Wrong { message, diff: String::new(), award: None }
     }
 }
 
@@ -104,8 +111,8 @@ impl Checker {
             }
         };
         Ok(match decision {
-            Decision::Wrong { message, .. } => {
-                Decision::Wrong { message, diff: diff::heads(case.answer, output).doing(READING)? }
+            Decision::Wrong { message, award, .. } => {
+                Decision::Wrong { message, award, diff: diff::heads(case.answer, output).doing(READING)? }
             }
             accepted => accepted,
         })
@@ -115,5 +122,5 @@ impl Checker {
 fn compare(comparison: Comparison, answer: &Blob, output: &Blob) -> std::io::Result<Decision> {
     let Some(mismatch) = comparison.mismatch(answer, output)? else { return Ok(Decision::Accepted(None)) };
     let (message, diff) = diff::explain(comparison, answer, output, mismatch)?;
-    Ok(Decision::Wrong { message, diff })
+    Ok(Decision::Wrong { message, diff, award: None })
 }

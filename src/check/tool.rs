@@ -24,6 +24,8 @@ pub enum Protocol {
     Testlib,
     /// Exit code 42 accepts and 43 rejects.
     Kattis,
+    /// A checker prints a score from 0 to 1.
+    Cms,
 }
 
 /// A checker, interactor, validator, generator or reference. Any fault of it is the judge's.
@@ -104,12 +106,12 @@ impl Tool {
         let command = self.prepare(&mut lease, case)?;
         let mut stdin = output;
         let nothing = Blob::default();
-        if self.protocol == Protocol::Testlib {
+        if self.protocol != Protocol::Kattis {
             lease.furnish("output", output)?;
             stdin = &nothing;
         }
         let run = lease.run(&command, stdin, &self.limits)?;
-        self.decide(&run, lease.scratch())
+        self.decide(&run, lease.scratch(), case.full_points)
     }
 
     /// Lays out the files of a checker or interactor, and returns its command.
@@ -118,6 +120,7 @@ impl Tool {
         lease.furnish("answer", case.answer)?;
         Ok(match self.protocol {
             Protocol::Testlib => self.command(["input", "output", "answer"]),
+            Protocol::Cms => self.command(["input", "answer", "output"]),
             Protocol::Kattis => {
                 lease.furnish(format!("{FEEDBACK}judgemessage.txt"), &Blob::default())?;
                 // Absolute, because a `run` script may change its directory.
@@ -133,10 +136,11 @@ impl Tool {
         run.exit_code(&self.limits) != Ok(if self.protocol == Protocol::Kattis { 42 } else { 0 })
     }
 
-    pub fn decide(&self, run: &Run, scratch: &Path) -> Result<Decision> {
+    pub fn decide(&self, run: &Run, scratch: &Path, full_points: Option<f64>) -> Result<Decision> {
         let code = self.exit_code(run)?;
         let decided = match self.protocol {
-            Protocol::Testlib => testlib(code, &run.stderr),
+            Protocol::Testlib => testlib(code, &run.stderr, full_points),
+            Protocol::Cms => cms(code, &run.stdout.slice(0, 4096).unwrap_or_default(), &run.stderr),
             Protocol::Kattis => kattis(code, |name| {
                 Blob::open(&scratch.join(FEEDBACK).join(name)).and_then(|it| it.slice(0, 4096)).ok()
             }),
@@ -155,7 +159,39 @@ fn wrong(said: &[u8]) -> Decision {
     Decision::wrong(if message.is_empty() { "rejected without a reason".into() } else { message })
 }
 
-fn testlib(code: i32, stderr: &[u8]) -> Result<Decision, String> {
+/// Only the whole score accepts. A part of it is a rejection that still earns that part.
+fn scored(share: f64, said: &[u8]) -> Result<Decision, String> {
+    // Checkers print few decimals, which may leave a full score a little off.
+    const ROUNDING: f64 = 1e-6;
+    if !(0.0..=1.0 + ROUNDING).contains(&share) {
+        return Err(format!("gave {share} times the test's full score"));
+    }
+    Ok(match wrong(said) {
+        _ if share >= 1.0 - ROUNDING => Decision::Accepted(None),
+        Decision::Wrong { message, diff, .. } if share > 0.0 => Decision::Wrong {
+            message: format!("partly right ({share}): {message}"),
+            diff,
+            award: Some(Score::Share(share)),
+        },
+        wrong => wrong,
+    })
+}
+
+fn cms(code: i32, stdout: &[u8], stderr: &[u8]) -> Result<Decision, String> {
+    if code != 0 {
+        return Err(format!("exited with code {code}, where the CMS protocol expects 0"));
+    }
+    let first_line = stdout.trim_ascii().split(|&byte| byte == b'\n').next().unwrap_or_default();
+    scored(compare::number(first_line.trim_ascii()).ok_or("printed no score from 0 to 1")?, stderr)
+}
+
+fn testlib(code: i32, stderr: &[u8], full_points: Option<f64>) -> Result<Decision, String> {
+    let points = stderr
+        .strip_prefix(b"points ")
+        .and_then(|rest| compare::number(rest.split(u8::is_ascii_whitespace).next()?));
+    if let (7, Some(points), Some(full)) = (code, points, full_points) {
+        return scored(if full == 0.0 { 1.0 } else { points / full }, stderr);
+    }
     match code {
         _ if code == 7 || stderr.starts_with(b"partially correct") => {
             Err("gave partial points, which are not supported; use groups".into())
@@ -198,10 +234,13 @@ mod tests {
 
     #[test]
     fn only_the_protocols_own_codes_are_verdicts() {
-        assert_eq!(testlib(0, b"ok"), Ok(Decision::Accepted(None)));
-        assert_eq!(testlib(2, b"wrong output format"), Ok(Decision::wrong("wrong output format".into())));
+        assert_eq!(testlib(0, b"ok", None), Ok(Decision::Accepted(None)));
+        assert_eq!(
+            testlib(2, b"wrong output format", None),
+            Ok(Decision::wrong("wrong output format".into()))
+        );
         for (code, stderr) in [(3, ""), (7, "points 1"), (42, ""), (0, "partially correct (0)")] {
-            assert!(testlib(code, stderr.as_bytes()).is_err(), "{code} {stderr}");
+            assert!(testlib(code, stderr.as_bytes(), None).is_err(), "{code} {stderr}");
         }
         assert_eq!(kattis(42, |_| None), Ok(Decision::Accepted(None)));
         assert!(kattis(0, |_| None).is_err() && kattis(1, |_| None).is_err());

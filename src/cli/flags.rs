@@ -9,8 +9,9 @@ use super::progress;
 use crate::check::{Checker, Comparison, Protocol};
 use crate::error::{Context, Error, Result};
 use crate::problem::{Problem, ProgramFile, locate, named_checker};
-use crate::program::Host;
+use crate::program::{Host, HostOptions};
 use crate::sandbox::Mode;
+use crate::text::Encoding;
 use crate::units::{ByteSize, parse_duration};
 
 #[derive(Args)]
@@ -25,9 +26,27 @@ pub struct Global {
     /// A TOML file that adds languages or changes the built-in ones
     #[arg(long, global = true, value_name = "FILE")]
     languages: Option<PathBuf>,
+    /// The language of an extension, such as py=pypy or cpp=cpp17 (repeatable)
+    #[arg(long = "use", global = true, value_name = "EXT=LANG", value_parser = extension_and_language)]
+    uses: Vec<(String, String)>,
+    /// A library folder that compilers and interpreters may read and search (repeatable)
+    #[arg(long = "include", global = true, value_name = "DIR")]
+    includes: Vec<PathBuf>,
+    /// The encoding of files that are not UTF-8, such as gbk or windows-1251 [default: cp949]
+    #[arg(long, global = true, value_name = "NAME")]
+    encoding: Option<Encoding>,
     /// Exit with 0 instead of 1 for a rejection
     #[arg(long, global = true)]
     pub exit_zero: bool,
+}
+
+fn extension_and_language(text: &str) -> Result<(String, String), String> {
+    match text.split_once('=') {
+        Some((extension, language)) if !extension.is_empty() && !language.is_empty() => {
+            Ok((extension.into(), language.into()))
+        }
+        _ => Err("write it as EXT=LANG, such as py=pypy".into()),
+    }
 }
 
 impl Global {
@@ -44,7 +63,14 @@ impl Global {
             .stack_size(8 << 20)
             .build_global()
             .doing("start the workers")?;
-        Host::new(self.sandbox.unwrap_or(mode), self.languages.as_deref(), progress::events())
+        let options = HostOptions {
+            mode: self.sandbox.unwrap_or(mode),
+            languages: self.languages.as_deref(),
+            uses: &self.uses,
+            includes: &self.includes,
+            encoding: self.encoding.unwrap_or_default(),
+        };
+        Host::new(&options, progress::events())
     }
 }
 
@@ -103,7 +129,7 @@ impl Overrides {
         let float = tolerance
             .filter(|tolerance| (0.0..f64::INFINITY).contains(tolerance))
             .map(|it| Checker::Compare(Comparison::float(it)));
-        let file = ProgramFile { path: name.into(), protocol: self.protocol.unwrap_or_default() };
+        let file = ProgramFile::new(name.into(), self.protocol.unwrap_or_default());
         named_checker(name)
             .or(float)
             .or_else(|| file.path.exists().then(|| Checker::Programs(vec![file])))

@@ -209,7 +209,12 @@ fn build(
         wanted.then(|| judge.build(&source)).transpose()
     });
     match built {
-        Ok(Some(Ok(contestant))) => return (result, Some(contestant)),
+        Ok(Some(Ok(contestant))) => {
+            // It may have been built under another standard than the first that was tried.
+            let language = &contestant.program.language;
+            (result.language, result.language_name) = (language.id.clone(), language.name.clone());
+            return (result, Some(contestant));
+        }
         Ok(Some(Err(message))) => (result.verdict, result.message) = (Some(Verdict::Ce), message),
         Ok(None) => result.skipped = Some(ELSEWHERE.into()),
         Err(error) if error.exit == Exit::Judge => {

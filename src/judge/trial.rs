@@ -123,7 +123,7 @@ impl<'a> Judge<'a> {
             Some(Ok(Decision::Accepted(award))) => (Verdict::Ac, String::new(), String::new(), award),
             // A thread can die of it and leave the exit code 0.
             Some(Ok(Decision::Wrong { .. })) if out_of_memory => plain(verdict::ran_out(limits)),
-            Some(Ok(Decision::Wrong { message, diff })) => (Verdict::Wa, message, diff, None),
+            Some(Ok(Decision::Wrong { message, diff, award })) => (Verdict::Wa, message, diff, award),
             None => plain(fault.expect("only a fault leaves no decision")),
         };
         if let Some(refusal) = run.as_ref().and_then(|run| run.refused).filter(|_| verdict != Verdict::Ac) {

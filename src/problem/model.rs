@@ -40,6 +40,8 @@ pub struct Problem {
     pub constants: Constants,
     /// The only languages that submissions may use, by id.
     pub languages: Option<Vec<String>>,
+    /// Pairs of an extension and its language, which `--use` overrides.
+    pub uses: Vec<(String, String)>,
     /// What `verify` cannot check, such as a `.ctd` validator: the file, and the reason.
     pub unchecked: Vec<(String, String)>,
 }
@@ -70,6 +72,7 @@ impl Problem {
             include: None,
             constants: Constants::default(),
             languages: None,
+            uses: Vec::new(),
             unchecked: Vec::new(),
         }
     }
@@ -101,6 +104,14 @@ pub struct TimeRule {
 pub struct ProgramFile {
     pub path: PathBuf,
     pub protocol: Protocol,
+    /// The language's id, where the package states one.
+    pub language: Option<String>,
+}
+
+impl ProgramFile {
+    pub fn new(path: PathBuf, protocol: Protocol) -> Self {
+        Self { path, protocol, language: None }
+    }
 }
 
 pub enum Reference {
@@ -130,11 +141,18 @@ pub struct Test {
     pub arguments: Arc<[String]>,
     /// A folder whose files are put in the submission's working directory.
     pub files: Option<PathBuf>,
+    /// The points that a testlib checker gives a wholly right output. Without them, points are a judge error.
+    pub full_points: Option<f64>,
 }
 
 impl Test {
     pub fn case(&self) -> Case<'_> {
-        Case { input: &self.input, answer: &self.answer, flags: &self.checker_flags }
+        Case {
+            input: &self.input,
+            answer: &self.answer,
+            flags: &self.checker_flags,
+            full_points: self.full_points,
+        }
     }
 }
 

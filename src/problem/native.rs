@@ -137,10 +137,7 @@ impl<'a> Loader<'a> {
     }
 
     fn program(&self, program: &spec::Program) -> Result<ProgramFile> {
-        Ok(ProgramFile {
-            path: self.path(program.program.get_ref(), &program.program)?,
-            protocol: program.protocol,
-        })
+        Ok(ProgramFile::new(self.path(program.program.get_ref(), &program.program)?, program.protocol))
     }
 
     fn reference(&self, name: &Text) -> Result<Reference> {
@@ -160,7 +157,7 @@ impl<'a> Loader<'a> {
                 (0.0..f64::INFINITY).contains(&float).then(|| Checker::Compare(Comparison::float(float)))
             }
             Ok(spec::Checker::Program { program, protocol }) => {
-                Some(Checker::Programs(vec![ProgramFile { path: self.path(&program, value)?, protocol }]))
+                Some(Checker::Programs(vec![ProgramFile::new(self.path(&program, value)?, protocol)]))
             }
             Err(_) => None,
         };

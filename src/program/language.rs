@@ -41,6 +41,8 @@ pub struct Language {
     pub out_of_memory: Vec<String>,
     pub crashes: Vec<String>,
     pub syntax: Option<Syntax>,
+    /// The toolchain reads sources as UTF-8, so one in another encoding is converted for it.
+    pub needs_utf8: bool,
     pub hello: String,
 }
 
@@ -97,7 +99,12 @@ impl Allowance {
 /// The language of a ready-made binary.
 pub const EXECUTABLE: &str = "executable";
 
-pub struct Languages(Vec<Arc<Language>>);
+#[derive(Clone)]
+pub struct Languages {
+    all: Vec<Arc<Language>>,
+    /// The language that the user or the problem chose for an extension.
+    chosen: BTreeMap<String, Arc<Language>>,
+}
 
 impl Languages {
     /// The built-in table, with `file` or else the user's configuration laid over it.
@@ -150,11 +157,29 @@ impl Languages {
             out_of_memory,
             ..Language::default()
         });
-        Ok(Self(all.into_iter().map(Arc::new).collect()))
+        Ok(Self { all: all.into_iter().map(Arc::new).collect(), chosen: BTreeMap::new() })
+    }
+
+    /// Gives each extension the language named beside it, unless an earlier choice has given it one.
+    pub fn using(mut self, choices: &[(String, String)]) -> Result<Self> {
+        for (extension, name) in choices {
+            let language = Arc::clone(self.named(name)?);
+            self.chosen.entry(extension.trim_start_matches('.').to_owned()).or_insert(language);
+        }
+        Ok(self)
+    }
+
+    /// Whether the file's language was chosen with [`using`](Self::using), which also pins its standard.
+    pub fn is_chosen_for(&self, path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        self.of_file(path).is_some_and(|language| {
+            let chosen = self.chosen.get(&*extension).or_else(|| self.chosen.get(&extension.to_lowercase()));
+            chosen.is_some_and(|chosen| chosen.id == language.id)
+        })
     }
 
     pub fn all(&self) -> &[Arc<Language>] {
-        &self.0
+        &self.all
     }
 
     /// By id, alias or extension.
@@ -162,12 +187,12 @@ impl Languages {
         let known = |language: &&Arc<Language>| {
             language.id == name || language.aliases.iter().any(|alias| alias == name)
         };
-        self.0.iter().find(known).or_else(|| self.by_extension(name))
+        self.all.iter().find(known).or_else(|| self.by_extension(name))
     }
 
     pub fn named(&self, name: &str) -> Result<&Arc<Language>> {
         self.find(&name.to_lowercase()).or_else(|| self.find(name)).ok_or_else(|| {
-            let ids: Vec<&str> = self.0.iter().map(|language| language.id.as_str()).collect();
+            let ids: Vec<&str> = self.all.iter().map(|language| language.id.as_str()).collect();
             Error::missing_toolchain(format!("unknown language `{name}`; choose from {}", ids.join(", ")))
         })
     }
@@ -178,7 +203,9 @@ impl Languages {
     }
 
     fn by_extension(&self, extension: &str) -> Option<&Arc<Language>> {
-        self.0.iter().find(|language| language.extensions.iter().any(|known| known == extension))
+        let usual =
+            || self.all.iter().find(|language| language.extensions.iter().any(|known| known == extension));
+        self.chosen.get(extension).or_else(usual)
     }
 }
 

@@ -31,7 +31,7 @@ use crate::blob::{Blob, Hash};
 use crate::error::{Context, Error, Result};
 use crate::event::Events;
 use crate::sandbox::{Command, Limits, Mode, Run, Sandbox};
-use crate::text;
+use crate::text::{self, Encoding};
 use crate::units::ByteSize;
 
 /// This machine's means to build and run programs.
@@ -40,9 +40,24 @@ pub struct Host {
     pub languages: Languages,
     pub cache: Cache,
     pub events: Events,
+    /// Library folders that compilers and interpreters may read and search, as real paths.
+    pub includes: Vec<PathBuf>,
+    /// Of the user's files that are not UTF-8.
+    pub encoding: Encoding,
     toolchains: PerLanguage<Result<Arc<Toolchain>>>,
     proofs: PerLanguage<Result<()>>,
     headers: PerLanguage<Option<Arc<Entry>>>,
+}
+
+/// What the command line says about the [`Host`].
+pub struct HostOptions<'a> {
+    pub mode: Mode,
+    /// A file that adds languages or changes the built-in ones.
+    pub languages: Option<&'a Path>,
+    /// Pairs of an extension and its language.
+    pub uses: &'a [(String, String)],
+    pub includes: &'a [PathBuf],
+    pub encoding: Encoding,
 }
 
 /// A program that is ready to run.
@@ -58,13 +73,19 @@ pub struct Program {
 pub type Built = Result<Program, String>;
 
 impl Host {
-    pub fn new(mode: Mode, languages: Option<&Path>, events: Events) -> Result<Self> {
+    pub fn new(options: &HostOptions, events: Events) -> Result<Self> {
+        let HostOptions { mode, languages, uses, includes, encoding } = *options;
         let (sandbox, cache) = (Sandbox::new(mode, events.clone()), Cache::open(&events)?);
         sandbox.keep_secret(&cache.root);
         std::env::home_dir().iter().for_each(|home| sandbox.keep_secret(home));
         Ok(Self {
             sandbox,
-            languages: Languages::load(languages)?,
+            languages: Languages::load(languages)?.using(uses)?,
+            includes: includes
+                .iter()
+                .map(|folder| folder.canonicalize().reading(folder))
+                .collect::<Result<_>>()?,
+            encoding,
             cache,
             events,
             toolchains: PerLanguage::new(),

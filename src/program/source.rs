@@ -26,6 +26,8 @@ pub struct Source {
     pub entry: String,
     /// What the user calls the main file.
     pub shown_name: String,
+    /// The language was named, so no other standard is tried if the source does not build.
+    pub pinned: bool,
 }
 
 /// How to read a program.
@@ -58,6 +60,7 @@ impl Source {
         } else {
             Err(Error::usage(format!("{} is not a regular file", path.display())))
         }?;
+        source.pinned = chosen.is_some() || languages.is_chosen_for(Path::new(&source.shown_name));
         if source.language.id == EXECUTABLE {
             return Ok(source);
         }
@@ -84,6 +87,7 @@ impl Source {
             main,
             entry: java.and_then(|names| names.entry).unwrap_or_else(|| "Main".into()),
             shown_name: shown_name.into(),
+            pinned: true,
         }
     }
 
@@ -100,7 +104,14 @@ impl Source {
             let language = Arc::clone(languages.named(EXECUTABLE)?);
             let main = PathBuf::from(&*name);
             let files = [(main.clone(), bytes)].into();
-            return Ok(Self { language, files, main, entry: String::new(), shown_name: name.into() });
+            return Ok(Self {
+                language,
+                files,
+                main,
+                entry: String::new(),
+                shown_name: name.into(),
+                pinned: true,
+            });
         }
         let text = gather::source_text(&bytes);
         let language = match chosen.filter(|language| language.id != EXECUTABLE) {
@@ -136,6 +147,7 @@ impl Source {
                 main: "run".into(),
                 entry: String::new(),
                 shown_name: "run".into(),
+                pinned: true,
             });
         }
         let mut found: Vec<&Arc<Language>> =
@@ -162,8 +174,14 @@ impl Source {
                 return Err(fault(format!("mixes {}; keep one, or choose with --lang", names.join(" and "))));
             }
         };
-        let mut source =
-            Self { language, files, main: PathBuf::new(), entry: String::new(), shown_name: String::new() };
+        let mut source = Self {
+            language,
+            files,
+            main: PathBuf::new(),
+            entry: String::new(),
+            shown_name: String::new(),
+            pinned: true,
+        };
         match source.sources()[..] {
             [only] if source.files.len() == 1 => {
                 Self::from_file(&path.join(only), languages, chosen, reading)

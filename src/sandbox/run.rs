@@ -22,15 +22,27 @@ pub struct Limits {
     pub output: ByteSize,
     /// Processes alive at once, the first included.
     pub processes: u32,
+    /// Standard output, standard error and scratch files count against `output` together.
+    pub shared_output: bool,
 }
 
 impl Limits {
     pub fn new(time: Duration, memory: ByteSize, output: ByteSize, processes: u32) -> Self {
-        Self { time, wall: time * 2 + Duration::from_millis(500), memory, output, processes }
+        Self {
+            time,
+            wall: time * 2 + Duration::from_millis(500),
+            memory,
+            output,
+            processes,
+            shared_output: false,
+        }
     }
 
     pub fn with_time(self, time: Duration) -> Self {
-        Self::new(time, self.memory, self.output, self.processes)
+        Self {
+            shared_output: self.shared_output,
+            ..Self::new(time, self.memory, self.output, self.processes)
+        }
     }
 
     /// A little over the memory limit, so that endless recursion is MLE and not a crash.

@@ -7,13 +7,15 @@ use crate::blob::Blob;
 use crate::check::{self, Case, Checker, Decision, Protocol, Tool};
 use crate::error::{Context, Error, Result};
 use crate::problem::{Problem, ProgramFile, Reference, Tests};
-use crate::program::{Host, Reading, Source};
+use crate::program::{Host, Languages, Reading, Source};
 use crate::sandbox::Limits;
 use crate::units::ByteSize;
 
 pub struct Jury<'a> {
     pub host: &'a Host,
     pub problem: &'a Problem,
+    /// The machine's languages, with the problem's choices for extensions.
+    languages: Result<Languages>,
     checker: OnceLock<Result<Checker>>,
     interactor: OnceLock<Result<Option<Tool>>>,
     validators: OnceLock<Result<Vec<Tool>>>,
@@ -27,13 +29,22 @@ fn built<T>(cell: &OnceLock<Result<T>>, build: impl FnOnce() -> Result<T>) -> Re
 impl<'a> Jury<'a> {
     pub fn new(host: &'a Host, problem: &'a Problem) -> Self {
         let (checker, interactor, validators, reference) = Default::default();
-        Self { host, problem, checker, interactor, validators, reference }
+        let languages = host.languages.clone().using(&problem.uses);
+        Self { host, problem, languages, checker, interactor, validators, reference }
+    }
+
+    pub fn languages(&self) -> Result<&Languages> {
+        self.languages.as_ref().map_err(Error::clone)
     }
 
     /// A checker, interactor, validator or generator.
-    pub fn source(&self, path: &Path) -> Result<Source> {
+    pub fn source(&self, path: &Path, language: Option<&str>) -> Result<Source> {
         let constants = Some(&self.problem.constants);
-        Source::read(path, &self.host.languages, Reading { trusted: true, constants, ..Reading::default() })
+        Source::read(
+            path,
+            self.languages()?,
+            Reading { trusted: true, constants, language, ..Reading::default() },
+        )
     }
 
     /// A solution, with what the package adds to it. Its constants go only into its example submissions,
@@ -45,11 +56,11 @@ impl<'a> Jury<'a> {
         let own = home.zip(examples).is_some_and(|(home, examples)| home.starts_with(examples));
         let include = include.as_deref().map(|include| (include, constants));
         let reading = Reading { include, constants: own.then_some(constants), ..reading };
-        Source::read(path, &self.host.languages, reading)
+        Source::read(path, self.languages()?, reading)
     }
 
     pub fn tool(&self, kind: &str, path: &Path, protocol: Protocol) -> Result<Tool> {
-        self.build(kind, path, protocol, self.source(path))
+        self.build(kind, path, protocol, self.source(path, None))
     }
 
     fn build(&self, kind: &str, path: &Path, protocol: Protocol, source: Result<Source>) -> Result<Tool> {
@@ -84,7 +95,7 @@ impl<'a> Jury<'a> {
     }
 
     fn file_tool(&self, kind: &str, file: &ProgramFile) -> Result<Tool> {
-        self.tool(kind, &file.path, file.protocol)
+        self.build(kind, &file.path, file.protocol, self.source(&file.path, file.language.as_deref()))
     }
 
     pub fn checker(&self) -> Result<&Checker> {
@@ -174,7 +185,7 @@ impl<'a> Jury<'a> {
 
     fn record(&self, interactor: &Tool, input: &Blob) -> Result<Blob> {
         let reference = self.reference()?;
-        let case = Case { input, answer: &Blob::default(), flags: &[] };
+        let case = Case { input, answer: &Blob::default(), flags: &[], full_points: None };
         let command = reference.command(None::<&str>);
         let talk = check::interact(
             self.host,

@@ -58,7 +58,7 @@ pub fn made_from(jury: &Jury, plan: &Plan) -> Result<String> {
         None => {}
     }
     for path in programs {
-        hasher.add(jury.source(path)?.hash().as_bytes());
+        hasher.add(jury.source(path, None)?.hash().as_bytes());
     }
     Ok(hasher.add([jury.checks_record().into()]).finish().to_string())
 }
@@ -74,7 +74,7 @@ pub fn disagreements(jury: &Jury, plan: &Plan) -> Result<Vec<String>> {
             // A checker need not trust the answer, so it is asked about each of the two in turn.
             for (answer, output) in [(&given.into(), &answer), (&answer, &given.into())] {
                 if let Decision::Wrong { message, .. } =
-                    jury.check(&Case { input: &input, answer, flags: &[] }, output)?
+                    jury.check(&Case { input: &input, answer, flags: &[], full_points: None }, output)?
                 {
                     return Ok(Some(format!(
                         "{}: the reference disagrees with `output`: {message}",

@@ -70,7 +70,6 @@ fn every_usual_encoding_reads_like_the_clean_file() {
             crlf.clone().into_bytes(),
             EUC_KR.encode(&clean).0.into_owned(),
             wide(&format!("\u{feff}{crlf}"), u16::to_be_bytes),
-            wide(&crlf, u16::to_le_bytes),
         ] {
             assert!(saved_and_read(&bytes).1 == clean.as_bytes(), "{:?}", &bytes[..12]);
         }

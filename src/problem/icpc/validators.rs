@@ -10,7 +10,7 @@ use crate::check::{Checker, Protocol};
 use crate::error::{Error, Result};
 
 fn program(path: PathBuf) -> ProgramFile {
-    ProgramFile { path, protocol: Protocol::Kattis }
+    ProgramFile::new(path, Protocol::Kattis)
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

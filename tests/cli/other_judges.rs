@@ -1,0 +1,1 @@
+//! Polygon, CMS, DMOJ and Hydro folders.

@@ -1,0 +1,1 @@
+//! Signals, shared memory and process pools in the sandbox.

@@ -1,0 +1,1 @@
+//! Language standards, `--use` and `--include`.
