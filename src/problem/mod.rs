@@ -15,6 +15,7 @@ mod spec;
 mod spec_file;
 mod typed;
 mod verdict;
+mod yaml;
 
 pub use label::{Labelled, Rule, ScoreRule, entries};
 pub use locate::{Location, SPEC, all_problems, local_problems, locate};

@@ -9,10 +9,10 @@ use super::super::data::{self, listed};
 use super::super::label::entries;
 use super::super::model::{Problem, ProgramFile, Test};
 use super::package::Package;
-use super::yaml::Node;
 use crate::blob::Blob;
 use crate::check::{Checker, Comparison};
 use crate::error::{Context, Error, Result};
+use crate::problem::yaml::Node;
 
 const MOST_DEPTH: usize = 16;
 /// Links between folders can multiply a few files into very many.

@@ -7,9 +7,9 @@ use super::super::model::Test;
 use super::super::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 use super::glob::Glob;
 use super::language_ids;
-use super::yaml::Node;
 use crate::error::Result;
 use crate::event::Events;
+use crate::problem::yaml::Node;
 
 /// The format has no verdict for too much memory or output. Judges call the latter either of these.
 pub const WA: &[Verdict] = &[Wa, Ole];

@@ -5,8 +5,8 @@ use super::super::scoring::legacy::{self, Grader, Mode};
 use super::super::scoring::modern::{self, Aggregation};
 use super::cases::Folder;
 use super::package::Package;
-use super::yaml::Node;
 use crate::error::{Error, Result};
+use crate::problem::yaml::Node;
 
 const LEGACY_KEYS: [&str; 5] = ["on_reject", "grader_flags", "accept_score", "reject_score", "range"];
 const MODERN_KEYS: [&str; 3] = ["max_score", "score_aggregation", "require_pass"];

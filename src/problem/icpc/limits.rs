@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::super::model::{Problem, TimeRule};
 use super::package::Package;
-use super::yaml::{self, Node};
 use crate::error::{Error, Result};
+use crate::problem::yaml::{self, Node};
 use crate::sandbox::Limits;
 use crate::text;
 use crate::units::{ByteSize, duration_from_seconds, seconds};

@@ -11,7 +11,6 @@ mod limits;
 mod package;
 mod submissions;
 mod validators;
-mod yaml;
 
 use std::path::Path;
 

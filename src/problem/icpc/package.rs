@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::yaml::{self, Node};
 use crate::error::{Context, Error, Result};
 use crate::event::Events;
+use crate::problem::yaml::{self, Node};
 use crate::program::Constants;
 use crate::text;
 use crate::units::ByteSize;
