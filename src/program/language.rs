@@ -23,6 +23,7 @@ pub struct Language {
     pub extensions: Vec<String>,
     /// Other names for `--lang` and for the interpreter in a `#!` line.
     pub aliases: Vec<String>,
+    family: String,
     pub tool: String,
     pub install: String,
     pub uses: Vec<String>,
@@ -42,8 +43,20 @@ pub struct Language {
     pub crashes: Vec<String>,
     pub syntax: Option<Syntax>,
     /// The toolchain reads sources as UTF-8, so one in another encoding is converted for it.
+    #[serde(default = "yes")]
     pub needs_utf8: bool,
     pub hello: String,
+}
+
+fn yes() -> bool {
+    true
+}
+
+impl Language {
+    /// The id that it shares with its other standards and implementations: `cpp` for `cpp20` and `clang++`.
+    pub fn family(&self) -> &str {
+        &self.family
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -153,6 +166,7 @@ impl Languages {
         all.push(Language {
             id: EXECUTABLE.into(),
             name: EXECUTABLE.into(),
+            family: EXECUTABLE.into(),
             run,
             out_of_memory,
             ..Language::default()
@@ -230,7 +244,10 @@ fn overlay(base: &mut Table, top: Table) {
 fn inherit(table: &Table, id: &str, depth: usize) -> Result<Table, String> {
     let mut own =
         table.get(id).and_then(Value::as_table).cloned().ok_or(format!("there is no table [{id}]"))?;
-    let Some(parent) = own.remove("like") else { return Ok(own) };
+    let Some(parent) = own.remove("like") else {
+        own.entry("family").or_insert(id.into());
+        return Ok(own);
+    };
     if depth > table.len() {
         return Err("`like` goes round in a circle".into());
     }
