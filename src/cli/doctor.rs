@@ -46,7 +46,10 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     let host = global.host()?;
     let mut findings = kernel(&host);
     findings.push(timing());
-    let languages = host.languages.all().par_iter().filter(|language| !language.hello.is_empty());
+    // The built-in standards share their compiler, which need not know them all.
+    let languages = host.languages.all().par_iter().filter(|language| {
+        !language.hello.is_empty() && (language.standard.is_empty() || language.is_users)
+    });
     findings.par_extend(languages.map(|language| toolchain(&host, language)));
     let row =
         |it: &Finding| vec![format!("{:?}", it.status).to_lowercase(), it.name.clone(), it.message.clone()];

@@ -7,26 +7,33 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::cache::{Entry, files_in};
+use super::failure::Failure;
 use super::language::Precompile;
 use super::toolchain::{Toolchain, stamp};
-use super::{Host, Source, Syntax, tokens};
+use super::{Host, Source, Syntax, include, machine, tokens};
 use crate::blob::{Blob, Hash, Hasher};
 use crate::error::{Context, Error, Result};
-use crate::sandbox::{Command, Limits};
+use crate::sandbox::{Command, Ending, Limits, Run};
 use crate::text;
 use crate::units::ByteSize;
 
 /// Lists the system headers that a build read, after a line with the hash of their identities.
-const HEADERS: &str = ".headers";
+pub const HEADERS: &str = ".headers";
 
 fn limits() -> Limits {
     Limits::new(Duration::from_secs(60), ByteSize::mib(2048), ByteSize::mib(256), 128)
 }
 
-/// The build, or the compiler's message.
-pub type Compiled = Result<Entry, String>;
+pub type Compiled = Result<Entry, Failure>;
 
-pub fn build(host: &Host, source: &Source, toolchain: &Toolchain) -> Result<Compiled> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Attempt {
+    First,
+    /// Under another standard, which is tried too seldom to repay a precompiled header.
+    Fallback,
+}
+
+pub fn build(host: &Host, source: &Source, toolchain: &Toolchain, attempt: Attempt) -> Result<Compiled> {
     let language = &source.language;
     let key = key(host, toolchain, source.hash().as_bytes())?;
     if let Some(entry) = current(host, key) {
@@ -38,8 +45,12 @@ pub fn build(host: &Host, source: &Source, toolchain: &Toolchain) -> Result<Comp
         };
         return host.cache.put(key, write).map(Ok);
     }
-    let precompile =
-        language.precompile.as_ref().filter(|precompile| begins_with(source, &precompile.header));
+    if let Some(failure) = current(host, Failure::key(key, toolchain)).and_then(Failure::recall) {
+        return Ok(Err(failure));
+    }
+    let precompile = language.precompile.as_ref().filter(|precompile| {
+        attempt == Attempt::First && !precompile.command.is_empty() && begins_with(source, &precompile.header)
+    });
     let header = precompile.and_then(|precompile| {
         host.headers.once(&language.id, || {
             precompiled(host, source, precompile, toolchain).ok().map(std::sync::Arc::new)
@@ -55,6 +66,9 @@ fn key(host: &Host, toolchain: &Toolchain, contents: &[u8]) -> Result<Hash> {
         .add("build")
         .add([isolation])
         .add(toolchain.fingerprint.as_bytes())
+        .add(format!("{:?}", host.includes_hash()?))
+        // Under a low limit `hello` is built afresh, which shows whether the compiler still works.
+        .add(machine::low_limits(&limits()).concat())
         .add(contents)
         .finish())
 }
@@ -95,7 +109,7 @@ fn precompiled(host: &Host, like: &Source, precompile: &Precompile, toolchain: &
     let stub = format!("#pragma GCC system_header\n#include_next <{}>\n", precompile.header);
     let main = PathBuf::from(&precompile.header);
     let source = Source { files: [(main.clone(), stub.into())].into(), main, ..like.clone() };
-    compile(host, &source, toolchain, &precompile.command, &[], None, key)?.map_err(Error::judge)
+    compile(host, &source, toolchain, &precompile.command, &[], None, key)?.map_err(|failure| Error::judge(failure.message))
 }
 
 fn compile(
@@ -123,65 +137,86 @@ fn compile(
     };
     let mut names = toolchain.names.clone();
     names.set("main", operand(&source.main)).set_all("sources", source.sources().into_iter().map(operand));
+    names.set("class_path", include::class_path(Path::new("."), &host.includes));
+    let mut searched = host.includes.clone();
+    if source.language.syntax == Some(Syntax::C) {
+        searched.extend(include::stand_in_folders(source, &host.includes, &scratch)?);
+    }
     let mut command = Command {
-        argv: names.expand(template),
+        argv: [names.expand(template), names.expand(&source.language.standard), include::flags(&source.language, &searched)].concat(),
         env: [names.environment(&source.language.env), vec![toolchain.search_path.clone()]].concat(),
-        grants: toolchain.grants.clone(),
+        grants: [&toolchain.grants[..], &host.includes].concat(),
         compiler: true,
     };
+    command.env.extend(include::variable(&source.language, &host.includes));
     if let Some(header) = header {
         command.argv.splice(1..1, ["-I".into(), header.path.clone().into()]);
         command.grants.push(header.path.clone());
     }
     let run = lease.run(&command, &Blob::default(), &limits())?;
     let printed = [&run.stdout.slice(0, 8192).doing("read the compiler's output")?[..], &run.stderr].concat();
-    let message = text::visible_lines(&printed, 40, 200)
-        .replace(&format!("{}/", scratch.display()), "")
-        .replace(&*source.main.to_string_lossy(), &text::visible(source.shown_name.as_bytes(), 200));
-    match run.exit_code(&limits()) {
-        Ok(0) => {}
-        _ if is_full(&scratch) => {
-            return Err(Error::judge(format!("the disk that holds {} is full", scratch.display())));
-        }
-        Ok(code) if message.is_empty() => return Ok(Err(format!("the compiler exited with code {code}"))),
-        Ok(_) => return Ok(Err(message)),
-        Err(cause) => return Ok(Err(format!("the compiler {cause}\n{message}").trim_end().into())),
-    }
+    let message = text::visible_lines(&printed, 40, 200).replace(&format!("{}/", scratch.display()), "");
     let made = files_in(&scratch).doing("list the compiler's output")?;
-    if let Some(name) = keep.iter().find(|name| !made.iter().any(|made| made.starts_with(name))) {
-        return Ok(Err(format!("the compiler made no `{name}`\n{message}").trim_end().into()));
-    }
-    host.cache.put(key, |folder| store(&scratch, &made, keep, header, folder)).map(Ok)
+    let headers = system_headers(&scratch, &made, header);
+    let lacking = keep.iter().find(|name| !made.iter().any(|made| made.starts_with(name)));
+    let ending = run.exit_code(&limits());
+    let message = match (&ending, lacking) {
+        (Ok(0), None) => {
+            return host.cache.put(key, |folder| store(&scratch, &made, keep, &headers, folder)).map(Ok);
+        }
+        (Ok(0), Some(name)) => format!("the compiler made no `{name}`\n{message}"),
+        (Ok(code), _) if message.is_empty() => format!("the compiler exited with code {code}"),
+        (Ok(_), _) => message,
+        (Err(cause), _) => format!("the compiler {cause}\n{message}"),
+    };
+    blame_machine(&run, &message, &scratch)?;
+    // A missing header may be installed by the next time, and a busy machine may be idle.
+    let is_repeatable = ending.is_ok()
+        && machine::low_limits(&limits()).is_empty()
+        && !machine::sounds_starved(&message)
+        && !source.language.lacks_library(&message);
+    let key = is_repeatable.then(|| Failure::key(key, toolchain));
+    Ok(Err(Failure { message: message.trim_end().into(), hit_limit: run.exceeded(&limits()).is_some(), key, headers }))
 }
 
-fn store(
-    scratch: &Path,
-    made: &[PathBuf],
-    keep: &[String],
-    header: Option<&Entry>,
-    folder: &Path,
-) -> Result<()> {
-    let mut read =
-        header.and_then(|header| fs::read_to_string(header.path.join(HEADERS)).ok()).unwrap_or_default();
-    for name in made {
-        let (from, to) = (scratch.join(name), folder.join(name));
-        if name.extension().is_some_and(|extension| extension == "d") {
-            read = read + "\n" + &fs::read_to_string(&from).unwrap_or_default();
-        }
-        if keep.is_empty() || keep.iter().any(|kept| name.starts_with(kept)) {
-            make_parent(&to)?;
-            fs::copy(&from, &to).and_then(|_| make_executable(&to)).writing(&to)?;
-        }
+/// Fails if the build failed for want of something that this machine should have given it.
+fn blame_machine(run: &Run, message: &str, scratch: &Path) -> Result<()> {
+    if is_full(scratch) {
+        return Err(Error::judge(format!("the disk that holds {} is full", scratch.display())));
     }
+    if run.exceeded(&limits()).is_some() {
+        return Ok(());
+    }
+    let low = machine::low_limits(&limits());
+    if !low.is_empty() && (matches!(run.ending, Ending::Signalled(_)) || machine::sounds_starved(message)) {
+        let low = low.join(" and ");
+        return Err(Error::judge(format!("the compiler failed, and this machine limits {low}; raise that\n{message}")));
+    }
+    if run.ending == Ending::Signalled(libc::SIGKILL) || message.contains(": fatal error: Killed signal") {
+        return Err(Error::judge("the compiler was killed from outside; the machine may be short of memory"));
+    }
+    Ok(())
+}
+
+/// The record of the system headers that the compiler read. It is empty if there were none.
+fn system_headers(scratch: &Path, made: &[PathBuf], header: Option<&Entry>) -> String {
+    let lists = made.iter().filter(|name| name.extension().is_some_and(|extension| extension == "d"));
+    let lists = lists.map(|name| scratch.join(name)).chain(header.map(|header| header.path.join(HEADERS)));
+    let read: Vec<String> = lists.filter_map(|list| fs::read_to_string(list).ok()).collect();
     let system = |path: &&str| {
         path.starts_with('/') && header.is_none_or(|header| !Path::new(path).starts_with(&header.path))
     };
-    let headers: Vec<&str> = read.split_whitespace().filter(system).collect();
-    if headers.is_empty() {
-        Ok(())
-    } else {
-        fs::write(folder.join(HEADERS), header_record(headers)).writing(folder)
+    let paths: Vec<&str> = read.iter().flat_map(|list| list.split_whitespace()).filter(system).collect();
+    if paths.is_empty() { String::new() } else { header_record(paths) }
+}
+
+fn store(scratch: &Path, made: &[PathBuf], keep: &[String], headers: &str, folder: &Path) -> Result<()> {
+    for name in made.iter().filter(|name| keep.is_empty() || keep.iter().any(|kept| name.starts_with(kept))) {
+        let to = folder.join(name);
+        make_parent(&to)?;
+        fs::copy(scratch.join(name), &to).and_then(|_| make_executable(&to)).writing(&to)?;
     }
+    if headers.is_empty() { Ok(()) } else { fs::write(folder.join(HEADERS), headers).writing(folder) }
 }
 
 fn is_full(folder: &Path) -> bool {

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
-use toml::{Table, Value};
+use toml::Table;
 
+use super::layers::{inherit, lay_over_built_in};
 use super::tokens::Syntax;
 use crate::error::{Error, Result};
 use crate::sandbox::Limits;
@@ -20,7 +21,14 @@ pub struct Language {
     #[serde(skip)]
     pub id: String,
     pub name: String,
+    /// Those of its source files. A language without any of its own has those of the one it is `like`.
     pub extensions: Vec<String>,
+    /// Its extensions are inherited, so no file is taken to be in this language unless the user says so.
+    #[serde(skip)]
+    only_by_name: bool,
+    /// The user's file defines or changes it.
+    #[serde(skip)]
+    pub is_users: bool,
     /// Other names for `--lang` and for the interpreter in a `#!` line.
     pub aliases: Vec<String>,
     family: String,
@@ -34,7 +42,17 @@ pub struct Language {
     pub files: BTreeMap<String, String>,
     pub env: Vec<String>,
     pub compile: Vec<String>,
+    /// The flags that select a standard. They end the compiler's command, and so override earlier ones.
+    pub standard: Vec<String>,
+    /// The languages to try, in order, on a source that does not build.
+    pub fallbacks: Vec<String>,
     pub precompile: Option<Precompile>,
+    /// The compiler's flag for each library folder, which `{include}` stands for.
+    pub include_flag: Option<String>,
+    /// The environment variable that lists the library folders.
+    pub include_variable: Option<String>,
+    /// What the compiler says when it cannot find a header or a module.
+    pub not_found: Vec<String>,
     pub keep: Vec<String>,
     pub run: Vec<String>,
     pub run_env: Vec<String>,
@@ -56,6 +74,11 @@ impl Language {
     /// The id that it shares with its other standards and implementations: `cpp` for `cpp20` and `clang++`.
     pub fn family(&self) -> &str {
         &self.family
+    }
+
+    /// Whether the compiler's message says that a header or a module was not found.
+    pub fn lacks_library(&self, message: &str) -> bool {
+        self.not_found.iter().any(|sign| message.contains(sign))
     }
 }
 
@@ -130,7 +153,7 @@ impl Languages {
             .parse()
             .map_err(|cause| Error::usage(format!("{}: {cause}", file.display())))?;
         let own_ids: Vec<String> = own.keys().cloned().collect();
-        overlay(&mut table, own);
+        lay_over_built_in(&mut table, own);
         Self::from_table(&table, &own_ids).map_err(|error| error.within(file.display()))
     }
 
@@ -154,13 +177,18 @@ impl Languages {
             {
                 return Err(fault(format!("`uses` names `{used}`, which is unknown or uses others itself")));
             }
+            if let Some(unknown) = language.fallbacks.iter().find(|other| !table.contains_key(*other)) {
+                return Err(fault(format!("`fallbacks` names `{unknown}`, which is unknown")));
+            }
+            language.only_by_name = table[id].get("extensions").is_none();
+            language.is_users = own.contains(id);
             if language.name.is_empty() {
                 language.name.clone_from(id);
             }
             language.id.clone_from(id);
             all.push(language);
         }
-        all.sort_by_key(|language| !own.contains(&language.id));
+        all.sort_by_key(|language| !language.is_users);
         let run = vec!["{dir}/{main}".into()];
         let out_of_memory = all.iter().flat_map(|language| language.out_of_memory.clone()).collect();
         all.push(Language {
@@ -217,8 +245,10 @@ impl Languages {
     }
 
     fn by_extension(&self, extension: &str) -> Option<&Arc<Language>> {
-        let usual =
-            || self.all.iter().find(|language| language.extensions.iter().any(|known| known == extension));
+        let claims = |language: &&Arc<Language>| {
+            !language.only_by_name && language.extensions.iter().any(|known| known == extension)
+        };
+        let usual = || self.all.iter().find(claims);
         self.chosen.get(extension).or_else(usual)
     }
 }
@@ -229,33 +259,6 @@ fn configured() -> Option<PathBuf> {
         Some(super::user_folder("XDG_CONFIG_HOME", ".config")?.join("languages.toml"))
             .filter(|file| file.exists())
     })
-}
-
-fn overlay(base: &mut Table, top: Table) {
-    for (key, value) in top {
-        match (base.get_mut(&key), value) {
-            (Some(Value::Table(below)), Value::Table(above)) => overlay(below, above),
-            (_, value) => drop(base.insert(key, value)),
-        }
-    }
-}
-
-/// A language's keys, over those of the one it is `like`.
-fn inherit(table: &Table, id: &str, depth: usize) -> Result<Table, String> {
-    let mut own =
-        table.get(id).and_then(Value::as_table).cloned().ok_or(format!("there is no table [{id}]"))?;
-    let Some(parent) = own.remove("like") else {
-        own.entry("family").or_insert(id.into());
-        return Ok(own);
-    };
-    if depth > table.len() {
-        return Err("`like` goes round in a circle".into());
-    }
-    let mut base = inherit(table, parent.as_str().unwrap_or_default(), depth + 1)?;
-    // What selects a language is not handed down.
-    base.retain(|key, _| !["name", "extensions", "aliases"].contains(&key));
-    overlay(&mut base, own);
-    Ok(base)
 }
 
 #[cfg(test)]

@@ -1,12 +1,17 @@
 //! From a file to something that runs: languages, compilation and the build cache.
 
+mod build;
 mod cache;
 mod compile;
 mod constants;
 mod executable;
+mod failure;
 mod gather;
+mod include;
 mod java;
 mod language;
+mod layers;
+mod machine;
 mod recognise;
 mod source;
 pub mod tokens;
@@ -16,7 +21,6 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::Duration;
 
 pub use cache::{Cache, Entry, files_in};
 pub use constants::Constants;
@@ -27,12 +31,11 @@ pub use source::{Reading, Source};
 pub use tokens::Syntax;
 use toolchain::Toolchain;
 
-use crate::blob::{Blob, Hash};
-use crate::error::{Context, Error, Result};
+use crate::blob::{Hash, Hasher};
+use crate::error::Result;
 use crate::event::Events;
-use crate::sandbox::{Command, Limits, Mode, Run, Sandbox};
-use crate::text::{self, Encoding};
-use crate::units::ByteSize;
+use crate::sandbox::{Command, Limits, Mode, Sandbox};
+use crate::text::Encoding;
 
 /// This machine's means to build and run programs.
 pub struct Host {
@@ -44,6 +47,7 @@ pub struct Host {
     pub includes: Vec<PathBuf>,
     /// Of the user's files that are not UTF-8.
     pub encoding: Encoding,
+    includes_hash: OnceLock<Result<Option<Hash>>>,
     toolchains: PerLanguage<Result<Arc<Toolchain>>>,
     proofs: PerLanguage<Result<()>>,
     headers: PerLanguage<Option<Arc<Entry>>>,
@@ -67,6 +71,8 @@ pub struct Program {
     build: Entry,
     main: PathBuf,
     entry: String,
+    includes: Vec<PathBuf>,
+    includes_hash: Option<Hash>,
 }
 
 /// The program, or the compiler's message.
@@ -83,11 +89,12 @@ impl Host {
             languages: Languages::load(languages)?.using(uses)?,
             includes: includes
                 .iter()
-                .map(|folder| folder.canonicalize().reading(folder))
+                .map(|folder| include::resolve(folder))
                 .collect::<Result<_>>()?,
             encoding,
             cache,
             events,
+            includes_hash: OnceLock::new(),
             toolchains: PerLanguage::new(),
             proofs: PerLanguage::new(),
             headers: PerLanguage::new(),
@@ -106,83 +113,8 @@ impl Host {
         Ok(self.toolchain(language)?.program.clone())
     }
 
-    pub fn build(&self, source: &Source) -> Result<Built> {
-        let built = self.build_unproved(source)?;
-        match &built {
-            // A toolchain that cannot build anything here is not the contestant's fault.
-            Err(_) => self.prove(&source.language)?,
-            Ok(program) if source.language.id == EXECUTABLE => self.check_libraries(source, program)?,
-            Ok(_) => {}
-        }
-        Ok(built)
-    }
-
-    fn build_unproved(&self, source: &Source) -> Result<Built> {
-        let toolchain = self.toolchain(&source.language)?;
-        self.sandbox.vet(&toolchain.grants)?;
-        Ok(compile::build(self, source, &toolchain)?.map(|build| Program {
-            language: Arc::clone(&source.language),
-            toolchain,
-            build,
-            main: source.main.clone(),
-            entry: source.entry.clone(),
-        }))
-    }
-
-    /// Builds one of a problem's own programs, whose failure to compile is the judge's.
-    pub fn build_trusted(&self, source: &Source, role: &str) -> Result<Program> {
-        let built = self.build(source).map_err(|error| error.within(role))?;
-        built.map_err(|message| Error::judge(format!("{role} does not compile:\n{message}")))
-    }
-
-    /// Builds and runs the language's `hello` program in the sandbox.
-    pub fn prove(&self, language: &Arc<Language>) -> Result<()> {
-        if language.hello.is_empty() {
-            return Ok(());
-        }
-        self.proofs.once(&language.id, || {
-            let fault = |cause: String| {
-                let (name, id) = (&language.name, &language.id);
-                Error::judge(format!(
-                    "{name} does not work in the sandbox; if it lacks a path, add that to `reads` under \
-                     [{id}] in a --languages file. A program that prints `hello` failed: {cause}"
-                ))
-            };
-            let program = self
-                .build_unproved(&Source::from_text(language, "hello", &language.hello))?
-                .map_err(fault)?;
-            let (run, limits) = self.run_briefly(&program, &[])?;
-            match run.exit_code(&limits) {
-                Ok(0) if run.stdout.slice(0, 5).is_ok_and(|printed| printed == b"hello") => Ok(()),
-                _ => Err(fault(format!("it {}\n{}", run.ending, text::visible_lines(&run.stderr, 10, 200)))),
-            }
-        })
-    }
-
-    fn run_briefly(&self, program: &Program, env: &[&str]) -> Result<(Run, Limits)> {
-        let limits = Limits::new(Duration::from_secs(10), ByteSize::mib(512), ByteSize::mib(1), 1);
-        let mut command = program.command(&limits, None::<&str>);
-        command.env.extend(env.iter().map(|entry| entry.to_string()));
-        Ok((self.sandbox.lease()?.run(&command, &Blob::default(), &limits)?, limits))
-    }
-
-    /// A binary whose shared libraries are missing would exit with 127 on every test, which is not its verdict.
-    fn check_libraries(&self, source: &Source, program: &Program) -> Result<()> {
-        let loader = source.files.values().next().and_then(|bytes| executable::loader(bytes).ok()?);
-        if !loader.is_some_and(|loader| loader.to_string_lossy().contains("ld-linux")) {
-            return Ok(());
-        }
-        let (run, _) = self.run_briefly(program, &["LD_TRACE_LOADED_OBJECTS=1"])?;
-        let listing = [run.stderr, run.stdout.slice(0, 1 << 16).doing("list the libraries")?].concat();
-        let lacking = |line: &&str| line.contains("not found") || line.contains("cannot open shared");
-        match String::from_utf8_lossy(&listing).lines().find(lacking) {
-            None => Ok(()),
-            Some(line) => Err(Error::usage(format!(
-                "{} needs a shared library that is not in the system's folders ({}); link it with -static",
-                source.shown_name,
-                text::visible(line.trim().rsplit("files/").next().unwrap_or(line).as_bytes(), 200)
-            ))),
-        }
+    fn includes_hash(&self) -> Result<Option<Hash>> {
+        self.includes_hash.get_or_init(|| include::fingerprint(&self.includes)).clone()
     }
 }
 
@@ -193,14 +125,19 @@ impl Program {
         limits: &Limits,
         arguments: impl IntoIterator<Item = impl Into<OsString>>,
     ) -> Command {
-        let memory = limits.memory.as_mib();
+        // The kernel refuses a heap that the machine could never hold.
+        let memory = limits.memory.as_mib().min(machine::memory().as_mib() * 7 / 8);
         // A runtime needs some memory beside its heap, and the JVM takes no stack above 1 GB.
         let heap = (memory - (memory / 4).min(64)).max(8);
+        let jvm_heap = (memory - (memory / 4).min(48 + memory / 64)).max(8);
+        let young = (memory / 32).clamp(1, 16);
         let ceiling = crate::sandbox::stack_ceiling().map_or(u64::MAX, |ceiling| ceiling.as_kib() * 7 / 8);
         let stack = limits.memory.as_kib().min(1000 << 10).min(ceiling).max(1024);
         let mut names = self.toolchain.names.clone();
         names.set("dir", &self.build.path).set("main", &self.main).set("entry", &self.entry);
         names.set("heap_mb", heap.to_string()).set("stack_kb", stack.to_string());
+        names.set("jvm_heap_mb", jvm_heap.to_string()).set("young_mb", young.to_string());
+        names.set("class_path", include::class_path(&self.build.path, &self.includes));
 
         let mut command = Command {
             argv: names
@@ -217,6 +154,8 @@ impl Program {
             && (self.language.keep.is_empty() || !self.language.run[0].starts_with("{dir}"))
         {
             command.grants.extend_from_slice(&self.toolchain.grants);
+            command.grants.extend_from_slice(&self.includes);
+            command.env.extend(include::variable(&self.language, &self.includes));
         }
         if self.language.keep.is_empty() && !self.language.uses.is_empty() {
             command.env.push(self.toolchain.search_path.clone());
@@ -224,9 +163,12 @@ impl Program {
         command
     }
 
-    /// Equal for two programs that were built to the same bytes.
+    /// Equal for two programs that were built to the same bytes, and have the same libraries.
     pub fn contents(&self) -> Hash {
-        self.build.contents
+        match self.includes_hash {
+            Some(libraries) => Hasher::default().add(self.build.contents.as_bytes()).add(libraries.as_bytes()).finish(),
+            None => self.build.contents,
+        }
     }
 
     /// Whether the language's runtime reported an uncaught error.

@@ -76,7 +76,7 @@ pub struct Toolchain {
 impl Toolchain {
     /// `used` are the toolchains that this one calls on, such as Rust's linker.
     pub fn find(language: &Language, used: &[Arc<Self>]) -> Result<Self> {
-        let mut names = Names::default();
+        let mut names = Names(used.iter().flat_map(|other| other.names.0.clone()).collect());
         let mut grants = Vec::new();
         let mut program = PathBuf::new();
         if language.id != EXECUTABLE {
@@ -104,6 +104,10 @@ impl Toolchain {
             names.set("program", &program);
             grants
                 .extend(names.expand(&language.reads).iter().flat_map(|pattern| matches(Path::new(pattern))));
+            // A program from outside the system, such as a toolchain's own linker, brings its own libraries.
+            let helpers = grants.iter().filter(|path| path.is_file() && is_runnable(path) && !path.starts_with("/usr"));
+            let libraries: Vec<PathBuf> = helpers.flat_map(|helper| library_folders(helper)).collect();
+            grants.extend(libraries);
             grants.extend(program.canonicalize());
             grants.extend(library_folders(&program));
         }
@@ -114,12 +118,14 @@ impl Toolchain {
         let mut fingerprint = Hasher::default();
         fingerprint.add(format!(
             "{:?}",
-            (&language.compile, &language.env, &language.files, &language.keep, &names)
+            (&language.compile, &language.standard, &language.include_flag, &language.env, &language.files, &language.keep, &names)
         ));
         grants.iter().filter(|path| path.is_file()).for_each(|path| stamp(&mut fingerprint, path));
         let programs = std::iter::once(&program).chain(used.iter().map(|other| &other.program));
+        // The system's folders come last, or their `python3` would hide the one that is granted.
         let folders: String = programs
             .filter_map(|program| program.parent())
+            .filter(|folder| !["/usr/bin", "/bin"].map(Path::new).contains(folder))
             .map(|folder| format!("{}:", folder.display()))
             .collect();
         let search_path = format!("PATH={folders}/usr/bin:/bin");
@@ -134,14 +140,16 @@ pub fn stamp(hasher: &mut Hasher, path: &Path) {
     hasher.add(format!("{path:?} {identity:?}"));
 }
 
+fn is_runnable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
+}
+
 fn which(name: &str) -> Option<PathBuf> {
     let search = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
-    let runnable =
-        |path: &PathBuf| path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0);
     // A compiler cache would need its own folder, so the compiler behind it is used.
     let wrapper = |path: &PathBuf| path.canonicalize().is_ok_and(|real| real.ends_with("ccache"));
     let folders = std::env::split_paths(&search).filter(|folder| folder.is_absolute());
-    folders.map(|folder| folder.join(name)).find(|path| runnable(path) && !wrapper(path))
+    folders.map(|folder| folder.join(name)).find(|path| is_runnable(path) && !wrapper(path))
 }
 
 /// The paths that a command prints, one a line after `prefix`. A bare name is looked up on `PATH`.

@@ -1,0 +1,124 @@
+//! Builds a source under the first standard that accepts it, and tells its faults from the toolchain's.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::compile::{self, Attempt};
+use super::failure::Failure;
+use super::{Built, EXECUTABLE, Host, Language, Program, Source, executable};
+use crate::blob::Blob;
+use crate::error::{Context, Error, Result};
+use crate::sandbox::{Limits, Run};
+use crate::text;
+use crate::units::ByteSize;
+
+impl Host {
+    pub fn build(&self, source: &Source) -> Result<Built> {
+        let failure = match self.build_once(source, Attempt::First)? {
+            Ok(program) => {
+                if source.language.id == EXECUTABLE {
+                    self.check_libraries(source, &program)?;
+                }
+                return Ok(Ok(program));
+            }
+            Err(failure) => failure,
+        };
+        // A toolchain that cannot build anything here is not the contestant's fault.
+        self.prove(&source.language)?;
+        failure.remember(self);
+        if !source.pinned
+            && !failure.hit_limit
+            && let Some(program) = self.build_under_fallbacks(source)?
+        {
+            return Ok(Ok(program));
+        }
+        Ok(Err(failure.explain(source)))
+    }
+
+    /// A standard that the compiler does not know fails like any other attempt, and is passed over.
+    fn build_under_fallbacks(&self, source: &Source) -> Result<Option<Program>> {
+        for id in &source.language.fallbacks {
+            let language = Arc::clone(self.languages.named(id)?);
+            if self.toolchain(&language).is_err() {
+                continue;
+            }
+            match self.build_once(&Source { language, ..source.clone() }, Attempt::Fallback)? {
+                Ok(program) => return Ok(Some(program)),
+                Err(failure) if failure.hit_limit => break,
+                Err(failure) => failure.remember(self),
+            }
+        }
+        Ok(None)
+    }
+
+    fn build_once(&self, source: &Source, attempt: Attempt) -> Result<Result<Program, Failure>> {
+        let toolchain = self.toolchain(&source.language)?;
+        self.sandbox.vet(&toolchain.grants)?;
+        self.sandbox.vet(&self.includes)?;
+        let includes_hash = self.includes_hash()?;
+        Ok(compile::build(self, source, &toolchain, attempt)?.map(|build| Program {
+            language: Arc::clone(&source.language),
+            toolchain,
+            build,
+            main: source.main.clone(),
+            entry: source.entry.clone(),
+            includes: self.includes.clone(),
+            includes_hash,
+        }))
+    }
+
+    /// Builds one of a problem's own programs, whose failure to compile is the judge's.
+    pub fn build_trusted(&self, source: &Source, role: &str) -> Result<Program> {
+        let built = self.build(source).map_err(|error| error.within(role))?;
+        built.map_err(|message| Error::judge(format!("{role} does not compile:\n{message}")))
+    }
+
+    /// Builds and runs the language's `hello` program in the sandbox.
+    pub fn prove(&self, language: &Arc<Language>) -> Result<()> {
+        if language.hello.is_empty() {
+            return Ok(());
+        }
+        self.proofs.once(&language.id, || {
+            let fault = |cause: String| {
+                let (name, id) = (&language.name, &language.id);
+                Error::judge(format!(
+                    "{name} does not work in the sandbox; if it lacks a path, add that to `reads` under \
+                     [{id}] in a --languages file. A program that prints `hello` failed: {cause}"
+                ))
+            };
+            let hello = Source::from_text(language, "hello", &language.hello);
+            let program = self.build_once(&hello, Attempt::First)?.map_err(|failure| fault(failure.message))?;
+            let (run, limits) = self.run_briefly(&program, &[])?;
+            match run.exit_code(&limits) {
+                Ok(0) if run.stdout.slice(0, 5).is_ok_and(|printed| printed == b"hello") => Ok(()),
+                _ => Err(fault(format!("it {}\n{}", run.ending, text::visible_lines(&run.stderr, 10, 200)))),
+            }
+        })
+    }
+
+    fn run_briefly(&self, program: &Program, env: &[&str]) -> Result<(Run, Limits)> {
+        let limits = Limits::new(Duration::from_secs(10), ByteSize::mib(512), ByteSize::mib(1), 1);
+        let mut command = program.command(&limits, None::<&str>);
+        command.env.extend(env.iter().map(|entry| entry.to_string()));
+        Ok((self.sandbox.lease()?.run(&command, &Blob::default(), &limits)?, limits))
+    }
+
+    /// A binary whose shared libraries are missing would exit with 127 on every test, which is not its verdict.
+    fn check_libraries(&self, source: &Source, program: &Program) -> Result<()> {
+        let loader = source.files.values().next().and_then(|bytes| executable::loader(bytes).ok()?);
+        if !loader.is_some_and(|loader| loader.to_string_lossy().contains("ld-linux")) {
+            return Ok(());
+        }
+        let (run, _) = self.run_briefly(program, &["LD_TRACE_LOADED_OBJECTS=1"])?;
+        let listing = [run.stderr, run.stdout.slice(0, 1 << 16).doing("list the libraries")?].concat();
+        let lacking = |line: &&str| line.contains("not found") || line.contains("cannot open shared");
+        match String::from_utf8_lossy(&listing).lines().find(lacking) {
+            None => Ok(()),
+            Some(line) => Err(Error::usage(format!(
+                "{} needs a shared library that is not in the system's folders ({}); link it with -static",
+                source.shown_name,
+                text::visible(line.trim().rsplit("files/").next().unwrap_or(line).as_bytes(), 200)
+            ))),
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! A build that failed, and its place in the cache.
+
+use std::fs;
+
+use super::cache::Entry;
+use super::compile::HEADERS;
+use super::toolchain::{Toolchain, stamp};
+use super::{Host, Source};
+use crate::blob::{Hash, Hasher};
+use crate::error::Context;
+use crate::text;
+
+const MESSAGE: &str = "message";
+
+pub struct Failure {
+    /// What the compiler said, with files named as in the build folder.
+    pub message: String,
+    /// The compiler ran out of its time, memory or output, which another standard would not change.
+    pub hit_limit: bool,
+    /// Where to keep it, if it is new and the same build would fail in the same way again.
+    pub key: Option<Hash>,
+    /// The record of the system headers that the compiler read.
+    pub headers: String,
+}
+
+impl Failure {
+    /// A failure may be due to what the compiler could not read, so its key covers the granted folders too.
+    pub fn key(build: Hash, toolchain: &Toolchain) -> Hash {
+        let mut hasher = Hasher::default();
+        hasher.add("failure").add(build.as_bytes());
+        toolchain.grants.iter().for_each(|path| stamp(&mut hasher, path));
+        hasher.finish()
+    }
+
+    pub fn recall(entry: Entry) -> Option<Self> {
+        let message = fs::read_to_string(entry.path.join(MESSAGE)).ok()?;
+        Some(Self { message, hit_limit: false, key: None, headers: String::new() })
+    }
+
+    /// Call this only once the toolchain is proved, or the failure would outlive the toolchain's repair.
+    pub fn remember(&self, host: &Host) {
+        let Some(key) = self.key else { return };
+        // A failure that cannot be kept is merely found again.
+        let _ = host.cache.put(key, |folder| {
+            fs::write(folder.join(MESSAGE), &self.message).writing(folder)?;
+            fs::write(folder.join(HEADERS), &self.headers).writing(folder)
+        });
+    }
+
+    /// The message for the user.
+    pub fn explain(&self, source: &Source) -> String {
+        let shown_name = text::visible(source.shown_name.as_bytes(), 200);
+        let message = self.message.replace(&*source.main.to_string_lossy(), &shown_name);
+        if source.language.lacks_library(&self.message) {
+            return message + "\nIf that is in a library of yours, name its folder with --include DIR.";
+        }
+        message
+    }
+}

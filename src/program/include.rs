@@ -1,0 +1,102 @@
+//! The library folders of `--include`, and how each language is told of them.
+
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::cache::files_in;
+use super::toolchain::{Names, stamp};
+use super::{Language, Source};
+use crate::blob::{Hash, Hasher};
+use crate::error::{Context, Error, Result};
+
+/// The most `../` that may begin the name of a header.
+const MOST_LEVELS: usize = 16;
+
+/// The real path of a library folder.
+pub fn resolve(folder: &Path) -> Result<PathBuf> {
+    let real = folder.canonicalize().reading(folder)?;
+    let fault = match real.to_string_lossy() {
+        _ if !real.is_dir() => "is not a folder",
+        name if name.contains(':') => "has a colon in its path, which search paths cannot hold",
+        _ => return Ok(real),
+    };
+    Err(Error::usage(format!("--include {} {fault}", folder.display())))
+}
+
+/// Changes whenever a file in the folders does. It is `None` without folders.
+pub fn fingerprint(folders: &[PathBuf]) -> Result<Option<Hash>> {
+    let mut hasher = Hasher::default();
+    for folder in folders {
+        stamp(&mut hasher, folder);
+        for name in files_in(folder).reading(folder)? {
+            stamp(&mut hasher, &folder.join(name));
+        }
+    }
+    Ok((!folders.is_empty()).then(|| hasher.finish()))
+}
+
+pub fn flags(language: &Language, folders: &[PathBuf]) -> Vec<OsString> {
+    let Some(flag) = &language.include_flag else { return Vec::new() };
+    folders.iter().map(|folder| Names::default().set("include", folder).fill(flag)).collect()
+}
+
+/// The `NAME=value` entry that lists the folders.
+pub fn variable(language: &Language, folders: &[PathBuf]) -> Option<String> {
+    let name = language.include_variable.as_ref().filter(|_| !folders.is_empty())?;
+    Some(format!("{name}={}", joined(folders).to_string_lossy()))
+}
+
+/// The program's own folder, then each library folder with the jars in it.
+pub fn class_path(own: &Path, folders: &[PathBuf]) -> OsString {
+    let mut entries = vec![own.to_owned()];
+    for folder in folders {
+        let files = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut jars: Vec<PathBuf> = files.filter(|path| path.extension() == Some("jar".as_ref())).collect();
+        jars.sort();
+        entries.push(folder.clone());
+        entries.extend(jars);
+    }
+    joined(&entries)
+}
+
+fn joined(paths: &[PathBuf]) -> OsString {
+    paths.iter().map(|path| path.as_os_str()).collect::<Vec<_>>().join(OsStr::new(":"))
+}
+
+/// A C or C++ source is compiled away from its own folder, where `#include "../../lib/a.h"` leads nowhere.
+/// For each such header in a library folder, this makes a folder in `scratch` from which the name does lead
+/// to it, and returns those folders for the compiler to search.
+pub fn stand_in_folders(source: &Source, folders: &[PathBuf], scratch: &Path) -> Result<Vec<PathBuf>> {
+    let mut stand_ins = Vec::new();
+    if folders.is_empty() {
+        return Ok(stand_ins);
+    }
+    let texts: Vec<_> = source.files.values().map(|bytes| String::from_utf8_lossy(bytes)).collect();
+    let directives = texts.iter().flat_map(|text| text.lines()).filter(|line| line.trim().starts_with('#'));
+    for name in directives.filter_map(|line| line.split('"').nth(1)) {
+        let rest = name.trim_start_matches("../");
+        let levels = (name.len() - rest.len()) / "../".len();
+        let Some(first) = Path::new(rest).iter().next().filter(|_| (1..=MOST_LEVELS).contains(&levels)) else {
+            continue;
+        };
+        let leads_to_library = |base: &&Path| {
+            let header = base.join(rest).canonicalize();
+            header.is_ok_and(|header| folders.iter().any(|folder| header.starts_with(folder)))
+        };
+        let Some(base) = folders.iter().flat_map(|folder| folder.ancestors()).find(leads_to_library) else {
+            continue;
+        };
+        let top = PathBuf::from(format!(".include/{levels}"));
+        let stand_in = top.join("down/".repeat(levels));
+        fs::create_dir_all(scratch.join(&stand_in)).writing(scratch)?;
+        let link = scratch.join(top).join(first);
+        if !link.exists() {
+            std::os::unix::fs::symlink(base.join(first), &link).writing(&link)?;
+        }
+        if !stand_ins.contains(&stand_in) {
+            stand_ins.push(stand_in);
+        }
+    }
+    Ok(stand_ins)
+}
