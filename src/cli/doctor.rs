@@ -47,9 +47,10 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     let mut findings = kernel(&host);
     findings.push(timing());
     // The built-in standards share their compiler, which need not know them all.
-    let languages = host.languages.all().par_iter().filter(|language| {
-        !language.hello.is_empty() && (language.standard.is_empty() || language.is_users)
-    });
+    let languages =
+        host.languages.all().par_iter().filter(|language| {
+            !language.hello.is_empty() && (language.standard.is_empty() || language.is_users)
+        });
     findings.par_extend(languages.map(|language| toolchain(&host, language)));
     let row =
         |it: &Finding| vec![format!("{:?}", it.status).to_lowercase(), it.name.clone(), it.message.clone()];

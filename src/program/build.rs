@@ -87,7 +87,8 @@ impl Host {
                 ))
             };
             let hello = Source::from_text(language, "hello", &language.hello);
-            let program = self.build_once(&hello, Attempt::First)?.map_err(|failure| fault(failure.message))?;
+            let program =
+                self.build_once(&hello, Attempt::First)?.map_err(|failure| fault(failure.message))?;
             let (run, limits) = self.run_briefly(&program, &[])?;
             match run.exit_code(&limits) {
                 Ok(0) if run.stdout.slice(0, 5).is_ok_and(|printed| printed == b"hello") => Ok(()),

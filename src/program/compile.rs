@@ -109,7 +109,8 @@ fn precompiled(host: &Host, like: &Source, precompile: &Precompile, toolchain: &
     let stub = format!("#pragma GCC system_header\n#include_next <{}>\n", precompile.header);
     let main = PathBuf::from(&precompile.header);
     let source = Source { files: [(main.clone(), stub.into())].into(), main, ..like.clone() };
-    compile(host, &source, toolchain, &precompile.command, &[], None, key)?.map_err(|failure| Error::judge(failure.message))
+    compile(host, &source, toolchain, &precompile.command, &[], None, key)?
+        .map_err(|failure| Error::judge(failure.message))
 }
 
 fn compile(
@@ -143,7 +144,12 @@ fn compile(
         searched.extend(include::stand_in_folders(source, &host.includes, &scratch)?);
     }
     let mut command = Command {
-        argv: [names.expand(template), names.expand(&source.language.standard), include::flags(&source.language, &searched)].concat(),
+        argv: [
+            names.expand(template),
+            names.expand(&source.language.standard),
+            include::flags(&source.language, &searched),
+        ]
+        .concat(),
         env: [names.environment(&source.language.env), vec![toolchain.search_path.clone()]].concat(),
         grants: [&toolchain.grants[..], &host.includes].concat(),
         compiler: true,
@@ -176,7 +182,12 @@ fn compile(
         && !machine::sounds_starved(&message)
         && !source.language.lacks_library(&message);
     let key = is_repeatable.then(|| Failure::key(key, toolchain));
-    Ok(Err(Failure { message: message.trim_end().into(), hit_limit: run.exceeded(&limits()).is_some(), key, headers }))
+    Ok(Err(Failure {
+        message: message.trim_end().into(),
+        hit_limit: run.exceeded(&limits()).is_some(),
+        key,
+        headers,
+    }))
 }
 
 /// Fails if the build failed for want of something that this machine should have given it.
@@ -190,7 +201,9 @@ fn blame_machine(run: &Run, message: &str, scratch: &Path) -> Result<()> {
     let low = machine::low_limits(&limits());
     if !low.is_empty() && (matches!(run.ending, Ending::Signalled(_)) || machine::sounds_starved(message)) {
         let low = low.join(" and ");
-        return Err(Error::judge(format!("the compiler failed, and this machine limits {low}; raise that\n{message}")));
+        return Err(Error::judge(format!(
+            "the compiler failed, and this machine limits {low}; raise that\n{message}"
+        )));
     }
     if run.ending == Ending::Signalled(libc::SIGKILL) || message.contains(": fatal error: Killed signal") {
         return Err(Error::judge("the compiler was killed from outside; the machine may be short of memory"));

@@ -77,7 +77,8 @@ pub fn stand_in_folders(source: &Source, folders: &[PathBuf], scratch: &Path) ->
     for name in directives.filter_map(|line| line.split('"').nth(1)) {
         let rest = name.trim_start_matches("../");
         let levels = (name.len() - rest.len()) / "../".len();
-        let Some(first) = Path::new(rest).iter().next().filter(|_| (1..=MOST_LEVELS).contains(&levels)) else {
+        let Some(first) = Path::new(rest).iter().next().filter(|_| (1..=MOST_LEVELS).contains(&levels))
+        else {
             continue;
         };
         let leads_to_library = |base: &&Path| {

@@ -87,10 +87,7 @@ impl Host {
         Ok(Self {
             sandbox,
             languages: Languages::load(languages)?.using(uses)?,
-            includes: includes
-                .iter()
-                .map(|folder| include::resolve(folder))
-                .collect::<Result<_>>()?,
+            includes: includes.iter().map(|folder| include::resolve(folder)).collect::<Result<_>>()?,
             encoding,
             cache,
             events,
@@ -166,7 +163,9 @@ impl Program {
     /// Equal for two programs that were built to the same bytes, and have the same libraries.
     pub fn contents(&self) -> Hash {
         match self.includes_hash {
-            Some(libraries) => Hasher::default().add(self.build.contents.as_bytes()).add(libraries.as_bytes()).finish(),
+            Some(libraries) => {
+                Hasher::default().add(self.build.contents.as_bytes()).add(libraries.as_bytes()).finish()
+            }
             None => self.build.contents,
         }
     }

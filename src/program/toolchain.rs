@@ -105,7 +105,8 @@ impl Toolchain {
             grants
                 .extend(names.expand(&language.reads).iter().flat_map(|pattern| matches(Path::new(pattern))));
             // A program from outside the system, such as a toolchain's own linker, brings its own libraries.
-            let helpers = grants.iter().filter(|path| path.is_file() && is_runnable(path) && !path.starts_with("/usr"));
+            let helpers =
+                grants.iter().filter(|path| path.is_file() && is_runnable(path) && !path.starts_with("/usr"));
             let libraries: Vec<PathBuf> = helpers.flat_map(|helper| library_folders(helper)).collect();
             grants.extend(libraries);
             grants.extend(program.canonicalize());
@@ -118,7 +119,15 @@ impl Toolchain {
         let mut fingerprint = Hasher::default();
         fingerprint.add(format!(
             "{:?}",
-            (&language.compile, &language.standard, &language.include_flag, &language.env, &language.files, &language.keep, &names)
+            (
+                &language.compile,
+                &language.standard,
+                &language.include_flag,
+                &language.env,
+                &language.files,
+                &language.keep,
+                &names
+            )
         ));
         grants.iter().filter(|path| path.is_file()).for_each(|path| stamp(&mut fingerprint, path));
         let programs = std::iter::once(&program).chain(used.iter().map(|other| &other.program));
@@ -185,7 +194,10 @@ fn matches(pattern: &Path) -> Vec<PathBuf> {
                 .map(|entry| entry.path())
                 .collect()
         }
-        None if pattern.ends_with("..") => parent.parent().map(Path::to_owned).into_iter().collect(),
+        None if pattern.ends_with("..") => {
+            let levels = pattern.iter().rev().take_while(|name| *name == "..").count();
+            pattern.ancestors().nth(2 * levels).map(Path::to_owned).into_iter().collect()
+        }
         None => vec![pattern.to_owned()],
     };
     found.iter().filter_map(|path: &PathBuf| path.canonicalize().ok()).collect()

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::harness::{Desk, Outcome, have, have_isolation};
+use crate::harness::{BINARY, Desk, Outcome, have, have_isolation};
 use crate::rows::{gcc, write_tests};
 
 const SEVEN: &str = "#include <stdio.h>\nint main(void) { puts(\"7\"); }\n";
@@ -38,8 +38,8 @@ fn what_cannot_run_gets_its_cause_and_cure_and_no_verdict() {
     foreign[18] = 243;
     desk.write("locked", &binary).write_executable("riscv", foreign).write_executable("cut", &binary[..2000]);
     desk.write_executable("a.exe", b"MZ\x90\0\x03\0")
-        .write("a.pas", "begin end.")
-        .write_executable("script", "#!/usr/bin/ruby\n");
+        .write("a.hs", "main = print 7")
+        .write_executable("script", "#!/usr/bin/lua\n");
     desk.write("own.c", "int seven(void) { return 7; }")
         .write("user.c", "int seven(void); int main(void) { return seven(); }");
     gcc(&desk, "-shared -fPIC -o libown.so own.c");
@@ -51,8 +51,8 @@ fn what_cannot_run_gets_its_cause_and_cure_and_no_verdict() {
         ("cut", "damaged"),
         ("seven.o", "not a linked program"),
         ("a.exe", "Windows"),
-        ("a.pas", "--lang"),
-        ("script", "ruby"),
+        ("a.hs", "--lang"),
+        ("script", "lua"),
         ("needy", "libown.so"),
     ];
     for (file, cause) in causes {
@@ -173,4 +173,36 @@ fn fresh_binaries_from_many_threads_are_never_busy() {
     Outcome::of(&mut cached(&desk, "class -j 32 --sandbox auto --format json"))
         .exits(0)
         .verdicts(&["AC"; 150].join(" "));
+}
+
+#[test]
+fn a_compile_error_is_kept_unless_the_toolchain_or_a_missing_header_caused_it() {
+    let desk = desk();
+    let errors = || builds(&desk).into_iter().filter(|main| main.with_file_name("message").exists()).count();
+    desk.write("broken.toml", "[c]\ncompile = ['{tool}', '--no-such-flag', '{main}']");
+    Outcome::of(&mut cached(&desk, "seven.c --languages broken.toml")).exits(3);
+    desk.write("lacking.c", "#include <absent.h>");
+    Outcome::of(&mut cached(&desk, "lacking.c")).exits(1);
+    assert_eq!(errors(), 0);
+
+    desk.write("first.c", "oops").write("second.c", "oops");
+    Outcome::of(&mut cached(&desk, "first.c --lang c")).exits(1).says("first.c:1");
+    Outcome::of(&mut cached(&desk, "second.c --lang c")).exits(1).says("second.c:1").never_says("first.c");
+    assert_eq!(errors(), 1);
+}
+
+#[test]
+fn a_low_limit_of_the_machine_is_no_compile_error() {
+    let desk = desk();
+    desk.write("wrong.c", "oops");
+    let grade = |limit: &str, file: &str| {
+        let script = format!("ulimit {limit}; exec \"$0\" grade tests {file} --time 10s --format json");
+        Outcome::of(
+            desk.program("bash").args(["-c", &script, BINARY]).env("HIDESEEK_CACHE", desk.path("cache")),
+        )
+    };
+    grade("-c 0", "wrong.c").verdicts("CE");
+    grade("-f 200", "seven.c").verdicts("JE").says("ulimit -f");
+    grade("-f 100000", "wrong.c").verdicts("CE");
+    grade("-c 0", "seven.c").verdicts("AC");
 }

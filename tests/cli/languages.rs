@@ -198,3 +198,54 @@ fn a_remark_on_the_encoding_does_not_cost_its_line() {
         .run("grade tests a.c --time 5s")
         .exits(0);
 }
+
+/// Grades one program that should print 7.
+fn prints_seven(tool: &str, file: &str, source: &str, flags: &str) {
+    if have(&[tool]) {
+        let desk = Desk::new();
+        write_tests(&desk, [("", "7")]);
+        desk.write(file, source).run(&format!("grade tests {file} --time 20s {flags}")).exits(0);
+    }
+}
+
+#[test]
+fn python_converts_integers_of_any_length() {
+    let source = format!("print(len(str({})) - 4993)", "1".repeat(5000));
+    prints_seven("python3", "a.py", &source, "");
+    prints_seven("pypy3", "a.py", &source, "--lang pypy");
+}
+
+#[test]
+fn a_js_file_may_be_an_es_module() {
+    prints_seven("node", "a.js", "import os from 'os';\nconsole.log(7);", "");
+    prints_seven("node", "a.js", "console.log(await 7);", "");
+}
+
+#[test]
+fn the_java_heap_fits_both_the_limit_and_the_machine() {
+    let source = "class Main { public static void main(String[] x) { int[] a = new int[180 << 18];\n\
+        java.util.Arrays.fill(a, 7); System.out.println(a[9]); } }";
+    prints_seven("javac", "Main.java", source, "--memory 256MB");
+    prints_seven("javac", "Main.java", source, "--memory 64GB");
+}
+
+#[test]
+fn a_run_script_finds_the_python_that_is_on_the_path() {
+    if !have(&["python3", "g++"]) {
+        return;
+    }
+    let desk = Desk::new();
+    write_tests(&desk, [("", "7")]);
+    Outcome::of(desk.program("python3").args(["-m", "venv", "--without-pip", "venv"])).exits(0);
+    desk.write(
+        "check/check.py",
+        "import sys\nsys.exit(43 if sys.prefix == sys.base_prefix else 42 + (sys.stdin.read() != '7\\n'))",
+    )
+    .write_executable("check/run", "#!/bin/sh\nexec python3 \"${0%/*}/check.py\"\n")
+    .write("a.sh", "echo 7");
+    let search = format!("{}:/usr/bin:/bin", desk.path("venv/bin").display());
+    Outcome::of(
+        desk.command("grade tests a.sh --time 10s --checker check --protocol icpc").env("PATH", search),
+    )
+    .exits(0);
+}
