@@ -245,7 +245,7 @@ fn a_run_script_finds_the_python_that_is_on_the_path() {
     .write("a.sh", "echo 7");
     let search = format!("{}:/usr/bin:/bin", desk.path("venv/bin").display());
     Outcome::of(
-        desk.command("grade tests a.sh --time 10s --checker check --protocol icpc").env("PATH", search),
+        desk.command("grade tests a.sh --time 10s --checker check --protocol kattis").env("PATH", search),
     )
     .exits(0);
 }

@@ -67,7 +67,7 @@ fn a_checker_may_need_another_standard() {
     let desk = desk();
     desk.write("a.c", PLAIN)
         .write("check.cpp", "consteval int yes() { return 42; }\nint main() { return yes(); }");
-    grade(&desk, "a.c --checker check.cpp --protocol icpc").verdicts("AC");
+    grade(&desk, "a.c --checker check.cpp --protocol kattis").verdicts("AC");
 }
 
 #[test]
