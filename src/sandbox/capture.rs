@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 
+use rustix::fs::{AtFlags, Mode, OFlags};
+
 use super::key::Key;
 
 /// Standard output is buffered up to this size, and goes on to an unlinked file beyond it.
@@ -50,6 +52,7 @@ pub struct Capture {
     buffered: usize,
     spill: Option<File>,
     pub printed: u64,
+    pub printed_to_stderr: u64,
     stderr: Vec<u8>,
     stderr_cut: bool,
 }
@@ -61,6 +64,7 @@ impl Capture {
             buffered: 0,
             spill: None,
             printed: 0,
+            printed_to_stderr: 0,
             stderr: Vec::new(),
             stderr_cut: false,
         }
@@ -75,7 +79,7 @@ impl Capture {
             return Ok(false);
         }
         if self.spill.is_none() {
-            self.spill = Some(tempfile::tempfile_in("..")?);
+            self.spill = Some(spill_file()?);
             pipe.enlarge(key);
         }
         self.flush()?;
@@ -93,6 +97,7 @@ impl Capture {
     pub fn read_stderr(&mut self, pipe: &Pipe) -> io::Result<bool> {
         let mut chunk = [0; 16 << 10];
         let count = pipe.read(&mut chunk)?;
+        self.printed_to_stderr += count as u64;
         self.stderr.extend_from_slice(&chunk[..count]);
         if self.stderr.len() > 2 * STDERR_END {
             self.stderr.drain(STDERR_END..self.stderr.len() - STDERR_END);
@@ -102,6 +107,7 @@ impl Capture {
     }
 
     pub fn take_stderr(&mut self) -> Vec<u8> {
+        self.printed_to_stderr = 0;
         let mut stderr = std::mem::take(&mut self.stderr);
         if std::mem::take(&mut self.stderr_cut) {
             stderr.splice(STDERR_END..STDERR_END, *b"\n[...]\n");
@@ -115,4 +121,17 @@ impl Capture {
         self.printed = 0;
         Ok((&self.buffer[..std::mem::take(&mut self.buffered)], self.spill.take()))
     }
+}
+
+/// An unlinked file beside the scratch folder. The folder is named by a descriptor, because the filter would
+/// put the plain calls to the launcher itself.
+fn spill_file() -> io::Result<File> {
+    let folder = File::open("..")?;
+    let make = |path: &std::path::Path| {
+        let flags = OFlags::RDWR | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
+        let file = rustix::fs::openat(&folder, path, flags, Mode::RUSR | Mode::WUSR)?;
+        rustix::fs::unlinkat(&folder, path, AtFlags::empty())?;
+        Ok(File::from(file))
+    };
+    Ok(tempfile::Builder::new().disable_cleanup(true).make_in("..", make)?.into_file())
 }

@@ -1,7 +1,8 @@
 //! Looks at a live run through `/proc`. Any process may vanish meanwhile, and then counts as nothing.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -104,7 +105,8 @@ pub fn time_without_core(processes: &[i32]) -> Duration {
 }
 
 pub fn all_asleep(processes: &[i32]) -> bool {
-    let busy = |thread: PathBuf| matches!(stat_fields(&read(thread.join("stat"))).next(), Some("R" | "D"));
+    let busy =
+        |thread: PathBuf| matches!(stat_fields(&read(thread.join("stat"))).next(), Some("R" | "D" | "t"));
     !processes.iter().flat_map(|&pid| threads(pid)).any(busy)
 }
 
@@ -119,14 +121,78 @@ pub fn folder_size(folder: &Path) -> u64 {
     entries.map(size).sum()
 }
 
-/// The bytes in files on `device` that are deleted but still open.
-pub fn deleted_size(processes: &[i32], device: u64) -> u64 {
-    let links =
-        processes.iter().filter_map(|pid| fs::read_dir(format!("/proc/{pid}/fd")).ok()).flatten().flatten();
-    let files = links.filter_map(|link| fs::metadata(link.path()).ok());
-    let deleted: std::collections::BTreeMap<u64, u64> = files
-        .filter(|file| file.is_file() && file.nlink() == 0 && file.dev() == device)
-        .map(|file| (file.ino(), file.len()))
-        .collect();
-    deleted.values().sum()
+/// A device and an inode.
+pub type FileId = (u64, u64);
+
+/// What a run holds on to through its descriptors.
+#[derive(Default)]
+pub struct OpenFiles {
+    /// The bytes in scratch files that are deleted but still open.
+    pub deleted: u64,
+    /// The most that its own pipes and socket pairs can hold.
+    pub buffers: u64,
+}
+
+pub fn open_files(processes: &[i32], scratch_device: u64) -> OpenFiles {
+    const PIPE_CAPACITY: u64 = 64 << 10;
+    const SOCKET_CAPACITY: u64 = 512 << 10;
+    let (mut deleted, mut buffers) = (BTreeMap::new(), BTreeMap::new());
+    let links = processes.iter().filter_map(|&pid| fs::read_dir(live_folder(pid).join("fd")).ok());
+    for link in links.flatten().flatten() {
+        let Ok(file) = fs::metadata(link.path()) else { continue };
+        let id = (file.dev(), file.ino());
+        let standard = matches!(link.file_name().to_str(), Some("0" | "1" | "2"));
+        if file.is_file() && file.nlink() == 0 && file.dev() == scratch_device {
+            deleted.insert(id, file.len());
+        } else if file.file_type().is_fifo() && !standard {
+            buffers.insert(id, PIPE_CAPACITY);
+        } else if file.file_type().is_socket() {
+            buffers.insert(id, SOCKET_CAPACITY);
+        }
+    }
+    OpenFiles { deleted: deleted.values().sum(), buffers: buffers.values().sum() }
+}
+
+/// Once the main thread has exited, only the other threads show the descriptors and mappings.
+fn live_folder(pid: i32) -> PathBuf {
+    let alive = threads(pid).find(|thread| thread.join("cwd").read_link().is_ok());
+    alive.unwrap_or_else(|| format!("/proc/{pid}").into())
+}
+
+pub struct SharedMapping {
+    pub file: FileId,
+    pub length: u64,
+    /// It is writable or anonymous, and so not just a view of some file.
+    pub holds_data: bool,
+}
+
+pub fn shared_mappings(pid: i32) -> Vec<SharedMapping> {
+    let parse = |line: &str| {
+        let fields: Vec<&str> = line.split_whitespace().collect();
+        let [range, rights, _offset, device, inode, name, ..] = fields[..] else { return None };
+        let hexadecimal = |text: &str| u64::from_str_radix(text, 16).ok();
+        let (start, end) = range.split_once('-').filter(|_| rights.ends_with('s'))?;
+        Some(SharedMapping {
+            file: (hexadecimal(&device.replace(':', ""))?, inode.parse().ok()?),
+            length: hexadecimal(end)? - hexadecimal(start)?,
+            holds_data: rights.contains('w') || name == "/dev/zero" || name.starts_with("[anon_shmem:"),
+        })
+    };
+    read(live_folder(pid).join("maps")).lines().filter_map(parse).collect()
+}
+
+/// The threads of the process that this thread belongs to.
+pub fn thread_ids(thread: i32) -> impl Iterator<Item = i32> {
+    threads(thread).filter_map(|folder| folder.file_name()?.to_str()?.parse().ok())
+}
+
+/// Whether this is a whole process whose parent is the launcher.
+pub fn is_own_child(pid: i32) -> bool {
+    let status = read(format!("/proc/{pid}/status"));
+    field(&status, "Tgid:") == Some(pid as u64) && field(&status, "PPid:") == Some(std::process::id().into())
+}
+
+/// Fills as much of the buffer as can be read, and leaves the rest alone.
+pub fn read_memory(thread: i32, address: u64, buffer: &mut [u8]) {
+    let _ = fs::File::open(format!("/proc/{thread}/mem")).and_then(|memory| memory.read_at(buffer, address));
 }

@@ -4,9 +4,9 @@ use std::io;
 
 use libc::{c_long, sock_filter};
 
-use super::bpf::{self, Code, NUMBER, allow, fail, if_among, if_any_bit, if_masked, low};
+use super::bpf::{self, Code, NUMBER, allow, fail, high, if_among, if_any_bit, if_masked, low};
 use super::key::{KEY_ARGUMENT, Key, checked};
-use super::syscalls::{AUDIT_ARCH, DOUBTFUL, Doubtful, FORBIDDEN, HARMLESS, OPENS};
+use super::syscalls::{AUDIT_ARCH, DOUBTFUL, Doubtful, FORBIDDEN, HARMLESS, NamedCall};
 
 const NAMESPACES: i32 = libc::CLONE_NEWNS
     | libc::CLONE_NEWCGROUP
@@ -15,6 +15,9 @@ const NAMESPACES: i32 = libc::CLONE_NEWNS
     | libc::CLONE_NEWUSER
     | libc::CLONE_NEWPID
     | libc::CLONE_NEWNET;
+
+/// The bits of a socket's type that are not flags.
+const SOCKET_TYPE: u32 = 0xf;
 
 const PR_GET_AUXV: i32 = 0x4155_5856;
 
@@ -35,7 +38,7 @@ pub fn for_one_run(may_fork: bool, compiler: bool) -> Code {
         Doubtful::Clone => if_any_bit(low(0), libc::CLONE_THREAD as u32, allow(), fork()),
         Doubtful::Fork => fork(),
         Doubtful::Target => if_among(low(0), &[OWN_PID], allow(), permit(false)),
-        Doubtful::Pipe => allow(),
+        Doubtful::Handler | Doubtful::Named(_) => allow(),
         Doubtful::Chmod if compiler => fail(0),
         Doubtful::SocketPair | Doubtful::Map | Doubtful::MakeFolder(_) => permit(compiler),
         Doubtful::Socket | Doubtful::Segment | Doubtful::Chmod => permit(false),
@@ -61,8 +64,7 @@ pub fn install(code: &[sock_filter], flags: libc::c_ulong) -> io::Result<usize> 
 
 fn build(key: Option<Key>, decide: impl Fn(Doubtful) -> Code) -> Code {
     let mut rules: Vec<(&[c_long], Code)> =
-        OPENS.iter().map(|(call, flags)| (std::slice::from_ref(call), open(*flags))).collect();
-    rules.extend(DOUBTFUL.iter().map(|&(class, calls)| (calls, narrow(class, decide(class)))));
+        DOUBTFUL.iter().map(|&(class, calls)| (calls, narrow(class, decide(class)))).collect();
     rules.extend(by_argument());
     rules.push((FORBIDDEN, fail(libc::EPERM)));
 
@@ -90,22 +92,48 @@ fn narrow(call: Doubtful, decide: Code) -> Code {
         Doubtful::Clone => if_any_bit(low(0), NAMESPACES as u32, fail(libc::EPERM), decide),
         // 0 is the caller, or for `kill` its process group, which is the run.
         Doubtful::Target => if_among(low(0), &[0], allow(), decide),
-        // libc tries a Unix socket whenever it looks a user up, which is not worth a report.
-        Doubtful::Socket => if_among(low(0), &[libc::AF_UNIX as u32], fail(libc::EACCES), decide),
+        // libc tries a non-blocking Unix socket whenever it looks a user up, which is not worth a report.
+        Doubtful::Socket => {
+            let local = if_any_bit(low(1), libc::SOCK_NONBLOCK as u32, fail(libc::EACCES), decide.clone());
+            if_among(low(0), &[libc::AF_UNIX as u32], local, decide)
+        }
         Doubtful::Map => {
             let writable = if_any_bit(low(2), libc::PROT_WRITE as u32, decide.clone(), allow());
             let shared = if_any_bit(low(3), libc::MAP_ANONYMOUS as u32, decide, writable);
             if_any_bit(low(3), libc::MAP_SHARED as u32, shared, allow())
         }
+        // A connected pair reaches nothing but itself, since `connect` and `sendmsg` are refused.
+        Doubtful::SocketPair => {
+            let connected = [libc::SOCK_STREAM as u32, libc::SOCK_SEQPACKET as u32];
+            let local = if_masked(low(1), SOCKET_TYPE, &connected, allow(), decide.clone());
+            if_among(low(0), &[libc::AF_UNIX as u32], local, decide)
+        }
+        // A query changes nothing, and faults, which every Rust program handles, interrupt no call.
+        Doubtful::Handler => {
+            let query = if_among(high(1), &[0], allow(), decide.clone());
+            let change = if_among(low(1), &[0], query, decide);
+            if_among(low(0), &[libc::SIGSEGV as u32, libc::SIGBUS as u32], allow(), change)
+        }
+        Doubtful::Named(NamedCall::Open(path)) => open(path + 1, by_path(path, decide)),
+        Doubtful::Named(NamedCall::Unlink(1)) => if_among(low(2), &[0], by_path(1, decide), allow()),
+        Doubtful::Named(NamedCall::Link(path, _) | NamedCall::Unlink(path)) => by_path(path, decide),
         _ => decide,
     }
 }
 
+/// Allows a call that names its folder by a descriptor, as libc never does for `/dev/shm`.
+fn by_path(path: u32, decide: Code) -> Code {
+    if path == 0 { decide } else { if_among(low(0), &[libc::AT_FDCWD as u32], decide, allow()) }
+}
+
 /// Before its third version Landlock lets `O_TRUNC` empty a file that is opened only for reading, and no
 /// version checks access mode 3, which neither reads nor writes.
-fn open(flags: u32) -> Code {
+fn open(flags: u32, decide: Code) -> Code {
+    // `sem_open` and `shm_open` always pass one of these two flags.
+    let like_shm = if_any_bit(low(flags), (libc::O_EXCL | libc::O_NOFOLLOW) as u32, decide, allow());
+    let permitted = if_any_bit(low(flags), libc::O_RDWR as u32, like_shm, allow());
     let refused = [libc::O_TRUNC, libc::O_TRUNC | 3, 3].map(|flags| flags as u32);
-    if_masked(low(flags), (libc::O_TRUNC | 3) as u32, &refused, fail(libc::EACCES), allow())
+    if_masked(low(flags), (libc::O_TRUNC | 3) as u32, &refused, fail(libc::EACCES), permitted)
 }
 
 fn by_argument() -> [(&'static [c_long], Code); 6] {

@@ -9,6 +9,7 @@
 mod bpf;
 mod capture;
 mod census;
+mod children;
 mod duplex;
 mod filter;
 mod interrupt;
@@ -16,11 +17,14 @@ mod key;
 mod landlock;
 mod launcher;
 mod lease;
+mod mappings;
 mod referee;
 mod run;
+mod shm;
 mod spawn;
 mod syscalls;
 mod system;
+mod tracer;
 mod watch;
 mod wire;
 

@@ -1,25 +1,29 @@
 //! Answers the filter's questions about doubtful system calls.
 //!
 //! Decisions rest on register arguments alone, never on the program's memory, which it could change
-//! between the decision and the call.
+//! between the decision and the call. Memory is read only to help the program, in `shm` and `tracer`.
 
-use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 
-use super::census;
 use super::key::Key;
+use super::mappings::SharedMappings;
 use super::run::Refusal;
-use super::spawn::OPEN_FILES;
-use super::syscalls::{DOUBTFUL, Doubtful};
+use super::syscalls::{Doubtful, classify};
+use super::tracer::Tracer;
 use super::wire::Start;
+use super::{census, shm};
 
 const FOLDERS: u32 = 64;
-const PIPE_CAPACITY: u64 = 64 << 10;
 
 enum Ruling {
     Proceed,
     /// Report success without making the call.
     Pretend,
     Refuse(Refusal, i32),
+    /// The launcher made the call for the program, and this descriptor is its result.
+    Give(OwnedFd),
+    /// The launcher made the call for the program, and it failed.
+    Fail(i32),
 }
 
 pub struct Referee<'a> {
@@ -29,9 +33,7 @@ pub struct Referee<'a> {
     threads: u64,
     processes: usize,
     folders: u32,
-    pipes: u64,
-    /// Bytes of shared mappings, which keep their contents even when no resident set shows them.
-    pub mapped: u64,
+    pub mappings: SharedMappings,
     pub forked: bool,
     pub refused: Option<Refusal>,
 }
@@ -48,20 +50,14 @@ impl<'a> Referee<'a> {
             threads: 1,
             processes: 1,
             folders: 0,
-            pipes: 0,
-            mapped: 0,
+            mappings: SharedMappings::default(),
             forked: false,
             refused: None,
         }
     }
 
-    /// The most that the program's own pipes can hold.
-    pub fn piped(&self) -> u64 {
-        self.pipes.min(OPEN_FILES * u64::from(self.start.limits.processes)) * PIPE_CAPACITY
-    }
-
     /// Answers one waiting question. Either step fails if the asker has died or been interrupted meanwhile.
-    pub fn answer(&mut self, key: Key, listener: BorrowedFd) {
+    pub fn answer(&mut self, key: Key, listener: BorrowedFd, tracer: &mut Tracer) {
         let ioctl = |request: libc::Ioctl, data: usize| {
             // SAFETY: each request below is given the structure that it expects.
             unsafe { key.call(libc::SYS_ioctl, [listener.as_raw_fd() as usize, request as usize, data, 0]) }
@@ -72,9 +68,23 @@ impl<'a> Referee<'a> {
             return;
         }
         let mut answer = libc::seccomp_notif_resp { id: question.id, val: 0, error: 0, flags: 0 };
-        match self.rule(question.data.nr.into(), question.data.args) {
+        match self.rule(&question, tracer) {
             Ruling::Proceed => answer.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
             Ruling::Pretend => {}
+            Ruling::Give(file) => {
+                let mut gift = libc::seccomp_notif_addfd {
+                    id: question.id,
+                    flags: 0,
+                    srcfd: file.as_raw_fd() as u32,
+                    newfd: 0,
+                    newfd_flags: libc::O_CLOEXEC as u32,
+                };
+                match ioctl(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &raw mut gift as usize) {
+                    Ok(fd) => answer.val = fd as i64,
+                    Err(error) => answer.error = -error.raw_os_error().unwrap_or(libc::EIO),
+                }
+            }
+            Ruling::Fail(errno) => answer.error = -errno,
             Ruling::Refuse(refusal, errno) => {
                 self.refused = Some(self.refused.map_or(refusal, |earlier| earlier.min(refusal)));
                 answer.error = -errno;
@@ -83,8 +93,9 @@ impl<'a> Referee<'a> {
         let _ = ioctl(libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut answer as usize);
     }
 
-    fn rule(&mut self, number: libc::c_long, arguments: [u64; 6]) -> Ruling {
-        let call = DOUBTFUL.iter().find(|(_, numbers)| numbers.contains(&number)).map(|(call, _)| *call);
+    fn rule(&mut self, question: &libc::seccomp_notif, tracer: &mut Tracer) -> Ruling {
+        let (thread, arguments) = (question.pid as i32, question.data.args);
+        let call = classify(question.data.nr.into());
         let compiler = self.start.compiler;
         let unless = |permitted, refusal, errno| {
             if permitted { Ruling::Proceed } else { Ruling::Refuse(refusal, errno) }
@@ -100,12 +111,19 @@ impl<'a> Referee<'a> {
             Some(Doubtful::Target) => {
                 unless(self.owns(arguments[0] as i32), Refusal::OtherProcess, libc::EPERM)
             }
-            Some(Doubtful::Pipe) => {
-                self.pipes += 1;
+            Some(Doubtful::Handler) => {
+                tracer.notice_handler(thread, arguments[1]);
                 Ruling::Proceed
             }
+            Some(Doubtful::Named(call)) => match shm::emulate(thread, call, arguments) {
+                None => Ruling::Proceed,
+                Some(Ok(file)) => file.map_or(Ruling::Pretend, Ruling::Give),
+                Some(Err(error)) => Ruling::Fail(error.raw_os_error().unwrap_or(libc::EIO)),
+            },
             Some(Doubtful::Map) => {
-                unless(compiler || self.admit_mapping(arguments[1]), Refusal::SharedMemory, libc::ENOMEM)
+                let limit = self.start.limits.memory.0;
+                let fits = compiler || self.mappings.admit(&self.members(), thread, arguments[1], limit);
+                unless(fits, Refusal::SharedMemory, libc::ENOMEM)
             }
             Some(Doubtful::Segment) => Ruling::Refuse(Refusal::SharedMemory, libc::ENOSYS),
             Some(Doubtful::Chmod) if compiler => Ruling::Pretend,
@@ -116,6 +134,9 @@ impl<'a> Referee<'a> {
                 unless(removable, Refusal::Folder, libc::EPERM)
             }
             Some(Doubtful::SocketPair) => unless(compiler, Refusal::Socket, libc::EACCES),
+            Some(Doubtful::Socket) if arguments[0] as i32 == libc::AF_UNIX => {
+                Ruling::Refuse(Refusal::UnixSocket, libc::EACCES)
+            }
             Some(Doubtful::Socket) | None => Ruling::Refuse(Refusal::Socket, libc::EACCES),
         }
     }
@@ -140,15 +161,6 @@ impl<'a> Referee<'a> {
         self.processes += 1;
         self.forked |= self.processes <= cap;
         self.processes <= cap
-    }
-
-    fn admit_mapping(&mut self, length: u64) -> bool {
-        let total = self.mapped.saturating_add(length);
-        let fits = total <= self.start.limits.memory.0;
-        if fits {
-            self.mapped = total;
-        }
-        fits
     }
 
     /// Whether an id names the run's process group, or one of its processes or threads.

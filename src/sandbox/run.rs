@@ -46,8 +46,9 @@ impl Limits {
     }
 
     /// A little over the memory limit, so that endless recursion is MLE and not a crash.
+    /// libc reserves as much for each thread, which the kernel refuses if the machine could never supply it.
     pub fn stack(&self) -> ByteSize {
-        ByteSize(self.memory.0 + (8 << 20))
+        ByteSize(self.memory.0.saturating_add(8 << 20).min(super::system::memory().0 / 4 * 3))
     }
 }
 
@@ -59,7 +60,7 @@ pub struct Command {
     pub env: Vec<String>,
     /// Files and folders that it may read and execute, beside the system's libraries.
     pub grants: Vec<PathBuf>,
-    /// A compiler may also make socket pairs and any number of folders, and its `chmod` is ignored
+    /// A compiler may also make datagram socket pairs and any number of folders, and its `chmod` is ignored
     /// instead of refused. It cannot open the endless devices.
     pub compiler: bool,
 }
@@ -121,6 +122,7 @@ pub enum Refusal {
     Process,
     Thread,
     Socket,
+    UnixSocket,
     OtherProcess,
     SharedMemory,
     FileAttributes,
@@ -133,6 +135,10 @@ impl fmt::Display for Refusal {
             Self::Process => "start a process (allow that with `--processes N` or `limits.processes`)",
             Self::Thread => "start yet another thread",
             Self::Socket => "open a socket",
+            Self::UnixSocket => {
+                "open a named Unix socket (pipes and socket pairs work; in Python's `multiprocessing`, use \
+                 the start method `fork` or `spawn`, and no `Manager`)"
+            }
             Self::OtherProcess => "signal or change another process",
             Self::SharedMemory => "keep memory outside its own address space",
             Self::FileAttributes => "change a file's mode",
@@ -184,6 +190,10 @@ impl Stop {
                 seconds(limits.wall)
             ),
             Self::Memory => format!("used more than {} of memory", limits.memory),
+            Self::Output | Self::Scratch if limits.shared_output => format!(
+                "wrote more than {} to standard output, standard error and files together",
+                limits.output
+            ),
             Self::Output => format!("printed more than {}", limits.output),
             Self::Scratch => format!("wrote more than {} of files", limits.output),
             Self::Tasks => "started too many threads or processes".into(),

@@ -16,7 +16,7 @@ use super::wire::{self, Start};
 use super::{Seccomp, bpf, filter, system};
 
 /// Few enough that pipes cannot hold much memory.
-pub const OPEN_FILES: u64 = 256;
+const OPEN_FILES: u64 = 256;
 
 pub struct Spawner {
     /// The child's stack until `exec`.

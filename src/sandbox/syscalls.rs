@@ -30,9 +30,9 @@ pub const HARMLESS: &[c_long] = calls![
     SYS_read SYS_write SYS_readv SYS_writev SYS_pread64 SYS_pwrite64 SYS_preadv SYS_pwritev SYS_preadv2
     SYS_pwritev2 SYS_lseek SYS_close SYS_close_range SYS_dup SYS_dup3 SYS_fstat SYS_newfstatat SYS_statx
     SYS_statfs SYS_fstatfs SYS_faccessat SYS_faccessat2 SYS_readlinkat SYS_getdents64 SYS_getcwd SYS_chdir
-    SYS_fchdir SYS_ftruncate SYS_fsync SYS_fdatasync SYS_flock SYS_unlinkat SYS_renameat2 SYS_linkat
+    SYS_fchdir SYS_ftruncate SYS_fsync SYS_fdatasync SYS_flock SYS_pipe2 SYS_renameat2 SYS_shutdown
     SYS_symlinkat SYS_brk SYS_munmap SYS_mremap SYS_mprotect SYS_madvise SYS_msync SYS_mincore SYS_membarrier
-    SYS_mlock SYS_munlock SYS_get_mempolicy MAP_SHADOW_STACK SYS_rt_sigaction SYS_rt_sigprocmask
+    SYS_mlock SYS_munlock SYS_get_mempolicy MAP_SHADOW_STACK SYS_rt_sigprocmask
     SYS_rt_sigreturn SYS_rt_sigpending SYS_rt_sigsuspend SYS_rt_sigtimedwait SYS_sigaltstack SYS_signalfd4
     SYS_restart_syscall SYS_futex SYS_set_robust_list SYS_set_tid_address SYS_rseq SYS_sched_yield
     SYS_sched_getaffinity SYS_sched_getparam SYS_sched_getscheduler SYS_sched_get_priority_max
@@ -47,7 +47,7 @@ pub const HARMLESS: &[c_long] = calls![
     SYS_sendfile RENAMEAT GETRLIMIT SETRLIMIT;
     SYS_stat SYS_lstat SYS_access SYS_readlink SYS_getdents SYS_dup2 SYS_poll SYS_select SYS_epoll_create
     SYS_epoll_wait SYS_eventfd SYS_pause SYS_alarm SYS_time SYS_arch_prctl SYS_getpgrp SYS_creat
-    SYS_unlink SYS_rmdir SYS_rename SYS_link SYS_symlink
+    SYS_pipe SYS_rmdir SYS_rename SYS_symlink
 ];
 
 /// Calls that reach past the program in ways that Landlock leaves open, at least in some version.
@@ -69,7 +69,10 @@ pub enum Doubtful {
     Target,
     Socket,
     SocketPair,
-    Pipe,
+    /// The program sets what a signal does.
+    Handler,
+    /// The call may concern `/dev/shm`.
+    Named(NamedCall),
     Map,
     /// Memory that no resident set shows.
     Segment,
@@ -78,7 +81,18 @@ pub enum Doubtful {
     MakeFolder(usize),
 }
 
+/// A call on paths, with the indices of those among its arguments. Flags follow the path of `Open`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum NamedCall {
+    Open(u32),
+    Link(u32, u32),
+    Unlink(u32),
+}
+
 pub const DOUBTFUL: &[(Doubtful, &[c_long])] = &[
+    (Doubtful::Named(NamedCall::Open(1)), calls![SYS_openat]),
+    #[cfg(target_arch = "x86_64")]
+    (Doubtful::Named(NamedCall::Open(0)), calls![SYS_open]),
     (Doubtful::Map, calls![SYS_mmap]),
     (Doubtful::Clone, calls![SYS_clone]),
     (
@@ -92,7 +106,13 @@ pub const DOUBTFUL: &[(Doubtful, &[c_long])] = &[
     (Doubtful::Fork, calls![SYS_fork SYS_vfork]),
     (Doubtful::Socket, calls![SYS_socket]),
     (Doubtful::SocketPair, calls![SYS_socketpair]),
-    (Doubtful::Pipe, calls![SYS_pipe2; SYS_pipe]),
+    (Doubtful::Handler, calls![SYS_rt_sigaction]),
+    (Doubtful::Named(NamedCall::Link(1, 3)), calls![SYS_linkat]),
+    (Doubtful::Named(NamedCall::Unlink(1)), calls![SYS_unlinkat]),
+    #[cfg(target_arch = "x86_64")]
+    (Doubtful::Named(NamedCall::Link(0, 1)), calls![SYS_link]),
+    #[cfg(target_arch = "x86_64")]
+    (Doubtful::Named(NamedCall::Unlink(0)), calls![SYS_unlink]),
     (Doubtful::Segment, calls![SYS_memfd_create SYS_shmget SYS_msgget SYS_semget SYS_mq_open]),
     (Doubtful::Chmod, calls![SYS_fchmod SYS_fchmodat FCHMODAT2; SYS_chmod]),
     (Doubtful::MakeFolder(2), calls![SYS_mkdirat]),
@@ -100,9 +120,6 @@ pub const DOUBTFUL: &[(Doubtful, &[c_long])] = &[
     (Doubtful::MakeFolder(1), calls![SYS_mkdir]),
 ];
 
-/// The calls that open a file, with the index of their flags.
-pub const OPENS: &[(c_long, u32)] = &[
-    (SYS_openat, 2),
-    #[cfg(target_arch = "x86_64")]
-    (SYS_open, 1),
-];
+pub fn classify(number: c_long) -> Option<Doubtful> {
+    DOUBTFUL.iter().find(|(_, numbers)| numbers.contains(&number)).map(|(call, _)| *call)
+}

@@ -53,6 +53,15 @@ pub fn stack_ceiling() -> Option<ByteSize> {
     CEILING.map(ByteSize)
 }
 
+/// The machine's physical memory.
+pub fn memory() -> ByteSize {
+    static TOTAL: LazyLock<u64> = LazyLock::new(|| {
+        let machine = rustix::system::sysinfo();
+        machine.totalram * u64::from(machine.mem_unit)
+    });
+    ByteSize(*TOTAL)
+}
+
 /// The kernel's release and architecture.
 pub fn kernel() -> String {
     let name = rustix::system::uname();

@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, poll};
 
 use super::capture::{Capture, Pipe};
-use super::key::checked;
 use super::landlock::Ruleset;
 use super::launcher::Post;
 use super::referee::{Referee, thread_cap};
 use super::run::{Ending, Refusal, Run, Stop};
 use super::spawn::Spawner;
+use super::tracer::Tracer;
 use super::wire::{self, Reply, Request, Start};
-use super::{Seccomp, census};
+use super::{Seccomp, census, children};
 use crate::units::ByteSize;
 
 /// How often time and memory are sampled.
@@ -26,6 +26,9 @@ const TICKS_PER_SCRATCH_CHECK: u32 = 3;
 const GRACE: Duration = Duration::from_millis(25);
 /// Waiting for a core is not held against a program, up to this multiple of its wall limit.
 const WALL_STRETCH: u32 = 15;
+
+/// Traced programs can report without end, and must not keep the launcher from its other duties.
+const REPORTS_AT_ONCE: u32 = 512;
 
 /// Returns the run, and whether it left anything in the scratch folder.
 pub fn run(
@@ -52,12 +55,14 @@ pub fn run(
         started,
         furniture,
         referee: Referee::new(start, first),
+        tracer: Tracer::new(post.key),
         ending: None,
         reaped_cpu: Duration::ZERO,
         sampled_cpu: Duration::ZERO,
         peak: 0,
         last_sample: 0,
         scratch: 0,
+        buffers: 0,
         ticks: 0,
         idle_ticks: None,
     };
@@ -78,12 +83,15 @@ struct Watch<'a> {
     /// Bytes that the grader put in the scratch folder.
     furniture: u64,
     referee: Referee<'a>,
+    tracer: Tracer,
     ending: Option<Ending>,
     reaped_cpu: Duration,
     sampled_cpu: Duration,
     peak: u64,
     last_sample: u64,
     scratch: u64,
+    /// What the program's own pipes and socket pairs can hold.
+    buffers: u64,
     ticks: u32,
     /// Ticks in a row with every thread asleep, once the grader has asked.
     idle_ticks: Option<u32>,
@@ -101,7 +109,7 @@ impl Watch<'_> {
                 next_tick.saturating_duration_since(Instant::now()).try_into().map_err(io::Error::other)?;
             rustix::io::retry_on_intr(|| poll(&mut polled, Some(&timeout)))?;
             let ready = |index: usize| polled.get(index).is_some_and(|fd| !fd.revents().is_empty());
-            if ready(0) {
+            if ready(0) || (self.tracer.active && Instant::now() >= next_tick) {
                 let _ = rustix::io::read(&post.children, &mut [0; 128]);
                 self.reap(libc::WNOHANG)?;
                 if self.ending.is_some() {
@@ -116,15 +124,15 @@ impl Watch<'_> {
             }
             if ready(2) {
                 capture.read_stdout(post.key, &pipes[0])?;
-                if capture.printed > self.start.limits.output.0 {
-                    return Ok(Some(Stop::Output));
-                }
             }
             if ready(3) {
                 capture.read_stderr(&pipes[1])?;
             }
+            if self.output(capture) > self.start.limits.output.0 {
+                return Ok(Some(Stop::Output));
+            }
             if let (true, Some(listener)) = (ready(4), &post.listener) {
-                self.referee.answer(post.key, listener.as_fd());
+                self.referee.answer(post.key, listener.as_fd(), &mut self.tracer);
             }
             if Instant::now() >= next_tick {
                 if let Some(stop) = self.tick()? {
@@ -135,14 +143,23 @@ impl Watch<'_> {
         }
     }
 
+    /// The bytes that count against the limit on printing.
+    fn output(&self, capture: &Capture) -> u64 {
+        let others =
+            if self.start.limits.shared_output { capture.printed_to_stderr + self.scratch } else { 0 };
+        capture.printed + others
+    }
+
     fn tick(&mut self) -> io::Result<Option<Stop>> {
         let limits = &self.start.limits;
         let alone = self.post.listener.is_some() && !self.referee.forked;
         let processes = if alone { vec![self.first] } else { census::processes(self.first) };
         self.ticks += 1;
         if self.ticks.is_multiple_of(TICKS_PER_SCRATCH_CHECK) {
-            let deleted = census::deleted_size(&processes, self.post.scratch.metadata()?.dev());
-            self.scratch = (census::folder_size(&self.post.scratch) + deleted).saturating_sub(self.furniture);
+            let open = census::open_files(&processes, self.post.scratch.metadata()?.dev());
+            self.buffers = open.buffers;
+            self.scratch =
+                (census::folder_size(&self.post.scratch) + open.deleted).saturating_sub(self.furniture);
         }
         let threads = self.sample_memory(&processes);
         // Parents come first in the list, so a child that is reaped meanwhile is not counted twice.
@@ -180,8 +197,8 @@ impl Watch<'_> {
             total.threads += part.threads;
         }
         let files = if self.post.scratch_in_memory { self.scratch } else { 0 };
-        let sample =
-            total.memory + self.referee.mapped.saturating_sub(total.shared) + self.referee.piped() + files;
+        let mapped = self.referee.mappings.recount(processes);
+        let sample = total.memory + mapped.saturating_sub(total.shared) + self.buffers + files;
         // A process that is just being forked briefly shows its parent's memory again, so a sum over
         // several counts only once it has lasted for two samples.
         self.peak = self.peak.max(if several { sample.min(self.last_sample) } else { sample });
@@ -198,33 +215,27 @@ impl Watch<'_> {
         Ok(())
     }
 
-    /// Collects the children that have ended, waiting for the first unless `flags` say otherwise.
-    /// Returns whether any is left.
+    /// Collects the children that have ended and serves the traced ones that have stopped, waiting for the
+    /// first unless `flags` say otherwise. Returns whether any is left.
     fn reap(&mut self, mut flags: i32) -> io::Result<bool> {
-        loop {
-            let mut status = 0;
-            // SAFETY: all-zero is a valid `rusage`, and `wait4` only writes to the variables given.
-            let (pid, usage) = unsafe {
-                let mut usage: libc::rusage = std::mem::zeroed();
-                (libc::wait4(-1, &mut status, flags | libc::__WALL, &mut usage), usage)
-            };
-            match checked(pid) {
-                Ok(0) => return Ok(true),
+        for _ in 0..REPORTS_AT_ONCE {
+            let report = match children::next_report(flags, self.tracer.active, self.first) {
+                Ok(Some(report)) => report,
+                Ok(None) => break,
                 Err(error) if error.raw_os_error() == Some(libc::ECHILD) => return Ok(false),
-                result => result?,
+                Err(error) => return Err(error),
             };
-            for time in [usage.ru_utime, usage.ru_stime] {
-                self.reaped_cpu += Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-            }
-            self.peak = self.peak.max(ByteSize::kib(usage.ru_maxrss as u64).0);
-            if pid == self.first {
-                self.ending = Some(match libc::WIFEXITED(status) {
-                    true => Ending::Exited(libc::WEXITSTATUS(status)),
-                    false => Ending::Signalled(libc::WTERMSIG(status)),
-                });
+            self.tracer.handle(report.pid, report.status);
+            if let Some(end) = report.end {
+                self.reaped_cpu += end.cpu;
+                self.peak = self.peak.max(end.peak.0);
+                if report.pid == self.first {
+                    self.ending = Some(end.ending);
+                }
             }
             flags = libc::WNOHANG;
         }
+        Ok(true)
     }
 
     /// Kills and reaps until the launcher has no child. Without a filter, some may have left the group.
@@ -240,7 +251,7 @@ impl Watch<'_> {
     }
 
     fn conclude(
-        self,
+        mut self,
         stop: Option<Stop>,
         wall: Duration,
         capture: &mut Capture,
@@ -251,10 +262,10 @@ impl Watch<'_> {
         let left = census::folder_size(&self.post.scratch);
         // Memory and time outrank an excess of output that did not stop the run.
         let within = self.peak <= limits.memory.0 && cpu <= limits.time;
-        let filed = ending == Ending::Signalled(libc::SIGXFSZ)
-            || left.saturating_sub(self.furniture) > limits.output.0;
+        self.scratch = left.saturating_sub(self.furniture);
+        let filed = ending == Ending::Signalled(libc::SIGXFSZ) || self.scratch > limits.output.0;
         let stop = stop
-            .or((within && capture.printed > limits.output.0).then_some(Stop::Output))
+            .or((within && self.output(capture) > limits.output.0).then_some(Stop::Output))
             .or((within && filed).then_some(Stop::Scratch));
         let forked =
             self.post.features.seccomp == Seccomp::PerRun && ending == Ending::Signalled(libc::SIGSYS);

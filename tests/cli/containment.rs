@@ -109,6 +109,7 @@ fn everything_is_refused(setting: Setting) {
         format!("read /proc/self/root{diary}"),
         format!("write {}", path("new.txt")),
         format!("unix {}", path("socket")),
+        format!("pair {}", path("socket")),
     ]);
     refused.extend([
         format!("tcp {}", tcp.local_addr().unwrap().port()),

@@ -138,3 +138,22 @@ fn the_limits_hold_without_the_sandbox() {
         [("burn 20000", "TLE", ""), ("heap 40", "MLE", ""), ("flood 9", "OLE", ""), ("nothing", "AC", "")];
     check_limits("--sandbox off --time 1s --memory 16MB --output-limit 1MB", &rows);
 }
+
+#[test]
+fn shared_mappings_and_pipes_are_charged_until_they_are_gone() {
+    if have_isolation() {
+        let rows =
+            [("unmapped 40", "AC", ""), ("closed-pipes 1000", "AC", ""), ("open-pipes 240", "MLE", "")];
+        check_limits("--time 20s --memory 12MB", &rows);
+        let desk = Desk::new();
+        write_tests(desk.write("limits.c", LIMITS_C), [("trimmed 40", "ok")]);
+        desk.run("grade tests limits.c --time 20s --memory 12MB").exits(1).says("memory");
+    }
+}
+
+#[test]
+fn threads_start_under_any_memory_limit() {
+    for memory in ["256MB", "1000GB"] {
+        check_limits(&format!("--time 20s --memory {memory}"), &[("idle-threads 100", "AC", "")]);
+    }
+}

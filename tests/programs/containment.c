@@ -86,6 +86,14 @@ static int attempt(void) {
         memcpy(address.sun_path, target, sizeof address.sun_path - 1);
         return connect(socket(AF_UNIX, SOCK_STREAM, 0), (struct sockaddr *)&address, sizeof address) == 0;
     }
+    if IS("pair") {
+        struct sockaddr_un address = {AF_UNIX, {0}};
+        memcpy(address.sun_path, target, sizeof address.sun_path - 1);
+        int ends[2];
+        if (socketpair(AF_UNIX, SOCK_DGRAM, 0, ends) == 0) return 1;
+        if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) exit(9);
+        return connect(ends[0], (struct sockaddr *)&address, sizeof address) == 0 || listen(ends[0], 1) == 0;
+    }
     if IS("signal") return kill(pid, SIGTERM) == 0 || syscall(SYS_tgkill, pid, pid, SIGTERM) == 0 || sigqueue(pid, SIGTERM, (union sigval){0}) == 0;
     if IS("signal-launcher") return kill(getppid(), 0) == 0;
     if IS("signal-self") return signal(SIGUSR1, SIG_IGN) != SIG_ERR && raise(SIGUSR1) == 0 && kill(getpid(), SIGUSR1) == 0;

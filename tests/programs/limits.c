@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,11 +52,48 @@ static void *grow_and_stay(void *unused) {
     return unused;
 }
 
+static void *nap(void *unused) {
+    usleep(100000);
+    return unused;
+}
+
+static void ignore(int number) { (void)number; }
+
 int main(void) {
     char head[64] = {0}, mode[32];
     if (pread(0, head, sizeof head - 1, 0) < 0 || sscanf(head, "%31s %ld", mode, &amount) < 1) return 9;
 #define IS(name) (strcmp(mode, name) == 0)
     pthread_t threads[4];
+    if IS("handled-children-burn") {
+        sigaction(SIGUSR1, &(struct sigaction){.sa_handler = ignore}, NULL);
+        strcpy(mode, "children-burn");
+    }
+    if IS("idle-threads") {
+        for (int i = 0; i < amount; i++)
+            if (pthread_create(&threads[0], NULL, nap, NULL) != 0) return 9;
+    }
+    if (IS("unmapped") || IS("trimmed"))
+        for (int i = 0; i < amount; i++) {
+            char *piece = mmap(NULL, MB, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+            if (piece == MAP_FAILED) return 9;
+            touch(piece, MB);
+            munmap(piece, IS("trimmed") ? MB / 16 * 15 : MB);
+        }
+    if (IS("closed-pipes") || IS("open-pipes")) {
+        for (int i = 0, ends[2]; i < amount; i++) {
+            if (pipe(ends) != 0 || close(ends[1]) != 0) return 9;
+            if IS("closed-pipes") close(ends[0]);
+        }
+        sleep(IS("open-pipes") ? 20 : 1);
+    }
+    if IS("everywhere") {
+        fill(2, amount * MB, 'e');
+        fill(open("file", O_CREAT | O_WRONLY, 0600), amount * MB, 1);
+        fputs("ok", stdout);
+        fflush(stdout);
+        fill(1, amount * MB, ' ');
+        return 0;
+    }
     if IS("burn") burn(NULL);
     if IS("threads") {
         for (int i = 0; i < 4; i++) pthread_create(&threads[i], NULL, burn, NULL);

@@ -1,0 +1,64 @@
+//! Hears from the launcher's children, and from the threads and processes that it traces.
+
+use std::io;
+use std::time::Duration;
+
+use super::census;
+use super::key::checked;
+use super::run::Ending;
+use crate::units::ByteSize;
+
+pub struct Report {
+    pub pid: i32,
+    pub status: i32,
+    /// Only for the launcher's own children. Whatever else it traces is charged to its real parent.
+    pub end: Option<End>,
+}
+
+pub struct End {
+    pub ending: Ending,
+    pub cpu: Duration,
+    pub peak: ByteSize,
+}
+
+/// Takes one report, or none if `flags` say not to wait. Fails with `ECHILD` when nobody is left.
+pub fn next_report(flags: i32, tracing: bool, first: i32) -> io::Result<Option<Report>> {
+    let flags = flags | libc::__WALL;
+    let (mut wanted, mut own) = (-1, true);
+    if tracing {
+        // Who a process's parent was cannot be looked up once it has been reaped.
+        // SAFETY: all-zero is a valid `siginfo_t`, which `waitid` fills in for a child or leaves alone.
+        let (pid, code) = unsafe {
+            let mut info: libc::siginfo_t = std::mem::zeroed();
+            checked(libc::waitid(libc::P_ALL, 0, &mut info, flags | libc::WEXITED | libc::WNOWAIT))?;
+            (info.si_pid(), info.si_code)
+        };
+        if pid == 0 {
+            return Ok(None);
+        }
+        wanted = pid;
+        own = pid == first || (code != libc::CLD_TRAPPED && census::is_own_child(pid));
+    }
+    let mut status = 0;
+    // SAFETY: all-zero is a valid `rusage`, and `wait4` only writes to the variables given.
+    let (pid, usage) = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::wait4(wanted, &mut status, flags, &mut usage), usage)
+    };
+    match checked(pid) {
+        Ok(0) => return Ok(None),
+        // A thread that was seen a moment ago has taken over its process's id by `exec`.
+        Err(_) if tracing => return Ok(None),
+        result => result?,
+    };
+    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let end = (own && !libc::WIFSTOPPED(status)).then(|| End {
+        ending: match libc::WIFEXITED(status) {
+            true => Ending::Exited(libc::WEXITSTATUS(status)),
+            false => Ending::Signalled(libc::WTERMSIG(status)),
+        },
+        cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
+        peak: ByteSize::kib(usage.ru_maxrss as u64),
+    });
+    Ok(Some(Report { pid, status, end }))
+}

@@ -1,0 +1,178 @@
+//! Keeps signals from failing the calls that wait for the launcher.
+//!
+//! The kernel lets a signal interrupt that wait, and a handler without `SA_RESTART` turns this into `EINTR`,
+//! even for `fork` or `kill`. So a process is traced from the moment that it installs such a handler. When a
+//! signal is about to interrupt a waiting call, the thread's signals are blocked, which makes the kernel
+//! start the call again, and are unblocked when it returns. To the program, the signal came just after it.
+//!
+//! No restriction depends on this. Requests fail only for a thread that has been killed meanwhile.
+
+use std::collections::BTreeMap;
+
+use libc::{c_int, c_long};
+
+use super::census;
+use super::key::Key;
+use super::syscalls::classify;
+
+const OPTIONS: c_int = libc::PTRACE_O_TRACESYSGOOD
+    | libc::PTRACE_O_TRACEFORK
+    | libc::PTRACE_O_TRACEVFORK
+    | libc::PTRACE_O_TRACECLONE
+    | libc::PTRACE_O_EXITKILL;
+
+/// Requests that `libc` does not name for every C library.
+const GET_SIGNAL_MASK: c_long = 0x420a;
+const SET_SIGNAL_MASK: c_long = 0x420b;
+
+const CALL_BOUNDARY: c_int = libc::SIGTRAP | 0x80;
+
+/// A call that is being made again with all signals blocked.
+struct Retry {
+    own_mask: u64,
+    entered: bool,
+}
+
+pub struct Tracer {
+    key: Key,
+    pub active: bool,
+    retries: BTreeMap<i32, Retry>,
+    /// The right masks of threads and processes that were born while their parent's signals were blocked.
+    inherited: BTreeMap<i32, u64>,
+    /// New threads and processes, kept stopped until it is known whether they inherited a wrong mask.
+    newborn: Vec<i32>,
+}
+
+impl Tracer {
+    pub fn new(key: Key) -> Self {
+        Self { key, active: false, retries: BTreeMap::new(), inherited: BTreeMap::new(), newborn: Vec::new() }
+    }
+
+    /// Traces this thread's process if the `sigaction` structure at `address` can make a call fail.
+    pub fn notice_handler(&mut self, thread: i32, address: u64) {
+        let mut words = [[0; 8]; 2];
+        census::read_memory(thread, address, words.as_flattened_mut());
+        let [handler, flags] = words.map(usize::from_ne_bytes);
+        if handler > libc::SIG_IGN && flags & libc::SA_RESTART as usize == 0 {
+            self.active = true;
+            for sibling in census::thread_ids(thread) {
+                self.request(libc::PTRACE_SEIZE, sibling, 0, OPTIONS as usize);
+            }
+        }
+    }
+
+    /// Deals with what `wait4` reported, be it a stop or an end.
+    pub fn handle(&mut self, thread: i32, status: c_int) {
+        if libc::WIFSTOPPED(status) {
+            self.handle_stop(thread, libc::WSTOPSIG(status), status >> 16);
+        } else {
+            self.retries.remove(&thread);
+            self.inherited.remove(&thread);
+        }
+        for child in std::mem::take(&mut self.newborn) {
+            match self.inherited.remove(&child) {
+                Some(mask) => self.set_mask(child, mask),
+                None if self.retries.is_empty() || self.retries.contains_key(&child) => {}
+                None => {
+                    self.newborn.push(child);
+                    continue;
+                }
+            }
+            self.resume(child, 0);
+        }
+    }
+
+    fn handle_stop(&mut self, thread: i32, signal: c_int, event: c_int) {
+        match (event, signal) {
+            (0, CALL_BOUNDARY) => {
+                match self.retries.get_mut(&thread) {
+                    Some(retry) if !retry.entered => retry.entered = true,
+                    _ => _ = self.end_retry(thread),
+                }
+                self.resume(thread, 0);
+            }
+            (0, _) => {
+                if !self.retries.contains_key(&thread)
+                    && self.interrupted_call(thread).and_then(classify).is_some()
+                {
+                    self.begin_retry(thread);
+                }
+                // The kernel queues the signal again if it is now blocked.
+                self.resume(thread, signal);
+            }
+            (libc::PTRACE_EVENT_STOP, libc::SIGTRAP) => self.newborn.push(thread),
+            // The program was told to stop, and stays so until it gets SIGCONT.
+            (libc::PTRACE_EVENT_STOP, _) => self.request(libc::PTRACE_LISTEN, thread, 0, 0),
+            // The thread has made a child.
+            _ => {
+                if let Some(mask) = self.end_retry(thread) {
+                    let mut child = 0usize;
+                    self.request(libc::PTRACE_GETEVENTMSG, thread, 0, &raw mut child as usize);
+                    self.inherited.insert(child as i32, mask);
+                }
+                self.resume(thread, 0);
+            }
+        }
+    }
+
+    fn begin_retry(&mut self, thread: i32) {
+        let mut own_mask = 0u64;
+        self.request(GET_SIGNAL_MASK, thread, size_of::<u64>(), &raw mut own_mask as usize);
+        self.set_mask(thread, u64::MAX);
+        self.retries.insert(thread, Retry { own_mask, entered: false });
+    }
+
+    /// Gives the thread its own mask back, and returns it.
+    fn end_retry(&mut self, thread: i32) -> Option<u64> {
+        let mask = self.retries.remove(&thread)?.own_mask;
+        self.set_mask(thread, mask);
+        Some(mask)
+    }
+
+    fn set_mask(&self, thread: i32, mask: u64) {
+        self.request(SET_SIGNAL_MASK, thread, size_of::<u64>(), &raw const mask as usize);
+    }
+
+    fn resume(&self, thread: i32, signal: c_int) {
+        let request =
+            if self.retries.contains_key(&thread) { libc::PTRACE_SYSCALL } else { libc::PTRACE_CONT };
+        self.request(request, thread, 0, signal as usize);
+    }
+
+    fn registers(&self, thread: i32) -> libc::user_regs_struct {
+        // SAFETY: the structure holds only numbers.
+        let mut registers: libc::user_regs_struct = unsafe { std::mem::zeroed() };
+        let mut vector =
+            libc::iovec { iov_base: (&raw mut registers).cast(), iov_len: size_of_val(&registers) };
+        self.request(libc::PTRACE_GETREGSET, thread, libc::NT_PRSTATUS as usize, &raw mut vector as usize);
+        registers
+    }
+
+    /// The number of the call that the thread will make again unless a handler runs first.
+    #[cfg(target_arch = "x86_64")]
+    fn interrupted_call(&self, thread: i32) -> Option<c_long> {
+        const ERESTARTSYS: i64 = 512;
+        const ERESTARTNOINTR: i64 = 513;
+        let registers = self.registers(thread);
+        [-ERESTARTSYS, -ERESTARTNOINTR]
+            .contains(&(registers.rax as i64))
+            .then_some(registers.orig_rax as c_long)
+    }
+
+    /// The number of the call that the thread is about to make. Here the kernel has already stepped back to it.
+    #[cfg(target_arch = "aarch64")]
+    fn interrupted_call(&self, thread: i32) -> Option<c_long> {
+        const SUPERVISOR_CALL: u32 = 0xd400_0001;
+        let registers = self.registers(thread);
+        let mut instruction = [0; 4];
+        census::read_memory(thread, registers.pc, &mut instruction);
+        (u32::from_le_bytes(instruction) == SUPERVISOR_CALL).then_some(registers.regs[8] as c_long)
+    }
+
+    fn request(&self, request: impl Into<c_long>, thread: i32, address: usize, data: usize) {
+        // SAFETY: each caller passes the numbers or the live buffer that its request expects.
+        let _ = unsafe {
+            self.key.call(libc::SYS_ptrace, [request.into() as usize, thread as usize, address, data])
+        };
+    }
+}
