@@ -255,9 +255,19 @@ fn nothing_outlives_the_grader_and_the_next_grade_works() {
 #[test]
 fn ten_thousand_runs_leak_nothing() {
     let desk = desk();
-    write_tests(&desk, [("signal-self", "done"); 10_000]);
+    write_tests(&desk, std::iter::repeat_n(("signal-self", "done"), 10_000));
     // With so few descriptors allowed, a leak of one in a hundred runs would end in JE.
     let script = "ulimit -n 96 && exec \"$0\" grade tests try.c --time 10s -j 2";
     Outcome::of(desk.program("sh").args(["-c", script, BINARY])).exits(0).says("10000 of 10000 passed");
     assert_eq!((processes(&desk).len(), desk.temporary().read_dir().unwrap().count()), (0, 0));
+}
+
+#[test]
+fn signals_fail_no_call_for_an_ordinary_user_or_under_the_first_landlock() {
+    for setting in [Setting::Ordinary, Setting::Landlock(1)] {
+        let desk = desk();
+        desk.write("signals.c", include_str!("../programs/signals.c"));
+        write_tests(&desk, [("fork", "ok"), ("kill", "ok")]);
+        Outcome::of(&mut grader(&desk, setting, "grade tests signals.c --time 30s --processes 2")).exits(0);
+    }
 }
