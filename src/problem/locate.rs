@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::model::{Problem, Storage, Tests};
-use super::{archive, embedded, entries, icpc, loose, native};
+use super::{archive, embedded, entries, format, loose, native};
 use crate::blob::Hasher;
 use crate::error::{Error, Result};
 use crate::program::{Host, is_program};
@@ -19,7 +19,7 @@ pub enum Location {
 }
 
 fn is_described(folder: &Path) -> bool {
-    folder.join(SPEC).is_file() || icpc::holds(folder)
+    format::of(folder).is_some()
 }
 
 fn is_spec(path: &Path) -> bool {
@@ -62,7 +62,10 @@ pub fn locate(host: &Host, name: &Path) -> Result<Location> {
     }
     loose.or(by_id).ok_or_else(|| {
         let shown = name.display();
-        Error::usage(if name.is_dir() {
+        let inner = entries(name).unwrap_or_default().into_iter().find(|path| is_described(path));
+        Error::usage(if let Some(inner) = inner {
+            format!("{shown} is a folder of problems; name one of them, such as {}", inner.display())
+        } else if name.is_dir() {
             format!("{shown} holds no {SPEC}, ICPC package or test files; `hideseek new` makes a problem")
         } else if name.exists() {
             format!("{shown} is not a problem; the problem comes before the submission")
@@ -110,14 +113,9 @@ impl Location {
     }
 
     pub fn load(&self, host: &Host) -> Result<Problem> {
-        let in_folder = |folder: &Path| {
-            if folder.join(SPEC).is_file() {
-                native::load(&folder.join(SPEC), self.id())
-            } else if icpc::holds(folder) {
-                icpc::load(folder, self.id(), &host.events)
-            } else {
-                loose::load(folder, self.id(), &host.events)
-            }
+        let in_folder = |folder: &Path| match format::of(folder) {
+            Some(format) => (format.load)(folder, self.id(), &host.events),
+            None => loose::load(folder, self.id(), &host.events),
         };
         let problem = match self {
             Self::Path(path) if is_spec(path) => native::load(path, self.id())?,

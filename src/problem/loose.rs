@@ -1,21 +1,22 @@
 //! Reads a plain folder of inputs and answers as a problem.
 
 mod naming;
+mod pairing;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::fs::DirEntry;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use self::naming::{Evidence, Named, Role};
-use super::data::{self, listed};
-use super::model::{Problem, Test, Tests};
+use self::naming::{Evidence, Named};
+use self::pairing::{complete_pairs, pair_up};
+use super::listed::{self, ListedTest};
+use super::model::{Problem, Tests};
 use super::scoring::Scoring;
+use super::{data, format};
 use crate::error::{Context, Error, Result};
 use crate::event::Events;
 use crate::program::is_clutter;
-use crate::text;
-use crate::units::ByteSize;
 
 const MOST_DEPTH: usize = 16;
 const MOST_ENTRIES: usize = 500_000;
@@ -31,16 +32,17 @@ struct Found {
 }
 
 #[derive(Default)]
-struct Pair<'a> {
-    inputs: Vec<&'a Found>,
-    answers: Vec<&'a Found>,
+struct Listing {
+    files: Vec<Found>,
+    /// The subfolders that are problems of their own.
+    problems: Vec<String>,
 }
 
 pub fn holds(folder: &Path) -> bool {
-    let mut found = Vec::new();
+    let mut found = Listing::default();
     // What was seen before a limit or an unreadable folder is enough to go by.
     let _ = list(folder, GLANCE_DEPTH, GLANCE_ENTRIES, &mut found);
-    pair_up(&found).iter().any(|(test, pair)| match (pair.inputs.first(), pair.answers.is_empty()) {
+    pair_up(&found.files).iter().any(|(test, pair)| match (pair.inputs.first(), pair.answers.is_empty()) {
         // `input.txt` and `output.txt` beside a solution are its author's scratch files.
         (Some(_), false) => !test.is_empty(),
         (Some(input), true) => input.named.evidence == Evidence::Clear && naming::has_digit(test),
@@ -50,32 +52,34 @@ pub fn holds(folder: &Path) -> bool {
 
 pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     check_features(folder, events)?;
-    let mut found = Vec::new();
-    list(folder, MOST_DEPTH, MOST_ENTRIES, &mut found)?;
-    let mut pairs = complete_pairs(&found, events).map_err(|error| error.within(folder.display()))?;
-    pairs.sort_by(|(a, _), (b, _)| natord::compare(&a.named.test, &b.named.test));
-    let shared = shared_folder(&pairs);
-    let tests = data::read_all(&pairs, |(input, answer)| {
-        let name = &input.named.test[shared..];
-        let lower = input.shown.to_lowercase();
-        Ok(Test {
-            name: if name.is_empty() { input.shown.clone() } else { name.into() },
-            input: data::read(&input.path)?,
-            answer: data::read(&answer.path)?,
-            sample: lower.contains("sample") || lower.contains("example"),
-            ..Test::default()
-        })
-    })?;
+    let tests = listed::read_tests(folder, &find_tests(folder, events)?, "mend or remove the link")?;
     Ok(Problem::new(id, folder.to_owned(), Tests::Given { tests, scoring: Scoring::PassFail }))
 }
 
+/// The tests that the names of a folder's files imply, in natural order.
+pub fn find_tests(folder: &Path, events: &Events) -> Result<Vec<ListedTest>> {
+    let mut found = Listing::default();
+    list(folder, MOST_DEPTH, MOST_ENTRIES, &mut found)?;
+    if !found.problems.is_empty() {
+        found.problems.sort();
+        events.warn(format!("left out, as problems of their own: {}", data::listed(&found.problems)));
+    }
+    let mut pairs = complete_pairs(&found.files, events).map_err(|error| error.within(folder.display()))?;
+    pairs.sort_by(|(a, _), (b, _)| natord::compare(&a.named.test, &b.named.test));
+    let shared = shared_folder(&pairs);
+    let test = |(input, answer): (&Found, &Found)| {
+        let name = &input.named.test[shared..];
+        let name = if name.is_empty() { input.shown.clone() } else { name.into() };
+        let mut listed = ListedTest::new(name, Some(input.path.clone()), Some(answer.path.clone()));
+        listed.test.sample = naming::is_sample(&input.shown);
+        listed
+    };
+    Ok(pairs.into_iter().map(test).collect())
+}
+
 /// Collects the files that are named like tests, the shallowest first.
-fn list(folder: &Path, most_depth: usize, most_entries: usize, found: &mut Vec<Found>) -> Result<()> {
-    // A Polygon package has look-alikes elsewhere, which exercise its checker and validator.
-    let polygon = folder.join("problem.xml").is_file() && folder.join("tests").is_dir();
-    let start =
-        if polygon { (folder.join("tests"), "tests/".into()) } else { (folder.to_owned(), String::new()) };
-    let mut pending = VecDeque::from([start]);
+fn list(folder: &Path, most_depth: usize, most_entries: usize, found: &mut Listing) -> Result<()> {
+    let mut pending = VecDeque::from([(folder.to_owned(), String::new())]);
     let mut room = most_entries;
     while let Some((current, prefix)) = pending.pop_front() {
         let past_limit = |what: String| {
@@ -87,9 +91,8 @@ fn list(folder: &Path, most_depth: usize, most_entries: usize, found: &mut Vec<F
         let entries =
             current.read_dir().and_then(|all| all.take(room + 1).collect::<io::Result<Vec<DirEntry>>>());
         let entries = entries.reading(&current)?;
-        let is_another_problem =
-            |entry: &DirEntry| ["problem.yaml", "problem.toml"].iter().any(|it| entry.file_name() == *it);
-        if !prefix.is_empty() && entries.iter().any(is_another_problem) {
+        if !prefix.is_empty() && format::of(&current).is_some() {
+            found.problems.push(prefix);
             continue;
         }
         for entry in entries {
@@ -124,69 +127,11 @@ fn list(folder: &Path, most_depth: usize, most_entries: usize, found: &mut Vec<F
                         path.display()
                     )));
                 }
-                found.push(Found { path, shown, named });
+                found.files.push(Found { path, shown, named });
             }
         }
     }
     Ok(())
-}
-
-fn pair_up(found: &[Found]) -> BTreeMap<String, Pair<'_>> {
-    let is_polygon = |file: &Found| file.named.evidence == Evidence::Polygon;
-    let polygon = found.iter().any(|file| is_polygon(file) && file.named.role == Role::Answer);
-    let mut pairs: BTreeMap<String, Pair> = BTreeMap::new();
-    for file in found.iter().filter(|file| polygon || !is_polygon(file)) {
-        let pair = pairs.entry(file.named.test.to_lowercase()).or_default();
-        match file.named.role {
-            Role::Input => pair.inputs.push(file),
-            Role::Answer => pair.answers.push(file),
-        }
-    }
-    pairs
-}
-
-/// Every input with its one answer, or an error that names all inputs that have none or several.
-fn complete_pairs<'a>(found: &'a [Found], events: &Events) -> Result<Vec<(&'a Found, &'a Found)>> {
-    let (mut complete, mut unanswered, mut ambiguous, mut unused) =
-        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for (test, pair) in pair_up(found) {
-        let names = pair.inputs.iter().chain(&pair.answers).map(|file| file.shown.clone());
-        match (&pair.inputs[..], &pair.answers[..]) {
-            ([input], [answer]) => complete.push((*input, *answer)),
-            ([], _) => unused.extend(names.filter(|_| naming::has_digit(&test))),
-            (inputs, []) if inputs.iter().all(|input| input.named.evidence == Evidence::Doubtful) => {
-                unused.extend(names)
-            }
-            (_, []) => unanswered.extend(names),
-            _ => ambiguous.extend(names),
-        }
-    }
-    for names in [&mut unanswered, &mut ambiguous, &mut unused] {
-        names.sort_by(|a, b| natord::compare(a, b));
-    }
-    let mut faults = Vec::new();
-    if !unanswered.is_empty() {
-        faults.push(format!(
-            "no answer for {}; add each one's answer, or move the input away",
-            listed(&unanswered)
-        ));
-    }
-    if !ambiguous.is_empty() {
-        faults.push(format!(
-            "cannot tell which of {} belong together; keep one input and one answer for each test",
-            listed(&ambiguous)
-        ));
-    }
-    if faults.is_empty() && complete.is_empty() {
-        faults.push("there are no tests; name them like 1.in and 1.out".into());
-    }
-    if !faults.is_empty() {
-        return Err(Error::usage(faults.join("\n")));
-    }
-    if !unused.is_empty() {
-        events.warn(format!("left out, for lack of a matching input or answer: {}", listed(&unused)));
-    }
-    Ok(complete)
 }
 
 /// The length of the folders that all names start with, such as `test/`.
@@ -198,37 +143,40 @@ fn shared_folder(pairs: &[(&Found, &Found)]) -> usize {
 
 /// Looks for signs that comparing standard output with the answers is not how these tests are judged.
 fn check_features(folder: &Path, events: &Events) -> Result<()> {
-    let settings = |name: &str| {
-        let path = folder.join(name);
-        if path.is_file() { text::read(&path, ByteSize::mib(16)) } else { Ok(String::new()) }
-    };
-    let (polygon, cms) = (settings("problem.xml")?, settings("task.yaml")?);
-    let names_a_file =
-        |value: &str| !matches!(value.trim().trim_matches(['"', '\'']), "" | "stdin" | "stdout");
-    let attributes = ["input-file=\"", "output-file=\""]
-        .into_iter()
-        .filter_map(|key| polygon.split(key).nth(1)?.split('"').next());
-    let keys = cms
-        .lines()
-        .filter_map(|line| line.strip_prefix("infile:").or(line.strip_prefix("outfile:"))?.split('#').next());
-    if attributes.chain(keys).any(names_a_file) {
-        return Err(Error::usage(format!(
-            "the problem.xml or task.yaml in {} asks for named-file input and output, which is not supported; \
-             to judge programs that use the standard streams, give the folder with only the tests",
-            folder.display()
-        )));
-    }
-    if polygon.contains("<interactor") || folder.join("interactor.cpp").is_file() {
+    if folder.join("interactor.cpp").is_file() {
         return Err(Error::usage(format!(
             "{} has an interactor, which loose tests do not support; describe the problem in a problem.toml",
             folder.display()
         )));
     }
-    let checkers = ["check.cpp", "checker.cpp", "checker.cc", "check.py", "checker.py"];
-    if let Some(checker) = checkers.iter().find(|name| folder.join(name).is_file()) {
-        events.warn(format!("the tests come with {checker}, which is used only if --checker names it"));
+    warn_of_unused_checker(folder, events);
+    let foreign =
+        ["problem.conf", "problem.cfg", "config.ini", "config.json", "data.yml", "info.toml", "task.json"];
+    for name in foreign.iter().filter(|name| folder.join(name).is_file()) {
+        events.warn(format!("the tests come with {name}, whose limits, checker and scores are not read"));
+    }
+    let real = folder.canonicalize().reading(folder)?;
+    let mut enclosing = real.ancestors().skip(1).take(GLANCE_DEPTH);
+    if let Some((problem, format)) = enclosing.find_map(|above| Some((above, format::of(above)?))) {
+        events.warn(format!(
+            "these tests are inside {}, and are judged without its limits, checker and scores; to apply those, give {}",
+            format.name,
+            problem.display()
+        ));
     }
     Ok(())
+}
+
+pub fn warn_of_unused_checker(folder: &Path, events: &Events) {
+    let is_checker = |path: &PathBuf| {
+        let stem = path.file_stem().unwrap_or_default().to_ascii_lowercase();
+        ["check", "checker", "chk", "spj", "correttore"].iter().any(|name| stem == *name)
+            && naming::classify(&path.file_name().unwrap_or_default().to_string_lossy()).is_none()
+    };
+    if let Some(checker) = super::entries(folder).unwrap_or_default().into_iter().find(is_checker) {
+        let name = checker.file_name().unwrap_or_default().display();
+        events.warn(format!("the tests come with {name}, which is used only if --checker names it"));
+    }
 }
 
 #[cfg(test)]

@@ -1,15 +1,21 @@
 //! The [`Problem`] model, and one loader for each format that builds it.
 
 mod archive;
+mod cms;
 mod data;
+mod dmoj;
 pub mod edit;
 pub mod embedded;
+mod format;
+mod hydro;
 mod icpc;
 mod label;
+mod listed;
 mod locate;
 mod loose;
 mod model;
 mod native;
+mod polygon;
 mod scoring;
 mod spec;
 mod spec_file;

@@ -2,9 +2,11 @@
 
 pub mod legacy;
 pub mod modern;
+mod subtasks;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+pub use self::subtasks::{Aggregation, Subtask};
 use super::verdict::Verdict;
 use crate::check::Score;
 
@@ -13,19 +15,12 @@ use crate::check::Score;
 pub enum Scoring {
     /// 100 if every test is accepted, else 0.
     PassFail,
-    /// All-or-nothing groups, which may share tests.
+    /// Groups whose scores are added up.
     Subtasks(Vec<Subtask>),
     /// The default grader of a legacy ICPC package, from its `data` folder down.
     Legacy(legacy::Group),
     /// The `secret` group of a 2025-09 package. The tests before it are samples.
     Modern(modern::Group),
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Subtask {
-    pub name: String,
-    pub points: f64,
-    pub tests: Vec<usize>,
 }
 
 /// A test's verdict and what the checker awarded; `None` if it was not run.
@@ -96,13 +91,9 @@ impl Scoring {
                 groups: Vec::new(),
             },
             Self::Subtasks(subtasks) => {
-                let score = |subtask: &Subtask| {
-                    let verdict = verdict_of(subtask.tests.iter().copied(), outcomes);
-                    let score = if verdict == Some(Verdict::Ac) { subtask.points } else { 0.0 };
-                    GroupScore { name: subtask.name.clone(), verdict, score, max_score: subtask.points }
-                };
-                let groups: Vec<GroupScore> = subtasks.iter().map(score).collect();
-                let total = |part: fn(&GroupScore) -> f64| groups.iter().map(part).sum();
+                let groups: Vec<GroupScore> =
+                    subtasks.iter().map(|it| it.score(subtasks, outcomes)).collect();
+                let total = |part: fn(&GroupScore) -> f64| rounded(groups.iter().map(part).sum());
                 Tally {
                     score: total(|group| group.score),
                     max_score: total(|group| group.max_score),
@@ -119,9 +110,7 @@ impl Scoring {
     pub fn overshadows(&self, earlier: usize, later: usize) -> bool {
         match self {
             Self::PassFail => true,
-            Self::Subtasks(subtasks) => {
-                subtasks.iter().all(|it| it.tests.contains(&earlier) || !it.tests.contains(&later))
-            }
+            Self::Subtasks(subtasks) => subtasks.iter().all(|it| it.overshadows(subtasks, earlier, later)),
             Self::Legacy(data) => data.overshadows(earlier, later),
             Self::Modern(secret) => secret.overshadows(earlier, later),
         }

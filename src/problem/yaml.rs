@@ -1,32 +1,42 @@
 //! YAML within limits. Scalars stay text, so that `1e-6` and `007` reach a validator as written.
 
-use std::collections::{HashMap, HashSet};
+mod reader;
+
 use std::path::Path;
-use std::str::Chars;
 use std::sync::Arc;
+use std::time::Duration;
 
-use yaml_rust2::parser::{Event, Parser};
-use yaml_rust2::scanner::TScalarStyle;
-
+use super::listed::unsupported;
 use crate::error::{Error, Result};
 use crate::event::Events;
 use crate::text;
-use crate::units::ByteSize;
+use crate::units::{ByteSize, parse_duration};
 
 pub const MOST_BYTES: ByteSize = ByteSize::mib(1);
-const MOST_DEPTH: usize = 32;
-/// With every alias written out.
-const MOST_VALUES: usize = 100_000;
 
 /// A value, with the place to name in a complaint about it.
 #[derive(Debug, Clone)]
 pub struct Node {
     file: Arc<Path>,
     line: usize,
+    quoted: bool,
     value: Value,
 }
 
-#[derive(Debug, Clone)]
+/// Values are equal wherever they are written.
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+/// Whether the file has one of these keys. One that cannot be read may have, and loading it will say why not.
+pub fn may_have_any(path: &Path, keys: &str) -> bool {
+    let has_any = |root: Node| keys.split_whitespace().any(|key| root.get(key).is_some());
+    path.is_file() && Node::read(path).map_or(true, has_any)
+}
+
+#[derive(Debug, Clone, PartialEq)]
 enum Value {
     Null,
     Text(Arc<str>),
@@ -41,13 +51,12 @@ impl Node {
     }
 
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
-        let mut reader = Reader {
-            parser: Parser::new_from_str(text),
+        let root = reader::document(path, text)?.unwrap_or(Self {
             file: path.into(),
-            anchors: HashMap::new(),
-            values: 0,
-        };
-        let root = reader.node(0)?.unwrap_or(Self { file: path.into(), line: 1, value: Value::Null });
+            line: 1,
+            quoted: false,
+            value: Value::Null,
+        });
         root.entries()?;
         Ok(root)
     }
@@ -94,6 +103,74 @@ impl Node {
         })
     }
 
+    pub fn is_list(&self) -> bool {
+        matches!(self.value, Value::List(_))
+    }
+
+    pub fn is_quoted(&self) -> bool {
+        self.quoted
+    }
+
+    pub fn items(&self) -> Result<&[Node]> {
+        match &self.value {
+            Value::List(items) => Ok(items),
+            _ => Err(self.fault("expected a list here")),
+        }
+    }
+
+    pub fn flag(&self) -> Result<bool> {
+        match self.text()?.to_lowercase().as_str() {
+            "true" | "yes" | "on" => Ok(true),
+            "false" | "no" | "off" => Ok(false),
+            _ => Err(self.fault("expected true or false here")),
+        }
+    }
+
+    pub fn count(&self) -> Result<usize> {
+        let count = self.text()?.trim().parse::<u16>().map(usize::from);
+        count.map_err(|_| self.fault(format!("expected a whole number up to {} here", u16::MAX)))
+    }
+
+    pub fn points(&self) -> Result<f64> {
+        let points = Some(self.number()?).filter(|points| (0.0..=1e9).contains(points));
+        points.ok_or_else(|| self.fault("expected from 0 to 1000000000 points here"))
+    }
+
+    /// A time, in which a bare number has this unit.
+    pub fn duration(&self, unit: &str) -> Result<Duration> {
+        let mut text = self.with_unit(unit)?;
+        // Hydro reads `500m` as milliseconds, and no judge has a limit in minutes.
+        if text.ends_with(['m', 'M']) {
+            text.push('s');
+        }
+        parse_duration(&text).map_err(|message| self.fault(message))
+    }
+
+    /// A size, in which a bare number has this unit.
+    pub fn size(&self, unit: &str) -> Result<ByteSize> {
+        self.with_unit(unit)?.parse().map_err(|message: String| self.fault(message))
+    }
+
+    fn with_unit(&self, unit: &str) -> Result<String> {
+        let text = self.text()?.trim();
+        Ok(if text.ends_with(char::is_alphabetic) { text.into() } else { format!("{text}{unit}") })
+    }
+
+    /// Refuses a key that has a value and is not among the words of `known`. A word may end in `*`.
+    pub fn refuse_other_keys(&self, known: &[&str]) -> Result<()> {
+        let words = || known.iter().flat_map(|words| words.split_whitespace());
+        for (key, node) in self.entries()? {
+            let fits =
+                |word: &str| word.strip_suffix('*').map_or(word == key, |start| key.starts_with(start));
+            let is_empty = node.value == Value::Null || node.items().is_ok_and(<[Node]>::is_empty);
+            if !is_empty && !words().any(fits) {
+                let message = unsupported(&format!("the key `{key}`"));
+                return Err(node.fault(format!("{message}; remove it if it does not matter")));
+            }
+        }
+        Ok(())
+    }
+
     /// The items of a list, or the words of a single value.
     pub fn words(&self) -> Result<Vec<String>> {
         match &self.value {
@@ -122,82 +199,5 @@ impl Node {
             }
         }
         Ok(())
-    }
-}
-
-struct Reader<'a> {
-    parser: Parser<Chars<'a>>,
-    file: Arc<Path>,
-    /// Each anchored value, and how many values it stands for.
-    anchors: HashMap<usize, (Value, usize)>,
-    values: usize,
-}
-
-impl Reader<'_> {
-    /// The next value, or `None` at the end of what holds it.
-    fn node(&mut self, depth: usize) -> Result<Option<Node>> {
-        let (event, mark) = self.parser.next_token().map_err(|cause| {
-            let place = format!("{}:{}", self.file.display(), cause.marker().line());
-            Error::usage(format!(
-                "this is not valid YAML ({}); check the indentation and quotes",
-                cause.info()
-            ))
-            .within(place)
-        })?;
-        let mut node = Node { file: Arc::clone(&self.file), line: mark.line(), value: Value::Null };
-        if depth > MOST_DEPTH {
-            return Err(node.fault(format!("values nest more than {MOST_DEPTH} levels deep; flatten them")));
-        }
-        let before = self.values;
-        let anchor;
-        (node.value, anchor) = match event {
-            Event::StreamStart | Event::DocumentStart => return self.node(depth),
-            Event::Scalar(text, style, anchor, _) => {
-                // Long text counts for more, since each use of it is copied.
-                self.values += text.len() / 64;
-                let null = style == TScalarStyle::Plain && matches!(text.as_str(), "" | "~" | "null");
-                (if null { Value::Null } else { Value::Text(text.into()) }, anchor)
-            }
-            Event::Alias(anchor) => {
-                let (value, size) = self
-                    .anchors
-                    .get(&anchor)
-                    .ok_or_else(|| node.fault("an alias refers to itself; write the value out"))?;
-                self.values += size;
-                (value.clone(), 0)
-            }
-            Event::SequenceStart(anchor, _) => {
-                let items = std::iter::from_fn(|| self.node(depth + 1).transpose());
-                (Value::List(items.collect::<Result<_>>()?), anchor)
-            }
-            Event::MappingStart(anchor, _) => (self.map(depth + 1)?, anchor),
-            _ => return Ok(None),
-        };
-        self.values += 1;
-        if self.values > MOST_VALUES {
-            return Err(node.fault(format!(
-                "the file holds more than {MOST_VALUES} values, aliases included; shorten it"
-            )));
-        }
-        if anchor != 0 {
-            self.anchors.insert(anchor, (node.value.clone(), self.values - before));
-        }
-        Ok(Some(node))
-    }
-
-    fn map(&mut self, depth: usize) -> Result<Value> {
-        let (mut entries, mut merged) = (Vec::new(), Vec::new());
-        let mut seen = HashSet::new();
-        while let Some(key) = self.node(depth)? {
-            let mut value = self.node(depth)?.ok_or_else(|| key.fault("this key needs a value"))?;
-            value.line = key.line;
-            match key.text()? {
-                "<<" => merged.extend_from_slice(value.entries()?),
-                name if seen.insert(name.to_owned()) => entries.push((name.to_owned(), value)),
-                name => return Err(key.fault(format!("the key `{name}` is given twice; keep one"))),
-            }
-        }
-        entries.extend(merged.into_iter().filter(|(name, _)| seen.insert(name.clone())));
-        Ok(Value::Map(entries.into()))
     }
 }

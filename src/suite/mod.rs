@@ -84,7 +84,7 @@ impl Suite {
                     group.name
                 )));
             }
-            subtasks.push(Subtask { name: group.name.clone(), points: group.points, tests });
+            subtasks.push(Subtask::new(group.name.clone(), group.points, tests));
         }
         Self::new(
             made.tests,

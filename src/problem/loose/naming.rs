@@ -4,6 +4,8 @@
 pub enum Role {
     Input,
     Answer,
+    /// An answer, unless the tests have answers by another name too.
+    Output,
 }
 
 /// How much a name proves.
@@ -12,8 +14,8 @@ pub enum Evidence {
     Clear,
     /// Such as `input.txt` or `Makefile.in`: a test only if it has a partner.
     Doubtful,
-    /// Polygon's `01` and `01.a`. A bare number is an input only where there are such answers.
-    Polygon,
+    /// Such as `01` or `001.dat`: an input only where such files have answers.
+    Unmarked,
 }
 
 #[derive(Debug)]
@@ -30,7 +32,8 @@ const TEMPLATES: [&str; 5] = ["makefile", "manifest", "requirements", "configure
 fn role_of_word(word: &str) -> Option<Role> {
     match word.to_ascii_lowercase().as_str() {
         "in" | "input" | "inputs" => Some(Role::Input),
-        "out" | "output" | "outputs" | "ans" | "answer" | "answers" | "expected" => Some(Role::Answer),
+        "out" | "output" | "outputs" => Some(Role::Output),
+        "ans" | "answer" | "answers" | "expected" => Some(Role::Answer),
         _ => None,
     }
 }
@@ -39,13 +42,23 @@ fn role_of_word(word: &str) -> Option<Role> {
 fn role_of_extension(extension: &str) -> Option<Role> {
     match extension.to_ascii_lowercase().as_str() {
         "inp" => Some(Role::Input),
-        "sol" | "ok" => Some(Role::Answer),
+        "sol" | "ok" | "corr" => Some(Role::Answer),
+        "res" => Some(Role::Output),
         other => role_of_word(other),
     }
 }
 
 pub fn has_digit(name: &str) -> bool {
     name.bytes().any(|byte| byte.is_ascii_digit())
+}
+
+/// Whether a word of the path calls the test a sample. A sample is shown to students, so doubt means no.
+pub fn is_sample(path: &str) -> bool {
+    let lower = path.to_lowercase();
+    let words: Vec<&str> = lower.split(|c: char| !c.is_alphabetic()).collect();
+    let has_any = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
+    has_any(&["sample", "samples", "example", "examples"])
+        && !has_any(&["counter", "no", "non", "not", "hidden", "secret", "private"])
 }
 
 fn is_number(name: &str) -> bool {
@@ -59,27 +72,33 @@ pub fn classify(path: &str) -> Option<Named> {
     let marker = folders.iter().rposition(|folder| role_of_word(folder).is_some());
     let by_folder = marker.and_then(|at| role_of_word(folders.remove(at)));
     let name = match file.rsplit_once('.') {
-        Some((name, extension)) if ["txt", "dat"].iter().any(|it| extension.eq_ignore_ascii_case(it)) => name,
+        Some((name, extension))
+            if ["txt", "dat", "tst"].iter().any(|it| extension.eq_ignore_ascii_case(it)) =>
+        {
+            name
+        }
         _ => file,
     };
     let clear_if = |clear| if clear { Evidence::Clear } else { Evidence::Doubtful };
     let (role, stem, evidence) = if let Some((role, stem)) = by_extension(name) {
         let evidence = clear_if(!TEMPLATES.iter().any(|template| stem.eq_ignore_ascii_case(template)));
+        // `expected/1.out` is an answer, even beside `output/1.out`.
+        let role = if role == Role::Output && by_folder == Some(Role::Answer) { Role::Answer } else { role };
         // `input1.in` goes with `output1.out`.
         (role, by_word(&stem).map(|(_, rest)| rest).filter(|rest| is_number(rest)).unwrap_or(stem), evidence)
     } else if let Some(number) = name.strip_suffix(".a").filter(|number| is_number(number)) {
-        (Role::Answer, number.into(), Evidence::Polygon)
+        (Role::Answer, number.into(), Evidence::Clear)
     } else if name.contains('.') && name == file {
         return None;
-    } else if let Some((role, stem)) =
-        by_word(name).filter(|(role, _)| by_folder.is_none_or(|it| it == *role))
+    } else if let Some((role, stem)) = by_word(name)
+        .filter(|(role, _)| by_folder.is_none_or(|it| (it == Role::Input) == (*role == Role::Input)))
     {
         let evidence = clear_if(by_folder.is_some() || has_digit(path));
-        (role, stem, evidence)
+        (if by_folder == Some(Role::Answer) { Role::Answer } else { role }, stem, evidence)
     } else if let Some(role) = by_folder {
         (role, name.into(), clear_if(!name.eq_ignore_ascii_case("readme")))
-    } else if is_number(file) {
-        (Role::Input, file.into(), Evidence::Polygon)
+    } else if is_number(file) || (name != file && has_digit(name)) {
+        (Role::Input, name.into(), Evidence::Unmarked)
     } else {
         return None;
     };
@@ -98,7 +117,7 @@ fn by_extension(name: &str) -> Option<(Role, String)> {
     }
     match (stem, stem.rsplit_once('.')) {
         ("I" | "i", _) => Some((Role::Input, last.into())),
-        ("O" | "o", _) => Some((Role::Answer, last.into())),
+        ("O" | "o", _) => Some((Role::Output, last.into())),
         (_, Some((task, marker))) => Some((role_of_extension(marker)?, format!("{task}.{last}"))),
         (_, None) => Some((role_of_word(stem)?, last.into())),
     }

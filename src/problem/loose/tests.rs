@@ -26,6 +26,10 @@ fn every_usual_naming_pairs_up() {
         ("in/b.txt", "out/b.txt", "b"),
         ("input/1.in", "output/1.out", "1"),
         ("input1.in", "output1.out", "1"),
+        ("001.dat", "001.ans", "001"),
+        ("001.dat", "001.res", "001"),
+        ("t1.txt", "t1.ans", "t1"),
+        ("7", "7.ans", "7"),
         ("I.7", "O.7", "7"),
         ("tests/01", "tests/01.a", "01"),
         ("task.in.2b", "task.out.2b", "task.2b"),
@@ -57,7 +61,8 @@ fn tests_run_in_natural_order_and_samples_are_marked() {
 fn nothing_is_dropped_silently() {
     assert_refused(loaded("1.in 1.out 10.in 2.in big.in"), "no answer for 2.in, 10.in, big.in;");
     assert_refused(loaded("01 01.a 02"), "no answer for 02;");
-    assert_refused(loaded("1.in 1.out 1.ans"), "cannot tell which of 1.ans, 1.in, 1.out");
+    assert_refused(loaded("1.in 1.ok 1.ans"), "cannot tell which of 1.ans, 1.in, 1.ok");
+    assert_refused(loaded("001.dat 001.ans 002.dat"), "no answer for 002.dat;");
     assert_refused(loaded("main.cpp"), "there are no tests");
     let (_, warnings) = loaded("1.in 1.out 2.out input.txt check.cpp").unwrap();
     assert!(warnings.contains("2.out, input.txt") && warnings.contains("--checker"), "{warnings}");
@@ -88,11 +93,28 @@ fn a_broken_link_is_named_and_a_loop_is_harmless() {
 }
 
 #[test]
-fn other_ways_of_judging_are_refused() {
-    let with =
-        |name, text| load_with(load, folder([("tests/01", ""), ("tests/01.a", ""), (name, text)]).path());
-    assert!(with("problem.xml", "<judging input-file=\"\" output-file=\"\">").is_ok());
-    assert_refused(with("problem.xml", "<judging input-file=\"a.in\">"), "named-file");
-    assert_refused(with("task.yaml", "infile: input.txt"), "named-file");
-    assert_refused(with("interactor.cpp", ""), "interactor");
+fn an_interactor_is_refused() {
+    assert_refused(loaded("1.in 1.out interactor.cpp"), "interactor");
+}
+
+#[test]
+fn an_output_beside_an_answer_is_the_programs_own() {
+    for (names, answer) in
+        [("0.in 0.out 0.ans", "0.ans"), ("in/0.txt out/0.txt expected/0.out", "expected/0.out")]
+    {
+        let (problem, warnings) = loaded(names).unwrap();
+        assert_eq!(&*tests_of(&problem)[0].answer.bytes().unwrap(), answer.as_bytes());
+        assert!(warnings.contains("own output"), "{warnings}");
+    }
+    assert_refused(loaded("0.in 0.out 0.ans 1.in 1.out"), "no answer for 1.in;");
+}
+
+#[test]
+fn only_a_whole_word_makes_a_sample() {
+    for name in ["sample1.in", "00_Sample_01.in", "examples/1.in", "a.example.in"] {
+        assert!(naming::is_sample(name), "{name}");
+    }
+    for name in ["counterexample.in", "counter-example.in", "resampled.in", "not_sample/1.in", "sampler.in"] {
+        assert!(!naming::is_sample(name), "{name}");
+    }
 }

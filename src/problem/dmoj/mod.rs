@@ -1,0 +1,84 @@
+//! Reads a DMOJ problem, as its `init.yml` describes it.
+
+mod cases;
+mod checker;
+
+use std::path::Path;
+
+use super::archive;
+use super::listed::{self, unsupported};
+use super::model::{Problem, Tests};
+use super::scoring::Scoring;
+use super::yaml::{self, Node};
+use crate::blob::Blob;
+use crate::error::{Context, Result};
+use crate::event::Events;
+use crate::units::ByteSize;
+
+const DESCRIPTION: &str = "init.yml";
+const APPLIED: &str = "archive test_cases pretest_test_cases points checker interactive output_limit_length";
+const HARMLESS: &str = "output_prefix_length wall_time_factor short_circuit hints unbuffered symlinks";
+
+pub fn holds(folder: &Path) -> bool {
+    yaml::may_have_any(&folder.join(DESCRIPTION), "test_cases archive custom_judge signature_grader checker")
+}
+
+pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
+    let settings = Node::read(&folder.join(DESCRIPTION))?;
+    for (key, feature) in [
+        ("signature_grader", "a grader that is linked with the solution"),
+        ("custom_judge", "a custom judge"),
+        ("generator", "generating tests while judging"),
+        ("file_io", "named-file input and output"),
+    ] {
+        if let Some(node) = settings.get(key) {
+            return Err(node.fault(unsupported(&format!("{feature} (`{key}`)"))));
+        }
+    }
+    settings.refuse_other_keys(&[APPLIED, HARMLESS])?;
+    warn_of_conveniences(&settings, events);
+
+    let mut problem =
+        Problem::new(id, folder.to_owned(), Tests::Given { tests: Vec::new(), scoring: Scoring::PassFail });
+    problem.limits.output =
+        settings.get("output_limit_length").map_or(Ok(ByteSize::mib(24)), |it| it.size("B"))?;
+    if let Some(interactive) = settings.get("interactive") {
+        problem.interactor = Some(checker::interactor(folder, interactive)?);
+    }
+
+    let unpacked = match settings.get("archive") {
+        Some(name) => Some(archive::unpack(&listed::inside(folder, name.text()?)?)?.0),
+        None => None,
+    };
+    let cases = cases::read(&settings, folder, unpacked.as_ref().map(|archive| archive.path()))?;
+    problem.checker = checker::checker(folder, cases.checker.as_ref())?;
+    let mut tests =
+        listed::read_tests(folder, &cases.tests, "put the tests in the folder or in its archive")?;
+    if unpacked.is_some() {
+        for test in &mut tests {
+            (test.input, test.answer) = (copied(&test.input)?, copied(&test.answer)?);
+        }
+    }
+    problem.tests = Tests::Given { tests, scoring: Scoring::Subtasks(cases.subtasks) };
+    settings.warn(events, "DMOJ keeps the limits on its site, so --time and --memory or the defaults apply");
+    Ok(problem)
+}
+
+/// The unpacked archive is removed after loading, so the tests may not refer to its files.
+fn copied(blob: &Blob) -> Result<Blob> {
+    blob.bytes().and_then(|bytes| Blob::from(bytes.to_vec()).parked()).doing("store a test from the archive")
+}
+
+/// These settings matter only to a program that relies on them.
+fn warn_of_conveniences(settings: &Node, events: &Events) {
+    for (key, effect) in [
+        ("unbuffered", "a program must flush its own output"),
+        ("symlinks", "a program must use the standard streams"),
+        ("hints", "each language runs as it always does"),
+        ("wall_time_factor", "the usual limit on wall time holds"),
+    ] {
+        if let Some(node) = settings.get(key) {
+            node.warn(events, format!("`{key}` is not applied, so {effect}"));
+        }
+    }
+}
