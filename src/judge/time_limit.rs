@@ -1,11 +1,12 @@
 //! Derives the time limit of a package that gives none, from its own submissions.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::{Entrant, Judge, grade};
 use crate::blob::Hasher;
 use crate::error::{Context, Error, Result};
-use crate::problem::Verdict;
+use crate::problem::{Scoring, Verdict};
 use crate::sandbox::Limits;
 use crate::suite::{Jury, Suite};
 use crate::units::{measured, seconds};
@@ -18,29 +19,30 @@ const PROVISIONAL: Duration = Duration::from_secs(30);
 pub fn derive_time_limit(jury: &Jury) -> Result<Limits> {
     let problem = jury.problem;
     let Some(rule) = problem.time_rule else { return Ok(problem.limits) };
-    let suite = &Suite::open(jury)?;
-    let bounding = problem.submissions.iter().filter(|submission| submission.bounds_time);
-    let entrants: Vec<Entrant> =
-        bounding.map(|it| Entrant { stop_at: vec![Verdict::Tle], ..Entrant::labelled(it) }).collect();
+    let judge = Judge::new(jury, problem.limits.with_time(PROVISIONAL))?;
+    let batches = batches(jury)?;
     let mut key = Hasher::default();
     // A run that a lower memory or output limit cut short says nothing about the time under the usual ones.
-    let judge = Judge::new(jury, problem.limits.with_time(PROVISIONAL))?;
-    key.add("slowest run").add(judge.suite_hash(suite)).add(problem.limits.memory.0.to_le_bytes());
-    for source in entrants.iter().filter_map(|entrant| entrant.source(jury).ok()) {
-        key.add(source.hash().as_bytes()).add([jury.host.locate(&source.language).is_ok().into()]);
+    key.add("slowest run").add(problem.limits.memory.0.to_le_bytes());
+    for Batch { suite, entrants } in &batches {
+        key.add(judge.suite_hash(suite));
+        for entrant in entrants {
+            let source = entrant.source(jury);
+            match source.and_then(|source| jury.host.locate(&source.language).map(|_| source)) {
+                Ok(source) => _ = key.add(source.hash().as_bytes()),
+                Err(error) => jury.host.events.warn(format!(
+                    "the time limit of {} is derived without {}, so it may be too low: {error}",
+                    problem.id, entrant.name
+                )),
+            }
+        }
     }
     let entry = jury.host.cache.get_or_put(key.finish(), |folder| {
-        let grading = grade(&judge, suite, &entrants, None);
-        if grading.incomplete {
-            return Err(Error::interrupted());
-        }
-        let tests = grading.results.iter().flat_map(|result| &result.tests);
-        if let Some(test) = tests.clone().find(|test| test.verdict == Some(Verdict::Je)) {
-            return Err(Error::judge(format!("{}: {}", test.name, test.message)));
-        }
-        let finished = tests.filter(|test| test.verdict.is_some_and(|verdict| verdict != Verdict::Tle));
-        let slowest = finished.map(|test| test.cpu_ms).reduce(f64::max).ok_or_else(|| {
-            Error::usage(format!("{} gives no time limit, and no accepted submission runs here to derive one from; pass --time", problem.id))
+        let slowest = slowest_ms(&judge, &batches)?.ok_or_else(|| {
+            Error::usage(format!(
+                "{} gives no time limit, and no accepted submission runs here to derive one from; pass --time",
+                problem.id
+            ))
         })?;
         std::fs::write(folder.join("milliseconds"), slowest.to_string()).writing(folder)
     })?;
@@ -57,6 +59,49 @@ pub fn derive_time_limit(jury: &Jury) -> Result<Limits> {
         rule.factor
     ));
     Ok(problem.limits.with_time(limit))
+}
+
+/// Submissions that bound the time limit on the same tests.
+struct Batch {
+    suite: Suite,
+    entrants: Vec<Entrant>,
+}
+
+fn batches(jury: &Jury) -> Result<Vec<Batch>> {
+    let all_tests = Suite::open(jury)?.tests;
+    let mut by_tests: BTreeMap<&[usize], Vec<Entrant>> = BTreeMap::new();
+    for submission in jury.problem.submissions.iter().filter(|it| !it.timed_tests.is_empty()) {
+        let entrant = Entrant { stop_at: vec![Verdict::Tle], ..Entrant::labelled(submission) };
+        by_tests.entry(&submission.timed_tests).or_default().push(entrant);
+    }
+    let batch = |(indices, entrants): (&[usize], _)| {
+        let tests = indices.iter().filter_map(|&index| all_tests.get(index).cloned()).collect();
+        Ok(Batch { suite: Suite::new(tests, Scoring::PassFail)?, entrants })
+    };
+    by_tests.into_iter().map(batch).collect()
+}
+
+/// The CPU time of the slowest run that finished, if any did.
+fn slowest_ms(judge: &Judge, batches: &[Batch]) -> Result<Option<f64>> {
+    let mut times = Vec::new();
+    for Batch { suite, entrants } in batches {
+        let grading = grade(judge, suite, entrants, None);
+        if grading.incomplete {
+            return Err(Error::interrupted());
+        }
+        for test in grading.results.iter().flat_map(|result| &result.tests) {
+            match test.verdict {
+                Some(Verdict::Je) => return Err(Error::judge(format!("{}: {}", test.name, test.message))),
+                Some(Verdict::Tle) | None => {}
+                Some(_) => times.push(test.cpu_ms),
+            }
+        }
+        // A broken toolchain would otherwise leave too low a limit in the cache.
+        if let Some(result) = grading.results.iter().find(|result| result.verdict == Some(Verdict::Je)) {
+            return Err(Error::judge(format!("{}: {}", result.submission, result.message)));
+        }
+    }
+    Ok(times.into_iter().reduce(f64::max))
 }
 
 fn rounded_up(time: Duration, step: Duration) -> Duration {

@@ -16,8 +16,8 @@ pub struct Labelled {
     /// All of them must hold. The first is the label's own.
     pub rules: Vec<Rule>,
     pub score: Option<ScoreRule>,
-    /// Its slowest run is a lower bound for a derived time limit.
-    pub bounds_time: bool,
+    /// The indices of the tests on which its slowest run is a lower bound for a derived time limit.
+    pub timed_tests: Vec<usize>,
     pub language: Option<String>,
     pub entry: Option<String>,
 }
@@ -87,7 +87,7 @@ impl Labelled {
             label: label.into(),
             rules: vec![rule],
             score,
-            bounds_time: false,
+            timed_tests: Vec::new(),
             language,
             entry,
         }

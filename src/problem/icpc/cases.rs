@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::super::data::{self, listed};
-use super::super::label::entries;
 use super::super::model::{Problem, ProgramFile, Test};
-use super::package::Package;
+use super::package::{Package, is_legal};
+use super::validators::INPUT_FOLDERS;
 use crate::blob::Blob;
 use crate::check::{Checker, Comparison};
 use crate::error::{Context, Error, Result};
@@ -58,7 +58,7 @@ struct Walk<'a> {
 /// `problem` has its validators already.
 pub fn read(package: &Package, problem: &mut Problem) -> Result<(Vec<Test>, Folder)> {
     let top = package.folder.join("data");
-    for path in entries(&top)? {
+    for path in package.entries(&top)? {
         let name = package.shown(&path);
         if ["invalid_", "valid_", "bad"]
             .iter()
@@ -101,10 +101,6 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(Vec<Test>, Fold
     Ok((tests, root))
 }
 
-fn is_legal(name: &str) -> bool {
-    !name.starts_with('-') && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
-}
-
 /// The names of the files and of the folders in a folder.
 fn list(folder: &Path) -> Result<(HashSet<String>, HashSet<String>)> {
     let (mut files, mut folders) = (HashSet::new(), HashSet::new());
@@ -138,6 +134,7 @@ fn list(folder: &Path) -> Result<(HashSet<String>, HashSet<String>)> {
 impl Walk<'_> {
     /// `inherited` is a test without data, which has the arguments that the folders above give.
     fn folder(&mut self, path: &Path, name: &str, inherited: &Test) -> Result<Folder> {
+        self.package.links.check(path)?;
         let (files, subfolders) = list(path)?;
         self.entries += files.len() + subfolders.len();
         if name.matches('/').count() >= MOST_DEPTH || self.entries > MOST_ENTRIES {
@@ -161,6 +158,7 @@ impl Walk<'_> {
         let mut members: Vec<(&str, bool)> =
             tests.map(|test| (test, false)).chain(groups.map(|group| (group, true))).collect();
         members.sort_unstable();
+        self.name_orphans(path, &files, &subfolders);
 
         let (start, mut folders) = (self.found.len(), Vec::new());
         for (member, is_group) in members {
@@ -168,14 +166,27 @@ impl Walk<'_> {
             let beside = |extension: &str, among: &HashSet<String>| {
                 among.get(&format!("{member}.{extension}")).map(|name| path.join(name))
             };
-            if !is_legal(member) {
-                self.package.events.warn(format!(
-                    "data/{full_name} is left out, as the format demands; name it with letters, digits and _.- only"
-                ));
+            if !is_legal(member.as_ref()) {
+                self.package.warn_of_illegal_name(&path.join(member));
             } else if is_group {
                 let folder = self.folder(&path.join(member), &full_name, &template)?;
-                folders.extend((!folder.tests.is_empty()).then_some(folder));
+                if !folder.tests.is_empty() {
+                    folders.push(folder);
+                } else if !is_root {
+                    let shown = path.join(member);
+                    self.package
+                        .events
+                        .warn(format!("{} is ignored, since it holds no tests", shown.display()));
+                }
             } else {
+                for file in
+                    ["in", "ans", "yaml"].into_iter().filter_map(|extension| beside(extension, &files))
+                {
+                    self.package.links.check(&file)?;
+                }
+                if let Some(folder) = beside("files", &subfolders) {
+                    self.package.links.files_beneath(&folder, |_| false)?;
+                }
                 let own = beside("yaml", &files).filter(|_| member != "testdata" && member != "test_group");
                 let test =
                     own.map_or(Ok(template.clone()), |own| self.configure(&template, &Node::read(&own)?))?;
@@ -188,6 +199,20 @@ impl Walk<'_> {
         Ok(Folder { name, settings, tests: start..self.found.len(), folders })
     }
 
+    /// Warns of the parts of tests whose input is missing, as after an incomplete checkout.
+    fn name_orphans(&self, path: &Path, files: &HashSet<String>, folders: &HashSet<String>) {
+        let lacks_input = |name: &&String| {
+            let test = name.strip_suffix(".ans").or(name.strip_suffix(".files"));
+            test.is_some_and(|test| is_legal(test.as_ref()) && !files.contains(&format!("{test}.in")))
+        };
+        let mut orphans: Vec<String> = files.iter().chain(folders).filter(lacks_input).cloned().collect();
+        orphans.sort();
+        if !orphans.is_empty() {
+            let (path, orphans) = (path.display(), listed(&orphans));
+            self.package.events.warn(format!("{path}: ignored for want of a .in file: {orphans}"));
+        }
+    }
+
     fn configure(&self, inherited: &Test, settings: &Node) -> Result<Test> {
         settings.check_keys(KEYS, self.package.events)?;
         if let Some(grading) = settings.get("grading")
@@ -195,6 +220,11 @@ impl Walk<'_> {
         {
             return Err(
                 grading.fault("custom graders are not supported; use `grading: default` with `grader_flags`")
+            );
+        }
+        if let Some(node) = settings.get("static_validation_score") {
+            return Err(
+                node.fault("static validation is not supported; remove it to judge by the tests alone")
             );
         }
         let mut test = inherited.clone();
@@ -238,7 +268,11 @@ fn flags_for(validator: &ProgramFile, flags: &Node) -> Result<Vec<String>> {
     if !flags.is_map() {
         return flags.words();
     }
-    let names = [validator.path.file_name(), validator.path.file_stem()];
+    let is_whole = |path: &&Path| {
+        path.parent().is_some_and(|parent| INPUT_FOLDERS.iter().any(|folder| parent.ends_with(folder)))
+    };
+    let program = validator.path.ancestors().find(is_whole).unwrap_or(&validator.path);
+    let names = [program.file_name(), program.file_stem()];
     let mut names = names.into_iter().filter_map(|name| name?.to_str());
     let own = match (flags.get("name"), flags.get("flags")) {
         (Some(name), Some(own)) => {

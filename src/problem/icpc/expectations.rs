@@ -1,12 +1,13 @@
 //! `submissions.yaml`: patterns of submissions, each with the verdicts and score that it expects.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::super::label::{Labelled, Rule, ScoreRule};
 use super::super::model::Test;
 use super::super::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 use super::glob::Glob;
-use super::language_ids;
+use super::languages;
 use crate::error::Result;
 use crate::event::Events;
 use crate::problem::yaml::Node;
@@ -24,6 +25,7 @@ const SCORE_SLACK: f64 = 1e-6;
 
 pub struct Expectations<'a> {
     patterns: Vec<Pattern>,
+    test_count: usize,
     events: &'a Events,
 }
 
@@ -33,6 +35,8 @@ struct Pattern {
     settings: Node,
     /// Its rules for some of the tests.
     parts: Vec<Rule>,
+    /// The tests on which those rules make it a lower bound for the time limit.
+    timed_parts: Vec<usize>,
     /// The groups that it expects a score of.
     scored_parts: Vec<String>,
 }
@@ -41,7 +45,7 @@ impl<'a> Expectations<'a> {
     pub fn read(path: &Path, tests: &[Test], events: &'a Events) -> Result<Self> {
         let mut patterns = Vec::new();
         for (written, settings) in Node::read(path)?.entries()? {
-            let (mut parts, mut scored_parts) = (Vec::new(), Vec::new());
+            let (mut parts, mut timed_parts, mut scored_parts) = (Vec::new(), Vec::new(), Vec::new());
             let is_part = |key: &str| !RULE_KEYS.contains(&key) && !OTHER_KEYS.contains(&key);
             for (key, part) in settings.entries()?.iter().filter(|(key, _)| is_part(key)) {
                 let glob = Glob::new(key).map_err(|cause| part.fault(cause))?;
@@ -56,7 +60,12 @@ impl<'a> Expectations<'a> {
                 }
                 part.check_keys("permitted required message score use_for_time_limit", events)?;
                 scored_parts.extend(part.get("score").map(|_| key.clone()));
-                parts.extend(rule_of(part)?.map(|rule| Rule { tests: Some(chosen), ..rule }));
+                let (rule, timing) = (rule_of(part)?, Timing::of(part)?);
+                if timing.is_lower_bound(rule.as_ref()) {
+                    timed_parts.extend_from_slice(&chosen);
+                }
+                let rules = rule.into_iter().chain(timing.rule());
+                parts.extend(rules.map(|rule| Rule { tests: Some(chosen.clone()), ..rule }));
             }
             let glob = Glob::new(written).map_err(|cause| settings.fault(cause))?;
             patterns.push(Pattern {
@@ -64,36 +73,49 @@ impl<'a> Expectations<'a> {
                 glob,
                 settings: settings.clone(),
                 parts,
+                timed_parts,
                 scored_parts,
             });
         }
-        Ok(Self { patterns, events })
+        Ok(Self { patterns, test_count: tests.len(), events })
     }
 
     /// Adds to a submission that has its label's rule. Returns whether anything is expected of it here.
     pub fn apply(&self, submission: &mut Labelled, legacy: bool) -> Result<bool> {
-        let (mut described, mut bounds_time, mut own_use) = (false, false, None);
+        let (mut described, mut all_timed, mut label_timing) = (false, false, Timing::ByRule);
+        let mut timed = BTreeSet::new();
         let name = submission.name.clone();
-        for Pattern { written, settings, parts, .. } in
+        for Pattern { written, settings, parts, timed_parts, .. } in
             self.patterns.iter().filter(|it| it.glob.covers(&name))
         {
-            let used = settings.get("use_for_time_limit").map(use_for_time_limit).transpose()?.flatten();
+            let timing = Timing::of(settings)?;
             if *written == submission.label {
                 amend(&mut submission.rules[0], settings)?;
-                own_use = used;
+                if timing != Timing::ByRule {
+                    label_timing = timing;
+                }
             } else {
                 let rule = rule_of(settings)?;
-                bounds_time |= used.unwrap_or(rule.as_ref().is_some_and(forbids_tle));
+                all_timed |= timing.is_lower_bound(rule.as_ref());
                 // Alone, the key can only be meant for the label's rule.
-                own_use = used.filter(|_| rule.is_none()).or(own_use);
+                if rule.is_none() && timing != Timing::ByRule {
+                    label_timing = timing;
+                }
                 submission.rules.extend(rule);
             }
+            if let Some(implied) = timing.rule() {
+                described = true;
+                if !submission.rules.iter().any(|rule| implies(rule, &implied)) {
+                    submission.rules.push(implied);
+                }
+            }
+            timed.extend(timed_parts);
             submission.rules.extend_from_slice(parts);
             if let Some(score) = settings.get("score") {
                 submission.score = Some(narrow(submission.score.take(), score)?);
             }
             if let Some(language) = settings.get("language") {
-                submission.language = language_ids(language.text()?).into_iter().next();
+                submission.language = languages::ids_of(language.text()?).into_iter().next();
             }
             if let Some(entry) = settings.get("entrypoint") {
                 submission.entry = Some(entry.text()?.into());
@@ -101,9 +123,11 @@ impl<'a> Expectations<'a> {
             described |= !parts.is_empty()
                 || RULE_KEYS.iter().chain(&["score"]).any(|key| settings.get(key).is_some());
         }
-        let by_label =
-            if legacy { submission.label == "accepted" } else { forbids_tle(&submission.rules[0]) };
-        submission.bounds_time = bounds_time || own_use.unwrap_or(by_label);
+        let label_rule = submission.rules.first().filter(|_| !legacy || submission.label == "accepted");
+        if all_timed || label_timing.is_lower_bound(label_rule) {
+            timed.extend(0..self.test_count);
+        }
+        submission.timed_tests = timed.into_iter().collect();
         Ok(described)
     }
 
@@ -122,28 +146,64 @@ impl<'a> Expectations<'a> {
     }
 }
 
-fn forbids_tle(rule: &Rule) -> bool {
-    !rule.permitted.contains(&Tle)
+/// What `use_for_time_limit` says.
+#[derive(Clone, Copy, PartialEq)]
+enum Timing {
+    ByRule,
+    Unused,
+    Lower,
+    Upper,
 }
 
-/// Whether the submission is a lower bound; `None` leaves that to its rules.
-fn use_for_time_limit(node: &Node) -> Result<Option<bool>> {
-    node.choice(&[
-        ("false", Some(false)),
-        ("False", Some(false)),
-        ("true", None),
-        ("True", None),
-        ("lower", Some(true)),
-        ("upper", Some(false)),
-    ])
+impl Timing {
+    fn of(settings: &Node) -> Result<Self> {
+        let Some(node) = settings.get("use_for_time_limit") else { return Ok(Self::ByRule) };
+        node.choice(&[
+            ("false", Self::Unused),
+            ("False", Self::Unused),
+            ("true", Self::ByRule),
+            ("True", Self::ByRule),
+            ("lower", Self::Lower),
+            ("upper", Self::Upper),
+        ])
+    }
+
+    fn is_lower_bound(self, rule: Option<&Rule>) -> bool {
+        match self {
+            Self::ByRule => rule.is_some_and(|rule| !rule.permitted.contains(&Tle)),
+            Self::Lower => true,
+            Self::Unused | Self::Upper => false,
+        }
+    }
+
+    /// A lower bound may not time out, and an upper bound must.
+    fn rule(self) -> Option<Rule> {
+        let mut rule = any_outcome();
+        match self {
+            Self::Lower => rule.permitted.retain(|verdict| *verdict != Tle),
+            Self::Upper => rule.required.push(Tle),
+            Self::ByRule | Self::Unused => return None,
+        }
+        Some(rule)
+    }
+}
+
+/// Whether every submission that meets `rule` also gets the verdicts that `other` asks of all tests.
+fn implies(rule: &Rule, other: &Rule) -> bool {
+    rule.tests.is_none()
+        && rule.permitted.iter().all(|verdict| other.permitted.contains(verdict))
+        && (other.required.is_empty() || other.required == rule.required)
+}
+
+fn any_outcome() -> Rule {
+    Rule { tests: None, permitted: Verdict::OF_A_RUN.into(), required: Vec::new(), message: None }
 }
 
 fn rule_of(settings: &Node) -> Result<Option<Rule>> {
     if RULE_KEYS.iter().all(|key| settings.get(key).is_none()) {
         return Ok(None);
     }
-    let mut rule =
-        Rule { tests: None, permitted: Verdict::OF_A_RUN.into(), required: Vec::new(), message: None };
+    let mut rule = any_outcome();
     amend(&mut rule, settings)?;
     Ok(Some(rule))
 }

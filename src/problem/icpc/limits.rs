@@ -14,6 +14,9 @@ const KEYS: &str = "time_limit time_resolution time_multipliers time_multiplier 
     code compilation_time compilation_memory validation_time validation_memory validation_output \
     validation_passes";
 
+const UNAPPLIED: [&str; 5] =
+    ["code", "compilation_time", "compilation_memory", "validation_memory", "validation_output"];
+
 pub const INI: &str = "domjudge-problem.ini";
 
 /// Stands in until the time limit is derived.
@@ -41,6 +44,12 @@ pub fn apply(package: &Package, problem: &mut Problem) -> Result<()> {
     };
     problem.limits =
         Limits::new(time.unwrap_or(PROVISIONAL_TIME), size("memory", 2048.0)?, size("output", 8.0)?, 1);
+    problem.limits.shared_output = !package.legacy;
+    for key in UNAPPLIED {
+        if let Some(node) = get(key) {
+            node.warn(package.events, format!("the limit `{key}` is not applied"));
+        }
+    }
     problem.judge_time = get("validation_time").map_or(Ok(Duration::from_secs(60)), duration)?;
     Ok(())
 }

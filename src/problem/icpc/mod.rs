@@ -7,8 +7,12 @@ mod cases;
 mod expectations;
 mod glob;
 mod groups;
+mod languages;
 mod limits;
+mod links;
 mod package;
+mod programs;
+mod python;
 mod submissions;
 mod validators;
 
@@ -29,7 +33,7 @@ pub fn holds(folder: &Path) -> bool {
 pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     let package = Package::open(folder, events)?;
     let static_validator = folder.join("static_validator");
-    if static_validator.exists() {
+    if !package.entries(&static_validator)?.is_empty() {
         let message = "static validators are not supported; remove it to judge by the tests alone";
         return Err(Error::usage(message).within(static_validator.display()));
     }
@@ -39,13 +43,14 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
         Some(title) => title,
         None => text::visible(limits::ini_value(&package, "name")?.unwrap_or_default().as_bytes(), 200),
     };
-    if let Some(languages) = package.settings.get("languages") {
-        let codes = languages.words()?;
+    if let Some(allowed) = package.settings.get("languages") {
+        let codes = allowed.words()?;
         problem.languages =
-            (codes != ["all"]).then(|| codes.iter().flat_map(|code| language_ids(code)).collect());
+            (codes != ["all"]).then(|| codes.iter().flat_map(|code| languages::ids_of(code)).collect());
     }
-    let include = folder.join("include");
-    problem.include = include.is_dir().then_some(include);
+    problem.uses = languages::contest_choices(folder, events)?;
+    problem.include = package.include()?;
+    package.name_ignored_folders()?;
     problem.constants = package.constants.clone();
     limits::apply(&package, &mut problem)?;
     validators::apply_output(&package, &mut problem)?;
@@ -55,15 +60,6 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     submissions::apply(&package, &tests, &scoring, &mut problem)?;
     problem.tests = Tests::Given { tests, scoring };
     Ok(problem)
-}
-
-/// Our languages for one of the format's codes, the usual one first.
-fn language_ids(code: &str) -> Vec<String> {
-    match code {
-        "python3" | "python3numpy" => vec!["python".into(), "pypy".into()],
-        "bash" => vec!["shell".into()],
-        _ => vec![code.into()],
-    }
 }
 
 #[cfg(test)]

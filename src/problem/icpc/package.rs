@@ -1,29 +1,32 @@
 //! A package's folder and its `problem.yaml`: the version, the kind of problem, and the constants.
 
-use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Context, Error, Result};
+use super::super::label::entries;
+use super::super::model::Problem;
+use super::limits::INI;
+use super::links::Boundary;
+use crate::error::{Error, Result};
 use crate::event::Events;
 use crate::problem::yaml::{self, Node};
-use crate::program::Constants;
+use crate::program::{Constants, is_clutter};
 use crate::text;
-use crate::units::ByteSize;
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license \
     rights_owner embargo_until limits keywords languages allow_file_writing constants validation \
     validator_flags grading scoring";
 
-/// All that is ever read from a package.
-const PARTS: &str = "problem.yaml domjudge-problem.ini .timelimit data submissions include input_validators \
-    input_format_validators output_validator output_validators";
-
-/// Larger files are not sources, so they are not searched for labels.
-const LARGEST_SOURCE: ByteSize = ByteSize::mib(4);
+/// The folders that are read, and those that the format has for things other than judging.
+const FOLDERS: &str = "data submissions include input_validators input_format_validators output_validator \
+    output_validators static_validator statement problem_statement problem_slide solution attachments \
+    generators visualizers input_visualizer output_visualizer";
 
 pub struct Package<'a> {
     pub folder: &'a Path,
     pub events: &'a Events,
+    pub links: Boundary,
     pub settings: Node,
     /// Otherwise it is 2025-09 or a draft of that.
     pub legacy: bool,
@@ -36,7 +39,10 @@ pub struct Package<'a> {
 
 impl<'a> Package<'a> {
     pub fn open(folder: &'a Path, events: &'a Events) -> Result<Self> {
-        check_links(folder)?;
+        let links = Boundary::around(folder)?;
+        for file in ["problem.yaml", INI, ".timelimit"] {
+            links.check(&folder.join(file))?;
+        }
         let settings = Node::read(&folder.join("problem.yaml"))?;
         settings.check_keys(KEYS, events)?;
         let versions = [
@@ -60,9 +66,14 @@ impl<'a> Package<'a> {
             }
         }
         let scored = kinds.iter().any(|kind| kind == "scoring");
+        if let Some(node) =
+            settings.get("type").filter(|_| scored && kinds.iter().any(|it| it == "pass-fail"))
+        {
+            return Err(node.fault("a problem is either pass-fail or scoring; remove one of the two"));
+        }
         let interactive = kinds.iter().chain(&validation).any(|kind| kind == "interactive");
         let constants = constants(&settings)?;
-        Ok(Self { folder, events, settings, legacy, scored, interactive, validation, constants })
+        Ok(Self { folder, events, links, settings, legacy, scored, interactive, validation, constants })
     }
 
     pub fn validation_has(&self, word: &str) -> bool {
@@ -79,6 +90,57 @@ impl<'a> Package<'a> {
         name.map(|name| Ok(text::visible(name.text()?.trim().as_bytes(), 200))).transpose()
     }
 
+    /// What a folder holds, less what the format treats as absent.
+    pub fn entries(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let (legal, illegal): (Vec<_>, Vec<_>) =
+            entries(folder)?.into_iter().partition(|path| is_legal(path.file_name().unwrap_or_default()));
+        illegal.iter().for_each(|path| self.warn_of_illegal_name(path));
+        Ok(legal)
+    }
+
+    pub fn warn_of_illegal_name(&self, path: &Path) {
+        self.events.warn(format!(
+            "{} is ignored, as the format demands; name it with letters, digits and _.- only",
+            path.display()
+        ));
+    }
+
+    /// Refuses a part that judging can do without, such as an input validator, and keeps the rest usable.
+    pub fn leave_out(&self, path: &Path, error: &Error, problem: &mut Problem) {
+        self.events.warn(format!("{} is left out: {error}", self.shown(path)));
+        problem.unchecked.push((self.shown(path), error.message.clone()));
+    }
+
+    pub fn name_ignored_folders(&self) -> Result<()> {
+        for path in entries(self.folder)?.iter().filter(|path| path.is_dir()) {
+            let name = self.shown(path);
+            if FOLDERS.split_whitespace().all(|known| known != name) {
+                let guess = text::nearest(&name, FOLDERS.split_whitespace())
+                    .filter(|near| !self.folder.join(near).exists())
+                    .map(|near| format!("; did you mean `{near}`?"));
+                self.events.warn(format!(
+                    "the folder {} is ignored{}",
+                    path.display(),
+                    guess.unwrap_or_default()
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// The folder of files that join each submission.
+    pub fn include(&self) -> Result<Option<PathBuf>> {
+        let include = self.folder.join("include");
+        if !include.is_dir() {
+            return Ok(None);
+        }
+        self.links.files_beneath(&include, is_clutter)?;
+        for file in self.entries(&include)?.iter().filter(|path| !path.is_dir()) {
+            self.events.warn(format!("{} is ignored; move it to include/default", file.display()));
+        }
+        Ok(Some(include))
+    }
+
     /// A path as the package's author would write it.
     pub fn shown(&self, path: &Path) -> String {
         path.strip_prefix(self.folder).unwrap_or(path).to_string_lossy().into_owned()
@@ -86,6 +148,7 @@ impl<'a> Package<'a> {
 
     /// A group's settings, with the constants filled in.
     pub fn read_with_constants(&self, path: &Path) -> Result<Node> {
+        self.links.check(path)?;
         let text = text::read(path, yaml::MOST_BYTES)?;
         Node::parse(path, &self.constants.fill(&text, path, yaml::MOST_BYTES)?)
     }
@@ -120,49 +183,15 @@ fn constants(settings: &Node) -> Result<Constants> {
     Ok(constants)
 }
 
-/// The first thing that `find` finds in the text of a program's files.
-pub fn search<T>(program: &Path, find: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
-    let mut found = None;
-    walk(vec![program.to_owned()], |path, _| {
-        let is_source =
-            |metadata: std::fs::Metadata| metadata.is_file() && metadata.len() <= LARGEST_SOURCE.0;
-        if found.is_none() && path.metadata().is_ok_and(is_source) {
-            found = find(&text::read(path, LARGEST_SOURCE)?);
-        }
-        Ok(())
-    })?;
-    Ok(found)
+/// Whether the format allows a name. It treats any other file or folder as absent.
+pub fn is_legal(name: &OsStr) -> bool {
+    let name = name.as_encoded_bytes();
+    name.first().is_some_and(|first| !b".-".contains(first))
+        && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte))
+        || is_cpp_source(name)
 }
 
-fn check_links(folder: &Path) -> Result<()> {
-    let root = folder.canonicalize().reading(folder)?;
-    walk(PARTS.split_whitespace().map(|part| folder.join(part)).collect(), |path, is_link| {
-        if is_link && path.canonicalize().is_ok_and(|real| !real.starts_with(&root)) {
-            let path = path.display();
-            return Err(Error::usage(format!(
-                "{path} is a link that leaves the package; put a copy of its target there"
-            )));
-        }
-        Ok(())
-    })
-}
-
-/// Visits `pending` and all beneath, saying which are links. No folder is entered twice.
-fn walk(mut pending: Vec<PathBuf>, mut visit: impl FnMut(&Path, bool) -> Result<()>) -> Result<()> {
-    let mut entered = HashSet::new();
-    while let Some(path) = pending.pop() {
-        visit(&path, path.is_symlink())?;
-        if !path.is_dir() || !entered.insert(path.canonicalize().reading(&path)?) {
-            continue;
-        }
-        for entry in path.read_dir().reading(&path)? {
-            let entry = entry.reading(&path)?;
-            if entry.file_type().reading(&path)?.is_file() {
-                visit(&entry.path(), false)?;
-            } else {
-                pending.push(entry.path());
-            }
-        }
-    }
-    Ok(())
+/// The format lists the ending `.c++`, although its rule for names has no `+`.
+fn is_cpp_source(name: &[u8]) -> bool {
+    name.strip_suffix(b".c++").is_some_and(|stem| is_legal(OsStr::from_bytes(stem)))
 }

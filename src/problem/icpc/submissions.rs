@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::super::label::{Labelled, Rule, ScoreRule, entries};
+use super::super::label::{Labelled, Rule, ScoreRule};
 use super::super::model::{Problem, Test};
 use super::super::scoring::Scoring;
 use super::super::verdict::Verdict::{self, Ac, Ce, Mle, Ole, Re, Tle};
 use super::expectations::{Expectations, RTE, WA};
-use super::package::{Package, search};
-use super::{groups, validators};
+use super::groups;
+use super::package::Package;
+use super::programs::{self, Program};
 use crate::error::Result;
 
 const TAG: &str = "@EXPECTED_RESULTS@:";
@@ -33,32 +34,43 @@ pub fn apply(package: &Package, tests: &[Test], scoring: &Scoring, problem: &mut
             Scoring::Modern(secret) => secret.max_score.is_some(),
             _ => false,
         };
-    let expectations = Expectations::read(&top.join("submissions.yaml"), tests, package.events)?;
+    let settings = top.join("submissions.yaml");
+    if let Err(error) = package.links.check(&top).and_then(|()| package.links.check(&settings)) {
+        package.leave_out(&top, &error, problem);
+        return Ok(());
+    }
+    let expectations = Expectations::read(&settings, tests, package.events)?;
     let labeller = Labeller { package, expectations, has_best_score };
     let mut names = Vec::new();
-    for folder in entries(&top)? {
+    for folder in programs::submissions_in(package, &top)? {
+        if let Err(error) = package.links.check(&folder) {
+            package.leave_out(&folder, &error, problem);
+            continue;
+        }
+        if !folder.is_dir() {
+            let reason = "it has no label; move it into a folder such as accepted";
+            problem.unchecked.push((package.shown(&folder), reason.into()));
+        }
         let label = folder.file_name().unwrap_or_default().to_string_lossy();
-        for path in validators::programs_in(&folder)? {
+        for path in programs::submissions_in(package, &folder)? {
             let shown = package.shown(&path);
             names.push(shown.trim_start_matches("submissions/").to_owned());
-            match labeller.label(&label, path)? {
-                Ok(submission) => problem.submissions.push(submission),
-                Err(reason) => problem.unchecked.push((shown, reason)),
+            match Program::read(package, &path) {
+                Err(error) => package.leave_out(&path, &error, problem),
+                Ok(program) => match labeller.label(&label, path, &program)? {
+                    Ok(submission) => problem.submissions.push(submission),
+                    Err(reason) => problem.unchecked.push((shown, reason)),
+                },
             }
         }
-    }
-    for stray in validators::programs_in(&top)?.iter().filter(|path| !path.is_dir()) {
-        problem
-            .unchecked
-            .push((package.shown(stray), "it has no label; move it into a folder such as accepted".into()));
     }
     problem.unchecked.extend(labeller.expectations.review(&names));
     Ok(())
 }
 
 impl Labeller<'_> {
-    fn label(&self, label: &str, path: PathBuf) -> Result<Checkable<Labelled>> {
-        let tagged = if STANDARD.contains(&label) { None } else { search(&path, tagged_rule)? };
+    fn label(&self, label: &str, path: PathBuf, program: &Program) -> Result<Checkable<Labelled>> {
+        let tagged = if STANDARD.contains(&label) { None } else { program.texts().find_map(tagged_rule) };
         let own = match tagged {
             Some(Ok(rule)) => Some(rule),
             Some(Err(reason)) => return Ok(Err(reason)),
@@ -68,7 +80,10 @@ impl Labeller<'_> {
         let known = own.is_some() || (partial && self.has_best_score);
         let mut submission =
             Labelled::new(label, path, own.unwrap_or_else(|| permitting(&Verdict::OF_A_RUN, &[])));
+        submission.path.clone_from(&program.path);
+        submission.language = program.language(self.package);
         let described = self.expectations.apply(&mut submission, self.package.legacy)?;
+        submission.language.take_if(|language| is_evident(language, program));
         if partial && self.has_best_score {
             submission.score.get_or_insert(ScoreRule::Partial);
         }
@@ -79,6 +94,17 @@ impl Labeller<'_> {
                 Err(format!("`{label}` is not a known label; say what it expects in submissions.yaml"))
             }
         })
+    }
+}
+
+/// Whether the extensions already say `language`. Naming it would then only pin one standard or
+/// interpreter, against the choice of the contest or the user.
+fn is_evident(language: &str, program: &Program) -> bool {
+    match language {
+        "cpp" => program.is_all("cpp cc cxx c++"),
+        "c" => program.is_all("c"),
+        "python" => program.is_all("py py3") && !program.is_python2(),
+        _ => false,
     }
 }
 

@@ -1,6 +1,8 @@
 //! Tests of reading packages, on small ones written here.
 
-use std::os::unix::fs::symlink;
+mod contest;
+mod strays;
+
 use std::time::Duration;
 
 use tempfile::TempDir;
@@ -181,7 +183,8 @@ fn labels_follow_the_version() {
     assert_eq!(submission(&new, "run_time_error/a.py").rules[0].required, [Mle, Ole, Re]);
     assert_eq!(submission(&old, "mixed/a.c").rules[0].required, [Tle, Mle, Re]);
     assert!(submission(&old, "accepted/a.py").is_right());
-    let bounds = |problem: &Problem| problem.submissions.iter().filter(|it| it.bounds_time).count();
+    let bounds =
+        |problem: &Problem| problem.submissions.iter().filter(|it| !it.timed_tests.is_empty()).count();
     assert_eq!((bounds(&old), bounds(&new)), (1, 2));
     assert_eq!(unchecked(&old), ["submissions/mixed/b.c"]);
 }
@@ -209,8 +212,8 @@ gone: {authors: A}
     assert_eq!((&slow.permitted[..], &slow.required[..]), (&[Ac, Wa, Tle, Ole][..], &[Tle][..]));
     let right = submission(&problem, "accepted/b.py");
     assert_eq!(
-        (right.language.as_deref(), right.entry.as_deref(), right.bounds_time),
-        (Some("python"), Some("b"), false)
+        (right.language.as_deref(), right.entry.as_deref(), right.timed_tests.len()),
+        (None, Some("b"), 0)
     );
     let other = submission(&problem, "other/a.c");
     assert_eq!(other.score, Some(ScoreRule::Within(1.0..=2.0)));
@@ -248,6 +251,8 @@ fn unsupported_features_are_named() {
         ("problem_format_version: 2031-01", "x", "", "`2031-01` is not known"),
         ("", "data/secret/testdata.yaml", "grading: custom", "custom graders"),
         ("", "data/testdata.yaml", "grader_flags: always_accept", "`always_accept`"),
+        ("", "data/secret/test_group.yaml", "static_validation_score: 5", "static validation"),
+        ("type: [pass-fail, scoring]", "x", "", "either pass-fail or scoring"),
         ("", "static_validator/v.py", "", "static validators"),
         ("", limits::INI, "special_compare = float", "special_compare"),
     ] {
@@ -268,15 +273,27 @@ fn yaml_has_limits() {
 }
 
 #[test]
-fn links_stay_inside_the_package() {
-    let outside = folder([("x", "")]);
-    let linking = |target: &Path, name: &str| {
-        let folder = package("", "secret/1", &[("data/secret/2.ans", "")]);
-        symlink(target, folder.path().join("data/secret").join(name)).unwrap();
-        load_with(load, folder.path())
-    };
-    assert_eq!(names_of(&linking(Path::new("1.in"), "2.in").unwrap().0), ["secret/1", "secret/2"]);
-    assert_refused(linking(&outside.path().join("x"), "2.in"), "leaves the package");
-    assert_refused(linking(Path::new("gone"), "2.in"), "2.in");
-    assert_refused(linking(Path::new("."), "loop"), "folders deep");
+fn a_rule_for_some_tests_bounds_the_time_limit_on_those() {
+    let yaml = "\
+other/a.c: {secret/easy: {permitted: [AC]}, secret/hard: {required: [TLE]}}
+other/b.c: {secret/easy: {permitted: [AC], use_for_time_limit: false}}
+other/c.c: {secret/hard: {use_for_time_limit: lower}}
+other/d.c: {use_for_time_limit: upper}
+";
+    let names = ["a.c", "b.c", "c.c", "d.c"].map(|name| format!("submissions/other/{name}"));
+    let mut files = vec![("submissions/submissions.yaml", yaml)];
+    files.extend(names.iter().map(|name| (name.as_str(), "")));
+    let (problem, _) = loaded(MODERN, "secret/easy/1 secret/hard/1", &files).unwrap();
+    let timed: Vec<&[usize]> = problem.submissions.iter().map(|it| &it.timed_tests[..]).collect();
+    assert_eq!(timed, [&[0][..], &[], &[1], &[]]);
+    assert!(!submission(&problem, "other/c.c").rules[1].permitted.contains(&Tle));
+    assert_eq!(submission(&problem, "other/d.c").rules[1].required, [Tle]);
+}
+
+#[test]
+fn limits_follow_the_version_or_are_named() {
+    assert!(!simple("", &[]).unwrap().limits.shared_output);
+    let (problem, warnings) = loaded(&format!("{MODERN}limits: {{code: 1}}"), "secret/1", &[]).unwrap();
+    assert!(problem.limits.shared_output);
+    assert!(warnings.contains("`code` is not applied"), "{warnings}");
 }

@@ -1,30 +1,18 @@
 //! Finds a package's output and input validators.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::super::label::entries;
 use super::super::model::{Problem, ProgramFile};
 use super::limits::{INI, ini_value};
 use super::package::Package;
+use super::programs::{self, Program};
 use crate::check::{Checker, Protocol};
 use crate::error::{Error, Result};
 
-fn program(path: PathBuf) -> ProgramFile {
-    ProgramFile::new(path, Protocol::Kattis)
-}
+pub const INPUT_FOLDERS: [&str; 2] = ["input_validators", "input_format_validators"];
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|extension| extensions.iter().any(|it| extension == *it)) && !path.is_dir()
-}
-
-/// The programs in a folder of programs, less the headers and notes that lie beside them.
-pub fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths = entries(folder)?;
-    paths.retain(|path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        !name.starts_with('-') && name != "README" && !has_extension(path, &["h", "hpp", "md", "txt", "yaml"])
-    });
-    Ok(paths)
+fn validator(package: &Package, program: Program) -> ProgramFile {
+    ProgramFile { language: program.language(package), ..ProgramFile::new(program.path, Protocol::Kattis) }
 }
 
 /// Sets the checker, or the interactor.
@@ -41,7 +29,8 @@ pub fn apply_output(package: &Package, problem: &mut Problem) -> Result<()> {
             )));
         }
     }
-    let mut programs: Vec<ProgramFile> = paths.into_iter().map(program).collect();
+    let read = |path: &PathBuf| Ok(validator(package, Program::read(package, path)?));
+    let mut programs: Vec<ProgramFile> = paths.iter().map(read).collect::<Result<_>>()?;
     problem.checker = match programs.len() {
         0 if package.interactive || package.validation_has("custom") => {
             let place = if package.legacy { "output_validators" } else { "output_validator" };
@@ -61,42 +50,56 @@ pub fn apply_output(package: &Package, problem: &mut Problem) -> Result<()> {
 }
 
 fn output_validators(package: &Package) -> Result<Vec<PathBuf>> {
-    let single = package.folder.join("output_validator");
-    let (own, several) = (programs_in(&single)?, programs_in(&package.folder.join("output_validators"))?);
+    let [single, several] = ["output_validator", "output_validators"].map(|name| package.folder.join(name));
+    let own = programs::single_program(package, &single)?;
+    let listed = programs::validators_in(package, &several)?;
     let warn = |message: &str| package.events.warn(format!("{}: {message}", package.folder.display()));
     let declared = package.interactive || package.validation_has("custom");
-    let by_default = package.validation_has("default") || (package.legacy && own.is_empty());
+    let by_default = package.validation_has("default") || (package.legacy && own.is_none());
     if !declared && by_default {
-        if !own.is_empty() || !several.is_empty() {
-            warn("the output validator is not used, since problem.yaml does not say `validation: custom`");
+        if own.is_some() || !listed.is_empty() {
+            let folder = if own.is_some() { "output_validator" } else { "output_validators" };
+            warn(&format!("{folder}/ is not used, since problem.yaml does not say `validation: custom`"));
         }
         return Ok(Vec::new());
     }
-    if own.is_empty() || (package.legacy && !several.is_empty()) {
-        if !package.legacy && !several.is_empty() {
-            warn("output_validators/ belongs to the legacy format, and is read as it would be there");
+    if listed.is_empty() || (own.is_some() && !package.legacy) {
+        if !listed.is_empty() {
+            warn("output_validators/ is ignored, since there is an output_validator/");
         }
-        return Ok(several);
+        package.links.check(&single)?;
+        return Ok(own.into_iter().collect());
     }
-    Ok(match &own[..] {
-        [nested] if nested.is_dir() => own,
-        _ => vec![single],
-    })
+    if own.is_some() {
+        warn("output_validator/ is ignored, since this legacy package has output_validators/");
+    } else if !package.legacy {
+        warn("output_validators/ belongs to the legacy format, and is read as it would be there");
+    }
+    package.links.check(&several)?;
+    Ok(listed)
 }
 
 pub fn apply_input(package: &Package, problem: &mut Problem) -> Result<()> {
-    for folder in ["input_validators", "input_format_validators"] {
-        for path in programs_in(&package.folder.join(folder))? {
-            let scripts = if path.is_dir() { programs_in(&path)? } else { vec![path.clone()] };
-            let all_are =
-                |extension| !scripts.is_empty() && scripts.iter().all(|it| has_extension(it, &[extension]));
+    for folder in INPUT_FOLDERS.map(|name| package.folder.join(name)) {
+        if let Err(error) = package.links.check(&folder) {
+            package.leave_out(&folder, &error, problem);
+            continue;
+        }
+        for path in programs::validators_in(package, &folder)? {
+            let program = match Program::read(package, &path) {
+                Ok(program) => program,
+                Err(error) => {
+                    package.leave_out(&path, &error, problem);
+                    continue;
+                }
+            };
             let foreign = [("ctd", "Checktestdata"), ("viva", "VIVA")];
-            match foreign.into_iter().find(|(extension, _)| all_are(extension)) {
+            match foreign.into_iter().find(|(extension, _)| program.is_all(extension)) {
                 Some((extension, name)) => {
                     let reason = format!("{name} (.{extension}) validators are not supported");
                     problem.unchecked.push((package.shown(&path), reason));
                 }
-                None => problem.validators.push(program(path)),
+                None => problem.validators.push(validator(package, program)),
             }
         }
     }
