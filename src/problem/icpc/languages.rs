@@ -81,11 +81,11 @@ pub fn choices(
             |entry: &&Entry| entry.extensions.contains(extension) && !(entry.is_python2 && extension == "py");
         let Some(entry) = entries.iter().find(claims) else { continue };
         let Some(wanted) = entry.language(ours, usual) else {
-            unapplied.extend(usual.map(|usual| format!("{} for {}", entry.tools.join(" and "), usual.name)));
+            unapplied
+                .extend(usual.map(|usual| format!("{} for {}", entry.tools.join(" and "), usual.family())));
             continue;
         };
-        let family_name = ours.find(wanted.family()).map_or(&wanted.name, |family| &family.name);
-        unapplied.extend(entry.unapplied_flags(wanted).map(|flag| format!("{flag} for {family_name}")));
+        unapplied.extend(entry.unapplied_flags(wanted).map(|flag| format!("{flag} for {}", wanted.family())));
         match usual {
             Some(usual) if usual.id == wanted.id => {}
             Some(usual) if usual.tool != wanted.tool && !is_installed(wanted) => events.warn(format!(

@@ -95,6 +95,13 @@ pub fn submissions_in(package: &Package, folder: &Path) -> Result<Vec<PathBuf>> 
     Ok(at_least(package, classified(package, folder)?, Kind::Unknown))
 }
 
+/// The programs that lie beside the labels' folders.
+pub fn unlabelled_in(package: &Package, folder: &Path) -> Result<Vec<PathBuf>> {
+    let files = package.entries(folder)?.into_iter().filter(|path| !path.is_dir());
+    let found = files.map(|path| (path.clone(), kind_of(package, &path))).collect();
+    Ok(at_least(package, found, Kind::Unknown))
+}
+
 /// The validators in a folder of validators. A file of unknown kind counts only if there is no other.
 pub fn validators_in(package: &Package, folder: &Path) -> Result<Vec<PathBuf>> {
     let found = classified(package, folder)?;

@@ -42,14 +42,14 @@ pub fn apply(package: &Package, tests: &[Test], scoring: &Scoring, problem: &mut
     let expectations = Expectations::read(&settings, tests, package.events)?;
     let labeller = Labeller { package, expectations, has_best_score };
     let mut names = Vec::new();
-    for folder in programs::submissions_in(package, &top)? {
+    for stray in programs::unlabelled_in(package, &top)? {
+        let reason = "it has no label; move it into a folder such as accepted";
+        problem.unchecked.push((package.shown(&stray), reason.into()));
+    }
+    for folder in package.entries(&top)?.into_iter().filter(|path| path.is_dir()) {
         if let Err(error) = package.links.check(&folder) {
             package.leave_out(&folder, &error, problem);
             continue;
-        }
-        if !folder.is_dir() {
-            let reason = "it has no label; move it into a folder such as accepted";
-            problem.unchecked.push((package.shown(&folder), reason.into()));
         }
         let label = folder.file_name().unwrap_or_default().to_string_lossy();
         for path in programs::submissions_in(package, &folder)? {

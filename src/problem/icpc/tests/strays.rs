@@ -50,7 +50,11 @@ fn whatever_is_ignored_is_named() {
         let (problem, warnings) = loaded("", "secret/1", &[(file, "")]).unwrap();
         assert!(warnings.contains(named) && problem.submissions.is_empty(), "{file}: {warnings}");
     }
-    let expected = [("statement/problem.en.md", ""), ("static_validator/.gitkeep", "")];
+    let expected = [
+        ("statement/problem.en.md", ""),
+        ("static_validator/.gitkeep", ""),
+        ("submissions/rejected/.gitkeep", ""),
+    ];
     assert_eq!(loaded("", "secret/1", &expected).unwrap().1, "");
 }
 
