@@ -50,6 +50,16 @@ impl Blob {
         Ok(Self::Path(Arc::new(path.to_owned())))
     }
 
+    /// What `write` writes: in memory if it is short, else in a temporary file.
+    pub fn written_by(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Self> {
+        let mut sink = io::BufWriter::new(tempfile::spooled_tempfile(32 * SMALL as usize));
+        write(&mut sink)?;
+        Ok(match sink.into_inner()?.into_inner() {
+            tempfile::SpooledData::InMemory(bytes) => bytes.into_inner().into(),
+            tempfile::SpooledData::OnDisk(file) => Self::Spilled(Arc::new(file)),
+        })
+    }
+
     /// Moves large contents out of memory, for a blob that will be kept among many.
     pub fn parked(self) -> io::Result<Self> {
         match &self {

@@ -19,6 +19,7 @@ mod sandbox;
 mod search;
 mod suite;
 mod text;
+mod transcode;
 mod units;
 mod verify;
 

@@ -1,6 +1,6 @@
 //! Text as people save it, and untrusted bytes as text that is safe to show.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 use std::path::Path;
 use std::str::FromStr;
 
@@ -32,25 +32,63 @@ impl FromStr for Encoding {
     }
 }
 
+impl fmt::Display for Encoding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.filter(|stated| *stated != EUC_KR).map_or("CP949", |stated| stated.name()))
+    }
+}
+
 impl Encoding {
     pub fn is_stated(self) -> bool {
         self.0.is_some()
     }
 
+    /// This one if it was stated, else the other.
+    pub fn or(self, other: Self) -> Self {
+        Self(self.0.or(other.0))
+    }
+
+    pub fn codec(self) -> &'static encoding_rs::Encoding {
+        self.0.unwrap_or(EUC_KR)
+    }
+
     /// The text without its BOM, and with every line ended by LF.
     pub fn decode(self, bytes: &[u8]) -> String {
-        let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { self.0.unwrap_or(EUC_KR) };
-        encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+        let codec = if is_utf8(bytes) { UTF_8 } else { self.codec() };
+        codec.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    }
+
+    /// Reads a file that a person wrote.
+    pub fn read(self, path: &Path, limit: ByteSize) -> Result<String> {
+        Ok(self.decode(&read_bytes(path, limit)?))
+    }
+
+    /// What to tell the user when `file`, which is not UTF-8, took part in a rejection.
+    pub fn hint(self, file: &str) -> String {
+        match self.0 {
+            Some(_) => format!("{file} is not UTF-8, and was read as {self} because of --encoding"),
+            None => format!("{file} is not UTF-8; name its encoding with --encoding, such as cp949 or gbk"),
+        }
     }
 }
 
+/// NUL is no part of a text, and it is all that sets UTF-16 apart when the characters are ASCII.
+pub fn is_utf8(bytes: &[u8]) -> bool {
+    str::from_utf8(bytes).is_ok() && !bytes.contains(&0)
+}
+
+pub fn has_bom(bytes: &[u8]) -> bool {
+    encoding_rs::Encoding::for_bom(bytes).is_some()
+}
+
+/// [`Encoding::decode`] for a file that `--encoding` does not concern, such as one that a program wrote.
 pub fn decode(bytes: &[u8]) -> String {
     Encoding::default().decode(bytes)
 }
 
-/// Reads a file that a person wrote.
+/// [`Encoding::read`] for a file that `--encoding` does not concern.
 pub fn read(path: &Path, limit: ByteSize) -> Result<String> {
-    Ok(decode(&read_bytes(path, limit)?))
+    Encoding::default().read(path, limit)
 }
 
 /// Reads a file or pipe, refusing one that is larger than `limit` or endless.
@@ -147,6 +185,15 @@ mod tests {
         for bytes in files {
             assert_eq!(decode(&bytes), text);
         }
+    }
+
+    #[test]
+    fn a_stated_encoding_applies_only_to_what_is_not_utf8() {
+        let gbk: Encoding = "cp936".parse().unwrap();
+        assert_eq!(gbk.decode(b"\xc5\xbc\xca\xfd"), "偶数");
+        assert_eq!(gbk.decode("수빈".as_bytes()), "수빈");
+        assert_eq!("UTF-16LE".parse::<Encoding>().unwrap().decode(b"4\x002\x00"), "42");
+        assert!("klingon".parse::<Encoding>().is_err());
     }
 
     #[test]

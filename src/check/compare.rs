@@ -39,6 +39,9 @@ impl Comparison {
     pub const TOKENS: Self =
         Self::Tokens(TokenRules { ignore_case: false, exact_spacing: false, absolute: None, relative: None });
 
+    pub const WORDS: Self =
+        Self::Tokens(TokenRules { ignore_case: true, exact_spacing: false, absolute: None, relative: None });
+
     pub fn float(tolerance: f64) -> Self {
         Self::Tokens(TokenRules {
             absolute: Some(tolerance),

@@ -2,56 +2,26 @@
 
 mod compare;
 mod cursor;
+mod decision;
 mod diff;
 mod interaction;
+mod protocol;
 mod tool;
 
-use serde::{Deserialize, Serialize};
-
 pub use compare::Comparison;
+pub use decision::{Case, Decision, Ruling, Score};
 pub use interaction::{Interaction, interact};
-pub use tool::{Protocol, Tool, last_lines};
+pub use protocol::Protocol;
+pub use tool::{Tool, add_files, last_lines};
 
 use crate::blob::Blob;
 use crate::error::{Context, Error, Result};
 use crate::program::Host;
-use crate::text;
+use crate::text::{self, Encoding};
+use crate::transcode;
 
-/// What a checker is told about a test.
-pub struct Case<'a> {
-    pub input: &'a Blob,
-    pub answer: &'a Blob,
-    /// The test's output validator flags, in an ICPC package.
-    pub flags: &'a [String],
-    /// The points that a testlib checker gives a wholly right output.
-    pub full_points: Option<f64>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Decision {
-    Accepted(Option<Score>),
-    Wrong {
-        message: String,
-        diff: String,
-        /// What a partly right output earns.
-        award: Option<Score>,
-    },
-}
-
-impl Decision {
-    fn wrong(message: String) -> Self {
-        Self::Wrong { message, diff: String::new(), award: None }
-    }
-}
-
-/// What a Kattis checker awards.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Score {
-    Points(f64),
-    /// A part, from 0 to 1, of what the test is worth.
-    Share(f64),
-}
+/// Completes "cannot ..." in an error.
+const READING: &str = "read the test or the output";
 
 /// Given input and output: an error for a bad input, else whether the output is right.
 pub type BuiltinCheck = fn(&[u8], &[u8]) -> Result<Result<(), String>, String>;
@@ -84,43 +54,74 @@ impl<P> Checker<P> {
 }
 
 impl Checker {
-    pub fn check(&self, host: &Host, case: &Case, output: &Blob) -> Result<Decision> {
-        const READING: &str = "read the test or the output";
-        let decision = match self {
+    /// Judges the bytes as they are. If that rejects, and only one of answer and output is UTF-8, the
+    /// other is converted from `encoding` and they are judged again.
+    pub fn check(&self, host: &Host, case: &Case, output: &Blob, encoding: Encoding) -> Result<Decision> {
+        let as_they_are = self.check_bytes(host, case, output);
+        if as_they_are.as_ref().is_ok_and(Decision::is_accepted) {
+            return as_they_are;
+        }
+        if case.saved_answer.is_some() && case.saved_answer == Some(output.hash().doing(READING)?) {
+            return self.check_bytes(host, case, case.answer);
+        }
+        let is_utf8 = |blob| transcode::is_utf8(blob).doing(READING);
+        let converted = |blob: &Blob| -> Result<Blob> {
+            Ok(transcode::to_utf8(blob, encoding).doing(READING)?.unwrap_or_else(|| blob.clone()))
+        };
+        let as_text = match (is_utf8(case.answer)?, is_utf8(output)?) {
+            (false, true) => {
+                self.check_bytes(host, &Case { answer: &converted(case.answer)?, ..*case }, output)
+            }
+            (true, false) => self.check_bytes(host, case, &converted(output)?),
+            _ => return as_they_are,
+        };
+        // Stray bytes in an output are best shown as they were printed.
+        let shows_bytes = is_utf8(case.answer)? && !encoding.is_stated();
+        match as_text {
+            Ok(decision) if decision.is_accepted() || !shows_bytes => Ok(decision),
+            _ => as_they_are,
+        }
+    }
+
+    fn check_bytes(&self, host: &Host, case: &Case, output: &Blob) -> Result<Decision> {
+        let mut decision = match self {
             Self::Compare(comparison) => return compare(*comparison, case.answer, output).doing(READING),
             Self::IcpcDefault => {
                 let comparison = Comparison::from_icpc_flags(case.flags).map_err(Error::judge)?;
                 return compare(comparison, case.answer, output).doing(READING);
             }
-            Self::Builtin(check) => {
-                match check(&case.input.bytes().doing(READING)?, &output.bytes().doing(READING)?) {
-                    Ok(Ok(())) => Decision::Accepted(None),
-                    Ok(Err(reason)) => Decision::wrong(text::visible(reason.as_bytes(), 200)),
-                    Err(cause) => {
-                        return Err(Error::judge(format!(
-                            "the built-in checker cannot read the input: {cause}"
-                        )));
-                    }
-                }
-            }
-            Self::Programs(tools) => {
-                tools.iter().try_fold(Decision::Accepted(None), |so_far, tool| match so_far {
-                    Decision::Accepted(_) => tool.check(host, case, output),
-                    wrong => Ok(wrong),
-                })?
-            }
+            Self::Builtin(check) => ask_builtin(*check, case.input, output)?,
+            Self::Programs(tools) => ask_programs(tools, host, case, output)?,
         };
-        Ok(match decision {
-            Decision::Wrong { message, award, .. } => {
-                Decision::Wrong { message, award, diff: diff::heads(case.answer, output).doing(READING)? }
-            }
-            accepted => accepted,
-        })
+        if let Ruling::Wrong { diff, .. } = &mut decision.ruling {
+            *diff = diff::heads(case.answer, output).doing(READING)?;
+        }
+        Ok(decision)
     }
 }
 
 fn compare(comparison: Comparison, answer: &Blob, output: &Blob) -> std::io::Result<Decision> {
-    let Some(mismatch) = comparison.mismatch(answer, output)? else { return Ok(Decision::Accepted(None)) };
+    let Some(mismatch) = comparison.mismatch(answer, output)? else { return Ok(Decision::accepted()) };
     let (message, diff) = diff::explain(comparison, answer, output, mismatch)?;
-    Ok(Decision::Wrong { message, diff, award: None })
+    Ok(Ruling::Wrong { message, diff }.into())
+}
+
+fn ask_builtin(check: BuiltinCheck, input: &Blob, output: &Blob) -> Result<Decision> {
+    match check(&input.bytes().doing(READING)?, &output.bytes().doing(READING)?) {
+        Ok(Ok(())) => Ok(Decision::accepted()),
+        Ok(Err(reason)) => Ok(Decision::wrong(text::visible(reason.as_bytes(), 200))),
+        Err(cause) => Err(Error::judge(format!("the built-in checker cannot read the input: {cause}"))),
+    }
+}
+
+/// The first rejection, else the last program's decision.
+fn ask_programs(tools: &[Tool], host: &Host, case: &Case, output: &Blob) -> Result<Decision> {
+    let mut decision = Decision::accepted();
+    for tool in tools {
+        decision = tool.check(host, case, output)?;
+        if !decision.is_accepted() {
+            break;
+        }
+    }
+    Ok(decision)
 }

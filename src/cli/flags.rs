@@ -50,6 +50,15 @@ fn extension_and_language(text: &str) -> Result<(String, String), String> {
 }
 
 impl Global {
+    /// The flags that change how programs are built and files are read.
+    pub fn as_flags(&self) -> Vec<String> {
+        let languages = self.languages.iter().map(|file| format!("--languages={}", file.display()));
+        let uses = self.uses.iter().map(|(extension, language)| format!("--use={extension}={language}"));
+        let includes = self.includes.iter().map(|folder| format!("--include={}", folder.display()));
+        let encoding = self.encoding.map(|encoding| format!("--encoding={encoding}"));
+        languages.chain(uses).chain(includes).chain(encoding).collect()
+    }
+
     pub fn host(&self) -> Result<Host> {
         self.host_defaulting_to(Mode::Auto)
     }
@@ -93,7 +102,7 @@ pub struct Overrides {
     /// Give slower languages no extra time or memory
     #[arg(long)]
     no_allowance: bool,
-    /// lines, tokens, exact, float=1e-6, or a checker program
+    /// lines, tokens, words, exact, float=1e-6, or a checker program
     #[arg(long)]
     checker: Option<String>,
     /// The protocol of a checker program [default: testlib]
@@ -116,7 +125,7 @@ impl Overrides {
         limits.processes = self.processes.unwrap_or(limits.processes);
         problem.allowances &= !self.no_allowance;
         if let Some(name) = &self.checker {
-            problem.checker = self.checker(name)?;
+            (problem.checker, problem.checker_stated) = (self.checker(name)?, true);
         }
         Ok(problem)
     }
@@ -135,7 +144,7 @@ impl Overrides {
             .or_else(|| file.path.exists().then(|| Checker::Programs(vec![file])))
             .ok_or_else(|| {
                 Error::usage(format!(
-                    "`{name}` is not a checker; give lines, tokens, exact, float=1e-6 or a program's path"
+                    "`{name}` is not a checker; give lines, tokens, words, exact, float=1e-6 or a program's path"
                 ))
             })
     }

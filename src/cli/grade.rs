@@ -11,6 +11,7 @@ use crate::problem::{Problem, Scoring, Test, Tests, Verdict};
 use crate::report::{Format, Results};
 use crate::sandbox::{self, Isolation, Mode};
 use crate::suite::{Jury, Suite};
+use crate::verify;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -94,6 +95,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
         let words = [
             &words[..],
             &arguments.overrides.as_flags(),
+            &global.as_flags(),
             &Vec::from_iter(language.map(|name| format!("--lang={name}"))),
         ]
         .concat();
@@ -137,5 +139,7 @@ fn grade(jury: &Jury, arguments: &Arguments, entrants: &[Entrant]) -> Result<Gra
         (None, Some(name)) => Suite::open(jury)?.only(name)?,
         (None, None) => Suite::open(jury)?,
     };
-    Ok(judge::grade(&Judge::new(jury, limits)?, &suite, entrants, arguments.shard))
+    let judge = Judge::new(jury, limits)?;
+    verify::warn_of_a_lax_checker(jury, &suite);
+    Ok(judge::grade(&judge, &suite, entrants, arguments.shard))
 }

@@ -27,7 +27,11 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     let host = global.host()?;
     let problem = locate(&host, &arguments.problem)?.load(&host)?;
-    let statement = text::read(&problem.folder.join("statement.md"), ByteSize::mib(1)).unwrap_or_default();
+    let statement = host
+        .encoding
+        .or(problem.encoding)
+        .read(&problem.folder.join("statement.md"), ByteSize::mib(1))
+        .unwrap_or_default();
     let (wording, samples): (&[String], Vec<(&String, Blob, Blob)>) = match &problem.tests {
         Tests::Planned(plan) => {
             let samples = plan.pinned.iter().filter(|case| case.sample);
@@ -49,7 +53,7 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
                 .collect(),
         ),
     };
-    let whole = |blob: &Blob| String::from_utf8_lossy(&blob.bytes().unwrap_or_default()).into_owned();
+    let whole = |blob: &Blob| host.encoding.or(problem.encoding).decode(&blob.bytes().unwrap_or_default());
     let mut body = list::summary(&problem);
     body["statement"] = json!(statement);
     body["samples"] = samples
@@ -71,8 +75,8 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
         for (name, input, output) in &samples {
             parts.push(format!(
                 "{name}\n{}{}",
-                labelled("  input   ", &excerpt(input, 30, 200)),
-                labelled("  output  ", &excerpt(output, 30, 200))
+                labelled("  input   ", &excerpt(&whole(input).into_bytes().into(), 30, 200)),
+                labelled("  output  ", &excerpt(&whole(output).into_bytes().into(), 30, 200))
             ));
         }
         parts

@@ -49,7 +49,7 @@ pub fn read(file: &Path) -> Result<Vec<u8>> {
 /// An input that the user typed or saved, tidied and valid.
 pub fn read_input(jury: &Jury, file: &Path) -> Result<Blob> {
     let invalid = |cause: String| Error::usage(format!("the input is not valid: {cause}"));
-    let typed = typed_input(&text::decode(&read(file)?), jury.problem.format.as_ref());
+    let typed = typed_input(&jury.encoding().decode(&read(file)?), jury.problem.format.as_ref());
     let input = Blob::from(typed.map_err(|violation| invalid(violation.to_string()))?);
-    jury.validators_complaint(&input, &[])?.map_or(Ok(input), |complaint| Err(invalid(complaint)))
+    jury.validators_complaint(&input)?.map_or(Ok(input), |complaint| Err(invalid(complaint)))
 }

@@ -88,7 +88,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
     let found = stress.counterexample.as_ref();
     let replay = found
         .filter(|_| arguments.output.is_human())
-        .map(|found| replay(&host, &arguments, found))
+        .map(|found| replay(&host, &arguments, global, found))
         .transpose()?;
     arguments
         .output
@@ -103,7 +103,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
 }
 
 /// A command that runs the counterexample again. A long input is kept in the cache for it.
-fn replay(host: &Host, arguments: &Arguments, found: &Counterexample) -> Result<String> {
+fn replay(host: &Host, arguments: &Arguments, global: &Global, found: &Counterexample) -> Result<String> {
     let simple = found.bytes.len() <= 120
         && found.bytes.iter().all(|byte| byte.is_ascii_alphanumeric() || b" \n.-+#*()".contains(byte));
     let (feed, file) = if simple {
@@ -130,5 +130,6 @@ fn replay(host: &Host, arguments: &Arguments, found: &Counterexample) -> Result<
     words.extend(
         arguments.lang.iter().map(|name| format!("--lang={name}")).chain(arguments.overrides.as_flags()),
     );
+    words.extend(global.as_flags());
     Ok(feed + &command_line(words.iter().map(String::as_str)))
 }

@@ -36,7 +36,7 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     for file in &arguments.files {
         let name = if file.as_os_str() == "-" { "stdin".into() } else { file.to_string_lossy() };
         let (outcome, complaint) = match super::solve::read(file) {
-            Ok(bytes) => (Exit::Rejected, jury.complaint(&bytes.into(), &[])?),
+            Ok(bytes) => (Exit::Rejected, jury.complaint(&bytes.into())?),
             Err(error) => (error.exit, Some(error.message)),
         };
         exit = exit.max(if complaint.is_some() { outcome } else { Exit::Success });

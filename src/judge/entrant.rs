@@ -1,6 +1,8 @@
 //! The submissions to grade, as the user named them or as a class's folder holds them.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::error::{Context, Error, Result};
 use crate::problem::{Labelled, Problem, Verdict, entries};
@@ -12,6 +14,12 @@ pub struct Entrant {
     pub origin: Origin,
     /// Tests after the first with one of these verdicts are not run.
     pub stop_at: Vec<Verdict>,
+    /// Tests are not run once an earlier failure has cost all that they could earn.
+    pub only_for_score: bool,
+    /// Texts to look for in the checker's messages.
+    pub sought: Vec<String>,
+    /// The real paths of all submissions that are graded together.
+    pub entries: Arc<HashSet<PathBuf>>,
 }
 
 pub enum Origin {
@@ -28,7 +36,14 @@ pub enum Origin {
 
 impl Entrant {
     pub fn new(name: String, origin: Origin) -> Self {
-        Self { name, origin, stop_at: Vec::new() }
+        Self {
+            name,
+            origin,
+            stop_at: Vec::new(),
+            only_for_score: false,
+            sought: Vec::new(),
+            entries: Arc::default(),
+        }
     }
 
     pub fn handed_in(name: String, path: &Path, language: Option<&str>) -> Self {
@@ -64,10 +79,19 @@ impl Entrant {
             Origin::Source(source) => source.clone(),
             Origin::Path { path, language, entry, trusted } => {
                 let (language, entry) = (language.as_deref(), entry.as_deref());
-                jury.solution(path, Reading { language, entry, trusted: *trusted, ..Reading::default() })?
+                jury.solution(
+                    path,
+                    Reading {
+                        language,
+                        entry,
+                        trusted: *trusted,
+                        entries: Some(&self.entries),
+                        ..Reading::default()
+                    },
+                )?
             }
         };
-        let id = if source.language.id == "pypy" { "python" } else { &source.language.id };
+        let id = source.language.family();
         match &jury.problem.languages {
             Some(allowed)
                 if id != EXECUTABLE && !allowed.iter().any(|it| it == id || *it == source.language.id) =>
@@ -86,11 +110,14 @@ impl Entrant {
 
 /// Each file is a submission, and so is each entry of a folder, unless folders are taken `whole`.
 pub fn entrants(host: &Host, paths: &[PathBuf], language: Option<&str>, whole: bool) -> Result<Vec<Entrant>> {
-    let mut entrants = Vec::new();
+    let (mut entrants, mut real_paths) = (Vec::new(), HashSet::new());
     for path in paths {
         host.sandbox.keep_secret(path);
         if whole || !path.is_dir() {
             entrants.push(Entrant::handed_in(path.to_string_lossy().into(), path, language));
+            real_paths.extend(path.canonicalize());
+            // The folder that holds a named file may be its author's own.
+            real_paths.extend(path.canonicalize().ok().and_then(|real| Some(real.parent()?.to_owned())));
             continue;
         }
         let class = path.canonicalize().reading(path)?;
@@ -101,31 +128,29 @@ pub fn entrants(host: &Host, paths: &[PathBuf], language: Option<&str>, whole: b
         for member in members {
             let name = if paths.len() == 1 { member.strip_prefix(path).unwrap_or(&member) } else { &member };
             let name = name.to_string_lossy().into_owned();
-            entrants.push(
-                if member
-                    .canonicalize()
-                    .is_ok_and(|real| real != class.join(member.file_name().unwrap_or_default()))
-                {
-                    // It could lead to the answers or to somebody else's solution.
-                    Entrant::new(
-                        name,
-                        Origin::Stray("a symbolic link, which is not followed in a class".into()),
-                    )
-                } else if is_program(&member, &host.languages) {
-                    Entrant::handed_in(name, &member, language)
-                } else if member
-                    .extension()
-                    .is_some_and(|extension| ["zip", "7z", "gz", "tar"].iter().any(|it| extension == *it))
-                {
-                    Entrant::new(name, Origin::Stray("an archive; unpack it into a folder".into()))
-                } else {
-                    Entrant::new(
-                        name,
-                        Origin::Stray("not a program in a known language (--languages adds others)".into()),
-                    )
-                },
-            );
+            real_paths.insert(class.join(member.file_name().unwrap_or_default()));
+            entrants.push(match why_stray(host, &member) {
+                Some(reason) => Entrant::new(name, Origin::Stray(reason.into())),
+                None => Entrant::handed_in(name, &member, language),
+            });
         }
     }
+    let entries = Arc::new(real_paths);
+    entrants.iter_mut().for_each(|entrant| entrant.entries = Arc::clone(&entries));
     Ok(entrants)
+}
+
+/// Why an entry of a class is no submission, if it is none.
+fn why_stray(host: &Host, member: &Path) -> Option<&'static str> {
+    let extension = member.extension().unwrap_or_default();
+    if member.is_symlink() {
+        // It could lead to the answers or to somebody else's solution.
+        Some("a symbolic link, which is not followed in a class")
+    } else if is_program(member, &host.languages) {
+        None
+    } else if ["zip", "7z", "gz", "tar"].iter().any(|archive| extension == *archive) {
+        Some("an archive; unpack it into a folder")
+    } else {
+        Some("not a program in a known language (--languages adds others)")
+    }
 }

@@ -1,6 +1,6 @@
 //! The results of grading, as `--format json` prints them and `merge` reads them.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::shard::Shard;
 use crate::check::Score;
@@ -28,6 +28,9 @@ pub struct SubmissionResult {
     pub title: String,
     /// As the user named it; in a class, its name in the folder.
     pub submission: String,
+    /// The path of the file that was started.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub file: String,
     /// The language's id; empty if it has none.
     pub language: String,
     #[serde(default)]
@@ -49,13 +52,24 @@ pub struct SubmissionResult {
     pub unrunnable: bool,
     /// The compiler's message, or the first failing test's.
     pub message: String,
-    #[serde(serialize_with = "crate::problem::whole_if_possible")]
-    pub score: f64,
+    /// What may lie behind a rejection, beside a fault in the program.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<String>,
+    /// `None` if the judge failed or the submission cannot be run.
+    #[serde(serialize_with = "whole_or_null")]
+    pub score: Option<f64>,
     #[serde(serialize_with = "crate::problem::whole_if_possible")]
     pub max_score: f64,
     pub groups: Vec<GroupScore>,
     /// Every test in order, or none if the submission was skipped or did not compile.
     pub tests: Vec<TestResult>,
+}
+
+fn whole_or_null<S: Serializer>(score: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
+    match score {
+        Some(score) => crate::problem::whole_if_possible(score, serializer),
+        None => serializer.serialize_none(),
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -97,6 +111,9 @@ pub struct TestResult {
     pub stderr: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub award: Option<Score>,
+    /// Those of the texts that `verify` seeks which the checker's message holds.
+    #[serde(skip)]
+    pub found: Vec<String>,
 }
 
 impl TestResult {
@@ -108,6 +125,31 @@ impl TestResult {
 impl SubmissionResult {
     pub fn passed(&self) -> usize {
         self.tests.iter().filter(|test| test.verdict == Some(Verdict::Ac)).count()
+    }
+
+    /// The score, if it may stand as a grade.
+    pub fn grade(&self) -> Option<f64> {
+        self.score.filter(|_| self.verdict.is_some_and(|verdict| verdict != Verdict::Je))
+    }
+
+    /// Records that the judge failed, which leaves the submission without a score.
+    pub fn fail(&mut self, message: String) {
+        (self.verdict, self.message) = (Some(Verdict::Je), message);
+        self.withhold_score();
+    }
+
+    pub fn withhold_score(&mut self) {
+        self.score = None;
+        self.groups.clear();
+    }
+
+    /// Each test's verdict and award, with every test that is `open` taken as accepted.
+    pub fn outcomes(&self, open: impl Fn(&TestResult) -> bool) -> Vec<Option<(Verdict, Option<Score>)>> {
+        let outcome = |test: &TestResult| match open(test) {
+            true => Some((Verdict::Ac, None)),
+            false => test.verdict.map(|verdict| (verdict, test.award)),
+        };
+        self.tests.iter().map(outcome).collect()
     }
 
     pub fn first_failure(&self) -> Option<&TestResult> {
@@ -125,18 +167,23 @@ impl SubmissionResult {
     /// Works out verdict, message and score from the tests. A test that was not run earns nothing, and
     /// leaves the verdict open unless an earlier one failed.
     pub fn conclude(&mut self, scoring: &Scoring) {
-        let outcomes: Vec<_> =
-            self.tests.iter().map(|test| test.verdict.map(|verdict| (verdict, test.award))).collect();
         let deciding = self.tests.iter().find(|test| test.verdict != Some(Verdict::Ac));
         (self.verdict, self.skipped, self.message) = match deciding {
             Some(test) => (test.verdict, test.skipped.clone(), test.message.clone()),
             None => (Some(Verdict::Ac), None, String::new()),
         };
-        match scoring.tally(&outcomes) {
-            Ok(tally) => {
-                (self.score, self.max_score, self.groups) = (tally.score, tally.max_score, tally.groups)
+        let tally = match scoring.tally(&self.outcomes(|_| false)) {
+            Ok(tally) => tally,
+            Err(fault) => return self.fail(fault),
+        };
+        (self.score, self.max_score, self.groups) = (Some(tally.score), tally.max_score, tally.groups);
+        // A test on which the judge failed might have been passed.
+        let is_unknown = |test: &TestResult| test.verdict == Some(Verdict::Je);
+        if self.tests.iter().any(is_unknown) {
+            let at_best = scoring.tally(&self.outcomes(is_unknown)).map(|tally| tally.score);
+            if self.verdict == Some(Verdict::Je) || at_best != Ok(tally.score) {
+                self.withhold_score();
             }
-            Err(fault) => (self.verdict, self.message) = (Some(Verdict::Je), fault),
         }
     }
 

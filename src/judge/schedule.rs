@@ -11,6 +11,7 @@ use crate::error::{Error, Exit};
 use crate::problem::{Problem, Scoring, Verdict};
 use crate::sandbox::{Isolation, Limits, interrupted};
 use crate::suite::Suite;
+use crate::transcode;
 
 const INTERRUPTED: &str = "interrupted";
 /// After this many timeouts that held up alone, later ones that cannot change the score are taken as they come.
@@ -71,19 +72,30 @@ pub fn grade(judge: &Judge, suite: &Suite, entrants: &[Entrant], shard: Option<S
             return;
         };
         let state = &progress[index];
-        if let Some(contestant) =
-            built(index).1.as_ref().filter(|_| owned(index, test) && test < state.cutoff.load(Relaxed))
+        if let Some(contestant) = built(index)
+            .1
+            .as_ref()
+            .filter(|_| owned(index, test) && test < state.cutoff.load(Relaxed))
+            .filter(|_| {
+                !entrants[index].only_for_score
+                    || settled_by(
+                        &state.done.lock().unwrap_or_else(PoisonError::into_inner),
+                        &suite.scoring,
+                        test,
+                    )
+                    .is_none()
+            })
         {
             let doubt = Timeout { state, scoring: &suite.scoring, test };
-            if let Ok(judged) = judge.test(&contestant.program, &contestant.limits, &tests[test], &doubt) {
+            if let Ok(judged) = judge.test(contestant, &contestant.limits, &tests[test], &doubt) {
                 if entrants[index].stop_at.contains(&judged.verdict) {
                     state.cutoff.fetch_min(test, Relaxed);
                 }
-                state
-                    .done
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .push((test, judged.record(&tests[test])));
+                let holds =
+                    |text: &&String| judged.judge_message.contains(*text) || judged.message.contains(*text);
+                let found = entrants[index].sought.iter().filter(holds).cloned().collect();
+                let record = TestResult { found, ..judged.record(&tests[test]) };
+                state.done.lock().unwrap_or_else(PoisonError::into_inner).push((test, record));
             }
         }
         events.step();
@@ -116,12 +128,50 @@ pub fn grade(judge: &Judge, suite: &Suite, entrants: &[Entrant], shard: Option<S
             result.tests = (0..tests.len())
                 .map(|test| done.next_if(|it| it.0 == test).map_or_else(|| unrun(test), |it| it.1))
                 .collect();
+            if entrants[index].only_for_score {
+                leave_out_settled(&mut result.tests, suite);
+            }
             result.conclude(&suite.scoring);
         }
+        result.hints.retain(|_| result.verdict.is_some_and(|verdict| verdict != Verdict::Ac));
+        result.hints.extend(encoding_hint(judge, suite, &result));
         result
     };
     let results = progress.into_iter().enumerate().map(conclude).collect();
     Grading { incomplete: interrupted(), shard, scoring: shard.map(|_| suite.scoring.clone()), results }
+}
+
+/// An earlier test whose failure has cost all that `test` could earn.
+fn settled_by(done: &[(usize, TestResult)], scoring: &Scoring, test: usize) -> Option<usize> {
+    let settles = |(earlier, result): &&(usize, TestResult)| {
+        *earlier < test && result.failed() && result.award.is_none() && scoring.overshadows(*earlier, test)
+    };
+    done.iter().find(settles).map(|(earlier, _)| *earlier)
+}
+
+/// Such tests may or may not have run already. They are dropped, so that the report is the same at any -j.
+fn leave_out_settled(results: &mut [TestResult], suite: &Suite) {
+    let mut failures = Vec::new();
+    for (index, result) in results.iter_mut().enumerate() {
+        if let Some(earlier) = settled_by(&failures, &suite.scoring, index) {
+            let skipped = Some(format!("stopped after {}", suite.tests[earlier].name));
+            *result = TestResult { skipped, ..TestResult::of(&suite.tests[index]) };
+        } else if result.failed() {
+            failures.push((index, result.clone()));
+        }
+    }
+}
+
+/// Names a file of a failed test that is not UTF-8.
+fn encoding_hint(judge: &Judge, suite: &Suite, result: &SubmissionResult) -> Option<String> {
+    // Each look reads a whole test, so only the first failures get one.
+    const LOOKED_AT: usize = 3;
+    let failed = suite.tests.iter().zip(&result.tests).filter(|(_, result)| result.failed());
+    failed.take(LOOKED_AT).find_map(|(test, _)| {
+        let files = [("input", &test.input), ("answer", &test.answer)];
+        let (part, _) = files.into_iter().find(|(_, blob)| transcode::is_utf8(blob).is_ok_and(|is| !is))?;
+        Some(judge.jury.encoding().hint(&format!("the {part} of test {}", test.name)))
+    })
 }
 
 struct Timeout<'a> {
@@ -149,6 +199,7 @@ fn unjudged(problem: &Problem, limits: Limits, isolation: Isolation, entrant: &E
         problem: problem.id.clone(),
         title: problem.title.clone(),
         submission: entrant.name.clone(),
+        file: String::new(),
         language: String::new(),
         language_name: String::new(),
         isolation,
@@ -160,7 +211,8 @@ fn unjudged(problem: &Problem, limits: Limits, isolation: Isolation, entrant: &E
         skipped: None,
         unrunnable: false,
         message: String::new(),
-        score: 0.0,
+        hints: Vec::new(),
+        score: Some(0.0),
         max_score: 100.0,
         groups: Vec::new(),
         tests: Vec::new(),
@@ -189,6 +241,7 @@ pub fn grade_nothing(
     let fail = |entrant| SubmissionResult {
         verdict: Some(Verdict::Je),
         message: error.message.clone(),
+        score: None,
         ..unjudged(problem, problem.limits, isolation, entrant)
     };
     Grading { results: entrants.iter().map(fail).collect(), ..Grading::default() }
@@ -203,6 +256,12 @@ fn build(
     let mut result = blank(judge, suite, entrant);
     let built = entrant.source(judge.jury).and_then(|source| {
         let limits = judge.limits_for(&source);
+        result.file = source.path.as_deref().map(|path| path.to_string_lossy().into()).unwrap_or_default();
+        result.hints.extend(
+            source
+                .has_foreign_text
+                .then(|| judge.jury.encoding().hint(&format!("the source of {}", entrant.name))),
+        );
         (result.language, result.language_name) = (source.language.id.clone(), source.language.name.clone());
         result.base_limits = (limits != judge.limits).then_some(result.limits);
         (result.limits, result.submission_hash) = (limits.into(), source.hash().to_string());
@@ -217,12 +276,13 @@ fn build(
         }
         Ok(Some(Err(message))) => (result.verdict, result.message) = (Some(Verdict::Ce), message),
         Ok(None) => result.skipped = Some(ELSEWHERE.into()),
-        Err(error) if error.exit == Exit::Judge => {
-            (result.verdict, result.message) = (Some(Verdict::Je), error.message)
-        }
+        Err(error) if error.exit == Exit::Judge => result.fail(error.message),
         Err(error) => {
             result.unrunnable = !error.is_interrupt() && !matches!(entrant.origin, Origin::Stray(_));
             result.skipped = Some(error.message);
+            if result.unrunnable {
+                result.withhold_score();
+            }
         }
     }
     (result, None)

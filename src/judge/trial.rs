@@ -1,15 +1,16 @@
 //! One submission on one test. Every command judges through here.
 
+use std::path::PathBuf;
 use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 
 use super::record::TestResult;
 use super::verdict;
 use crate::blob::{Blob, Hasher};
-use crate::check::{self, Checker, Decision, Score, last_lines};
-use crate::error::{Context, Result};
+use crate::check::{self, Checker, Decision, Ruling, Score, last_lines};
+use crate::error::Result;
 use crate::problem::{Test, Verdict};
-use crate::program::{Program, Source, files_in};
+use crate::program::{Program, Source};
 use crate::sandbox::{Ending, Limits, Run};
 use crate::suite::{Jury, Suite};
 use crate::text;
@@ -27,6 +28,8 @@ pub struct Judge<'a> {
 pub struct Contestant {
     pub program: Program,
     pub limits: Limits,
+    /// What it finds in its working directory.
+    files: Vec<(PathBuf, Blob)>,
 }
 
 #[derive(Debug, Clone)]
@@ -35,6 +38,8 @@ pub struct Judged {
     pub message: String,
     pub diff: String,
     pub award: Option<Score>,
+    /// All that the checker wrote for the judges.
+    pub judge_message: String,
     /// None if the judge failed before the program ran.
     pub run: Option<Run>,
 }
@@ -53,6 +58,10 @@ impl<'a> Judge<'a> {
         }
         for tool in tools {
             rules.add(tool.source_hash.as_bytes()).add([tool.protocol as u8]);
+        }
+        let problem = jury.problem;
+        if problem.interactor.is_some() && problem.checker_stated && !jury.checks_record() {
+            jury.host.events.warn("the checker is not used, since a Kattis interactor's word is final");
         }
         rules.add(limits.output.0.to_le_bytes()).add(limits.processes.to_le_bytes());
         Ok(Self { jury, limits, rules, cores: RwLock::new(()) })
@@ -77,7 +86,11 @@ impl<'a> Judge<'a> {
     /// The contestant, or the compiler's message.
     pub fn build(&self, source: &Source) -> Result<Result<Contestant, String>> {
         let built = self.alongside(|| self.jury.host.build(source))?;
-        Ok(built.map(|program| Contestant { program, limits: self.limits_for(source) }))
+        Ok(built.map(|program| Contestant {
+            program,
+            limits: self.limits_for(source),
+            files: source.working_files(),
+        }))
     }
 
     /// Judges a test. A busy machine makes a program slower and never faster, so a timeout is run again
@@ -85,20 +98,20 @@ impl<'a> Judge<'a> {
     /// Only an interrupt is an error; other failures are JE.
     pub fn test(
         &self,
-        program: &Program,
+        contestant: &Contestant,
         limits: &Limits,
         test: &Test,
         doubt: &impl Doubt,
     ) -> Result<Judged> {
-        let mut judged = self.alongside(|| self.attempt(program, limits, test))?;
+        let mut judged = self.alongside(|| self.attempt(contestant, limits, test))?;
         if judged.verdict != Verdict::Tle || !doubt.matters() {
             return Ok(judged);
         }
         let _alone = self.cores.write().unwrap_or_else(PoisonError::into_inner);
         if doubt.matters() {
-            judged = self.attempt(program, limits, test)?;
+            judged = self.attempt(contestant, limits, test)?;
             if judged.verdict == Verdict::Tle && judged.run.as_ref().is_some_and(|run| run.stop.is_none()) {
-                judged = self.attempt(program, limits, test)?;
+                judged = self.attempt(contestant, limits, test)?;
             }
             if judged.verdict == Verdict::Tle {
                 doubt.confirmed();
@@ -107,46 +120,45 @@ impl<'a> Judge<'a> {
         Ok(judged)
     }
 
-    fn attempt(&self, program: &Program, limits: &Limits, test: &Test) -> Result<Judged> {
-        let (run, decision) = match self.run(program, limits, test) {
+    fn attempt(&self, contestant: &Contestant, limits: &Limits, test: &Test) -> Result<Judged> {
+        let (run, decision) = match self.run(contestant, limits, test) {
             Ok((run, decision)) => (Some(run), decision),
             Err(error) => (None, Some(Err(error))),
         };
+        let program = &contestant.program;
         let out_of_memory = run.as_ref().is_some_and(|run| program.ran_out_of_memory(&run.stderr));
         let fault = run.as_ref().and_then(|run| verdict::fault(run, limits, out_of_memory));
         // A runtime that cannot start here fails like a program does, and that is not the contestant's fault.
         let broken = fault.as_ref().and_then(|_| self.jury.host.prove(&program.language).err());
-        let plain = |(verdict, message)| (verdict, message, String::new(), None);
-        let (verdict, mut message, diff, award) = match broken.map(Err).or(decision) {
+        let mut judged = match broken.map(Err).or(decision) {
             Some(Err(error)) if error.is_interrupt() => return Err(error),
-            Some(Err(error)) => plain((Verdict::Je, error.message.replace('\n', " "))),
-            Some(Ok(Decision::Accepted(award))) => (Verdict::Ac, String::new(), String::new(), award),
+            Some(Err(error)) => Judged::new((Verdict::Je, error.message.replace('\n', " "))),
             // A thread can die of it and leave the exit code 0.
-            Some(Ok(Decision::Wrong { .. })) if out_of_memory => plain(verdict::ran_out(limits)),
-            Some(Ok(Decision::Wrong { message, diff, award })) => (Verdict::Wa, message, diff, award),
-            None => plain(fault.expect("only a fault leaves no decision")),
+            Some(Ok(decision)) if out_of_memory && !decision.is_accepted() => {
+                Judged::new(verdict::ran_out(limits))
+            }
+            Some(Ok(decision)) => decision.into(),
+            None => Judged::new(fault.expect("only a fault leaves no decision")),
         };
-        if let Some(refusal) = run.as_ref().and_then(|run| run.refused).filter(|_| verdict != Verdict::Ac) {
-            message += &format!("; the sandbox did not let it {refusal}");
+        if let Some(refusal) =
+            run.as_ref().and_then(|run| run.refused).filter(|_| judged.verdict != Verdict::Ac)
+        {
+            judged.message += &format!("; the sandbox did not let it {refusal}");
         }
-        Ok(Judged { verdict, message, diff, award, run })
+        Ok(Judged { run, ..judged })
     }
 
     /// The run, and the jury's decision unless the run's own fault comes first.
     fn run(
         &self,
-        program: &Program,
+        contestant: &Contestant,
         limits: &Limits,
         test: &Test,
     ) -> Result<(Run, Option<Result<Decision>>)> {
         let jury = self.jury;
-        let command = program.command(limits, test.arguments.iter());
+        let command = contestant.program.command(limits, test.arguments.iter());
         let mut lease = jury.host.sandbox.lease()?;
-        if let Some(folder) = &test.files {
-            for name in files_in(folder).reading(folder)? {
-                lease.furnish(&name, &Blob::open(&folder.join(&name)).reading(folder)?)?;
-            }
-        }
+        check::add_files(&mut lease, &contestant.files, test.files.as_deref())?;
         let ended_well = |run: &Run| verdict::fault(run, limits, false).is_none();
         let Some(interactor) = jury.interactor()? else {
             let run = lease.run(&command, &test.input, limits)?;
@@ -156,12 +168,14 @@ impl<'a> Judge<'a> {
         };
         let talk = check::interact(jury.host, interactor, &test.case(), &mut lease, &command, limits)?;
         drop(lease);
-        let decision = match talk.decision {
-            Ok(Decision::Wrong { .. }) if talk.decided_first => Some(talk.decision),
+        let decision = match &talk.decision {
+            Ok(decision) if !decision.is_accepted() && talk.decided_first => Some(talk.decision),
             Ok(_) if !ended_well(&talk.run) => None,
             // It tripped over the end of its input, after the program had already failed by itself.
             Err(_) if !talk.decided_first && !talk.interactor_stopped && !ended_well(&talk.run) => None,
-            Ok(Decision::Accepted(_)) if jury.checks_record() => Some(jury.check(&test.case(), &talk.record)),
+            Ok(decision) if decision.is_accepted() && jury.checks_record() => {
+                Some(jury.check_record(&test.case(), &talk.record))
+            }
             _ => Some(talk.decision),
         };
         Ok((talk.run, decision))
@@ -181,9 +195,23 @@ impl Doubt for bool {
     }
 }
 
+impl From<Decision> for Judged {
+    fn from(Decision { ruling, award, judge_message }: Decision) -> Self {
+        let (verdict, message, diff) = match ruling {
+            Ruling::Accepted => (Verdict::Ac, String::new(), String::new()),
+            Ruling::Wrong { message, diff } => (Verdict::Wa, message, diff),
+        };
+        Self { verdict, message, diff, award, judge_message, run: None }
+    }
+}
+
 impl Judged {
+    fn new((verdict, message): (Verdict, String)) -> Self {
+        Self { verdict, message, diff: String::new(), award: None, judge_message: String::new(), run: None }
+    }
+
     pub fn record(self, test: &Test) -> TestResult {
-        let Self { verdict, message, diff, award, run } = self;
+        let Self { verdict, message, diff, award, run, .. } = self;
         let mut result = TestResult { verdict: Some(verdict), message, diff, award, ..TestResult::of(test) };
         if verdict != Verdict::Ac {
             result.input = excerpt(&test.input, 6, 100);

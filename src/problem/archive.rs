@@ -6,14 +6,13 @@ use std::io::{self, BufReader, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{EUC_KR, WINDOWS_1252};
 use tempfile::TempDir;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::label::entries;
 use crate::error::{Context, Error, Result};
-use crate::text;
+use crate::text::{self, Encoding};
 use crate::units::ByteSize;
 
 #[derive(Clone, Copy)]
@@ -37,7 +36,7 @@ pub fn unpack(path: &Path) -> Result<(TempDir, PathBuf)> {
     let folder =
         tempfile::Builder::new().prefix("hideseek-").tempdir().doing("make a folder for the archive")?;
     let top = folder.path().canonicalize().reading(folder.path())?;
-    extract(file, &top, BOUNDS).map_err(|error| error.within(path.display()))?;
+    extract(file, &top, BOUNDS, Encoding::default()).map_err(|error| error.within(path.display()))?;
     let mut root = top;
     // A package may consist of `data` alone, which then wraps nothing.
     while !root.join("data/secret").is_dir()
@@ -50,7 +49,7 @@ pub fn unpack(path: &Path) -> Result<(TempDir, PathBuf)> {
     Ok((folder, root))
 }
 
-fn extract(file: File, top: &Path, bounds: Bounds) -> Result<()> {
+fn extract(file: File, top: &Path, bounds: Bounds, encoding: Encoding) -> Result<()> {
     let mut archive = ZipArchive::new(BufReader::new(file)).map_err(unreadable)?;
     if archive.len() > bounds.entries {
         return Err(past_limit(&format!("holds more than {} entries", bounds.entries)));
@@ -64,7 +63,7 @@ fn extract(file: File, top: &Path, bounds: Bounds) -> Result<()> {
     let mut buffer = vec![0; 1 << 16];
     for index in 0..archive.len() {
         let mut entry = archive.by_index(index).map_err(unreadable)?;
-        let name = decode(entry.name_raw()).replace('\\', "/");
+        let name = encoding.decode(entry.name_raw()).replace('\\', "/");
         let shown = text::visible(name.as_bytes(), 200);
         let relative = place(&name, bounds.depth).map_err(|error| error.within(&shown))?;
         if relative.as_os_str().is_empty() || relative.starts_with("__MACOSX") {
@@ -78,7 +77,7 @@ fn extract(file: File, top: &Path, bounds: Bounds) -> Result<()> {
         if entry.is_symlink() {
             let mut target = Vec::new();
             entry.by_ref().take(LONGEST_LINK).read_to_end(&mut target).map_err(damaged)?;
-            links.push((path, PathBuf::from(decode(&target)), shown));
+            links.push((path, PathBuf::from(encoding.decode(&target)), shown));
         } else if !is_folder {
             let mode = if entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0) { 0o755 } else { 0o644 };
             let created = OpenOptions::new().write(true).create_new(true).mode(mode).open(&path);
@@ -101,14 +100,6 @@ fn extract(file: File, top: &Path, bounds: Bounds) -> Result<()> {
         ))),
         None => Ok(()),
     }
-}
-
-/// Korean Windows writes names in CP949 and does not say so.
-fn decode(name: &[u8]) -> String {
-    let utf8 = std::str::from_utf8(name).ok().map(Into::into);
-    utf8.or_else(|| EUC_KR.decode_without_bom_handling_and_without_replacement(name))
-        .unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(name).0)
-        .into_owned()
 }
 
 /// Where an entry goes, relative to the top.

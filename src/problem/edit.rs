@@ -32,7 +32,7 @@ pub fn writable(problem: &Problem) -> Result<&Plan> {
 pub fn pin(problem: &Problem, prefix: &str, inputs: &[(&[u8], Option<&str>)]) -> Result<Vec<String>> {
     let plan = writable(problem)?;
     let saved = text::read_bytes(&plan.spec, ByteSize::mib(4))?;
-    let mut document: DocumentMut = text::decode(&saved).parse().reading(&plan.spec)?;
+    let mut document: DocumentMut = problem.encoding.decode(&saved).parse().reading(&plan.spec)?;
     let cases = document.entry("cases").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
     let file = |name: &str| format!("cases/{name}.in");
     let taken = |name: &String| {

@@ -1,17 +1,20 @@
 //! A problem, whichever format it was read from.
 
+use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::label::Labelled;
 use super::scoring::Scoring;
-use crate::blob::Blob;
+use crate::blob::{Blob, Hash};
 use crate::check::{Case, Checker, Comparison, Protocol};
 use crate::input::Format;
 use crate::program::Constants;
 use crate::reference::Builtin;
 use crate::sandbox::Limits;
+use crate::text::Encoding;
+use crate::transcode;
 use crate::units::ByteSize;
 
 pub struct Problem {
@@ -28,6 +31,10 @@ pub struct Problem {
     /// Whether slower languages get their extra time and memory.
     pub allowances: bool,
     pub checker: Checker<ProgramFile>,
+    /// The checker was named, so it also judges what a testlib interactor records.
+    pub checker_stated: bool,
+    /// Of its files that are not UTF-8, unless `--encoding` says otherwise.
+    pub encoding: Encoding,
     pub interactor: Option<ProgramFile>,
     pub reference: Option<Reference>,
     pub format: Option<Format>,
@@ -63,6 +70,8 @@ impl Problem {
             judge_time: Duration::from_secs(10),
             allowances: false,
             checker: Checker::Compare(Comparison::Lines),
+            checker_stated: false,
+            encoding: Encoding::default(),
             interactor: None,
             reference: None,
             format: None,
@@ -132,6 +141,8 @@ pub struct Test {
     pub name: String,
     pub input: Blob,
     pub answer: Blob,
+    /// The hash of the answer as it was saved, if tidying changed it.
+    pub saved_answer: Option<Hash>,
     pub sample: bool,
     /// Arguments for the checker or interactor.
     pub checker_flags: Arc<[String]>,
@@ -150,9 +161,28 @@ impl Test {
         Case {
             input: &self.input,
             answer: &self.answer,
+            saved_answer: self.saved_answer,
             flags: &self.checker_flags,
+            files: self.files.as_deref(),
             full_points: self.full_points,
         }
+    }
+
+    /// The test with BOMs obeyed and CRLF turned into LF. A stated encoding also converts both files.
+    pub fn tidied(&self, encoding: Encoding) -> io::Result<Self> {
+        let convert = |saved: &Blob| -> io::Result<Option<Blob>> {
+            let tidied = transcode::tidied(saved)?;
+            if !encoding.is_stated() {
+                return Ok(tidied);
+            }
+            Ok(transcode::to_utf8(tidied.as_ref().unwrap_or(saved), encoding)?.or(tidied))
+        };
+        let mut test = self.clone();
+        test.input = convert(&self.input)?.unwrap_or(test.input);
+        if let Some(answer) = convert(&self.answer)? {
+            (test.answer, test.saved_answer) = (answer, Some(self.answer.hash()?));
+        }
+        Ok(test)
     }
 }
 

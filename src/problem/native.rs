@@ -10,10 +10,11 @@ use super::model::{Generator, Group, Pinned, Plan, Problem, ProgramFile, Referen
 use super::spec::{self, Allowances, Argument, Arguments, Spec, Text};
 use super::spec_file::SpecFile;
 use super::typed::typed_input;
-use crate::check::{Checker, Comparison};
+use crate::check::{Checker, Comparison, Protocol};
 use crate::error::{Error, Result};
 use crate::input::{Format, Origin};
 use crate::sandbox::Limits;
+use crate::text::Encoding;
 use crate::units::{ByteSize, parse_duration};
 use crate::{reference, text};
 
@@ -23,16 +24,31 @@ const MOST_TESTS: u32 = 100_000;
 const MOST_GROUPS: usize = 64;
 
 pub fn load(path: &Path, id: String) -> Result<Problem> {
-    let text = text::read(path, LARGEST_SPEC)?;
-    let mut problem = Loader::new(path, &text).problem(id)?;
+    let bytes = text::read_bytes(path, LARGEST_SPEC)?;
+    let encoding = own_encoding(&bytes);
+    let text = encoding.decode(&bytes);
+    let mut problem = Loader::new(path, &text, encoding).problem(id).map_err(|error| {
+        if text::is_utf8(&bytes) || text::has_bom(&bytes) {
+            return error;
+        }
+        Error { message: format!("{error}\n{}", encoding.hint("the spec")), ..error }
+    })?;
     problem.submissions = labelled(&problem.folder.join("submissions"))?;
     Ok(problem)
+}
+
+/// The spec's `encoding`, which is needed before the spec can be parsed.
+fn own_encoding(spec: &[u8]) -> Encoding {
+    let stated = |line: &str| line.parse::<toml::Table>().ok()?.get("encoding")?.as_str()?.parse().ok();
+    let text = String::from_utf8_lossy(spec);
+    text.lines().filter(|line| line.trim_start().starts_with("encoding")).find_map(stated).unwrap_or_default()
 }
 
 /// Reads arbitrary bytes as a spec in a folder that does not exist. It must never panic.
 pub fn fuzz_spec(data: &[u8]) {
     let text = text::decode(data);
-    let _ = Loader::new(Path::new("/nonexistent/problem.toml"), &text).problem(String::new());
+    let _ = Loader::new(Path::new("/nonexistent/problem.toml"), &text, Encoding::default())
+        .problem(String::new());
 }
 
 /// A checker that has a name, in a spec or after `--checker`.
@@ -40,6 +56,7 @@ pub fn named_checker(name: &str) -> Option<Checker<ProgramFile>> {
     Some(match name {
         "lines" => Checker::Compare(Comparison::Lines),
         "tokens" => Checker::Compare(Comparison::TOKENS),
+        "words" => Checker::Compare(Comparison::WORDS),
         "exact" => Checker::Compare(Comparison::Exact),
         _ => reference::find(name.strip_prefix("builtin:")?)?
             .check
@@ -64,12 +81,13 @@ fn labelled(folder: &Path) -> Result<Vec<Labelled>> {
 struct Loader<'a> {
     file: SpecFile<'a>,
     folder: &'a Path,
+    encoding: Encoding,
 }
 
 impl<'a> Loader<'a> {
-    fn new(path: &'a Path, text: &'a str) -> Self {
+    fn new(path: &'a Path, text: &'a str, encoding: Encoding) -> Self {
         let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        Self { file: SpecFile { path, text }, folder }
+        Self { file: SpecFile { path, text }, folder, encoding }
     }
 
     fn fault<T>(&self, at: &Spanned<T>, message: &str) -> Error {
@@ -95,8 +113,13 @@ impl<'a> Loader<'a> {
         problem.judge_time = self.quantity(&limits.judge_time, parse_duration)?.unwrap_or(generous);
         problem.allowances = limits.allowances == Allowances::Baekjoon;
         if let Some(checker) = &spec.checker {
-            problem.checker = self.checker(checker)?;
+            (problem.checker, problem.checker_stated) = (self.checker(checker)?, true);
         }
+        if let Some(name) = &spec.encoding {
+            name.get_ref().parse::<Encoding>().map_err(|cause| self.fault(name, &cause))?;
+        }
+        problem.encoding = self.encoding;
+        problem.uses = spec.languages.clone().into_iter().collect();
         problem.interactor = spec.interactor.as_ref().map(|program| self.program(program)).transpose()?;
         problem.validators =
             spec.input.validator.iter().map(|program| self.program(program)).collect::<Result<_>>()?;
@@ -137,6 +160,12 @@ impl<'a> Loader<'a> {
     }
 
     fn program(&self, program: &spec::Program) -> Result<ProgramFile> {
+        if program.protocol == Protocol::Cms {
+            return Err(self.fault(
+                &program.program,
+                r#"only a checker has the "cms" protocol; write "testlib" or "kattis""#,
+            ));
+        }
         Ok(ProgramFile::new(self.path(program.program.get_ref(), &program.program)?, program.protocol))
     }
 
@@ -163,11 +192,11 @@ impl<'a> Loader<'a> {
         };
         checker.ok_or_else(|| {
             let keys = value.get_ref().as_table().into_iter().flat_map(|table| table.keys()).map(String::as_str);
-            let known = ["lines", "tokens", "exact", "float", "program", "protocol"];
+            let known = ["lines", "tokens", "words", "exact", "float", "program", "protocol"];
             let mut slips = keys.chain(value.get_ref().as_str()).filter(|word| !known.contains(word));
             let help = match slips.find_map(|word| text::nearest(word, known)) {
                 Some(near) => format!("did you mean `{near}`?"),
-                None => r#"write "lines", "tokens", "exact", "builtin:ID", { float = 1e-6 } or { program = "check.cpp", protocol = "testlib" or "kattis" }"#.into(),
+                None => r#"write "lines", "tokens", "words", "exact", "builtin:ID", { float = 1e-6 } or { program = "check.cpp", protocol = "testlib", "kattis" or "cms" }"#.into(),
             };
             self.file.error(value.span(), "this is not a checker", Some(&help))
         })
@@ -267,7 +296,9 @@ impl<'a> Loader<'a> {
     fn case_input(&self, case: &Spanned<spec::Case>, format: Option<&Format>) -> Result<Vec<u8>> {
         let (text, at) = match (&case.get_ref().input, &case.get_ref().file) {
             (Some(input), None) => (input.get_ref().replace("\r\n", "\n"), input),
-            (None, Some(file)) => (text::read(&self.path(file.get_ref(), file)?, LARGEST_CASE)?, file),
+            (None, Some(file)) => {
+                (self.encoding.read(&self.path(file.get_ref(), file)?, LARGEST_CASE)?, file)
+            }
             _ => return Err(self.fault(case, "give either `input` or `file`")),
         };
         typed_input(&text, format)

@@ -1,5 +1,7 @@
 //! The keys of `problem.toml`. The doc comments here are what editors show through the JSON Schema.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::{Spanned, Value};
@@ -26,6 +28,11 @@ pub struct Spec {
     pub checker: Option<Spanned<Value>>,
     /// The program that talks to the submission.
     pub interactor: Option<Program>,
+    /// The encoding of files that are not UTF-8, such as "gbk"; CP949 by default.
+    #[schemars(with = "Option<String>")]
+    pub encoding: Option<Text>,
+    /// The language of each extension, such as py = "pypy".
+    pub languages: BTreeMap<String, String>,
     pub limits: Limits,
     pub input: Input,
     pub tests: Tests,
@@ -44,7 +51,7 @@ pub struct Spec {
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields)]
 pub enum Checker {
-    /// "lines" (the default), "tokens", "exact" or "builtin:ID".
+    /// "lines" (the default), "tokens", "words", "exact" or "builtin:ID".
     Named(String),
     /// Tokens, with numbers equal within this absolute or relative error.
     Float { float: f64 },

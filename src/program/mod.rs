@@ -7,13 +7,16 @@ mod constants;
 mod executable;
 mod failure;
 mod gather;
+mod headers;
 mod include;
 mod java;
 mod language;
 mod layers;
 mod machine;
+mod project;
 mod recognise;
 mod source;
+mod source_text;
 pub mod tokens;
 mod toolchain;
 

@@ -1,25 +1,25 @@
 //! A program as it was handed in: one file or a folder, read into memory and given its language.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::constants::Constants;
+use super::gather::{self, Files};
+use super::headers::{self, Reach};
 use super::language::{EXECUTABLE, Language, Languages};
+use super::project::{self, Clues, Project};
 use super::recognise::{check_executable, programs_in, recognise};
 use super::tokens::Syntax;
-use super::{executable, gather, java};
-use crate::blob::{Hash, Hasher};
+use super::{executable, java, source_text};
+use crate::blob::{Blob, Hash, Hasher};
 use crate::error::{Error, Result};
-use crate::text;
+use crate::text::{self, Encoding};
 use crate::units::ByteSize;
-
-pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 #[derive(Clone)]
 pub struct Source {
     pub language: Arc<Language>,
-    /// By their names in the build folder.
     pub files: Files,
     pub main: PathBuf,
     /// Java's class to start.
@@ -28,6 +28,12 @@ pub struct Source {
     pub shown_name: String,
     /// The language was named, so no other standard is tried if the source does not build.
     pub pinned: bool,
+    /// Where the main file is, if it was read from the disk.
+    pub path: Option<PathBuf>,
+    /// One of its sources is not UTF-8, and does not say what it is.
+    pub has_foreign_text: bool,
+    /// The files that are no code and belong in its working directory.
+    pub(super) data: Vec<PathBuf>,
 }
 
 /// How to read a program.
@@ -42,6 +48,11 @@ pub struct Reading<'a> {
     pub include: Option<(&'a Path, &'a Constants)>,
     /// The main file or class, where a folder has several.
     pub entry: Option<&'a str>,
+    /// The id and the folder of the problem that the program solves.
+    pub problem: Option<(&'a str, &'a Path)>,
+    /// The real paths of all submissions that are graded together, none of which may read another's files.
+    pub entries: Option<&'a HashSet<PathBuf>>,
+    pub encoding: Encoding,
 }
 
 impl Source {
@@ -53,10 +64,11 @@ impl Source {
             _ => Error::usage(format!("cannot read {}: {cause}", path.display())),
         })?;
         let chosen = reading.language.map(|name| languages.named(name)).transpose()?;
+        let reader = Reader { languages, chosen, reading };
         let mut source = if metadata.is_dir() {
-            Self::from_folder(path, languages, chosen, reading)
+            reader.folder(path)
         } else if metadata.is_file() {
-            Self::from_file(path, languages, chosen, reading)
+            reader.file(path)
         } else {
             Err(Error::usage(format!("{} is not a regular file", path.display())))
         }?;
@@ -68,220 +80,68 @@ impl Source {
             gather::fill(&mut source.files, constants, path)?;
         }
         if let Some((include, constants)) = reading.include {
-            source.lay_over(include, constants, path, languages)?;
+            reader.lay_over(&mut source, include, constants, path)?;
         }
         Ok(source)
     }
 
-    pub fn from_text(language: &Arc<Language>, shown_name: &str, text: &str) -> Self {
+    fn new(language: &Arc<Language>, files: Files, main: PathBuf) -> Self {
+        Self {
+            language: Arc::clone(language),
+            files,
+            entry: String::new(),
+            shown_name: main.to_string_lossy().into_owned(),
+            main,
+            pinned: true,
+            path: None,
+            has_foreign_text: false,
+            data: Vec::new(),
+        }
+    }
+
+    pub fn from_text(language: &Arc<Language>, shown_name: &str, text: impl AsRef<[u8]>) -> Self {
+        let known = &language.extensions;
         let extension = Path::new(shown_name).extension().and_then(|extension| extension.to_str());
-        let known = extension.filter(|extension| language.extensions.iter().any(|known| known == extension));
-        let extension = known.or(language.extensions.first().map(String::as_str)).unwrap_or("txt");
+        let own = extension.filter(|extension| known.iter().any(|known| known == extension));
+        let extension = own.or(known.first().map(String::as_str)).unwrap_or("txt");
         // A fixed name suits every compiler, and cannot hide a library as `queue.py` would.
-        let java = (language.syntax == Some(Syntax::Java)).then(|| java::names(text, "Main"));
+        let java = (language.syntax == Some(Syntax::Java))
+            .then(|| java::names(&String::from_utf8_lossy(text.as_ref()), "Main"));
         let stem = java.as_ref().map_or("main", |names| names.public.as_deref().unwrap_or("Main"));
         let main = PathBuf::from(format!("{stem}.{extension}"));
         Self {
-            language: Arc::clone(language),
-            files: [(main.clone(), text.into())].into(),
-            main,
             entry: java.and_then(|names| names.entry).unwrap_or_else(|| "Main".into()),
             shown_name: shown_name.into(),
-            pinned: true,
+            ..Self::new(language, [(main.clone(), text.as_ref().into())].into(), main)
         }
     }
 
-    fn from_file(
-        path: &Path,
-        languages: &Languages,
-        chosen: Option<&Arc<Language>>,
-        reading: Reading,
-    ) -> Result<Self> {
-        let bytes = text::read_bytes(path, ByteSize::mib(512))?;
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if executable::is_binary(&bytes) {
-            check_executable(path, &bytes)?;
-            let language = Arc::clone(languages.named(EXECUTABLE)?);
-            let main = PathBuf::from(&*name);
-            let files = [(main.clone(), bytes)].into();
-            return Ok(Self {
-                language,
-                files,
-                main,
-                entry: String::new(),
-                shown_name: name.into(),
-                pinned: true,
-            });
-        }
-        let text = gather::source_text(&bytes);
-        let language = match chosen.filter(|language| language.id != EXECUTABLE) {
-            Some(language) => language,
-            None => recognise(path, &text, languages)?,
-        };
-        if bytes.len() as u64 > gather::MOST_BYTES.0 {
-            return Err(Error::usage(format!("{} is larger than {}", path.display(), gather::MOST_BYTES)));
-        }
-        let mut source = Self::from_text(language, &name, &text);
-        if language.syntax == Some(Syntax::C) {
-            let (folder, headers) = gather::headers(path, &text, reading.trusted)?;
-            source.main = folder.join(&source.main);
-            source.files = headers;
-            source.files.insert(source.main.clone(), text.into());
-        }
-        Ok(source)
-    }
-
-    fn from_folder(
-        path: &Path,
-        languages: &Languages,
-        chosen: Option<&Arc<Language>>,
-        reading: Reading,
-    ) -> Result<Self> {
-        let files = gather::folder(path, languages, reading.trusted)?;
-        let fault = |cause: String| Error::usage(format!("{} {cause}", path.display()));
-        if reading.trusted && ["build", "run"].iter().any(|script| files.contains_key(Path::new(script))) {
-            let language = Arc::clone(languages.named("scripts")?);
-            return Ok(Self {
-                language,
-                files,
-                main: "run".into(),
-                entry: String::new(),
-                shown_name: "run".into(),
-                pinned: true,
-            });
-        }
-        let mut found: Vec<&Arc<Language>> =
-            files.keys().filter_map(|name| languages.of_file(name)).collect();
-        found.sort_by_key(|language| &language.id);
-        found.dedup_by_key(|language| &language.id);
-        // A script beside real sources is for building or trying them.
-        if found.len() > 1 {
-            found.retain(|language| language.id != "shell");
-        }
-        let language = match (chosen, &found[..]) {
-            (Some(language), _) | (None, &[language]) => Arc::clone(language),
-            (None, []) => {
-                return match &programs_in(path, languages)[..] {
-                    [only] => Self::from_file(only, languages, chosen, reading),
-                    _ => Err(Error::missing_toolchain(format!(
-                        "{} holds no source file in a known language",
-                        path.display()
-                    ))),
-                };
-            }
-            (None, several) => {
-                let names: Vec<&str> = several.iter().map(|language| language.name.as_str()).collect();
-                return Err(fault(format!("mixes {}; keep one, or choose with --lang", names.join(" and "))));
-            }
-        };
-        let mut source = Self {
-            language,
-            files,
-            main: PathBuf::new(),
-            entry: String::new(),
-            shown_name: String::new(),
-            pinned: true,
-        };
-        match source.sources()[..] {
-            [only] if source.files.len() == 1 => {
-                Self::from_file(&path.join(only), languages, chosen, reading)
-            }
-            _ => source.choose_main(reading.entry).map(|()| source).map_err(fault),
-        }
+    fn project(&self) -> Project<'_> {
+        Project { files: &self.files, language: &self.language }
     }
 
     /// The files that go to the compiler.
     pub fn sources(&self) -> Vec<&Path> {
-        let known = |extension: &str| {
-            self.language.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
-        };
-        // A language without extensions of its own, such as PyPy, takes what it is given.
-        let belongs = |name: &Path| {
-            self.language.extensions.is_empty()
-                || name.extension().and_then(|it| it.to_str()).is_some_and(known)
-        };
-        // A file that another includes is not compiled a second time.
-        let included: Vec<PathBuf> = match self.language.syntax {
-            Some(Syntax::C) => gather::all_included(&self.files),
-            _ => Vec::new(),
-        };
-        let compiled =
-            |name: &&Path| *name == self.main || (belongs(name) && !included.iter().any(|it| it == name));
-        self.files.keys().map(PathBuf::as_path).filter(compiled).collect()
+        let compiled: HashSet<PathBuf> = self.project().sources().into_iter().map(Path::to_owned).collect();
+        let names = self.files.keys().filter(|name| **name == self.main || compiled.contains(*name));
+        names.map(PathBuf::as_path).collect()
     }
 
-    fn choose_main(&mut self, entry: Option<&str>) -> Result<(), String> {
-        let sources = self.sources();
-        let text = |name: &Path| String::from_utf8_lossy(&self.files[name]);
-        let stem = |name: &Path| name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let starts = |name: &&Path| match self.language.syntax {
-            Some(Syntax::Java) => java::names(&text(name), &stem(name)).entry.is_some(),
-            Some(Syntax::Python) => text(name).contains("__main__"),
-            _ => super::tokens::tokens(&text(name), Syntax::C)
-                .windows(2)
-                .any(|pair| pair[0].text == "main" && pair[1].text == "("),
-        };
-        // A helper may have a self-test, so what another file imports is not the program.
-        let imported = |name: &&Path| {
-            sources.iter().any(|other| other != name && gather::imports(&text(other), &stem(name)))
-        };
-        let scripted = matches!(self.language.syntax, Some(Syntax::Python | Syntax::JavaScript));
-        let roots: Vec<&Path> =
-            sources.iter().copied().filter(|name| !(scripted && imported(name))).collect();
-        let starters: Vec<&Path> = roots.iter().copied().filter(starts).collect();
-        let named = |wanted: &str| {
-            sources.iter().find(|name| **name == Path::new(wanted) || stem(name).eq_ignore_ascii_case(wanted))
-        };
-        let main = match (
-            entry.into_iter().chain(["__main__", "main", "index"]).find_map(named),
-            &starters[..],
-            &roots[..],
-        ) {
-            (_, [_, _, ..], _) if self.language.syntax == Some(Syntax::C) => None,
-            (Some(main), _, _) | (None, [main], _) | (None, _, [main]) => Some(main),
-            _ => None,
-        };
-        let main = main.map(|main| main.to_path_buf()).ok_or_else(|| {
-            let names: Vec<_> = sources.iter().take(5).map(|name| name.to_string_lossy()).collect();
-            format!(
-                "does not show which file is the program ({}); keep only one, or call it main",
-                names.join(", ")
-            )
-        })?;
-        self.entry = java::names(&text(&main), &stem(&main)).entry.unwrap_or_else(|| stem(&main));
-        self.shown_name = main.to_string_lossy().into_owned();
-        self.main = main;
+    fn choose_main(&mut self, clues: Clues) -> Result<(), String> {
+        self.main = self.project().main(clues)?;
+        for rival in self.project().rivals(&self.main) {
+            self.files.remove(&rival);
+        }
+        let stem = project::stem(&self.main);
+        self.entry = java::names(&self.main_text(), &stem).entry.unwrap_or(stem);
+        self.shown_name = self.main.to_string_lossy().into_owned();
         Ok(())
     }
 
-    fn lay_over(
-        &mut self,
-        include: &Path,
-        constants: &Constants,
-        origin: &Path,
-        languages: &Languages,
-    ) -> Result<()> {
-        let family = if self.language.syntax == Some(Syntax::Python) { "python3" } else { &self.language.id };
-        let names = [family, &self.language.id, "default"];
-        let Some(folder) = names.iter().map(|name| include.join(name)).find(|folder| folder.is_dir()) else {
-            return Ok(());
-        };
-        // The included files refer to the program by its own name.
-        if let Some(text) = self.files.remove(&self.main) {
-            let own = self.main.with_file_name(Path::new(&self.shown_name).file_name().unwrap_or_default());
-            self.files.insert(
-                if self.language.syntax == Some(Syntax::Java) { self.main.clone() } else { own },
-                text,
-            );
-        }
-        self.main = PathBuf::new();
-        let mut included = gather::folder(&folder, languages, true)?;
-        gather::fill(&mut included, constants, &folder)?;
-        self.files.extend(included);
-        let own = self.shown_name.clone();
-        let chosen = self.choose_main(None).or_else(|_| self.choose_main(Some(&own)));
-        chosen
-            .map_err(|cause| Error::usage(format!("{} with {} {cause}", origin.display(), folder.display())))
+    /// What to put in the program's working directory for each run.
+    pub fn working_files(&self) -> Vec<(PathBuf, Blob)> {
+        let contents = |name: &PathBuf| Some((name.clone(), self.files.get(name)?.clone().into()));
+        self.data.iter().filter_map(contents).collect()
     }
 
     pub fn main_text(&self) -> std::borrow::Cow<'_, str> {
@@ -295,11 +155,162 @@ impl Source {
     }
 
     pub fn hash(&self) -> Hash {
+        self.hash_with(|_, bytes| bytes.into())
+    }
+
+    /// The hash that manifests record, which does not depend on how the sources were saved.
+    pub fn text_hash(&self) -> Hash {
+        let is_text =
+            |name: &Path| self.language.id != EXECUTABLE && !self.data.iter().any(|data| data == name);
+        self.hash_with(
+            |name, bytes| if is_text(name) { source_text::for_manifest(bytes) } else { bytes.into() },
+        )
+    }
+
+    fn hash_with(&self, form: impl for<'a> Fn(&Path, &'a [u8]) -> std::borrow::Cow<'a, [u8]>) -> Hash {
         let mut hasher = Hasher::default();
         hasher.add(&self.language.id).add(self.main.as_os_str().as_encoded_bytes());
         for (name, bytes) in &self.files {
-            hasher.add(name.as_os_str().as_encoded_bytes()).add(bytes);
+            hasher.add(name.as_os_str().as_encoded_bytes()).add(form(name, bytes));
         }
         hasher.finish()
     }
+}
+
+struct Reader<'a> {
+    languages: &'a Languages,
+    /// The language that the user or the package named.
+    chosen: Option<&'a Arc<Language>>,
+    reading: Reading<'a>,
+}
+
+impl Reader<'_> {
+    fn file(&self, path: &Path) -> Result<Source> {
+        let saved = text::read_bytes(path, ByteSize::mib(512))?;
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if executable::is_binary(&saved) {
+            check_executable(path, &saved)?;
+            let files = [(PathBuf::from(&*name), saved)].into();
+            let source = Source::new(self.languages.named(EXECUTABLE)?, files, PathBuf::from(&*name));
+            return Ok(Source { path: Some(path.into()), ..source });
+        }
+        let Reading { encoding, entries, problem, trusted, .. } = self.reading;
+        let language = match self.chosen.filter(|language| language.id != EXECUTABLE) {
+            Some(language) => language,
+            None => recognise(path, &encoding.decode(&saved), self.languages)?,
+        };
+        if saved.len() as u64 > gather::MOST_BYTES.0 {
+            return Err(Error::usage(format!("{} is larger than {}", path.display(), gather::MOST_BYTES)));
+        }
+        let mut source =
+            Source::from_text(language, &name, source_text::for_toolchain(&saved, language, encoding));
+        (source.path, source.has_foreign_text) = (Some(path.into()), is_undeclared(&saved));
+        if language.syntax == Some(Syntax::C) {
+            let problem_folder = problem.map(|(_, folder)| folder);
+            let reach = if trusted { Reach::Anywhere } else { Reach::OwnFolder { entries, problem_folder } };
+            let (folder, headers) = headers::of_file(path, &saved, &reach, encoding)?;
+            let text = source.files.remove(&source.main).unwrap_or_default();
+            self.add(&mut source, headers, |_| true);
+            source.main = folder.join(&source.main);
+            source.files.insert(source.main.clone(), text);
+        }
+        Ok(source)
+    }
+
+    /// Adds files as they were saved, of which those that are code are made fit for the toolchain.
+    fn add(&self, source: &mut Source, files: Files, is_code: impl Fn(&Path) -> bool) {
+        for (name, mut bytes) in files {
+            if is_code(&name) {
+                source.has_foreign_text |= is_undeclared(&bytes);
+                bytes = source_text::for_toolchain(&bytes, &source.language, self.reading.encoding);
+            }
+            source.files.insert(name, bytes);
+        }
+    }
+
+    /// Adds a folder's files. `trusted` ones bring their data files along to each run.
+    fn add_folder(&self, source: &mut Source, files: Files, trusted: bool) {
+        let is_code = |name: &Path| gather::is_code(name, self.languages);
+        source.data.extend(files.keys().filter(|name| trusted && !is_code(name)).cloned());
+        self.add(source, files, is_code);
+    }
+
+    fn folder(&self, path: &Path) -> Result<Source> {
+        let Reading { trusted, entry, problem, .. } = self.reading;
+        let problem_id = problem.map(|(id, _)| id).filter(|_| !trusted);
+        let mut files = gather::folder(path, self.languages, trusted)?;
+        if !trusted {
+            project::drop_extras(&mut files, self.languages, problem_id);
+        }
+        let scripted = trusted && ["build", "run"].iter().any(|script| files.contains_key(Path::new(script)));
+        let fault = |cause: String| Error::usage(format!("{} {cause}", path.display()));
+        let language = match (self.chosen, &project::languages_in(&files, self.languages)[..]) {
+            _ if scripted => self.languages.named("scripts")?,
+            (Some(language), _) | (None, &[language]) => language,
+            (None, []) => return self.lone_program(path),
+            (None, several) => {
+                let names: Vec<&str> = several.iter().map(|language| language.name.as_str()).collect();
+                return Err(fault(format!("mixes {}; keep one, or choose with --lang", names.join(" and "))));
+            }
+        };
+        let mut source = Source::new(language, Files::new(), "run".into());
+        self.add_folder(&mut source, files, trusted);
+        if !scripted {
+            if let (1, Some(only)) = (source.files.len(), source.files.keys().next()) {
+                return self.file(&path.join(only));
+            }
+            source.choose_main(Clues { entry, problem_id, trusted }).map_err(fault)?;
+            if language.syntax == Some(Syntax::C) && !trusted {
+                headers::forward(&mut source.files);
+            }
+        }
+        Ok(Source { path: Some(path.join(&source.main)), ..source })
+    }
+
+    /// The one executable or script in a folder that has no source with a known extension.
+    fn lone_program(&self, folder: &Path) -> Result<Source> {
+        match &programs_in(folder, self.languages)[..] {
+            [only] => self.file(only),
+            _ => Err(Error::missing_toolchain(format!(
+                "{} holds no source file in a known language",
+                folder.display()
+            ))),
+        }
+    }
+
+    fn lay_over(
+        &self,
+        source: &mut Source,
+        include: &Path,
+        constants: &Constants,
+        origin: &Path,
+    ) -> Result<()> {
+        let language = Arc::clone(&source.language);
+        let family = if language.family() == "python" { "python3" } else { language.family() };
+        let names = [&language.id, family, "default"];
+        let Some(folder) = names.iter().map(|name| include.join(name)).find(|folder| folder.is_dir()) else {
+            return Ok(());
+        };
+        // The included files refer to the program by its own name.
+        if language.syntax != Some(Syntax::Java)
+            && let Some(text) = source.files.remove(&source.main)
+        {
+            let own_name = Path::new(&source.shown_name).file_name().unwrap_or_default();
+            source.main.set_file_name(own_name);
+            source.files.insert(source.main.clone(), text);
+        }
+        let mut included = gather::folder(&folder, self.languages, true)?;
+        gather::fill(&mut included, constants, &folder)?;
+        self.add_folder(source, included, true);
+        let own = source.main.to_string_lossy().into_owned();
+        let clues = Clues { trusted: true, ..Clues::default() };
+        source
+            .choose_main(clues)
+            .or_else(|_| source.choose_main(Clues { entry: Some(&own), ..clues }))
+            .map_err(|cause| Error::usage(format!("{} with {} {cause}", origin.display(), folder.display())))
+    }
+}
+
+fn is_undeclared(saved: &[u8]) -> bool {
+    source_text::is_foreign(saved) && !source_text::declares_encoding(saved)
 }

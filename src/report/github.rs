@@ -1,11 +1,13 @@
 //! Annotations for GitHub Actions: one per rejected submission or failed check.
 
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use super::log::without_commands;
 use super::{Results, phrase};
 use crate::error::Exit;
 use crate::judge::Grading;
+use crate::text::visible;
 use crate::verify::Verification;
 
 pub fn annotate(results: &Results, out: &mut dyn Write) -> io::Result<()> {
@@ -21,7 +23,8 @@ fn grade(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
         let outcome = result.verdict.map_or("no verdict", |verdict| verdict.meaning());
         let title = format!("{} {}: {outcome}", result.problem, result.submission);
         let message = phrase::explanation(result) + &phrase::summary(result);
-        command("error", Some(&result.submission), &title, &message, out)?;
+        let file = if result.file.is_empty() { &result.submission } else { &result.file };
+        command("error", Some(file), &title, &message, out)?;
     }
     Ok(())
 }
@@ -48,9 +51,19 @@ fn command(
     message: &str,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let file =
-        file.map(|file| format!("file={},", property(file.trim_start_matches("./")))).unwrap_or_default();
+    let file = file.map(|file| format!("file={},", property(&from_workspace(file)))).unwrap_or_default();
     writeln!(out, "::{level} {file}title={}::{}", property(title), data(message.trim_end()))
+}
+
+/// GitHub shows an annotation in place only if its path starts at the top of the checkout.
+fn from_workspace(file: &str) -> String {
+    let top = std::env::var_os("GITHUB_WORKSPACE").map_or_else(|| ".".into(), PathBuf::from);
+    let inside =
+        || Some(Path::new(file).canonicalize().ok()?.strip_prefix(top.canonicalize().ok()?).ok()?.to_owned());
+    match inside() {
+        Some(path) => visible(path.as_os_str().as_encoded_bytes(), usize::MAX),
+        None => file.trim_start_matches("./").into(),
+    }
 }
 
 fn data(text: &str) -> String {

@@ -28,6 +28,8 @@ pub fn write(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
     let mut heading = COLUMNS.map(String::from).to_vec();
     heading.extend(groups.iter().map(|group| inert(&format!("group {}", group.name))));
     heading.extend(["message".into(), "report".into()]);
+    let has_folders = grading.results.iter().any(|result| phrase::inner_file(result).is_some());
+    heading.extend(has_folders.then(|| "file".into()));
     out.write_all(&record(&heading)?)?;
 
     let shard = grading.shard.map(|shard| format!("shard {}/{}", shard.index, shard.count));
@@ -39,12 +41,14 @@ pub fn write(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
     };
     for result in &grading.results {
         let mut row = figures(result).to_vec();
-        let group = |index| result.groups.get(index).filter(|_| result.verdict.is_some());
+        let group = |index| result.groups.get(index).filter(|_| result.grade().is_some());
         row.extend(
             (0..groups.len())
                 .map(|index| group(index).map_or_else(String::new, |it| phrase::number(it.score))),
         );
-        row.extend([inert(&phrase::cause(result)), report.clone()]);
+        let message = [vec![phrase::cause(result)], result.hints.clone()].concat().join(". ");
+        row.extend([inert(&message), report.clone()]);
+        row.extend(has_folders.then(|| inert(&result.file)));
         out.write_all(&record(&row)?)?;
     }
     Ok(())
@@ -65,8 +69,7 @@ fn figures(result: &SubmissionResult) -> [String; COLUMNS.len()] {
         inert(&result.problem),
         inert(&result.language),
         result.verdict.map(|verdict| verdict.to_string()).unwrap_or_default(),
-        // A zero would pass for a grade.
-        only_if(result.verdict.is_some(), phrase::number(result.score)),
+        result.grade().map(phrase::number).unwrap_or_default(),
         phrase::number(result.max_score),
         only_if(ran, result.passed().to_string()),
         only_if(ran, result.tests.len().to_string()),

@@ -13,11 +13,18 @@ const TEXT: &str = "text";
 
 #[derive(Serialize)]
 struct Report {
-    #[serde(serialize_with = "whole_if_possible")]
-    score: f64,
+    /// Without any score, Gradescope shows that the autograder failed, and records no grade.
+    #[serde(flatten)]
+    total: Option<Total>,
     output: String,
     output_format: &'static str,
     tests: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+struct Total {
+    #[serde(serialize_with = "whole_if_possible")]
+    score: f64,
 }
 
 #[derive(Serialize)]
@@ -42,23 +49,33 @@ struct Points {
 
 pub fn write(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
     let judged: Vec<_> = grading.results.iter().filter(|result| !phrase::is_skipped(result)).collect();
+    let is_open = |result: &SubmissionResult| {
+        result.grade().is_none() && (result.unrunnable || !phrase::is_skipped(result))
+    };
+    // They all answer one problem, so a sum would pay twice for the same solution.
+    let best = judged
+        .iter()
+        .filter_map(|result| Some((result.grade()?, result.max_score)))
+        .max_by(|a, b| a.0.total_cmp(&b.0));
+    let total = best
+        .filter(|(score, max_score)| score >= max_score || !grading.results.iter().any(is_open))
+        .map(|(score, _)| Total { score });
     let mut tests = Vec::new();
     for result in &judged {
         let prefix = if judged.len() > 1 { format!("{}: ", result.submission) } else { String::new() };
-        tests.extend(result.groups.iter().map(|it| group(&prefix, it)));
+        // Gradescope would add the groups' points up in place of a missing total.
+        tests.extend(result.groups.iter().filter(|_| total.is_some()).map(|it| group(&prefix, it)));
         tests.extend(result.tests.iter().map(|it| test(&prefix, it)));
     }
-    // They all answer one problem, so a sum would pay twice for the same solution.
-    let score = judged.iter().map(|result| result.score).reduce(f64::max).unwrap_or(0.0);
     let lines: Vec<_> =
         phrase::notes(grading).into_iter().chain(grading.results.iter().map(overview)).collect();
-    json::write_line(&Report { score, output: lines.join("\n"), output_format: TEXT, tests }, out)
+    json::write_line(&Report { total, output: lines.join("\n"), output_format: TEXT, tests }, out)
 }
 
 fn overview(result: &SubmissionResult) -> String {
     let verdict = result.verdict.map_or("no verdict".into(), |verdict| verdict.to_string());
     let message = phrase::own_message(result).map(|message| format!("\n{message}")).unwrap_or_default();
-    format!("{}: {verdict} · {}{message}", result.submission, phrase::summary(result))
+    format!("{}: {verdict} · {}{message}", phrase::name(result), phrase::summary(result))
 }
 
 fn entry(name: String, verdict: Option<Verdict>, points: Option<Points>, output: String) -> Entry {

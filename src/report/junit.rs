@@ -96,7 +96,7 @@ pub fn grade(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
         if cases.is_empty() || unexplained {
             cases.push(Case::Submission(result));
         }
-        (format!("{}/{}", result.problem, result.submission), cases)
+        (format!("{}/{}", result.problem, phrase::name(result)), cases)
     }
     write(grading.results.iter().map(suite).collect(), grading.incomplete, grading.shard, out)
 }

@@ -32,8 +32,8 @@ pub fn grade(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn submission_row(result: &SubmissionResult) -> String {
-    let (name, cause) = (code(&result.submission), code(&phrase::cause(result)));
-    let score = result.verdict.map(|_| phrase::score(result.score, result.max_score)).unwrap_or_default();
+    let (name, cause) = (code(&phrase::name(result)), code(&phrase::cause(result)));
+    let score = phrase::grade(result);
     let figures = if result.tests.is_empty() {
         " | | ".into()
     } else {

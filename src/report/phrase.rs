@@ -1,6 +1,7 @@
 //! The wording that the formats share, as plain text.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::time::Duration;
 
 use crate::judge::{ELSEWHERE, Grading, Shard, ShownLimits, SubmissionResult, TestResult};
@@ -35,7 +36,38 @@ pub fn score(score: f64, max_score: f64) -> String {
 /// Whether the score says more than the verdict does.
 pub fn is_scored(result: &SubmissionResult) -> bool {
     let implied = if result.verdict == Some(Verdict::Ac) { 100.0 } else { 0.0 };
-    !result.groups.is_empty() || result.score != implied
+    !result.groups.is_empty() || result.score.is_some_and(|score| score != implied)
+}
+
+/// A submission's score. It is blank if there is none, since a zero would pass for a grade.
+pub fn grade(result: &SubmissionResult) -> String {
+    result.grade().map(|earned| score(earned, result.max_score)).unwrap_or_default()
+}
+
+/// The file that ran, from the submission's folder on; nothing if the submission is that file.
+pub fn inner_file(result: &SubmissionResult) -> Option<&str> {
+    let is_the_file = Path::new(&result.file).ends_with(&result.submission);
+    let folder = format!("{}/", result.submission.trim_end_matches('/'));
+    let inner =
+        result.file.strip_prefix(&folder).or_else(|| Some(result.file.split_once(&format!("/{folder}"))?.1));
+    inner.filter(|_| !is_the_file)
+}
+
+/// The submission's name, and the file that ran if that is another.
+pub fn name(result: &SubmissionResult) -> String {
+    match inner_file(result) {
+        Some(file) => format!("{} ({file})", result.submission),
+        None => result.submission.clone(),
+    }
+}
+
+/// The first failure and, if that one is hidden, also the first whose input and diff may be shown.
+pub fn telling_failures(result: &SubmissionResult) -> Vec<&TestResult> {
+    let Some(first) = result.first_failure() else { return Vec::new() };
+    let shown = result.tests.iter().find(|test| test.failed() && !evidence(test).is_empty());
+    let mut failures = vec![first];
+    failures.extend(shown.filter(|shown| shown.name != first.name));
+    failures
 }
 
 pub fn first_line(text: &str) -> &str {
@@ -91,9 +123,14 @@ pub fn isolation<'a>(results: impl IntoIterator<Item = &'a SubmissionResult>) ->
     }
 }
 
-/// Each distinct allowance, the isolation and the marks.
+fn hints(result: &SubmissionResult) -> impl Iterator<Item = String> {
+    result.hints.iter().map(|hint| format!("hint: {hint}"))
+}
+
+/// Each distinct allowance and hint, the isolation and the marks.
 pub fn notes(grading: &Grading) -> Vec<String> {
     let mut notes: Vec<_> = grading.results.iter().filter_map(allowance).collect();
+    notes.extend(grading.results.iter().flat_map(hints));
     notes.sort();
     notes.dedup();
     notes.extend(isolation(&grading.results));
@@ -113,8 +150,8 @@ pub fn summary(result: &SubmissionResult) -> String {
         (unrun, None) => parts.push(format!("{unrun} not run ({why})")),
         (unrun, Some(_)) => parts.push(format!("{unrun} not run")),
     }
-    if is_scored(result) {
-        parts.push(format!("score {}", score(result.score, result.max_score)));
+    if let Some(earned) = result.score.filter(|_| is_scored(result) && result.verdict != Some(Verdict::Je)) {
+        parts.push(format!("score {}", score(earned, result.max_score)));
     }
     parts.push(format!("slowest {}", time(result.slowest_ms())));
     parts.push(format!("peak {}", memory(result.peak_kib())));
@@ -169,7 +206,10 @@ pub fn failure(test: &TestResult) -> String {
 /// Why a submission was not accepted, in full.
 pub fn explanation(result: &SubmissionResult) -> String {
     let own = own_message(result).map(|message| format!("{}\n", message.trim_end()));
-    own.into_iter().chain(result.first_failure().map(failure)).collect()
+    own.into_iter()
+        .chain(telling_failures(result).into_iter().map(failure))
+        .chain(hints(result).map(|hint| hint + "\n"))
+        .collect()
 }
 
 /// `12 AC, 3 WA`.

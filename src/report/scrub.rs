@@ -21,8 +21,8 @@ pub fn results(results: &mut Results) {
 }
 
 fn submission(result: &mut SubmissionResult) {
-    let SubmissionResult { problem, title, submission, language, language_name, .. } = result;
-    [problem, title, submission, language, language_name].into_iter().for_each(line);
+    let SubmissionResult { problem, title, submission, file, language, language_name, hints, .. } = result;
+    [problem, title, submission, file, language, language_name].into_iter().chain(hints).for_each(line);
     result.skipped.iter_mut().chain([&mut result.message]).for_each(lines);
     result.groups.iter_mut().map(|group| &mut group.name).for_each(line);
     for test in &mut result.tests {

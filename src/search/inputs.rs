@@ -181,7 +181,7 @@ impl<'a> Inputs<'a> {
         let Some(input) = input else { return Ok(None) };
         let hash = input.hash().doing("read an input")?;
         if self.seen.contains(&hash)
-            || (kind != Kind::Generated && jury.validators_complaint(&input, &[])?.is_some())
+            || (kind != Kind::Generated && jury.validators_complaint(&input)?.is_some())
         {
             return Ok(None);
         }

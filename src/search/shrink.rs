@@ -28,7 +28,7 @@ pub fn lenient(limits: Limits) -> Limits {
 /// Whether the test fails like this twice more.
 pub fn repeats(judge: &Judge, contestant: &Contestant, limits: &Limits, failure: &Failure) -> Result<bool> {
     for _ in 0..if failure.judged.verdict == Verdict::Tle { 1 } else { 2 } {
-        if judge.test(&contestant.program, limits, &failure.test, &false)?.verdict == Verdict::Ac {
+        if judge.test(contestant, limits, &failure.test, &false)?.verdict == Verdict::Ac {
             return Ok(false);
         }
     }
@@ -50,11 +50,11 @@ pub fn shrink(
     let (mut best, mut spent, mut finished) = (failure, 0, true);
     let deadline = Instant::now() + patience;
     let attempt = |input: Blob| -> Result<Option<Failure>> {
-        if jury.validators_complaint(&input, &[])?.is_some() {
+        if jury.validators_complaint(&input)?.is_some() {
             return Ok(None);
         }
         let test = Test { answer: jury.answer(&input)?, input, ..Test::default() };
-        Ok(Some(Failure { judged: judge.test(&contestant.program, &limits, &test, &false)?, test }))
+        Ok(Some(Failure { judged: judge.test(contestant, &limits, &test, &false)?, test }))
     };
     format.shrink(&original, &mut |candidate| {
         if spent >= RUNS || Instant::now() >= deadline || interrupted() {

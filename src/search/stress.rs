@@ -138,7 +138,7 @@ fn first_failure(
         if index > first.load(Relaxed) || deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             return;
         }
-        match judge.test(&contestant.program, &contestant.limits, &tests[index], &Earliest(&first, index)) {
+        match judge.test(contestant, &contestant.limits, &tests[index], &Earliest(&first, index)) {
             Ok(judged) if judged.verdict == Verdict::Ac => _ = passed.fetch_add(1, Relaxed),
             Ok(judged) => {
                 first.fetch_min(index, Relaxed);

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use super::Jury;
 use super::make::Made;
 use super::manifest::{self, Manifest};
-use crate::check::Decision;
 use crate::error::Result;
 use crate::problem::Test;
 use crate::text;
@@ -54,18 +53,16 @@ fn older(jury: &Jury, stored: Manifest, folder: &Path) -> Result<Vec<String>> {
         Err(cause) => return Ok(vec![cause]),
     };
     let fault = |test: &Test| -> Result<Option<String>> {
-        if let Some(complaint) = jury.complaint(&test.input, &[])? {
+        if let Some(complaint) = jury.complaint(&test.input)? {
             return Ok(Some(format!("{}.in is not valid: {complaint}", test.name)));
         }
         if jury.problem.interactor.is_some() {
             return Ok(None);
         }
-        Ok(match jury.check(&test.case(), &jury.answer(&test.input)?)? {
-            Decision::Wrong { message, .. } => {
-                Some(format!("{}.ans is not the reference's answer: {message}", test.name))
-            }
-            Decision::Accepted(_) => None,
-        })
+        let decision = jury.check(&test.case(), &jury.answer(&test.input)?)?;
+        Ok(decision
+            .complaint()
+            .map(|message| format!("{}.ans is not the reference's answer: {message}", test.name)))
     };
     made.tests.par_iter().filter_map(|test| fault(test).transpose()).collect()
 }

@@ -6,9 +6,10 @@ use std::sync::OnceLock;
 use crate::blob::Blob;
 use crate::check::{self, Case, Checker, Decision, Protocol, Tool};
 use crate::error::{Context, Error, Result};
-use crate::problem::{Problem, ProgramFile, Reference, Tests};
+use crate::problem::{Problem, ProgramFile, Reference, Test, Tests};
 use crate::program::{Host, Languages, Reading, Source};
 use crate::sandbox::Limits;
+use crate::text::Encoding;
 use crate::units::ByteSize;
 
 pub struct Jury<'a> {
@@ -37,25 +38,36 @@ impl<'a> Jury<'a> {
         self.languages.as_ref().map_err(Error::clone)
     }
 
+    /// Of the files that are not UTF-8.
+    pub fn encoding(&self) -> Encoding {
+        self.host.encoding.or(self.problem.encoding)
+    }
+
     /// A checker, interactor, validator or generator.
     pub fn source(&self, path: &Path, language: Option<&str>) -> Result<Source> {
         let constants = Some(&self.problem.constants);
         Source::read(
             path,
             self.languages()?,
-            Reading { trusted: true, constants, language, ..Reading::default() },
+            Reading { trusted: true, constants, language, encoding: self.encoding(), ..Reading::default() },
         )
     }
 
     /// A solution, with what the package adds to it. Its constants go only into its example submissions,
     /// since in a contestant's code `{{n}}` means what the language says.
     pub fn solution(&self, path: &Path, reading: Reading) -> Result<Source> {
-        let Problem { folder, include, constants, .. } = self.problem;
+        let Problem { id, folder, include, constants, .. } = self.problem;
         let home = std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
         let examples = folder.join("submissions").canonicalize().ok();
         let own = home.zip(examples).is_some_and(|(home, examples)| home.starts_with(examples));
         let include = include.as_deref().map(|include| (include, constants));
-        let reading = Reading { include, constants: own.then_some(constants), ..reading };
+        let reading = Reading {
+            include,
+            constants: own.then_some(constants),
+            encoding: self.encoding(),
+            problem: Some((id, folder)),
+            ..reading
+        };
         Source::read(path, self.languages()?, reading)
     }
 
@@ -75,7 +87,14 @@ impl<'a> Jury<'a> {
         );
         let source = source.map_err(|error| error.within(&role))?;
         let program = self.host.build_trusted(&source, &role)?;
-        Ok(Tool { program, source_hash: source.hash(), protocol, role, limits })
+        Ok(Tool {
+            program,
+            source_hash: source.hash(),
+            protocol,
+            role,
+            limits,
+            files: source.working_files(),
+        })
     }
 
     /// Builds them side by side. A failure shows when the program is first used.
@@ -111,15 +130,28 @@ impl<'a> Jury<'a> {
     /// Whether an interaction leaves a record that a checker then judges, as testlib has it.
     pub fn checks_record(&self) -> bool {
         self.problem.interactor.as_ref().is_some_and(|it| it.protocol == Protocol::Testlib)
-            && self.problem.checker.is_custom()
+            && (self.problem.checker.is_custom() || self.problem.checker_stated)
     }
 
     pub fn check(&self, case: &Case, output: &Blob) -> Result<Decision> {
-        self.checker()?.check(self.host, case, output)
+        self.checker()?.check(self.host, case, output, self.encoding())
+    }
+
+    /// Judges what an interactor recorded.
+    pub fn check_record(&self, case: &Case, record: &Blob) -> Result<Decision> {
+        let is_empty = |blob: &Blob| blob.size().is_ok_and(|size| size == 0);
+        let unanswered = self.problem.reference.is_none() && is_empty(case.answer);
+        if unanswered && !self.problem.checker.is_custom() && !is_empty(record) {
+            return Err(Error::judge(
+                "the checker has no answer to compare the interactor's record with; \
+                 name a `reference`, or remove `checker`",
+            ));
+        }
+        self.check(case, record)
     }
 
     /// What is wrong with an input, if anything.
-    pub fn complaint(&self, input: &Blob, flags: &[Vec<String>]) -> Result<Option<String>> {
+    pub fn complaint(&self, input: &Blob) -> Result<Option<String>> {
         if let Some(Err(violation)) = self
             .problem
             .format
@@ -130,16 +162,22 @@ impl<'a> Jury<'a> {
         {
             return Ok(Some(violation.to_string()));
         }
-        self.validators_complaint(input, flags)
+        self.validators_complaint(input)
     }
 
     /// As [`complaint`](Self::complaint), for an input that is known to fit the layout.
-    pub fn validators_complaint(&self, input: &Blob, flags: &[Vec<String>]) -> Result<Option<String>> {
+    pub fn validators_complaint(&self, input: &Blob) -> Result<Option<String>> {
+        self.test_complaint(&Test { input: input.clone(), ..Test::default() })
+    }
+
+    /// What the validators say of a test, given its flags, arguments and files.
+    pub fn test_complaint(&self, test: &Test) -> Result<Option<String>> {
         for (index, validator) in self.validators()?.iter().enumerate() {
-            if let Some(complaint) =
-                validator.validate(self.host, input, flags.get(index).map_or(&[], Vec::as_slice))?
-            {
-                return Ok(Some(complaint));
+            let flags = test.validator_flags.get(index).map_or(&[][..], Vec::as_slice);
+            let arguments = [flags, &test.arguments].concat();
+            let complaint = validator.validate(self.host, &test.input, &arguments, test.files.as_deref())?;
+            if complaint.is_some() {
+                return Ok(complaint);
             }
         }
         Ok(None)
@@ -173,7 +211,12 @@ impl<'a> Jury<'a> {
     /// The reference's answer. An interactive problem has one only for a checker to read.
     pub fn answer(&self, input: &Blob) -> Result<Blob> {
         if let Some(interactor) = self.interactor()? {
-            return if self.checks_record() { self.record(interactor, input) } else { Ok(Blob::default()) };
+            let answerable = self.problem.reference.is_some() || self.problem.checker.is_custom();
+            return if self.checks_record() && answerable {
+                self.record(interactor, input)
+            } else {
+                Ok(Blob::default())
+            };
         }
         match &self.problem.reference {
             Some(Reference::Builtin(builtin)) => (builtin.solve)(&input.bytes().doing("read the input")?)
@@ -185,17 +228,18 @@ impl<'a> Jury<'a> {
 
     fn record(&self, interactor: &Tool, input: &Blob) -> Result<Blob> {
         let reference = self.reference()?;
-        let case = Case { input, answer: &Blob::default(), flags: &[], full_points: None };
+        let unknown = Blob::default();
+        let case = Case::new(input, &unknown);
         let command = reference.command(None::<&str>);
         let talk = check::interact(
             self.host,
             interactor,
             &case,
-            &mut self.host.sandbox.lease()?,
+            &mut reference.lease(self.host, None)?,
             &command,
             &reference.limits,
         )?;
-        if let Decision::Wrong { message, .. } = talk.decision? {
+        if let Some(message) = talk.decision?.complaint() {
             return Err(Error::judge(format!("the interactor rejects {}: {message}", reference.role)));
         }
         reference.succeeded(&talk.run).map(|()| talk.record)

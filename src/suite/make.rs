@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Jury;
 use super::manifest::{self, Entry, Manifest, Origin};
 use crate::blob::{Blob, Hash, Hasher};
-use crate::check::{Case, Decision, Protocol, Tool};
+use crate::check::{Case, Protocol, Tool};
 use crate::error::{Context, Error, Result};
 use crate::input::{Format, FormatError, GENERATOR_VERSION, Rng, Shape};
 use crate::problem::{Generator, Pinned, Plan, Reference, Test};
@@ -58,7 +58,7 @@ pub fn made_from(jury: &Jury, plan: &Plan) -> Result<String> {
         None => {}
     }
     for path in programs {
-        hasher.add(jury.source(path, None)?.hash().as_bytes());
+        hasher.add(jury.source(path, None)?.text_hash().as_bytes());
     }
     Ok(hasher.add([jury.checks_record().into()]).finish().to_string())
 }
@@ -73,9 +73,7 @@ pub fn disagreements(jury: &Jury, plan: &Plan) -> Result<Vec<String>> {
             let answer = jury.answer(&input)?;
             // A checker need not trust the answer, so it is asked about each of the two in turn.
             for (answer, output) in [(&given.into(), &answer), (&answer, &given.into())] {
-                if let Decision::Wrong { message, .. } =
-                    jury.check(&Case { input: &input, answer, flags: &[], full_points: None }, output)?
-                {
+                if let Some(message) = jury.check(&Case::new(&input, answer), output)?.complaint() {
                     return Ok(Some(format!(
                         "{}: the reference disagrees with `output`: {message}",
                         case.name
@@ -203,13 +201,13 @@ fn input(jury: &Jury, seed: u64, name: &str, recipe: &Recipe) -> Result<Option<B
     match recipe {
         Recipe::Pinned(case) => {
             let input = Blob::from(&case.input[..]);
-            let complaint = jury.validators_complaint(&input, &[])?;
+            let complaint = jury.validators_complaint(&input)?;
             complaint.map_or(Ok(Some(input)), |complaint| {
                 Err(Error::rejected(format!("the input is not valid: {complaint}")))
             })
         }
         Recipe::Edge(format, shape) => match format.edge(shape, &mut rng).map_err(unmet)?.map(Blob::from) {
-            Some(input) if jury.validators_complaint(&input, &[])?.is_none() => Ok(Some(input)),
+            Some(input) if jury.validators_complaint(&input)?.is_none() => Ok(Some(input)),
             _ => Ok(None),
         },
         Recipe::Random(format, index) => {
@@ -217,7 +215,7 @@ fn input(jury: &Jury, seed: u64, name: &str, recipe: &Recipe) -> Result<Option<B
             for draw in 0..DRAWS as u32 {
                 // Later draws try the other sizes, where the validator may be easier to please.
                 let input = Blob::from(format.random(index + draw / 10, &mut rng).map_err(unmet)?);
-                match jury.validators_complaint(&input, &[])? {
+                match jury.validators_complaint(&input)? {
                     Some(said) => complaint = said,
                     None => return Ok(Some(input)),
                 }
@@ -245,7 +243,7 @@ pub fn generated_input(
     let fill = |argument: &String| argument.replace("{seed}", &seed).replace("{index}", &index.to_string());
     let arguments: Vec<String> = generator.arguments.iter().map(fill).collect();
     let input = tool.produce(jury.host, &arguments, &Blob::default())?;
-    match jury.complaint(&input, &[])? {
+    match jury.complaint(&input)? {
         None => Ok(input),
         Some(complaint) => Err(Error::judge(format!(
             "{} {} printed an invalid input: {complaint}",
@@ -271,7 +269,7 @@ fn finish(
         Recipe::Random(..) => (Origin::Random, None),
         Recipe::Program(..) => (Origin::Generator, None),
     };
-    let answer = match given.filter(|_| jury.problem.interactor.is_none()) {
+    let answer = match given.filter(|_| jury.problem.interactor.is_none() || jury.checks_record()) {
         Some(given) if jury.problem.reference.is_none() => given,
         _ => jury.answer(&input)?,
     };

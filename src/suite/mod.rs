@@ -11,6 +11,8 @@ pub use jury::Jury;
 pub use make::{disagreements, generated_input, make, make_unchecked, stream};
 pub use store::{has_data, shown_folder, store};
 
+use rayon::prelude::*;
+
 use crate::blob::Hasher;
 use crate::error::{Context, Error, Exit, Result};
 use crate::problem::{Plan, Reference, Scoring, Subtask, Test, Tests};
@@ -30,7 +32,11 @@ impl Suite {
     /// The stored tests if they are current and whole, else tests made in the cache.
     pub fn open(jury: &Jury) -> Result<Self> {
         let plan = match &jury.problem.tests {
-            Tests::Given { tests, scoring } => return Self::new(tests.clone(), scoring.clone()),
+            Tests::Given { tests, scoring } => {
+                let tidy =
+                    |test: &Test| test.tidied(jury.encoding()).doing(&format!("read the test {}", test.name));
+                return Self::new(tests.par_iter().map(tidy).collect::<Result<_>>()?, scoring.clone());
+            }
             Tests::Planned(plan) => plan,
         };
         let made_from = make::made_from(jury, plan)?;

@@ -67,13 +67,24 @@ pub fn check(
                 check = Check::unchecked(&entrant.name, &error.message, options);
             } else {
                 entrant.stop_at = if options.full { Vec::new() } else { decisive(label) };
+                entrant.only_for_score = !options.full && demands_only_a_score(label);
+                entrant.sought = label.rules.iter().filter_map(|rule| rule.message.clone()).collect();
                 entrants.push(entrant);
                 pending.push((checks.len(), label));
             }
         }
         checks.push(Check { file, ..check });
     }
-    let results = grade(judge, suite, &entrants, None).results;
+    let mut results = grade(judge, suite, &entrants, None).results;
+    // One that was stopped at a failure that costs nothing might still earn the full score.
+    for (entrant, result) in entrants.iter_mut().zip(&mut results) {
+        let was_stopped =
+            result.first_failure().is_some() && result.tests.iter().any(|test| test.verdict.is_none());
+        if was_stopped && could_score_fully(result, &suite.scoring) {
+            entrant.stop_at = vec![Verdict::Je];
+            *result = grade(judge, suite, std::slice::from_ref(entrant), None).results.remove(0);
+        }
+    }
     for (((at, label), entrant), mut result) in pending.into_iter().zip(&entrants).zip(results) {
         (checks[at].status, checks[at].message) = judgement(label, &result, &suite.scoring);
         let built_in =
@@ -111,8 +122,7 @@ fn measure_margin(
         result.tests.iter().position(|test| test.verdict == Some(Verdict::Tle) && test.cpu_ms > limit)?;
     let contestant = judge.build(&entrant.source(judge.jury).ok()?).ok()?.ok()?;
     let limits = contestant.limits.with_time(contestant.limits.time * STRETCH);
-    let longer =
-        judge.test(&contestant.program, &limits, &suite.tests[at], &false).ok()?.record(&suite.tests[at]);
+    let longer = judge.test(&contestant, &limits, &suite.tests[at], &false).ok()?.record(&suite.tests[at]);
     let test = Some(&mut result.tests[at]).filter(|test| longer.cpu_ms > test.cpu_ms)?;
     (test.cpu_ms, test.wall_ms, test.exit_code, test.signal) =
         (longer.cpu_ms, longer.wall_ms, longer.exit_code, longer.signal);
@@ -132,6 +142,40 @@ fn decisive(label: &Labelled) -> Vec<Verdict> {
     }
 }
 
+fn demands_only_a_score(label: &Labelled) -> bool {
+    let demands_nothing = |rule: &Rule| {
+        rule.required.is_empty()
+            && rule.message.is_none()
+            && Verdict::OF_A_RUN.iter().all(|verdict| rule.permitted.contains(verdict))
+    };
+    label.rules.iter().all(demands_nothing)
+}
+
+/// Whether it earns the best score there is, if it passes every test that was not run.
+fn could_score_fully(result: &SubmissionResult, scoring: &Scoring) -> bool {
+    let has_best_score = match scoring {
+        Scoring::Legacy(data) => data.is_bounded(),
+        Scoring::Modern(secret) => secret.max_score.is_some(),
+        _ => true,
+    };
+    let at_best = scoring.tally(&result.outcomes(|test| test.verdict.is_none()));
+    has_best_score && at_best.is_ok_and(|tally| tally.max_score > 0.0 && tally.score >= tally.max_score)
+}
+
+/// A solution that is labelled wrong must lose points, unless its label states its score.
+fn undeserved_score(label: &Labelled, result: &SubmissionResult, scoring: &Scoring) -> Option<String> {
+    let is_wrong = |rule: &Rule| !rule.required.is_empty() && !rule.required.contains(&Verdict::Ac);
+    let failure = result.first_failure()?;
+    (label.score.is_none() && label.rules.iter().any(is_wrong) && could_score_fully(result, scoring)).then(
+        || {
+            format!(
+                "earns the full score although it fails {}; put that test in a group with points",
+                failure.name
+            )
+        },
+    )
+}
+
 fn judgement(label: &Labelled, result: &SubmissionResult, scoring: &Scoring) -> (Status, String) {
     if let Some(test) = result.tests.iter().find(|test| test.verdict == Some(Verdict::Je)) {
         return (Status::Error, format!("{}: {}", test.name, test.message));
@@ -145,7 +189,8 @@ fn judgement(label: &Labelled, result: &SubmissionResult, scoring: &Scoring) -> 
             .rules
             .iter()
             .find_map(|rule| breach(rule, result))
-            .or_else(|| wrong_score(label.score.as_ref()?, result, scoring)),
+            .or_else(|| wrong_score(label.score.as_ref()?, result, scoring))
+            .or_else(|| undeserved_score(label, result, scoring)),
     };
     breach.map_or((Status::Passed, String::new()), |breach| (Status::Failed, breach))
 }
@@ -170,22 +215,18 @@ fn breach(rule: &Rule, result: &SubmissionResult) -> Option<String> {
     if !rule.required.is_empty() && !judged.iter().any(|(verdict, _)| rule.required.contains(verdict)) {
         return Some(format!("no test gives {}; add one that does, or relabel it", either(&rule.required)));
     }
-    let unsaid = rule
-        .message
-        .as_ref()
-        .filter(|message| !judged.iter().any(|(_, test)| test.message.contains(*message)));
+    let unsaid =
+        rule.message.as_ref().filter(|message| !judged.iter().any(|(_, test)| test.found.contains(message)));
     unsaid.map(|message| format!("no test's message holds {message:?}"))
 }
 
 fn wrong_score(rule: &ScoreRule, result: &SubmissionResult, scoring: &Scoring) -> Option<String> {
-    let (score, most) = (result.score, result.max_score);
+    let (score, most) = (result.score?, result.max_score);
     match rule {
         ScoreRule::Within(range) => (score < range.start() - 1e-6 || score > range.end() + 1e-6)
             .then(|| format!("scores {score}, not from {} to {}", range.start(), range.end())),
         ScoreRule::Partial => {
-            let outcomes: Vec<_> =
-                result.tests.iter().map(|test| test.verdict.map(|verdict| (verdict, test.award))).collect();
-            let accepted = scoring.tally(&outcomes).is_ok_and(|tally| tally.accepted);
+            let accepted = scoring.tally(&result.outcomes(|_| false)).is_ok_and(|tally| tally.accepted);
             (!accepted || score == most)
                 .then(|| format!("scores {score} of {most}, which is not a partial success"))
         }

@@ -1,12 +1,14 @@
 //! Checks what a problem judges with: its samples, its imported tests and its checker.
 
+use std::collections::HashSet;
+
 use rayon::prelude::*;
 
 use super::{Check, Status};
 use crate::blob::Blob;
-use crate::check::Decision;
+use crate::check::Checker;
 use crate::error::Result;
-use crate::problem::{Plan, Test};
+use crate::problem::{Plan, Scoring, Test};
 use crate::suite::{Jury, Suite, disagreements};
 use crate::text;
 
@@ -31,9 +33,7 @@ pub fn given_data(jury: &Jury, suite: &Suite) -> Check {
         return Check::new("data", Status::Passed, format!("{tests}; no validator to run"));
     }
     let found = faults(&suite.tests, |test| {
-        Ok(jury
-            .complaint(&test.input, &test.validator_flags)?
-            .map(|complaint| format!("{}: {complaint}", test.name)))
+        Ok(jury.test_complaint(test)?.map(|complaint| format!("{}: {complaint}", test.name)))
     });
     match found {
         Err(error) if error.missing_toolchain => Check::new("data", Status::Skipped, error.message),
@@ -43,38 +43,79 @@ pub fn given_data(jury: &Jury, suite: &Suite) -> Check {
 
 /// A custom checker accepts the answers, and rejects empty and garbled output without crashing.
 pub fn checker(jury: &Jury, suite: &Suite) -> Check {
-    const TRIED: usize = 8;
     if !jury.problem.checker.is_custom() {
         return Check::new("checker", Status::Passed, "a built-in comparison");
     }
-    let accepts = |test: &Test, output: &Blob, what: &str| match jury.check(&test.case(), output) {
-        Ok(decision) => Ok(matches!(decision, Decision::Accepted(_))),
-        Err(error) => Err(error.within(format!("{}, given {what}", test.name))),
-    };
     let found = || {
         // An imported answer need not be a valid output, except in a sample.
         let outputs: Vec<&Test> =
             suite.tests.iter().filter(|test| test.sample || jury.problem.reference.is_some()).collect();
-        let mut found = faults(&outputs, |test| {
-            Ok((!accepts(test, &test.answer, "its answer")?)
+        let rejected = faults(&outputs, |test| {
+            Ok((!accepts(jury, test, &test.answer, "its answer")?)
                 .then(|| format!("{}: it rejects the reference's output", test.name)))
         })?;
-        let says_something =
-            |test: &&Test| test.answer.slice(0, 4096).is_ok_and(|head| !head.trim_ascii().is_empty());
-        let telling: Vec<&Test> = suite.tests.iter().filter(says_something).collect();
-        let tried: Vec<&Test> =
-            telling.iter().copied().step_by(telling.len().div_ceil(TRIED).max(1)).collect();
-        let junk: [(&str, &[u8]); 3] = [
-            ("empty output", b""),
-            ("garbled text", b"?#! x9-z ]]\n~~ 0x\n"),
-            ("binary junk", b"\xff\xfe\x00\x01 \x80\n"),
-        ];
-        for (what, output) in junk {
-            found.extend(faults(&tried, |test| {
-                Ok(accepts(test, &output.into(), what)?.then(|| format!("{}: it accepts {what}", test.name)))
-            })?);
-        }
-        Ok(found)
+        Ok([rejected, accepted_junk(jury, suite, 8)?].concat())
     };
     Check::of_faults("checker", "accepts the answers, rejects empty and garbled output".into(), found())
+}
+
+/// Warns if a checker program accepts junk or crashes on it, since its verdicts then mean little.
+pub fn warn_of_a_lax_checker(jury: &Jury, suite: &Suite) {
+    if jury.problem.interactor.is_some() || !matches!(jury.problem.checker, Checker::Programs(_)) {
+        return;
+    }
+    let fault = match accepted_junk(jury, suite, 2) {
+        Ok(faults) => faults.into_iter().next(),
+        Err(error) => (!error.is_interrupt()).then_some(error.message),
+    };
+    if let Some(fault) = fault {
+        jury.host
+            .events
+            .warn(format!("the checker fails a sanity test, so its verdicts may be wrong: {fault}"));
+    }
+}
+
+/// Gives the checker empty and garbled output for about this many tests, and lists what it accepts.
+fn accepted_junk(jury: &Jury, suite: &Suite, tests: usize) -> Result<Vec<String>> {
+    const JUNK: [(&str, &[u8]); 3] = [
+        ("empty output", b""),
+        ("garbled text", b"?#! x9-z ]]\n~~ 0x\n"),
+        ("binary junk", b"\xff\xfe\x00\x01 \x80\n"),
+    ];
+    let says_something =
+        |test: &&Test| test.answer.slice(0, 4096).is_ok_and(|head| !head.trim_ascii().is_empty());
+    let telling: Vec<&Test> = suite.tests.iter().filter(says_something).collect();
+    let tried: Vec<&Test> = telling.iter().copied().step_by(telling.len().div_ceil(tests).max(1)).collect();
+    let mut found = Vec::new();
+    for (what, output) in JUNK {
+        found.extend(faults(&tried, |test| {
+            Ok(accepts(jury, test, &output.into(), what)?
+                .then(|| format!("{}: it accepts {what}", test.name)))
+        })?);
+    }
+    Ok(found)
+}
+
+fn accepts(jury: &Jury, test: &Test, output: &Blob, what: &str) -> Result<bool> {
+    let decision = jury.check(&test.case(), output);
+    Ok(decision.map_err(|error| error.within(format!("{}, given {what}", test.name)))?.is_accepted())
+}
+
+/// A failure on a test that is in no group costs no points.
+pub fn warn_of_ungrouped_tests(jury: &Jury, suite: &Suite) {
+    let Scoring::Subtasks(groups) = &suite.scoring else { return };
+    let grouped: HashSet<usize> = groups.iter().flat_map(|group| group.tests.iter().copied()).collect();
+    let tests = suite.tests.iter().enumerate();
+    let ungrouped: Vec<&Test> = tests
+        .filter(|(index, test)| !test.sample && !grouped.contains(index))
+        .map(|(_, test)| test)
+        .collect();
+    if let Some(first) = ungrouped.first() {
+        jury.host.events.warn(format!(
+            "{}: no group holds {}, such as {}, so failing them costs nothing; widen a group's constraints",
+            jury.problem.id,
+            text::count(ungrouped.len(), "test"),
+            first.name
+        ));
+    }
 }

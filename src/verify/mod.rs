@@ -5,6 +5,7 @@ mod material;
 mod record;
 
 pub use labels::reference_entrant;
+pub use material::warn_of_a_lax_checker;
 pub use record::{Check, ProblemChecks, Status, Verification};
 
 use crate::error::{Error, Exit, Result};
@@ -127,6 +128,7 @@ impl Verifier<'_> {
                 Suite::of(plan, made)?
             }
         };
+        material::warn_of_ungrouped_tests(jury, &suite);
         if problem.interactor.is_none() {
             checks.push(self.shared("checker", || material::checker(jury, &suite)));
         }

@@ -2,6 +2,7 @@
 
 mod builds;
 mod built_in;
+mod checkers;
 mod class;
 mod containment;
 mod docs;
@@ -11,10 +12,12 @@ mod languages;
 mod layers;
 mod limits;
 mod other_judges;
+mod projects;
 mod reports;
 mod rows;
 mod search;
 mod setter;
 mod signals;
 mod standards;
+mod text;
 mod tools;

@@ -57,7 +57,8 @@ fn the_root_is_past_the_wrapping_folder_and_inner_links_work() {
 #[test]
 fn korean_names_and_execute_bits_survive() {
     use std::os::unix::fs::PermissionsExt;
-    let bytes = patched(zipped(&[("XXXX.in", ""), ("run", "")]), b"XXXX", 0, &EUC_KR.encode("예제").0);
+    let bytes =
+        patched(zipped(&[("XXXX.in", ""), ("run", "")]), b"XXXX", 0, &encoding_rs::EUC_KR.encode("예제").0);
     let (_folder, root) = unpacked(&bytes).unwrap();
     assert!(root.join("예제.in").is_file());
     assert_ne!(root.join("run").metadata().unwrap().permissions().mode() & 0o100, 0);
@@ -80,7 +81,12 @@ fn nothing_leaves_the_folder() {
 fn limits_hold_even_if_the_directory_lies() {
     let within = |bytes: &[u8]| {
         let (file, top) = (saved(bytes), TempDir::new().unwrap());
-        extract(file.reopen().unwrap(), top.path(), Bounds { size: ByteSize(10), entries: 2, depth: 2 })
+        extract(
+            file.reopen().unwrap(),
+            top.path(),
+            Bounds { size: ByteSize(10), entries: 2, depth: 2 },
+            Encoding::default(),
+        )
     };
     assert!(within(&zipped(&[("a/b", "12345"), ("c", "12345")])).is_ok());
     assert_refused(within(&zipped(&[("a", ""), ("b", ""), ("c", "")])), "more than 2 entries");

@@ -4,7 +4,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::*;
 
 fn read(text: &str) -> Result<Problem> {
-    Loader::new(Path::new("/nonexistent/problem.toml"), text).problem("p".into())
+    Loader::new(Path::new("/nonexistent/problem.toml"), text, Encoding::default()).problem("p".into())
 }
 
 #[test]

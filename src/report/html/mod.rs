@@ -78,7 +78,7 @@ fn grid(results: &[&SubmissionResult], out: &mut dyn Write) -> io::Result<()> {
     }
     writeln!(out, "<tbody>")?;
     for (row, result) in results.iter().enumerate() {
-        let (name, score) = (Escaped(&result.submission), phrase::score(result.score, result.max_score));
+        let (name, score) = (Escaped(&result.submission), phrase::grade(result));
         write!(out, r##"<tr><th><a href="#s{row}" title="{name}">{name}</a>"##)?;
         write!(out, r#"<td class="text">{}<td class="text">{score}"#, badge(result.verdict))?;
         if result.tests.is_empty() {
@@ -105,7 +105,8 @@ fn grid(results: &[&SubmissionResult], out: &mut dyn Write) -> io::Result<()> {
 
 /// Closed unless it is the only one: a browser then lays out just the failures that are asked for.
 fn details(row: usize, result: &SubmissionResult, open: bool, out: &mut dyn Write) -> io::Result<()> {
-    let (name, summary) = (Escaped(&result.submission), phrase::summary(result));
+    let (name, summary) = (phrase::name(result), phrase::summary(result));
+    let name = Escaped(&name);
     let open = if open { " open" } else { "" };
     writeln!(
         out,

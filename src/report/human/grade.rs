@@ -34,7 +34,7 @@ fn submission(
         language => format!(" ({language})"),
     };
     let problem = styled(BOLD, phrase::problem(&result.problem, &result.title));
-    writeln!(out, "{problem} · {}{language} · {}\n", result.submission, phrase::limits(result.limits))?;
+    writeln!(out, "{problem} · {}{language} · {}\n", phrase::name(result), phrase::limits(result.limits))?;
     let message = indented(2, phrase::own_message(result).unwrap_or_default());
     for section in [message, tests(result, verbose), groups(&result.groups), notes(remarks)] {
         if !section.is_empty() {
@@ -47,14 +47,14 @@ fn submission(
 fn tests(result: &SubmissionResult, verbose: bool) -> String {
     let every = verbose || result.tests.len() == 1;
     let shown: Vec<&TestResult> =
-        if every { result.tests.iter().collect() } else { result.first_failure().into_iter().collect() };
+        if every { result.tests.iter().collect() } else { phrase::telling_failures(result) };
     let rows: Vec<_> = shown.iter().map(|test| test_row(test)).collect();
     let mut text = String::new();
     for (test, row) in shown.iter().zip(table(&rows).lines()) {
         text += &indented(2, row);
         text += &indented(6, &coloured(&phrase::evidence(test)));
     }
-    let more = result.tests.iter().filter(|test| test.failed()).count().saturating_sub(1);
+    let more = result.tests.iter().filter(|test| test.failed()).count().saturating_sub(shown.len());
     if !every && more > 0 {
         let more = count(more, "more failure");
         text += &indented(2, &styled(DIM, format!("... and {more} (--verbose lists every test)")));
@@ -106,9 +106,9 @@ fn class_row(result: &SubmissionResult) -> Vec<String> {
     let measured = |text: String| if result.tests.is_empty() { String::new() } else { text };
     vec![
         verdict(result.verdict),
-        result.submission.clone(),
+        phrase::name(result),
         phrase::language(result).into(),
-        phrase::score(result.score, result.max_score),
+        phrase::grade(result),
         measured(format!("{}/{}", result.passed(), result.tests.len())),
         measured(format!("{:>7}", phrase::time(result.slowest_ms()))),
         measured(format!("{:>7}", phrase::memory(result.peak_kib()))),

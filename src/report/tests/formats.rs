@@ -20,7 +20,7 @@ fn class() -> Results {
     };
     let groups = vec![group("small", Ac, 30.0, 30.0), group("large", Tle, 0.0, 70.0)];
     graded(vec![
-        SubmissionResult { score: 30.0, groups, ..submission("김민수.cpp", &[Ac, Tle]) },
+        SubmissionResult { score: Some(30.0), groups, ..submission("김민수.cpp", &[Ac, Tle]) },
         uncompilable("bo.cpp", "In function main:\nbo.cpp:1: error: no"),
         skipped("notes.txt", "not a program"),
     ])

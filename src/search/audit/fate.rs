@@ -119,7 +119,7 @@ impl<'a> Auditor<'a> {
         test: &Test,
         doubt: bool,
     ) -> Result<Option<Failure>> {
-        let judged = self.judge.test(&contestant.program, limits, test, &doubt)?;
+        let judged = self.judge.test(contestant, limits, test, &doubt)?;
         match judged.verdict {
             Verdict::Ac => Ok(None),
             Verdict::Je => Err(Error::judge(judged.message)),

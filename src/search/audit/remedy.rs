@@ -18,7 +18,7 @@ pub fn remedy(judge: &Judge, holes: &[&(Contestant, Failure)]) -> Result<Vec<Vec
         }
         let (contestant, test) = (&holes[hole].0, holes[input].1.test.clone());
         let limits = lenient(contestant.limits);
-        let judged = judge.test(&contestant.program, &limits, &test, &false)?;
+        let judged = judge.test(contestant, &limits, &test, &false)?;
         Ok(judged.verdict != Verdict::Ac && repeats(judge, contestant, &limits, &Failure { test, judged })?)
     };
     let (mut open, mut chosen): (Vec<usize>, _) = ((0..holes.len()).collect(), Vec::new());
