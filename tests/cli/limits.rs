@@ -157,3 +157,20 @@ fn threads_start_under_any_memory_limit() {
         check_limits(&format!("--time 20s --memory {memory}"), &[("idle-threads 100", "AC", "")]);
     }
 }
+
+#[test]
+fn a_shared_output_limit_adds_up_both_streams_and_the_files() {
+    check_limits("--time 20s --output-limit 5MB", &[("everywhere 2", "AC", "")]);
+    let desk = Desk::new();
+    desk.write("limits.c", LIMITS_C).write(
+        "p/problem.yaml",
+        "problem_format_version: 2025-09\nname: t\nlimits: {time_limit: 20, output: 5}\n",
+    );
+    let rows =
+        [("everywhere 1", "AC", ""), ("everywhere 2", "OLE", "together"), ("stderr 9", "OLE", "together")];
+    for (index, (input, ..)) in rows.iter().enumerate() {
+        desk.write(&format!("p/data/secret/{index}.in"), input);
+        desk.write(&format!("p/data/secret/{index}.ans"), "ok\n");
+    }
+    check(&mut desk.command("grade p limits.c"), &rows);
+}
