@@ -147,7 +147,7 @@ fn compile(
         argv: [
             names.expand(template),
             names.expand(&source.language.standard),
-            include::flags(&source.language, &searched),
+            include::flags(&source.language, &searched, &scratch)?,
         ]
         .concat(),
         env: [names.environment(&source.language.env), vec![toolchain.search_path.clone()]].concat(),

@@ -36,9 +36,18 @@ pub fn fingerprint(folders: &[PathBuf]) -> Result<Option<Hash>> {
     Ok((!folders.is_empty()).then(|| hasher.finish()))
 }
 
-pub fn flags(language: &Language, folders: &[PathBuf]) -> Vec<OsString> {
-    let Some(flag) = &language.include_flag else { return Vec::new() };
-    folders.iter().map(|folder| Names::default().set("include", folder).fill(flag)).collect()
+/// The compiler's flag for each folder. `{include}` is the folder, and `{link}` a link to it in `scratch`.
+pub fn flags(language: &Language, folders: &[PathBuf], scratch: &Path) -> Result<Vec<OsString>> {
+    let Some(flag) = &language.include_flag else { return Ok(Vec::new()) };
+    let mut flags = Vec::new();
+    for (number, folder) in folders.iter().enumerate() {
+        let link = scratch.join(format!("included-{number}"));
+        if flag.contains("{link}") {
+            std::os::unix::fs::symlink(folder, &link).writing(&link)?;
+        }
+        flags.push(Names::default().set("include", folder).set("link", link).fill(flag));
+    }
+    Ok(flags)
 }
 
 /// The `NAME=value` entry that lists the folders.

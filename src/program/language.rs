@@ -147,18 +147,17 @@ impl Languages {
     pub fn load(file: Option<&Path>) -> Result<Self> {
         let mut table: Table = include_str!("languages.toml").parse().expect("the built-in table is valid");
         let Some(file) = file.map(Path::to_owned).or_else(configured) else {
-            return Self::from_table(&table, &[]);
+            return Self::from_table(&table, &Table::new());
         };
         let own: Table = text::read(&file, ByteSize::mib(1))?
             .parse()
             .map_err(|cause| Error::usage(format!("{}: {cause}", file.display())))?;
-        let own_ids: Vec<String> = own.keys().cloned().collect();
-        lay_over_built_in(&mut table, own);
-        Self::from_table(&table, &own_ids).map_err(|error| error.within(file.display()))
+        lay_over_built_in(&mut table, own.clone());
+        Self::from_table(&table, &own).map_err(|error| error.within(file.display()))
     }
 
-    /// The user's languages come first, so that they win a shared extension.
-    fn from_table(table: &Table, own: &[String]) -> Result<Self> {
+    /// The languages that the user gave extensions or aliases come first, so that they win a shared one.
+    fn from_table(table: &Table, own: &Table) -> Result<Self> {
         let mut all = Vec::new();
         // A fault is then blamed on the language that has it, and not on one that inherits it.
         let mut ids: Vec<&String> = table.keys().collect();
@@ -181,14 +180,15 @@ impl Languages {
                 return Err(fault(format!("`fallbacks` names `{unknown}`, which is unknown")));
             }
             language.only_by_name = table[id].get("extensions").is_none();
-            language.is_users = own.contains(id);
+            language.is_users = own.contains_key(id);
             if language.name.is_empty() {
                 language.name.clone_from(id);
             }
             language.id.clone_from(id);
             all.push(language);
         }
-        all.sort_by_key(|language| !language.is_users);
+        let is_selected_by = |entry: &toml::Value| entry.get("extensions").or(entry.get("aliases")).is_some();
+        all.sort_by_key(|language| !own.get(&language.id).is_some_and(is_selected_by));
         let run = vec!["{dir}/{main}".into()];
         let out_of_memory = all.iter().flat_map(|language| language.out_of_memory.clone()).collect();
         all.push(Language {
@@ -267,7 +267,8 @@ mod tests {
 
     #[test]
     fn allowances_are_those_of_baekjoon() {
-        let table = Languages::from_table(&include_str!("languages.toml").parse().unwrap(), &[]).unwrap();
+        let table =
+            Languages::from_table(&include_str!("languages.toml").parse().unwrap(), &Table::new()).unwrap();
         let base = Limits::new(Duration::from_millis(250), ByteSize::mib(512), ByteSize::mib(1), 1);
         let allowed = |id| {
             let limits = table.find(id).unwrap().allowance.map_or(base, |allowance| allowance.apply(base));

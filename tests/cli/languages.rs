@@ -249,3 +249,15 @@ fn a_run_script_finds_the_python_that_is_on_the_path() {
     )
     .exits(0);
 }
+
+#[test]
+fn changing_python_2_does_not_give_it_the_py_files() {
+    if have(&["python3"]) {
+        let desk = Desk::new();
+        write_tests(&desk, [("", "7")]);
+        desk.write("own.toml", "[python2]\ntool = 'no-such-python'").write("a.py", "print(7)");
+        desk.run("grade tests a.py --time 20s --languages own.toml").exits(0);
+        desk.write("a.py", "#!/usr/bin/env python2.7\nprint 7");
+        desk.run("grade tests a.py --languages own.toml").exits(2).says("Python 2 needs `no-such-python`");
+    }
+}
