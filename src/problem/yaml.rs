@@ -30,10 +30,18 @@ impl PartialEq for Node {
     }
 }
 
-/// Whether the file has one of these keys. One that cannot be read may have, and loading it will say why not.
+/// Whether the file has one of these keys. If it is not valid, loading it will say why, so a line that
+/// starts with a key is enough.
 pub fn may_have_any(path: &Path, keys: &str) -> bool {
-    let has_any = |root: Node| keys.split_whitespace().any(|key| root.get(key).is_some());
-    path.is_file() && Node::read(path).map_or(true, has_any)
+    if !path.is_file() {
+        return false;
+    }
+    let Ok(text) = text::read(path, MOST_BYTES) else { return true };
+    let root = Node::parse(path, &text);
+    keys.split_whitespace().any(|key| match &root {
+        Ok(root) => root.get(key).is_some(),
+        Err(_) => text.lines().any(|line| line.split(':').next() == Some(key)),
+    })
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -118,6 +118,14 @@ fn tests_inside_or_above_a_description_are_not_judged_in_silence() {
     desk.run("grade . a.c").exits(2).says("folder of problems");
 }
 
+#[test]
+fn another_programs_settings_describe_no_problem() {
+    let desk = problem("p/#.in", "p/#.out", 1);
+    desk.write("p/config.yaml", "port: 80\n").write("p/init.yml", "- name: a list\n");
+    desk.run("grade p a.c --time 5s").exits(1).says("3 of 4");
+    desk.write("p/config.yaml", "time: [1s\n").run("grade p a.c").exits(2).says("not valid YAML");
+}
+
 const TASK: &str = "name: p\ntime_limit: 4\nmemory_limit: 64\ninfile: ''\noutfile: ''\n";
 
 fn cms() -> Desk {
@@ -139,6 +147,8 @@ fn cms_limits_checker_and_subtasks_are_applied() {
     assert_scores(&desk, 35.0, 40.0);
     desk.write("p/task.yaml", TASK);
     desk.write("p/gen/cases.gen", ": SUBTASK 40 a\n1\n: RUN g 2\n: SUBTASK 60\n: STDEP a\n3\n4\n");
+    assert_scores(&desk, 50.0, 100.0);
+    desk.write("p/gen/cases.gen", ": SUBTASK 40\n: STDEP *\n1\n: SUBTASK 60\n2\n3\n4\n");
     assert_scores(&desk, 50.0, 100.0);
 }
 

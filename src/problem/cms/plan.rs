@@ -107,12 +107,12 @@ impl Plan {
         Ok(())
     }
 
-    /// In task-maker, a subtask is scored on the tests of its dependencies as on its own.
+    /// In task-maker, a subtask is scored on the tests of its dependencies as on its own. `*` names all.
     fn include_tests(&mut self) -> Result<(), String> {
         let mut linked = self.subtasks.clone();
         for (subtask, name) in &self.inclusions {
             if name == "*" {
-                linked[*subtask].depends.extend(0..*subtask);
+                linked[*subtask].depends.extend(0..self.subtasks.len());
             } else {
                 let other = linked.iter().position(|other| other.name == *name);
                 linked[*subtask].depends.push(other.ok_or(format!("there is no subtask `{name}`"))?);

@@ -35,9 +35,6 @@ fn points(scopes: &[&Node]) -> Result<f64> {
 
 pub fn read(settings: &Node, folder: &Path, archive: Option<&Path>) -> Result<Cases> {
     let mut cases = Cases { checker: settings.get("checker").cloned(), ..Cases::default() };
-    if let Some(pretests) = settings.get("pretest_test_cases") {
-        return Err(pretests.fault(unsupported("a separate list of pretests (`pretest_test_cases`)")));
-    }
     match (settings.get("test_cases"), archive) {
         (Some(list), _) if list.is_list() => {
             for item in list.items()? {

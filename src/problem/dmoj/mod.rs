@@ -16,7 +16,7 @@ use crate::event::Events;
 use crate::units::ByteSize;
 
 const DESCRIPTION: &str = "init.yml";
-const APPLIED: &str = "archive test_cases pretest_test_cases points checker interactive output_limit_length";
+const APPLIED: &str = "archive test_cases points checker interactive output_limit_length";
 const HARMLESS: &str = "output_prefix_length wall_time_factor short_circuit hints unbuffered symlinks";
 
 pub fn holds(folder: &Path) -> bool {
@@ -29,6 +29,7 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
         ("signature_grader", "a grader that is linked with the solution"),
         ("custom_judge", "a custom judge"),
         ("generator", "generating tests while judging"),
+        ("pretest_test_cases", "a separate list of pretests"),
         ("file_io", "named-file input and output"),
     ] {
         if let Some(node) = settings.get(key) {

@@ -116,6 +116,9 @@ fn checker(data: &Path, config: &Node, events: &Events) -> Result<Checker<Progra
                     format!("`checker` is not used, as in Hydro, since `checker_type` is {kind}"),
                 );
             }
+            if kind == "strict" {
+                config.warn(events, "`strict` is judged as `exact`, which also demands the last line's end");
+            }
             Ok(Checker::Compare(if kind == "strict" { Comparison::Exact } else { Comparison::Lines }))
         }
         ("testlib", Some(node)) if !file_name(node)?.contains('.') => stock_checker(node),
