@@ -97,3 +97,11 @@ cobol: {files: '*.cob', compile: 'cobc {files}', run: '{binary}'}",
     assert!(["-std=gnu++98", "-DEVAL", "gccgo"].iter().all(|it| warnings.contains(it)), "{warnings}");
     assert!(!["-Wall", "-lm", "cobc"].iter().any(|it| warnings.contains(it)), "{warnings}");
 }
+
+#[test]
+fn a_compilers_flag_chooses_the_standard() {
+    let yaml = "c: {files: '*.c', compile: 'gcc -std=gnu99 {files}', run: '{binary}'}
+cpp: {files: '*.cc *.cpp', compile: 'g++ -std=c++2a {files}', run: '{binary}'}";
+    assert_eq!(chosen(yaml, true), ("c=c99 cc=cpp20 cpp=cpp20".into(), String::new()));
+    assert!(chosen("cpp: {compile: 'g++ -std=gnu++23 {files}'}", true).0.contains("cxx=cpp23"));
+}
