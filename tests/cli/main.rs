@@ -5,6 +5,7 @@ mod built_in;
 mod checkers;
 mod class;
 mod containment;
+mod contests;
 mod docs;
 mod harness;
 mod imported;

@@ -116,7 +116,7 @@ impl<'a> Package<'a> {
             let name = self.shown(path);
             if FOLDERS.split_whitespace().all(|known| known != name) {
                 let guess = text::nearest(&name, FOLDERS.split_whitespace())
-                    .filter(|near| !self.folder.join(near).exists())
+                    .filter(|near| strsim::levenshtein(near, &name) <= 2)
                     .map(|near| format!("; did you mean `{near}`?"));
                 self.events.warn(format!(
                     "the folder {} is ignored{}",
