@@ -30,9 +30,7 @@ pub fn is_code(path: &Path, languages: &Languages) -> bool {
 /// Hidden files, and the files and folders that editors and tools leave behind.
 pub fn is_clutter(name: &std::ffi::OsStr) -> bool {
     let name = name.to_string_lossy();
-    let is_backup = name.ends_with('~') || (name.starts_with('#') && name.ends_with('#'));
     name.starts_with('.')
-        || is_backup
         || name.starts_with("tempCodeRunnerFile.")
         || ["__MACOSX", "__pycache__", "node_modules"].contains(&&*name)
 }

@@ -51,7 +51,7 @@ fn words_ignore_case() {
 
 #[test]
 fn a_stated_comparison_judges_the_record_of_an_interactor() {
-    let desk = desk_with("long n; scanf(\"%ld\", &n); fprintf(fopen(v[2], \"w\"), \"%ld\", n);");
+    let desk = desk_with("long x; scanf(\"%ld\", &x); fprintf(fopen(v[2], \"w\"), \"%ld\", x);");
     let spec = "interactor = { program = \"check.c\" }\n[[samples]]\ninput = \"3 4\"\noutput = \"7\"\n";
     let grade = "grade . right.c wrong.c --sandbox auto --format json";
     desk.write("problem.toml", spec).run(grade).verdicts("AC AC");
