@@ -77,6 +77,11 @@ pub fn is_utf8(bytes: &[u8]) -> bool {
     str::from_utf8(bytes).is_ok() && !bytes.contains(&0)
 }
 
+/// Whether the file has no BOM and is not UTF-8, so that [`Encoding`] decides what it says.
+pub fn is_foreign(bytes: &[u8]) -> bool {
+    !is_utf8(bytes) && !has_bom(bytes)
+}
+
 pub fn has_bom(bytes: &[u8]) -> bool {
     encoding_rs::Encoding::for_bom(bytes).is_some()
 }

@@ -19,8 +19,20 @@ pub enum Comparison {
 pub struct TokenRules {
     pub ignore_case: bool,
     pub exact_spacing: bool,
+    pub line_breaks: LineBreaks,
     pub absolute: Option<f64>,
     pub relative: Option<f64>,
+}
+
+/// Whether equal tokens must also stand on the same lines.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum LineBreaks {
+    #[default]
+    Ignored,
+    /// Only blank lines at the end are ignored, as in CMS.
+    Same,
+    /// All blank lines are ignored, as in DMOJ.
+    SameButForBlankLines,
 }
 
 /// Where the two texts part.
@@ -36,11 +48,16 @@ pub fn is_space(byte: u8) -> bool {
 }
 
 impl Comparison {
-    pub const TOKENS: Self =
-        Self::Tokens(TokenRules { ignore_case: false, exact_spacing: false, absolute: None, relative: None });
+    pub const TOKENS: Self = Self::Tokens(TokenRules::PLAIN);
+    pub const WORDS: Self = Self::Tokens(TokenRules { ignore_case: true, ..TokenRules::PLAIN });
 
-    pub const WORDS: Self =
-        Self::Tokens(TokenRules { ignore_case: true, exact_spacing: false, absolute: None, relative: None });
+    /// The same comparison of tokens, with this rule about their lines.
+    pub const fn with_line_breaks(self, line_breaks: LineBreaks) -> Self {
+        match self {
+            Self::Tokens(rules) => Self::Tokens(TokenRules { line_breaks, ..rules }),
+            other => other,
+        }
+    }
 
     pub fn float(tolerance: f64) -> Self {
         Self::Tokens(TokenRules {
@@ -76,7 +93,13 @@ impl Comparison {
     }
 
     pub fn mismatch(self, answer: &Blob, output: &Blob) -> io::Result<Option<Mismatch>> {
-        self.walk(&mut Cursor::new(answer)?, &mut Cursor::new(output)?)
+        let mismatch = self.walk(&mut Cursor::new(answer)?, &mut Cursor::new(output)?)?;
+        match self {
+            Self::Tokens(rules) if mismatch.is_none() && rules.line_breaks != LineBreaks::Ignored => {
+                rules.line_breaks.mismatch(&mut Cursor::new(answer)?, &mut Cursor::new(output)?)
+            }
+            _ => Ok(mismatch),
+        }
     }
 
     fn walk(self, answer: &mut Cursor, output: &mut Cursor) -> io::Result<Option<Mismatch>> {
@@ -127,7 +150,40 @@ fn lines(answer: &mut Cursor, output: &mut Cursor) -> io::Result<Option<Mismatch
     }
 }
 
+impl LineBreaks {
+    /// For two texts that have equally many tokens.
+    fn mismatch(self, answer: &mut Cursor, output: &mut Cursor) -> io::Result<Option<Mismatch>> {
+        let breaks_before_token = |cursor: &mut Cursor, is_first: bool| -> io::Result<usize> {
+            let mut breaks = 0;
+            cursor.pass(is_space, usize::MAX, |gap| breaks += memchr::memchr_iter(b'\n', gap).count())?;
+            Ok(if self == Self::Same { breaks } else { usize::from(breaks > 0 && !is_first) })
+        };
+        let mut is_first = true;
+        loop {
+            let gap = here(answer, output);
+            let differs = breaks_before_token(answer, is_first)? != breaks_before_token(output, is_first)?;
+            if answer.peek()?.is_none() {
+                return Ok(None);
+            }
+            if differs {
+                return Ok(Some(gap));
+            }
+            answer.skip(|byte| !is_space(byte))?;
+            output.skip(|byte| !is_space(byte))?;
+            is_first = false;
+        }
+    }
+}
+
 impl TokenRules {
+    const PLAIN: Self = Self {
+        ignore_case: false,
+        exact_spacing: false,
+        line_breaks: LineBreaks::Ignored,
+        absolute: None,
+        relative: None,
+    };
+
     fn tokens(self, answer: &mut Cursor, output: &mut Cursor) -> io::Result<Option<Mismatch>> {
         let (mut expected, mut got) = (Vec::new(), Vec::new());
         let piece = |cursor: &mut Cursor, token: &mut Vec<u8>| {

@@ -8,7 +8,7 @@ mod interaction;
 mod protocol;
 mod tool;
 
-pub use compare::Comparison;
+pub use compare::{Comparison, LineBreaks};
 pub use decision::{Case, Decision, Ruling, Score};
 pub use interaction::{Interaction, interact};
 pub use protocol::Protocol;

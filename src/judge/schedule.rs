@@ -166,6 +166,9 @@ fn leave_out_settled(results: &mut [TestResult], suite: &Suite) {
 fn encoding_hint(judge: &Judge, suite: &Suite, result: &SubmissionResult) -> Option<String> {
     // Each look reads a whole test, so only the first failures get one.
     const LOOKED_AT: usize = 3;
+    if judge.jury.problem.has_foreign_spec && result.first_failure().is_some() {
+        return Some(judge.jury.encoding().hint("the spec"));
+    }
     let failed = suite.tests.iter().zip(&result.tests).filter(|(_, result)| result.failed());
     failed.take(LOOKED_AT).find_map(|(test, _)| {
         let files = [("input", &test.input), ("answer", &test.answer)];

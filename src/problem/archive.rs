@@ -31,12 +31,12 @@ pub fn is_archive(path: &Path) -> bool {
 }
 
 /// The folder, which lasts until it is dropped, and the problem's root inside it.
-pub fn unpack(path: &Path) -> Result<(TempDir, PathBuf)> {
+pub fn unpack(path: &Path, encoding: Encoding) -> Result<(TempDir, PathBuf)> {
     let file = File::open(path).reading(path)?;
     let folder =
         tempfile::Builder::new().prefix("hideseek-").tempdir().doing("make a folder for the archive")?;
     let top = folder.path().canonicalize().reading(folder.path())?;
-    extract(file, &top, BOUNDS, Encoding::default()).map_err(|error| error.within(path.display()))?;
+    extract(file, &top, BOUNDS, encoding).map_err(|error| error.within(path.display()))?;
     let mut root = top;
     // A package may consist of `data` alone, which then wraps nothing.
     while !root.join("data/secret").is_dir()

@@ -7,9 +7,6 @@ use super::model::{ProgramFile, Test};
 use crate::check::{Checker, Comparison, Protocol};
 use crate::error::{Error, Result};
 
-/// The nearest comparison to the default of CMS and DMOJ, which also want the tokens on the same lines.
-pub const TOKENS_BY_LINE: Comparison = Comparison::TOKENS;
-
 /// A test whose files are not read yet. A file that is not named is empty.
 pub struct ListedTest {
     pub test: Test,

@@ -114,15 +114,15 @@ impl Location {
 
     pub fn load(&self, host: &Host) -> Result<Problem> {
         let in_folder = |folder: &Path| match format::of(folder) {
-            Some(format) => (format.load)(folder, self.id(), &host.events),
+            Some(format) => (format.load)(folder, self.id(), host),
             None => loose::load(folder, self.id(), &host.events),
         };
         let problem = match self {
-            Self::Path(path) if is_spec(path) => native::load(path, self.id())?,
+            Self::Path(path) if is_spec(path) => native::load(path, self.id(), host.encoding)?,
             Self::Path(path) if path.is_dir() => in_folder(path)?,
             Self::Path(path) => {
                 host.sandbox.keep_secret(path);
-                let (folder, root) = archive::unpack(path)?;
+                let (folder, root) = archive::unpack(path, host.encoding)?;
                 let problem = in_folder(&root).map_err(|error| error.within(path.display()))?;
                 Problem { storage: Storage::Unpacked { _folder: folder }, ..problem }
             }

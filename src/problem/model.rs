@@ -35,6 +35,8 @@ pub struct Problem {
     pub checker_stated: bool,
     /// Of its files that are not UTF-8, unless `--encoding` says otherwise.
     pub encoding: Encoding,
+    /// The spec is not UTF-8, so the samples in it may have been misread.
+    pub has_foreign_spec: bool,
     pub interactor: Option<ProgramFile>,
     pub reference: Option<Reference>,
     pub format: Option<Format>,
@@ -72,6 +74,7 @@ impl Problem {
             checker: Checker::Compare(Comparison::Lines),
             checker_stated: false,
             encoding: Encoding::default(),
+            has_foreign_spec: false,
             interactor: None,
             reference: None,
             format: None,

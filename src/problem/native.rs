@@ -23,16 +23,19 @@ const LARGEST_CASE: ByteSize = ByteSize::mib(256);
 const MOST_TESTS: u32 = 100_000;
 const MOST_GROUPS: usize = 64;
 
-pub fn load(path: &Path, id: String) -> Result<Problem> {
+/// `encoding` is the command line's, which wins over the spec's own.
+pub fn load(path: &Path, id: String, encoding: Encoding) -> Result<Problem> {
     let bytes = text::read_bytes(path, LARGEST_SPEC)?;
-    let encoding = own_encoding(&bytes);
+    let is_foreign = text::is_foreign(&bytes);
+    let encoding = encoding.or(own_encoding(&bytes));
     let text = encoding.decode(&bytes);
     let mut problem = Loader::new(path, &text, encoding).problem(id).map_err(|error| {
-        if text::is_utf8(&bytes) || text::has_bom(&bytes) {
+        if !is_foreign {
             return error;
         }
         Error { message: format!("{error}\n{}", encoding.hint("the spec")), ..error }
     })?;
+    problem.has_foreign_spec = is_foreign;
     problem.submissions = labelled(&problem.folder.join("submissions"))?;
     Ok(problem)
 }

@@ -312,5 +312,5 @@ impl Reader<'_> {
 }
 
 fn is_undeclared(saved: &[u8]) -> bool {
-    source_text::is_foreign(saved) && !source_text::declares_encoding(saved)
+    text::is_foreign(saved) && !source_text::declares_encoding(saved)
 }

@@ -3,19 +3,18 @@
 use std::borrow::Cow;
 
 use super::language::Language;
+use super::tokens::Syntax;
 use crate::text::{self, Encoding};
-
-/// Whether the file has no BOM and is not UTF-8.
-pub fn is_foreign(saved: &[u8]) -> bool {
-    !text::is_utf8(saved) && !text::has_bom(saved)
-}
 
 /// The source with its BOM obeyed and its lines ended by LF. Other bytes are converted only if the user
 /// stated their encoding, or if the toolchain demands UTF-8; and never if the source declares its own.
 pub fn for_toolchain(saved: &[u8], language: &Language, encoding: Encoding) -> Vec<u8> {
     let wanted = encoding.is_stated() || language.needs_utf8;
-    if !is_foreign(saved) || (wanted && !declares_encoding(saved)) {
-        return encoding.decode(saved).into();
+    if !text::is_foreign(saved) || (wanted && !declares_encoding(saved)) {
+        let text = encoding.decode(saved);
+        // An editor that saves as UTF-8 leaves the old declaration, which Python would obey.
+        let is_stale = language.syntax == Some(Syntax::Python) && declares_encoding(text.as_bytes());
+        return if is_stale { without_declaration(text) } else { text }.into();
     }
     let mut bytes = Vec::with_capacity(saved.len());
     for (at, &byte) in saved.iter().enumerate() {
@@ -47,7 +46,10 @@ pub fn for_manifest(source: &[u8]) -> Cow<'_, [u8]> {
     if text.contains(char::REPLACEMENT_CHARACTER) {
         return source.into();
     }
-    let neutral = coding_line(&text)
-        .map(|line| text.replacen(line, &line.replace("coding:", "coded:").replace("coding=", "coded="), 1));
-    neutral.unwrap_or(text).into_bytes().into()
+    without_declaration(text).into_bytes().into()
+}
+
+fn without_declaration(text: String) -> String {
+    let reworded = |line: &str| line.replace("coding:", "coded:").replace("coding=", "coded=");
+    coding_line(&text).map(|line| text.replacen(line, &reworded(line), 1)).unwrap_or(text)
 }

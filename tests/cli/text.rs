@@ -84,4 +84,7 @@ fn a_spec_is_read_in_the_encoding_that_it_or_the_flag_names() {
     desk.write("own/problem.toml", encoded(GBK, &format!("encoding = \"gbk\"\n{spec}")));
     desk.write("a.c", prints("奇数"));
     desk.run("grade own a.c").exits(0).says("奇偶");
+    desk.write("plain/problem.toml", encoded(GBK, spec));
+    desk.run("grade plain a.c --encoding gbk").exits(0).says("奇偶");
+    desk.run("grade plain a.c").exits(1).says("the spec is not UTF-8");
 }

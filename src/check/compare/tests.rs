@@ -94,3 +94,16 @@ fn the_common_length_is_exact_at_every_position() {
         assert_eq!(common_length(&text, &text[..at]), at);
     }
 }
+
+#[test]
+fn tokens_can_be_held_to_their_lines() {
+    let accepted = |output: &str| {
+        [LineBreaks::Ignored, LineBreaks::SameButForBlankLines, LineBreaks::Same].map(|rule| {
+            let (answer, output) = ("1 2\n3\n".as_bytes().into(), output.as_bytes().into());
+            Comparison::TOKENS.with_line_breaks(rule).mismatch(&answer, &output).unwrap().is_none()
+        })
+    };
+    assert_eq!(accepted(" 1\t2 \r\n3\n\n\n"), [true, true, true]);
+    assert_eq!(accepted("\n1 2\n\n3"), [true, true, false]);
+    assert_eq!(accepted("1\n2 3\n"), [true, false, false]);
+}

@@ -31,7 +31,7 @@ fn saved(bytes: &[u8]) -> tempfile::NamedTempFile {
 fn unpacked(bytes: &[u8]) -> Result<(TempDir, PathBuf)> {
     let file = saved(bytes);
     assert!(is_archive(file.path()));
-    unpack(file.path())
+    unpack(file.path(), Encoding::default())
 }
 
 /// Overwrites the bytes at `offset` from each `mark`.

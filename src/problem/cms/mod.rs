@@ -10,7 +10,7 @@ use super::listed::{self, ListedTest, unsupported};
 use super::model::{Problem, ProgramFile, Tests};
 use super::scoring::Scoring;
 use super::yaml::{self, Node};
-use crate::check::{Checker, Protocol};
+use crate::check::{Checker, Comparison, LineBreaks, Protocol};
 use crate::error::{Error, Result};
 use crate::event::Events;
 use crate::text;
@@ -142,7 +142,7 @@ fn checker(folder: &Path) -> Result<Checker<ProgramFile>> {
                     return Err(Error::usage(message).within(folder.join(name).display()));
                 }
             }
-            Ok(Checker::Compare(listed::TOKENS_BY_LINE))
+            Ok(Checker::Compare(Comparison::TOKENS.with_line_breaks(LineBreaks::Same)))
         }
     }
 }

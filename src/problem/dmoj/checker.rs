@@ -2,20 +2,20 @@
 
 use std::path::Path;
 
-use crate::check::{Checker, Comparison, Protocol};
+use crate::check::{Checker, Comparison, LineBreaks, Protocol};
 use crate::error::Result;
 use crate::problem::ProgramFile;
 use crate::problem::listed::{self, unsupported};
 use crate::problem::yaml::Node;
 
 pub fn checker(folder: &Path, node: Option<&Node>) -> Result<Checker<ProgramFile>> {
-    let Some(node) = node else { return Ok(Checker::Compare(listed::TOKENS_BY_LINE)) };
+    let Some(node) = node else { return Ok(by_line(Comparison::TOKENS)) };
     let name = node.get("name").unwrap_or(node).text()?;
     let arguments = node.get("args");
     let takes = |keys| arguments.map_or(Ok(()), |arguments| arguments.refuse_other_keys(&[keys]));
     let argument = |key| arguments.and_then(|arguments| arguments.get(key));
     match (name, arguments) {
-        ("standard", _) => Ok(Checker::Compare(listed::TOKENS_BY_LINE)),
+        ("standard", _) => Ok(by_line(Comparison::TOKENS)),
         ("identical", _) => takes("pe_allowed").map(|()| Checker::Compare(Comparison::Exact)),
         ("rstripped", _) => takes("").map(|()| Checker::Compare(Comparison::Lines)),
         ("floats" | "floatsabs" | "floatsrel", _) => {
@@ -29,7 +29,8 @@ pub fn checker(folder: &Path, node: Option<&Node>) -> Result<Checker<ProgramFile
                 (_, Some(mode)) => mode.choice(&modes)?,
                 (_, None) => "float_tolerance",
             };
-            listed::comparison(&format!("case_sensitive {flag} 1e-{digits}"))
+            let flags = ["case_sensitive".into(), flag.into(), format!("1e-{digits}")];
+            Comparison::from_icpc_flags(&flags).map(by_line).map_err(|cause| node.fault(cause))
         }
         ("bridged", Some(arguments)) => {
             // A checker of the default type is called like testlib's, and accepts and rejects like it.
@@ -38,6 +39,10 @@ pub fn checker(folder: &Path, node: Option<&Node>) -> Result<Checker<ProgramFile
         }
         _ => Err(node.fault(unsupported(&format!("the checker `{name}`")))),
     }
+}
+
+fn by_line(comparison: Comparison) -> Checker<ProgramFile> {
+    Checker::Compare(comparison.with_line_breaks(LineBreaks::SameButForBlankLines))
 }
 
 pub fn interactor(folder: &Path, arguments: &Node) -> Result<ProgramFile> {
