@@ -14,6 +14,7 @@ mod layers;
 mod limits;
 mod other_judges;
 mod projects;
+mod released;
 mod reports;
 mod rows;
 mod search;

@@ -48,7 +48,9 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     }
 
     let unpacked = match settings.get("archive") {
-        Some(name) => Some(archive::unpack(&listed::inside(folder, name.text()?)?)?.0),
+        Some(name) => {
+            Some(archive::unpack(&listed::inside(folder, name.text()?)?, crate::text::Encoding::default())?.0)
+        }
         None => None,
     };
     let cases = cases::read(&settings, folder, unpacked.as_ref().map(|archive| archive.path()))?;
