@@ -1,6 +1,6 @@
 //! What a checker is told, and what it answers.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -17,13 +17,15 @@ pub struct Case<'a> {
     pub flags: &'a [String],
     /// A folder whose files are put in the checker's working directory.
     pub files: Option<&'a Path>,
+    /// The submission's files, where the problem lets its checker see them.
+    pub submitted: &'a [(PathBuf, Blob)],
     /// The points that a testlib checker gives a wholly right output.
     pub full_points: Option<f64>,
 }
 
 impl<'a> Case<'a> {
     pub fn new(input: &'a Blob, answer: &'a Blob) -> Self {
-        Self { input, answer, saved_answer: None, flags: &[], files: None, full_points: None }
+        Self { input, answer, saved_answer: None, flags: &[], files: None, submitted: &[], full_points: None }
     }
 }
 

@@ -49,7 +49,7 @@ fn attempt(
     command: &Command,
     limits: Limits,
 ) -> Result<(Interaction, Duration)> {
-    let mut own = interactor.lease(host, case.files)?;
+    let mut own = interactor.checker_lease(host, case)?;
     let own_command = interactor.prepare(&mut own, case)?;
     // It must outlast a program that hangs or that waits for a core.
     let own_limits = Limits { wall: interactor.limits.wall + limits.wall * 4, ..interactor.limits };

@@ -11,7 +11,9 @@ use crate::program::{Host, Program, files_in};
 use crate::sandbox::{Command, Lease, Limits, Run};
 use crate::text;
 
-const FEEDBACK: &str = "feedback/";
+/// Where a Kattis checker's files go. A submission has no hidden files, so it cannot put any of its own there.
+const KATTIS_FOLDER: &str = ".judge";
+const FEEDBACK: &str = ".judge/feedback/";
 /// This much is read of a checker's standard output and of each feedback file.
 const LONGEST_FEEDBACK: u64 = 1 << 20;
 
@@ -36,6 +38,13 @@ impl Tool {
     pub fn lease<'h>(&self, host: &'h Host, test_files: Option<&Path>) -> Result<Lease<'h>> {
         let mut lease = host.sandbox.lease()?;
         add_files(&mut lease, &self.files, test_files)?;
+        Ok(lease)
+    }
+
+    /// As [`lease`](Self::lease), with the submission's files beneath the others.
+    pub fn checker_lease<'h>(&self, host: &'h Host, case: &Case) -> Result<Lease<'h>> {
+        let mut lease = host.sandbox.lease()?;
+        add_files(&mut lease, &[case.submitted, &self.files].concat(), case.files)?;
         Ok(lease)
     }
 
@@ -103,7 +112,7 @@ impl Tool {
     }
 
     pub fn check(&self, host: &Host, case: &Case, output: &Blob) -> Result<Decision> {
-        let mut lease = self.lease(host, case.files)?;
+        let mut lease = self.checker_lease(host, case)?;
         let command = self.prepare(&mut lease, case)?;
         let mut stdin = output;
         let nothing = Blob::default();
@@ -117,8 +126,10 @@ impl Tool {
 
     /// Lays out the files of a checker or interactor, and returns its command.
     pub fn prepare(&self, lease: &mut Lease, case: &Case) -> Result<Command> {
-        lease.furnish("input", case.input)?;
-        lease.furnish("answer", case.answer)?;
+        let folder = Path::new(if self.protocol == Protocol::Kattis { KATTIS_FOLDER } else { "" });
+        let [input, answer] = ["input", "answer"].map(|name| folder.join(name));
+        lease.furnish(&input, case.input)?;
+        lease.furnish(&answer, case.answer)?;
         Ok(match self.protocol {
             Protocol::Testlib => self.command(["input", "output", "answer"]),
             Protocol::Cms => self.command(["input", "answer", "output"]),
@@ -126,7 +137,7 @@ impl Tool {
                 lease.furnish(format!("{FEEDBACK}judgemessage.txt"), &Blob::default())?;
                 // Absolute, because a `run` script may change its directory.
                 let paths =
-                    ["input", "answer", FEEDBACK].map(|name| OsString::from(lease.scratch().join(name)));
+                    [input, answer, FEEDBACK.into()].map(|name| OsString::from(lease.scratch().join(name)));
                 self.command(paths.into_iter().chain(case.flags.iter().map(OsString::from)))
             }
         })

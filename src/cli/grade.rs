@@ -15,7 +15,7 @@ use crate::verify;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A problem's id or folder, an ICPC package, or a folder or zip of tests
+    /// A problem's id or folder, another judge's package, or a folder or zip of tests
     problem: PathBuf,
     /// Source files or executables; each entry of a folder is one submission
     #[arg(required = true, value_name = "SUBMISSION")]

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::record::TestResult;
 use super::verdict;
 use crate::blob::{Blob, Hasher};
-use crate::check::{self, Checker, Decision, Ruling, Score, last_lines};
+use crate::check::{self, Case, Checker, Decision, Ruling, Score, last_lines};
 use crate::error::Result;
 use crate::problem::{Test, Verdict};
 use crate::program::{Program, Source};
@@ -86,11 +86,9 @@ impl<'a> Judge<'a> {
     /// The contestant, or the compiler's message.
     pub fn build(&self, source: &Source) -> Result<Result<Contestant, String>> {
         let built = self.alongside(|| self.jury.host.build(source))?;
-        Ok(built.map(|program| Contestant {
-            program,
-            limits: self.limits_for(source),
-            files: source.working_files(),
-        }))
+        let shown = self.jury.problem.shows_submission;
+        let files = if shown { source.submitted_files() } else { source.working_files() };
+        Ok(built.map(|program| Contestant { program, limits: self.limits_for(source), files }))
     }
 
     /// Judges a test. A busy machine makes a program slower and never faster, so a timeout is run again
@@ -159,14 +157,16 @@ impl<'a> Judge<'a> {
         let command = contestant.program.command(limits, test.arguments.iter());
         let mut lease = jury.host.sandbox.lease()?;
         check::add_files(&mut lease, &contestant.files, test.files.as_deref())?;
+        let submitted = if jury.problem.shows_submission { &contestant.files[..] } else { &[] };
+        let case = Case { submitted, ..test.case() };
         let ended_well = |run: &Run| verdict::fault(run, limits, false).is_none();
         let Some(interactor) = jury.interactor()? else {
             let run = lease.run(&command, &test.input, limits)?;
             drop(lease);
-            let decision = ended_well(&run).then(|| jury.check(&test.case(), &run.stdout));
+            let decision = ended_well(&run).then(|| jury.check(&case, &run.stdout));
             return Ok((run, decision));
         };
-        let talk = check::interact(jury.host, interactor, &test.case(), &mut lease, &command, limits)?;
+        let talk = check::interact(jury.host, interactor, &case, &mut lease, &command, limits)?;
         drop(lease);
         let decision = match &talk.decision {
             Ok(decision) if !decision.is_accepted() && talk.decided_first => Some(talk.decision),
@@ -174,7 +174,7 @@ impl<'a> Judge<'a> {
             // It tripped over the end of its input, after the program had already failed by itself.
             Err(_) if !talk.decided_first && !talk.interactor_stopped && !ended_well(&talk.run) => None,
             Ok(decision) if decision.is_accepted() && jury.checks_record() => {
-                Some(jury.check_record(&test.case(), &talk.record))
+                Some(jury.check_record(&case, &talk.record))
             }
             _ => Some(talk.decision),
         };

@@ -1,5 +1,6 @@
 //! A problem, whichever format it was read from.
 
+use std::ffi::OsStr;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -33,6 +34,8 @@ pub struct Problem {
     pub checker: Checker<ProgramFile>,
     /// The checker was named, so it also judges what a testlib interactor records.
     pub checker_stated: bool,
+    /// A submission's files are in its own working directory and in its checker's, as in ICPC 2025-09.
+    pub shows_submission: bool,
     /// Of its files that are not UTF-8, unless `--encoding` says otherwise.
     pub encoding: Encoding,
     /// The spec is not UTF-8, so the samples in it may have been misread.
@@ -45,6 +48,8 @@ pub struct Problem {
     pub submissions: Vec<Labelled>,
     /// An ICPC `include/` folder.
     pub include: Option<PathBuf>,
+    /// Which names the files of its programs may have.
+    pub is_legal: Option<fn(&OsStr) -> bool>,
     /// To fill in, in the problem's own programs.
     pub constants: Constants,
     /// The only languages that submissions may use, by id.
@@ -73,6 +78,7 @@ impl Problem {
             allowances: false,
             checker: Checker::Compare(Comparison::Lines),
             checker_stated: false,
+            shows_submission: false,
             encoding: Encoding::default(),
             has_foreign_spec: false,
             interactor: None,
@@ -82,6 +88,7 @@ impl Problem {
             tests,
             submissions: Vec::new(),
             include: None,
+            is_legal: None,
             constants: Constants::default(),
             languages: None,
             uses: Vec::new(),
@@ -167,6 +174,7 @@ impl Test {
             saved_answer: self.saved_answer,
             flags: &self.checker_flags,
             files: self.files.as_deref(),
+            submitted: &[],
             full_points: self.full_points,
         }
     }

@@ -29,9 +29,14 @@ pub fn programs_in(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
 pub fn recognise<'a>(path: &Path, text: &str, languages: &'a Languages) -> Result<&'a Arc<Language>> {
     let by_extension = languages.of_file(path);
     let scripted = by_extension.is_none_or(|language| language.keep.is_empty());
+    // `#!/usr/bin/env python3` names the language, and leaves the choice of PyPy standing.
+    let or_chosen = |named: &'a Arc<Language>| {
+        let chosen = by_extension.filter(|_| languages.is_chosen_for(path));
+        chosen.filter(|chosen| chosen.family() == named.family()).unwrap_or(named)
+    };
     let cure = "name its language with `grade --lang`, or add one with --languages FILE";
     match executable::interpreter(text).filter(|_| scripted) {
-        Some(name) => languages.find(name).ok_or_else(|| {
+        Some(name) => languages.find(name).map(or_chosen).ok_or_else(|| {
             Error::missing_toolchain(format!(
                 "{} is a script for `{name}`, which is not a known language; {cure}",
                 path.display()

@@ -1,6 +1,7 @@
 //! A program as it was handed in: one file or a folder, read into memory and given its language.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -53,6 +54,8 @@ pub struct Reading<'a> {
     /// The real paths of all submissions that are graded together, none of which may read another's files.
     pub entries: Option<&'a HashSet<PathBuf>>,
     pub encoding: Encoding,
+    /// Which names a package's format lets its programs' files have. Other files count as absent.
+    pub is_legal: Option<fn(&OsStr) -> bool>,
 }
 
 impl Source {
@@ -142,6 +145,14 @@ impl Source {
     pub fn working_files(&self) -> Vec<(PathBuf, Blob)> {
         let contents = |name: &PathBuf| Some((name.clone(), self.files.get(name)?.clone().into()));
         self.data.iter().filter_map(contents).collect()
+    }
+
+    /// All of its files, the main one under the name that it was handed in with.
+    pub fn submitted_files(&self) -> Vec<(PathBuf, Blob)> {
+        let own_name = Path::new(&self.shown_name).file_name().unwrap_or_default();
+        let named =
+            |name: &PathBuf| if *name == self.main { name.with_file_name(own_name) } else { name.clone() };
+        self.files.iter().map(|(name, bytes)| (named(name), bytes.clone().into())).collect()
     }
 
     pub fn main_text(&self) -> std::borrow::Cow<'_, str> {
@@ -235,10 +246,18 @@ impl Reader<'_> {
         self.add(source, files, is_code);
     }
 
+    fn gather(&self, folder: &Path, trusted: bool) -> Result<Files> {
+        let mut files = gather::folder(folder, self.languages, trusted)?;
+        if let Some(is_legal) = self.reading.is_legal.filter(|_| trusted) {
+            files.retain(|name, _| name.iter().all(is_legal));
+        }
+        Ok(files)
+    }
+
     fn folder(&self, path: &Path) -> Result<Source> {
         let Reading { trusted, entry, problem, .. } = self.reading;
         let problem_id = problem.map(|(id, _)| id).filter(|_| !trusted);
-        let mut files = gather::folder(path, self.languages, trusted)?;
+        let mut files = self.gather(path, trusted)?;
         if !trusted {
             project::drop_extras(&mut files, self.languages, problem_id);
         }
@@ -299,7 +318,7 @@ impl Reader<'_> {
             source.main.set_file_name(own_name);
             source.files.insert(source.main.clone(), text);
         }
-        let mut included = gather::folder(&folder, self.languages, true)?;
+        let mut included = self.gather(&folder, true)?;
         gather::fill(&mut included, constants, &folder)?;
         self.add_folder(source, included, true);
         let own = source.main.to_string_lossy().into_owned();

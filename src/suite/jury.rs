@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use crate::blob::Blob;
 use crate::check::{self, Case, Checker, Decision, Protocol, Tool};
 use crate::error::{Context, Error, Result};
-use crate::problem::{Problem, ProgramFile, Reference, Test, Tests};
+use crate::problem::{Labelled, Problem, ProgramFile, Reference, Test, Tests};
 use crate::program::{Host, Languages, Reading, Source};
 use crate::sandbox::Limits;
 use crate::text::Encoding;
@@ -49,7 +49,14 @@ impl<'a> Jury<'a> {
         Source::read(
             path,
             self.languages()?,
-            Reading { trusted: true, constants, language, encoding: self.encoding(), ..Reading::default() },
+            Reading {
+                trusted: true,
+                constants,
+                language,
+                encoding: self.encoding(),
+                is_legal: self.problem.is_legal,
+                ..Reading::default()
+            },
         )
     }
 
@@ -60,12 +67,20 @@ impl<'a> Jury<'a> {
         let home = std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
         let examples = folder.join("submissions").canonicalize().ok();
         let own = home.zip(examples).is_some_and(|(home, examples)| home.starts_with(examples));
+        // An example submission has the language that its package gives it, however it is named.
+        let labelled_language = || {
+            let real = path.canonicalize().ok().filter(|_| own)?;
+            let is_it = |it: &&Labelled| it.path.canonicalize().is_ok_and(|other| other == real);
+            self.problem.submissions.iter().find(is_it)?.language.as_deref()
+        };
         let include = include.as_deref().map(|include| (include, constants));
         let reading = Reading {
             include,
             constants: own.then_some(constants),
             encoding: self.encoding(),
             problem: Some((id, folder)),
+            is_legal: self.problem.is_legal,
+            language: reading.language.or_else(labelled_language),
             ..reading
         };
         Source::read(path, self.languages()?, reading)

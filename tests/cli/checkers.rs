@@ -91,10 +91,11 @@ fn package_programs_find_their_files_arguments_and_whole_messages() {
         program(reads("extra.txt") + "return n == 2 && !strcmp(v[1], word) ? 42 : 43;"),
     );
     let judges = "char got[9] = \"\", path[999]; scanf(\"%8s\", got); sprintf(path, \"%sjudgemessage.txt\", v[3]);
-        fputs(\"1\\n2\\n3\\n4\\nthe last line\", fopen(path, \"w\")); return *word && !strcmp(got, word) ? 42 : 43;";
+        fputs(\"1\\n2\\n3\\n4\\nthe last line\", fopen(path, \"w\")); return *word && !strcmp(got, word) && fopen(\"a.c\", \"r\") ? 42 : 43;";
     desk.write("output_validator/v.c", program(reads("key.txt") + judges))
         .write("output_validator/key.txt", "key");
     desk.write("submissions/accepted/a.c", program(reads("words.txt") + "puts(word);"));
+    desk.write("output_validator/v copy.c", "no C at all").write("output_validator/more.c", "int more;");
     desk.write("submissions/submissions.yaml", "accepted/a.c: {message: the last line}");
     desk.run("verify --strict .").exits(0);
     desk.write("submissions/submissions.yaml", "accepted/a.c: {message: another line}");

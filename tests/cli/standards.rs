@@ -139,3 +139,13 @@ fn a_library_folder_may_not_hold_the_tests() {
         grade(&desk, "a.c --include .").exits(3).says("would also show");
     }
 }
+
+#[test]
+fn a_shebang_leaves_the_chosen_interpreter_of_its_language_standing() {
+    if have(&["pypy3"]) {
+        let desk = Desk::new();
+        desk.write("t/1.in", "").write("t/1.out", "pypy");
+        desk.write("a.py", "#!/usr/bin/env python3\nimport sys\nprint(sys.implementation.name)");
+        desk.run("grade t a.py --time 10s --use py=pypy").exits(0);
+    }
+}

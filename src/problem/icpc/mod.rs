@@ -51,6 +51,8 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     problem.uses = languages::contest_choices(folder, events)?;
     problem.include = package.include()?;
     package.name_ignored_folders()?;
+    problem.shows_submission = !package.legacy;
+    problem.is_legal = Some(package::is_legal);
     problem.constants = package.constants.clone();
     limits::apply(&package, &mut problem)?;
     validators::apply_output(&package, &mut problem)?;

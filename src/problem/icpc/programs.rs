@@ -143,18 +143,12 @@ impl Program {
             let text = if readable { text::read(file, LARGEST_SOURCE)? } else { String::new() };
             sources.push((file.clone(), text));
         }
-        let mut program = Self { path: path.to_owned(), sources };
+        let program = Self { path: path.to_owned(), sources };
         if !path.is_dir() {
             program.check_headers_beside(package)?;
         }
         let forbidden_source = |file: &&PathBuf| !files.contains(file) && has_extension(file, SOURCES);
-        // A folder is built whole, so a stray copy of its only source is avoided by building that source alone.
-        if let ([(only, _)], Some(stray)) = (&program.sources[..], all_files.iter().find(forbidden_source))
-            && has_extension(only, SOURCES)
-        {
-            package.warn_of_illegal_name(stray);
-            program.path = only.clone();
-        }
+        all_files.iter().filter(forbidden_source).for_each(|stray| package.warn_of_illegal_name(stray));
         Ok(program)
     }
 

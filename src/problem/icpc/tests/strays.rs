@@ -31,7 +31,9 @@ fn a_validator_in_a_language_that_we_lack_is_never_dropped() {
 #[test]
 fn a_copy_with_an_illegal_name_is_no_part_of_a_program() {
     let files = [("output_validator/v.c", ""), ("output_validator/v copy.c", "")];
-    assert_eq!(checkers(&simple(MODERN, &files).unwrap()), ["output_validator/v.c"]);
+    let problem = simple(MODERN, &files).unwrap();
+    assert_eq!(checkers(&problem), ["output_validator"]);
+    assert!(!problem.is_legal.unwrap()("v copy.c".as_ref()));
     assert!(matches!(simple(MODERN, &files[1..]).unwrap().checker, Checker::IcpcDefault));
 }
 
