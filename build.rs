@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 fn main() {
     println!("cargo::rerun-if-changed=problems");
-    let root = Path::new(&std::env::var_os("CARGO_MANIFEST_DIR").expect("Cargo sets it")).join("problems");
+    let root =
+        Path::new(&std::env::var_os("CARGO_MANIFEST_DIR").expect("Cargo sets it")).join("problems");
     let (mut files, mut pending) = (Vec::new(), vec![root.clone()]);
     while let Some(folder) = pending.pop() {
         for entry in folder.read_dir().expect("problems/ is readable").flatten() {
@@ -21,7 +22,8 @@ fn main() {
     let mut list = String::from("&[\n");
     for path in &files {
         let name = path.strip_prefix(&root).expect("it was found there");
-        writeln!(list, "({name:?}, include_bytes!({path:?})),").expect("a string can be written to");
+        writeln!(list, "({name:?}, include_bytes!({path:?})),")
+            .expect("a string can be written to");
     }
     let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));
     std::fs::write(out.join("problems.rs"), list + "]").expect("OUT_DIR is writable");

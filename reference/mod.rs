@@ -49,7 +49,9 @@ pub const ALL: &[Builtin] = &[
         file_name: "p13913.rs",
         source: include_str!("p13913.rs"),
         solve: |input| parse(input, FIXED_MAX).map(|(n, k)| p13913::answer(n, k)),
-        check: Some(|input, output| parse(input, FIXED_MAX).map(|(n, k)| route_checker::check(n, k, output))),
+        check: Some(|input, output| {
+            parse(input, FIXED_MAX).map(|(n, k)| route_checker::check(n, k, output))
+        }),
         plain: |input| parse(input, FIXED_MAX).map(|(n, k)| plain::route(n, k)),
     },
     Builtin {
@@ -86,10 +88,15 @@ pub fn find(id: &str) -> Option<&'static Builtin> {
 fn parse(input: &[u8], max: u32) -> Result<(u32, u32), String> {
     let mut tokens = tokens(input);
     let mut read = |name| {
-        let token = tokens.next().ok_or_else(|| format!("the input ends before {name}; expected `N K`"))?;
-        number(token)
-            .filter(|&value| value <= max)
-            .ok_or_else(|| format!("{name} must be an integer from 0 to {max}, not {}", quote(token)))
+        let token = tokens
+            .next()
+            .ok_or_else(|| format!("the input ends before {name}; expected `N K`"))?;
+        number(token).filter(|&value| value <= max).ok_or_else(|| {
+            format!(
+                "{name} must be an integer from 0 to {max}, not {}",
+                quote(token)
+            )
+        })
     };
     let pair = (read("N")?, read("K")?);
     match tokens.next() {
@@ -99,7 +106,8 @@ fn parse(input: &[u8], max: u32) -> Result<(u32, u32), String> {
 }
 
 fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
+    text.split(u8::is_ascii_whitespace)
+        .filter(|token| !token.is_empty())
 }
 
 /// The value of a token written as a judge would write it: digits only, with no leading zero.
@@ -107,9 +115,11 @@ fn number(token: &[u8]) -> Option<u32> {
     if matches!(token, [] | [b'0', _, ..]) {
         return None;
     }
-    token
-        .iter()
-        .try_fold(0_u32, |value, &byte| value.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?))
+    token.iter().try_fold(0_u32, |value, &byte| {
+        value
+            .checked_mul(10)?
+            .checked_add(char::from(byte).to_digit(10)?)
+    })
 }
 
 /// The start of a token, made safe to print.
@@ -118,6 +128,13 @@ fn quote(token: &[u8]) -> String {
     // Enough bytes for one character more than is shown, so a huge token is never copied.
     let start = String::from_utf8_lossy(&token[..token.len().min(4 * (SHOWN_CHARS + 1))]);
     let mut chars = start.chars();
-    let shown: String = chars.by_ref().take(SHOWN_CHARS).flat_map(char::escape_debug).collect();
-    format!("`{shown}{}`", if chars.next().is_some() { "..." } else { "" })
+    let shown: String = chars
+        .by_ref()
+        .take(SHOWN_CHARS)
+        .flat_map(char::escape_debug)
+        .collect();
+    format!(
+        "`{shown}{}`",
+        if chars.next().is_some() { "..." } else { "" }
+    )
 }

@@ -16,16 +16,25 @@ pub struct Fastest {
 
 impl Fastest {
     /// Slower than any route, with room to add to it.
-    const NONE: Self = Self { time: u32::MAX / 2, ways: 0 };
+    const NONE: Self = Self {
+        time: u32::MAX / 2,
+        ways: 0,
+    };
 
     fn plus(self, seconds: u32) -> Self {
-        Self { time: self.time + seconds, ..self }
+        Self {
+            time: self.time + seconds,
+            ..self
+        }
     }
 
     fn or(self, other: Self) -> Self {
         match self.time.cmp(&other.time) {
             Ordering::Less => self,
-            Ordering::Equal => Self { ways: self.ways + other.ways, ..self },
+            Ordering::Equal => Self {
+                ways: self.ways + other.ways,
+                ..self
+            },
             Ordering::Greater => other,
         }
     }
@@ -43,7 +52,9 @@ pub fn fastest(n: u32, k: u32) -> Fastest {
             _ => (from_low.plus(2), from_high.plus(1).or(from_low.plus(2))),
         };
         low /= 2;
-        best = best.or(from_low.plus(n.abs_diff(low))).or(from_high.plus(n.abs_diff(low + 1)));
+        best = best
+            .or(from_low.plus(n.abs_diff(low)))
+            .or(from_high.plus(n.abs_diff(low + 1)));
     }
     best
 }

@@ -19,7 +19,9 @@ pub fn least_time(n: u32, k: u32) -> u32 {
             _ => (after_a_step, from_high),
         };
         low /= 2;
-        best = best.min(n.abs_diff(low) + from_low).min(n.abs_diff(low + 1) + from_high);
+        best = best
+            .min(n.abs_diff(low) + from_low)
+            .min(n.abs_diff(low + 1) + from_high);
     }
     best
 }

@@ -17,10 +17,17 @@ pub struct Route {
 
 impl Route {
     /// Slower than any route, with room to add to it.
-    const NONE: Self = Self { time: u32::MAX / 2, teleports: 0, above: 0 };
+    const NONE: Self = Self {
+        time: u32::MAX / 2,
+        teleports: 0,
+        above: 0,
+    };
 
     fn plus(self, seconds: u32) -> Self {
-        Self { time: self.time + seconds, ..self }
+        Self {
+            time: self.time + seconds,
+            ..self
+        }
     }
 
     fn or(self, other: Self) -> Self {
@@ -29,23 +36,39 @@ impl Route {
 
     fn with_earlier_teleport(self, above: bool) -> Self {
         let teleports = self.teleports + 1;
-        Self { time: self.time + 1, teleports, above: self.above | u32::from(above) << teleports }
+        Self {
+            time: self.time + 1,
+            teleports,
+            above: self.above | u32::from(above) << teleports,
+        }
     }
 }
 
 pub fn fastest(n: u32, k: u32) -> Route {
     let mut low = k;
     // The fastest routes to K from `low`, and from `low + 1`, that do not begin with a step.
-    let (mut from_low, mut from_high) = (Route { time: 0, teleports: 0, above: 0 }, Route::NONE);
+    let (mut from_low, mut from_high) = (
+        Route {
+            time: 0,
+            teleports: 0,
+            above: 0,
+        },
+        Route::NONE,
+    );
     let mut best = from_low.plus(n.abs_diff(k));
     while low > n {
         let (below, above) = match low % 2 {
             0 => (from_low.or(from_high.plus(1)), from_high.plus(1)),
             _ => (from_low.plus(1), from_high.or(from_low.plus(1))),
         };
-        (from_low, from_high) = (below.with_earlier_teleport(false), above.with_earlier_teleport(true));
+        (from_low, from_high) = (
+            below.with_earlier_teleport(false),
+            above.with_earlier_teleport(true),
+        );
         low /= 2;
-        best = best.or(from_low.plus(n.abs_diff(low))).or(from_high.plus(n.abs_diff(low + 1)));
+        best = best
+            .or(from_low.plus(n.abs_diff(low)))
+            .or(from_high.plus(n.abs_diff(low + 1)));
     }
     best
 }
@@ -96,7 +119,11 @@ fn push_walk(text: &mut Vec<u8>, from: u32, to: u32) {
     let mut x = from;
     loop {
         let first = place(x, upwards);
-        let steps = if x < 100 { 0 } else { x.abs_diff(to).min(99 - first) };
+        let steps = if x < 100 {
+            0
+        } else {
+            x.abs_diff(to).min(99 - first)
+        };
         if steps == 0 {
             push_number(text, x);
         } else {
@@ -106,7 +133,9 @@ fn push_walk(text: &mut Vec<u8>, from: u32, to: u32) {
                 other => other.insert(Row::new(width, upwards)),
             };
             row.set_hundreds(x / 100);
-            text.extend_from_slice(&row.text[first as usize * width..(first + steps + 1) as usize * width]);
+            text.extend_from_slice(
+                &row.text[first as usize * width..(first + steps + 1) as usize * width],
+            );
         }
         if ahead(x, steps) == to {
             return;
@@ -135,12 +164,20 @@ impl Row {
     const BYTES: usize = 608;
 
     fn new(width: usize, upwards: bool) -> Self {
-        let mut row = Self { text: [b'0'; Self::BYTES], mask: [0; Self::BYTES + 8], width, hundreds: 0 };
+        let mut row = Self {
+            text: [b'0'; Self::BYTES],
+            mask: [0; Self::BYTES + 8],
+            width,
+            hundreds: 0,
+        };
         for (i, cell) in (0..100).zip(row.text.chunks_exact_mut(width)) {
             let ending = place(i, upwards) as u8;
             cell[width - 3..].copy_from_slice(&[b'0' + ending / 10, b'0' + ending % 10, b' ']);
         }
-        row.mask.iter_mut().step_by(width).for_each(|byte| *byte = 0xFF);
+        row.mask
+            .iter_mut()
+            .step_by(width)
+            .for_each(|byte| *byte = 0xFF);
         row
     }
 
@@ -150,7 +187,10 @@ impl Row {
         while old != new {
             let change = ((old % 10) ^ (new % 10)) as u8;
             let mask = &self.mask[from_the_end..][..Self::BYTES];
-            self.text.iter_mut().zip(mask).for_each(|(byte, mask)| *byte ^= change & mask);
+            self.text
+                .iter_mut()
+                .zip(mask)
+                .for_each(|(byte, mask)| *byte ^= change & mask);
             (old, new, from_the_end) = (old / 10, new / 10, from_the_end + 1);
         }
         self.hundreds = hundreds;

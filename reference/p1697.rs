@@ -15,9 +15,14 @@ pub fn least_time(n: u32, k: u32) -> u32 {
             0 => (from_low + 1, from_high + 2),
             _ => (from_low + 2, from_high + 1),
         };
-        (from_low, from_high) = (u32::min(from_low, from_high + 1), u32::min(from_high, from_low + 1));
+        (from_low, from_high) = (
+            u32::min(from_low, from_high + 1),
+            u32::min(from_high, from_low + 1),
+        );
         low /= 2;
-        best = best.min(n.abs_diff(low) + from_low).min(n.abs_diff(low + 1) + from_high);
+        best = best
+            .min(n.abs_diff(low) + from_low)
+            .min(n.abs_diff(low + 1) + from_high);
     }
     best
 }

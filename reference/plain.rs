@@ -9,7 +9,9 @@ const UNSEEN: u32 = u32::MAX;
 const FIXED_POINTS: usize = FIXED_MAX as usize + 1;
 
 fn moves(x: u32, max: u32) -> impl Iterator<Item = u32> {
-    [x.wrapping_sub(1), x + 1, 2 * x].into_iter().filter(move |&y| y <= max)
+    [x.wrapping_sub(1), x + 1, 2 * x]
+        .into_iter()
+        .filter(move |&y| y <= max)
 }
 
 /// 1697.
@@ -60,7 +62,11 @@ pub fn time_with_free_teleports(n: u32, k: u32) -> Vec<u8> {
             let arrival = time[x as usize] + u32::from(!is_teleport);
             if arrival < time[y as usize] {
                 time[y as usize] = arrival;
-                if is_teleport { queue.push_front(y) } else { queue.push_back(y) }
+                if is_teleport {
+                    queue.push_front(y)
+                } else {
+                    queue.push_back(y)
+                }
             }
         }
     }

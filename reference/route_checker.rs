@@ -13,23 +13,30 @@ pub fn check(n: u32, k: u32, output: &[u8]) -> Result<(), String> {
         return Err(format!("unexpected {} after the route", quote(extra)));
     }
     if moves != u64::from(claimed) {
-        return Err(format!("line 1 says {claimed} s, but the route takes {moves} s"));
+        return Err(format!(
+            "line 1 says {claimed} s, but the route takes {moves} s"
+        ));
     }
     let least = p13913::fastest(n, k).time;
     if claimed > least {
-        return Err(format!("the route takes {claimed} s, but the fastest takes {least} s"));
+        return Err(format!(
+            "the route takes {claimed} s, but the fastest takes {least} s"
+        ));
     }
     Ok(())
 }
 
 fn read_time(line: &[u8]) -> Result<u32, String> {
     let mut tokens = tokens(line);
-    let token = tokens.next().ok_or("line 1: expected the time, got a blank line")?;
+    let token = tokens
+        .next()
+        .ok_or("line 1: expected the time, got a blank line")?;
     let time = read_number(token).map_err(|fault| format!("line 1: {fault}"))?;
     match tokens.next() {
-        Some(extra) => {
-            Err(format!("line 1: unexpected {} after the time; the route goes on line 2", quote(extra)))
-        }
+        Some(extra) => Err(format!(
+            "line 1: unexpected {} after the time; the route goes on line 2",
+            quote(extra)
+        )),
         None => Ok(time),
     }
 }
@@ -39,9 +46,13 @@ fn count_moves(n: u32, k: u32, line: &[u8]) -> Result<u64, String> {
     let mut positions = (1_u64..).zip(tokens(line)).map(|(index, token)| {
         read_number(token).map_err(|fault| format!("line 2, position {index}: {fault}"))
     });
-    let mut here = positions.next().ok_or("line 2: expected the route, got nothing")??;
+    let mut here = positions
+        .next()
+        .ok_or("line 2: expected the route, got nothing")??;
     if here != n {
-        return Err(format!("line 2: the route starts at {here}, not at N = {n}"));
+        return Err(format!(
+            "line 2: the route starts at {here}, not at N = {n}"
+        ));
     }
     let mut moves = 0;
     for next in positions {

@@ -83,15 +83,23 @@ impl Blob {
     pub fn reader_at(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
         Ok(match self {
             Self::Memory(bytes) => Box::new(bytes.get(offset as usize..).unwrap_or_default()),
-            Self::Path(path) => Box::new(Positioned { file: Arc::new(File::open(&**path)?), offset }),
-            Self::Spilled(file) => Box::new(Positioned { file: Arc::clone(file), offset }),
+            Self::Path(path) => Box::new(Positioned {
+                file: Arc::new(File::open(&**path)?),
+                offset,
+            }),
+            Self::Spilled(file) => Box::new(Positioned {
+                file: Arc::clone(file),
+                offset,
+            }),
         })
     }
 
     /// At most `limit` bytes from `offset` on.
     pub fn slice(&self, offset: u64, limit: u64) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.reader_at(offset)?.take(limit).read_to_end(&mut bytes)?;
+        self.reader_at(offset)?
+            .take(limit)
+            .read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
@@ -105,7 +113,11 @@ impl Blob {
     pub fn write_to(&self, sink: &mut impl Write) -> io::Result<()> {
         match self {
             Self::Memory(bytes) => sink.write_all(bytes),
-            _ => io::copy(&mut io::BufReader::with_capacity(1 << 17, self.reader_at(0)?), sink).map(drop),
+            _ => io::copy(
+                &mut io::BufReader::with_capacity(1 << 17, self.reader_at(0)?),
+                sink,
+            )
+            .map(drop),
         }
     }
 
@@ -140,7 +152,9 @@ pub struct Hasher(blake3::Hasher);
 impl Hasher {
     pub fn add(&mut self, part: impl AsRef<[u8]>) -> &mut Self {
         let part = part.as_ref();
-        self.0.update(&(part.len() as u64).to_le_bytes()).update(part);
+        self.0
+            .update(&(part.len() as u64).to_le_bytes())
+            .update(part);
         self
     }
 

@@ -30,7 +30,11 @@ pub struct Error {
 
 impl Error {
     fn new(exit: Exit, message: impl Into<String>) -> Self {
-        Self { exit, message: message.into(), missing_toolchain: false }
+        Self {
+            exit,
+            message: message.into(),
+            missing_toolchain: false,
+        }
     }
 
     pub fn rejected(message: impl Into<String>) -> Self {
@@ -50,7 +54,10 @@ impl Error {
     }
 
     pub fn missing_toolchain(message: impl Into<String>) -> Self {
-        Self { missing_toolchain: true, ..Self::usage(message) }
+        Self {
+            missing_toolchain: true,
+            ..Self::usage(message)
+        }
     }
 
     pub fn is_interrupt(&self) -> bool {
@@ -62,7 +69,10 @@ impl Error {
         if self.is_interrupt() {
             return self;
         }
-        Self { message: format!("{place}: {}", self.message), ..self }
+        Self {
+            message: format!("{place}: {}", self.message),
+            ..self
+        }
     }
 }
 

@@ -19,7 +19,10 @@ pub struct Events(pub Arc<dyn Fn(Event) + Send + Sync>);
 
 impl Events {
     pub fn stage(&self, title: impl Into<String>, total: usize) {
-        self.0(Event::Stage { title: title.into(), total: total as u64 });
+        self.0(Event::Stage {
+            title: title.into(),
+            total: total as u64,
+        });
     }
 
     pub fn step(&self) {

@@ -27,14 +27,20 @@ impl FromStr for Encoding {
         };
         match encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()) {
             Some(encoding) => Ok(Self(Some(encoding))),
-            None => Err(format!("`{name}` is not a known encoding; write one like gbk, cp1251 or utf-16le")),
+            None => Err(format!(
+                "`{name}` is not a known encoding; write one like gbk, cp1251 or utf-16le"
+            )),
         }
     }
 }
 
 impl fmt::Display for Encoding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.0.filter(|stated| *stated != EUC_KR).map_or("CP949", |stated| stated.name()))
+        f.write_str(
+            self.0
+                .filter(|stated| *stated != EUC_KR)
+                .map_or("CP949", |stated| stated.name()),
+        )
     }
 }
 
@@ -55,7 +61,11 @@ impl Encoding {
     /// The text without its BOM, and with every line ended by LF.
     pub fn decode(self, bytes: &[u8]) -> String {
         let codec = if is_utf8(bytes) { UTF_8 } else { self.codec() };
-        codec.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+        codec
+            .decode(bytes)
+            .0
+            .replace("\r\n", "\n")
+            .replace('\r', "\n")
     }
 
     /// Reads a file that a person wrote.
@@ -67,7 +77,9 @@ impl Encoding {
     pub fn hint(self, file: &str) -> String {
         match self.0 {
             Some(_) => format!("{file} is not UTF-8, and was read as {self} because of --encoding"),
-            None => format!("{file} is not UTF-8; name its encoding with --encoding, such as cp949 or gbk"),
+            None => format!(
+                "{file} is not UTF-8; name its encoding with --encoding, such as cp949 or gbk"
+            ),
         }
     }
 }
@@ -104,7 +116,10 @@ pub fn read_bytes(path: &Path, limit: ByteSize) -> Result<Vec<u8>> {
         .and_then(|file| file.take(limit.0 + 1).read_to_end(&mut bytes))
         .reading(path)?;
     if bytes.len() as u64 > limit.0 {
-        return Err(Error::usage(format!("{} is larger than the limit of {limit}", path.display())));
+        return Err(Error::usage(format!(
+            "{} is larger than the limit of {limit}",
+            path.display()
+        )));
     }
     Ok(bytes)
 }
@@ -115,7 +130,11 @@ pub fn visible(bytes: &[u8], width: usize) -> String {
     let mut shown = String::new();
     let mut room = width;
     for chunk in bytes.utf8_chunks() {
-        let pieces = chunk.valid().chars().map(Ok).chain(chunk.invalid().iter().map(Err));
+        let pieces = chunk
+            .valid()
+            .chars()
+            .map(Ok)
+            .chain(chunk.invalid().iter().map(Err));
         for piece in pieces {
             if room == 0 {
                 shown.push('…');
@@ -147,8 +166,11 @@ fn is_invisible(c: char) -> bool {
 /// [`visible`] for the first `lines` lines of a message.
 pub fn visible_lines(bytes: &[u8], lines: usize, width: usize) -> String {
     let mut all = bytes.trim_ascii_end().split(|&byte| byte == b'\n');
-    let mut shown: Vec<String> =
-        all.by_ref().take(lines).map(|line| visible(line, width).replace("\\t", "    ")).collect();
+    let mut shown: Vec<String> = all
+        .by_ref()
+        .take(lines)
+        .map(|line| visible(line, width).replace("\\t", "    "))
+        .collect();
     if all.next().is_some() {
         shown.push("…".into());
     }
@@ -157,7 +179,9 @@ pub fn visible_lines(bytes: &[u8], lines: usize, width: usize) -> String {
 
 /// The candidate that `word` is most likely a slip for.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let scored = candidates.into_iter().map(|candidate| (strsim::jaro_winkler(word, candidate), candidate));
+    let scored = candidates
+        .into_iter()
+        .map(|candidate| (strsim::jaro_winkler(word, candidate), candidate));
     scored
         .filter(|(score, _)| *score > 0.75)
         .max_by(|a, b| a.0.total_cmp(&b.0))
@@ -178,7 +202,10 @@ mod tests {
         let text = "// 숨바꼭질\nint x;\n";
         let crlf = text.replace('\n', "\r\n");
         let wide = |order: fn(u16) -> [u8; 2], bom: &str| -> Vec<u8> {
-            format!("{bom}{crlf}").encode_utf16().flat_map(order).collect()
+            format!("{bom}{crlf}")
+                .encode_utf16()
+                .flat_map(order)
+                .collect()
         };
         let files = [
             format!("\u{feff}{crlf}").into_bytes(),
@@ -197,14 +224,23 @@ mod tests {
         let gbk: Encoding = "cp936".parse().unwrap();
         assert_eq!(gbk.decode(b"\xc5\xbc\xca\xfd"), "偶数");
         assert_eq!(gbk.decode("수빈".as_bytes()), "수빈");
-        assert_eq!("UTF-16LE".parse::<Encoding>().unwrap().decode(b"4\x002\x00"), "42");
+        assert_eq!(
+            "UTF-16LE"
+                .parse::<Encoding>()
+                .unwrap()
+                .decode(b"4\x002\x00"),
+            "42"
+        );
         assert!("klingon".parse::<Encoding>().is_err());
     }
 
     #[test]
     fn hostile_bytes_are_shown_harmlessly() {
         assert_eq!(visible(b"a\x1b[2J\0\xff\r", 20), "a\\x1b[2J\\x00\\xff\\r");
-        assert_eq!(visible("a\u{202e}\u{a0}\u{9b}".as_bytes(), 20), "a\\u{202e}\\u{a0}\\u{9b}");
+        assert_eq!(
+            visible("a\u{202e}\u{a0}\u{9b}".as_bytes(), 20),
+            "a\\u{202e}\\u{a0}\\u{9b}"
+        );
         assert_eq!(visible("숨바꼭질".as_bytes(), 2), "숨바…");
     }
 }

@@ -14,7 +14,10 @@ pub fn tidied(saved: &Blob) -> io::Result<Option<Blob>> {
     let marked = text::has_bom(&saved.slice(0, 3)?);
     let unmarked = || -> io::Result<_> {
         let mut decoder = DecodeReaderBytesBuilder::new();
-        Ok(decoder.utf8_passthru(true).strip_bom(true).build(saved.reader_at(0)?))
+        Ok(decoder
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(saved.reader_at(0)?))
     };
     if !marked && !any_chunk(saved.reader_at(0)?, |chunk| chunk.contains(&b'\r'))? {
         return Ok(None);
@@ -33,7 +36,9 @@ pub fn to_utf8(saved: &Blob, encoding: Encoding) -> io::Result<Option<Blob>> {
     if is_utf8(saved)? {
         return Ok(None);
     }
-    let source = DecodeReaderBytesBuilder::new().encoding(Some(encoding.codec())).build(saved.reader_at(0)?);
+    let source = DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding.codec()))
+        .build(saved.reader_at(0)?);
     let text = Blob::written_by(|sink| copy_with_lf(source, sink))?;
     // Different faulty bytes all become the replacement character, and would then pass for equal.
     let mut window = Vec::new();
@@ -100,7 +105,9 @@ mod tests {
     use super::*;
 
     fn tidy(saved: &[u8]) -> Vec<u8> {
-        tidied(&saved.into()).unwrap().map_or(saved.to_vec(), |clean| clean.bytes().unwrap().to_vec())
+        tidied(&saved.into())
+            .unwrap()
+            .map_or(saved.to_vec(), |clean| clean.bytes().unwrap().to_vec())
     }
 
     #[test]
@@ -108,8 +115,15 @@ mod tests {
         for lines in [1, 20_000] {
             let clean = "5 17 100000\n수빈\n".repeat(lines);
             let crlf = clean.replace('\n', "\r\n");
-            let wide = format!("\u{feff}{crlf}").encode_utf16().flat_map(u16::to_be_bytes).collect();
-            for saved in [format!("\u{feff}{clean}").into_bytes(), crlf.into_bytes(), wide] {
+            let wide = format!("\u{feff}{crlf}")
+                .encode_utf16()
+                .flat_map(u16::to_be_bytes)
+                .collect();
+            for saved in [
+                format!("\u{feff}{clean}").into_bytes(),
+                crlf.into_bytes(),
+                wide,
+            ] {
                 assert!(tidy(&saved) == clean.as_bytes(), "{:?}", &saved[..12]);
             }
         }
@@ -117,8 +131,14 @@ mod tests {
 
     #[test]
     fn nothing_else_is_rewritten() {
-        let kept: [&[u8]; 6] =
-            [b"\x01\x02\r\n\xff", b"a\0b\r\n", b"\xbc\xf6\xba\xf3\n", b"caf\xe9\n", b"a\rb\r", b""];
+        let kept: [&[u8]; 6] = [
+            b"\x01\x02\r\n\xff",
+            b"a\0b\r\n",
+            b"\xbc\xf6\xba\xf3\n",
+            b"caf\xe9\n",
+            b"a\rb\r",
+            b"",
+        ];
         for saved in kept {
             assert_eq!(tidy(saved), saved);
         }

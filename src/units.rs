@@ -33,7 +33,9 @@ impl fmt::Display for ByteSize {
         let text = match self.0 {
             bytes @ ..1024 => format!("{bytes} B"),
             1024..0x10_0000 => format!("{} KB", self.as_kib()),
-            bytes if bytes % (1 << 20) == 0 || bytes >= 100 << 20 => format!("{} MB", self.as_mib()),
+            bytes if bytes % (1 << 20) == 0 || bytes >= 100 << 20 => {
+                format!("{} MB", self.as_mib())
+            }
             bytes => format!("{:.1} MB", bytes as f64 / f64::from(1 << 20)),
         };
         f.pad(&text)
@@ -52,7 +54,9 @@ impl FromStr for ByteSize {
             _ => None,
         })?;
         if !(1.0..=(1u64 << 40) as f64).contains(&bytes) {
-            return Err(format!("`{text}` is out of range; write a size from 1B to 1024GB"));
+            return Err(format!(
+                "`{text}` is out of range; write a size from 1B to 1024GB"
+            ));
         }
         Ok(Self(bytes.round() as u64))
     }
@@ -73,20 +77,30 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
 
 /// A duration from 1 ms to a day, in whole milliseconds.
 pub fn duration_from_seconds(seconds: f64) -> Option<Duration> {
-    (0.001..=86_400.0).contains(&seconds).then(|| Duration::from_millis((seconds * 1000.0).round() as u64))
+    (0.001..=86_400.0)
+        .contains(&seconds)
+        .then(|| Duration::from_millis((seconds * 1000.0).round() as u64))
 }
 
-fn quantity(text: &str, usual: &str, units: &str, scale: fn(&str) -> Option<f64>) -> Result<f64, String> {
+fn quantity(
+    text: &str,
+    usual: &str,
+    units: &str,
+    scale: fn(&str) -> Option<f64>,
+) -> Result<f64, String> {
     let text = text.trim();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let number = number.trim();
     let Ok(value) = number.parse::<f64>() else {
-        return Err(format!("`{text}` is not a number with a unit; write it like \"2{usual}\""));
+        return Err(format!(
+            "`{text}` is not a number with a unit; write it like \"2{usual}\""
+        ));
     };
     if unit.is_empty() {
         return Err(format!("`{text}` has no unit; write \"{number}{usual}\""));
     }
-    let factor = scale(&unit.to_lowercase()).ok_or_else(|| format!("unknown unit `{unit}`; use {units}"))?;
+    let factor =
+        scale(&unit.to_lowercase()).ok_or_else(|| format!("unknown unit `{unit}`; use {units}"))?;
     Ok(value * factor)
 }
 
@@ -118,8 +132,14 @@ mod tests {
 
     #[test]
     fn a_bad_quantity_says_what_to_write() {
-        assert_eq!(parse_duration("2"), Err("`2` has no unit; write \"2s\"".into()));
-        assert_eq!("256".parse::<ByteSize>(), Err("`256` has no unit; write \"256MB\"".into()));
+        assert_eq!(
+            parse_duration("2"),
+            Err("`2` has no unit; write \"2s\"".into())
+        );
+        assert_eq!(
+            "256".parse::<ByteSize>(),
+            Err("`256` has no unit; write \"256MB\"".into())
+        );
         for text in ["", "0s", "-1s", "1e99s", "nan", "infs", "1,5s", "1초"] {
             assert!(parse_duration(text).is_err(), "{text}");
         }

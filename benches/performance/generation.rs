@@ -18,10 +18,19 @@ fn format(layout: &str, constraints: &str) -> Format {
 /// Generates, which includes validating, the full-size random shape.
 fn generate(format: &Format, at_least: usize) {
     let shapes = format.shapes();
-    let shape =
-        shapes.iter().find(|shape| shape.name().ends_with("random")).expect("there is a random shape");
-    let input = format.edge(shape, &mut Rng::seed_from_u64(1)).unwrap().unwrap();
-    assert!(input.len() > 5 * at_least, "{} is not full size", shape.name());
+    let shape = shapes
+        .iter()
+        .find(|shape| shape.name().ends_with("random"))
+        .expect("there is a random shape");
+    let input = format
+        .edge(shape, &mut Rng::seed_from_u64(1))
+        .unwrap()
+        .unwrap();
+    assert!(
+        input.len() > 5 * at_least,
+        "{} is not full size",
+        shape.name()
+    );
 }
 
 fn below(rng: &mut Rng, bound: usize) -> usize {
@@ -38,21 +47,27 @@ fn numbers(text: &[u8]) -> impl Iterator<Item = usize> {
         assert!(byte.is_ascii_digit());
         value * 10 + usize::from(byte - b'0')
     };
-    text[..text.len() - 1].split(|&byte| byte <= b' ').map(move |token| token.iter().fold(0, digit))
+    text[..text.len() - 1]
+        .split(|&byte| byte <= b' ')
+        .map(move |token| token.iter().fold(0, digit))
 }
 
 fn plain_array() {
     let (mut rng, mut text) = (Rng::seed_from_u64(1), Vec::new());
     (0..MILLION).for_each(|_| print(&mut text, 1 + below(&mut rng, 1_000_000_000), b' '));
     assert_eq!(
-        numbers(black_box(&text)).filter(|value| (1..=1_000_000_000).contains(value)).count(),
+        numbers(black_box(&text))
+            .filter(|value| (1..=1_000_000_000).contains(value))
+            .count(),
         MILLION
     );
 }
 
 fn shuffled(rng: &mut Rng, count: usize) -> Vec<u32> {
     let mut order: Vec<u32> = (1..=count as u32).collect();
-    (1..count).rev().for_each(|at| order.swap(at, below(rng, at + 1)));
+    (1..count)
+        .rev()
+        .for_each(|at| order.swap(at, below(rng, at + 1)));
     order
 }
 
@@ -60,7 +75,11 @@ fn plain_tree() {
     let (mut rng, mut text) = (Rng::seed_from_u64(1), Vec::new());
     let label = shuffled(&mut rng, MILLION);
     for vertex in shuffled(&mut rng, MILLION - 1) {
-        print(&mut text, label[below(&mut rng, vertex as usize)] as usize, b' ');
+        print(
+            &mut text,
+            label[below(&mut rng, vertex as usize)] as usize,
+            b' ',
+        );
         print(&mut text, label[vertex as usize] as usize, b'\n');
     }
     let mut parent: Vec<u32> = (0..=MILLION as u32).collect();
@@ -107,14 +126,26 @@ pub fn growth(_: &Bench) {
             "n m\nrepeat m {\nu v\n}",
             "m == SIZE;n == SIZE / 2;1 <= u, v <= n;simple(n, u, v);connected(n, u, v)",
         ),
-        ("distinct array", ARRAY, "n == SIZE;1 <= a <= 10^9;distinct(a)"),
+        (
+            "distinct array",
+            ARRAY,
+            "n == SIZE;1 <= a <= 10^9;distinct(a)",
+        ),
     ];
     let ratios = kinds.map(|(name, layout, constraints)| {
         let [small, large] = [200_000, 2_000_000]
             .map(|size: usize| format(layout, &constraints.replace("SIZE", &size.to_string())));
-        let [short, long] =
-            in_turns(9, [&mut || generate(&small, 200_000), &mut || generate(&large, 2_000_000)]);
+        let [short, long] = in_turns(
+            9,
+            [&mut || generate(&small, 200_000), &mut || {
+                generate(&large, 2_000_000)
+            }],
+        );
         format!("{name}: {:.1}×", long / short)
     });
-    row("Generating 2,000,000 elements against 200,000", "at most 15× the time", &ratios.join(", "));
+    row(
+        "Generating 2,000,000 elements against 200,000",
+        "at most 15× the time",
+        &ratios.join(", "),
+    );
 }

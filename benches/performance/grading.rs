@@ -16,7 +16,10 @@ fn write_tests(bench: &Bench, count: usize) -> String {
     bench.program("sum", SUM);
     for test in 0..count {
         bench.write(&format!("tests{count}/{test}.in"), format!("{test} 1\n"));
-        bench.write(&format!("tests{count}/{test}.out"), format!("{}\n", test + 1));
+        bench.write(
+            &format!("tests{count}/{test}.out"),
+            format!("{}\n", test + 1),
+        );
     }
     format!("grade tests{count} sum --sandbox strict")
 }
@@ -24,7 +27,10 @@ fn write_tests(bench: &Bench, count: usize) -> String {
 /// Starts the command on each input and waits: no limits, no capture, no check.
 fn bare_loop(bench: &Bench, command: &mut Command, runs: usize) {
     for test in 0..runs {
-        succeed(command.stdin(File::open(bench.path(&format!("tests1000/{}.in", test % 1000))).unwrap()));
+        succeed(
+            command
+                .stdin(File::open(bench.path(&format!("tests1000/{}.in", test % 1000))).unwrap()),
+        );
     }
 }
 
@@ -40,8 +46,16 @@ pub fn trivial_tests(bench: &Bench) {
     let mut plain = || bare_loop(bench, &mut bare(bench, "sum"), 1000);
     let [base, one, two] = in_turns(11, [&mut plain, &mut || at(1), &mut || at(2)]);
     let measured = format!("{:.2}× (bare: {base:.2} ms a run)", one / base);
-    row("Whole `grade`, 1,000 trivial tests, full sandbox, `-j 1`", "at most 1.2× the bare loop", &measured);
-    row("The same at `-j 2`", "at least 1.7× as fast as `-j 1`", &format!("{:.2}×", one / two));
+    row(
+        "Whole `grade`, 1,000 trivial tests, full sandbox, `-j 1`",
+        "at most 1.2× the bare loop",
+        &measured,
+    );
+    row(
+        "The same at `-j 2`",
+        "at least 1.7× as fast as `-j 1`",
+        &format!("{:.2}×", one / two),
+    );
 
     let mut rival = |name: &str, work: &mut dyn FnMut()| {
         if on_path(name) {
@@ -54,7 +68,10 @@ pub fn trivial_tests(bench: &Bench) {
         }
     };
     // With a fresh answer in its cache, oj does not look for updates.
-    let now = std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs();
+    let now = std::time::SystemTime::UNIX_EPOCH
+        .elapsed()
+        .unwrap()
+        .as_secs();
     let known = format!(r#"{{"time": {now}, "version": "0"}}"#);
     bench.write(
         "xdg/online-judge-tools/pypi.json",
@@ -69,7 +86,11 @@ pub fn trivial_tests(bench: &Bench) {
         )
     });
     rival("bwrap", &mut || {
-        bare_loop(bench, &mut bench.command("bwrap", "--unshare-all --ro-bind sum /sum /sum"), 1000)
+        bare_loop(
+            bench,
+            &mut bench.command("bwrap", "--unshare-all --ro-bind sum /sum /sum"),
+            1000,
+        )
     });
     rival("isolate", &mut || {
         succeed(&mut bench.command("isolate", "--box-id=97 --init"));
@@ -87,10 +108,20 @@ pub fn many_tests(bench: &Bench) {
     let (few, many) = (write_tests(bench, 1000), write_tests(bench, 10_000));
     let [short, long] = in_turns(
         5,
-        [&mut || succeed(&mut bench.hideseek(&few)), &mut || succeed(&mut bench.hideseek(&many))],
+        [&mut || succeed(&mut bench.hideseek(&few)), &mut || {
+            succeed(&mut bench.hideseek(&many))
+        }],
     );
-    let measured = format!("{:.1}×; {:.0} MB", long / short, peak_memory(&mut bench.hideseek(&many)));
-    row("10,000 tests against 1,000", "at most 11× the time; grader below 64 MB", &measured);
+    let measured = format!(
+        "{:.1}×; {:.0} MB",
+        long / short,
+        peak_memory(&mut bench.hideseek(&many))
+    );
+    row(
+        "10,000 tests against 1,000",
+        "at most 11× the time; grader below 64 MB",
+        &measured,
+    );
 }
 
 pub fn stress(bench: &Bench) {
@@ -102,12 +133,16 @@ pub fn stress(bench: &Bench) {
         "rustc",
         "-O --edition 2021 -C target-feature=+crt-static -C relocation-model=static right.rs",
     ));
-    let search = format!("stress {} right --runs 3000 --seed 1 -j 1 --sandbox strict", builtin.id);
+    let search = format!(
+        "stress {} right --runs 3000 --seed 1 -j 1 --sandbox strict",
+        builtin.id
+    );
     let [base, ours] = in_turns(
         5,
-        [&mut || bare_loop(bench, &mut bare(bench, "right"), 3000), &mut || {
-            succeed(&mut bench.hideseek(&search))
-        }],
+        [
+            &mut || bare_loop(bench, &mut bare(bench, "right"), 3000),
+            &mut || succeed(&mut bench.hideseek(&search)),
+        ],
     );
     row(
         "`stress -j 1`, built-in reference, trivial program",
@@ -132,7 +167,9 @@ pub fn precompiled_header(bench: &Bench) {
     first_grade();
     let [ours, plain] = in_turns(
         5,
-        [&mut first_grade, &mut || succeed(&mut bench.command("g++", "-std=gnu++17 -O2 -static new.cpp"))],
+        [&mut first_grade, &mut || {
+            succeed(&mut bench.command("g++", "-std=gnu++17 -O2 -static new.cpp"))
+        }],
     );
     row(
         "First grade of a C++ file with `bits/stdc++.h`, header cached",
@@ -145,19 +182,31 @@ pub fn large_output(bench: &Bench) {
     let lines: String = (0..7_000_000u64)
         .map(|line| format!("{:09} {:04}\n", line * 131 % 999_999_937, line % 9973))
         .collect();
-    ["large/1.out", "copy"].iter().for_each(|name| bench.write(name, &lines));
+    ["large/1.out", "copy"]
+        .iter()
+        .for_each(|name| bench.write(name, &lines));
     bench.write("large/1.in", "\n");
-    let [answer, output] = ["large/1.out", "copy"].map(|name| Blob::Path(Arc::new(bench.path(name))));
-    let compare = |comparison: Comparison| assert!(comparison.mismatch(&answer, &output).unwrap().is_none());
+    let [answer, output] =
+        ["large/1.out", "copy"].map(|name| Blob::Path(Arc::new(bench.path(name))));
+    let compare =
+        |comparison: Comparison| assert!(comparison.mismatch(&answer, &output).unwrap().is_none());
     let mut cmp = || succeed(&mut bench.command("cmp", "large/1.out copy"));
-    let [base, by_lines, by_tokens] =
-        in_turns(9, [&mut cmp, &mut || compare(Comparison::Lines), &mut || compare(Comparison::TOKENS)]);
+    let [base, by_lines, by_tokens] = in_turns(
+        9,
+        [&mut cmp, &mut || compare(Comparison::Lines), &mut || {
+            compare(Comparison::TOKENS)
+        }],
+    );
     bench.program("print", r#"#include <stdio.h>
 int main(void) { for (long i = 0; i < 7000000; i++) printf("%09ld %04ld\n", i * 131 % 999999937, i % 9973); }"#);
     let mut grade = bench.hideseek("grade large print --time 20s --output-limit 128MB");
     succeed(&mut grade);
-    let measured =
-        format!("{:.2}× and {:.2}×; {:.0} MB", by_lines / base, by_tokens / base, peak_memory(&mut grade));
+    let measured = format!(
+        "{:.2}× and {:.2}×; {:.0} MB",
+        by_lines / base,
+        by_tokens / base,
+        peak_memory(&mut grade)
+    );
     row(
         "Comparing 100 MB of matching output under `lines` and `tokens`",
         "within 2× of `cmp`; grader below 64 MB",

@@ -26,7 +26,10 @@ const PARTS: &[Part] = &[
 ];
 
 fn main() {
-    let asked: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let asked: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
     let bench = Bench::new();
     println!("| Work | Target | Measured |\n|---|---|---|");
     for (name, usual, run) in PARTS {

@@ -24,8 +24,13 @@ impl Bench {
 
     pub fn command(&self, program: impl AsRef<OsStr>, arguments: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(arguments.split_whitespace()).current_dir(self.0.path());
-        command.env("HIDESEEK_CACHE", self.path("cache")).stdin(Stdio::null()).stdout(Stdio::null());
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.0.path());
+        command
+            .env("HIDESEEK_CACHE", self.path("cache"))
+            .stdin(Stdio::null())
+            .stdout(Stdio::null());
         command
     }
 
@@ -73,9 +78,13 @@ pub fn peak_memory(command: &mut Command) -> f64 {
     let mut peak = 0.0;
     while child.try_wait().unwrap().is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let kib = status
-            .lines()
-            .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<f64>().ok());
+        let kib = status.lines().find_map(|line| {
+            line.strip_prefix("VmHWM:")?
+                .split_whitespace()
+                .next()?
+                .parse::<f64>()
+                .ok()
+        });
         peak = kib.map_or(peak, |kib| kib / 1024.0);
         std::thread::sleep(Duration::from_micros(200));
     }

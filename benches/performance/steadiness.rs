@@ -33,8 +33,13 @@ pub fn under_load(bench: &Bench) {
         .output()
         .unwrap();
     let report: serde_json::Value = serde_json::from_slice(&report.stdout).unwrap();
-    let mut times: Vec<f64> =
-        (0..TESTS).map(|test| report["results"][0]["tests"][test]["cpu_ms"].as_f64().unwrap()).collect();
+    let mut times: Vec<f64> = (0..TESTS)
+        .map(|test| {
+            report["results"][0]["tests"][test]["cpu_ms"]
+                .as_f64()
+                .unwrap()
+        })
+        .collect();
     times.sort_by(f64::total_cmp);
     let steps_per_ms = 5e7 / times[TESTS / 2];
 
@@ -51,11 +56,26 @@ pub fn under_load(bench: &Bench) {
             set_steps(steps_per_ms * LIMIT_MS * percent / 100.0);
             let grade = format!("grade steady work --time {LIMIT_MS}ms -j 8 --fail-fast");
             let codes: Vec<_> = (0..GRADINGS)
-                .map(|_| bench.hideseek(&grade).status().ok().and_then(|it| it.code()))
+                .map(|_| {
+                    bench
+                        .hideseek(&grade)
+                        .status()
+                        .ok()
+                        .and_then(|it| it.code())
+                })
                 .collect();
             let count = |code| codes.iter().filter(|&&it| it == Some(code)).count();
-            let work = format!("A solution that uses {percent}% of its limit, at `-j 8` on busy cores");
-            row(&work, target, &format!("{} accepted and {} rejected of {GRADINGS}", count(0), count(1)));
+            let work =
+                format!("A solution that uses {percent}% of its limit, at `-j 8` on busy cores");
+            row(
+                &work,
+                target,
+                &format!(
+                    "{} accepted and {} rejected of {GRADINGS}",
+                    count(0),
+                    count(1)
+                ),
+            );
         }
         done.store(true, Relaxed);
     });

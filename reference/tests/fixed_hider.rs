@@ -10,7 +10,11 @@ fn compare_every_hider(n: u32, max: u32) {
         assert_eq!(p1697::least_time(n, k), time, "1697 on {n} {k}");
         assert_eq!(p13913::fastest(n, k).time, time, "13913 on {n} {k}");
         let fastest = p12851::fastest(n, k);
-        assert_eq!((fastest.time, u64::from(fastest.ways)), (time, ways), "12851 on {n} {k}");
+        assert_eq!(
+            (fastest.time, u64::from(fastest.ways)),
+            (time, ways),
+            "12851 on {n} {k}"
+        );
     }
     for (k, time) in (0..).zip(literal::times_with_free_teleports(n, max)) {
         assert_eq!(p13549::least_time(n, k), time, "13549 on {n} {k}");
@@ -25,9 +29,18 @@ fn compare_routes(n: u32, hiders: impl IntoIterator<Item = u32>, max: u32) {
         let (time, route) = text.strip_suffix('\n').unwrap().split_once('\n').unwrap();
         let route: Vec<u32> = route.split(' ').map(|x| x.parse().unwrap()).collect();
         let least = fastest[k as usize].0;
-        assert_eq!((time.parse(), route.len()), (Ok(least), least as usize + 1), "{n} {k}");
+        assert_eq!(
+            (time.parse(), route.len()),
+            (Ok(least), least as usize + 1),
+            "{n} {k}"
+        );
         assert_eq!((route[0], route[least as usize]), (n, k));
-        assert!(route.windows(2).all(|x| x[0].abs_diff(x[1]) == 1 || x[1] == 2 * x[0]), "{n} {k}");
+        assert!(
+            route
+                .windows(2)
+                .all(|x| x[0].abs_diff(x[1]) == 1 || x[1] == 2 * x[0]),
+            "{n} {k}"
+        );
     }
 }
 
@@ -63,7 +76,15 @@ fn sampled_full_size_routes() {
 #[test]
 fn walks_across_a_change_in_the_number_of_digits() {
     for power in [1_000, 10_000, 100_000] {
-        let around = [power - 101, power - 100, power - 2, power - 1, power, power + 1, power + 100];
+        let around = [
+            power - 101,
+            power - 100,
+            power - 2,
+            power - 1,
+            power,
+            power + 1,
+            power + 100,
+        ];
         let around = || around.into_iter().filter(|&x| x <= FIXED_MAX);
         around().for_each(|n| compare_routes(n, around(), FIXED_MAX));
     }

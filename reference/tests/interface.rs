@@ -34,7 +34,11 @@ fn known_values() {
         ("1697", "4 15", "3"),
         ("1697", "0 100000", "22"),
     ] {
-        assert_eq!(solve(id, input), Ok(format!("{output}\n")), "{id} on {input}");
+        assert_eq!(
+            solve(id, input),
+            Ok(format!("{output}\n")),
+            "{id} on {input}"
+        );
     }
 }
 
@@ -46,25 +50,58 @@ fn the_longest_route_is_printed_in_full() {
 
 #[test]
 fn problems_are_found_by_id() {
-    assert_eq!(Vec::from_iter(ALL.iter().map(|b| b.id)), ["17071", "13913", "13549", "12851", "1697"]);
+    assert_eq!(
+        Vec::from_iter(ALL.iter().map(|b| b.id)),
+        ["17071", "13913", "13549", "12851", "1697"]
+    );
     for builtin in ALL {
-        assert_eq!(find(builtin.id).unwrap().file_name, format!("p{}.rs", builtin.id));
-        assert!(builtin.source.lines().next().unwrap().contains(&format!("({})", builtin.id)));
+        assert_eq!(
+            find(builtin.id).unwrap().file_name,
+            format!("p{}.rs", builtin.id)
+        );
+        assert!(
+            builtin
+                .source
+                .lines()
+                .next()
+                .unwrap()
+                .contains(&format!("({})", builtin.id))
+        );
     }
     assert!(find("1000").is_none());
 }
 
 #[test]
 fn bad_input_is_an_error() {
-    let inputs: [&[u8]; 9] =
-        [b"", b"5", b"5 17 1", b"-1 5", b"5 x", b"5 1.0", b"5 500001", b"4294967301 17", b"5 \xff"];
+    let inputs: [&[u8]; 9] = [
+        b"",
+        b"5",
+        b"5 17 1",
+        b"-1 5",
+        b"5 x",
+        b"5 1.0",
+        b"5 500001",
+        b"4294967301 17",
+        b"5 \xff",
+    ];
     for builtin in ALL {
         for input in inputs {
-            assert!((builtin.solve)(input).is_err(), "{} on {input:?}", builtin.id);
-            assert!((builtin.plain)(input).is_err(), "{} on {input:?}", builtin.id);
+            assert!(
+                (builtin.solve)(input).is_err(),
+                "{} on {input:?}",
+                builtin.id
+            );
+            assert!(
+                (builtin.plain)(input).is_err(),
+                "{} on {input:?}",
+                builtin.id
+            );
         }
     }
-    assert_eq!(solve("1697", "5 100001").unwrap_err(), "K must be an integer from 0 to 100000, not `100001`");
+    assert_eq!(
+        solve("1697", "5 100001").unwrap_err(),
+        "K must be an integer from 0 to 100000, not `100001`"
+    );
     assert_eq!(solve("1697", " 5\t17\r\n").unwrap(), "4\n");
 }
 
@@ -72,14 +109,31 @@ fn bad_input_is_an_error() {
 fn the_baselines_agree_with_the_solvers() {
     let mut random = Random(5);
     for builtin in ALL {
-        let max = if builtin.id == "17071" { RUNNING_MAX } else { FIXED_MAX };
+        let max = if builtin.id == "17071" {
+            RUNNING_MAX
+        } else {
+            FIXED_MAX
+        };
         let corners = [(0, 0), (0, max), (max, 0), (max, max), (1, 2)];
-        for (n, k) in corners.into_iter().chain((0..60).map(|_| (random.point(max), random.point(max)))) {
+        for (n, k) in corners
+            .into_iter()
+            .chain((0..60).map(|_| (random.point(max), random.point(max))))
+        {
             let input = format!("{n} {k}\n").into_bytes();
             let plain = (builtin.plain)(&input).unwrap();
             match builtin.check {
-                Some(check) => assert_eq!(check(&input, &plain), Ok(Ok(())), "{} on {n} {k}", builtin.id),
-                None => assert_eq!((builtin.solve)(&input), Ok(plain), "{} on {n} {k}", builtin.id),
+                Some(check) => assert_eq!(
+                    check(&input, &plain),
+                    Ok(Ok(())),
+                    "{} on {n} {k}",
+                    builtin.id
+                ),
+                None => assert_eq!(
+                    (builtin.solve)(&input),
+                    Ok(plain),
+                    "{} on {n} {k}",
+                    builtin.id
+                ),
             }
         }
     }

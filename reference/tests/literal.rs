@@ -3,7 +3,9 @@
 /// The moves from `x`. A seeker above `2 * max` would lose to one that just walks, so the search of an
 /// endless line may stop there.
 fn moves(x: usize, max: u32) -> impl Iterator<Item = usize> {
-    [x.wrapping_sub(1), x + 1, 2 * x].into_iter().filter(move |&y| y <= 2 * max as usize)
+    [x.wrapping_sub(1), x + 1, 2 * x]
+        .into_iter()
+        .filter(move |&y| y <= 2 * max as usize)
 }
 
 /// The least time and the number of fastest move sequences, from `n` to each point up to `max`.
@@ -39,7 +41,11 @@ pub fn times_with_free_teleports(n: u32, max: u32) -> Vec<u32> {
             if times[x] == u32::MAX {
                 times[x] = time;
                 for y in moves(x, max).filter(|&y| times[y] == u32::MAX) {
-                    if y == 2 * x { now.push(y) } else { next.push(y) }
+                    if y == 2 * x {
+                        now.push(y)
+                    } else {
+                        next.push(y)
+                    }
                 }
             }
         }
@@ -95,7 +101,10 @@ impl Positions {
             *next = up | down | doubled((word(i / 2) >> (i % 2 * 32)) as u32);
         }
         words[self.end as usize / 64] &= u64::MAX >> (63 - self.end % 64);
-        Self { words, end: self.end }
+        Self {
+            words,
+            end: self.end,
+        }
     }
 }
 

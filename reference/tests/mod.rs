@@ -29,7 +29,22 @@ impl Random {
 
     /// Both ends of the line, its middle, their neighbours, and `count` more points.
     fn points(&mut self, max: u32, count: usize) -> Vec<u32> {
-        let landmarks = [0, 1, 2, 3, max / 4, max / 2 - 1, max / 2, max / 2 + 1, max - 2, max - 1, max];
-        landmarks.into_iter().chain((0..count).map(|_| self.point(max))).collect()
+        let landmarks = [
+            0,
+            1,
+            2,
+            3,
+            max / 4,
+            max / 2 - 1,
+            max / 2,
+            max / 2 + 1,
+            max - 2,
+            max - 1,
+            max,
+        ];
+        landmarks
+            .into_iter()
+            .chain((0..count).map(|_| self.point(max)))
+            .collect()
     }
 }

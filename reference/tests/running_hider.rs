@@ -25,7 +25,9 @@ fn sampled_full_size_pairs() {
     for n in random.points(RUNNING_MAX, 25) {
         let mut hiders = random.points(RUNNING_MAX, 2_000);
         // These hiders step on the last few points of the line, where a teleport can overshoot.
-        hiders.extend((0..60).flat_map(|t| (0..4).map(move |gap| RUNNING_MAX - gap - t * (t + 1) / 2)));
+        hiders.extend(
+            (0..60).flat_map(|t| (0..4).map(move |gap| RUNNING_MAX - gap - t * (t + 1) / 2)),
+        );
         compare(n, &hiders, RUNNING_MAX);
     }
 }

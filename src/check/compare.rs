@@ -49,12 +49,18 @@ pub fn is_space(byte: u8) -> bool {
 
 impl Comparison {
     pub const TOKENS: Self = Self::Tokens(TokenRules::PLAIN);
-    pub const WORDS: Self = Self::Tokens(TokenRules { ignore_case: true, ..TokenRules::PLAIN });
+    pub const WORDS: Self = Self::Tokens(TokenRules {
+        ignore_case: true,
+        ..TokenRules::PLAIN
+    });
 
     /// The same comparison of tokens, with this rule about their lines.
     pub const fn with_line_breaks(self, line_breaks: LineBreaks) -> Self {
         match self {
-            Self::Tokens(rules) => Self::Tokens(TokenRules { line_breaks, ..rules }),
+            Self::Tokens(rules) => Self::Tokens(TokenRules {
+                line_breaks,
+                ..rules
+            }),
             other => other,
         }
     }
@@ -69,13 +75,20 @@ impl Comparison {
 
     /// The ICPC default output validator with these flags.
     pub fn from_icpc_flags(flags: &[String]) -> Result<Self, String> {
-        let mut rules = TokenRules { ignore_case: true, ..TokenRules::default() };
+        let mut rules = TokenRules {
+            ignore_case: true,
+            ..TokenRules::default()
+        };
         let mut flags = flags.iter();
         while let Some(flag) = flags.next() {
             let mut tolerance = || {
-                let value =
-                    flags.next().and_then(|value| number(value.as_bytes())).filter(|value| *value >= 0.0);
-                value.map(Some).ok_or(format!("the validator flag `{flag}` needs a number after it"))
+                let value = flags
+                    .next()
+                    .and_then(|value| number(value.as_bytes()))
+                    .filter(|value| *value >= 0.0);
+                value.map(Some).ok_or(format!(
+                    "the validator flag `{flag}` needs a number after it"
+                ))
             };
             match flag.as_str() {
                 "case_sensitive" => rules.ignore_case = false,
@@ -95,8 +108,12 @@ impl Comparison {
     pub fn mismatch(self, answer: &Blob, output: &Blob) -> io::Result<Option<Mismatch>> {
         let mismatch = self.walk(&mut Cursor::new(answer)?, &mut Cursor::new(output)?)?;
         match self {
-            Self::Tokens(rules) if mismatch.is_none() && rules.line_breaks != LineBreaks::Ignored => {
-                rules.line_breaks.mismatch(&mut Cursor::new(answer)?, &mut Cursor::new(output)?)
+            Self::Tokens(rules)
+                if mismatch.is_none() && rules.line_breaks != LineBreaks::Ignored =>
+            {
+                rules
+                    .line_breaks
+                    .mismatch(&mut Cursor::new(answer)?, &mut Cursor::new(output)?)
             }
             _ => Ok(mismatch),
         }
@@ -115,7 +132,10 @@ impl Comparison {
 }
 
 fn here(answer: &Cursor, output: &Cursor) -> Mismatch {
-    Mismatch { answer: answer.offset, output: output.offset }
+    Mismatch {
+        answer: answer.offset,
+        output: output.offset,
+    }
 }
 
 #[inline]
@@ -155,13 +175,20 @@ impl LineBreaks {
     fn mismatch(self, answer: &mut Cursor, output: &mut Cursor) -> io::Result<Option<Mismatch>> {
         let breaks_before_token = |cursor: &mut Cursor, is_first: bool| -> io::Result<usize> {
             let mut breaks = 0;
-            cursor.pass(is_space, usize::MAX, |gap| breaks += memchr::memchr_iter(b'\n', gap).count())?;
-            Ok(if self == Self::Same { breaks } else { usize::from(breaks > 0 && !is_first) })
+            cursor.pass(is_space, usize::MAX, |gap| {
+                breaks += memchr::memchr_iter(b'\n', gap).count()
+            })?;
+            Ok(if self == Self::Same {
+                breaks
+            } else {
+                usize::from(breaks > 0 && !is_first)
+            })
         };
         let mut is_first = true;
         loop {
             let gap = here(answer, output);
-            let differs = breaks_before_token(answer, is_first)? != breaks_before_token(output, is_first)?;
+            let differs =
+                breaks_before_token(answer, is_first)? != breaks_before_token(output, is_first)?;
             if answer.peek()?.is_none() {
                 return Ok(None);
             }
@@ -188,18 +215,27 @@ impl TokenRules {
         let (mut expected, mut got) = (Vec::new(), Vec::new());
         let piece = |cursor: &mut Cursor, token: &mut Vec<u8>| {
             token.clear();
-            cursor.pass(|byte| !is_space(byte), PIECE, |part| token.extend_from_slice(part))
+            cursor.pass(
+                |byte| !is_space(byte),
+                PIECE,
+                |part| token.extend_from_slice(part),
+            )
         };
         loop {
             // Both stand between tokens. Pass what is identical, as far as the last such place.
             let (a, b) = (answer.ahead()?, output.ahead()?);
             let common = common_length(a, b);
-            let token_ends =
-                a.get(common).zip(b.get(common)).is_some_and(|(x, y)| is_space(*x) && is_space(*y));
+            let token_ends = a
+                .get(common)
+                .zip(b.get(common))
+                .is_some_and(|(x, y)| is_space(*x) && is_space(*y));
             let whole = if token_ends {
                 common
             } else {
-                a[..common].iter().rposition(|&byte| is_space(byte)).map_or(0, |at| at + 1)
+                a[..common]
+                    .iter()
+                    .rposition(|&byte| is_space(byte))
+                    .map_or(0, |at| at + 1)
             };
             answer.advance(whole);
             output.advance(whole);
@@ -226,7 +262,8 @@ impl TokenRules {
                 piece(answer, &mut expected)?;
                 piece(output, &mut got)?;
                 let short = expected.len().max(got.len()) < PIECE;
-                if !(self.same_text(&expected, &got) || (index == 0 && short && self.close(&expected, &got)))
+                if !(self.same_text(&expected, &got)
+                    || (index == 0 && short && self.close(&expected, &got)))
                 {
                     return Ok(Some(mismatch));
                 }
@@ -245,18 +282,27 @@ impl TokenRules {
     }
 
     fn close(self, expected: &[u8], got: &[u8]) -> bool {
-        let (Some(expected), Some(got)) = (number(expected), number(got)) else { return false };
+        let (Some(expected), Some(got)) = (number(expected), number(got)) else {
+            return false;
+        };
         // Decimals that are exactly the tolerance apart can be a rounding error further apart in binary.
         let rounding = f64::EPSILON * expected.abs().max(got.abs());
-        let within = |tolerance: f64| (expected - got).abs() <= tolerance + rounding.min(tolerance / 16.0);
+        let within =
+            |tolerance: f64| (expected - got).abs() <= tolerance + rounding.min(tolerance / 16.0);
         self.absolute.is_some_and(within)
-            || self.relative.is_some_and(|tolerance| within(tolerance * expected.abs()))
+            || self
+                .relative
+                .is_some_and(|tolerance| within(tolerance * expected.abs()))
     }
 }
 
 /// A finite decimal number. `inf`, `nan` and hexadecimal are text.
 pub fn number(token: &[u8]) -> Option<f64> {
-    std::str::from_utf8(token).ok()?.parse::<f64>().ok().filter(|value| value.is_finite())
+    std::str::from_utf8(token)
+        .ok()?
+        .parse::<f64>()
+        .ok()
+        .filter(|value| value.is_finite())
 }
 
 #[cfg(test)]

@@ -21,7 +21,13 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn with_window(blob: &'a Blob, window: usize) -> io::Result<Self> {
-        Ok(Self { reader: blob.reader_at(0)?, buffer: vec![0; window], start: 0, end: 0, offset: 0 })
+        Ok(Self {
+            reader: blob.reader_at(0)?,
+            buffer: vec![0; window],
+            start: 0,
+            end: 0,
+            offset: 0,
+        })
     }
 
     /// The next bytes; none only at the end.
@@ -54,7 +60,11 @@ impl<'a> Cursor<'a> {
     ) -> io::Result<()> {
         loop {
             let ahead = self.ahead()?;
-            let count = ahead.iter().take(limit).take_while(|&&byte| within(byte)).count();
+            let count = ahead
+                .iter()
+                .take(limit)
+                .take_while(|&&byte| within(byte))
+                .count();
             let ended = count < ahead.len() || count == 0;
             take(&ahead[..count]);
             self.advance(count);
@@ -88,5 +98,9 @@ pub fn common_length(a: &[u8], b: &[u8]) -> usize {
             at += 2048 * blocks.take_while(|(x, y)| x == y).count();
         }
     }
-    at + a[at..].iter().zip(&b[at..]).take_while(|(x, y)| x == y).count()
+    at + a[at..]
+        .iter()
+        .zip(&b[at..])
+        .take_while(|(x, y)| x == y)
+        .count()
 }

@@ -25,7 +25,15 @@ pub struct Case<'a> {
 
 impl<'a> Case<'a> {
     pub fn new(input: &'a Blob, answer: &'a Blob) -> Self {
-        Self { input, answer, saved_answer: None, flags: &[], files: None, submitted: &[], full_points: None }
+        Self {
+            input,
+            answer,
+            saved_answer: None,
+            flags: &[],
+            files: None,
+            submitted: &[],
+            full_points: None,
+        }
     }
 }
 
@@ -46,7 +54,11 @@ pub enum Ruling {
 
 impl From<Ruling> for Decision {
     fn from(ruling: Ruling) -> Self {
-        Self { ruling, award: None, judge_message: String::new() }
+        Self {
+            ruling,
+            award: None,
+            judge_message: String::new(),
+        }
     }
 }
 
@@ -56,7 +68,11 @@ impl Decision {
     }
 
     pub fn wrong(message: String) -> Self {
-        Ruling::Wrong { message, diff: String::new() }.into()
+        Ruling::Wrong {
+            message,
+            diff: String::new(),
+        }
+        .into()
     }
 
     pub fn is_accepted(&self) -> bool {

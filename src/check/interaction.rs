@@ -31,10 +31,22 @@ pub fn interact(
     // The program waits while the interactor starts and thinks, so it gets more real time; and all of the
     // interactor's, if that turns out to have been the slow one.
     let usual = *limits;
-    let (first, busy) =
-        attempt(host, interactor, case, lease, command, Limits { wall: usual.wall * 2, ..usual })?;
+    let (first, busy) = attempt(
+        host,
+        interactor,
+        case,
+        lease,
+        command,
+        Limits {
+            wall: usual.wall * 2,
+            ..usual
+        },
+    )?;
     if first.run.stop == Some(Stop::Wall) && busy > usual.wall / 2 && first.decision.is_ok() {
-        let patient = Limits { wall: usual.wall * 2 + interactor.limits.time, ..usual };
+        let patient = Limits {
+            wall: usual.wall * 2 + interactor.limits.time,
+            ..usual
+        };
         return Ok(attempt(host, interactor, case, lease, command, patient)?.0);
     }
     Ok(first)
@@ -52,14 +64,27 @@ fn attempt(
     let mut own = interactor.checker_lease(host, case)?;
     let own_command = interactor.prepare(&mut own, case)?;
     // It must outlast a program that hangs or that waits for a core.
-    let own_limits = Limits { wall: interactor.limits.wall + limits.wall * 4, ..interactor.limits };
+    let own_limits = Limits {
+        wall: interactor.limits.wall + limits.wall * 4,
+        ..interactor.limits
+    };
     let dialogue = sandbox::converse(
-        Party { lease: &mut own, command: &own_command, limits: &own_limits },
-        Party { lease, command, limits: &limits },
+        Party {
+            lease: &mut own,
+            command: &own_command,
+            limits: &own_limits,
+        },
+        Party {
+            lease,
+            command,
+            limits: &limits,
+        },
         |run| interactor.objects(run),
     )?;
     let record = match std::fs::read(own.scratch().join("output")) {
-        Ok(bytes) => Blob::from(bytes).parked().doing("keep the interactor's output")?,
+        Ok(bytes) => Blob::from(bytes)
+            .parked()
+            .doing("keep the interactor's output")?,
         Err(_) => Blob::default(),
     };
     let decision = interactor.decide(&dialogue.host, own.scratch(), case.full_points);

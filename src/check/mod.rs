@@ -43,7 +43,9 @@ impl<P> Checker<P> {
             Self::Compare(comparison) => Checker::Compare(*comparison),
             Self::IcpcDefault => Checker::IcpcDefault,
             Self::Builtin(check) => Checker::Builtin(*check),
-            Self::Programs(programs) => Checker::Programs(programs.iter().map(build).collect::<Result<_>>()?),
+            Self::Programs(programs) => {
+                Checker::Programs(programs.iter().map(build).collect::<Result<_>>()?)
+            }
         })
     }
 
@@ -56,7 +58,13 @@ impl<P> Checker<P> {
 impl Checker {
     /// Judges the bytes as they are. If that rejects, and only one of answer and output is UTF-8, the
     /// other is converted from `encoding` and they are judged again.
-    pub fn check(&self, host: &Host, case: &Case, output: &Blob, encoding: Encoding) -> Result<Decision> {
+    pub fn check(
+        &self,
+        host: &Host,
+        case: &Case,
+        output: &Blob,
+        encoding: Encoding,
+    ) -> Result<Decision> {
         let as_they_are = self.check_bytes(host, case, output);
         if as_they_are.as_ref().is_ok_and(Decision::is_accepted) {
             return as_they_are;
@@ -66,12 +74,19 @@ impl Checker {
         }
         let is_utf8 = |blob| transcode::is_utf8(blob).doing(READING);
         let converted = |blob: &Blob| -> Result<Blob> {
-            Ok(transcode::to_utf8(blob, encoding).doing(READING)?.unwrap_or_else(|| blob.clone()))
+            Ok(transcode::to_utf8(blob, encoding)
+                .doing(READING)?
+                .unwrap_or_else(|| blob.clone()))
         };
         let as_text = match (is_utf8(case.answer)?, is_utf8(output)?) {
-            (false, true) => {
-                self.check_bytes(host, &Case { answer: &converted(case.answer)?, ..*case }, output)
-            }
+            (false, true) => self.check_bytes(
+                host,
+                &Case {
+                    answer: &converted(case.answer)?,
+                    ..*case
+                },
+                output,
+            ),
             (true, false) => self.check_bytes(host, case, &converted(output)?),
             _ => return as_they_are,
         };
@@ -85,7 +100,9 @@ impl Checker {
 
     fn check_bytes(&self, host: &Host, case: &Case, output: &Blob) -> Result<Decision> {
         let mut decision = match self {
-            Self::Compare(comparison) => return compare(*comparison, case.answer, output).doing(READING),
+            Self::Compare(comparison) => {
+                return compare(*comparison, case.answer, output).doing(READING);
+            }
             Self::IcpcDefault => {
                 let comparison = Comparison::from_icpc_flags(case.flags).map_err(Error::judge)?;
                 return compare(comparison, case.answer, output).doing(READING);
@@ -101,16 +118,23 @@ impl Checker {
 }
 
 fn compare(comparison: Comparison, answer: &Blob, output: &Blob) -> std::io::Result<Decision> {
-    let Some(mismatch) = comparison.mismatch(answer, output)? else { return Ok(Decision::accepted()) };
+    let Some(mismatch) = comparison.mismatch(answer, output)? else {
+        return Ok(Decision::accepted());
+    };
     let (message, diff) = diff::explain(comparison, answer, output, mismatch)?;
     Ok(Ruling::Wrong { message, diff }.into())
 }
 
 fn ask_builtin(check: BuiltinCheck, input: &Blob, output: &Blob) -> Result<Decision> {
-    match check(&input.bytes().doing(READING)?, &output.bytes().doing(READING)?) {
+    match check(
+        &input.bytes().doing(READING)?,
+        &output.bytes().doing(READING)?,
+    ) {
         Ok(Ok(())) => Ok(Decision::accepted()),
         Ok(Err(reason)) => Ok(Decision::wrong(text::visible(reason.as_bytes(), 200))),
-        Err(cause) => Err(Error::judge(format!("the built-in checker cannot read the input: {cause}"))),
+        Err(cause) => Err(Error::judge(format!(
+            "the built-in checker cannot read the input: {cause}"
+        ))),
     }
 }
 

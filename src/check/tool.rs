@@ -44,13 +44,21 @@ impl Tool {
     /// As [`lease`](Self::lease), with the submission's files beneath the others.
     pub fn checker_lease<'h>(&self, host: &'h Host, case: &Case) -> Result<Lease<'h>> {
         let mut lease = host.sandbox.lease()?;
-        add_files(&mut lease, &[case.submitted, &self.files].concat(), case.files)?;
+        add_files(
+            &mut lease,
+            &[case.submitted, &self.files].concat(),
+            case.files,
+        )?;
         Ok(lease)
     }
 
     fn fault(&self, cause: &str, run: &Run) -> Error {
         let said = text::visible_lines(last_lines(&run.stderr, 3), 3, 200);
-        Error::judge(format!("{} {cause}{}{said}", self.role, if said.is_empty() { "" } else { ": " }))
+        Error::judge(format!(
+            "{} {cause}{}{said}",
+            self.role,
+            if said.is_empty() { "" } else { ": " }
+        ))
     }
 
     /// The exit code of a run that ended in an orderly way.
@@ -65,7 +73,9 @@ impl Tool {
 
     /// What a generator or reference prints.
     pub fn produce(&self, host: &Host, arguments: &[String], input: &Blob) -> Result<Blob> {
-        let run = self.lease(host, None)?.run(&self.command(arguments), input, &self.limits)?;
+        let run = self
+            .lease(host, None)?
+            .run(&self.command(arguments), input, &self.limits)?;
         self.succeeded(&run).map(|()| run.stdout)
     }
 
@@ -84,15 +94,18 @@ impl Tool {
         arguments: &[String],
         files: Option<&Path>,
     ) -> Result<Option<String>> {
-        let run = self.lease(host, files)?.run(&self.command(arguments), input, &self.limits)?;
+        let run = self
+            .lease(host, files)?
+            .run(&self.command(arguments), input, &self.limits)?;
         // Validators commonly reject by failing an assertion, so that is no fault. But to run out of
         // stack or memory is one, or it would quietly drop the largest tests.
         if let Some(stop) = run.exceeded(&self.limits) {
             return Err(self.fault(&stop.describe(&self.limits), &run));
         }
         let overflows = ["RecursionError", "StackOverflowError", "Maximum call stack"];
-        let overflowed =
-            overflows.iter().any(|sign| memchr::memmem::find(&run.stderr, sign.as_bytes()).is_some());
+        let overflowed = overflows
+            .iter()
+            .any(|sign| memchr::memmem::find(&run.stderr, sign.as_bytes()).is_some());
         if overflowed || run.ending.is_bad_access() || self.program.ran_out_of_memory(&run.stderr) {
             return Err(self.fault(&format!("crashed ({})", run.ending), &run));
         }
@@ -126,7 +139,11 @@ impl Tool {
 
     /// Lays out the files of a checker or interactor, and returns its command.
     pub fn prepare(&self, lease: &mut Lease, case: &Case) -> Result<Command> {
-        let folder = Path::new(if self.protocol == Protocol::Kattis { KATTIS_FOLDER } else { "" });
+        let folder = Path::new(if self.protocol == Protocol::Kattis {
+            KATTIS_FOLDER
+        } else {
+            ""
+        });
         let [input, answer] = ["input", "answer"].map(|name| folder.join(name));
         lease.furnish(&input, case.input)?;
         lease.furnish(&answer, case.answer)?;
@@ -136,9 +153,13 @@ impl Tool {
             Protocol::Kattis => {
                 lease.furnish(format!("{FEEDBACK}judgemessage.txt"), &Blob::default())?;
                 // Absolute, because a `run` script may change its directory.
-                let paths =
-                    [input, answer, FEEDBACK.into()].map(|name| OsString::from(lease.scratch().join(name)));
-                self.command(paths.into_iter().chain(case.flags.iter().map(OsString::from)))
+                let paths = [input, answer, FEEDBACK.into()]
+                    .map(|name| OsString::from(lease.scratch().join(name)));
+                self.command(
+                    paths
+                        .into_iter()
+                        .chain(case.flags.iter().map(OsString::from)),
+                )
             }
         })
     }
@@ -149,10 +170,19 @@ impl Tool {
     }
 
     pub fn decide(&self, run: &Run, scratch: &Path, full_points: Option<f64>) -> Result<Decision> {
-        let stdout = run.stdout.slice(0, LONGEST_FEEDBACK).doing("read the checker's output")?;
-        let reply = Reply { code: self.exit_code(run)?, stdout: &stdout, stderr: &run.stderr };
+        let stdout = run
+            .stdout
+            .slice(0, LONGEST_FEEDBACK)
+            .doing("read the checker's output")?;
+        let reply = Reply {
+            code: self.exit_code(run)?,
+            stdout: &stdout,
+            stderr: &run.stderr,
+        };
         let feedback = |name: &str| {
-            Blob::open(&scratch.join(FEEDBACK).join(name)).and_then(|it| it.slice(0, LONGEST_FEEDBACK)).ok()
+            Blob::open(&scratch.join(FEEDBACK).join(name))
+                .and_then(|it| it.slice(0, LONGEST_FEEDBACK))
+                .ok()
         };
         let decided = match self.protocol {
             Protocol::Testlib => protocol::testlib(&reply, full_points),
@@ -164,11 +194,17 @@ impl Tool {
 }
 
 /// Puts a program's own files in its working directory, and over them those of a test's folder.
-pub fn add_files(lease: &mut Lease, own: &[(PathBuf, Blob)], test_files: Option<&Path>) -> Result<()> {
+pub fn add_files(
+    lease: &mut Lease,
+    own: &[(PathBuf, Blob)],
+    test_files: Option<&Path>,
+) -> Result<()> {
     for (name, contents) in own {
         lease.furnish(name, contents)?;
     }
-    let Some(folder) = test_files else { return Ok(()) };
+    let Some(folder) = test_files else {
+        return Ok(());
+    };
     for name in files_in(folder).reading(folder)? {
         lease.furnish(&name, &Blob::open(&folder.join(&name)).reading(folder)?)?;
     }
@@ -177,5 +213,7 @@ pub fn add_files(lease: &mut Lease, own: &[(PathBuf, Blob)], test_files: Option<
 
 pub fn last_lines(bytes: &[u8], count: usize) -> &[u8] {
     let bytes = bytes.trim_ascii_end();
-    &bytes[memchr::memrchr_iter(b'\n', bytes).nth(count - 1).map_or(0, |at| at + 1)..]
+    &bytes[memchr::memrchr_iter(b'\n', bytes)
+        .nth(count - 1)
+        .map_or(0, |at| at + 1)..]
 }

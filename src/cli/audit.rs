@@ -36,7 +36,12 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
-    let Arguments { runs, mutants, seed, .. } = *arguments;
+    let Arguments {
+        runs,
+        mutants,
+        seed,
+        ..
+    } = *arguments;
     let host = global.host()?;
     let problem = arguments.overrides.load(&host, &arguments.problem)?;
     if arguments.harden {
@@ -47,14 +52,22 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     let mut audit = search::audit(
         &Judge::new(&jury, problem.limits)?,
         &Suite::open(&jury)?,
-        &AuditOptions { seed, runs, mutants },
+        &AuditOptions {
+            seed,
+            runs,
+            mutants,
+        },
     )?;
     let mut regenerated = Ok(String::new());
     if arguments.harden && !audit.remedy.is_empty() {
         audit.pinned = edit::pin(
             &problem,
             "audit",
-            &audit.remedy.iter().map(|input| (&input[..], None)).collect::<Vec<_>>(),
+            &audit
+                .remedy
+                .iter()
+                .map(|input| (&input[..], None))
+                .collect::<Vec<_>>(),
         )?;
         let hardened = arguments.overrides.load(&host, &arguments.problem);
         regenerated = hardened

@@ -27,10 +27,23 @@ pub fn manual() -> Result<Exit> {
             let mut body = Vec::new();
             page.render_synopsis_section(&mut body)?;
             page.render_options_section(&mut body)?;
-            writeln!(out, ".SH \"{}\"\n{}", name.to_uppercase(), command.get_about().unwrap_or_default())?;
-            out.write_all(String::from_utf8_lossy(&body).replace(".SH ", ".SS ").as_bytes())?;
+            writeln!(
+                out,
+                ".SH \"{}\"\n{}",
+                name.to_uppercase(),
+                command.get_about().unwrap_or_default()
+            )?;
+            out.write_all(
+                String::from_utf8_lossy(&body)
+                    .replace(".SH ", ".SS ")
+                    .as_bytes(),
+            )?;
         }
-        writeln!(out, ".SH \"EXIT STATUS\"\n{}", cli.get_after_help().unwrap_or_default())
+        writeln!(
+            out,
+            ".SH \"EXIT STATUS\"\n{}",
+            cli.get_after_help().unwrap_or_default()
+        )
     })
     .map(|()| Exit::Success)
 }

@@ -39,7 +39,11 @@ enum Status {
 }
 
 fn finding(name: &str, status: Status, message: impl Into<String>) -> Finding {
-    Finding { name: name.into(), status, message: message.into() }
+    Finding {
+        name: name.into(),
+        status,
+        message: message.into(),
+    }
 }
 
 pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
@@ -47,28 +51,44 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     let mut findings = kernel(&host);
     findings.push(timing());
     // The built-in standards share their compiler, which need not know them all.
-    let languages =
-        host.languages.all().par_iter().filter(|language| {
-            !language.hello.is_empty() && (language.standard.is_empty() || language.is_users)
-        });
+    let languages = host.languages.all().par_iter().filter(|language| {
+        !language.hello.is_empty() && (language.standard.is_empty() || language.is_users)
+    });
     findings.par_extend(languages.map(|language| toolchain(&host, language)));
-    let row =
-        |it: &Finding| vec![format!("{:?}", it.status).to_lowercase(), it.name.clone(), it.message.clone()];
-    let body = serde_json::json!({"isolation": host.sandbox.isolation().ok(), "findings": findings});
-    arguments
-        .output
-        .emit("doctor", &body, || report::table(&findings.iter().map(row).collect::<Vec<_>>()))?;
-    Ok(if findings.iter().any(|it| it.status == Status::Fault) { Exit::Rejected } else { Exit::Success })
+    let row = |it: &Finding| {
+        vec![
+            format!("{:?}", it.status).to_lowercase(),
+            it.name.clone(),
+            it.message.clone(),
+        ]
+    };
+    let body =
+        serde_json::json!({"isolation": host.sandbox.isolation().ok(), "findings": findings});
+    arguments.output.emit("doctor", &body, || {
+        report::table(&findings.iter().map(row).collect::<Vec<_>>())
+    })?;
+    Ok(if findings.iter().any(|it| it.status == Status::Fault) {
+        Exit::Rejected
+    } else {
+        Exit::Success
+    })
 }
 
 fn kernel(host: &Host) -> Vec<Finding> {
-    let mut findings =
-        vec![finding("kernel", Status::Ok, format!("{}, as user {}", sandbox::kernel(), sandbox::user_id()))];
+    let mut findings = vec![finding(
+        "kernel",
+        Status::Ok,
+        format!("{}, as user {}", sandbox::kernel(), sandbox::user_id()),
+    )];
     match host.sandbox.features() {
         Err(error) => findings.push(finding("sandbox", Status::Fault, error.message)),
         Ok(features) => {
             if features.landlock > 0 {
-                findings.push(finding("Landlock", Status::Ok, format!("version {}", features.landlock)));
+                findings.push(finding(
+                    "Landlock",
+                    Status::Ok,
+                    format!("version {}", features.landlock),
+                ));
             }
             findings.extend(match features.seccomp {
                 Seccomp::Listener => Some(finding("seccomp", Status::Ok, "with user notification")),
@@ -81,29 +101,54 @@ fn kernel(host: &Host) -> Vec<Finding> {
                 Seccomp::Missing => None,
             });
             let faults = features.faults();
-            findings.extend(faults.is_empty().then(|| finding("isolation", Status::Ok, "full")));
-            findings.extend(faults.into_iter().map(|fault| finding("isolation", Status::Fault, fault)));
+            findings.extend(
+                faults
+                    .is_empty()
+                    .then(|| finding("isolation", Status::Ok, "full")),
+            );
+            findings.extend(
+                faults
+                    .into_iter()
+                    .map(|fault| finding("isolation", Status::Fault, fault)),
+            );
         }
     }
-    findings.push(match sandbox::stack_ceiling().filter(|&ceiling| ceiling < ByteSize::mib(1024)) {
-        Some(ceiling) => finding(
-            "stack",
-            Status::Warning,
-            format!("at most {ceiling}; raise it with `ulimit -Hs unlimited`"),
-        ),
-        None => finding("stack", Status::Ok, "may grow to the memory limit"),
-    });
-    findings.push(finding("cache", Status::Ok, host.cache.root.display().to_string()));
+    findings.push(
+        match sandbox::stack_ceiling().filter(|&ceiling| ceiling < ByteSize::mib(1024)) {
+            Some(ceiling) => finding(
+                "stack",
+                Status::Warning,
+                format!("at most {ceiling}; raise it with `ulimit -Hs unlimited`"),
+            ),
+            None => finding("stack", Status::Ok, "may grow to the memory limit"),
+        },
+    );
+    findings.push(finding(
+        "cache",
+        Status::Ok,
+        host.cache.root.display().to_string(),
+    ));
     findings
 }
 
 fn toolchain(host: &Host, language: &Arc<Language>) -> Finding {
-    match host.locate(language).and_then(|program| host.prove(language).map(|()| program)) {
-        Ok(program) => {
-            finding(&language.name, Status::Ok, format!("{} ran in the sandbox", program.display()))
+    match host
+        .locate(language)
+        .and_then(|program| host.prove(language).map(|()| program))
+    {
+        Ok(program) => finding(
+            &language.name,
+            Status::Ok,
+            format!("{} ran in the sandbox", program.display()),
+        ),
+        Err(error) if error.missing_toolchain => {
+            finding(&language.name, Status::Missing, error.message)
         }
-        Err(error) if error.missing_toolchain => finding(&language.name, Status::Missing, error.message),
-        Err(error) => finding(&language.name, Status::Fault, error.message.replace('\n', " ")),
+        Err(error) => finding(
+            &language.name,
+            Status::Fault,
+            error.message.replace('\n', " "),
+        ),
     }
 }
 
@@ -114,11 +159,15 @@ fn timing() -> Finding {
     let mut times: Vec<Duration> = (0..21)
         .map(|_| {
             let before = sandbox::thread_cpu_time();
-            (0..8).for_each(|_| _ = std::hint::black_box(blake3::hash(std::hint::black_box(&block))));
+            (0..8)
+                .for_each(|_| _ = std::hint::black_box(blake3::hash(std::hint::black_box(&block))));
             sandbox::thread_cpu_time() - before
         })
         .collect();
-    let share = times.iter().sum::<Duration>().div_duration_f64(started.elapsed());
+    let share = times
+        .iter()
+        .sum::<Duration>()
+        .div_duration_f64(started.elapsed());
     times.sort();
     let spread = times[18].div_duration_f64(times[2]) - 1.0;
     let measured = format!(

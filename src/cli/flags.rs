@@ -52,11 +52,26 @@ fn extension_and_language(text: &str) -> Result<(String, String), String> {
 impl Global {
     /// The flags that change how programs are built and files are read.
     pub fn as_flags(&self) -> Vec<String> {
-        let languages = self.languages.iter().map(|file| format!("--languages={}", file.display()));
-        let uses = self.uses.iter().map(|(extension, language)| format!("--use={extension}={language}"));
-        let includes = self.includes.iter().map(|folder| format!("--include={}", folder.display()));
-        let encoding = self.encoding.map(|encoding| format!("--encoding={encoding}"));
-        languages.chain(uses).chain(includes).chain(encoding).collect()
+        let languages = self
+            .languages
+            .iter()
+            .map(|file| format!("--languages={}", file.display()));
+        let uses = self
+            .uses
+            .iter()
+            .map(|(extension, language)| format!("--use={extension}={language}"));
+        let includes = self
+            .includes
+            .iter()
+            .map(|folder| format!("--include={}", folder.display()));
+        let encoding = self
+            .encoding
+            .map(|encoding| format!("--encoding={encoding}"));
+        languages
+            .chain(uses)
+            .chain(includes)
+            .chain(encoding)
+            .collect()
     }
 
     pub fn host(&self) -> Result<Host> {
@@ -64,9 +79,10 @@ impl Global {
     }
 
     pub fn host_defaulting_to(&self, mode: Mode) -> Result<Host> {
-        let jobs = self
-            .jobs
-            .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+        let jobs = self.jobs.map_or_else(
+            || std::thread::available_parallelism().map_or(1, usize::from),
+            usize::from,
+        );
         rayon::ThreadPoolBuilder::new()
             .num_threads(jobs)
             .stack_size(8 << 20)
@@ -152,13 +168,20 @@ impl Overrides {
     /// The flags that reproduce these overrides.
     pub fn as_flags(&self) -> Vec<String> {
         let flags = [
-            self.time.map(|time| format!("--time={}ms", time.as_millis())),
-            self.memory.map(|memory| format!("--memory={}KB", memory.as_kib().max(1))),
-            self.output_limit.map(|output| format!("--output-limit={}B", output.0)),
-            self.processes.map(|processes| format!("--processes={processes}")),
+            self.time
+                .map(|time| format!("--time={}ms", time.as_millis())),
+            self.memory
+                .map(|memory| format!("--memory={}KB", memory.as_kib().max(1))),
+            self.output_limit
+                .map(|output| format!("--output-limit={}B", output.0)),
+            self.processes
+                .map(|processes| format!("--processes={processes}")),
             self.no_allowance.then(|| "--no-allowance".into()),
-            self.checker.as_ref().map(|checker| format!("--checker={checker}")),
-            self.protocol.map(|protocol| format!("--protocol={protocol:?}").to_lowercase()),
+            self.checker
+                .as_ref()
+                .map(|checker| format!("--checker={checker}")),
+            self.protocol
+                .map(|protocol| format!("--protocol={protocol:?}").to_lowercase()),
         ];
         flags.into_iter().flatten().collect()
     }
@@ -166,17 +189,32 @@ impl Overrides {
 
 /// A command line that can be pasted into a shell.
 pub fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    let plain =
-        |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=+:".contains(c));
-    let quote =
-        |word: &str| if plain(word) { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) };
-    let words: Vec<String> =
-        words.into_iter().map(|word| crate::text::visible(quote(word).as_bytes(), usize::MAX)).collect();
+    let plain = |word: &str| {
+        !word.is_empty()
+            && word
+                .chars()
+                .all(|c| c.is_alphanumeric() || "-_./=+:".contains(c))
+    };
+    let quote = |word: &str| {
+        if plain(word) {
+            word.to_owned()
+        } else {
+            format!("'{}'", word.replace('\'', r"'\''"))
+        }
+    };
+    let words: Vec<String> = words
+        .into_iter()
+        .map(|word| crate::text::visible(quote(word).as_bytes(), usize::MAX))
+        .collect();
     format!("hideseek {}", words.join(" "))
 }
 
 /// A path as an operand, which must not look like a flag.
 pub fn operand(path: &Path) -> String {
     let text = path.to_string_lossy();
-    if text.starts_with('-') { format!("./{text}") } else { text.into() }
+    if text.starts_with('-') {
+        format!("./{text}")
+    } else {
+        text.into()
+    }
 }

@@ -42,10 +42,13 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     let locations = all_problems(&host, &arguments.problems)?;
     let (mut exit, mut results) = (Exit::Success, Vec::new());
     for location in &locations {
-        let out = arguments
-            .out
-            .as_ref()
-            .map(|out| if locations.len() == 1 { out.clone() } else { out.join(location.id()) });
+        let out = arguments.out.as_ref().map(|out| {
+            if locations.len() == 1 {
+                out.clone()
+            } else {
+                out.join(location.id())
+            }
+        });
         let generated = |problem| {
             generate(&host, &problem, out.as_deref(), arguments.check)
                 .map_err(|error| error.within(location.id()))
@@ -59,12 +62,24 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
         exit = exit.max(Exit::Rejected);
     }
     let body = serde_json::json!({"results": results});
-    arguments.output.emit("gen", &body, || results.iter().map(Generated::describe).collect()).map(|()| exit)
+    arguments
+        .output
+        .emit("gen", &body, || {
+            results.iter().map(Generated::describe).collect()
+        })
+        .map(|()| exit)
 }
 
-pub fn generate(host: &Host, problem: &Problem, out: Option<&Path>, check: bool) -> Result<Generated> {
+pub fn generate(
+    host: &Host,
+    problem: &Problem,
+    out: Option<&Path>,
+    check: bool,
+) -> Result<Generated> {
     let Tests::Planned(plan) = &problem.tests else {
-        return Err(Error::usage("its tests are read in place; only a problem.toml has data to generate"));
+        return Err(Error::usage(
+            "its tests are read in place; only a problem.toml has data to generate",
+        ));
     };
     if problem.reference.is_none() && problem.interactor.is_none() {
         return Err(Error::usage(format!(
@@ -74,23 +89,33 @@ pub fn generate(host: &Host, problem: &Problem, out: Option<&Path>, check: bool)
     }
     let (jury, folder) = (Jury::new(host, problem), out.unwrap_or(&plan.folder));
     let made = suite::make(&jury, plan)?;
-    let mut result =
-        Generated { problem: problem.id.clone(), tests: made.tests.len(), ..Generated::default() };
+    let mut result = Generated {
+        problem: problem.id.clone(),
+        tests: made.tests.len(),
+        ..Generated::default()
+    };
     if check {
         result.drift = suite::drift(&jury, &made, folder)?;
     } else {
         let changes = suite::store(&made, folder)?;
         (result.written, result.removed) = (changes.written, changes.removed);
         changes.spared.iter().for_each(|name| {
-            host.events.warn(format!("{name} is no longer a test, but it was edited, so it stays"))
+            host.events.warn(format!(
+                "{name} is no longer a test, but it was edited, so it stays"
+            ))
         });
     }
-    Ok(Generated { folder: suite::shown_folder(folder), ..result })
+    Ok(Generated {
+        folder: suite::shown_folder(folder),
+        ..result
+    })
 }
 
 impl Generated {
     pub fn describe(&self) -> String {
-        let Self { problem, folder, .. } = self;
+        let Self {
+            problem, folder, ..
+        } = self;
         let tests = count(self.tests, "test");
         match (&self.drift[..], self.written + self.removed) {
             ([], 0) => format!("{problem}: {tests} in {folder}, all current\n"),
@@ -100,7 +125,11 @@ impl Generated {
                 self.removed
             ),
             (drift, _) => {
-                let faults: String = drift.iter().take(20).map(|fault| format!("  {fault}\n")).collect();
+                let faults: String = drift
+                    .iter()
+                    .take(20)
+                    .map(|fault| format!("  {fault}\n"))
+                    .collect();
                 let more = if drift.len() > 20 {
                     format!("  ... and {} more\n", drift.len() - 20)
                 } else {

@@ -54,15 +54,18 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
     super::stress::use_as_reference(&mut problem, arguments.against.as_deref());
     refuse_derived_limit(&problem, arguments.shard)?;
     if arguments.shard.is_some() && !arguments.reports.has_json() {
-        host.events.warn("`merge` reads JSON, and this shard writes none; add --report FILE.json");
+        host.events
+            .warn("`merge` reads JSON, and this shard writes none; add --report FILE.json");
     }
     let language = arguments.lang.as_deref();
-    language.map(|name| host.languages.named(name)).transpose()?;
+    language
+        .map(|name| host.languages.named(name))
+        .transpose()?;
     let mut entrants = judge::entrants(&host, &arguments.submissions, language, arguments.whole)?;
     if arguments.fail_fast {
-        entrants
-            .iter_mut()
-            .for_each(|entrant| entrant.stop_at = [&Verdict::OF_A_RUN[1..], &[Verdict::Je]].concat());
+        entrants.iter_mut().for_each(|entrant| {
+            entrant.stop_at = [&Verdict::OF_A_RUN[1..], &[Verdict::Je]].concat()
+        });
     }
     let jury = Jury::new(&host, &problem);
     let wants_report = arguments.reports.format != Format::Human || arguments.reports.has_files();
@@ -80,18 +83,28 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
         grading => grading?,
     };
     let only = grading.results.first().filter(|_| single);
-    if let Some(reason) = only.filter(|result| result.unrunnable).and_then(|result| result.skipped.clone()) {
+    if let Some(reason) = only
+        .filter(|result| result.unrunnable)
+        .and_then(|result| result.skipped.clone())
+    {
         if !wants_report {
             return Err(Error::usage(reason));
         }
         output::complain(&Error::usage(reason));
     }
-    let searchable = problem.format.is_some() && problem.reference.is_some() && arguments.input.is_none();
+    let searchable =
+        problem.format.is_some() && problem.reference.is_some() && arguments.input.is_none();
     let hint = searchable
-        && only.is_some_and(|result| result.first_failure().is_some() && result.exit() == Exit::Rejected);
+        && only.is_some_and(|result| {
+            result.first_failure().is_some() && result.exit() == Exit::Rejected
+        });
     let exit = arguments.reports.emit(&Results::Grade(grading));
     if hint && arguments.reports.format == Format::Human {
-        let words = ["stress".into(), operand(&arguments.problem), operand(&arguments.submissions[0])];
+        let words = [
+            "stress".into(),
+            operand(&arguments.problem),
+            operand(&arguments.submissions[0]),
+        ];
         let words = [
             &words[..],
             &arguments.overrides.as_flags(),
@@ -100,7 +113,9 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
         ]
         .concat();
         let command = command_line(words.iter().map(String::as_str));
-        output::print(&crate::report::defused(&format!("Find the smallest failing input: {command}\n")))?;
+        output::print(&crate::report::defused(&format!(
+            "Find the smallest failing input: {command}\n"
+        )))?;
     }
     Ok(exit)
 }
@@ -117,15 +132,25 @@ pub fn refuse_derived_limit(problem: &Problem, shard: Option<Shard>) -> Result<(
 }
 
 fn grade(jury: &Jury, arguments: &Arguments, entrants: &[Entrant]) -> Result<Grading> {
-    let replayed = arguments.input.as_ref().map(|file| read_input(jury, file)).transpose()?;
+    let replayed = arguments
+        .input
+        .as_ref()
+        .map(|file| read_input(jury, file))
+        .transpose()?;
     sandbox::catch_interrupts();
     jury.host.sandbox.isolation()?;
     let limits = judge::derive_time_limit(jury)?;
     let suite = match (replayed, &arguments.test) {
         (Some(input), _) => {
             // An imported problem's checker flags come with its tests.
-            let like = if let Tests::Given { tests, .. } = &jury.problem.tests { tests.last() } else { None };
-            let checker_flags = like.map(|test| test.checker_flags.clone()).unwrap_or_default();
+            let like = if let Tests::Given { tests, .. } = &jury.problem.tests {
+                tests.last()
+            } else {
+                None
+            };
+            let checker_flags = like
+                .map(|test| test.checker_flags.clone())
+                .unwrap_or_default();
             let test = Test {
                 name: "input".into(),
                 answer: jury.answer(&input)?,

@@ -18,8 +18,11 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     let host = global.host()?;
     let mut locations = local_problems();
     let local: Vec<String> = locations.iter().map(Location::id).collect();
-    locations
-        .extend(embedded::ids().filter(|id| !local.iter().any(|other| other == id)).map(Location::Embedded));
+    locations.extend(
+        embedded::ids()
+            .filter(|id| !local.iter().any(|other| other == id))
+            .map(Location::Embedded),
+    );
     let (mut exit, mut problems) = (Exit::Success, Vec::new());
     for location in locations {
         match location.load(&host) {
@@ -27,18 +30,29 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
             Err(error) => exit = exit.max(output::complain(&error)),
         }
     }
-    let row =
-        |problem: &Problem| vec![problem.id.clone(), problem.title.clone(), limits(problem), place(problem)];
+    let row = |problem: &Problem| {
+        vec![
+            problem.id.clone(),
+            problem.title.clone(),
+            limits(problem),
+            place(problem),
+        ]
+    };
     let body = json!({"problems": problems.iter().map(summary).collect::<Vec<_>>()});
     arguments
         .output
-        .emit("list", &body, || report::table(&problems.iter().map(row).collect::<Vec<_>>()))
+        .emit("list", &body, || {
+            report::table(&problems.iter().map(row).collect::<Vec<_>>())
+        })
         .map(|()| exit)
 }
 
 pub fn limits(problem: &Problem) -> String {
-    let time =
-        if problem.time_rule.is_some() { "derived time".into() } else { units::seconds(problem.limits.time) };
+    let time = if problem.time_rule.is_some() {
+        "derived time".into()
+    } else {
+        units::seconds(problem.limits.time)
+    };
     format!("{time}, {}", problem.limits.memory)
 }
 
@@ -51,7 +65,10 @@ fn place(problem: &Problem) -> String {
 }
 
 pub fn summary(problem: &Problem) -> Value {
-    let time = problem.time_rule.is_none().then_some(problem.limits.time.as_millis() as u64);
+    let time = problem
+        .time_rule
+        .is_none()
+        .then_some(problem.limits.time.as_millis() as u64);
     let limits = json!({"time_ms": time, "memory_kib": problem.limits.memory.as_kib()});
     json!({"id": problem.id, "title": problem.title, "limits": limits, "source": place(problem)})
 }

@@ -17,7 +17,12 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let read = |file: &PathBuf| Ok((file.display().to_string(), text::decode(&super::solve::read(file)?)));
+    let read = |file: &PathBuf| {
+        Ok((
+            file.display().to_string(),
+            text::decode(&super::solve::read(file)?),
+        ))
+    };
     let results = report::merge(arguments.files.iter().map(read).collect::<Result<_>>()?)?;
     if matches!(results, Results::Verify(_)) {
         arguments.reports.suit_verify()?;

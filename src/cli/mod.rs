@@ -76,7 +76,10 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let mut arguments = std::env::args_os().skip(1);
-    if arguments.next().is_some_and(|first| first == sandbox::LAUNCHER_FLAG) {
+    if arguments
+        .next()
+        .is_some_and(|first| first == sandbox::LAUNCHER_FLAG)
+    {
         sandbox::serve(arguments);
         return ExitCode::SUCCESS;
     }
@@ -84,7 +87,11 @@ pub fn main() -> ExitCode {
     sandbox::prepare_grader();
     let exit = run(command, &global).unwrap_or_else(|error| output::complain(&error));
     progress::clear();
-    ExitCode::from(if global.exit_zero && exit == Exit::Rejected { 0 } else { exit as u8 })
+    ExitCode::from(if global.exit_zero && exit == Exit::Rejected {
+        0
+    } else {
+        exit as u8
+    })
 }
 
 fn run(command: Command, global: &Global) -> Result<Exit> {

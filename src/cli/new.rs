@@ -32,15 +32,30 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         None => TEMPLATE.map(|(name, bytes)| (name, bytes.to_vec())).into(),
         Some(id) if embedded::ids().any(|known| known == id) => {
             let own = |spec| {
-                format!("#:schema ./problem.schema.json\n{}", edit::without_data_folder(spec)).into_bytes()
+                format!(
+                    "#:schema ./problem.schema.json\n{}",
+                    edit::without_data_folder(spec)
+                )
+                .into_bytes()
             };
             embedded::files(id)
-                .map(|(name, bytes)| (name, if name == SPEC { own(bytes) } else { bytes.to_vec() }))
+                .map(|(name, bytes)| {
+                    (
+                        name,
+                        if name == SPEC {
+                            own(bytes)
+                        } else {
+                            bytes.to_vec()
+                        },
+                    )
+                })
                 .collect()
         }
         Some(id) => {
             let ids = embedded::ids().collect::<Vec<_>>().join(", ");
-            return Err(Error::usage(format!("there is no built-in problem `{id}`; choose from {ids}")));
+            return Err(Error::usage(format!(
+                "there is no built-in problem `{id}`; choose from {ids}"
+            )));
         }
     };
     files.push(("problem.schema.json", schema().into()));
@@ -49,10 +64,19 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         .map(|(name, _)| arguments.dir.join(name))
         .chain(arguments.dir.is_file().then(|| arguments.dir.clone()));
     if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
-        return Err(Error::usage(format!("{} exists already; choose another folder", taken.display())));
+        return Err(Error::usage(format!(
+            "{} exists already; choose another folder",
+            taken.display()
+        )));
     }
-    embedded::write_files(files.iter().map(|(name, bytes)| (*name, &bytes[..])), &arguments.dir)?;
+    embedded::write_files(
+        files.iter().map(|(name, bytes)| (*name, &bytes[..])),
+        &arguments.dir,
+    )?;
     let verify = command_line(["verify", &operand(&arguments.dir)]);
-    output::print(&format!("Edit {}, then check it: {verify}\n", arguments.dir.join(SPEC).display()))
-        .map(|()| Exit::Success)
+    output::print(&format!(
+        "Edit {}, then check it: {verify}\n",
+        arguments.dir.join(SPEC).display()
+    ))
+    .map(|()| Exit::Success)
 }

@@ -70,10 +70,17 @@ impl Plain {
         self.format == PlainFormat::Human
     }
 
-    pub fn emit(&self, kind: &str, body: &impl Serialize, human: impl FnOnce() -> String) -> Result<()> {
+    pub fn emit(
+        &self,
+        kind: &str,
+        body: &impl Serialize,
+        human: impl FnOnce() -> String,
+    ) -> Result<()> {
         let write = |path: &PathBuf| {
             let mut json = Vec::new();
-            report::write_json(kind, body, &mut json).and_then(|()| std::fs::write(path, json)).writing(path)
+            report::write_json(kind, body, &mut json)
+                .and_then(|()| std::fs::write(path, json))
+                .writing(path)
         };
         let written = self.report.iter().try_for_each(write);
         let printed = if self.is_human() {
@@ -103,14 +110,18 @@ pub struct Reports {
 }
 
 fn report_file(text: &str) -> Result<(Format, PathBuf), String> {
-    let named =
-        text.split_once('=').and_then(|(format, file)| Some((Format::from_str(format, true).ok()?, file)));
+    let named = text
+        .split_once('=')
+        .and_then(|(format, file)| Some((Format::from_str(format, true).ok()?, file)));
     let (format, file) = named.or_else(|| Some((Format::of_file(Path::new(text))?, text))).ok_or(
         "its extension names no format; write FORMAT=FILE with json, csv, junit, html, markdown, gradescope, github or human",
     )?;
     // Found out now, and not after an hour of grading.
     let file = PathBuf::from(file);
-    match file.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+    match file
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+    {
         _ if file.is_dir() || file.as_os_str().is_empty() => Err("name a file to write to".into()),
         Some(folder) => std::fs::create_dir_all(folder)
             .map(|()| (format, file.clone()))
@@ -125,7 +136,10 @@ impl Reports {
     }
 
     fn formats(&self) -> impl Iterator<Item = Format> {
-        self.report.iter().map(|(format, _)| *format).chain([self.format])
+        self.report
+            .iter()
+            .map(|(format, _)| *format)
+            .chain([self.format])
     }
 
     pub fn has_json(&self) -> bool {
@@ -136,12 +150,17 @@ impl Reports {
         if self.formats().all(Format::suits_verify) {
             return Ok(());
         }
-        Err(Error::usage("the results of `verify` can be written as human, json, junit, github or markdown"))
+        Err(Error::usage(
+            "the results of `verify` can be written as human, json, junit, github or markdown",
+        ))
     }
 
     /// Writes every report that can be written, whatever happens to the others.
     pub fn emit(&self, results: &Results) -> Exit {
-        let options = Options { reveal: self.reveal, verbose: self.verbose };
+        let options = Options {
+            reveal: self.reveal,
+            verbose: self.verbose,
+        };
         let to_file = |format: Format, path: &Path, append: bool| {
             let file = std::fs::OpenOptions::new()
                 .create(true)
@@ -155,10 +174,16 @@ impl Reports {
             } else {
                 Box::new(file)
             });
-            results.write(format, options, &mut out).and_then(|()| out.flush()).writing(path)
+            results
+                .write(format, options, &mut out)
+                .and_then(|()| out.flush())
+                .writing(path)
         };
-        let mut outcomes: Vec<Result<()>> =
-            self.report.iter().map(|(format, path)| to_file(*format, path, false)).collect();
+        let mut outcomes: Vec<Result<()>> = self
+            .report
+            .iter()
+            .map(|(format, path)| to_file(*format, path, false))
+            .collect();
         let summary = std::env::var_os("GITHUB_STEP_SUMMARY")
             .filter(|path| self.format == Format::Github && !path.is_empty());
         outcomes.extend(summary.map(|path| to_file(Format::Markdown, path.as_ref(), true)));

@@ -22,16 +22,24 @@ pub fn events() -> Events {
     Events(Arc::new(move |event| match event {
         Event::Stage { title, total } if terminal => {
             clear();
-            let template =
-                if total == 0 { "{spinner} {msg} {elapsed}" } else { "{msg} {bar:30} {pos}/{len}" };
+            let template = if total == 0 {
+                "{spinner} {msg} {elapsed}"
+            } else {
+                "{msg} {bar:30} {pos}/{len}"
+            };
             let style = ProgressStyle::with_template(template).expect("the template is valid");
-            let new = ProgressBar::new(total).with_style(style).with_message(title);
+            let new = ProgressBar::new(total)
+                .with_style(style)
+                .with_message(title);
             new.enable_steady_tick(Duration::from_millis(120));
             *bar() = Some(new);
         }
         Event::Step if terminal => bar().iter().for_each(|bar| bar.inc(1)),
         Event::Warning(message)
-            if warned.lock().unwrap_or_else(PoisonError::into_inner).insert(message.clone()) =>
+            if warned
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(message.clone()) =>
         {
             say("warning", AnsiColor::Yellow, &message);
         }
@@ -47,8 +55,14 @@ pub fn clear() {
 pub fn say(label: &str, colour: AnsiColor, message: &str) {
     let style = colour.on_default().bold();
     // File names and compilers' messages are contestant text, and this may be a CI log.
-    let message = crate::report::defused(&crate::text::visible_lines(message.as_bytes(), 100, 1000));
-    let write = || drop(writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}"));
+    let message =
+        crate::report::defused(&crate::text::visible_lines(message.as_bytes(), 100, 1000));
+    let write = || {
+        drop(writeln!(
+            anstream::stderr(),
+            "{style}{label}:{style:#} {message}"
+        ))
+    };
     match &*bar() {
         Some(bar) => bar.suspend(write),
         None => write(),

@@ -39,7 +39,11 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
                 &plan.wording,
                 samples
                     .map(|it| {
-                        (&it.name, it.input.clone().into(), it.output.clone().unwrap_or_default().into())
+                        (
+                            &it.name,
+                            it.input.clone().into(),
+                            it.output.clone().unwrap_or_default().into(),
+                        )
                     })
                     .collect(),
             )
@@ -53,7 +57,11 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
                 .collect(),
         ),
     };
-    let whole = |blob: &Blob| host.encoding.or(problem.encoding).decode(&blob.bytes().unwrap_or_default());
+    let whole = |blob: &Blob| {
+        host.encoding
+            .or(problem.encoding)
+            .decode(&blob.bytes().unwrap_or_default())
+    };
     let mut body = list::summary(&problem);
     body["statement"] = json!(statement);
     body["samples"] = samples
@@ -63,20 +71,37 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     let human = || {
         let safe = |text: &str| text::visible_lines(text.as_bytes(), usize::MAX, usize::MAX);
         let mut parts = vec![
-            safe(&format!("{} {} · {}", problem.id, problem.title, list::limits(&problem))),
+            safe(&format!(
+                "{} {} · {}",
+                problem.id,
+                problem.title,
+                list::limits(&problem)
+            )),
             safe(&statement),
         ];
         if !wording.is_empty() {
             parts.push(labelled(
                 "format  ",
-                &safe(&wording.iter().map(|text| text.trim()).collect::<Vec<_>>().join("\n")),
+                &safe(
+                    &wording
+                        .iter()
+                        .map(|text| text.trim())
+                        .collect::<Vec<_>>()
+                        .join("\n"),
+                ),
             ));
         }
         for (name, input, output) in &samples {
             parts.push(format!(
                 "{name}\n{}{}",
-                labelled("  input   ", &excerpt(&whole(input).into_bytes().into(), 30, 200)),
-                labelled("  output  ", &excerpt(&whole(output).into_bytes().into(), 30, 200))
+                labelled(
+                    "  input   ",
+                    &excerpt(&whole(input).into_bytes().into(), 30, 200)
+                ),
+                labelled(
+                    "  output  ",
+                    &excerpt(&whole(output).into_bytes().into(), 30, 200)
+                )
             ));
         }
         parts
@@ -87,5 +112,8 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
             .join("\n\n")
             + "\n"
     };
-    arguments.output.emit("show", &body, human).map(|()| Exit::Success)
+    arguments
+        .output
+        .emit("show", &body, human)
+        .map(|()| Exit::Success)
 }

@@ -41,15 +41,22 @@ pub fn read(file: &Path) -> Result<Vec<u8>> {
         return text::read_bytes(file, LARGEST);
     }
     let mut bytes = Vec::new();
-    std::io::Read::read_to_end(&mut std::io::Read::take(std::io::stdin(), LARGEST.0), &mut bytes)
-        .reading(file)?;
+    std::io::Read::read_to_end(
+        &mut std::io::Read::take(std::io::stdin(), LARGEST.0),
+        &mut bytes,
+    )
+    .reading(file)?;
     Ok(bytes)
 }
 
 /// An input that the user typed or saved, tidied and valid.
 pub fn read_input(jury: &Jury, file: &Path) -> Result<Blob> {
     let invalid = |cause: String| Error::usage(format!("the input is not valid: {cause}"));
-    let typed = typed_input(&jury.encoding().decode(&read(file)?), jury.problem.format.as_ref());
+    let typed = typed_input(
+        &jury.encoding().decode(&read(file)?),
+        jury.problem.format.as_ref(),
+    );
     let input = Blob::from(typed.map_err(|violation| invalid(violation.to_string()))?);
-    jury.validators_complaint(&input)?.map_or(Ok(input), |complaint| Err(invalid(complaint)))
+    jury.validators_complaint(&input)?
+        .map_or(Ok(input), |complaint| Err(invalid(complaint)))
 }

@@ -70,16 +70,28 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
     let jury = Jury::new(&host, &problem);
     let judge = Judge::new(&jury, problem.limits)?;
     let name = operand(&arguments.submission);
-    let source =
-        Entrant::handed_in(name.clone(), &arguments.submission, arguments.lang.as_deref()).source(&jury)?;
+    let source = Entrant::handed_in(
+        name.clone(),
+        &arguments.submission,
+        arguments.lang.as_deref(),
+    )
+    .source(&jury)?;
     let contestant = judge
         .build(&source)?
         .map_err(|message| Error::rejected(format!("{name} does not compile:\n{message}")))?;
-    let clock = || SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64 % 1_000_000;
+    let clock = || {
+        SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_micros() as u64
+            % 1_000_000
+    };
     let options = StressOptions {
         seed: arguments.seed.unwrap_or_else(clock),
         runs: arguments.runs,
-        time: arguments.duration.or(arguments.runs.is_none().then_some(Duration::from_secs(10))),
+        time: arguments
+            .duration
+            .or(arguments.runs.is_none().then_some(Duration::from_secs(10))),
         shrink_time: arguments.shrink_for,
         against: arguments.against.is_some(),
     };
@@ -90,12 +102,20 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
         .filter(|_| arguments.output.is_human())
         .map(|found| replay(&host, &arguments, global, found))
         .transpose()?;
-    arguments
-        .output
-        .emit("stress", &stress, || report::stress::describe(&stress, &replay.unwrap_or_default()))?;
+    arguments.output.emit("stress", &stress, || {
+        report::stress::describe(&stress, &replay.unwrap_or_default())
+    })?;
     if let Some(found) = found.filter(|_| arguments.save) {
-        let names = edit::pin(&problem, "stress", &[(&found.bytes, unanswered.then_some(&found.expected))])?;
-        let next = if unanswered { "" } else { "; run `hideseek gen` to renew any stored data" };
+        let names = edit::pin(
+            &problem,
+            "stress",
+            &[(&found.bytes, unanswered.then_some(&found.expected))],
+        )?;
+        let next = if unanswered {
+            ""
+        } else {
+            "; run `hideseek gen` to renew any stored data"
+        };
         let message = format!("pinned as {}{next}", names.concat());
         super::progress::say("saved", anstyle::AnsiColor::Green, &message);
     }
@@ -103,19 +123,38 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
 }
 
 /// A command that runs the counterexample again. A long input is kept in the cache for it.
-fn replay(host: &Host, arguments: &Arguments, global: &Global, found: &Counterexample) -> Result<String> {
+fn replay(
+    host: &Host,
+    arguments: &Arguments,
+    global: &Global,
+    found: &Counterexample,
+) -> Result<String> {
     let simple = found.bytes.len() <= 120
-        && found.bytes.iter().all(|byte| byte.is_ascii_alphanumeric() || b" \n.-+#*()".contains(byte));
+        && found
+            .bytes
+            .iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || b" \n.-+#*()".contains(byte));
     let (feed, file) = if simple {
         let escaped = found.input.replace('\n', "\\n");
-        (format!("printf {}'{escaped}' | ", if escaped.starts_with('-') { "-- " } else { "" }), "-".into())
+        (
+            format!(
+                "printf {}'{escaped}' | ",
+                if escaped.starts_with('-') { "-- " } else { "" }
+            ),
+            "-".into(),
+        )
     } else {
-        let write =
-            |folder: &Path| std::fs::write(folder.join("counterexample.in"), &found.bytes).writing(folder);
+        let write = |folder: &Path| {
+            std::fs::write(folder.join("counterexample.in"), &found.bytes).writing(folder)
+        };
         (
             String::new(),
             operand(
-                &host.cache.get_or_put(blake3::hash(&found.bytes), write)?.path.join("counterexample.in"),
+                &host
+                    .cache
+                    .get_or_put(blake3::hash(&found.bytes), write)?
+                    .path
+                    .join("counterexample.in"),
             ),
         )
     };
@@ -126,9 +165,18 @@ fn replay(host: &Host, arguments: &Arguments, global: &Global, found: &Counterex
         "--input".into(),
         file,
     ];
-    words.extend(arguments.against.iter().flat_map(|against| ["--against".into(), operand(against)]));
     words.extend(
-        arguments.lang.iter().map(|name| format!("--lang={name}")).chain(arguments.overrides.as_flags()),
+        arguments
+            .against
+            .iter()
+            .flat_map(|against| ["--against".into(), operand(against)]),
+    );
+    words.extend(
+        arguments
+            .lang
+            .iter()
+            .map(|name| format!("--lang={name}"))
+            .chain(arguments.overrides.as_flags()),
     );
     words.extend(global.as_flags());
     Ok(feed + &command_line(words.iter().map(String::as_str)))

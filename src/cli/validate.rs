@@ -34,12 +34,20 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     let jury = Jury::new(&host, &problem);
     let (mut exit, mut results, mut lines) = (Exit::Success, Vec::new(), String::new());
     for file in &arguments.files {
-        let name = if file.as_os_str() == "-" { "stdin".into() } else { file.to_string_lossy() };
+        let name = if file.as_os_str() == "-" {
+            "stdin".into()
+        } else {
+            file.to_string_lossy()
+        };
         let (outcome, complaint) = match super::solve::read(file) {
             Ok(bytes) => (Exit::Rejected, jury.complaint(&bytes.into())?),
             Err(error) => (error.exit, Some(error.message)),
         };
-        exit = exit.max(if complaint.is_some() { outcome } else { Exit::Success });
+        exit = exit.max(if complaint.is_some() {
+            outcome
+        } else {
+            Exit::Success
+        });
         lines += &format!(
             "{}: {}\n",
             text::visible(name.as_bytes(), 200),
@@ -49,5 +57,8 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
             json!({"file": name, "valid": complaint.is_none(), "message": complaint.unwrap_or_default()}),
         );
     }
-    arguments.output.emit("validate", &json!({"results": results}), || lines).map(|()| exit)
+    arguments
+        .output
+        .emit("validate", &json!({"results": results}), || lines)
+        .map(|()| exit)
 }

@@ -32,17 +32,34 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
-    let Arguments { strict, full, shard, .. } = *arguments;
+    let Arguments {
+        strict,
+        full,
+        shard,
+        ..
+    } = *arguments;
     arguments.reports.suit_verify()?;
     let host = global.host()?;
     let locations = all_problems(&host, &arguments.problems)?;
     sandbox::catch_interrupts();
     host.sandbox.isolation()?;
-    let mut verifier = Verifier { host: &host, options: Options { strict, full, shard }, dealt: 0 };
+    let mut verifier = Verifier {
+        host: &host,
+        options: Options {
+            strict,
+            full,
+            shard,
+        },
+        dealt: 0,
+    };
     let mut problems = Vec::new();
     for location in locations.iter().take_while(|_| !sandbox::interrupted()) {
-        let problem = location.load(&host).and_then(|problem| arguments.overrides.apply(problem));
-        problem.iter().try_for_each(|problem| super::grade::refuse_derived_limit(problem, shard))?;
+        let problem = location
+            .load(&host)
+            .and_then(|problem| arguments.overrides.apply(problem));
+        problem
+            .iter()
+            .try_for_each(|problem| super::grade::refuse_derived_limit(problem, shard))?;
         problems.push(verifier.verify(location.id(), problem));
     }
     Ok(arguments.reports.emit(&Results::Verify(Verification {

@@ -24,16 +24,32 @@ pub struct Extreme {
 /// The ends of each range, moved inwards past values that the constraints are seen to exclude.
 pub fn extremes(model: &Model) -> Vec<Extreme> {
     let mut found = Vec::new();
-    for (id, var) in model.vars.iter().enumerate().filter(|(_, var)| !var.name.is_empty()) {
-        let Some(around) = Estimate::around(model, id) else { continue };
+    for (id, var) in model
+        .vars
+        .iter()
+        .enumerate()
+        .filter(|(_, var)| !var.name.is_empty())
+    {
+        let Some(around) = Estimate::around(model, id) else {
+            continue;
+        };
         let first = found.len();
         for (upper, end) in [(false, var.range.lo), (true, var.range.hi)] {
             let mut estimate = around.clone();
             estimate.aim(id, end);
             let value = estimate.ranges[id].nearest(end);
-            let counts = !matches!(var.kind, Kind::Total(_) | Kind::Rounds) || is_stated(model, id, upper);
-            if counts && !found[first..].iter().any(|lower: &Extreme| lower.value == value) {
-                found.push(Extreme { var: id, upper, value });
+            let counts =
+                !matches!(var.kind, Kind::Total(_) | Kind::Rounds) || is_stated(model, id, upper);
+            if counts
+                && !found[first..]
+                    .iter()
+                    .any(|lower: &Extreme| lower.value == value)
+            {
+                found.push(Extreme {
+                    var: id,
+                    upper,
+                    value,
+                });
             }
         }
     }
@@ -43,15 +59,26 @@ pub fn extremes(model: &Model) -> Vec<Extreme> {
 /// Whether a written constraint sets this end of the range, which otherwise only follows from others.
 pub fn is_stated(model: &Model, var: VarId, upper: bool) -> bool {
     let (estimate, range) = (Estimate::new(model), model.vars[var].range);
-    model.rules.iter().filter(|rule| !rule.derived && rule.mentions >> var & 1 == 1).any(|rule| {
-        let alone = estimate.solve(var, Interval::ALL, &rule.expr, Interval::TRUE);
-        if upper { alone.hi == range.hi } else { alone.lo == range.lo }
-    })
+    model
+        .rules
+        .iter()
+        .filter(|rule| !rule.derived && rule.mentions >> var & 1 == 1)
+        .any(|rule| {
+            let alone = estimate.solve(var, Interval::ALL, &rule.expr, Interval::TRUE);
+            if upper {
+                alone.hi == range.hi
+            } else {
+                alone.lo == range.lo
+            }
+        })
 }
 
 impl Extreme {
     pub fn describe(self, model: &Model) -> Bound {
-        let (var, side) = (&model.vars[self.var], if self.upper { "upper" } else { "lower" });
+        let (var, side) = (
+            &model.vars[self.var],
+            if self.upper { "upper" } else { "lower" },
+        );
         Bound {
             description: format!(
                 "{} = {} ({side} bound)",

@@ -44,8 +44,14 @@ pub fn validate(model: &Model, input: &[u8]) -> Result<(), Violation> {
     let offset = |&(var, row): &Cell| {
         let (var, row) = match model.totals.iter().find(|total| total.var == var) {
             Some(total) => {
-                let last = data.rows_under(model, model.vars[var].scope, row, total.scope).last()?;
-                let own = total.term.vars().into_iter().rfind(|&v| model.vars[v].scope == total.scope);
+                let last = data
+                    .rows_under(model, model.vars[var].scope, row, total.scope)
+                    .last()?;
+                let own = total
+                    .term
+                    .vars()
+                    .into_iter()
+                    .rfind(|&v| model.vars[v].scope == total.scope);
                 (own?, last)
             }
             None => (var, row),
@@ -54,13 +60,23 @@ pub fn validate(model: &Model, input: &[u8]) -> Result<(), Violation> {
         offsets.get(row).or(offsets.last()).copied()
     };
     let broken = breaches(model, data, complete).map(|mut breach| {
-        breach.cells.sort_by_key(|cell| std::cmp::Reverse(offset(cell)));
-        (breach.cells.first().and_then(offset).unwrap_or(0), breach.explain(model, data))
+        breach
+            .cells
+            .sort_by_key(|cell| std::cmp::Reverse(offset(cell)));
+        (
+            breach.cells.first().and_then(offset).unwrap_or(0),
+            breach.explain(model, data),
+        )
     });
-    let stopped = reading.stop.map(|stop| (stop.offset, stop.explain(model, data, input)));
+    let stopped = reading
+        .stop
+        .map(|stop| (stop.offset, stop.explain(model, data, input)));
     let earliest = broken.chain(stopped).min_by_key(|(offset, _)| *offset);
     earliest.map_or(Ok(()), |(offset, message)| {
-        Err(Violation { line: memchr::memchr_iter(b'\n', &input[..offset]).count() + 1, message })
+        Err(Violation {
+            line: memchr::memchr_iter(b'\n', &input[..offset]).count() + 1,
+            message,
+        })
     })
 }
 
@@ -72,7 +88,8 @@ pub fn add_totals(model: &Model, data: &mut Data) {
             None
         });
         data.columns[total.var].truncate(0);
-        sums.into_iter().for_each(|sum| data.columns[total.var].push(sum));
+        sums.into_iter()
+            .for_each(|sum| data.columns[total.var].push(sum));
     }
 }
 
@@ -85,11 +102,19 @@ struct Breach {
 
 impl Breach {
     fn of(constraint: usize, cells: Vec<Cell>, reason: String) -> Option<Self> {
-        Some(Self { origin: Origin::Constraint(constraint), cells, reason: Some(reason) })
+        Some(Self {
+            origin: Origin::Constraint(constraint),
+            cells,
+            reason: Some(reason),
+        })
     }
 
     fn explain(&self, model: &Model, data: &Data) -> String {
-        let shown: Vec<_> = self.cells.iter().map(|&cell| show_cell(model, data, cell)).collect();
+        let shown: Vec<_> = self
+            .cells
+            .iter()
+            .map(|&cell| show_cell(model, data, cell))
+            .collect();
         let rule = model.quote(self.origin);
         match (&shown[..], &self.reason) {
             ([], _) => format!("the input breaks {rule}"),
@@ -99,7 +124,9 @@ impl Breach {
                 format!("{} breaks {rule}: {reason}", tuple.join(", "))
             }
             ([only], None) => format!("{only} breaks {rule}"),
-            ([last, others @ ..], None) => format!("{last} breaks {rule}, where {}", others.join(" and ")),
+            ([last, others @ ..], None) => {
+                format!("{last} breaks {rule}, where {}", others.join(" and "))
+            }
         }
     }
 }
@@ -108,10 +135,23 @@ impl Breach {
 pub fn cell_name(model: &Model, data: &Data, (var, row): Cell) -> String {
     let var = &model.vars[var];
     let rows = data.rows_at(model, var.scope, row);
-    let place = Place { model, data, rows: &rows };
+    let place = Place {
+        model,
+        data,
+        rows: &rows,
+    };
     let position = |&scope| format!("[{}]", place.value(&Expr::Index(scope)).unwrap_or(0));
-    let name = if var.name.is_empty() { "the number of rounds" } else { &var.name };
-    name.to_owned() + &model.scopes[var.scope].path.iter().map(position).collect::<String>()
+    let name = if var.name.is_empty() {
+        "the number of rounds"
+    } else {
+        &var.name
+    };
+    name.to_owned()
+        + &model.scopes[var.scope]
+            .path
+            .iter()
+            .map(position)
+            .collect::<String>()
 }
 
 fn show_cell(model: &Model, data: &Data, cell @ (var, row): Cell) -> String {
@@ -123,16 +163,34 @@ fn show_cell(model: &Model, data: &Data, cell @ (var, row): Cell) -> String {
 }
 
 /// The first failure of each constraint. Structures are judged only in a `complete` input.
-fn breaches<'a>(model: &'a Model, data: &'a Data, complete: bool) -> impl Iterator<Item = Breach> + 'a {
-    let spellings = model.spellings.iter().filter_map(|spelling| misspelt(data, spelling));
-    let rules =
-        model.rules.iter().take_while(|rule| !rule.derived).filter_map(|rule| broken(model, data, rule));
+fn breaches<'a>(
+    model: &'a Model,
+    data: &'a Data,
+    complete: bool,
+) -> impl Iterator<Item = Breach> + 'a {
+    let spellings = model
+        .spellings
+        .iter()
+        .filter_map(|spelling| misspelt(data, spelling));
+    let rules = model
+        .rules
+        .iter()
+        .take_while(|rule| !rule.derived)
+        .filter_map(|rule| broken(model, data, rule));
     let sequences = model.sequences.iter().filter_map(move |sequence| {
-        first(model, data, sequence.per, |place| disordered(place, sequence, complete))
+        first(model, data, sequence.per, |place| {
+            disordered(place, sequence, complete)
+        })
     });
-    let graphs = model.graphs.iter().filter(move |_| complete).filter_map(|graph| {
-        first(model, data, model.scopes[graph.scope].parent, |place| malformed(place, graph))
-    });
+    let graphs = model
+        .graphs
+        .iter()
+        .filter(move |_| complete)
+        .filter_map(|graph| {
+            first(model, data, model.scopes[graph.scope].parent, |place| {
+                malformed(place, graph)
+            })
+        });
     spellings.chain(rules).chain(sequences).chain(graphs)
 }
 
@@ -143,9 +201,16 @@ fn first<T>(
     scope: ScopeId,
     mut find: impl FnMut(Place) -> Option<T>,
 ) -> Option<T> {
-    let start = Place { model, data, rows: &Rows::default() };
-    let mut visit = |place: Place| find(place).map_or(ControlFlow::Continue(()), ControlFlow::Break);
-    start.each(&model.scopes[scope].path, &mut visit).break_value()
+    let start = Place {
+        model,
+        data,
+        rows: &Rows::default(),
+    };
+    let mut visit =
+        |place: Place| find(place).map_or(ControlFlow::Continue(()), ControlFlow::Break);
+    start
+        .each(&model.scopes[scope].path, &mut visit)
+        .break_value()
 }
 
 fn broken(model: &Model, data: &Data, rule: &Rule) -> Option<Breach> {
@@ -155,32 +220,57 @@ fn broken(model: &Model, data: &Data, rule: &Rule) -> Option<Breach> {
         }
         let mut cells = Vec::new();
         rule.expr.walk(&mut |e| {
-            let cell = place.cell(e).filter(|cell| data.get(*cell).is_some() && !cells.contains(cell));
+            let cell = place
+                .cell(e)
+                .filter(|cell| data.get(*cell).is_some() && !cells.contains(cell));
             cells.extend(cell);
         });
-        ControlFlow::Break(Breach { origin: rule.origin, cells, reason: None })
+        ControlFlow::Break(Breach {
+            origin: rule.origin,
+            cells,
+            reason: None,
+        })
     };
     if rule.scope == ROOT {
-        return judge(Place { model, data, rows: &Rows::default() }).break_value();
+        return judge(Place {
+            model,
+            data,
+            rows: &Rows::default(),
+        })
+        .break_value();
     }
     let range = as_range_check(model, rule);
     first(model, data, model.scopes[rule.scope].parent, |place| {
         let passes = range.and_then(|(var, upper, limit)| {
             let values = data.columns[var].plain(place.run(rule.scope))?;
             let limit = i64::try_from(place.value(limit).ok()?).ok()?;
-            Some(if upper { values.iter().all(|&v| v <= limit) } else { values.iter().all(|&v| v >= limit) })
+            Some(if upper {
+                values.iter().all(|&v| v <= limit)
+            } else {
+                values.iter().all(|&v| v >= limit)
+            })
         });
-        if passes == Some(true) { None } else { place.each(&[rule.scope], &mut { judge }).break_value() }
+        if passes == Some(true) {
+            None
+        } else {
+            place.each(&[rule.scope], &mut { judge }).break_value()
+        }
     })
 }
 
 /// A rule that compares a column with something fixed for the loop can be checked by a plain scan.
 fn as_range_check<'a>(model: &Model, rule: &'a Rule) -> Option<(VarId, bool, &'a Expr)> {
-    let Expr::Bin(Op::Le, a, b) = &rule.expr else { return None };
-    [(&**a, true, &**b), (&**b, false, &**a)].into_iter().find_map(|(side, upper, limit)| match *side {
-        Expr::Var(var) if model.scope_of(limit) != Some(rule.scope) => Some((var, upper, limit)),
-        _ => None,
-    })
+    let Expr::Bin(Op::Le, a, b) = &rule.expr else {
+        return None;
+    };
+    [(&**a, true, &**b), (&**b, false, &**a)]
+        .into_iter()
+        .find_map(|(side, upper, limit)| match *side {
+            Expr::Var(var) if model.scope_of(limit) != Some(rule.scope) => {
+                Some((var, upper, limit))
+            }
+            _ => None,
+        })
 }
 
 fn misspelt(data: &Data, spelling: &Spelling) -> Option<Breach> {
@@ -206,23 +296,36 @@ fn disordered(place: Place, sequence: &Sequence, complete: bool) -> Option<Breac
     let rows = data.rows_under(model, sequence.per, place.row(sequence.per), sequence.scope);
     let vars = &sequence.vars;
     let key = |row| vars.iter().map(move |&var| sort_key(data, (var, row)));
-    let mut present = rows.clone().filter(|&row| vars.iter().all(|&var| data.get((var, row)).is_some()));
-    let breach =
-        |row, reason| Breach::of(sequence.constraint, vars.iter().map(|&v| (v, row)).collect(), reason);
+    let mut present = rows
+        .clone()
+        .filter(|&row| vars.iter().all(|&var| data.get((var, row)).is_some()));
+    let breach = |row, reason| {
+        Breach::of(
+            sequence.constraint,
+            vars.iter().map(|&v| (v, row)).collect(),
+            reason,
+        )
+    };
     if matches!(sequence.property, Property::Sorted | Property::Increasing) {
         let mut previous = present.next()?;
         let row = present.find(|&row| {
             let order = key(previous).cmp(key(row));
-            let wrong = order.is_gt() || (order.is_eq() && sequence.property == Property::Increasing);
+            let wrong =
+                order.is_gt() || (order.is_eq() && sequence.property == Property::Increasing);
             previous = if wrong { previous } else { row };
             wrong
         })?;
-        let before: Vec<_> = vars.iter().map(|&var| show_cell(model, data, (var, previous))).collect();
+        let before: Vec<_> = vars
+            .iter()
+            .map(|&var| show_cell(model, data, (var, previous)))
+            .collect();
         return breach(row, format!("it follows {}", before.join(", ")));
     }
     if sequence.property == Property::Permutation && complete {
-        let outside =
-            |&row: &usize| data.get((vars[0], row)).is_some_and(|value| value > rows.len() as Value);
+        let outside = |&row: &usize| {
+            data.get((vars[0], row))
+                .is_some_and(|value| value > rows.len() as Value)
+        };
         if let Some(row) = rows.clone().find(outside) {
             return breach(row, format!("there are only {} values", rows.len()));
         }
@@ -232,15 +335,23 @@ fn disordered(place: Place, sequence: &Sequence, complete: bool) -> Option<Breac
     }
     let mut order: Vec<_> = present.collect();
     order.sort_by(|&a, &b| key(a).cmp(key(b)));
-    let pair = order.windows(2).filter(|pair| key(pair[0]).eq(key(pair[1]))).min_by_key(|pair| pair[1])?;
-    breach(pair[1], format!("it repeats {}", cell_name(model, data, (vars[0], pair[0]))))
+    let pair = order
+        .windows(2)
+        .filter(|pair| key(pair[0]).eq(key(pair[1])))
+        .min_by_key(|pair| pair[1])?;
+    breach(
+        pair[1],
+        format!("it repeats {}", cell_name(model, data, (vars[0], pair[0]))),
+    )
 }
 
 /// A quick proof that tuples of numbers are distinct. `false` may only mean that two hashes met.
 fn plainly_distinct(model: &Model, data: &Data, vars: &[VarId], rows: Range<usize>) -> bool {
     let mut keys = vec![0u64; rows.len()];
     for &var in vars {
-        let Some(values) = data.columns[var].plain(rows.clone()).filter(|_| model.vars[var].is_number())
+        let Some(values) = data.columns[var]
+            .plain(rows.clone())
+            .filter(|_| model.vars[var].is_number())
         else {
             return false;
         };
@@ -266,11 +377,17 @@ fn malformed(place: Place, graph: &Graph) -> Option<Breach> {
     const BATCH: usize = 128;
     let rows = place.run(graph.scope);
     let vertices = place.value(&graph.vertices).ok()?;
-    let [us, vs] = graph.ends.map(|end| place.data.columns[end].plain(rows.clone()));
+    let [us, vs] = graph
+        .ends
+        .map(|end| place.data.columns[end].plain(rows.clone()));
     let (us, vs) = (us?, vs?);
     let edges = || us.iter().zip(vs).map(|(&u, &v)| (u.min(v), u.max(v)));
     let breach = |constraint, edge: usize, reason: String| {
-        Breach::of(constraint, graph.ends.map(|end| (end, rows.start + edge)).to_vec(), reason)
+        Breach::of(
+            constraint,
+            graph.ends.map(|end| (end, rows.start + edge)).to_vec(),
+            reason,
+        )
     };
     if let Some(constraint) = graph.simple.filter(|_| graph.tree.is_none()) {
         if let Some(edge) = edges().position(|(u, v)| u == v) {
@@ -278,9 +395,15 @@ fn malformed(place: Place, graph: &Graph) -> Option<Breach> {
         }
         if !all_differ(edges().map(|(u, v)| pair_key(u as u64, v as u64)).collect()) {
             let mut seen = BTreeMap::new();
-            let repeat = edges().enumerate().find_map(|(edge, ends)| Some((edge, seen.insert(ends, edge)?)));
+            let repeat = edges()
+                .enumerate()
+                .find_map(|(edge, ends)| Some((edge, seen.insert(ends, edge)?)));
             if let Some((edge, earlier)) = repeat {
-                return breach(constraint, edge, format!("this edge repeats edge {}", earlier + 1));
+                return breach(
+                    constraint,
+                    edge,
+                    format!("this edge repeats edge {}", earlier + 1),
+                );
             }
         }
     }
@@ -303,14 +426,22 @@ fn malformed(place: Place, graph: &Graph) -> Option<Breach> {
                 );
             }
         }
-        if forest.join(vertex(u)? as usize, vertex(v)? as usize).is_some() {
+        if forest
+            .join(vertex(u)? as usize, vertex(v)? as usize)
+            .is_some()
+        {
             parts -= 1;
         } else if graph.tree.is_some() {
             return breach(constraint, edge, "this edge closes a cycle".into());
         }
     }
-    let apart =
-        (1..vertices as usize).take_while(|_| parts > 1).find(|&v| forest.root(v) != forest.root(0))?;
+    let apart = (1..vertices as usize)
+        .take_while(|_| parts > 1)
+        .find(|&v| forest.root(v) != forest.root(0))?;
     let (from, to) = (graph.base, graph.base + apart as Value);
-    breach(constraint, rows.len() - 1, format!("after this last edge, no path joins {from} and {to}"))
+    breach(
+        constraint,
+        rows.len() - 1,
+        format!("after this last edge, no path joins {from} and {to}"),
+    )
 }

@@ -49,7 +49,9 @@ impl Column {
 
     /// The rows as a slice, if all are there and small.
     pub fn plain(&self, rows: Range<usize>) -> Option<&[i64]> {
-        self.small.get(rows).filter(|values| !self.marked || values.iter().all(|&value| value > LARGE))
+        self.small
+            .get(rows)
+            .filter(|values| !self.marked || values.iter().all(|&value| value > LARGE))
     }
 
     #[inline]
@@ -69,7 +71,10 @@ impl Column {
     }
 
     pub fn set(&mut self, row: usize, value: Value) {
-        self.small[row] = i64::try_from(value).ok().filter(|&small| small > LARGE).unwrap_or(LARGE);
+        self.small[row] = i64::try_from(value)
+            .ok()
+            .filter(|&small| small > LARGE)
+            .unwrap_or(LARGE);
         if self.small[row] == LARGE {
             self.marked = true;
             self.large.resize(self.large.len().max(row + 1), 0);
@@ -150,7 +155,10 @@ impl Data {
     pub fn new(model: &Model) -> Self {
         let mut extents = vec![Extent::default(); model.scopes.len()];
         extents[ROOT].len = 1;
-        Self { columns: vec![Column::default(); model.vars.len()], extents }
+        Self {
+            columns: vec![Column::default(); model.vars.len()],
+            extents,
+        }
     }
 
     pub fn get(&self, (var, row): Cell) -> Option<Value> {
@@ -158,10 +166,19 @@ impl Data {
     }
 
     /// The rows of `inner` that lie under one row of `outer`.
-    pub fn rows_under(&self, model: &Model, outer: ScopeId, row: usize, inner: ScopeId) -> Range<usize> {
-        model.between(outer, inner).iter().fold(row..row + 1, |rows, &scope| {
-            self.extents[scope].start(rows.start)..self.extents[scope].start(rows.end)
-        })
+    pub fn rows_under(
+        &self,
+        model: &Model,
+        outer: ScopeId,
+        row: usize,
+        inner: ScopeId,
+    ) -> Range<usize> {
+        model
+            .between(outer, inner)
+            .iter()
+            .fold(row..row + 1, |rows, &scope| {
+                self.extents[scope].start(rows.start)..self.extents[scope].start(rows.end)
+            })
     }
 
     /// The current rows at the moment when `row` of `scope` is read.
@@ -169,7 +186,10 @@ impl Data {
         let mut rows = Rows::default();
         for &scope in model.scopes[scope].path.iter().rev() {
             rows[scope] = row as u32;
-            row = self.extents[scope].starts.partition_point(|&start| start <= row).saturating_sub(1);
+            row = self.extents[scope]
+                .starts
+                .partition_point(|&start| start <= row)
+                .saturating_sub(1);
         }
         rows
     }
@@ -177,13 +197,22 @@ impl Data {
     /// Records that `choice` takes `branch`, and so that the other branches' values are absent.
     pub fn choose(&mut self, model: &Model, choice: VarId, branch: Value) {
         let scope = &model.scopes[model.vars[choice].scope];
-        let left_out =
-            |presence: Option<Presence>| presence.is_some_and(|p| p.choice == choice && !p.includes(branch));
+        let left_out = |presence: Option<Presence>| {
+            presence.is_some_and(|p| p.choice == choice && !p.includes(branch))
+        };
         self.columns[choice].push(branch);
-        for &var in scope.vars.iter().filter(|&&var| left_out(model.vars[var].presence)) {
+        for &var in scope
+            .vars
+            .iter()
+            .filter(|&&var| left_out(model.vars[var].presence))
+        {
             self.columns[var].push_absent();
         }
-        for &child in scope.children.iter().filter(|&&child| left_out(model.scopes[child].presence)) {
+        for &child in scope
+            .children
+            .iter()
+            .filter(|&&child| left_out(model.scopes[child].presence))
+        {
             self.extents[child].open(0);
         }
     }
@@ -198,7 +227,10 @@ impl Data {
             }
         }
         for &child in &scope.children {
-            if model.scopes[child].presence.is_some_and(|p| p.choice == choice) {
+            if model.scopes[child]
+                .presence
+                .is_some_and(|p| p.choice == choice)
+            {
                 self.close(model, child, row);
             }
         }
@@ -206,8 +238,14 @@ impl Data {
 
     /// Forgets what `row` of `scope` and the later rows hold.
     pub fn clear_from(&mut self, model: &Model, scope: ScopeId, row: usize) {
-        model.scopes[scope].vars.iter().for_each(|&var| self.columns[var].truncate(row));
-        model.scopes[scope].children.iter().for_each(|&child| self.close(model, child, row));
+        model.scopes[scope]
+            .vars
+            .iter()
+            .for_each(|&var| self.columns[var].truncate(row));
+        model.scopes[scope]
+            .children
+            .iter()
+            .for_each(|&child| self.close(model, child, row));
     }
 
     fn close(&mut self, model: &Model, scope: ScopeId, parent_row: usize) {

@@ -41,7 +41,10 @@ pub trait Dice {
     /// In `0..=most`, with every number of binary digits equally likely.
     fn magnitude(&mut self, most: Value) -> Value {
         let digits = self.below(u64::from(Value::BITS - most.max(0).leading_zeros()) + 1);
-        self.uniform(Interval::new(1 << digits >> 1, most.min((1 << digits) - 1).max(0)))
+        self.uniform(Interval::new(
+            1 << digits >> 1,
+            most.min((1 << digits) - 1).max(0),
+        ))
     }
 
     /// Log-uniform in the distance from the member nearest to zero.
@@ -66,8 +69,13 @@ pub trait Dice {
         let mut targets = [0; BATCH];
         for start in (1..items.len()).step_by(BATCH) {
             let batch = start..items.len().min(start + BATCH);
-            batch.clone().zip(&mut targets).for_each(|(i, target)| *target = self.index(i + 1));
-            batch.zip(&targets).for_each(|(i, &target)| items.swap(i, target));
+            batch
+                .clone()
+                .zip(&mut targets)
+                .for_each(|(i, target)| *target = self.index(i + 1));
+            batch
+                .zip(&targets)
+                .for_each(|(i, &target)| items.swap(i, target));
         }
     }
 
@@ -76,7 +84,10 @@ pub trait Dice {
         let slack = space - count as u64;
         let mut picks: Vec<_> = (0..count).map(|_| self.below(slack + 1)).collect();
         picks.sort_unstable();
-        picks.iter_mut().zip(0..).for_each(|(pick, rank)| *pick += rank);
+        picks
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(pick, rank)| *pick += rank);
         picks
     }
 }

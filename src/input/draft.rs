@@ -52,7 +52,8 @@ impl Leaves for Choosing<'_> {
         let to_come = match cell {
             Some((_, row)) => {
                 let chosen = |choice: VarId| data.columns[choice].len() > row;
-                data.columns[id].len() <= row && var.presence.is_none_or(|presence| chosen(presence.choice))
+                data.columns[id].len() <= row
+                    && var.presence.is_none_or(|presence| chosen(presence.choice))
             }
             None => self.unknown.is_some_and(|(now, _)| {
                 model.vars[now].scope != var.scope
@@ -60,18 +61,36 @@ impl Leaves for Choosing<'_> {
                     && var.presence.is_none()
             }),
         };
-        if to_come && !var.range.is_empty() { Leaf::Within(var.range) } else { Leaf::Skipped }
+        if to_come && !var.range.is_empty() {
+            Leaf::Within(var.range)
+        } else {
+            Leaf::Skipped
+        }
     }
 }
 
 impl<'a> Draft<'a> {
     pub fn new(model: &'a Model) -> Self {
-        let steady = if model.scopes.len() > 1 { vec![None; model.vars.len()] } else { Vec::new() };
-        Self { model, data: Data::new(model), rows: Rows::default(), demands: Vec::new(), steady }
+        let steady = if model.scopes.len() > 1 {
+            vec![None; model.vars.len()]
+        } else {
+            Vec::new()
+        };
+        Self {
+            model,
+            data: Data::new(model),
+            rows: Rows::default(),
+            demands: Vec::new(),
+            steady,
+        }
     }
 
     pub fn place(&self) -> Place<'_> {
-        Place { model: self.model, data: &self.data, rows: &self.rows }
+        Place {
+            model: self.model,
+            data: &self.data,
+            rows: &self.rows,
+        }
     }
 
     pub fn cell(&self, var: VarId) -> Cell {
@@ -87,11 +106,25 @@ impl<'a> Draft<'a> {
         self.data.extents[scope].open(count)
     }
 
-    fn limited(&self, var: VarId, mut range: Interval, limits: &[Limit]) -> Result<Interval, Origin> {
+    fn limited(
+        &self,
+        var: VarId,
+        mut range: Interval,
+        limits: &[Limit],
+    ) -> Result<Interval, Origin> {
         for limit in limits {
-            let reach = self.place().value(&limit.expr).map(Interval::point).ok().or_else(|| {
-                Choosing { place: self.place(), unknown: Some(self.cell(var)) }.reach(&limit.expr, range)
-            });
+            let reach = self
+                .place()
+                .value(&limit.expr)
+                .map(Interval::point)
+                .ok()
+                .or_else(|| {
+                    Choosing {
+                        place: self.place(),
+                        unknown: Some(self.cell(var)),
+                    }
+                    .reach(&limit.expr, range)
+                });
             match reach {
                 Some(reach) if reach.is_empty() => return Err(limit.origin),
                 Some(reach) if limit.upper => range.hi = range.hi.min(reach.hi),
@@ -102,7 +135,11 @@ impl<'a> Draft<'a> {
                 return Err(limit.origin);
             }
         }
-        if range.is_empty() { Err(Origin::Layout) } else { Ok(range) }
+        if range.is_empty() {
+            Err(Origin::Layout)
+        } else {
+            Ok(range)
+        }
     }
 
     /// The range of `var` in every row of the current run of its loop.
@@ -124,7 +161,14 @@ impl<'a> Draft<'a> {
     pub fn domain(&mut self, var: VarId) -> Result<Interval, Origin> {
         let steady = self.steady_range(var)?;
         let varying = &self.model.vars[var].guide.varying;
-        self.trim(var, if varying.is_empty() { steady } else { self.limited(var, steady, varying)? })
+        self.trim(
+            var,
+            if varying.is_empty() {
+                steady
+            } else {
+                self.limited(var, steady, varying)?
+            },
+        )
     }
 
     /// Narrows `range` by the demands, and by the rules that are not plain limits.
@@ -136,10 +180,19 @@ impl<'a> Draft<'a> {
         let (mut range, unknown) = (range, Some(self.cell(var)));
         let mut apply = |place: Place, demand: Demand| {
             range = Choosing { place, unknown }.narrow(demand.expr, demand.want, range);
-            if range.is_empty() { ControlFlow::Break(demand.origin) } else { ControlFlow::Continue(()) }
+            if range.is_empty() {
+                ControlFlow::Break(demand.origin)
+            } else {
+                ControlFlow::Continue(())
+            }
         };
-        let demanded = self.demands.iter().try_for_each(|&demand| apply(self.place(), demand));
-        let failure = demanded.break_value().or_else(|| self.instances(var, &mut apply).break_value());
+        let demanded = self
+            .demands
+            .iter()
+            .try_for_each(|&demand| apply(self.place(), demand));
+        let failure = demanded
+            .break_value()
+            .or_else(|| self.instances(var, &mut apply).break_value());
         failure.map_or(Ok(range), Err)
     }
 
@@ -148,16 +201,23 @@ impl<'a> Draft<'a> {
     pub fn snap(&self, var: VarId, domain: Interval, want: Value) -> Result<Value, Origin> {
         const STEPS: usize = 24;
         let want = domain.nearest(want);
-        let Err(origin) = self.admit(var, want) else { return Ok(want) };
+        let Err(origin) = self.admit(var, want) else {
+            return Ok(want);
+        };
         let search = |mut range: Interval, upwards: bool| {
             for _ in 0..STEPS {
-                range = self.trim(var, Some(range).filter(|range| !range.is_empty())?).ok()?;
+                range = self
+                    .trim(var, Some(range).filter(|range| !range.is_empty())?)
+                    .ok()?;
                 let end = if upwards { range.lo } else { range.hi };
                 if self.admit(var, end).is_ok() {
                     return Some(end);
                 }
-                range =
-                    if upwards { Interval::new(end + 1, range.hi) } else { Interval::new(range.lo, end - 1) };
+                range = if upwards {
+                    Interval::new(end + 1, range.hi)
+                } else {
+                    Interval::new(range.lo, end - 1)
+                };
             }
             None
         };
@@ -165,14 +225,27 @@ impl<'a> Draft<'a> {
             search(Interval::new(domain.lo, want - 1), false),
             search(Interval::new(want + 1, domain.hi), true),
         ];
-        found.into_iter().flatten().min_by_key(|value| (value - want).abs()).ok_or(origin)
+        found
+            .into_iter()
+            .flatten()
+            .min_by_key(|value| (value - want).abs())
+            .ok_or(origin)
     }
 
     #[inline]
     pub fn admit(&self, var: VarId, value: Value) -> Result<(), Origin> {
-        if self.model.vars[var].language().is_some_and(|language| !language.can_end(0, value as usize)) {
-            let spelling = self.model.spellings.iter().rfind(|spelling| spelling.var == var);
-            return Err(spelling.map_or(Origin::Layout, |spelling| Origin::Constraint(spelling.constraint)));
+        if self.model.vars[var]
+            .language()
+            .is_some_and(|language| !language.can_end(0, value as usize))
+        {
+            let spelling = self
+                .model
+                .spellings
+                .iter()
+                .rfind(|spelling| spelling.var == var);
+            return Err(spelling.map_or(Origin::Layout, |spelling| {
+                Origin::Constraint(spelling.constraint)
+            }));
         }
         self.trim(var, Interval::point(value)).map(drop)
     }
@@ -186,14 +259,26 @@ impl<'a> Draft<'a> {
         let (model, scope) = (self.model, self.model.vars[var].scope);
         model.vars[var].guide.views.iter().try_for_each(|view| {
             let rule = &model.rules[view.rule];
-            let demand = Demand { expr: &rule.expr, want: Interval::TRUE, origin: rule.origin };
+            let demand = Demand {
+                expr: &rule.expr,
+                want: Interval::TRUE,
+                origin: rule.origin,
+            };
             if view.subscripts.is_empty() {
                 return self
                     .place()
-                    .each(model.between(scope, rule.scope), &mut |place| visit(place, demand));
+                    .each(model.between(scope, rule.scope), &mut |place| {
+                        visit(place, demand)
+                    });
             }
             match self.rows_for(var, view) {
-                Some(rows) => visit(Place { rows: &rows, ..self.place() }, demand),
+                Some(rows) => visit(
+                    Place {
+                        rows: &rows,
+                        ..self.place()
+                    },
+                    demand,
+                ),
                 None => ControlFlow::Continue(()),
             }
         })
@@ -205,13 +290,23 @@ impl<'a> Draft<'a> {
         let levels = model.subscripted(var, view.subscripts.len());
         let (mut rows, mut moved) = (self.rows, false);
         for &scope in &model.scopes[model.rules[view.rule].scope].path {
-            let offset = levels.iter().zip(&view.subscripts).find_map(|(&level, subscript)| {
-                let (_, step) = subscript.as_offset_index().filter(|(index, _)| *index == scope)?;
-                Some(((here.row(level) - here.run(level).start) as Value).saturating_sub(step))
-            });
+            let offset = levels
+                .iter()
+                .zip(&view.subscripts)
+                .find_map(|(&level, subscript)| {
+                    let (_, step) = subscript
+                        .as_offset_index()
+                        .filter(|(index, _)| *index == scope)?;
+                    Some(((here.row(level) - here.run(level).start) as Value).saturating_sub(step))
+                });
             match offset {
                 Some(offset) => {
-                    let row = Place { rows: &rows, ..here }.run(scope).nth(usize::try_from(offset).ok()?)?;
+                    let row = Place {
+                        rows: &rows,
+                        ..here
+                    }
+                    .run(scope)
+                    .nth(usize::try_from(offset).ok()?)?;
                     moved |= row != here.row(scope);
                     rows[scope] = row as u32;
                 }
@@ -219,7 +314,11 @@ impl<'a> Draft<'a> {
                 None => return None,
             }
         }
-        let selected = Place { rows: &rows, ..here }.subscripted(var, &view.subscripts);
+        let selected = Place {
+            rows: &rows,
+            ..here
+        }
+        .subscripted(var, &view.subscripts);
         (selected == Some(self.cell(var))).then_some(rows)
     }
 }

@@ -23,11 +23,19 @@ pub struct FormatError {
 
 impl FormatError {
     pub(super) fn new(origin: Origin, span: Range<usize>, message: impl Into<String>) -> Self {
-        Self { origin, span, message: message.into(), help: None }
+        Self {
+            origin,
+            span,
+            message: message.into(),
+            help: None,
+        }
     }
 
     pub(super) fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self {
+            help: Some(help.into()),
+            ..self
+        }
     }
 }
 
@@ -44,5 +52,8 @@ pub struct Violation {
 pub(super) fn excerpt(bytes: &[u8]) -> String {
     const LONGEST: usize = 40;
     let shown = bytes[..bytes.len().min(LONGEST)].escape_ascii();
-    format!("\"{shown}{}\"", if bytes.len() > LONGEST { "..." } else { "" })
+    format!(
+        "\"{shown}{}\"",
+        if bytes.len() > LONGEST { "..." } else { "" }
+    )
 }

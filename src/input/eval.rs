@@ -54,34 +54,50 @@ impl<'a> Place<'a> {
         let scopes = self.model.subscripted(var, subscripts.len());
         let mut row = self.row(self.model.scopes[scopes[0]].parent);
         for (&scope, subscript) in scopes.iter().zip(subscripts) {
-            row = self.data.extents[scope].under(row).nth(self.offset(subscript)?)?;
+            row = self.data.extents[scope]
+                .under(row)
+                .nth(self.offset(subscript)?)?;
         }
         Some((var, row))
     }
 
     /// A position counted from 1, as an offset.
     pub fn offset(self, position: &Expr) -> Option<usize> {
-        usize::try_from(self.value(position).ok()?).ok()?.checked_sub(1)
+        usize::try_from(self.value(position).ok()?)
+            .ok()?
+            .checked_sub(1)
     }
 
     pub fn text(self, expr: &'a Expr) -> Result<&'a [u8], Gap> {
         match expr {
             Expr::Word(word) => Ok(word),
-            _ => self.cell(expr).and_then(|(var, row)| self.data.columns[var].text(row)).ok_or(Gap::Missing),
+            _ => self
+                .cell(expr)
+                .and_then(|(var, row)| self.data.columns[var].text(row))
+                .ok_or(Gap::Missing),
         }
     }
 
     pub fn value(self, expr: &Expr) -> Result<Value, Gap> {
         match expr {
             Expr::Const(value) => Ok(*value),
-            Expr::Var(var) => {
-                self.data.get((*var, self.row(self.model.vars[*var].scope))).ok_or(Gap::Missing)
+            Expr::Var(var) => self
+                .data
+                .get((*var, self.row(self.model.vars[*var].scope)))
+                .ok_or(Gap::Missing),
+            Expr::At(..) => self
+                .cell(expr)
+                .and_then(|cell| self.data.get(cell))
+                .ok_or(Gap::Missing),
+            Expr::Index(scope) => {
+                Ok(self.row(*scope) as Value - self.run(*scope).start as Value + 1)
             }
-            Expr::At(..) => self.cell(expr).and_then(|cell| self.data.get(cell)).ok_or(Gap::Missing),
-            Expr::Index(scope) => Ok(self.row(*scope) as Value - self.run(*scope).start as Value + 1),
             Expr::Char(text, position) => {
                 let text = self.text(text)?;
-                self.offset(position).and_then(|at| text.get(at)).map(|&c| c.into()).ok_or(Gap::Missing)
+                self.offset(position)
+                    .and_then(|at| text.get(at))
+                    .map(|&c| c.into())
+                    .ok_or(Gap::Missing)
             }
             Expr::Letters(text, alphabet) => Ok(alphabet.count_in(self.text(text)?) as Value),
             Expr::Word(word) => Ok(word.len() as Value),
@@ -94,7 +110,11 @@ impl<'a> Place<'a> {
                     return first;
                 }
                 let second = self.value(b);
-                if second == decisive { second } else { first.and(second) }
+                if second == decisive {
+                    second
+                } else {
+                    first.and(second)
+                }
             }
             Expr::Bin(op, a, b) => match (self.value(a), self.value(b)) {
                 (Ok(x), Ok(y)) => op.apply(x, y).ok_or(Gap::Undefined),
@@ -119,12 +139,21 @@ impl<'a> Place<'a> {
         loops: &[ScopeId],
         visit: &mut impl FnMut(Place<'_>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let Some((&scope, inner)) = loops.split_first() else { return visit(self) };
+        let Some((&scope, inner)) = loops.split_first() else {
+            return visit(self);
+        };
         let mut rows = *self.rows;
         for row in self.run(scope) {
             rows[scope] = row as u32;
-            let place = Place { rows: &rows, ..self };
-            if inner.is_empty() { visit(place)? } else { place.each(inner, visit)? }
+            let place = Place {
+                rows: &rows,
+                ..self
+            };
+            if inner.is_empty() {
+                visit(place)?
+            } else {
+                place.each(inner, visit)?
+            }
         }
         ControlFlow::Continue(())
     }
@@ -132,7 +161,9 @@ impl<'a> Place<'a> {
     /// The value of a total in the current row of its own scope. It saturates rather than overflows.
     pub fn add_up(self, total: &Total) -> Value {
         let mut sum: Value = 0;
-        let loops = self.model.between(self.model.vars[total.var].scope, total.scope);
+        let loops = self
+            .model
+            .between(self.model.vars[total.var].scope, total.scope);
         let _ = self.each::<()>(loops, &mut |place| {
             sum = sum.saturating_add(match place.value(&total.term) {
                 Ok(term) => term,
@@ -160,11 +191,16 @@ pub fn unbounded(expr: &Expr, leaf: &dyn Fn(&Expr) -> Option<Value>) -> Option<B
         Op::Div | Op::Mod if b.sign() == Sign::NoSign => return None,
         Op::Div | Op::Mod => {
             let remainder = (&a % &b + &b) % &b;
-            if op == Op::Mod { remainder } else { (a - remainder) / b }
+            if op == Op::Mod {
+                remainder
+            } else {
+                (a - remainder) / b
+            }
         }
         Op::Pow => {
             let exponent = u32::try_from(b).ok()?;
-            (a.bits().saturating_sub(1) * u64::from(exponent) <= MAX_BITS).then(|| a.pow(exponent))?
+            (a.bits().saturating_sub(1) * u64::from(exponent) <= MAX_BITS)
+                .then(|| a.pow(exponent))?
         }
         Op::Min | Op::And => a.min(b),
         Op::Max | Op::Or => a.max(b),

@@ -31,7 +31,13 @@ impl Op {
             Op::Sub => a.checked_sub(b),
             Op::Mul => a.checked_mul(b),
             Op::Div => Some(a.checked_div(b)? - Value::from(a % b != 0 && (a < 0) != (b < 0))),
-            Op::Mod => a.checked_rem(b).map(|r| if r != 0 && (r < 0) != (b < 0) { r + b } else { r }),
+            Op::Mod => a.checked_rem(b).map(|r| {
+                if r != 0 && (r < 0) != (b < 0) {
+                    r + b
+                } else {
+                    r
+                }
+            }),
             Op::Pow if b > 0 && (-1..=1).contains(&a) => Some(if b % 2 == 0 { a * a } else { a }),
             Op::Pow => a.checked_pow(u32::try_from(b).ok()?),
             Op::Min | Op::And => Some(a.min(b)),
@@ -79,7 +85,9 @@ impl Expr {
             }
             (Op::Add | Op::Sub | Op::Or, _, Expr::Const(0)) => return a,
             (Op::Mul | Op::Div | Op::And, _, Expr::Const(1)) => return a,
-            (Op::Add | Op::Or, Expr::Const(0), _) | (Op::Mul | Op::And, Expr::Const(1), _) => return b,
+            (Op::Add | Op::Or, Expr::Const(0), _) | (Op::Mul | Op::And, Expr::Const(1), _) => {
+                return b;
+            }
             _ => {}
         }
         Expr::Bin(op, Box::new(a), Box::new(b))

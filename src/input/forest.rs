@@ -7,12 +7,16 @@ pub struct Forest {
 
 impl Forest {
     pub fn new(vertices: usize) -> Self {
-        Self { links: vec![-1; vertices] }
+        Self {
+            links: vec![-1; vertices],
+        }
     }
 
     pub fn root(&mut self, mut vertex: usize) -> usize {
         while let Ok(parent) = usize::try_from(self.links[vertex]) {
-            let Ok(grandparent) = usize::try_from(self.links[parent]) else { return parent };
+            let Ok(grandparent) = usize::try_from(self.links[parent]) else {
+                return parent;
+            };
             self.links[vertex] = grandparent as i32;
             vertex = grandparent;
         }
@@ -23,7 +27,9 @@ impl Forest {
     /// for each other, so in a forest larger than the cache their misses overlap.
     pub fn warm(&self, vertices: impl Iterator<Item = usize>) {
         let link = |vertex: usize| self.links.get(vertex).copied().unwrap_or(0);
-        std::hint::black_box(vertices.fold(0, |all, vertex| all ^ link(link(vertex).max(0) as usize)));
+        std::hint::black_box(
+            vertices.fold(0, |all, vertex| all ^ link(link(vertex).max(0) as usize)),
+        );
     }
 
     /// Merges two sets and returns the new root, or `None` if they were one already.
@@ -32,7 +38,11 @@ impl Forest {
         if a == b {
             return None;
         }
-        let (large, small) = if self.links[a] <= self.links[b] { (a, b) } else { (b, a) };
+        let (large, small) = if self.links[a] <= self.links[b] {
+            (a, b)
+        } else {
+            (b, a)
+        };
         self.links[large] += self.links[small];
         self.links[small] = large as i32;
         Some(large)

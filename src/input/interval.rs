@@ -12,14 +12,20 @@ pub struct Interval {
 }
 
 impl Interval {
-    pub const ALL: Self = Self { lo: -INFINITY, hi: INFINITY };
+    pub const ALL: Self = Self {
+        lo: -INFINITY,
+        hi: INFINITY,
+    };
     pub const EMPTY: Self = Self { lo: 1, hi: 0 };
     pub const TRUE: Self = Self { lo: 1, hi: 1 };
     pub const FALSE: Self = Self { lo: 0, hi: 0 };
     pub const EITHER: Self = Self { lo: 0, hi: 1 };
 
     pub fn new(lo: Value, hi: Value) -> Self {
-        Self { lo: lo.clamp(-INFINITY, INFINITY), hi: hi.clamp(-INFINITY, INFINITY) }
+        Self {
+            lo: lo.clamp(-INFINITY, INFINITY),
+            hi: hi.clamp(-INFINITY, INFINITY),
+        }
     }
 
     pub fn point(value: Value) -> Self {
@@ -57,24 +63,40 @@ impl Interval {
     }
 
     pub fn meet(self, other: Self) -> Self {
-        Self { lo: self.lo.max(other.lo), hi: self.hi.min(other.hi) }
+        Self {
+            lo: self.lo.max(other.lo),
+            hi: self.hi.min(other.hi),
+        }
     }
 
     pub fn hull(self, other: Self) -> Self {
         match (self.is_empty(), other.is_empty()) {
             (true, _) => other,
             (_, true) => self,
-            _ => Self { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) },
+            _ => Self {
+                lo: self.lo.min(other.lo),
+                hi: self.hi.max(other.hi),
+            },
         }
     }
 
     /// The part that lies in `wish`, or else the end closest to it.
     pub fn prefer(self, wish: Self) -> Self {
-        if wish.is_empty() { self } else { Self { lo: self.nearest(wish.lo), hi: self.nearest(wish.hi) } }
+        if wish.is_empty() {
+            self
+        } else {
+            Self {
+                lo: self.nearest(wish.lo),
+                hi: self.nearest(wish.hi),
+            }
+        }
     }
 
     pub fn negated(self) -> Self {
-        Self { lo: -self.hi, hi: -self.lo }
+        Self {
+            lo: -self.hi,
+            hi: -self.lo,
+        }
     }
 
     pub fn abs(self) -> Self {
@@ -84,8 +106,16 @@ impl Interval {
 
     pub fn plus(self, other: Self) -> Self {
         Self::new(
-            if self.lo.min(other.lo) == -INFINITY { -INFINITY } else { self.lo + other.lo },
-            if self.hi.max(other.hi) == INFINITY { INFINITY } else { self.hi + other.hi },
+            if self.lo.min(other.lo) == -INFINITY {
+                -INFINITY
+            } else {
+                self.lo + other.lo
+            },
+            if self.hi.max(other.hi) == INFINITY {
+                INFINITY
+            } else {
+                self.hi + other.hi
+            },
         )
     }
 
@@ -94,16 +124,29 @@ impl Interval {
     }
 
     pub fn times(self, other: Self) -> Self {
-        let corners = [(self.lo, other.lo), (self.lo, other.hi), (self.hi, other.lo), (self.hi, other.hi)];
-        corners.into_iter().fold(Self::EMPTY, |all, (a, b)| all.hull(Self::point(a.saturating_mul(b))))
+        let corners = [
+            (self.lo, other.lo),
+            (self.lo, other.hi),
+            (self.hi, other.lo),
+            (self.hi, other.hi),
+        ];
+        corners.into_iter().fold(Self::EMPTY, |all, (a, b)| {
+            all.hull(Self::point(a.saturating_mul(b)))
+        })
     }
 
     /// Applies `divide` to the positive divisors, and to the negative ones with both signs turned.
     fn by_sign(self, divisor: Self, divide: impl Fn(Self, Self) -> Self) -> Self {
-        [(self, divisor), (self.negated(), divisor.negated())].into_iter().fold(Self::EMPTY, |all, (a, b)| {
-            let b = b.meet(Self::at_least(1));
-            if b.is_empty() { all } else { all.hull(divide(a, b)) }
-        })
+        [(self, divisor), (self.negated(), divisor.negated())]
+            .into_iter()
+            .fold(Self::EMPTY, |all, (a, b)| {
+                let b = b.meet(Self::at_least(1));
+                if b.is_empty() {
+                    all
+                } else {
+                    all.hull(divide(a, b))
+                }
+            })
     }
 
     /// The integers that give a member of `self` when multiplied by a member of `factor`.
@@ -111,7 +154,9 @@ impl Interval {
         if self.contains(0) && factor.contains(0) {
             return Self::ALL;
         }
-        self.by_sign(factor, |a, b| Self::new(-top_quotient(a.negated(), b), top_quotient(a, b)))
+        self.by_sign(factor, |a, b| {
+            Self::new(-top_quotient(a.negated(), b), top_quotient(a, b))
+        })
     }
 
     fn quotients(self, divisor: Self) -> Self {
@@ -134,7 +179,14 @@ impl Interval {
             return self;
         }
         let below = divisor.minus(Self::point(1)).hi;
-        Self::new(0, if self.lo >= 0 { below.min(self.hi) } else { below })
+        Self::new(
+            0,
+            if self.lo >= 0 {
+                below.min(self.hi)
+            } else {
+                below
+            },
+        )
     }
 
     fn powers(self, exponent: Self) -> Self {
@@ -146,7 +198,10 @@ impl Interval {
         let size = self.abs();
         let top = raise(size.hi, exponent.hi).max(raise(size.hi, exponent.lo));
         if self.lo >= 0 || exponent.single().is_some_and(|e| e % 2 == 0) {
-            Self::new(raise(size.lo, exponent.lo).min(raise(size.lo, exponent.hi)), top)
+            Self::new(
+                raise(size.lo, exponent.lo).min(raise(size.lo, exponent.hi)),
+                top,
+            )
         } else {
             Self::new(-top, top)
         }
@@ -155,7 +210,11 @@ impl Interval {
     /// All that `a op b` can be.
     pub fn apply(op: Op, a: Self, b: Self) -> Self {
         if a.is_empty() || b.is_empty() {
-            return if op.compares() { Self::FALSE } else { Self::EMPTY };
+            return if op.compares() {
+                Self::FALSE
+            } else {
+                Self::EMPTY
+            };
         }
         if let (Some(x), Some(y)) = (a.single(), b.single()) {
             match op.apply(x, y) {
@@ -171,8 +230,14 @@ impl Interval {
             Op::Div => a.quotients(b),
             Op::Mod => a.remainders(b),
             Op::Pow => a.powers(b),
-            Op::Min | Op::And => Self { lo: a.lo.min(b.lo), hi: a.hi.min(b.hi) },
-            Op::Max | Op::Or => Self { lo: a.lo.max(b.lo), hi: a.hi.max(b.hi) },
+            Op::Min | Op::And => Self {
+                lo: a.lo.min(b.lo),
+                hi: a.hi.min(b.hi),
+            },
+            Op::Max | Op::Or => Self {
+                lo: a.lo.max(b.lo),
+                hi: a.hi.max(b.hi),
+            },
             Op::Le if a.lo > b.hi => Self::FALSE,
             Op::Le if a.hi <= b.lo && a.hi < INFINITY && b.lo > -INFINITY => Self::TRUE,
             Op::Eq if a.meet(b).is_empty() => Self::FALSE,

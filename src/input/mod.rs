@@ -50,7 +50,11 @@ impl Format {
     pub fn parse(layout: &str, constraints: &[&str]) -> Result<Format, FormatError> {
         let mut model = parse::parse(layout, constraints)?;
         solve::analyse(&mut model)?;
-        Ok(Self { model, extremes: OnceLock::new(), scales: generate::Scales::default() })
+        Ok(Self {
+            model,
+            extremes: OnceLock::new(),
+            scales: generate::Scales::default(),
+        })
     }
 
     /// Checks an input exactly: single spaces, a newline after every line, and canonical numbers.
@@ -91,13 +95,20 @@ impl Format {
 
     /// The bounds of values, lengths and totals, less those that are seen to be out of reach.
     pub fn bounds(&self) -> Vec<Bound> {
-        self.extremes().iter().map(|extreme| extreme.describe(&self.model)).collect()
+        self.extremes()
+            .iter()
+            .map(|extreme| extreme.describe(&self.model))
+            .collect()
     }
 
     /// The indices of the bounds that `input` touches; none if it is invalid.
     pub fn reached(&self, input: &[u8]) -> Vec<usize> {
-        let Ok(data) = check::accept(&self.model, input) else { return Vec::new() };
-        (0..self.extremes().len()).filter(|&index| self.extremes()[index].is_reached(&data)).collect()
+        let Ok(data) = check::accept(&self.model, input) else {
+            return Vec::new();
+        };
+        (0..self.extremes().len())
+            .filter(|&index| self.extremes()[index].is_reached(&data))
+            .collect()
     }
 
     fn extremes(&self) -> &[bounds::Extreme] {

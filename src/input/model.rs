@@ -217,7 +217,14 @@ pub struct View {
 impl Rule {
     pub fn new(expr: Expr, scope: ScopeId, origin: Origin, derived: bool) -> Self {
         let mentions = expr.vars().iter().fold(0, |bits, var| bits | 1 << var);
-        Self { size: expr.size(), expr, scope, origin, derived, mentions }
+        Self {
+            size: expr.size(),
+            expr,
+            scope,
+            origin,
+            derived,
+            mentions,
+        }
     }
 
     pub fn vars(&self) -> impl Iterator<Item = VarId> + use<> {
@@ -252,14 +259,20 @@ impl Var {
 
     /// What to call its numeric value.
     pub fn label(&self) -> String {
-        if self.is_text() { format!("len({})", self.name) } else { self.name.clone() }
+        if self.is_text() {
+            format!("len({})", self.name)
+        } else {
+            self.name.clone()
+        }
     }
 }
 
 impl Presence {
     /// Whether something present at `inner` is always accompanied by something present at `outer`.
     pub fn implies(inner: Option<Self>, outer: Option<Self>) -> bool {
-        outer.is_none_or(|o| inner.is_some_and(|i| i.choice == o.choice && i.branches & !o.branches == 0))
+        outer.is_none_or(|o| {
+            inner.is_some_and(|i| i.choice == o.choice && i.branches & !o.branches == 0)
+        })
     }
 
     pub fn includes(self, branch: Value) -> bool {
@@ -311,7 +324,9 @@ impl Model {
             let needed = match e {
                 Expr::Var(var) => self.vars[*var].scope,
                 Expr::Index(scope) => *scope,
-                Expr::At(var, subscripts) => self.scopes[self.subscripted(*var, subscripts.len())[0]].parent,
+                Expr::At(var, subscripts) => {
+                    self.scopes[self.subscripted(*var, subscripts.len())[0]].parent
+                }
                 _ => return,
             };
             deepest = deepest.and_then(|known| {
@@ -353,7 +368,11 @@ impl Model {
             Node::Value(var) if matches!(self.vars[var].kind, Kind::Number(0)) => Some(var),
             _ => None,
         };
-        items.iter().map(integer).collect::<Option<_>>().map(|vars| (vars, is_line))
+        items
+            .iter()
+            .map(integer)
+            .collect::<Option<_>>()
+            .map(|vars| (vars, is_line))
     }
 
     /// Whether `other` has a value wherever `var` has one.
@@ -372,7 +391,9 @@ impl Model {
     pub fn error(&self, origin: Origin, var: Option<VarId>, message: String) -> FormatError {
         let span = match origin {
             Origin::Constraint(index) => 0..self.sources[index].len(),
-            Origin::Layout => var.map_or(self.scopes[ROOT].span.clone(), |var| self.vars[var].span.clone()),
+            Origin::Layout => var.map_or(self.scopes[ROOT].span.clone(), |var| {
+                self.vars[var].span.clone()
+            }),
         };
         FormatError::new(origin, span, message)
     }

@@ -18,7 +18,9 @@ pub fn short_integer(text: &[u8]) -> Option<(i64, usize)> {
         end += 1;
     }
     let canonical = (1..=19).contains(&(end - start)) && (text[start] != b'0' || end == 1);
-    let size = i64::try_from(size).ok().filter(|_| canonical && ends_token(text.get(end)))?;
+    let size = i64::try_from(size)
+        .ok()
+        .filter(|_| canonical && ends_token(text.get(end)))?;
     Some((if start == 1 { -size } else { size }, end))
 }
 
@@ -31,18 +33,35 @@ pub fn read_number(text: &[u8], places: u32) -> Result<(Value, usize), &'static 
     let start = usize::from(text.first() == Some(&b'-'));
     let point = start + digits(&text[start..]);
     let whole = &text[start..point];
-    let fraction = text[point..].strip_prefix(b".").filter(|_| places > 0).unwrap_or_default();
+    let fraction = text[point..]
+        .strip_prefix(b".")
+        .filter(|_| places > 0)
+        .unwrap_or_default();
     let fraction = &fraction[..digits(fraction)];
-    let end = if fraction.is_empty() { point } else { point + 1 + fraction.len() };
+    let end = if fraction.is_empty() {
+        point
+    } else {
+        point + 1 + fraction.len()
+    };
     if whole.is_empty() || !ends_token(text.get(end)) {
-        return Err(if places == 0 { "is not an integer" } else { "is not a decimal number" });
+        return Err(if places == 0 {
+            "is not an integer"
+        } else {
+            "is not a decimal number"
+        });
     }
     if whole.len() > 1 && whole[0] == b'0' {
         return Err("has a leading zero");
     }
-    let padding = (places as usize).checked_sub(fraction.len()).ok_or("has too many decimal places")?;
-    let mut all = whole.iter().chain(fraction).chain(std::iter::repeat_n(&b'0', padding));
-    let append = |size: Value, c: &u8| Some(size * 10 + Value::from(c - b'0')).filter(|&s| s <= MAX_VALUE);
+    let padding = (places as usize)
+        .checked_sub(fraction.len())
+        .ok_or("has too many decimal places")?;
+    let mut all = whole
+        .iter()
+        .chain(fraction)
+        .chain(std::iter::repeat_n(&b'0', padding));
+    let append =
+        |size: Value, c: &u8| Some(size * 10 + Value::from(c - b'0')).filter(|&s| s <= MAX_VALUE);
     match (all.try_fold(0, append).ok_or("is out of range")?, start) {
         (0, 1) => Err("is zero with a minus sign"),
         (size, 1) => Ok((-size, end)),
@@ -52,7 +71,9 @@ pub fn read_number(text: &[u8], places: u32) -> Result<(Value, usize), &'static 
 
 pub fn write_number(out: &mut Vec<u8>, value: Value, places: u32) {
     match i64::try_from(value) {
-        Ok(small) if places == 0 => out.extend_from_slice(itoa::Buffer::new().format(small).as_bytes()),
+        Ok(small) if places == 0 => {
+            out.extend_from_slice(itoa::Buffer::new().format(small).as_bytes())
+        }
         _ => out.extend_from_slice(show_number(value, places).as_bytes()),
     }
 }
@@ -61,6 +82,15 @@ pub fn show_number(value: Value, places: u32) -> String {
     if places == 0 {
         return value.to_string();
     }
-    let (sign, size, unit) = (if value < 0 { "-" } else { "" }, value.unsigned_abs(), 10u128.pow(places));
-    format!("{sign}{}.{:0width$}", size / unit, size % unit, width = places as usize)
+    let (sign, size, unit) = (
+        if value < 0 { "-" } else { "" },
+        value.unsigned_abs(),
+        10u128.pow(places),
+    );
+    format!(
+        "{sign}{}.{:0width$}",
+        size / unit,
+        size % unit,
+        width = places as usize
+    )
 }

@@ -34,7 +34,10 @@ impl Alphabet {
                 [] => return Ok(Self(bits)),
             };
             if first > last {
-                return Err(format!("the range `{}-{}` runs backwards", first as char, last as char));
+                return Err(format!(
+                    "the range `{}-{}` runs backwards",
+                    first as char, last as char
+                ));
             }
             bits = (first..=last).fold(bits, |bits, c| bits | 1 << c);
         }
@@ -59,7 +62,10 @@ pub struct Automaton {
 impl Automaton {
     pub fn over(alphabet: Alphabet) -> Self {
         let row = std::array::from_fn(|c| if alphabet.contains(c as u8) { 0 } else { DEAD });
-        Self { next: vec![row], accepting: vec![true] }
+        Self {
+            next: vec![row],
+            accepting: vec![true],
+        }
     }
 
     /// The strings that `pattern` matches from end to end.
@@ -68,24 +74,36 @@ impl Automaton {
         if !pattern.is_ascii() {
             return Err("a pattern may hold only ASCII characters".into());
         }
-        let syntax = syntax::Config::new().unicode(false).utf8(false).nest_limit(32);
+        let syntax = syntax::Config::new()
+            .unicode(false)
+            .utf8(false)
+            .nest_limit(32);
         let tree = syntax::parse_with(pattern, &syntax).map_err(|error| {
             let text = error.to_string();
-            let cause = text.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            let cause = text
+                .lines()
+                .last()
+                .unwrap_or_default()
+                .trim_start_matches("error: ");
             format!("this is not a regular expression: {cause}")
         })?;
-        let config = thompson::Config::new().utf8(false).which_captures(thompson::WhichCaptures::None);
+        let config = thompson::Config::new()
+            .utf8(false)
+            .which_captures(thompson::WhichCaptures::None);
         let nfa = thompson::Compiler::new()
             .configure(config.nfa_size_limit(MEMORY))
             .build_from_hir(&tree)
             .map_err(|_| TOO_COMPLEX)?;
-        let config = dense::Config::new().match_kind(MatchKind::All).start_kind(StartKind::Anchored);
+        let config = dense::Config::new()
+            .match_kind(MatchKind::All)
+            .start_kind(StartKind::Anchored);
         let dfa = dense::Builder::new()
             .configure(config.dfa_size_limit(MEMORY).determinize_size_limit(MEMORY))
             .build_from_nfa(&nfa)
             .map_err(|_| TOO_COMPLEX)?;
-        let start =
-            dfa.start_state(&start::Config::new().anchored(Anchored::Yes)).map_err(|_| TOO_COMPLEX)?;
+        let start = dfa
+            .start_state(&start::Config::new().anchored(Anchored::Yes))
+            .map_err(|_| TOO_COMPLEX)?;
         Self::explore(
             start,
             |state, c| Some(dfa.next_state(state, c)).filter(|&next| !dfa.is_dead_state(next)),
@@ -122,28 +140,41 @@ impl Automaton {
             }
             next.push(row);
         }
-        Ok(Self { next, accepting: states.into_iter().map(accepts).collect() }.pruned())
+        Ok(Self {
+            next,
+            accepting: states.into_iter().map(accepts).collect(),
+        }
+        .pruned())
     }
 
     /// Cuts the moves that can never end in acceptance, so that every move left is a usable character.
     fn pruned(mut self) -> Self {
         let mut sources = vec![Vec::new(); self.next.len()];
         for (state, row) in self.next.iter().enumerate() {
-            row.iter().filter(|&&to| to != DEAD).for_each(|&to| sources[usize::from(to)].push(state));
+            row.iter()
+                .filter(|&&to| to != DEAD)
+                .for_each(|&to| sources[usize::from(to)].push(state));
         }
         let mut useful = vec![false; self.next.len()];
-        let mut pending: Vec<_> = (0..self.next.len()).filter(|&state| self.accepting[state]).collect();
+        let mut pending: Vec<_> = (0..self.next.len())
+            .filter(|&state| self.accepting[state])
+            .collect();
         while let Some(state) = pending.pop() {
             useful[state] = true;
             pending.append(&mut sources[state]);
         }
         let moves = self.next.iter_mut().flatten();
-        moves.filter(|to| **to != DEAD && !useful[usize::from(**to)]).for_each(|to| *to = DEAD);
+        moves
+            .filter(|to| **to != DEAD && !useful[usize::from(**to)])
+            .for_each(|to| *to = DEAD);
         self
     }
 
     pub fn step(&self, state: State, c: u8) -> Option<State> {
-        self.next[usize::from(state)].get(usize::from(c)).copied().filter(|&next| next != DEAD)
+        self.next[usize::from(state)]
+            .get(usize::from(c))
+            .copied()
+            .filter(|&next| next != DEAD)
     }
 
     /// The offset at which `text` goes wrong, which is its length if it merely stops too soon.
@@ -174,7 +205,11 @@ pub struct Language {
 impl Language {
     pub fn new(automaton: Automaton) -> Result<Self, String> {
         let distinct_targets = |row: &[State; 128]| {
-            let mut targets: Vec<_> = row.iter().filter(|&&s| s != DEAD).map(|&s| usize::from(s)).collect();
+            let mut targets: Vec<_> = row
+                .iter()
+                .filter(|&&s| s != DEAD)
+                .map(|&s| usize::from(s))
+                .collect();
             targets.sort_unstable();
             targets.dedup();
             targets
@@ -187,7 +222,10 @@ impl Language {
             if endings.len() > 2 * MAX_STATES {
                 return Err(TOO_COMPLEX.into());
             }
-            let longer = targets.iter().map(|row| row.iter().any(|&s| current[s])).collect();
+            let longer = targets
+                .iter()
+                .map(|row| row.iter().any(|&s| current[s]))
+                .collect();
             seen.insert(current.clone(), endings.len());
             endings.push(std::mem::replace(&mut current, longer));
         }
@@ -196,7 +234,12 @@ impl Language {
         if !endings.iter().any(|states| states[0]) || letters.is_empty() {
             return Err("no string of printable characters fits this".into());
         }
-        Ok(Self { automaton, letters, endings, cycle: seen[&current] })
+        Ok(Self {
+            automaton,
+            letters,
+            endings,
+            cycle: seen[&current],
+        })
     }
 
     /// Whether exactly `length` more characters can lead from `state` to acceptance.
@@ -214,7 +257,14 @@ impl Language {
         let possible = |length: &usize| self.can_end(0, *length);
         let shortest = (0..self.endings.len()).find(possible).unwrap_or(0);
         let longest = (0..self.endings.len()).rfind(possible).unwrap_or(0);
-        Interval::new(shortest as i128, if longest >= self.cycle { INFINITY } else { longest as i128 })
+        Interval::new(
+            shortest as i128,
+            if longest >= self.cycle {
+                INFINITY
+            } else {
+                longest as i128
+            },
+        )
     }
 
     /// Such a string takes the rest of its line.

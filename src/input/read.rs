@@ -36,14 +36,30 @@ pub struct Reading<'a> {
 
 /// Fills `data`, which must be empty.
 pub fn read<'a>(model: &'a Model, input: &[u8], data: Data, trace: bool) -> Reading<'a> {
-    let offsets = if trace { vec![Vec::new(); model.vars.len()] } else { Vec::new() };
+    let offsets = if trace {
+        vec![Vec::new(); model.vars.len()]
+    } else {
+        Vec::new()
+    };
     let rows = Rows::default();
-    let mut reader = Reader { model, input, at: 0, line_start: 0, data, rows, offsets };
+    let mut reader = Reader {
+        model,
+        input,
+        at: 0,
+        line_start: 0,
+        data,
+        rows,
+        offsets,
+    };
     let mut stop = reader.nodes(&model.body).err();
     if stop.is_none() && reader.at < input.len() {
         stop = Some(reader.stop(Wanted::FileEnd));
     }
-    Reading { data: reader.data, stop, offsets: reader.offsets }
+    Reading {
+        data: reader.data,
+        stop,
+        offsets: reader.offsets,
+    }
 }
 
 struct Reader<'a, 'i> {
@@ -60,11 +76,18 @@ type Step<'a> = Result<(), Stop<'a>>;
 
 impl<'a, 'i> Reader<'a, 'i> {
     fn place(&self) -> Place<'_> {
-        Place { model: self.model, data: &self.data, rows: &self.rows }
+        Place {
+            model: self.model,
+            data: &self.data,
+            rows: &self.rows,
+        }
     }
 
     fn stop(&self, wanted: Wanted<'a>) -> Stop<'a> {
-        Stop { offset: self.at, wanted }
+        Stop {
+            offset: self.at,
+            wanted,
+        }
     }
 
     fn nodes(&mut self, nodes: &'a [Node]) -> Step<'a> {
@@ -78,7 +101,9 @@ impl<'a, 'i> Reader<'a, 'i> {
                     }
                     self.at += 1;
                 }
-                Node::Literal(text) => self.word(text).ok_or_else(|| self.stop(Wanted::Literal(text)))?,
+                Node::Literal(text) => self
+                    .word(text)
+                    .ok_or_else(|| self.stop(Wanted::Literal(text)))?,
                 Node::Value(var) => self.value(*var)?,
                 Node::Echo(known) => self.echo(known)?,
                 Node::Loop(scope, body) if self.model.scopes[*scope].end == End::Count => {
@@ -95,7 +120,11 @@ impl<'a, 'i> Reader<'a, 'i> {
     #[inline]
     fn rest(&self) -> Option<&'i [u8]> {
         let rest = &self.input[self.at..];
-        if self.at == self.line_start { Some(rest) } else { rest.strip_prefix(b" ") }
+        if self.at == self.line_start {
+            Some(rest)
+        } else {
+            rest.strip_prefix(b" ")
+        }
     }
 
     #[inline]
@@ -145,9 +174,15 @@ impl<'a, 'i> Reader<'a, 'i> {
         if let Ok(text) = self.place().text(known).map(<[u8]>::to_vec) {
             return self.word(&text).ok_or(failure);
         }
-        let places = known.vars().first().map_or(0, |&var| self.model.vars[var].places());
+        let places = known
+            .vars()
+            .first()
+            .map_or(0, |&var| self.model.vars[var].places());
         let rest = self.rest().ok_or(failure)?;
-        let (_, len) = read_number(rest, places).ok().filter(|&(found, _)| found == value).ok_or(failure)?;
+        let (_, len) = read_number(rest, places)
+            .ok()
+            .filter(|&(found, _)| found == value)
+            .ok_or(failure)?;
         self.take(rest, len);
         Ok(())
     }
@@ -156,7 +191,9 @@ impl<'a, 'i> Reader<'a, 'i> {
         let expr = &self.model.scopes[scope].count;
         let stated = self.place().value(expr).ok();
         let room = MAX_CELLS.saturating_sub(self.data.extents[scope].len);
-        let count = stated.and_then(|count| usize::try_from(count).ok()).filter(|&count| count <= room);
+        let count = stated
+            .and_then(|count| usize::try_from(count).ok())
+            .filter(|&count| count <= room);
         let count = count.ok_or(self.stop(Wanted::Count(stated)))?;
         let left = self.input.len() - self.at;
         // Rows may be empty, so running out of bytes would not stop a count that breaks its bounds.
@@ -167,8 +204,9 @@ impl<'a, 'i> Reader<'a, 'i> {
             self.data.columns[var].reserve(count.min(left));
         }
         self.data.extents[scope].open(0);
-        let plain =
-            (count >= LONG_RUN && self.offsets.is_empty()).then(|| self.model.plain_row(body)).flatten();
+        let plain = (count >= LONG_RUN && self.offsets.is_empty())
+            .then(|| self.model.plain_row(body))
+            .flatten();
         let mut left = count;
         while left > 0 {
             self.next_row(scope);
@@ -194,13 +232,16 @@ impl<'a, 'i> Reader<'a, 'i> {
                     return false;
                 }
                 at += usize::from(spaced);
-                let Some((value, len)) = short_integer(&input[at..]) else { return false };
+                let Some((value, len)) = short_integer(&input[at..]) else {
+                    return false;
+                };
                 self.data.columns[var].push(value.into());
                 at += len;
                 true
             });
             if !whole || (is_line && input.get(at) != Some(&b'\n')) {
-                vars.iter().for_each(|&var| self.data.columns[var].truncate(first + row));
+                vars.iter()
+                    .for_each(|&var| self.data.columns[var].truncate(first + row));
                 return row;
             }
             self.at = at + usize::from(is_line);
@@ -220,7 +261,11 @@ impl<'a, 'i> Reader<'a, 'i> {
         let end = loop {
             let (start, rest) = (self.at, &self.input[self.at..]);
             match &scope.end {
-                End::Line(line) if rest.strip_prefix(&line[..]).is_some_and(|r| r.starts_with(b"\n")) => {
+                End::Line(line)
+                    if rest
+                        .strip_prefix(&line[..])
+                        .is_some_and(|r| r.starts_with(b"\n")) =>
+                {
                     self.at += line.len() + 1;
                     break start;
                 }
@@ -248,7 +293,9 @@ impl<'a, 'i> Reader<'a, 'i> {
         let (start, row) = (self.at, self.data.columns[choice].len());
         let mut furthest = None;
         for branch in 0..branches.len() {
-            let Err(stop) = self.branch(choice, branches, branch) else { return Ok(()) };
+            let Err(stop) = self.branch(choice, branches, branch) else {
+                return Ok(());
+            };
             if stop.offset > furthest.map_or(start, |(offset, _)| offset) {
                 furthest = Some((stop.offset, branch));
             }
@@ -272,7 +319,10 @@ impl Stop<'_> {
     pub fn explain(self, model: &Model, data: &Data, input: &[u8]) -> String {
         let line_start = self.offset == 0 || input[self.offset - 1] == b'\n';
         let rest = &input[self.offset..];
-        let item = rest.strip_prefix(b" ").filter(|_| !line_start).unwrap_or(rest);
+        let item = rest
+            .strip_prefix(b" ")
+            .filter(|_| !line_start)
+            .unwrap_or(rest);
         let token = &item[..item.iter().take_while(|c| !ends_token(Some(c))).count()];
         let found = match (rest, item) {
             ([], _) => "the end of the file".to_owned(),
@@ -286,7 +336,10 @@ impl Stop<'_> {
         let wanted = match self.wanted {
             Wanted::Value(var, row) => {
                 let name = super::check::cell_name(model, data, (var, row));
-                match (&model.vars[var].kind, read_number(token, model.vars[var].places())) {
+                match (
+                    &model.vars[var].kind,
+                    read_number(token, model.vars[var].places()),
+                ) {
                     (Kind::Number(_), Err(why)) if !token.is_empty() => {
                         return format!("{name} = {found} {why}");
                     }
@@ -301,7 +354,10 @@ impl Stop<'_> {
             Wanted::Literal([]) => "a blank line".to_owned(),
             Wanted::Literal(text) => excerpt(text),
             Wanted::Branch(branches) => {
-                let mut starts: Vec<_> = branches.iter().map(|branch| opening(model, branch)).collect();
+                let mut starts: Vec<_> = branches
+                    .iter()
+                    .map(|branch| opening(model, branch))
+                    .collect();
                 starts.dedup();
                 format!("a line that starts with {}", starts.join(" or "))
             }
@@ -310,10 +366,14 @@ impl Stop<'_> {
             }
             Wanted::LineEnd if line_start => "a blank line".to_owned(),
             Wanted::LineEnd => "the end of the line".to_owned(),
-            Wanted::LastLine(_) if !rest.is_empty() => return "the final newline is missing".into(),
+            Wanted::LastLine(_) if !rest.is_empty() => {
+                return "the final newline is missing".into();
+            }
             Wanted::LastLine(line) => format!("the closing line {}", excerpt(line)),
             Wanted::FileEnd => "the end of the file".to_owned(),
-            Wanted::Count(Some(count)) => return format!("the layout cannot repeat anything {count} times"),
+            Wanted::Count(Some(count)) => {
+                return format!("the layout cannot repeat anything {count} times");
+            }
             Wanted::Count(None) => return "a count here overflows or divides by zero".into(),
         };
         format!("expected {wanted}, found {found}")
@@ -322,7 +382,9 @@ impl Stop<'_> {
 
 fn opening(model: &Model, node: &Node) -> String {
     match node {
-        Node::Line(items) | Node::Loop(_, items) | Node::OneOf(_, items) => opening(model, &items[0]),
+        Node::Line(items) | Node::Loop(_, items) | Node::OneOf(_, items) => {
+            opening(model, &items[0])
+        }
         Node::Literal(text) => excerpt(text),
         Node::Value(var) | Node::Echo(Expr::Var(var)) => model.vars[*var].name.clone(),
         Node::Echo(_) => "the index".to_owned(),

@@ -11,7 +11,12 @@ use super::numeral::write_number;
 pub fn write(model: &Model, data: &Data) -> Vec<u8> {
     let cells: usize = data.columns.iter().map(|column| column.len()).sum();
     let out = Vec::with_capacity(12 * cells + 16);
-    let mut writer = Writer { model, data, rows: Rows::default(), out };
+    let mut writer = Writer {
+        model,
+        data,
+        rows: Rows::default(),
+        out,
+    };
     writer.nodes(&model.body);
     writer.out
 }
@@ -26,7 +31,11 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn place(&self) -> Place<'_> {
-        Place { model: self.model, data: self.data, rows: &self.rows }
+        Place {
+            model: self.model,
+            data: self.data,
+            rows: &self.rows,
+        }
     }
 
     fn nodes(&mut self, nodes: &[Node]) {
@@ -35,7 +44,8 @@ impl Writer<'_> {
                 Node::Line(items) => {
                     let start = self.out.len();
                     self.nodes(items);
-                    self.out.truncate(start.max(self.out.len().saturating_sub(1)));
+                    self.out
+                        .truncate(start.max(self.out.len().saturating_sub(1)));
                     self.out.push(b'\n');
                 }
                 Node::Literal(text) => {
@@ -72,13 +82,20 @@ impl Writer<'_> {
     /// The fast path, for rows of integers that fit 64 bits.
     fn plain_rows(&mut self, rows: Range<usize>, body: &[Node]) -> Option<()> {
         let (vars, is_line) = self.model.plain_row(body)?;
-        let columns: Vec<_> =
-            vars.iter().map(|&var| self.data.columns[var].plain(rows.clone())).collect::<Option<_>>()?;
+        let columns: Vec<_> = vars
+            .iter()
+            .map(|&var| self.data.columns[var].plain(rows.clone()))
+            .collect::<Option<_>>()?;
         let mut digits = itoa::Buffer::new();
         for row in 0..rows.len() {
             for (index, column) in columns.iter().enumerate() {
-                self.out.extend_from_slice(digits.format(column[row]).as_bytes());
-                self.out.push(if is_line && index + 1 == columns.len() { b'\n' } else { b' ' });
+                self.out
+                    .extend_from_slice(digits.format(column[row]).as_bytes());
+                self.out.push(if is_line && index + 1 == columns.len() {
+                    b'\n'
+                } else {
+                    b' '
+                });
             }
         }
         Some(())
@@ -88,7 +105,8 @@ impl Writer<'_> {
         let (var, column) = (&self.model.vars[id], &self.data.columns[id]);
         let row = self.rows[var.scope] as usize;
         if var.is_text() {
-            self.out.extend_from_slice(column.text(row).unwrap_or_default());
+            self.out
+                .extend_from_slice(column.text(row).unwrap_or_default());
         } else {
             write_number(&mut self.out, column.get(row).unwrap_or(0), var.places());
         }

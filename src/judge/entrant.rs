@@ -59,16 +59,32 @@ impl Entrant {
     }
 
     pub fn labelled(submission: &Labelled) -> Self {
-        let Labelled { name, path, language, entry, .. } = submission.clone();
-        Self::new(name, Origin::Path { path, language, entry, trusted: true })
+        let Labelled {
+            name,
+            path,
+            language,
+            entry,
+            ..
+        } = submission.clone();
+        Self::new(
+            name,
+            Origin::Path {
+                path,
+                language,
+                entry,
+                trusted: true,
+            },
+        )
     }
 
     /// Its path within the problem's folder, if it has one there.
     pub fn file_name(&self, problem: &Problem) -> String {
         match &self.origin {
-            Origin::Path { path, .. } => {
-                path.strip_prefix(&problem.folder).unwrap_or(path).display().to_string()
-            }
+            Origin::Path { path, .. } => path
+                .strip_prefix(&problem.folder)
+                .unwrap_or(path)
+                .display()
+                .to_string(),
             _ => self.name.clone(),
         }
     }
@@ -77,7 +93,12 @@ impl Entrant {
         let source = match &self.origin {
             Origin::Stray(reason) => return Err(Error::usage(reason)),
             Origin::Source(source) => source.clone(),
-            Origin::Path { path, language, entry, trusted } => {
+            Origin::Path {
+                path,
+                language,
+                entry,
+                trusted,
+            } => {
                 let (language, entry) = (language.as_deref(), entry.as_deref());
                 jury.solution(
                     path,
@@ -94,7 +115,10 @@ impl Entrant {
         let id = source.language.family();
         match &jury.problem.languages {
             Some(allowed)
-                if id != EXECUTABLE && !allowed.iter().any(|it| it == id || *it == source.language.id) =>
+                if id != EXECUTABLE
+                    && !allowed
+                        .iter()
+                        .any(|it| it == id || *it == source.language.id) =>
             {
                 Err(Error::usage(format!(
                     "{} is in {}, and the problem takes only {}",
@@ -109,24 +133,47 @@ impl Entrant {
 }
 
 /// Each file is a submission, and so is each entry of a folder, unless folders are taken `whole`.
-pub fn entrants(host: &Host, paths: &[PathBuf], language: Option<&str>, whole: bool) -> Result<Vec<Entrant>> {
+pub fn entrants(
+    host: &Host,
+    paths: &[PathBuf],
+    language: Option<&str>,
+    whole: bool,
+) -> Result<Vec<Entrant>> {
     let (mut entrants, mut real_paths) = (Vec::new(), HashSet::new());
     for path in paths {
         host.sandbox.keep_secret(path);
         if whole || !path.is_dir() {
-            entrants.push(Entrant::handed_in(path.to_string_lossy().into(), path, language));
+            entrants.push(Entrant::handed_in(
+                path.to_string_lossy().into(),
+                path,
+                language,
+            ));
             real_paths.extend(path.canonicalize());
             // The folder that holds a named file may be its author's own.
-            real_paths.extend(path.canonicalize().ok().and_then(|real| Some(real.parent()?.to_owned())));
+            real_paths.extend(
+                path.canonicalize()
+                    .ok()
+                    .and_then(|real| Some(real.parent()?.to_owned())),
+            );
             continue;
         }
         let class = path.canonicalize().reading(path)?;
         let members = entries(path)?;
-        if !members.iter().any(|member| is_program(member, &host.languages)) {
-            return Err(Error::usage(format!("{} holds no submissions", path.display())));
+        if !members
+            .iter()
+            .any(|member| is_program(member, &host.languages))
+        {
+            return Err(Error::usage(format!(
+                "{} holds no submissions",
+                path.display()
+            )));
         }
         for member in members {
-            let name = if paths.len() == 1 { member.strip_prefix(path).unwrap_or(&member) } else { &member };
+            let name = if paths.len() == 1 {
+                member.strip_prefix(path).unwrap_or(&member)
+            } else {
+                &member
+            };
             let name = name.to_string_lossy().into_owned();
             real_paths.insert(class.join(member.file_name().unwrap_or_default()));
             entrants.push(match why_stray(host, &member) {
@@ -136,7 +183,9 @@ pub fn entrants(host: &Host, paths: &[PathBuf], language: Option<&str>, whole: b
         }
     }
     let entries = Arc::new(real_paths);
-    entrants.iter_mut().for_each(|entrant| entrant.entries = Arc::clone(&entries));
+    entrants
+        .iter_mut()
+        .for_each(|entrant| entrant.entries = Arc::clone(&entries));
     Ok(entrants)
 }
 
@@ -148,7 +197,10 @@ fn why_stray(host: &Host, member: &Path) -> Option<&'static str> {
         Some("a symbolic link, which is not followed in a class")
     } else if is_program(member, &host.languages) {
         None
-    } else if ["zip", "7z", "gz", "tar"].iter().any(|archive| extension == *archive) {
+    } else if ["zip", "7z", "gz", "tar"]
+        .iter()
+        .any(|archive| extension == *archive)
+    {
         Some("an archive; unpack it into a folder")
     } else {
         Some("not a program in a known language (--languages adds others)")

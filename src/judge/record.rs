@@ -80,7 +80,10 @@ pub struct ShownLimits {
 
 impl From<Limits> for ShownLimits {
     fn from(limits: Limits) -> Self {
-        Self { time_ms: limits.time.as_millis() as u64, memory_kib: limits.memory.as_kib() }
+        Self {
+            time_ms: limits.time.as_millis() as u64,
+            memory_kib: limits.memory.as_kib(),
+        }
     }
 }
 
@@ -124,12 +127,16 @@ impl TestResult {
 
 impl SubmissionResult {
     pub fn passed(&self) -> usize {
-        self.tests.iter().filter(|test| test.verdict == Some(Verdict::Ac)).count()
+        self.tests
+            .iter()
+            .filter(|test| test.verdict == Some(Verdict::Ac))
+            .count()
     }
 
     /// The score, if it may stand as a grade.
     pub fn grade(&self) -> Option<f64> {
-        self.score.filter(|_| self.verdict.is_some_and(|verdict| verdict != Verdict::Je))
+        self.score
+            .filter(|_| self.verdict.is_some_and(|verdict| verdict != Verdict::Je))
     }
 
     /// Records that the judge failed, which leaves the submission without a score.
@@ -144,7 +151,10 @@ impl SubmissionResult {
     }
 
     /// Each test's verdict and award, with every test that is `open` taken as accepted.
-    pub fn outcomes(&self, open: impl Fn(&TestResult) -> bool) -> Vec<Option<(Verdict, Option<Score>)>> {
+    pub fn outcomes(
+        &self,
+        open: impl Fn(&TestResult) -> bool,
+    ) -> Vec<Option<(Verdict, Option<Score>)>> {
         let outcome = |test: &TestResult| match open(test) {
             true => Some((Verdict::Ac, None)),
             false => test.verdict.map(|verdict| (verdict, test.award)),
@@ -157,17 +167,27 @@ impl SubmissionResult {
     }
 
     pub fn slowest_ms(&self) -> f64 {
-        self.tests.iter().map(|test| test.cpu_ms).fold(0.0, f64::max)
+        self.tests
+            .iter()
+            .map(|test| test.cpu_ms)
+            .fold(0.0, f64::max)
     }
 
     pub fn peak_kib(&self) -> u64 {
-        self.tests.iter().map(|test| test.memory_kib).max().unwrap_or(0)
+        self.tests
+            .iter()
+            .map(|test| test.memory_kib)
+            .max()
+            .unwrap_or(0)
     }
 
     /// Works out verdict, message and score from the tests. A test that was not run earns nothing, and
     /// leaves the verdict open unless an earlier one failed.
     pub fn conclude(&mut self, scoring: &Scoring) {
-        let deciding = self.tests.iter().find(|test| test.verdict != Some(Verdict::Ac));
+        let deciding = self
+            .tests
+            .iter()
+            .find(|test| test.verdict != Some(Verdict::Ac));
         (self.verdict, self.skipped, self.message) = match deciding {
             Some(test) => (test.verdict, test.skipped.clone(), test.message.clone()),
             None => (Some(Verdict::Ac), None, String::new()),
@@ -176,11 +196,14 @@ impl SubmissionResult {
             Ok(tally) => tally,
             Err(fault) => return self.fail(fault),
         };
-        (self.score, self.max_score, self.groups) = (Some(tally.score), tally.max_score, tally.groups);
+        (self.score, self.max_score, self.groups) =
+            (Some(tally.score), tally.max_score, tally.groups);
         // A test on which the judge failed might have been passed.
         let is_unknown = |test: &TestResult| test.verdict == Some(Verdict::Je);
         if self.tests.iter().any(is_unknown) {
-            let at_best = scoring.tally(&self.outcomes(is_unknown)).map(|tally| tally.score);
+            let at_best = scoring
+                .tally(&self.outcomes(is_unknown))
+                .map(|tally| tally.score);
             if self.verdict == Some(Verdict::Je) || at_best != Ok(tally.score) {
                 self.withhold_score();
             }
@@ -188,7 +211,12 @@ impl SubmissionResult {
     }
 
     pub fn exit(&self) -> Exit {
-        let mut verdicts = self.tests.iter().map(|test| test.verdict).chain([self.verdict]).flatten();
+        let mut verdicts = self
+            .tests
+            .iter()
+            .map(|test| test.verdict)
+            .chain([self.verdict])
+            .flatten();
         match verdicts.clone().max() {
             Some(Verdict::Je) => Exit::Judge,
             _ if self.unrunnable => Exit::Usage,
@@ -200,7 +228,14 @@ impl SubmissionResult {
 
 impl Grading {
     pub fn exit(&self) -> Exit {
-        let least = if self.incomplete { Exit::Interrupted } else { Exit::Success };
-        self.results.iter().map(SubmissionResult::exit).fold(least, Exit::max)
+        let least = if self.incomplete {
+            Exit::Interrupted
+        } else {
+            Exit::Success
+        };
+        self.results
+            .iter()
+            .map(SubmissionResult::exit)
+            .fold(least, Exit::max)
     }
 }

@@ -42,7 +42,8 @@ struct Progress {
 
 pub fn grade(judge: &Judge, suite: &Suite, entrants: &[Entrant], shard: Option<Shard>) -> Grading {
     let (tests, events) = (&suite.tests, &judge.jury.host.events);
-    let owned = |entrant, test| shard.is_none_or(|shard| shard.owns_run(entrants.len(), entrant, test));
+    let owned =
+        |entrant, test| shard.is_none_or(|shard| shard.owns_run(entrants.len(), entrant, test));
     let fresh = |_| Progress {
         built: OnceLock::new(),
         done: Mutex::default(),
@@ -52,14 +53,22 @@ pub fn grade(judge: &Judge, suite: &Suite, entrants: &[Entrant], shard: Option<S
     let progress: Vec<Progress> = entrants.iter().map(fresh).collect();
     let built = |index: usize| {
         progress[index].built.get_or_init(|| {
-            build(judge, suite, &entrants[index], (0..tests.len()).any(|test| owned(index, test)))
+            build(
+                judge,
+                suite,
+                &entrants[index],
+                (0..tests.len()).any(|test| owned(index, test)),
+            )
         })
     };
 
     // Each submission's slot starts by building a later one, so that workers seldom wait for a compiler.
     let ahead = rayon::current_num_threads().min(entrants.len());
     let slot = tests.len() + 1;
-    events.stage(format!("{}: grading", judge.jury.problem.id), entrants.len() * tests.len());
+    events.stage(
+        format!("{}: grading", judge.jury.problem.id),
+        entrants.len() * tests.len(),
+    );
     each_in_order(ahead + entrants.len() * slot, |step| {
         let Some(step) = step.checked_sub(ahead) else {
             built(step);
@@ -86,16 +95,33 @@ pub fn grade(judge: &Judge, suite: &Suite, entrants: &[Entrant], shard: Option<S
                     .is_none()
             })
         {
-            let doubt = Timeout { state, scoring: &suite.scoring, test };
+            let doubt = Timeout {
+                state,
+                scoring: &suite.scoring,
+                test,
+            };
             if let Ok(judged) = judge.test(contestant, &contestant.limits, &tests[test], &doubt) {
                 if entrants[index].stop_at.contains(&judged.verdict) {
                     state.cutoff.fetch_min(test, Relaxed);
                 }
-                let holds =
-                    |text: &&String| judged.judge_message.contains(*text) || judged.message.contains(*text);
-                let found = entrants[index].sought.iter().filter(holds).cloned().collect();
-                let record = TestResult { found, ..judged.record(&tests[test]) };
-                state.done.lock().unwrap_or_else(PoisonError::into_inner).push((test, record));
+                let holds = |text: &&String| {
+                    judged.judge_message.contains(*text) || judged.message.contains(*text)
+                };
+                let found = entrants[index]
+                    .sought
+                    .iter()
+                    .filter(holds)
+                    .cloned()
+                    .collect();
+                let record = TestResult {
+                    found,
+                    ..judged.record(&tests[test])
+                };
+                state
+                    .done
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .push((test, record));
             }
         }
         events.step();
@@ -119,32 +145,53 @@ pub fn grade(judge: &Judge, suite: &Suite, entrants: &[Entrant], shard: Option<S
                 () if test > cutoff => format!("stopped after {}", tests[cutoff].name),
                 () => INTERRUPTED.into(),
             };
-            let mut done = state.done.into_inner().unwrap_or_else(PoisonError::into_inner);
+            let mut done = state
+                .done
+                .into_inner()
+                .unwrap_or_else(PoisonError::into_inner);
             done.sort_by_key(|(test, _)| *test);
             // Tests past the cutoff that happened to finish are dropped, so the report is the same at any -j.
-            let mut done = done.into_iter().take_while(|(test, _)| *test <= cutoff).peekable();
-            let unrun =
-                |test: usize| TestResult { skipped: Some(skip(test)), ..TestResult::of(&tests[test]) };
+            let mut done = done
+                .into_iter()
+                .take_while(|(test, _)| *test <= cutoff)
+                .peekable();
+            let unrun = |test: usize| TestResult {
+                skipped: Some(skip(test)),
+                ..TestResult::of(&tests[test])
+            };
             result.tests = (0..tests.len())
-                .map(|test| done.next_if(|it| it.0 == test).map_or_else(|| unrun(test), |it| it.1))
+                .map(|test| {
+                    done.next_if(|it| it.0 == test)
+                        .map_or_else(|| unrun(test), |it| it.1)
+                })
                 .collect();
             if entrants[index].only_for_score {
                 leave_out_settled(&mut result.tests, suite);
             }
             result.conclude(&suite.scoring);
         }
-        result.hints.retain(|_| result.verdict.is_some_and(|verdict| verdict != Verdict::Ac));
+        result
+            .hints
+            .retain(|_| result.verdict.is_some_and(|verdict| verdict != Verdict::Ac));
         result.hints.extend(encoding_hint(judge, suite, &result));
         result
     };
     let results = progress.into_iter().enumerate().map(conclude).collect();
-    Grading { incomplete: interrupted(), shard, scoring: shard.map(|_| suite.scoring.clone()), results }
+    Grading {
+        incomplete: interrupted(),
+        shard,
+        scoring: shard.map(|_| suite.scoring.clone()),
+        results,
+    }
 }
 
 /// An earlier test whose failure has cost all that `test` could earn.
 fn settled_by(done: &[(usize, TestResult)], scoring: &Scoring, test: usize) -> Option<usize> {
     let settles = |(earlier, result): &&(usize, TestResult)| {
-        *earlier < test && result.failed() && result.award.is_none() && scoring.overshadows(*earlier, test)
+        *earlier < test
+            && result.failed()
+            && result.award.is_none()
+            && scoring.overshadows(*earlier, test)
     };
     done.iter().find(settles).map(|(earlier, _)| *earlier)
 }
@@ -155,7 +202,10 @@ fn leave_out_settled(results: &mut [TestResult], suite: &Suite) {
     for (index, result) in results.iter_mut().enumerate() {
         if let Some(earlier) = settled_by(&failures, &suite.scoring, index) {
             let skipped = Some(format!("stopped after {}", suite.tests[earlier].name));
-            *result = TestResult { skipped, ..TestResult::of(&suite.tests[index]) };
+            *result = TestResult {
+                skipped,
+                ..TestResult::of(&suite.tests[index])
+            };
         } else if result.failed() {
             failures.push((index, result.clone()));
         }
@@ -169,11 +219,22 @@ fn encoding_hint(judge: &Judge, suite: &Suite, result: &SubmissionResult) -> Opt
     if judge.jury.problem.has_foreign_spec && result.first_failure().is_some() {
         return Some(judge.jury.encoding().hint("the spec"));
     }
-    let failed = suite.tests.iter().zip(&result.tests).filter(|(_, result)| result.failed());
+    let failed = suite
+        .tests
+        .iter()
+        .zip(&result.tests)
+        .filter(|(_, result)| result.failed());
     failed.take(LOOKED_AT).find_map(|(test, _)| {
         let files = [("input", &test.input), ("answer", &test.answer)];
-        let (part, _) = files.into_iter().find(|(_, blob)| transcode::is_utf8(blob).is_ok_and(|is| !is))?;
-        Some(judge.jury.encoding().hint(&format!("the {part} of test {}", test.name)))
+        let (part, _) = files
+            .into_iter()
+            .find(|(_, blob)| transcode::is_utf8(blob).is_ok_and(|is| !is))?;
+        Some(
+            judge
+                .jury
+                .encoding()
+                .hint(&format!("the {part} of test {}", test.name)),
+        )
     })
 }
 
@@ -185,19 +246,32 @@ struct Timeout<'a> {
 
 impl Doubt for Timeout<'_> {
     fn matters(&self) -> bool {
-        let timeouts = self.state.timeouts.lock().unwrap_or_else(PoisonError::into_inner);
-        let telling = timeouts
-            .iter()
-            .filter(|&&earlier| earlier < self.test && self.scoring.overshadows(earlier, self.test));
+        let timeouts = self
+            .state
+            .timeouts
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let telling = timeouts.iter().filter(|&&earlier| {
+            earlier < self.test && self.scoring.overshadows(earlier, self.test)
+        });
         self.test < self.state.cutoff.load(Relaxed) && telling.count() < CONFIRMATIONS
     }
 
     fn confirmed(&self) {
-        self.state.timeouts.lock().unwrap_or_else(PoisonError::into_inner).push(self.test);
+        self.state
+            .timeouts
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(self.test);
     }
 }
 
-fn unjudged(problem: &Problem, limits: Limits, isolation: Isolation, entrant: &Entrant) -> SubmissionResult {
+fn unjudged(
+    problem: &Problem,
+    limits: Limits,
+    isolation: Isolation,
+    entrant: &Entrant,
+) -> SubmissionResult {
     SubmissionResult {
         problem: problem.id.clone(),
         title: problem.title.clone(),
@@ -223,7 +297,12 @@ fn unjudged(problem: &Problem, limits: Limits, isolation: Isolation, entrant: &E
 }
 
 fn blank(judge: &Judge, suite: &Suite, entrant: &Entrant) -> SubmissionResult {
-    let isolation = judge.jury.host.sandbox.isolation().unwrap_or(Isolation::Off);
+    let isolation = judge
+        .jury
+        .host
+        .sandbox
+        .isolation()
+        .unwrap_or(Isolation::Off);
     let mut result = SubmissionResult {
         suite_hash: judge.suite_hash(suite),
         ..unjudged(judge.jury.problem, judge.limits, isolation, entrant)
@@ -247,7 +326,10 @@ pub fn grade_nothing(
         score: None,
         ..unjudged(problem, problem.limits, isolation, entrant)
     };
-    Grading { results: entrants.iter().map(fail).collect(), ..Grading::default() }
+    Grading {
+        results: entrants.iter().map(fail).collect(),
+        ..Grading::default()
+    }
 }
 
 fn build(
@@ -259,13 +341,19 @@ fn build(
     let mut result = blank(judge, suite, entrant);
     let built = entrant.source(judge.jury).and_then(|source| {
         let limits = judge.limits_for(&source);
-        result.file = source.path.as_deref().map(|path| path.to_string_lossy().into()).unwrap_or_default();
-        result.hints.extend(
-            source
-                .has_foreign_text
-                .then(|| judge.jury.encoding().hint(&format!("the source of {}", entrant.name))),
-        );
-        (result.language, result.language_name) = (source.language.id.clone(), source.language.name.clone());
+        result.file = source
+            .path
+            .as_deref()
+            .map(|path| path.to_string_lossy().into())
+            .unwrap_or_default();
+        result.hints.extend(source.has_foreign_text.then(|| {
+            judge
+                .jury
+                .encoding()
+                .hint(&format!("the source of {}", entrant.name))
+        }));
+        (result.language, result.language_name) =
+            (source.language.id.clone(), source.language.name.clone());
         result.base_limits = (limits != judge.limits).then_some(result.limits);
         (result.limits, result.submission_hash) = (limits.into(), source.hash().to_string());
         wanted.then(|| judge.build(&source)).transpose()
@@ -281,7 +369,8 @@ fn build(
         Ok(None) => result.skipped = Some(ELSEWHERE.into()),
         Err(error) if error.exit == Exit::Judge => result.fail(error.message),
         Err(error) => {
-            result.unrunnable = !error.is_interrupt() && !matches!(entrant.origin, Origin::Stray(_));
+            result.unrunnable =
+                !error.is_interrupt() && !matches!(entrant.origin, Origin::Stray(_));
             result.skipped = Some(error.message);
             if result.unrunnable {
                 result.withhold_score();

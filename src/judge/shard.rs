@@ -21,7 +21,11 @@ impl Shard {
 
     /// A large class is split by submission, so that each is compiled once; a few submissions by test.
     pub fn owns_run(self, submissions: usize, submission: usize, test: usize) -> bool {
-        self.owns(if submissions >= self.count.saturating_mul(8) { submission } else { submission + test })
+        self.owns(if submissions >= self.count.saturating_mul(8) {
+            submission
+        } else {
+            submission + test
+        })
     }
 }
 
@@ -29,8 +33,9 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let numbers =
-            text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+        let numbers = text
+            .split_once('/')
+            .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
         match numbers {
             Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
             _ => Err("write it as I/N with I from 1 to N, such as 2/3".into()),
@@ -46,14 +51,23 @@ mod tests {
     fn every_run_has_one_owner_and_the_shares_are_even() {
         for (submissions, tests, count) in [(1, 100, 3), (5, 31, 4), (200, 7, 3)] {
             let mut shares = vec![0; count];
-            for (submission, test) in (0..submissions).flat_map(|s| (0..tests).map(move |t| (s, t))) {
-                let owns =
-                    |index: &usize| Shard { index: index + 1, count }.owns_run(submissions, submission, test);
+            for (submission, test) in (0..submissions).flat_map(|s| (0..tests).map(move |t| (s, t)))
+            {
+                let owns = |index: &usize| {
+                    Shard {
+                        index: index + 1,
+                        count,
+                    }
+                    .owns_run(submissions, submission, test)
+                };
                 let owners: Vec<usize> = (0..count).filter(owns).collect();
                 assert_eq!(owners.len(), 1);
                 shares[owners[0]] += 1;
             }
-            assert!(shares.iter().max().unwrap() - shares.iter().min().unwrap() <= 7, "{shares:?}");
+            assert!(
+                shares.iter().max().unwrap() - shares.iter().min().unwrap() <= 7,
+                "{shares:?}"
+            );
         }
     }
 }

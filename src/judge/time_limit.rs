@@ -18,12 +18,15 @@ const PROVISIONAL: Duration = Duration::from_secs(30);
 /// several sittings gets the same limit.
 pub fn derive_time_limit(jury: &Jury) -> Result<Limits> {
     let problem = jury.problem;
-    let Some(rule) = problem.time_rule else { return Ok(problem.limits) };
+    let Some(rule) = problem.time_rule else {
+        return Ok(problem.limits);
+    };
     let judge = Judge::new(jury, problem.limits.with_time(PROVISIONAL))?;
     let batches = batches(jury)?;
     let mut key = Hasher::default();
     // A run that a lower memory or output limit cut short says nothing about the time under the usual ones.
-    key.add("slowest run").add(problem.limits.memory.0.to_le_bytes());
+    key.add("slowest run")
+        .add(problem.limits.memory.0.to_le_bytes());
     for Batch { suite, entrants } in &batches {
         key.add(judge.suite_hash(suite));
         for entrant in entrants {
@@ -46,10 +49,14 @@ pub fn derive_time_limit(jury: &Jury) -> Result<Limits> {
         })?;
         std::fs::write(folder.join("milliseconds"), slowest.to_string()).writing(folder)
     })?;
-    let recorded =
-        std::fs::read_to_string(entry.path.join("milliseconds")).doing("read the derived time limit")?;
-    let slowest =
-        Duration::from_secs_f64(recorded.parse::<f64>().doing("read the derived time limit")? / 1000.0);
+    let recorded = std::fs::read_to_string(entry.path.join("milliseconds"))
+        .doing("read the derived time limit")?;
+    let slowest = Duration::from_secs_f64(
+        recorded
+            .parse::<f64>()
+            .doing("read the derived time limit")?
+            / 1000.0,
+    );
     let limit = rounded_up(slowest.mul_f64(rule.factor), rule.step);
     jury.host.events.warn(format!(
         "{} gives no time limit; using {}, from a slowest run of {} × {} (--time sets another)",
@@ -70,13 +77,30 @@ struct Batch {
 fn batches(jury: &Jury) -> Result<Vec<Batch>> {
     let all_tests = Suite::open(jury)?.tests;
     let mut by_tests: BTreeMap<&[usize], Vec<Entrant>> = BTreeMap::new();
-    for submission in jury.problem.submissions.iter().filter(|it| !it.timed_tests.is_empty()) {
-        let entrant = Entrant { stop_at: vec![Verdict::Tle], ..Entrant::labelled(submission) };
-        by_tests.entry(&submission.timed_tests).or_default().push(entrant);
+    for submission in jury
+        .problem
+        .submissions
+        .iter()
+        .filter(|it| !it.timed_tests.is_empty())
+    {
+        let entrant = Entrant {
+            stop_at: vec![Verdict::Tle],
+            ..Entrant::labelled(submission)
+        };
+        by_tests
+            .entry(&submission.timed_tests)
+            .or_default()
+            .push(entrant);
     }
     let batch = |(indices, entrants): (&[usize], _)| {
-        let tests = indices.iter().filter_map(|&index| all_tests.get(index).cloned()).collect();
-        Ok(Batch { suite: Suite::new(tests, Scoring::PassFail)?, entrants })
+        let tests = indices
+            .iter()
+            .filter_map(|&index| all_tests.get(index).cloned())
+            .collect();
+        Ok(Batch {
+            suite: Suite::new(tests, Scoring::PassFail)?,
+            entrants,
+        })
     };
     by_tests.into_iter().map(batch).collect()
 }
@@ -91,14 +115,23 @@ fn slowest_ms(judge: &Judge, batches: &[Batch]) -> Result<Option<f64>> {
         }
         for test in grading.results.iter().flat_map(|result| &result.tests) {
             match test.verdict {
-                Some(Verdict::Je) => return Err(Error::judge(format!("{}: {}", test.name, test.message))),
+                Some(Verdict::Je) => {
+                    return Err(Error::judge(format!("{}: {}", test.name, test.message)));
+                }
                 Some(Verdict::Tle) | None => {}
                 Some(_) => times.push(test.cpu_ms),
             }
         }
         // A broken toolchain would otherwise leave too low a limit in the cache.
-        if let Some(result) = grading.results.iter().find(|result| result.verdict == Some(Verdict::Je)) {
-            return Err(Error::judge(format!("{}: {}", result.submission, result.message)));
+        if let Some(result) = grading
+            .results
+            .iter()
+            .find(|result| result.verdict == Some(Verdict::Je))
+        {
+            return Err(Error::judge(format!(
+                "{}: {}",
+                result.submission, result.message
+            )));
         }
     }
     Ok(times.into_iter().reduce(f64::max))
@@ -114,10 +147,16 @@ mod tests {
 
     #[test]
     fn the_limit_is_the_least_positive_multiple_of_the_step() {
-        let rounded =
-            |ms, step| rounded_up(Duration::from_millis(ms), Duration::from_millis(step)).as_millis();
+        let rounded = |ms, step| {
+            rounded_up(Duration::from_millis(ms), Duration::from_millis(step)).as_millis()
+        };
         assert_eq!(
-            [rounded(0, 1000), rounded(1000, 1000), rounded(1001, 1000), rounded(620, 250)],
+            [
+                rounded(0, 1000),
+                rounded(1000, 1000),
+                rounded(1001, 1000),
+                rounded(620, 250)
+            ],
             [1000, 1000, 2000, 750]
         );
     }

@@ -57,14 +57,25 @@ impl<'a> Judge<'a> {
             Checker::Programs(programs) => tools.extend(programs),
         }
         for tool in tools {
-            rules.add(tool.source_hash.as_bytes()).add([tool.protocol as u8]);
+            rules
+                .add(tool.source_hash.as_bytes())
+                .add([tool.protocol as u8]);
         }
         let problem = jury.problem;
         if problem.interactor.is_some() && problem.checker_stated && !jury.checks_record() {
-            jury.host.events.warn("the checker is not used, since a Kattis interactor's word is final");
+            jury.host
+                .events
+                .warn("the checker is not used, since a Kattis interactor's word is final");
         }
-        rules.add(limits.output.0.to_le_bytes()).add(limits.processes.to_le_bytes());
-        Ok(Self { jury, limits, rules, cores: RwLock::new(()) })
+        rules
+            .add(limits.output.0.to_le_bytes())
+            .add(limits.processes.to_le_bytes());
+        Ok(Self {
+            jury,
+            limits,
+            rules,
+            cores: RwLock::new(()),
+        })
     }
 
     /// Equal for two gradings that have the same tests and judge them in the same way.
@@ -79,7 +90,10 @@ impl<'a> Judge<'a> {
     }
 
     pub fn limits_for(&self, source: &Source) -> Limits {
-        let allowance = source.language.allowance.filter(|_| self.jury.problem.allowances);
+        let allowance = source
+            .language
+            .allowance
+            .filter(|_| self.jury.problem.allowances);
         allowance.map_or(self.limits, |allowance| allowance.apply(self.limits))
     }
 
@@ -87,8 +101,16 @@ impl<'a> Judge<'a> {
     pub fn build(&self, source: &Source) -> Result<Result<Contestant, String>> {
         let built = self.alongside(|| self.jury.host.build(source))?;
         let shown = self.jury.problem.shows_submission;
-        let files = if shown { source.submitted_files() } else { source.working_files() };
-        Ok(built.map(|program| Contestant { program, limits: self.limits_for(source), files }))
+        let files = if shown {
+            source.submitted_files()
+        } else {
+            source.working_files()
+        };
+        Ok(built.map(|program| Contestant {
+            program,
+            limits: self.limits_for(source),
+            files,
+        }))
     }
 
     /// Judges a test. A busy machine makes a program slower and never faster, so a timeout is run again
@@ -108,7 +130,9 @@ impl<'a> Judge<'a> {
         let _alone = self.cores.write().unwrap_or_else(PoisonError::into_inner);
         if doubt.matters() {
             judged = self.attempt(contestant, limits, test)?;
-            if judged.verdict == Verdict::Tle && judged.run.as_ref().is_some_and(|run| run.stop.is_none()) {
+            if judged.verdict == Verdict::Tle
+                && judged.run.as_ref().is_some_and(|run| run.stop.is_none())
+            {
                 judged = self.attempt(contestant, limits, test)?;
             }
             if judged.verdict == Verdict::Tle {
@@ -124,10 +148,16 @@ impl<'a> Judge<'a> {
             Err(error) => (None, Some(Err(error))),
         };
         let program = &contestant.program;
-        let out_of_memory = run.as_ref().is_some_and(|run| program.ran_out_of_memory(&run.stderr));
-        let fault = run.as_ref().and_then(|run| verdict::fault(run, limits, out_of_memory));
+        let out_of_memory = run
+            .as_ref()
+            .is_some_and(|run| program.ran_out_of_memory(&run.stderr));
+        let fault = run
+            .as_ref()
+            .and_then(|run| verdict::fault(run, limits, out_of_memory));
         // A runtime that cannot start here fails like a program does, and that is not the contestant's fault.
-        let broken = fault.as_ref().and_then(|_| self.jury.host.prove(&program.language).err());
+        let broken = fault
+            .as_ref()
+            .and_then(|_| self.jury.host.prove(&program.language).err());
         let mut judged = match broken.map(Err).or(decision) {
             Some(Err(error)) if error.is_interrupt() => return Err(error),
             Some(Err(error)) => Judged::new((Verdict::Je, error.message.replace('\n', " "))),
@@ -138,8 +168,10 @@ impl<'a> Judge<'a> {
             Some(Ok(decision)) => decision.into(),
             None => Judged::new(fault.expect("only a fault leaves no decision")),
         };
-        if let Some(refusal) =
-            run.as_ref().and_then(|run| run.refused).filter(|_| judged.verdict != Verdict::Ac)
+        if let Some(refusal) = run
+            .as_ref()
+            .and_then(|run| run.refused)
+            .filter(|_| judged.verdict != Verdict::Ac)
         {
             judged.message += &format!("; the sandbox did not let it {refusal}");
         }
@@ -157,8 +189,15 @@ impl<'a> Judge<'a> {
         let command = contestant.program.command(limits, test.arguments.iter());
         let mut lease = jury.host.sandbox.lease()?;
         check::add_files(&mut lease, &contestant.files, test.files.as_deref())?;
-        let submitted = if jury.problem.shows_submission { &contestant.files[..] } else { &[] };
-        let case = Case { submitted, ..test.case() };
+        let submitted = if jury.problem.shows_submission {
+            &contestant.files[..]
+        } else {
+            &[]
+        };
+        let case = Case {
+            submitted,
+            ..test.case()
+        };
         let ended_well = |run: &Run| verdict::fault(run, limits, false).is_none();
         let Some(interactor) = jury.interactor()? else {
             let run = lease.run(&command, &test.input, limits)?;
@@ -172,7 +211,9 @@ impl<'a> Judge<'a> {
             Ok(decision) if !decision.is_accepted() && talk.decided_first => Some(talk.decision),
             Ok(_) if !ended_well(&talk.run) => None,
             // It tripped over the end of its input, after the program had already failed by itself.
-            Err(_) if !talk.decided_first && !talk.interactor_stopped && !ended_well(&talk.run) => None,
+            Err(_) if !talk.decided_first && !talk.interactor_stopped && !ended_well(&talk.run) => {
+                None
+            }
             Ok(decision) if decision.is_accepted() && jury.checks_record() => {
                 Some(jury.check_record(&case, &talk.record))
             }
@@ -196,30 +237,66 @@ impl Doubt for bool {
 }
 
 impl From<Decision> for Judged {
-    fn from(Decision { ruling, award, judge_message }: Decision) -> Self {
+    fn from(
+        Decision {
+            ruling,
+            award,
+            judge_message,
+        }: Decision,
+    ) -> Self {
         let (verdict, message, diff) = match ruling {
             Ruling::Accepted => (Verdict::Ac, String::new(), String::new()),
             Ruling::Wrong { message, diff } => (Verdict::Wa, message, diff),
         };
-        Self { verdict, message, diff, award, judge_message, run: None }
+        Self {
+            verdict,
+            message,
+            diff,
+            award,
+            judge_message,
+            run: None,
+        }
     }
 }
 
 impl Judged {
     fn new((verdict, message): (Verdict, String)) -> Self {
-        Self { verdict, message, diff: String::new(), award: None, judge_message: String::new(), run: None }
+        Self {
+            verdict,
+            message,
+            diff: String::new(),
+            award: None,
+            judge_message: String::new(),
+            run: None,
+        }
     }
 
     pub fn record(self, test: &Test) -> TestResult {
-        let Self { verdict, message, diff, award, run, .. } = self;
-        let mut result = TestResult { verdict: Some(verdict), message, diff, award, ..TestResult::of(test) };
+        let Self {
+            verdict,
+            message,
+            diff,
+            award,
+            run,
+            ..
+        } = self;
+        let mut result = TestResult {
+            verdict: Some(verdict),
+            message,
+            diff,
+            award,
+            ..TestResult::of(test)
+        };
         if verdict != Verdict::Ac {
             result.input = excerpt(&test.input, 6, 100);
         }
         let Some(run) = run else { return result };
         let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
-        (result.cpu_ms, result.wall_ms, result.memory_kib) =
-            (milliseconds(run.cpu), milliseconds(run.wall), run.memory.as_kib());
+        (result.cpu_ms, result.wall_ms, result.memory_kib) = (
+            milliseconds(run.cpu),
+            milliseconds(run.wall),
+            run.memory.as_kib(),
+        );
         match run.ending {
             Ending::Exited(code) => result.exit_code = Some(code),
             Ending::Signalled(signal) => result.signal = Some(signal),
@@ -233,7 +310,11 @@ impl Judged {
 
 impl TestResult {
     pub fn of(test: &Test) -> Self {
-        Self { name: test.name.clone(), sample: test.sample, ..Self::default() }
+        Self {
+            name: test.name.clone(),
+            sample: test.sample,
+            ..Self::default()
+        }
     }
 }
 
@@ -242,5 +323,9 @@ pub fn excerpt(blob: &Blob, lines: usize, width: usize) -> String {
     const READ: u64 = 16 << 10;
     let head = blob.slice(0, READ).unwrap_or_default();
     let shown = text::visible_lines(&head, lines, width);
-    if head.len() as u64 == READ && !shown.ends_with("\n…") { shown + "\n…" } else { shown }
+    if head.len() as u64 == READ && !shown.ends_with("\n…") {
+        shown + "\n…"
+    } else {
+        shown
+    }
 }

@@ -18,26 +18,48 @@ pub fn fault(run: &Run, limits: &Limits, out_of_memory: bool) -> Option<(Verdict
             let said = text::visible(telling_line(&run.stderr), 160);
             return Some((
                 Verdict::Re,
-                if said.is_empty() { run.ending.to_string() } else { format!("{}: {said}", run.ending) },
+                if said.is_empty() {
+                    run.ending.to_string()
+                } else {
+                    format!("{}: {said}", run.ending)
+                },
             ));
         }
     };
-    run.exceeded(limits).map(|stop| (verdict, stop.describe(limits)))
+    run.exceeded(limits)
+        .map(|stop| (verdict, stop.describe(limits)))
 }
 
 pub fn ran_out(limits: &Limits) -> (Verdict, String) {
-    (Verdict::Mle, format!("its runtime ran out of memory under the limit of {}", limits.memory))
+    (
+        Verdict::Mle,
+        format!(
+            "its runtime ran out of memory under the limit of {}",
+            limits.memory
+        ),
+    )
 }
 
 /// The last line of standard error that names an error, else the last that is not a stack frame or a runtime's footer.
 fn telling_line(stderr: &[u8]) -> &[u8] {
-    let noise: [&[u8]; 6] = [b"\t", b"    at ", b"note: run with", b"Node.js v", b"goroutine ", b"main."];
+    let noise: [&[u8]; 6] = [
+        b"\t",
+        b"    at ",
+        b"note: run with",
+        b"Node.js v",
+        b"goroutine ",
+        b"main.",
+    ];
     let mut lines = last_lines(stderr, 40).rsplit(|&byte| byte == b'\n');
     let telling = |line: &&[u8]| {
-        line.iter().any(u8::is_ascii_alphanumeric) && !noise.iter().any(|start| line.starts_with(start))
+        line.iter().any(u8::is_ascii_alphanumeric)
+            && !noise.iter().any(|start| line.starts_with(start))
     };
-    let names_error =
-        |line: &&[u8]| line.split(|&byte| byte == b':').next().is_some_and(|head| head.ends_with(b"Error"));
+    let names_error = |line: &&[u8]| {
+        line.split(|&byte| byte == b':')
+            .next()
+            .is_some_and(|head| head.ends_with(b"Error"))
+    };
     lines
         .clone()
         .find(names_error)
@@ -60,7 +82,12 @@ mod tests {
         mib: u64,
         out_of_memory: bool,
     ) -> Option<Verdict> {
-        let limits = Limits::new(Duration::from_millis(250), ByteSize::mib(512), ByteSize::mib(1), 1);
+        let limits = Limits::new(
+            Duration::from_millis(250),
+            ByteSize::mib(512),
+            ByteSize::mib(1),
+            1,
+        );
         let (cpu, memory) = (Duration::from_millis(cpu_ms), ByteSize::mib(mib));
         let run = Run {
             ending,
@@ -78,19 +105,34 @@ mod tests {
     #[test]
     fn exactly_at_the_limits_is_within_them() {
         assert_eq!(verdict(Ending::Exited(0), None, 250, 512, false), None);
-        assert_eq!(verdict(Ending::Exited(0), None, 251, 512, false), Some(Verdict::Tle));
-        assert_eq!(verdict(Ending::Exited(0), None, 250, 513, false), Some(Verdict::Mle));
+        assert_eq!(
+            verdict(Ending::Exited(0), None, 251, 512, false),
+            Some(Verdict::Tle)
+        );
+        assert_eq!(
+            verdict(Ending::Exited(0), None, 250, 513, false),
+            Some(Verdict::Mle)
+        );
     }
 
     #[test]
     fn the_limit_that_stopped_it_wins_then_memory_then_time_then_the_crash() {
         let crash = Ending::Signalled(11);
-        assert_eq!(verdict(crash, Some(Stop::Cpu), 280, 600, false), Some(Verdict::Tle));
-        assert_eq!(verdict(crash, Some(Stop::Output), 280, 600, false), Some(Verdict::Ole));
+        assert_eq!(
+            verdict(crash, Some(Stop::Cpu), 280, 600, false),
+            Some(Verdict::Tle)
+        );
+        assert_eq!(
+            verdict(crash, Some(Stop::Output), 280, 600, false),
+            Some(Verdict::Ole)
+        );
         assert_eq!(verdict(crash, None, 280, 600, false), Some(Verdict::Mle));
         assert_eq!(verdict(crash, None, 280, 1, false), Some(Verdict::Tle));
         assert_eq!(verdict(crash, None, 1, 1, true), Some(Verdict::Mle));
-        assert_eq!(verdict(Ending::Exited(137), None, 1, 1, false), Some(Verdict::Re));
+        assert_eq!(
+            verdict(Ending::Exited(137), None, 1, 1, false),
+            Some(Verdict::Re)
+        );
     }
 
     #[test]

@@ -22,19 +22,29 @@ struct Bounds {
     depth: usize,
 }
 
-const BOUNDS: Bounds = Bounds { size: ByteSize::mib(4096), entries: 100_000, depth: 32 };
+const BOUNDS: Bounds = Bounds {
+    size: ByteSize::mib(4096),
+    entries: 100_000,
+    depth: 32,
+};
 const LONGEST_LINK: u64 = 4096;
 
 pub fn is_archive(path: &Path) -> bool {
-    let zipped = |extension: &OsStr| ["zip", "kpp"].iter().any(|known| extension.eq_ignore_ascii_case(known));
+    let zipped = |extension: &OsStr| {
+        ["zip", "kpp"]
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known))
+    };
     path.extension().is_some_and(zipped) && path.is_file()
 }
 
 /// The folder, which lasts until it is dropped, and the problem's root inside it.
 pub fn unpack(path: &Path, encoding: Encoding) -> Result<(TempDir, PathBuf)> {
     let file = File::open(path).reading(path)?;
-    let folder =
-        tempfile::Builder::new().prefix("hideseek-").tempdir().doing("make a folder for the archive")?;
+    let folder = tempfile::Builder::new()
+        .prefix("hideseek-")
+        .tempdir()
+        .doing("make a folder for the archive")?;
     let top = folder.path().canonicalize().reading(folder.path())?;
     extract(file, &top, BOUNDS, encoding).map_err(|error| error.within(path.display()))?;
     let mut root = top;
@@ -52,10 +62,16 @@ pub fn unpack(path: &Path, encoding: Encoding) -> Result<(TempDir, PathBuf)> {
 fn extract(file: File, top: &Path, bounds: Bounds, encoding: Encoding) -> Result<()> {
     let mut archive = ZipArchive::new(BufReader::new(file)).map_err(unreadable)?;
     if archive.len() > bounds.entries {
-        return Err(past_limit(&format!("holds more than {} entries", bounds.entries)));
+        return Err(past_limit(&format!(
+            "holds more than {} entries",
+            bounds.entries
+        )));
     }
     let too_large = || past_limit(&format!("unpacks to more than {}", bounds.size));
-    if archive.decompressed_size().is_some_and(|size| size > bounds.size.0.into()) {
+    if archive
+        .decompressed_size()
+        .is_some_and(|size| size > bounds.size.0.into())
+    {
         return Err(too_large());
     }
     let mut room = bounds.size.0;
@@ -71,21 +87,38 @@ fn extract(file: File, top: &Path, bounds: Bounds, encoding: Encoding) -> Result
         }
         let path = top.join(relative);
         let is_folder = name.ends_with('/');
-        let folder = if is_folder { &path } else { path.parent().unwrap_or(top) };
+        let folder = if is_folder {
+            &path
+        } else {
+            path.parent().unwrap_or(top)
+        };
         fs::create_dir_all(folder).map_err(|cause| unwritable(&shown, cause))?;
         let damaged = |cause: io::Error| unreadable(cause.into()).within(&shown);
         if entry.is_symlink() {
             let mut target = Vec::new();
-            entry.by_ref().take(LONGEST_LINK).read_to_end(&mut target).map_err(damaged)?;
+            entry
+                .by_ref()
+                .take(LONGEST_LINK)
+                .read_to_end(&mut target)
+                .map_err(damaged)?;
             links.push((path, PathBuf::from(encoding.decode(&target)), shown));
         } else if !is_folder {
-            let mode = if entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0) { 0o755 } else { 0o644 };
-            let created = OpenOptions::new().write(true).create_new(true).mode(mode).open(&path);
+            let mode = if entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0) {
+                0o755
+            } else {
+                0o644
+            };
+            let created = OpenOptions::new()
+                .write(true)
+                .create_new(true)
+                .mode(mode)
+                .open(&path);
             let mut file = created.map_err(|cause| unwritable(&shown, cause))?;
             // The sizes in the directory may lie, so what is written is counted too.
             while let count @ 1.. = entry.read(&mut buffer).map_err(damaged)? {
                 room = room.checked_sub(count as u64).ok_or_else(too_large)?;
-                file.write_all(&buffer[..count]).map_err(|cause| unwritable(&shown, cause))?;
+                file.write_all(&buffer[..count])
+                    .map_err(|cause| unwritable(&shown, cause))?;
             }
         }
     }
@@ -94,7 +127,10 @@ fn extract(file: File, top: &Path, bounds: Bounds, encoding: Encoding) -> Result
         symlink(target, path).map_err(|cause| unwritable(shown, cause))?;
     }
     let strays = |path: &Path| !path.canonicalize().is_ok_and(|real| real.starts_with(top));
-    match links.iter().find(|(path, target, _)| target.is_absolute() || strays(path)) {
+    match links
+        .iter()
+        .find(|(path, target, _)| target.is_absolute() || strays(path))
+    {
         Some((_, _, shown)) => Err(Error::usage(format!(
             "{shown} is a link to something that is not in the archive; zip the file itself in its place"
         ))),
@@ -104,7 +140,10 @@ fn extract(file: File, top: &Path, bounds: Bounds, encoding: Encoding) -> Result
 
 /// Where an entry goes, relative to the top.
 fn place(name: &str, most_depth: usize) -> Result<PathBuf> {
-    let parts: Vec<&str> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    let parts: Vec<&str> = name
+        .split('/')
+        .filter(|part| !matches!(*part, "" | "."))
+        .collect();
     let on_a_drive = matches!(name.as_bytes(), [_, b':', b'/', ..]);
     if (name.starts_with('/') && !parts.is_empty()) || on_a_drive || parts.contains(&"..") {
         return Err(Error::usage(
@@ -112,13 +151,17 @@ fn place(name: &str, most_depth: usize) -> Result<PathBuf> {
         ));
     }
     if parts.len() > most_depth {
-        return Err(past_limit(&format!("nests more than {most_depth} levels deep")));
+        return Err(past_limit(&format!(
+            "nests more than {most_depth} levels deep"
+        )));
     }
     Ok(parts.iter().collect())
 }
 
 fn past_limit(what: &str) -> Error {
-    Error::usage(format!("the archive {what}, which is the limit; unpack it yourself and give the folder"))
+    Error::usage(format!(
+        "the archive {what}, which is the limit; unpack it yourself and give the folder"
+    ))
 }
 
 fn unreadable(cause: ZipError) -> Error {
@@ -131,20 +174,24 @@ fn unreadable(cause: ZipError) -> Error {
                 "the archive uses a feature that is not supported ({cause}); unpack it yourself and give the folder"
             )
         }
-        _ => format!("the archive is damaged or not a zip file ({cause}); download or make it again"),
+        _ => {
+            format!("the archive is damaged or not a zip file ({cause}); download or make it again")
+        }
     })
 }
 
 fn unwritable(shown: &str, cause: io::Error) -> Error {
     use io::ErrorKind::{AlreadyExists, InvalidFilename, InvalidInput, NotADirectory, NotFound};
     match cause.kind() {
-        AlreadyExists | NotADirectory => {
-            Error::usage(format!("{shown} clashes with another entry; make the archive again"))
-        }
-        InvalidFilename | InvalidInput | NotFound => {
-            Error::usage(format!("{shown} is not a possible file name or link; make the archive again"))
-        }
-        _ => Error::judge(format!("cannot unpack {shown}: {cause}; set TMPDIR to a folder with more room")),
+        AlreadyExists | NotADirectory => Error::usage(format!(
+            "{shown} clashes with another entry; make the archive again"
+        )),
+        InvalidFilename | InvalidInput | NotFound => Error::usage(format!(
+            "{shown} is not a possible file name or link; make the archive again"
+        )),
+        _ => Error::judge(format!(
+            "cannot unpack {shown}: {cause}; set TMPDIR to a folder with more room"
+        )),
     }
 }
 

@@ -18,15 +18,27 @@ pub fn read_all<T: Sync, R: Send>(
     items: &[T],
     read: impl Fn(&T) -> Result<R> + Send + Sync,
 ) -> Result<Vec<R>> {
-    items.par_iter().map(read).collect::<Vec<_>>().into_iter().collect()
+    items
+        .par_iter()
+        .map(read)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .collect()
 }
 
 /// The first of many names, for a message.
 pub fn listed(names: &[String]) -> String {
     const SHOWN: usize = 200;
-    let shown: Vec<String> =
-        names.iter().take(SHOWN).map(|name| text::visible(name.as_bytes(), 300)).collect();
-    let rest = if names.len() > SHOWN { format!(" and {} more", names.len() - SHOWN) } else { String::new() };
+    let shown: Vec<String> = names
+        .iter()
+        .take(SHOWN)
+        .map(|name| text::visible(name.as_bytes(), 300))
+        .collect();
+    let rest = if names.len() > SHOWN {
+        format!(" and {} more", names.len() - SHOWN)
+    } else {
+        String::new()
+    };
     shown.join(", ") + &rest
 }
 

@@ -29,17 +29,31 @@ pub fn writable(problem: &Problem) -> Result<&Plan> {
 }
 
 /// Adds the inputs, with any outputs, as `[[cases]]` called `prefix-N`, and returns their tests' names.
-pub fn pin(problem: &Problem, prefix: &str, inputs: &[(&[u8], Option<&str>)]) -> Result<Vec<String>> {
+pub fn pin(
+    problem: &Problem,
+    prefix: &str,
+    inputs: &[(&[u8], Option<&str>)],
+) -> Result<Vec<String>> {
     let plan = writable(problem)?;
     let saved = text::read_bytes(&plan.spec, ByteSize::mib(4))?;
-    let mut document: DocumentMut = problem.encoding.decode(&saved).parse().reading(&plan.spec)?;
-    let cases = document.entry("cases").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
+    let mut document: DocumentMut = problem
+        .encoding
+        .decode(&saved)
+        .parse()
+        .reading(&plan.spec)?;
+    let cases = document
+        .entry("cases")
+        .or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
     let file = |name: &str| format!("cases/{name}.in");
     let taken = |name: &String| {
-        plan.pinned.iter().any(|case| case.name.eq_ignore_ascii_case(&format!("case-{name}")))
+        plan.pinned
+            .iter()
+            .any(|case| case.name.eq_ignore_ascii_case(&format!("case-{name}")))
             || problem.folder.join(file(name)).exists()
     };
-    let mut free = (1..).map(|number| format!("{prefix}-{number}")).filter(|name| !taken(name));
+    let mut free = (1..)
+        .map(|number| format!("{prefix}-{number}"))
+        .filter(|name| !taken(name));
     let mut names = Vec::new();
     for &(input, output) in inputs {
         if let Some(known) = plan.pinned.iter().find(|case| case.input == input) {
@@ -49,7 +63,10 @@ pub fn pin(problem: &Problem, prefix: &str, inputs: &[(&[u8], Option<&str>)]) ->
         let name = free.next().unwrap_or_default();
         let mut table = Table::new();
         table["name"] = value(&name);
-        match std::str::from_utf8(input).ok().filter(|text| text.len() <= LONGEST_INLINE) {
+        match std::str::from_utf8(input)
+            .ok()
+            .filter(|text| text.len() <= LONGEST_INLINE)
+        {
             Some(text) => {
                 table["input"] = value(
                     text.strip_suffix('\n')
@@ -73,8 +90,13 @@ pub fn pin(problem: &Problem, prefix: &str, inputs: &[(&[u8], Option<&str>)]) ->
         names.push(format!("case-{name}"));
     }
     let crlf = saved.windows(2).any(|pair| pair == b"\r\n");
-    replace(&plan.spec, &document.to_string().replace('\n', if crlf { "\r\n" } else { "\n" }))
-        .writing(&plan.spec)?;
+    replace(
+        &plan.spec,
+        &document
+            .to_string()
+            .replace('\n', if crlf { "\r\n" } else { "\n" }),
+    )
+    .writing(&plan.spec)?;
     Ok(names)
 }
 
@@ -83,13 +105,16 @@ fn replace(path: &Path, text: &str) -> std::io::Result<()> {
     let path = path.canonicalize()?;
     let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
     file.write_all(text.as_bytes())?;
-    file.as_file().set_permissions(path.metadata()?.permissions())?;
+    file.as_file()
+        .set_permissions(path.metadata()?.permissions())?;
     file.persist(&path).map(drop).map_err(Into::into)
 }
 
 /// A built-in spec for a copy, whose data belongs in the copy's own folder.
 pub fn without_data_folder(spec: &[u8]) -> String {
-    let mut document: DocumentMut = text::decode(spec).parse().expect("the built-in specs are valid");
+    let mut document: DocumentMut = text::decode(spec)
+        .parse()
+        .expect("the built-in specs are valid");
     if let Some(tests) = document.get_mut("tests").and_then(Item::as_table_like_mut) {
         tests.remove("dir");
     }

@@ -79,7 +79,10 @@ impl Rule {
 
 impl Labelled {
     pub fn new(label: &str, path: PathBuf, rule: Rule) -> Self {
-        let name = format!("{label}/{}", path.file_name().unwrap_or_default().to_string_lossy());
+        let name = format!(
+            "{label}/{}",
+            path.file_name().unwrap_or_default().to_string_lossy()
+        );
         let (score, language, entry) = (None, None, None);
         Self {
             name,
@@ -95,7 +98,9 @@ impl Labelled {
 
     /// Whether every test must be accepted.
     pub fn is_right(&self) -> bool {
-        self.rules.iter().any(|rule| rule.tests.is_none() && rule.permitted == [Ac])
+        self.rules
+            .iter()
+            .any(|rule| rule.tests.is_none() && rule.permitted == [Ac])
     }
 }
 
@@ -104,9 +109,16 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
-    let listed = folder.read_dir().and_then(Iterator::collect::<std::io::Result<Vec<_>>>).reading(folder)?;
-    let mut paths: Vec<PathBuf> =
-        listed.iter().filter(|entry| !is_clutter(&entry.file_name())).map(|entry| entry.path()).collect();
-    paths.sort_by(|a, b| natord::compare(&a.to_string_lossy(), &b.to_string_lossy()).then(a.cmp(b)));
+    let listed = folder
+        .read_dir()
+        .and_then(Iterator::collect::<std::io::Result<Vec<_>>>)
+        .reading(folder)?;
+    let mut paths: Vec<PathBuf> = listed
+        .iter()
+        .filter(|entry| !is_clutter(&entry.file_name()))
+        .map(|entry| entry.path())
+        .collect();
+    paths
+        .sort_by(|a, b| natord::compare(&a.to_string_lossy(), &b.to_string_lossy()).then(a.cmp(b)));
     Ok(paths)
 }

@@ -16,18 +16,40 @@ pub struct ListedTest {
 
 impl ListedTest {
     pub fn new(name: String, input: Option<PathBuf>, answer: Option<PathBuf>) -> Self {
-        Self { test: Test { name, ..Test::default() }, input, answer }
+        Self {
+            test: Test {
+                name,
+                ..Test::default()
+            },
+            input,
+            answer,
+        }
     }
 }
 
 /// Reads the tests. If files are missing, the error names them and ends with `advice`.
 pub fn read_tests(folder: &Path, tests: &[ListedTest], advice: &str) -> Result<Vec<Test>> {
-    let paths = tests.iter().flat_map(|test| [&test.input, &test.answer]).flatten();
-    let shown = |path: &PathBuf| path.strip_prefix(folder).unwrap_or(path).display().to_string();
+    let paths = tests
+        .iter()
+        .flat_map(|test| [&test.input, &test.answer])
+        .flatten();
+    let shown = |path: &PathBuf| {
+        path.strip_prefix(folder)
+            .unwrap_or(path)
+            .display()
+            .to_string()
+    };
     let missing: Vec<String> = paths.filter(|path| !path.is_file()).map(shown).collect();
     if tests.is_empty() || !missing.is_empty() {
-        let lack = if tests.is_empty() { "tests".into() } else { data::listed(&missing) };
-        return Err(Error::usage(format!("{} lacks {lack}; {advice}", folder.display())));
+        let lack = if tests.is_empty() {
+            "tests".into()
+        } else {
+            data::listed(&missing)
+        };
+        return Err(Error::usage(format!(
+            "{} lacks {lack}; {advice}",
+            folder.display()
+        )));
     }
     let read = |path: &Option<PathBuf>| path.as_deref().map(data::read).transpose();
     data::read_all(tests, |listed| {
@@ -45,7 +67,10 @@ pub fn inside(folder: &Path, name: &str) -> Result<PathBuf> {
     if Path::new(name).components().all(stays) {
         Ok(folder.join(name))
     } else {
-        Err(Error::usage(format!("`{name}` leads out of {}; put the file inside it", folder.display())))
+        Err(Error::usage(format!(
+            "`{name}` leads out of {}; put the file inside it",
+            folder.display()
+        )))
     }
 }
 
@@ -53,7 +78,10 @@ pub fn inside(folder: &Path, name: &str) -> Result<PathBuf> {
 pub fn program(folder: &Path, name: &str, protocol: Protocol) -> Result<ProgramFile> {
     let path = inside(folder, name)?;
     if !path.is_file() {
-        return Err(Error::usage(format!("{} lacks the program {name}; add it", folder.display())));
+        return Err(Error::usage(format!(
+            "{} lacks the program {name}; add it",
+            folder.display()
+        )));
     }
     Ok(ProgramFile::new(path, protocol))
 }
@@ -61,7 +89,9 @@ pub fn program(folder: &Path, name: &str, protocol: Protocol) -> Result<ProgramF
 /// A comparison, in the words of the ICPC default validator's flags.
 pub fn comparison(flags: &str) -> Result<Checker<ProgramFile>> {
     let flags: Vec<String> = flags.split_whitespace().map(String::from).collect();
-    Comparison::from_icpc_flags(&flags).map(Checker::Compare).map_err(Error::usage)
+    Comparison::from_icpc_flags(&flags)
+        .map(Checker::Compare)
+        .map_err(Error::usage)
 }
 
 /// The message for a feature that changes verdicts or scores and that is not applied.

@@ -23,15 +23,21 @@ fn is_described(folder: &Path) -> bool {
 }
 
 fn is_spec(path: &Path) -> bool {
-    path.is_file() && path.extension().is_some_and(|extension| extension == "toml")
+    path.is_file()
+        && path
+            .extension()
+            .is_some_and(|extension| extension == "toml")
 }
 
 /// The nearest `problems/` that holds any.
 fn problems_folder() -> Option<PathBuf> {
     let depth = std::env::current_dir().ok()?.ancestors().count();
-    let holds_any =
-        |folder: &PathBuf| entries(folder).is_ok_and(|paths| paths.iter().any(|path| is_described(path)));
-    (0..depth).map(|up| PathBuf::from("../".repeat(up) + "problems")).find(holds_any)
+    let holds_any = |folder: &PathBuf| {
+        entries(folder).is_ok_and(|paths| paths.iter().any(|path| is_described(path)))
+    };
+    (0..depth)
+        .map(|up| PathBuf::from("../".repeat(up) + "problems"))
+        .find(holds_any)
 }
 
 pub fn locate(host: &Host, name: &Path) -> Result<Location> {
@@ -45,9 +51,17 @@ pub fn locate(host: &Host, name: &Path) -> Result<Location> {
             .filter(|path| is_described(path))
             .map(Location::Path)
     };
-    let built_in = || embedded::ids().find(|id| name == Path::new(id)).map(Location::Embedded);
+    let built_in = || {
+        embedded::ids()
+            .find(|id| name == Path::new(id))
+            .map(Location::Embedded)
+    };
     let loose = loose::holds(name).then(|| Location::Path(name.to_owned()));
-    let by_id = if bare || loose.is_none() { listed().or_else(built_in) } else { None };
+    let by_id = if bare || loose.is_none() {
+        listed().or_else(built_in)
+    } else {
+        None
+    };
     // Solutions are often kept with their samples in a folder named after the problem. Judged on those
     // alone, a wrong one would be accepted.
     if let Some(by_id) = &by_id
@@ -85,8 +99,14 @@ pub fn local_problems() -> Vec<Location> {
     if is_described(Path::new(".")) {
         return vec![Location::Path(".".into())];
     }
-    let listed = problems_folder().and_then(|folder| entries(&folder).ok()).unwrap_or_default();
-    listed.into_iter().filter(|path| is_described(path)).map(Location::Path).collect()
+    let listed = problems_folder()
+        .and_then(|folder| entries(&folder).ok())
+        .unwrap_or_default();
+    listed
+        .into_iter()
+        .filter(|path| is_described(path))
+        .map(Location::Path)
+        .collect()
 }
 
 /// Those named; with no name the local ones, else the built-in ones.
@@ -95,7 +115,11 @@ pub fn all_problems(host: &Host, names: &[PathBuf]) -> Result<Vec<Location>> {
         return names.iter().map(|name| locate(host, name)).collect();
     }
     let local = local_problems();
-    Ok(if local.is_empty() { embedded::ids().map(Location::Embedded).collect() } else { local })
+    Ok(if local.is_empty() {
+        embedded::ids().map(Location::Embedded).collect()
+    } else {
+        local
+    })
 }
 
 impl Location {
@@ -124,21 +148,27 @@ impl Location {
                 host.sandbox.keep_secret(path);
                 let (folder, root) = archive::unpack(path, host.encoding)?;
                 let problem = in_folder(&root).map_err(|error| error.within(path.display()))?;
-                Problem { storage: Storage::Unpacked { _folder: folder }, ..problem }
+                Problem {
+                    storage: Storage::Unpacked { _folder: folder },
+                    ..problem
+                }
             }
             Self::Embedded(id) => {
                 let mut key = Hasher::default();
                 for (name, bytes) in embedded::files(id) {
                     key.add(name).add(bytes);
                 }
-                let entry = host
-                    .cache
-                    .get_or_put(key.finish(), |folder| embedded::write_files(embedded::files(id), folder))?;
+                let entry = host.cache.get_or_put(key.finish(), |folder| {
+                    embedded::write_files(embedded::files(id), folder)
+                })?;
                 let mut problem = in_folder(&entry.path)?;
                 if let Tests::Planned(plan) = &mut problem.tests {
                     plan.folder = Path::new("testdata").join(id);
                 }
-                Problem { storage: Storage::Embedded { _entry: entry }, ..problem }
+                Problem {
+                    storage: Storage::Embedded { _entry: entry },
+                    ..problem
+                }
             }
         };
         host.sandbox.keep_secret(&problem.folder);

@@ -42,18 +42,33 @@ pub fn holds(folder: &Path) -> bool {
     let mut found = Listing::default();
     // What was seen before a limit or an unreadable folder is enough to go by.
     let _ = list(folder, GLANCE_DEPTH, GLANCE_ENTRIES, &mut found);
-    pair_up(&found.files).iter().any(|(test, pair)| match (pair.inputs.first(), pair.answers.is_empty()) {
-        // `input.txt` and `output.txt` beside a solution are its author's scratch files.
-        (Some(_), false) => !test.is_empty(),
-        (Some(input), true) => input.named.evidence == Evidence::Clear && naming::has_digit(test),
-        (None, _) => false,
+    pair_up(&found.files).iter().any(|(test, pair)| {
+        match (pair.inputs.first(), pair.answers.is_empty()) {
+            // `input.txt` and `output.txt` beside a solution are its author's scratch files.
+            (Some(_), false) => !test.is_empty(),
+            (Some(input), true) => {
+                input.named.evidence == Evidence::Clear && naming::has_digit(test)
+            }
+            (None, _) => false,
+        }
     })
 }
 
 pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     check_features(folder, events)?;
-    let tests = listed::read_tests(folder, &find_tests(folder, events)?, "mend or remove the link")?;
-    Ok(Problem::new(id, folder.to_owned(), Tests::Given { tests, scoring: Scoring::PassFail }))
+    let tests = listed::read_tests(
+        folder,
+        &find_tests(folder, events)?,
+        "mend or remove the link",
+    )?;
+    Ok(Problem::new(
+        id,
+        folder.to_owned(),
+        Tests::Given {
+            tests,
+            scoring: Scoring::PassFail,
+        },
+    ))
 }
 
 /// The tests that the names of a folder's files imply, in natural order.
@@ -62,14 +77,22 @@ pub fn find_tests(folder: &Path, events: &Events) -> Result<Vec<ListedTest>> {
     list(folder, MOST_DEPTH, MOST_ENTRIES, &mut found)?;
     if !found.problems.is_empty() {
         found.problems.sort();
-        events.warn(format!("left out, as problems of their own: {}", data::listed(&found.problems)));
+        events.warn(format!(
+            "left out, as problems of their own: {}",
+            data::listed(&found.problems)
+        ));
     }
-    let mut pairs = complete_pairs(&found.files, events).map_err(|error| error.within(folder.display()))?;
+    let mut pairs =
+        complete_pairs(&found.files, events).map_err(|error| error.within(folder.display()))?;
     pairs.sort_by(|(a, _), (b, _)| natord::compare(&a.named.test, &b.named.test));
     let shared = shared_folder(&pairs);
     let test = |(input, answer): (&Found, &Found)| {
         let name = &input.named.test[shared..];
-        let name = if name.is_empty() { input.shown.clone() } else { name.into() };
+        let name = if name.is_empty() {
+            input.shown.clone()
+        } else {
+            name.into()
+        };
         let mut listed = ListedTest::new(name, Some(input.path.clone()), Some(answer.path.clone()));
         listed.test.sample = naming::is_sample(&input.shown);
         listed
@@ -83,13 +106,19 @@ fn list(folder: &Path, most_depth: usize, most_entries: usize, found: &mut Listi
     let mut room = most_entries;
     while let Some((current, prefix)) = pending.pop_front() {
         let past_limit = |what: String| {
-            Error::usage(format!("{} {what}; give the folder that holds only the tests", folder.display()))
+            Error::usage(format!(
+                "{} {what}; give the folder that holds only the tests",
+                folder.display()
+            ))
         };
         if prefix.matches('/').count() > most_depth {
-            return Err(past_limit(format!("nests more than {most_depth} folders deep")));
+            return Err(past_limit(format!(
+                "nests more than {most_depth} folders deep"
+            )));
         }
-        let entries =
-            current.read_dir().and_then(|all| all.take(room + 1).collect::<io::Result<Vec<DirEntry>>>());
+        let entries = current
+            .read_dir()
+            .and_then(|all| all.take(room + 1).collect::<io::Result<Vec<DirEntry>>>());
         let entries = entries.reading(&current)?;
         if !prefix.is_empty() && format::of(&current).is_some() {
             found.problems.push(prefix);
@@ -138,7 +167,12 @@ fn list(folder: &Path, most_depth: usize, most_entries: usize, found: &mut Listi
 fn shared_folder(pairs: &[(&Found, &Found)]) -> usize {
     let first = pairs.first().map_or("", |(input, _)| &input.named.test);
     let mut ends = first.rmatch_indices('/').map(|(at, _)| at + 1);
-    ends.find(|&end| pairs.iter().all(|(input, _)| input.named.test.starts_with(&first[..end]))).unwrap_or(0)
+    ends.find(|&end| {
+        pairs
+            .iter()
+            .all(|(input, _)| input.named.test.starts_with(&first[..end]))
+    })
+    .unwrap_or(0)
 }
 
 /// Looks for signs that comparing standard output with the answers is not how these tests are judged.
@@ -150,10 +184,19 @@ fn check_features(folder: &Path, events: &Events) -> Result<()> {
         )));
     }
     warn_of_unused_checker(folder, events);
-    let foreign =
-        ["problem.conf", "problem.cfg", "config.ini", "config.json", "data.yml", "info.toml", "task.json"];
+    let foreign = [
+        "problem.conf",
+        "problem.cfg",
+        "config.ini",
+        "config.json",
+        "data.yml",
+        "info.toml",
+        "task.json",
+    ];
     for name in foreign.iter().filter(|name| folder.join(name).is_file()) {
-        events.warn(format!("the tests come with {name}, whose limits, checker and scores are not read"));
+        events.warn(format!(
+            "the tests come with {name}, whose limits, checker and scores are not read"
+        ));
     }
     let real = folder.canonicalize().reading(folder)?;
     let mut enclosing = real.ancestors().skip(1).take(GLANCE_DEPTH);
@@ -170,12 +213,20 @@ fn check_features(folder: &Path, events: &Events) -> Result<()> {
 pub fn warn_of_unused_checker(folder: &Path, events: &Events) {
     let is_checker = |path: &PathBuf| {
         let stem = path.file_stem().unwrap_or_default().to_ascii_lowercase();
-        ["check", "checker", "chk", "spj", "correttore"].iter().any(|name| stem == *name)
+        ["check", "checker", "chk", "spj", "correttore"]
+            .iter()
+            .any(|name| stem == *name)
             && naming::classify(&path.file_name().unwrap_or_default().to_string_lossy()).is_none()
     };
-    if let Some(checker) = super::entries(folder).unwrap_or_default().into_iter().find(is_checker) {
+    if let Some(checker) = super::entries(folder)
+        .unwrap_or_default()
+        .into_iter()
+        .find(is_checker)
+    {
         let name = checker.file_name().unwrap_or_default().display();
-        events.warn(format!("the tests come with {name}, which is used only if --checker names it"));
+        events.warn(format!(
+            "the tests come with {name}, which is used only if --checker names it"
+        ));
     }
 }
 

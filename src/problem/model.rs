@@ -61,7 +61,12 @@ pub struct Problem {
 }
 
 pub fn default_limits() -> Limits {
-    Limits::new(Duration::from_millis(250), ByteSize::mib(512), ByteSize::mib(64), 1)
+    Limits::new(
+        Duration::from_millis(250),
+        ByteSize::mib(512),
+        ByteSize::mib(64),
+        1,
+    )
 }
 
 impl Problem {
@@ -129,7 +134,11 @@ pub struct ProgramFile {
 
 impl ProgramFile {
     pub fn new(path: PathBuf, protocol: Protocol) -> Self {
-        Self { path, protocol, language: None }
+        Self {
+            path,
+            protocol,
+            language: None,
+        }
     }
 }
 

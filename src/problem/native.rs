@@ -29,12 +29,17 @@ pub fn load(path: &Path, id: String, encoding: Encoding) -> Result<Problem> {
     let is_foreign = text::is_foreign(&bytes);
     let encoding = encoding.or(own_encoding(&bytes));
     let text = encoding.decode(&bytes);
-    let mut problem = Loader::new(path, &text, encoding).problem(id).map_err(|error| {
-        if !is_foreign {
-            return error;
-        }
-        Error { message: format!("{error}\n{}", encoding.hint("the spec")), ..error }
-    })?;
+    let mut problem = Loader::new(path, &text, encoding)
+        .problem(id)
+        .map_err(|error| {
+            if !is_foreign {
+                return error;
+            }
+            Error {
+                message: format!("{error}\n{}", encoding.hint("the spec")),
+                ..error
+            }
+        })?;
     problem.has_foreign_spec = is_foreign;
     problem.submissions = labelled(&problem.folder.join("submissions"))?;
     Ok(problem)
@@ -42,16 +47,30 @@ pub fn load(path: &Path, id: String, encoding: Encoding) -> Result<Problem> {
 
 /// The spec's `encoding`, which is needed before the spec can be parsed.
 fn own_encoding(spec: &[u8]) -> Encoding {
-    let stated = |line: &str| line.parse::<toml::Table>().ok()?.get("encoding")?.as_str()?.parse().ok();
+    let stated = |line: &str| {
+        line.parse::<toml::Table>()
+            .ok()?
+            .get("encoding")?
+            .as_str()?
+            .parse()
+            .ok()
+    };
     let text = String::from_utf8_lossy(spec);
-    text.lines().filter(|line| line.trim_start().starts_with("encoding")).find_map(stated).unwrap_or_default()
+    text.lines()
+        .filter(|line| line.trim_start().starts_with("encoding"))
+        .find_map(stated)
+        .unwrap_or_default()
 }
 
 /// Reads arbitrary bytes as a spec in a folder that does not exist. It must never panic.
 pub fn fuzz_spec(data: &[u8]) {
     let text = text::decode(data);
-    let _ = Loader::new(Path::new("/nonexistent/problem.toml"), &text, Encoding::default())
-        .problem(String::new());
+    let _ = Loader::new(
+        Path::new("/nonexistent/problem.toml"),
+        &text,
+        Encoding::default(),
+    )
+    .problem(String::new());
 }
 
 /// A checker that has a name, in a spec or after `--checker`.
@@ -74,9 +93,16 @@ fn labelled(folder: &Path) -> Result<Vec<Labelled>> {
         let rule = Rule::of_label(&label).ok_or_else(|| {
             let cure = text::nearest(&label, LABELS)
                 .map_or_else(|| format!("one of {}", LABELS.join(", ")), str::to_owned);
-            Error::usage(format!("{} is not a known label; rename it to {cure}", group.display()))
+            Error::usage(format!(
+                "{} is not a known label; rename it to {cure}",
+                group.display()
+            ))
         })?;
-        submissions.extend(entries(group)?.into_iter().map(|path| Labelled::new(&label, path, rule.clone())));
+        submissions.extend(
+            entries(group)?
+                .into_iter()
+                .map(|path| Labelled::new(&label, path, rule.clone())),
+        );
     }
     Ok(submissions)
 }
@@ -89,8 +115,15 @@ struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     fn new(path: &'a Path, text: &'a str, encoding: Encoding) -> Self {
-        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        Self { file: SpecFile { path, text }, folder, encoding }
+        let folder = path
+            .parent()
+            .filter(|parent| !parent.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
+        Self {
+            file: SpecFile { path, text },
+            folder,
+            encoding,
+        }
     }
 
     fn fault<T>(&self, at: &Spanned<T>, message: &str) -> Error {
@@ -107,27 +140,51 @@ impl<'a> Loader<'a> {
         let mut problem = Problem::new(id, self.folder.to_owned(), Tests::Planned(plan));
         let (limits, usual) = (&spec.limits, problem.limits);
         problem.limits = Limits::new(
-            self.quantity(&limits.time, parse_duration)?.unwrap_or(usual.time),
-            self.quantity(&limits.memory, str::parse)?.unwrap_or(usual.memory),
-            self.quantity(&limits.output, str::parse)?.unwrap_or(usual.output),
-            self.number(&limits.processes, 1..=256)?.unwrap_or(usual.processes),
+            self.quantity(&limits.time, parse_duration)?
+                .unwrap_or(usual.time),
+            self.quantity(&limits.memory, str::parse)?
+                .unwrap_or(usual.memory),
+            self.quantity(&limits.output, str::parse)?
+                .unwrap_or(usual.output),
+            self.number(&limits.processes, 1..=256)?
+                .unwrap_or(usual.processes),
         );
         let generous = problem.judge_time.max(problem.limits.time * 10);
-        problem.judge_time = self.quantity(&limits.judge_time, parse_duration)?.unwrap_or(generous);
+        problem.judge_time = self
+            .quantity(&limits.judge_time, parse_duration)?
+            .unwrap_or(generous);
         problem.allowances = limits.allowances == Allowances::Baekjoon;
         if let Some(checker) = &spec.checker {
             (problem.checker, problem.checker_stated) = (self.checker(checker)?, true);
         }
         if let Some(name) = &spec.encoding {
-            name.get_ref().parse::<Encoding>().map_err(|cause| self.fault(name, &cause))?;
+            name.get_ref()
+                .parse::<Encoding>()
+                .map_err(|cause| self.fault(name, &cause))?;
         }
         problem.encoding = self.encoding;
         problem.uses = spec.languages.clone().into_iter().collect();
-        problem.interactor = spec.interactor.as_ref().map(|program| self.program(program)).transpose()?;
-        problem.validators =
-            spec.input.validator.iter().map(|program| self.program(program)).collect::<Result<_>>()?;
-        problem.reference = spec.reference.as_ref().map(|name| self.reference(name)).transpose()?;
-        Ok(Problem { title: spec.title, format, ..problem })
+        problem.interactor = spec
+            .interactor
+            .as_ref()
+            .map(|program| self.program(program))
+            .transpose()?;
+        problem.validators = spec
+            .input
+            .validator
+            .iter()
+            .map(|program| self.program(program))
+            .collect::<Result<_>>()?;
+        problem.reference = spec
+            .reference
+            .as_ref()
+            .map(|name| self.reference(name))
+            .transpose()?;
+        Ok(Problem {
+            title: spec.title,
+            format,
+            ..problem
+        })
     }
 
     fn quantity<T>(
@@ -136,8 +193,14 @@ impl<'a> Loader<'a> {
         parse: fn(&str) -> Result<T, String>,
     ) -> Result<Option<T>> {
         let Some(value) = value else { return Ok(None) };
-        let written = value.get_ref().as_str().or(self.file.text.get(value.span())).unwrap_or_default();
-        parse(written).map(Some).map_err(|cause| self.fault(value, &cause))
+        let written = value
+            .get_ref()
+            .as_str()
+            .or(self.file.text.get(value.span()))
+            .unwrap_or_default();
+        parse(written)
+            .map(Some)
+            .map_err(|cause| self.fault(value, &cause))
     }
 
     fn number(
@@ -146,9 +209,10 @@ impl<'a> Loader<'a> {
         range: std::ops::RangeInclusive<u32>,
     ) -> Result<Option<u32>> {
         match value {
-            Some(value) if !range.contains(value.get_ref()) => {
-                Err(self.fault(value, &format!("write a number from {} to {}", range.start(), range.end())))
-            }
+            Some(value) if !range.contains(value.get_ref()) => Err(self.fault(
+                value,
+                &format!("write a number from {} to {}", range.start(), range.end()),
+            )),
             _ => Ok(value.as_ref().map(|value| *value.get_ref())),
         }
     }
@@ -157,7 +221,11 @@ impl<'a> Loader<'a> {
         let path = self.folder.join(name.replace('\\', "/"));
         if name.is_empty() || !path.exists() {
             let message = format!("{} does not exist", path.display());
-            return Err(self.file.error(at.span(), &message, Some("paths are relative to this file")));
+            return Err(self.file.error(
+                at.span(),
+                &message,
+                Some("paths are relative to this file"),
+            ));
         }
         Ok(path)
     }
@@ -169,27 +237,48 @@ impl<'a> Loader<'a> {
                 r#"only a checker has the "cms" protocol; write "testlib" or "kattis""#,
             ));
         }
-        Ok(ProgramFile::new(self.path(program.program.get_ref(), &program.program)?, program.protocol))
+        Ok(ProgramFile::new(
+            self.path(program.program.get_ref(), &program.program)?,
+            program.protocol,
+        ))
     }
 
     fn reference(&self, name: &Text) -> Result<Reference> {
         let Some(id) = name.get_ref().strip_prefix("builtin:") else {
             return self.path(name.get_ref(), name).map(Reference::Program);
         };
-        let ids = || reference::ALL.iter().map(|builtin| builtin.id).collect::<Vec<_>>().join(", ");
-        let unknown =
-            || self.fault(name, &format!("there is no built-in reference `{id}`; choose from {}", ids()));
-        reference::find(id).map(Reference::Builtin).ok_or_else(unknown)
+        let ids = || {
+            reference::ALL
+                .iter()
+                .map(|builtin| builtin.id)
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        let unknown = || {
+            self.fault(
+                name,
+                &format!(
+                    "there is no built-in reference `{id}`; choose from {}",
+                    ids()
+                ),
+            )
+        };
+        reference::find(id)
+            .map(Reference::Builtin)
+            .ok_or_else(unknown)
     }
 
     fn checker(&self, value: &Spanned<Value>) -> Result<Checker<ProgramFile>> {
         let checker = match value.get_ref().clone().try_into() {
             Ok(spec::Checker::Named(name)) => named_checker(&name),
-            Ok(spec::Checker::Float { float }) => {
-                (0.0..f64::INFINITY).contains(&float).then(|| Checker::Compare(Comparison::float(float)))
-            }
+            Ok(spec::Checker::Float { float }) => (0.0..f64::INFINITY)
+                .contains(&float)
+                .then(|| Checker::Compare(Comparison::float(float))),
             Ok(spec::Checker::Program { program, protocol }) => {
-                Some(Checker::Programs(vec![ProgramFile::new(self.path(&program, value)?, protocol)]))
+                Some(Checker::Programs(vec![ProgramFile::new(
+                    self.path(&program, value)?,
+                    protocol,
+                )]))
             }
             Err(_) => None,
         };
@@ -213,14 +302,23 @@ impl<'a> Loader<'a> {
                 Err(self.fault(first, "constraints need a `layout` under [input]"))
             });
         };
-        let texts: Vec<&str> = constraints.iter().map(|constraint| constraint.get_ref().as_str()).collect();
-        Format::parse(layout.get_ref(), &texts).map(Some).map_err(|error| {
-            let string = match error.origin {
-                Origin::Constraint(index) => constraints.get(index).copied().unwrap_or(layout),
-                Origin::Layout => layout,
-            };
-            self.file.error(self.file.inside(string, error.span), &error.message, error.help.as_deref())
-        })
+        let texts: Vec<&str> = constraints
+            .iter()
+            .map(|constraint| constraint.get_ref().as_str())
+            .collect();
+        Format::parse(layout.get_ref(), &texts)
+            .map(Some)
+            .map_err(|error| {
+                let string = match error.origin {
+                    Origin::Constraint(index) => constraints.get(index).copied().unwrap_or(layout),
+                    Origin::Layout => layout,
+                };
+                self.file.error(
+                    self.file.inside(string, error.span),
+                    &error.message,
+                    error.help.as_deref(),
+                )
+            })
     }
 
     /// A name that is safe in a file name and not taken yet.
@@ -228,14 +326,17 @@ impl<'a> Loader<'a> {
         let text = name.get_ref();
         if text.is_empty()
             || text.len() > 80
-            || !text.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+            || !text
+                .chars()
+                .all(|c| c.is_alphanumeric() || "-_".contains(c))
         {
             return Err(self.fault(name, "a name has up to 80 letters, digits, `-` and `_`"));
         }
         if !taken.insert(format!("{kind}-{}", text.to_lowercase())) {
-            return Err(
-                self.fault(name, &format!("another {kind} is called `{text}`; give each a name of its own"))
-            );
+            return Err(self.fault(
+                name,
+                &format!("another {kind} is called `{text}`; give each a name of its own"),
+            ));
         }
         Ok(text.clone())
     }
@@ -252,9 +353,16 @@ impl<'a> Loader<'a> {
                     .unwrap_or_else(|| Spanned::new(case.span(), position.to_string()));
                 let name = format!("{kind}-{}", self.name(&name, kind, &mut taken)?);
                 let ended = |output: &String| typed_input(output, None).unwrap_or_default();
-                let (input, output) =
-                    (self.case_input(case, format)?, case.get_ref().output.as_ref().map(ended));
-                pinned.push(Pinned { name, sample: kind == "sample", input, output });
+                let (input, output) = (
+                    self.case_input(case, format)?,
+                    case.get_ref().output.as_ref().map(ended),
+                );
+                pinned.push(Pinned {
+                    name,
+                    sample: kind == "sample",
+                    input,
+                    output,
+                });
             }
         }
         let generators = spec
@@ -272,7 +380,10 @@ impl<'a> Loader<'a> {
         let mut groups = Vec::new();
         for group in &spec.groups {
             if groups.len() == MOST_GROUPS {
-                return Err(self.fault(&group.name, &format!("a problem has at most {MOST_GROUPS} groups")));
+                return Err(self.fault(
+                    &group.name,
+                    &format!("a problem has at most {MOST_GROUPS} groups"),
+                ));
             }
             if !(0.0..=1e9).contains(group.points.get_ref()) {
                 return Err(self.fault(&group.points, "write points from 0 to 1e9"));
@@ -280,15 +391,26 @@ impl<'a> Loader<'a> {
             let name = self.name(&group.name, "group", &mut taken)?;
             wording.push(format!("group {name}"));
             wording.extend(group.constraints.iter().map(|text| text.get_ref().clone()));
-            let format =
-                if group.constraints.is_empty() { None } else { self.format(spec, &group.constraints)? };
-            groups.push(Group { name, points: *group.points.get_ref(), format });
+            let format = if group.constraints.is_empty() {
+                None
+            } else {
+                self.format(spec, &group.constraints)?
+            };
+            groups.push(Group {
+                name,
+                points: *group.points.get_ref(),
+                format,
+            });
         }
         Ok(Plan {
             spec: self.file.path.to_owned(),
-            folder: self.folder.join(spec.tests.dir.as_deref().unwrap_or("testdata")),
+            folder: self
+                .folder
+                .join(spec.tests.dir.as_deref().unwrap_or("testdata")),
             seed: spec.tests.seed.unwrap_or(1),
-            random: self.number(&spec.tests.random, 0..=MOST_TESTS)?.unwrap_or(20),
+            random: self
+                .number(&spec.tests.random, 0..=MOST_TESTS)?
+                .unwrap_or(20),
             pinned,
             generators,
             groups,
@@ -299,16 +421,22 @@ impl<'a> Loader<'a> {
     fn case_input(&self, case: &Spanned<spec::Case>, format: Option<&Format>) -> Result<Vec<u8>> {
         let (text, at) = match (&case.get_ref().input, &case.get_ref().file) {
             (Some(input), None) => (input.get_ref().replace("\r\n", "\n"), input),
-            (None, Some(file)) => {
-                (self.encoding.read(&self.path(file.get_ref(), file)?, LARGEST_CASE)?, file)
-            }
+            (None, Some(file)) => (
+                self.encoding
+                    .read(&self.path(file.get_ref(), file)?, LARGEST_CASE)?,
+                file,
+            ),
             _ => return Err(self.fault(case, "give either `input` or `file`")),
         };
         typed_input(&text, format)
             .map_err(|violation| self.fault(at, &format!("this input is not valid: {violation}")))
     }
 
-    fn generator(&self, generator: &spec::Generator, taken: &mut HashSet<String>) -> Result<Generator> {
+    fn generator(
+        &self,
+        generator: &spec::Generator,
+        taken: &mut HashSet<String>,
+    ) -> Result<Generator> {
         let program = self.path(generator.program.get_ref(), &generator.program)?;
         let name = generator.name.clone().unwrap_or_else(|| {
             let stem = program
@@ -316,9 +444,11 @@ impl<'a> Loader<'a> {
                 .unwrap_or_default()
                 .to_string_lossy()
                 .replace(|c: char| !c.is_alphanumeric(), "_");
-            let names = std::iter::once(stem.clone()).chain((2..).map(|repeat| format!("{stem}_{repeat}")));
-            let free =
-                names.into_iter().find(|name| !taken.contains(&format!("generator-{}", name.to_lowercase())));
+            let names =
+                std::iter::once(stem.clone()).chain((2..).map(|repeat| format!("{stem}_{repeat}")));
+            let free = names
+                .into_iter()
+                .find(|name| !taken.contains(&format!("generator-{}", name.to_lowercase())));
             Spanned::new(generator.program.span(), free.unwrap_or_default())
         });
         let word = |argument: &Argument| match argument {
@@ -332,7 +462,12 @@ impl<'a> Loader<'a> {
                 .ok_or_else(|| self.fault(&generator.program, "its `args` has an open quote"))?,
         };
         let count = self.number(&generator.count, 0..=MOST_TESTS)?.unwrap_or(1);
-        Ok(Generator { name: self.name(&name, "generator", taken)?, program, arguments, count })
+        Ok(Generator {
+            name: self.name(&name, "generator", taken)?,
+            program,
+            arguments,
+            count,
+        })
     }
 }
 

@@ -57,14 +57,25 @@ pub fn whole_if_possible<S: Serializer>(number: &f64, serializer: S) -> Result<S
 
 /// The verdict of the first of `tests` that was not accepted. Tests beyond `outcomes` were not run.
 fn verdict_of(tests: impl IntoIterator<Item = usize>, outcomes: &[Outcome]) -> Option<Verdict> {
-    let mut verdicts =
-        tests.into_iter().map(|test| outcomes.get(test).copied().flatten().map(|(verdict, _)| verdict));
-    verdicts.find(|verdict| *verdict != Some(Verdict::Ac)).unwrap_or(Some(Verdict::Ac))
+    let mut verdicts = tests.into_iter().map(|test| {
+        outcomes
+            .get(test)
+            .copied()
+            .flatten()
+            .map(|(verdict, _)| verdict)
+    });
+    verdicts
+        .find(|verdict| *verdict != Some(Verdict::Ac))
+        .unwrap_or(Some(Verdict::Ac))
 }
 
 /// Drops the error that adding up fractions leaves, so that three thirds of 100 are full marks.
 fn rounded(score: f64) -> f64 {
-    if score.abs() < 1e6 { (score * 1e8).round() / 1e8 + 0.0 } else { score }
+    if score.abs() < 1e6 {
+        (score * 1e8).round() / 1e8 + 0.0
+    } else {
+        score
+    }
 }
 
 /// Refuses a score that a checker cannot have meant.
@@ -72,9 +83,9 @@ fn at_most(max: Option<f64>, score: f64, scorer: &str) -> Result<f64, String> {
     match max {
         _ if !score.is_finite() => Err(format!("{scorer} has a score too large to add up")),
         // Checkers print few decimals, which may round a full score up.
-        Some(max) if score > max + 1e-6 * max.abs().max(1.0) => {
-            Err(format!("{scorer} scored {score}, over its maximum of {max}"))
-        }
+        Some(max) if score > max + 1e-6 * max.abs().max(1.0) => Err(format!(
+            "{scorer} scored {score}, over its maximum of {max}"
+        )),
         _ => Ok(max.map_or(score, |max| score.min(max))),
     }
 }
@@ -91,8 +102,10 @@ impl Scoring {
                 groups: Vec::new(),
             },
             Self::Subtasks(subtasks) => {
-                let groups: Vec<GroupScore> =
-                    subtasks.iter().map(|it| it.score(subtasks, outcomes)).collect();
+                let groups: Vec<GroupScore> = subtasks
+                    .iter()
+                    .map(|it| it.score(subtasks, outcomes))
+                    .collect();
                 let total = |part: fn(&GroupScore) -> f64| rounded(groups.iter().map(part).sum());
                 Tally {
                     score: total(|group| group.score),
@@ -110,7 +123,9 @@ impl Scoring {
     pub fn overshadows(&self, earlier: usize, later: usize) -> bool {
         match self {
             Self::PassFail => true,
-            Self::Subtasks(subtasks) => subtasks.iter().all(|it| it.overshadows(subtasks, earlier, later)),
+            Self::Subtasks(subtasks) => subtasks
+                .iter()
+                .all(|it| it.overshadows(subtasks, earlier, later)),
             Self::Legacy(data) => data.overshadows(earlier, later),
             Self::Modern(secret) => secret.overshadows(earlier, later),
         }

@@ -159,7 +159,10 @@ pub struct Generator {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "write the arguments as a list of strings, or as one string")]
+#[serde(
+    untagged,
+    expecting = "write the arguments as a list of strings, or as one string"
+)]
 pub enum Arguments {
     Line(String),
     List(Vec<Argument>),
@@ -187,5 +190,8 @@ pub struct Group {
 
 pub fn schema() -> String {
     let generator = schemars::generate::SchemaSettings::draft07().into_generator();
-    format!("{:#}\n", generator.into_root_schema_for::<Spec>().as_value())
+    format!(
+        "{:#}\n",
+        generator.into_root_schema_for::<Spec>().as_value()
+    )
 }

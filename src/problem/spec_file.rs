@@ -17,8 +17,11 @@ pub struct SpecFile<'a> {
 impl SpecFile<'_> {
     pub fn parse(&self) -> Result<Spec> {
         // A newer format may have keys that this one would only call unknown.
-        let format =
-            self.text.parse::<toml::Table>().ok().and_then(|table| table.get("format")?.as_integer());
+        let format = self
+            .text
+            .parse::<toml::Table>()
+            .ok()
+            .and_then(|table| table.get("format")?.as_integer());
         if let Some(format @ 2..) = format {
             let path = self.path.display();
             return Err(Error::usage(format!(
@@ -29,10 +32,11 @@ impl SpecFile<'_> {
             let message = error.message();
             let mut quoted = message.split('`').skip(1).step_by(2);
             let span = error.span().unwrap_or(0..0);
-            let line = self
-                .text
-                .get(..span.start)
-                .and_then(|before| self.text[before.rfind('\n').map_or(0, |at| at + 1)..].lines().next());
+            let line = self.text.get(..span.start).and_then(|before| {
+                self.text[before.rfind('\n').map_or(0, |at| at + 1)..]
+                    .lines()
+                    .next()
+            });
             let help = if message.starts_with("unknown") {
                 quoted
                     .next()
@@ -49,17 +53,26 @@ impl SpecFile<'_> {
             } else {
                 None
             };
-            self.error(span, &message.replace("unknown field", "unknown key"), help.as_deref())
+            self.error(
+                span,
+                &message.replace("unknown field", "unknown key"),
+                help.as_deref(),
+            )
         })
     }
 
     pub fn error(&self, span: Range<usize>, message: &str, help: Option<&str>) -> Error {
         let boundary = |at: usize| {
-            (0..=at.min(self.text.len())).rev().find(|&at| self.text.is_char_boundary(at)).unwrap_or(0)
+            (0..=at.min(self.text.len()))
+                .rev()
+                .find(|&at| self.text.is_char_boundary(at))
+                .unwrap_or(0)
         };
         let span = boundary(span.start)..boundary(span.end.max(span.start));
         let path = self.path.to_string_lossy();
-        let snippet = Snippet::source(self.text).path(&*path).annotation(AnnotationKind::Primary.span(span));
+        let snippet = Snippet::source(self.text)
+            .path(&*path)
+            .annotation(AnnotationKind::Primary.span(span));
         let report = Level::ERROR
             .primary_title(message)
             .element(snippet)
@@ -71,7 +84,11 @@ impl SpecFile<'_> {
     /// Where a part of a string's value is in the file; the whole string, if it has escapes.
     pub fn inside(&self, string: &Text, part: Range<usize>) -> Range<usize> {
         let whole = string.span();
-        match self.text.get(whole.clone()).and_then(|written| written.find(string.get_ref())) {
+        match self
+            .text
+            .get(whole.clone())
+            .and_then(|written| written.find(string.get_ref()))
+        {
             Some(at) => whole.start + at + part.start..whole.start + at + part.end,
             None => whole,
         }

@@ -20,7 +20,14 @@ pub enum Verdict {
 
 impl Verdict {
     /// Those that a test can get through the submission's own doing.
-    pub const OF_A_RUN: [Self; 6] = [Self::Ac, Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Re];
+    pub const OF_A_RUN: [Self; 6] = [
+        Self::Ac,
+        Self::Wa,
+        Self::Tle,
+        Self::Mle,
+        Self::Ole,
+        Self::Re,
+    ];
 
     pub fn meaning(self) -> &'static str {
         match self {

@@ -36,7 +36,9 @@ pub fn may_have_any(path: &Path, keys: &str) -> bool {
     if !path.is_file() {
         return false;
     }
-    let Ok(text) = text::read(path, MOST_BYTES) else { return true };
+    let Ok(text) = text::read(path, MOST_BYTES) else {
+        return true;
+    };
     let root = Node::parse(path, &text);
     keys.split_whitespace().any(|key| match &root {
         Ok(root) => root.get(key).is_some(),
@@ -55,7 +57,14 @@ enum Value {
 impl Node {
     /// The keys of a file. A missing file has none.
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(path, &if path.is_file() { text::read(path, MOST_BYTES)? } else { String::new() })
+        Self::parse(
+            path,
+            &if path.is_file() {
+                text::read(path, MOST_BYTES)?
+            } else {
+                String::new()
+            },
+        )
     }
 
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
@@ -91,7 +100,9 @@ impl Node {
 
     /// A key without a value counts as missing.
     pub fn get(&self, key: &str) -> Option<&Node> {
-        let Value::Map(entries) = &self.value else { return None };
+        let Value::Map(entries) = &self.value else {
+            return None;
+        };
         let (_, node) = entries.iter().find(|(name, _)| name == key)?;
         (!matches!(node.value, Value::Null)).then_some(node)
     }
@@ -105,9 +116,15 @@ impl Node {
 
     pub fn number(&self) -> Result<f64> {
         let text = self.text()?;
-        let number = text.trim().parse().ok().filter(|number: &f64| number.abs() <= 1e100);
+        let number = text
+            .trim()
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.abs() <= 1e100);
         number.ok_or_else(|| {
-            self.fault(format!("`{text}` is not a number; write one without a unit, like 2 or 0.5"))
+            self.fault(format!(
+                "`{text}` is not a number; write one without a unit, like 2 or 0.5"
+            ))
         })
     }
 
@@ -156,20 +173,28 @@ impl Node {
 
     /// A size, in which a bare number has this unit.
     pub fn size(&self, unit: &str) -> Result<ByteSize> {
-        self.with_unit(unit)?.parse().map_err(|message: String| self.fault(message))
+        self.with_unit(unit)?
+            .parse()
+            .map_err(|message: String| self.fault(message))
     }
 
     fn with_unit(&self, unit: &str) -> Result<String> {
         let text = self.text()?.trim();
-        Ok(if text.ends_with(char::is_alphabetic) { text.into() } else { format!("{text}{unit}") })
+        Ok(if text.ends_with(char::is_alphabetic) {
+            text.into()
+        } else {
+            format!("{text}{unit}")
+        })
     }
 
     /// Refuses a key that has a value and is not among the words of `known`. A word may end in `*`.
     pub fn refuse_other_keys(&self, known: &[&str]) -> Result<()> {
         let words = || known.iter().flat_map(|words| words.split_whitespace());
         for (key, node) in self.entries()? {
-            let fits =
-                |word: &str| word.strip_suffix('*').map_or(word == key, |start| key.starts_with(start));
+            let fits = |word: &str| {
+                word.strip_suffix('*')
+                    .map_or(word == key, |start| key.starts_with(start))
+            };
             let is_empty = node.value == Value::Null || node.items().is_ok_and(<[Node]>::is_empty);
             if !is_empty && !words().any(fits) {
                 let message = unsupported(&format!("the key `{key}`"));
@@ -182,7 +207,10 @@ impl Node {
     /// The items of a list, or the words of a single value.
     pub fn words(&self) -> Result<Vec<String>> {
         match &self.value {
-            Value::List(items) => items.iter().map(|item| item.text().map(String::from)).collect(),
+            Value::List(items) => items
+                .iter()
+                .map(|item| item.text().map(String::from))
+                .collect(),
             Value::Null => Ok(Vec::new()),
             _ => Ok(self.text()?.split_whitespace().map(String::from).collect()),
         }
@@ -191,10 +219,17 @@ impl Node {
     /// The meaning of one of a few words.
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
         let text = self.text()?;
-        choices.iter().find(|(word, _)| *word == text).map(|(_, meaning)| *meaning).ok_or_else(|| {
-            let words: Vec<&str> = choices.iter().map(|(word, _)| *word).collect();
-            self.fault(format!("`{text}` is not known here; write one of {}", words.join(", ")))
-        })
+        choices
+            .iter()
+            .find(|(word, _)| *word == text)
+            .map(|(_, meaning)| *meaning)
+            .ok_or_else(|| {
+                let words: Vec<&str> = choices.iter().map(|(word, _)| *word).collect();
+                self.fault(format!(
+                    "`{text}` is not known here; write one of {}",
+                    words.join(", ")
+                ))
+            })
     }
 
     /// Warns of every key that is not among the words of `known`.
@@ -203,7 +238,13 @@ impl Node {
             if !known.split_whitespace().any(|word| word == key) {
                 let guess = text::nearest(key, known.split_whitespace())
                     .map(|word| format!("; did you mean `{word}`?"));
-                node.warn(events, format!("the unknown key `{key}` is ignored{}", guess.unwrap_or_default()));
+                node.warn(
+                    events,
+                    format!(
+                        "the unknown key `{key}` is ignored{}",
+                        guess.unwrap_or_default()
+                    ),
+                );
             }
         }
         Ok(())

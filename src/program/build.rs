@@ -42,7 +42,13 @@ impl Host {
             if self.toolchain(&language).is_err() {
                 continue;
             }
-            match self.build_once(&Source { language, ..source.clone() }, Attempt::Fallback)? {
+            match self.build_once(
+                &Source {
+                    language,
+                    ..source.clone()
+                },
+                Attempt::Fallback,
+            )? {
                 Ok(program) => return Ok(Some(program)),
                 Err(failure) if failure.hit_limit => break,
                 Err(failure) => failure.remember(self),
@@ -56,15 +62,17 @@ impl Host {
         self.sandbox.vet(&toolchain.grants)?;
         self.sandbox.vet(&self.includes)?;
         let includes_hash = self.includes_hash()?;
-        Ok(compile::build(self, source, &toolchain, attempt)?.map(|build| Program {
-            language: Arc::clone(&source.language),
-            toolchain,
-            build,
-            main: source.main.clone(),
-            entry: source.entry.clone(),
-            includes: self.includes.clone(),
-            includes_hash,
-        }))
+        Ok(
+            compile::build(self, source, &toolchain, attempt)?.map(|build| Program {
+                language: Arc::clone(&source.language),
+                toolchain,
+                build,
+                main: source.main.clone(),
+                entry: source.entry.clone(),
+                includes: self.includes.clone(),
+                includes_hash,
+            }),
+        )
     }
 
     /// Builds one of a problem's own programs, whose failure to compile is the judge's.
@@ -98,27 +106,55 @@ impl Host {
     }
 
     fn run_briefly(&self, program: &Program, env: &[&str]) -> Result<(Run, Limits)> {
-        let limits = Limits::new(Duration::from_secs(10), ByteSize::mib(512), ByteSize::mib(1), 1);
+        let limits = Limits::new(
+            Duration::from_secs(10),
+            ByteSize::mib(512),
+            ByteSize::mib(1),
+            1,
+        );
         let mut command = program.command(&limits, None::<&str>);
-        command.env.extend(env.iter().map(|entry| entry.to_string()));
-        Ok((self.sandbox.lease()?.run(&command, &Blob::default(), &limits)?, limits))
+        command
+            .env
+            .extend(env.iter().map(|entry| entry.to_string()));
+        Ok((
+            self.sandbox
+                .lease()?
+                .run(&command, &Blob::default(), &limits)?,
+            limits,
+        ))
     }
 
     /// A binary whose shared libraries are missing would exit with 127 on every test, which is not its verdict.
     fn check_libraries(&self, source: &Source, program: &Program) -> Result<()> {
-        let loader = source.files.values().next().and_then(|bytes| executable::loader(bytes).ok()?);
+        let loader = source
+            .files
+            .values()
+            .next()
+            .and_then(|bytes| executable::loader(bytes).ok()?);
         if !loader.is_some_and(|loader| loader.to_string_lossy().contains("ld-linux")) {
             return Ok(());
         }
         let (run, _) = self.run_briefly(program, &["LD_TRACE_LOADED_OBJECTS=1"])?;
-        let listing = [run.stderr, run.stdout.slice(0, 1 << 16).doing("list the libraries")?].concat();
-        let lacking = |line: &&str| line.contains("not found") || line.contains("cannot open shared");
+        let listing = [
+            run.stderr,
+            run.stdout.slice(0, 1 << 16).doing("list the libraries")?,
+        ]
+        .concat();
+        let lacking =
+            |line: &&str| line.contains("not found") || line.contains("cannot open shared");
         match String::from_utf8_lossy(&listing).lines().find(lacking) {
             None => Ok(()),
             Some(line) => Err(Error::usage(format!(
                 "{} needs a shared library that is not in the system's folders ({}); link it with -static",
                 source.shown_name,
-                text::visible(line.trim().rsplit("files/").next().unwrap_or(line).as_bytes(), 200)
+                text::visible(
+                    line.trim()
+                        .rsplit("files/")
+                        .next()
+                        .unwrap_or(line)
+                        .as_bytes(),
+                    200
+                )
             ))),
         }
     }

@@ -38,16 +38,23 @@ pub struct Entry {
 impl Cache {
     pub fn open(events: &Events) -> Result<Self> {
         let limit = match std::env::var("HIDESEEK_CACHE_SIZE") {
-            Ok(size) => {
-                size.parse().map_err(|cause| Error::usage(format!("HIDESEEK_CACHE_SIZE: {cause}")))?
-            }
+            Ok(size) => size
+                .parse()
+                .map_err(|cause| Error::usage(format!("HIDESEEK_CACHE_SIZE: {cause}")))?,
             Err(_) => DEFAULT_SIZE,
         };
-        let named = std::env::var_os("HIDESEEK_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
-        let usual =
-            named.or_else(|| super::user_folder("XDG_CACHE_HOME", ".cache")).map(|base| base.join("entries"));
+        let named = std::env::var_os("HIDESEEK_CACHE")
+            .filter(|path| !path.is_empty())
+            .map(PathBuf::from);
+        let usual = named
+            .or_else(|| super::user_folder("XDG_CACHE_HOME", ".cache"))
+            .map(|base| base.join("entries"));
         let usable = |root: &PathBuf| {
-            fs::DirBuilder::new().recursive(true).mode(0o700).create(root).ok()?;
+            fs::DirBuilder::new()
+                .recursive(true)
+                .mode(0o700)
+                .create(root)
+                .ok()?;
             rustix::fs::access(root, rustix::fs::Access::WRITE_OK).ok()?;
             root.canonicalize().ok()
         };
@@ -57,12 +64,25 @@ impl Cache {
                 events.warn(
                     "there is no writable cache folder, so builds are not kept; set HIDESEEK_CACHE to one",
                 );
-                let folder =
-                    tempfile::Builder::new().prefix("hideseek-").tempdir().doing("make a temporary cache")?;
-                (folder.path().canonicalize().doing("make a temporary cache")?, Some(folder))
+                let folder = tempfile::Builder::new()
+                    .prefix("hideseek-")
+                    .tempdir()
+                    .doing("make a temporary cache")?;
+                (
+                    folder
+                        .path()
+                        .canonicalize()
+                        .doing("make a temporary cache")?,
+                    Some(folder),
+                )
             }
         };
-        Ok(Self { root, limit, headroom: AtomicU64::new(0), _temporary: temporary })
+        Ok(Self {
+            root,
+            limit,
+            headroom: AtomicU64::new(0),
+            _temporary: temporary,
+        })
     }
 
     fn folder(&self, key: Hash) -> PathBuf {
@@ -79,12 +99,19 @@ impl Cache {
         let path = folder.join("files");
         let (contents, size) = measure(&path).ok()?;
         let _ = lock.set_modified(SystemTime::now());
-        (recorded == seal(contents, size)).then_some(Entry { path, contents, _lock: lock })
+        (recorded == seal(contents, size)).then_some(Entry {
+            path,
+            contents,
+            _lock: lock,
+        })
     }
 
     /// Makes the entry from what `fill` writes into an empty folder.
     pub fn put(&self, key: Hash, fill: impl FnOnce(&Path) -> Result<()>) -> Result<Entry> {
-        let staging = tempfile::Builder::new().prefix(STAGING).tempdir_in(&self.root).writing(&self.root)?;
+        let staging = tempfile::Builder::new()
+            .prefix(STAGING)
+            .tempdir_in(&self.root)
+            .writing(&self.root)?;
         let files = staging.path().join("files");
         fs::create_dir(&files).writing(&files)?;
         fill(&files)?;
@@ -100,7 +127,10 @@ impl Cache {
                 None => self.remove(key),
             }
         }
-        Err(Error::judge(format!("cannot keep an entry in the cache {}", self.root.display())))
+        Err(Error::judge(format!(
+            "cannot keep an entry in the cache {}",
+            self.root.display()
+        )))
     }
 
     pub fn get_or_put(&self, key: Hash, fill: impl FnOnce(&Path) -> Result<()>) -> Result<Entry> {
@@ -113,7 +143,10 @@ impl Cache {
 
     /// Renames first, so that nobody finds half an entry.
     fn discard(&self, folder: &Path) {
-        if let Ok(bin) = tempfile::Builder::new().prefix(STAGING).tempdir_in(&self.root) {
+        if let Ok(bin) = tempfile::Builder::new()
+            .prefix(STAGING)
+            .tempdir_in(&self.root)
+        {
             let _ = fs::rename(folder, bin.path().join("old"));
         }
     }
@@ -122,7 +155,9 @@ impl Cache {
     fn make_room(&self, incoming: u64) {
         if self
             .headroom
-            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |room| room.checked_sub(incoming))
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |room| {
+                room.checked_sub(incoming)
+            })
             .is_ok()
         {
             return;
@@ -130,15 +165,22 @@ impl Cache {
         let mut entries = Vec::new();
         for entry in self.root.read_dir().into_iter().flatten().flatten() {
             let (folder, seal) = (entry.path(), entry.path().join("seal"));
-            let modified =
-                |path: &Path| path.metadata().and_then(|it| it.modified()).unwrap_or(SystemTime::now());
+            let modified = |path: &Path| {
+                path.metadata()
+                    .and_then(|it| it.modified())
+                    .unwrap_or(SystemTime::now())
+            };
             if entry.file_name().to_string_lossy().starts_with(STAGING) {
                 // Left by a grader that was killed.
-                if modified(&folder).elapsed().is_ok_and(|age| age > Duration::from_secs(24 * 3600)) {
+                if modified(&folder)
+                    .elapsed()
+                    .is_ok_and(|age| age > Duration::from_secs(24 * 3600))
+                {
                     let _ = fs::remove_dir_all(&folder);
                 }
-            } else if let Some(size) =
-                fs::read_to_string(&seal).ok().and_then(|it| it.split_once(' ')?.1.parse::<u64>().ok())
+            } else if let Some(size) = fs::read_to_string(&seal)
+                .ok()
+                .and_then(|it| it.split_once(' ')?.1.parse::<u64>().ok())
             {
                 entries.push((modified(&seal), size, folder));
             }
@@ -150,8 +192,12 @@ impl Cache {
             if total <= self.limit.0 {
                 break;
             }
-            let Ok(lock) = File::open(folder.join("seal")) else { continue };
-            if rustix::fs::flock(&lock, rustix::fs::FlockOperation::NonBlockingLockExclusive).is_ok() {
+            let Ok(lock) = File::open(folder.join("seal")) else {
+                continue;
+            };
+            if rustix::fs::flock(&lock, rustix::fs::FlockOperation::NonBlockingLockExclusive)
+                .is_ok()
+            {
                 self.discard(&folder);
                 total -= size;
             }

@@ -21,7 +21,12 @@ use crate::units::ByteSize;
 pub const HEADERS: &str = ".headers";
 
 fn limits() -> Limits {
-    Limits::new(Duration::from_secs(60), ByteSize::mib(2048), ByteSize::mib(256), 128)
+    Limits::new(
+        Duration::from_secs(60),
+        ByteSize::mib(2048),
+        ByteSize::mib(256),
+        128,
+    )
 }
 
 pub type Compiled = Result<Entry, Failure>;
@@ -33,7 +38,12 @@ pub enum Attempt {
     Fallback,
 }
 
-pub fn build(host: &Host, source: &Source, toolchain: &Toolchain, attempt: Attempt) -> Result<Compiled> {
+pub fn build(
+    host: &Host,
+    source: &Source,
+    toolchain: &Toolchain,
+    attempt: Attempt,
+) -> Result<Compiled> {
     let language = &source.language;
     let key = key(host, toolchain, source.hash().as_bytes())?;
     if let Some(entry) = current(host, key) {
@@ -41,7 +51,10 @@ pub fn build(host: &Host, source: &Source, toolchain: &Toolchain, attempt: Attem
     }
     if language.compile.is_empty() {
         let write = |folder: &Path| {
-            source.files.iter().try_for_each(|(name, bytes)| write_program(&folder.join(name), bytes))
+            source
+                .files
+                .iter()
+                .try_for_each(|(name, bytes)| write_program(&folder.join(name), bytes))
         };
         return host.cache.put(key, write).map(Ok);
     }
@@ -49,14 +62,26 @@ pub fn build(host: &Host, source: &Source, toolchain: &Toolchain, attempt: Attem
         return Ok(Err(failure));
     }
     let precompile = language.precompile.as_ref().filter(|precompile| {
-        attempt == Attempt::First && !precompile.command.is_empty() && begins_with(source, &precompile.header)
+        attempt == Attempt::First
+            && !precompile.command.is_empty()
+            && begins_with(source, &precompile.header)
     });
     let header = precompile.and_then(|precompile| {
         host.headers.once(&language.id, || {
-            precompiled(host, source, precompile, toolchain).ok().map(std::sync::Arc::new)
+            precompiled(host, source, precompile, toolchain)
+                .ok()
+                .map(std::sync::Arc::new)
         })
     });
-    compile(host, source, toolchain, &language.compile, &language.keep, header.as_deref(), key)
+    compile(
+        host,
+        source,
+        toolchain,
+        &language.compile,
+        &language.keep,
+        header.as_deref(),
+        key,
+    )
 }
 
 fn key(host: &Host, toolchain: &Toolchain, contents: &[u8]) -> Result<Hash> {
@@ -88,29 +113,54 @@ fn header_record(mut paths: Vec<&str>) -> String {
     paths.sort_unstable();
     paths.dedup();
     let mut hasher = Hasher::default();
-    paths.iter().for_each(|path| stamp(&mut hasher, Path::new(path)));
+    paths
+        .iter()
+        .for_each(|path| stamp(&mut hasher, Path::new(path)));
     format!("{}\n{}", hasher.finish(), paths.join("\n"))
 }
 
 /// A macro or pragma before the header could change its meaning, so then it is compiled afresh.
 fn begins_with(source: &Source, header: &str) -> bool {
     let text = source.main_text();
-    let Some(at) = text.find(&format!("<{header}>")) else { return false };
+    let Some(at) = text.find(&format!("<{header}>")) else {
+        return false;
+    };
     let before = text[..at].trim_end().strip_suffix("#include");
-    before.is_some_and(|before| !before.contains('#') && tokens::tokens(before, Syntax::C).is_empty())
+    before
+        .is_some_and(|before| !before.contains('#') && tokens::tokens(before, Syntax::C).is_empty())
 }
 
 /// A folder that holds the precompiled header, beside a stub that leads to the real one where that is unusable.
-fn precompiled(host: &Host, like: &Source, precompile: &Precompile, toolchain: &Toolchain) -> Result<Entry> {
+fn precompiled(
+    host: &Host,
+    like: &Source,
+    precompile: &Precompile,
+    toolchain: &Toolchain,
+) -> Result<Entry> {
     let key = key(host, toolchain, format!("{precompile:?}").as_bytes())?;
     if let Some(entry) = current(host, key) {
         return Ok(entry);
     }
-    let stub = format!("#pragma GCC system_header\n#include_next <{}>\n", precompile.header);
+    let stub = format!(
+        "#pragma GCC system_header\n#include_next <{}>\n",
+        precompile.header
+    );
     let main = PathBuf::from(&precompile.header);
-    let source = Source { files: [(main.clone(), stub.into())].into(), main, ..like.clone() };
-    compile(host, &source, toolchain, &precompile.command, &[], None, key)?
-        .map_err(|failure| Error::judge(failure.message))
+    let source = Source {
+        files: [(main.clone(), stub.into())].into(),
+        main,
+        ..like.clone()
+    };
+    compile(
+        host,
+        &source,
+        toolchain,
+        &precompile.command,
+        &[],
+        None,
+        key,
+    )?
+    .map_err(|failure| Error::judge(failure.message))
 }
 
 fn compile(
@@ -124,8 +174,17 @@ fn compile(
 ) -> Result<Compiled> {
     let mut lease = host.sandbox.lease()?;
     let scratch = lease.scratch().to_owned();
-    let extras = source.language.files.iter().map(|(name, text)| (Path::new(name), text.as_bytes()));
-    for (name, bytes) in extras.chain(source.files.iter().map(|(name, bytes)| (name.as_path(), &bytes[..]))) {
+    let extras = source
+        .language
+        .files
+        .iter()
+        .map(|(name, text)| (Path::new(name), text.as_bytes()));
+    for (name, bytes) in extras.chain(
+        source
+            .files
+            .iter()
+            .map(|(name, bytes)| (name.as_path(), &bytes[..])),
+    ) {
         write_program(&scratch.join(name), bytes)?;
     }
     // A name that begins with a dash or an at sign would be read as an option.
@@ -137,8 +196,13 @@ fn compile(
         }
     };
     let mut names = toolchain.names.clone();
-    names.set("main", operand(&source.main)).set_all("sources", source.sources().into_iter().map(operand));
-    names.set("class_path", include::class_path(Path::new("."), &host.includes));
+    names
+        .set("main", operand(&source.main))
+        .set_all("sources", source.sources().into_iter().map(operand));
+    names.set(
+        "class_path",
+        include::class_path(Path::new("."), &host.includes),
+    );
     let mut searched = host.includes.clone();
     if source.language.syntax == Some(Syntax::C) {
         searched.extend(include::stand_in_folders(source, &host.includes, &scratch)?);
@@ -150,25 +214,45 @@ fn compile(
             include::flags(&source.language, &searched, &scratch)?,
         ]
         .concat(),
-        env: [names.environment(&source.language.env), vec![toolchain.search_path.clone()]].concat(),
+        env: [
+            names.environment(&source.language.env),
+            vec![toolchain.search_path.clone()],
+        ]
+        .concat(),
         grants: [&toolchain.grants[..], &host.includes].concat(),
         compiler: true,
     };
-    command.env.extend(include::variable(&source.language, &host.includes));
+    command
+        .env
+        .extend(include::variable(&source.language, &host.includes));
     if let Some(header) = header {
-        command.argv.splice(1..1, ["-I".into(), header.path.clone().into()]);
+        command
+            .argv
+            .splice(1..1, ["-I".into(), header.path.clone().into()]);
         command.grants.push(header.path.clone());
     }
     let run = lease.run(&command, &Blob::default(), &limits())?;
-    let printed = [&run.stdout.slice(0, 8192).doing("read the compiler's output")?[..], &run.stderr].concat();
-    let message = text::visible_lines(&printed, 40, 200).replace(&format!("{}/", scratch.display()), "");
+    let printed = [
+        &run.stdout
+            .slice(0, 8192)
+            .doing("read the compiler's output")?[..],
+        &run.stderr,
+    ]
+    .concat();
+    let message =
+        text::visible_lines(&printed, 40, 200).replace(&format!("{}/", scratch.display()), "");
     let made = files_in(&scratch).doing("list the compiler's output")?;
     let headers = system_headers(&scratch, &made, header);
-    let lacking = keep.iter().find(|name| !made.iter().any(|made| made.starts_with(name)));
+    let lacking = keep
+        .iter()
+        .find(|name| !made.iter().any(|made| made.starts_with(name)));
     let ending = run.exit_code(&limits());
     let message = match (&ending, lacking) {
         (Ok(0), None) => {
-            return host.cache.put(key, |folder| store(&scratch, &made, keep, &headers, folder)).map(Ok);
+            return host
+                .cache
+                .put(key, |folder| store(&scratch, &made, keep, &headers, folder))
+                .map(Ok);
         }
         (Ok(0), Some(name)) => format!("the compiler made no `{name}`\n{message}"),
         (Ok(code), _) if message.is_empty() => format!("the compiler exited with code {code}"),
@@ -193,51 +277,93 @@ fn compile(
 /// Fails if the build failed for want of something that this machine should have given it.
 fn blame_machine(run: &Run, message: &str, scratch: &Path) -> Result<()> {
     if is_full(scratch) {
-        return Err(Error::judge(format!("the disk that holds {} is full", scratch.display())));
+        return Err(Error::judge(format!(
+            "the disk that holds {} is full",
+            scratch.display()
+        )));
     }
     if run.exceeded(&limits()).is_some() {
         return Ok(());
     }
     let low = machine::low_limits(&limits());
-    if !low.is_empty() && (matches!(run.ending, Ending::Signalled(_)) || machine::sounds_starved(message)) {
+    if !low.is_empty()
+        && (matches!(run.ending, Ending::Signalled(_)) || machine::sounds_starved(message))
+    {
         let low = low.join(" and ");
         return Err(Error::judge(format!(
             "the compiler failed, and this machine limits {low}; raise that\n{message}"
         )));
     }
-    if run.ending == Ending::Signalled(libc::SIGKILL) || message.contains(": fatal error: Killed signal") {
-        return Err(Error::judge("the compiler was killed from outside; the machine may be short of memory"));
+    if run.ending == Ending::Signalled(libc::SIGKILL)
+        || message.contains(": fatal error: Killed signal")
+    {
+        return Err(Error::judge(
+            "the compiler was killed from outside; the machine may be short of memory",
+        ));
     }
     Ok(())
 }
 
 /// The record of the system headers that the compiler read. It is empty if there were none.
 fn system_headers(scratch: &Path, made: &[PathBuf], header: Option<&Entry>) -> String {
-    let lists = made.iter().filter(|name| name.extension().is_some_and(|extension| extension == "d"));
-    let lists = lists.map(|name| scratch.join(name)).chain(header.map(|header| header.path.join(HEADERS)));
-    let read: Vec<String> = lists.filter_map(|list| fs::read_to_string(list).ok()).collect();
+    let lists = made
+        .iter()
+        .filter(|name| name.extension().is_some_and(|extension| extension == "d"));
+    let lists = lists
+        .map(|name| scratch.join(name))
+        .chain(header.map(|header| header.path.join(HEADERS)));
+    let read: Vec<String> = lists
+        .filter_map(|list| fs::read_to_string(list).ok())
+        .collect();
     let system = |path: &&str| {
-        path.starts_with('/') && header.is_none_or(|header| !Path::new(path).starts_with(&header.path))
+        path.starts_with('/')
+            && header.is_none_or(|header| !Path::new(path).starts_with(&header.path))
     };
-    let paths: Vec<&str> = read.iter().flat_map(|list| list.split_whitespace()).filter(system).collect();
-    if paths.is_empty() { String::new() } else { header_record(paths) }
+    let paths: Vec<&str> = read
+        .iter()
+        .flat_map(|list| list.split_whitespace())
+        .filter(system)
+        .collect();
+    if paths.is_empty() {
+        String::new()
+    } else {
+        header_record(paths)
+    }
 }
 
-fn store(scratch: &Path, made: &[PathBuf], keep: &[String], headers: &str, folder: &Path) -> Result<()> {
-    for name in made.iter().filter(|name| keep.is_empty() || keep.iter().any(|kept| name.starts_with(kept))) {
+fn store(
+    scratch: &Path,
+    made: &[PathBuf],
+    keep: &[String],
+    headers: &str,
+    folder: &Path,
+) -> Result<()> {
+    for name in made
+        .iter()
+        .filter(|name| keep.is_empty() || keep.iter().any(|kept| name.starts_with(kept)))
+    {
         let to = folder.join(name);
         make_parent(&to)?;
-        fs::copy(scratch.join(name), &to).and_then(|_| make_executable(&to)).writing(&to)?;
+        fs::copy(scratch.join(name), &to)
+            .and_then(|_| make_executable(&to))
+            .writing(&to)?;
     }
-    if headers.is_empty() { Ok(()) } else { fs::write(folder.join(HEADERS), headers).writing(folder) }
+    if headers.is_empty() {
+        Ok(())
+    } else {
+        fs::write(folder.join(HEADERS), headers).writing(folder)
+    }
 }
 
 fn is_full(folder: &Path) -> bool {
-    rustix::fs::statvfs(folder).is_ok_and(|disk| disk.f_bavail.saturating_mul(disk.f_frsize) < 8 << 20)
+    rustix::fs::statvfs(folder)
+        .is_ok_and(|disk| disk.f_bavail.saturating_mul(disk.f_frsize) < 8 << 20)
 }
 
 fn make_parent(path: &Path) -> Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all).writing(path)
+    path.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .writing(path)
 }
 
 fn make_executable(path: &Path) -> std::io::Result<()> {
@@ -246,5 +372,7 @@ fn make_executable(path: &Path) -> std::io::Result<()> {
 
 fn write_program(path: &Path, bytes: &[u8]) -> Result<()> {
     make_parent(path)?;
-    fs::write(path, bytes).and_then(|()| make_executable(path)).writing(path)
+    fs::write(path, bytes)
+        .and_then(|()| make_executable(path))
+        .writing(path)
 }

@@ -18,7 +18,8 @@ impl Constants {
         let mut rest = text;
         while let Some(at) = rest.find("{{") {
             let inside = &rest[at + 2..];
-            let after = inside.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "_.".contains(c));
+            let after =
+                inside.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "_.".contains(c));
             let value = self.0.get(&inside[..inside.len() - after.len()]);
             let (next, after) = match value.zip(after.strip_prefix("}}")) {
                 Some((value, after)) => (value.as_str(), after),
@@ -44,9 +45,16 @@ mod tests {
     #[test]
     fn only_known_names_are_replaced_and_only_once() {
         let pairs = [("n", "5"), ("n.tex", "{{n}}")];
-        let constants = Constants(pairs.map(|(name, value)| (name.into(), value.into())).into());
-        let filled =
-            constants.fill("{{{n}}} {{n.tex}} {{m}} {{ n }} {{n} {{가}} {{", Path::new("a.c"), ByteSize(99));
+        let constants = Constants(
+            pairs
+                .map(|(name, value)| (name.into(), value.into()))
+                .into(),
+        );
+        let filled = constants.fill(
+            "{{{n}}} {{n.tex}} {{m}} {{ n }} {{n} {{가}} {{",
+            Path::new("a.c"),
+            ByteSize(99),
+        );
         assert_eq!(filled.unwrap(), "{5} {{n}} {{m}} {{ n }} {{n} {{가}} {{");
         let long = Constants([("n".into(), "9".repeat(50))].into());
         assert!(

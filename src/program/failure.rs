@@ -28,13 +28,21 @@ impl Failure {
     pub fn key(build: Hash, toolchain: &Toolchain) -> Hash {
         let mut hasher = Hasher::default();
         hasher.add("failure").add(build.as_bytes());
-        toolchain.grants.iter().for_each(|path| stamp(&mut hasher, path));
+        toolchain
+            .grants
+            .iter()
+            .for_each(|path| stamp(&mut hasher, path));
         hasher.finish()
     }
 
     pub fn recall(entry: Entry) -> Option<Self> {
         let message = fs::read_to_string(entry.path.join(MESSAGE)).ok()?;
-        Some(Self { message, hit_limit: false, key: None, headers: String::new() })
+        Some(Self {
+            message,
+            hit_limit: false,
+            key: None,
+            headers: String::new(),
+        })
     }
 
     /// Call this only once the toolchain is proved, or the failure would outlive the toolchain's repair.
@@ -50,9 +58,12 @@ impl Failure {
     /// The message for the user.
     pub fn explain(&self, source: &Source) -> String {
         let shown_name = text::visible(source.shown_name.as_bytes(), 200);
-        let message = self.message.replace(&*source.main.to_string_lossy(), &shown_name);
+        let message = self
+            .message
+            .replace(&*source.main.to_string_lossy(), &shown_name);
         if source.language.lacks_library(&self.message) {
-            return message + "\nIf that is in a library of yours, name its folder with --include DIR.";
+            return message
+                + "\nIf that is in a library of yours, name its folder with --include DIR.";
         }
         message
     }

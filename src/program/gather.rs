@@ -18,8 +18,11 @@ pub const MOST_FILES: usize = 1000;
 const HEADERS: &[&str] = &["h", "hh", "hpp", "hxx", "h++", "tcc", "inl"];
 
 pub fn is_header(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| HEADERS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    path.extension().is_some_and(|extension| {
+        HEADERS
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known))
+    })
 }
 
 /// Whether the file is a source or a header, and so no data.
@@ -45,7 +48,9 @@ pub fn folder(root: &Path, languages: &Languages, trusted: bool) -> Result<Files
         for entry in root.join(&folder).read_dir().reading(&root.join(&folder))? {
             let entry = entry.reading(root)?;
             let (name, path) = (folder.join(entry.file_name()), entry.path());
-            let inside = path.canonicalize().is_ok_and(|real| trusted || real.starts_with(&real_root));
+            let inside = path
+                .canonicalize()
+                .is_ok_and(|real| trusted || real.starts_with(&real_root));
             if is_clutter(&entry.file_name()) || !inside || is_build_tree(&path) {
                 continue;
             }
@@ -53,7 +58,8 @@ pub fn folder(root: &Path, languages: &Languages, trusted: bool) -> Result<Files
             if path.is_dir() {
                 pending.push(name);
             } else if path.is_file()
-                && (is_code(&name, languages) || path.metadata().reading(&path)?.len() < MOST_BYTES.0 / 4)
+                && (is_code(&name, languages)
+                    || path.metadata().reading(&path)?.len() < MOST_BYTES.0 / 4)
             {
                 let bytes = text::read_bytes(&path, MOST_BYTES)?;
                 if trusted || !executable::is_binary(&bytes) {
@@ -74,7 +80,9 @@ pub fn folder(root: &Path, languages: &Languages, trusted: bool) -> Result<Files
 
 /// Such folders hold other people's sources and the compiler's own probes, each with a `main`.
 fn is_build_tree(folder: &Path) -> bool {
-    ["CMakeCache.txt", "CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|marker| folder.join(marker).exists())
+    ["CMakeCache.txt", "CACHEDIR.TAG", "pyvenv.cfg"]
+        .iter()
+        .any(|marker| folder.join(marker).exists())
 }
 
 /// Fills in the text files among those that were read from `origin`.

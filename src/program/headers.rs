@@ -22,12 +22,21 @@ pub enum Reach<'a> {
 impl Reach<'_> {
     /// `source` is a real path.
     fn covers(&self, source: &Path, header: &Path) -> bool {
-        let Self::OwnFolder { entries, problem_folder } = self else { return true };
-        let (Ok(real), Some(home)) = (header.canonicalize(), source.parent()) else { return false };
+        let Self::OwnFolder {
+            entries,
+            problem_folder,
+        } = self
+        else {
+            return true;
+        };
+        let (Ok(real), Some(home)) = (header.canonicalize(), source.parent()) else {
+            return false;
+        };
         // `alice.h` goes with `alice.c`, although it is an entry of the class as well.
         let is_own_pair = real.with_extension("") == source.with_extension("");
         let in_an_entry = |entries: &HashSet<PathBuf>| {
-            real.ancestors().any(|path| entries.contains(path) && !source.starts_with(path))
+            real.ancestors()
+                .any(|path| entries.contains(path) && !source.starts_with(path))
         };
         if !header.starts_with(home)
             || !real.starts_with(home)
@@ -40,8 +49,8 @@ impl Reach<'_> {
         }
         // Libraries such as AtCoder's have headers without an extension. So have many answer files.
         let problem_folder = problem_folder.and_then(|folder| folder.canonicalize().ok());
-        let among_tests =
-            problem_folder.is_some_and(|folder| real.starts_with(&folder) && !home.starts_with(&folder));
+        let among_tests = problem_folder
+            .is_some_and(|folder| real.starts_with(&folder) && !home.starts_with(&folder));
         real.extension().is_none() && !among_tests && reads_like_a_header(&real)
     }
 }
@@ -49,14 +58,22 @@ impl Reach<'_> {
 fn reads_like_a_header(path: &Path) -> bool {
     let text = text::read(path, MOST_BYTES).unwrap_or_default();
     let directives = ["#include", "#pragma", "#ifndef", "#define"];
-    text.lines().any(|line| directives.iter().any(|directive| line.starts_with(directive)))
-        || (text.contains(['{', '(']) && text.trim_end().ends_with([';', '}']))
+    text.lines().any(|line| {
+        directives
+            .iter()
+            .any(|directive| line.starts_with(directive))
+    }) || (text.contains(['{', '(']) && text.trim_end().ends_with([';', '}']))
 }
 
 /// The names in a source's `#include` lines.
 fn includes(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter_map(|line| {
-        let name = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
+        let name = line
+            .trim_start()
+            .strip_prefix('#')?
+            .trim_start()
+            .strip_prefix("include")?
+            .trim_start();
         name.strip_prefix(['"', '<'])?.split(['"', '>']).next()
     })
 }
@@ -65,8 +82,10 @@ fn includes(text: &str) -> impl Iterator<Item = &str> {
 pub fn all_included(files: &Files) -> HashSet<PathBuf> {
     let mut included = HashSet::new();
     for (name, bytes) in files {
-        included
-            .extend(includes(&String::from_utf8_lossy(bytes)).map(|other| tidy(&name.with_file_name(other))));
+        included.extend(
+            includes(&String::from_utf8_lossy(bytes))
+                .map(|other| tidy(&name.with_file_name(other))),
+        );
     }
     included
 }
@@ -77,12 +96,16 @@ pub fn forward(files: &mut Files) {
     let mut forwards = Files::new();
     for (name, bytes) in files.iter() {
         for wanted in includes(&String::from_utf8_lossy(bytes)).map(Path::new) {
-            let is_found =
-                files.contains_key(&tidy(&name.with_file_name(wanted))) || files.contains_key(wanted);
-            let candidates: Vec<&PathBuf> = files.keys().filter(|file| file.ends_with(wanted)).collect();
+            let is_found = files.contains_key(&tidy(&name.with_file_name(wanted)))
+                || files.contains_key(wanted);
+            let candidates: Vec<&PathBuf> =
+                files.keys().filter(|file| file.ends_with(wanted)).collect();
             if let (false, true, [header]) = (is_found, is_header(wanted), &candidates[..]) {
                 let up = "../".repeat(wanted.components().count() - 1);
-                forwards.insert(wanted.into(), format!("#include \"{up}{}\"\n", header.display()).into());
+                forwards.insert(
+                    wanted.into(),
+                    format!("#include \"{up}{}\"\n", header.display()).into(),
+                );
             }
         }
     }
@@ -104,24 +127,50 @@ fn tidy(path: &Path) -> PathBuf {
 
 /// The local headers that a lone file includes, as they were saved, and the folder among them where the
 /// file belongs.
-pub fn of_file(file: &Path, saved: &[u8], reach: &Reach, encoding: Encoding) -> Result<(PathBuf, Files)> {
+pub fn of_file(
+    file: &Path,
+    saved: &[u8],
+    reach: &Reach,
+    encoding: Encoding,
+) -> Result<(PathBuf, Files)> {
     let absolute = std::path::absolute(file).reading(file)?;
-    let home = absolute.parent().unwrap_or(&absolute).canonicalize().reading(file)?;
+    let home = absolute
+        .parent()
+        .unwrap_or(&absolute)
+        .canonicalize()
+        .reading(file)?;
     let source = home.join(file.file_name().unwrap_or_default());
     let mut found = Files::new();
     let mut pending = vec![(home.clone(), encoding.decode(saved))];
     while let Some((folder, text)) = pending.pop() {
         for name in includes(&text).filter(|name| !name.starts_with('/')) {
             let places = [&folder, &home].map(|base| tidy(&base.join(name)));
-            let Some(path) = places.into_iter().find(|path| path.is_file()) else { continue };
-            if !found.contains_key(&path) && found.len() < MOST_FILES && reach.covers(&source, &path) {
+            let Some(path) = places.into_iter().find(|path| path.is_file()) else {
+                continue;
+            };
+            if !found.contains_key(&path)
+                && found.len() < MOST_FILES
+                && reach.covers(&source, &path)
+            {
                 let header = text::read_bytes(&path, MOST_BYTES)?;
-                pending.push((path.parent().unwrap_or(&home).to_owned(), encoding.decode(&header)));
+                pending.push((
+                    path.parent().unwrap_or(&home).to_owned(),
+                    encoding.decode(&header),
+                ));
                 found.insert(path, header);
             }
         }
     }
-    let root = home.ancestors().find(|root| found.keys().all(|path| path.starts_with(root))).unwrap_or(&home);
+    let root = home
+        .ancestors()
+        .find(|root| found.keys().all(|path| path.starts_with(root)))
+        .unwrap_or(&home);
     let relative = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned();
-    Ok((relative(&home), found.into_iter().map(|(path, bytes)| (relative(&path), bytes)).collect()))
+    Ok((
+        relative(&home),
+        found
+            .into_iter()
+            .map(|(path, bytes)| (relative(&path), bytes))
+            .collect(),
+    ))
 }

@@ -21,7 +21,10 @@ pub fn resolve(folder: &Path) -> Result<PathBuf> {
         name if name.contains(':') => "has a colon in its path, which search paths cannot hold",
         _ => return Ok(real),
     };
-    Err(Error::usage(format!("--include {} {fault}", folder.display())))
+    Err(Error::usage(format!(
+        "--include {} {fault}",
+        folder.display()
+    )))
 }
 
 /// Changes whenever a file in the folders does. It is `None` without folders.
@@ -38,21 +41,31 @@ pub fn fingerprint(folders: &[PathBuf]) -> Result<Option<Hash>> {
 
 /// The compiler's flag for each folder. `{include}` is the folder, and `{link}` a link to it in `scratch`.
 pub fn flags(language: &Language, folders: &[PathBuf], scratch: &Path) -> Result<Vec<OsString>> {
-    let Some(flag) = &language.include_flag else { return Ok(Vec::new()) };
+    let Some(flag) = &language.include_flag else {
+        return Ok(Vec::new());
+    };
     let mut flags = Vec::new();
     for (number, folder) in folders.iter().enumerate() {
         let link = scratch.join(format!("included-{number}"));
         if flag.contains("{link}") {
             std::os::unix::fs::symlink(folder, &link).writing(&link)?;
         }
-        flags.push(Names::default().set("include", folder).set("link", link).fill(flag));
+        flags.push(
+            Names::default()
+                .set("include", folder)
+                .set("link", link)
+                .fill(flag),
+        );
     }
     Ok(flags)
 }
 
 /// The `NAME=value` entry that lists the folders.
 pub fn variable(language: &Language, folders: &[PathBuf]) -> Option<String> {
-    let name = language.include_variable.as_ref().filter(|_| !folders.is_empty())?;
+    let name = language
+        .include_variable
+        .as_ref()
+        .filter(|_| !folders.is_empty())?;
     Some(format!("{name}={}", joined(folders).to_string_lossy()))
 }
 
@@ -60,8 +73,15 @@ pub fn variable(language: &Language, folders: &[PathBuf]) -> Option<String> {
 pub fn class_path(own: &Path, folders: &[PathBuf]) -> OsString {
     let mut entries = vec![own.to_owned()];
     for folder in folders {
-        let files = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut jars: Vec<PathBuf> = files.filter(|path| path.extension() == Some("jar".as_ref())).collect();
+        let files = folder
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        let mut jars: Vec<PathBuf> = files
+            .filter(|path| path.extension() == Some("jar".as_ref()))
+            .collect();
         jars.sort();
         entries.push(folder.clone());
         entries.extend(jars);
@@ -70,23 +90,41 @@ pub fn class_path(own: &Path, folders: &[PathBuf]) -> OsString {
 }
 
 fn joined(paths: &[PathBuf]) -> OsString {
-    paths.iter().map(|path| path.as_os_str()).collect::<Vec<_>>().join(OsStr::new(":"))
+    paths
+        .iter()
+        .map(|path| path.as_os_str())
+        .collect::<Vec<_>>()
+        .join(OsStr::new(":"))
 }
 
 /// A C or C++ source is compiled away from its own folder, where `#include "../../lib/a.h"` leads nowhere.
 /// For each such header in a library folder, this makes a folder in `scratch` from which the name does lead
 /// to it, and returns those folders for the compiler to search.
-pub fn stand_in_folders(source: &Source, folders: &[PathBuf], scratch: &Path) -> Result<Vec<PathBuf>> {
+pub fn stand_in_folders(
+    source: &Source,
+    folders: &[PathBuf],
+    scratch: &Path,
+) -> Result<Vec<PathBuf>> {
     let mut stand_ins = Vec::new();
     if folders.is_empty() {
         return Ok(stand_ins);
     }
-    let texts: Vec<_> = source.files.values().map(|bytes| String::from_utf8_lossy(bytes)).collect();
-    let directives = texts.iter().flat_map(|text| text.lines()).filter(|line| line.trim().starts_with('#'));
+    let texts: Vec<_> = source
+        .files
+        .values()
+        .map(|bytes| String::from_utf8_lossy(bytes))
+        .collect();
+    let directives = texts
+        .iter()
+        .flat_map(|text| text.lines())
+        .filter(|line| line.trim().starts_with('#'));
     for name in directives.filter_map(|line| line.split('"').nth(1)) {
         let rest = name.trim_start_matches("../");
         let levels = (name.len() - rest.len()) / "../".len();
-        let Some(first) = Path::new(rest).iter().next().filter(|_| (1..=MOST_LEVELS).contains(&levels))
+        let Some(first) = Path::new(rest)
+            .iter()
+            .next()
+            .filter(|_| (1..=MOST_LEVELS).contains(&levels))
         else {
             continue;
         };
@@ -94,7 +132,11 @@ pub fn stand_in_folders(source: &Source, folders: &[PathBuf], scratch: &Path) ->
             let header = base.join(rest).canonicalize();
             header.is_ok_and(|header| folders.iter().any(|folder| header.starts_with(folder)))
         };
-        let Some(base) = folders.iter().flat_map(|folder| folder.ancestors()).find(leads_to_library) else {
+        let Some(base) = folders
+            .iter()
+            .flat_map(|folder| folder.ancestors())
+            .find(leads_to_library)
+        else {
             continue;
         };
         let top = PathBuf::from(format!(".include/{levels}"));

@@ -13,7 +13,12 @@ pub struct Names {
 /// `stem` is the file's name, which a class takes if the file leaves it implicit, as Java 25 allows.
 pub fn names(source: &str, stem: &str) -> Names {
     let tokens = tokens(source, Syntax::Java);
-    let word = |at: usize| tokens.get(at).filter(|token| token.kind == Kind::Word).map(|token| token.text);
+    let word = |at: usize| {
+        tokens
+            .get(at)
+            .filter(|token| token.kind == Kind::Word)
+            .map(|token| token.text)
+    };
     let mut package = String::new();
     let mut public = None;
     let mut mains: Vec<String> = Vec::new();
@@ -23,12 +28,17 @@ pub fn names(source: &str, stem: &str) -> Names {
     for (at, token) in tokens.iter().enumerate() {
         match token.text {
             "package" if open.is_empty() => {
-                package =
-                    tokens[at + 1..].iter().map(|token| token.text).take_while(|text| *text != ";").collect();
+                package = tokens[at + 1..]
+                    .iter()
+                    .map(|token| token.text)
+                    .take_while(|text| *text != ";")
+                    .collect();
                 package.push('.');
             }
             "public" => is_public = open.is_empty(),
-            "class" | "interface" | "enum" | "record" if word(at + 1).is_some() && declared.is_none() => {
+            "class" | "interface" | "enum" | "record"
+                if word(at + 1).is_some() && declared.is_none() =>
+            {
                 declared = word(at + 1);
                 if std::mem::take(&mut is_public) {
                     public = declared.map(str::to_owned);
@@ -36,7 +46,10 @@ pub fn names(source: &str, stem: &str) -> Names {
             }
             "void" if word(at + 1) == Some("main") => {
                 if open.is_empty() {
-                    return Names { public: None, entry: Some(stem.into()) };
+                    return Names {
+                        public: None,
+                        entry: Some(stem.into()),
+                    };
                 }
                 mains.push(open.iter().flatten().copied().collect::<Vec<_>>().join("$"));
             }
@@ -47,7 +60,11 @@ pub fn names(source: &str, stem: &str) -> Names {
         }
     }
     let preferred = |name: &&String| Some(*name) == public.as_ref() || *name == "Main";
-    let entry = mains.iter().find(preferred).or(mains.first()).map(|name| format!("{package}{name}"));
+    let entry = mains
+        .iter()
+        .find(preferred)
+        .or(mains.first())
+        .map(|name| format!("{package}{name}"));
     Names { public, entry }
 }
 
@@ -61,7 +78,10 @@ mod tests {
                       public final class 풀이 { static class Run { public static void main(String[] a) {} } }";
         assert_eq!(
             names(source, "Main"),
-            Names { public: Some("풀이".into()), entry: Some("a.b.풀이$Run".into()) }
+            Names {
+                public: Some("풀이".into()),
+                entry: Some("a.b.풀이$Run".into())
+            }
         );
         assert_eq!(names("class A { void run() {} }", "Main"), Names::default());
     }
@@ -69,6 +89,12 @@ mod tests {
     #[test]
     fn a_main_outside_any_class_belongs_to_the_file() {
         let source = "public record Pair(int x) {}\nvoid main() { IO.println(new Pair(1)); }";
-        assert_eq!(names(source, "Solve"), Names { public: None, entry: Some("Solve".into()) });
+        assert_eq!(
+            names(source, "Solve"),
+            Names {
+                public: None,
+                entry: Some("Solve".into())
+            }
+        );
     }
 }

@@ -118,17 +118,31 @@ impl TryFrom<WrittenAllowance> for Allowance {
         };
         Ok(Self {
             time_factor: factor(written.time_factor)?,
-            time_extra: written.time_extra.as_deref().map(parse_duration).transpose()?.unwrap_or_default(),
+            time_extra: written
+                .time_extra
+                .as_deref()
+                .map(parse_duration)
+                .transpose()?
+                .unwrap_or_default(),
             memory_factor: factor(written.memory_factor)?,
-            memory_extra: written.memory_extra.as_deref().map(str::parse).transpose()?.unwrap_or_default(),
+            memory_extra: written
+                .memory_extra
+                .as_deref()
+                .map(str::parse)
+                .transpose()?
+                .unwrap_or_default(),
         })
     }
 }
 
 impl Allowance {
     pub fn apply(self, limits: Limits) -> Limits {
-        let memory = ByteSize((limits.memory.0 as f64 * self.memory_factor) as u64 + self.memory_extra.0);
-        Limits { memory, ..limits.with_time(limits.time.mul_f64(self.time_factor) + self.time_extra) }
+        let memory =
+            ByteSize((limits.memory.0 as f64 * self.memory_factor) as u64 + self.memory_extra.0);
+        Limits {
+            memory,
+            ..limits.with_time(limits.time.mul_f64(self.time_factor) + self.time_extra)
+        }
     }
 }
 
@@ -145,7 +159,9 @@ pub struct Languages {
 impl Languages {
     /// The built-in table, with `file` or else the user's configuration laid over it.
     pub fn load(file: Option<&Path>) -> Result<Self> {
-        let mut table: Table = include_str!("languages.toml").parse().expect("the built-in table is valid");
+        let mut table: Table = include_str!("languages.toml")
+            .parse()
+            .expect("the built-in table is valid");
         let Some(file) = file.map(Path::to_owned).or_else(configured) else {
             return Self::from_table(&table, &Table::new());
         };
@@ -164,20 +180,34 @@ impl Languages {
         ids.sort_by_key(|id| table[*id].get("like").is_some());
         for id in ids {
             let fault = |cause: String| {
-                Error::usage(format!("language `{id}`: {}", cause.trim_end().replace('\n', " ")))
+                Error::usage(format!(
+                    "language `{id}`: {}",
+                    cause.trim_end().replace('\n', " ")
+                ))
             };
             let entry = inherit(table, id, 0).map_err(fault)?;
-            let mut language: Language = entry.try_into().map_err(|cause| fault(cause.to_string()))?;
+            let mut language: Language =
+                entry.try_into().map_err(|cause| fault(cause.to_string()))?;
             if language.tool.is_empty() || language.run.is_empty() {
                 return Err(fault("it needs at least `tool` and `run`".into()));
             }
-            if let Some(used) =
-                language.uses.iter().find(|used| table.get(*used).is_none_or(|it| it.get("uses").is_some()))
+            if let Some(used) = language
+                .uses
+                .iter()
+                .find(|used| table.get(*used).is_none_or(|it| it.get("uses").is_some()))
             {
-                return Err(fault(format!("`uses` names `{used}`, which is unknown or uses others itself")));
+                return Err(fault(format!(
+                    "`uses` names `{used}`, which is unknown or uses others itself"
+                )));
             }
-            if let Some(unknown) = language.fallbacks.iter().find(|other| !table.contains_key(*other)) {
-                return Err(fault(format!("`fallbacks` names `{unknown}`, which is unknown")));
+            if let Some(unknown) = language
+                .fallbacks
+                .iter()
+                .find(|other| !table.contains_key(*other))
+            {
+                return Err(fault(format!(
+                    "`fallbacks` names `{unknown}`, which is unknown"
+                )));
             }
             language.only_by_name = table[id].get("extensions").is_none();
             language.is_users = own.contains_key(id);
@@ -187,10 +217,14 @@ impl Languages {
             language.id.clone_from(id);
             all.push(language);
         }
-        let is_selected_by = |entry: &toml::Value| entry.get("extensions").or(entry.get("aliases")).is_some();
+        let is_selected_by =
+            |entry: &toml::Value| entry.get("extensions").or(entry.get("aliases")).is_some();
         all.sort_by_key(|language| !own.get(&language.id).is_some_and(is_selected_by));
         let run = vec!["{dir}/{main}".into()];
-        let out_of_memory = all.iter().flat_map(|language| language.out_of_memory.clone()).collect();
+        let out_of_memory = all
+            .iter()
+            .flat_map(|language| language.out_of_memory.clone())
+            .collect();
         all.push(Language {
             id: EXECUTABLE.into(),
             name: EXECUTABLE.into(),
@@ -199,14 +233,19 @@ impl Languages {
             out_of_memory,
             ..Language::default()
         });
-        Ok(Self { all: all.into_iter().map(Arc::new).collect(), chosen: BTreeMap::new() })
+        Ok(Self {
+            all: all.into_iter().map(Arc::new).collect(),
+            chosen: BTreeMap::new(),
+        })
     }
 
     /// Gives each extension the language named beside it, unless an earlier choice has given it one.
     pub fn using(mut self, choices: &[(String, String)]) -> Result<Self> {
         for (extension, name) in choices {
             let language = Arc::clone(self.named(name)?);
-            self.chosen.entry(extension.trim_start_matches('.').to_owned()).or_insert(language);
+            self.chosen
+                .entry(extension.trim_start_matches('.').to_owned())
+                .or_insert(language);
         }
         Ok(self)
     }
@@ -215,7 +254,10 @@ impl Languages {
     pub fn is_chosen_for(&self, path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         self.of_file(path).is_some_and(|language| {
-            let chosen = self.chosen.get(&*extension).or_else(|| self.chosen.get(&extension.to_lowercase()));
+            let chosen = self
+                .chosen
+                .get(&*extension)
+                .or_else(|| self.chosen.get(&extension.to_lowercase()));
             chosen.is_some_and(|chosen| chosen.id == language.id)
         })
     }
@@ -229,19 +271,32 @@ impl Languages {
         let known = |language: &&Arc<Language>| {
             language.id == name || language.aliases.iter().any(|alias| alias == name)
         };
-        self.all.iter().find(known).or_else(|| self.by_extension(name))
+        self.all
+            .iter()
+            .find(known)
+            .or_else(|| self.by_extension(name))
     }
 
     pub fn named(&self, name: &str) -> Result<&Arc<Language>> {
-        self.find(&name.to_lowercase()).or_else(|| self.find(name)).ok_or_else(|| {
-            let ids: Vec<&str> = self.all.iter().map(|language| language.id.as_str()).collect();
-            Error::missing_toolchain(format!("unknown language `{name}`; choose from {}", ids.join(", ")))
-        })
+        self.find(&name.to_lowercase())
+            .or_else(|| self.find(name))
+            .ok_or_else(|| {
+                let ids: Vec<&str> = self
+                    .all
+                    .iter()
+                    .map(|language| language.id.as_str())
+                    .collect();
+                Error::missing_toolchain(format!(
+                    "unknown language `{name}`; choose from {}",
+                    ids.join(", ")
+                ))
+            })
     }
 
     pub fn of_file(&self, path: &Path) -> Option<&Arc<Language>> {
         let extension = path.extension()?.to_str()?;
-        self.by_extension(extension).or_else(|| self.by_extension(&extension.to_lowercase()))
+        self.by_extension(extension)
+            .or_else(|| self.by_extension(&extension.to_lowercase()))
     }
 
     fn by_extension(&self, extension: &str) -> Option<&Arc<Language>> {
@@ -254,7 +309,9 @@ impl Languages {
 }
 
 fn configured() -> Option<PathBuf> {
-    let named = std::env::var_os("HIDESEEK_LANGUAGES").filter(|file| !file.is_empty()).map(PathBuf::from);
+    let named = std::env::var_os("HIDESEEK_LANGUAGES")
+        .filter(|file| !file.is_empty())
+        .map(PathBuf::from);
     named.or_else(|| {
         Some(super::user_folder("XDG_CONFIG_HOME", ".config")?.join("languages.toml"))
             .filter(|file| file.exists())
@@ -267,11 +324,23 @@ mod tests {
 
     #[test]
     fn allowances_are_those_of_baekjoon() {
-        let table =
-            Languages::from_table(&include_str!("languages.toml").parse().unwrap(), &Table::new()).unwrap();
-        let base = Limits::new(Duration::from_millis(250), ByteSize::mib(512), ByteSize::mib(1), 1);
+        let table = Languages::from_table(
+            &include_str!("languages.toml").parse().unwrap(),
+            &Table::new(),
+        )
+        .unwrap();
+        let base = Limits::new(
+            Duration::from_millis(250),
+            ByteSize::mib(512),
+            ByteSize::mib(1),
+            1,
+        );
         let allowed = |id| {
-            let limits = table.find(id).unwrap().allowance.map_or(base, |allowance| allowance.apply(base));
+            let limits = table
+                .find(id)
+                .unwrap()
+                .allowance
+                .map_or(base, |allowance| allowance.apply(base));
             (limits.time.as_millis(), limits.memory.as_mib())
         };
         assert_eq!(allowed("java"), (1500, 1040));

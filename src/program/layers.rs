@@ -4,7 +4,18 @@ use toml::{Table, Value};
 
 /// A user's table for one of these always changes the built-in language key by key. Any other id may be one
 /// that the user defined before it was built in.
-const CORE: &[&str] = &["c", "cpp", "rust", "go", "python", "pypy", "java", "javascript", "shell", "scripts"];
+const CORE: &[&str] = &[
+    "c",
+    "cpp",
+    "rust",
+    "go",
+    "python",
+    "pypy",
+    "java",
+    "javascript",
+    "shell",
+    "scripts",
+];
 
 pub fn lay_over_built_in(built_in: &mut Table, users: Table) {
     for (id, entry) in &users {
@@ -26,7 +37,9 @@ fn overlay(base: &mut Table, top: Table) {
     for (key, value) in top {
         match (base.get_mut(&key), value) {
             (Some(Value::Table(below)), Value::Table(above)) => overlay(below, above),
-            (Some(Value::Array(below)), Value::Array(above)) if key == "reads" => below.extend(above),
+            (Some(Value::Array(below)), Value::Array(above)) if key == "reads" => {
+                below.extend(above)
+            }
             (_, value) => drop(base.insert(key, value)),
         }
     }
@@ -34,8 +47,11 @@ fn overlay(base: &mut Table, top: Table) {
 
 /// A language's keys, over those of the one it is `like`.
 pub fn inherit(table: &Table, id: &str, depth: usize) -> Result<Table, String> {
-    let mut own =
-        table.get(id).and_then(Value::as_table).cloned().ok_or(format!("there is no table [{id}]"))?;
+    let mut own = table
+        .get(id)
+        .and_then(Value::as_table)
+        .cloned()
+        .ok_or(format!("there is no table [{id}]"))?;
     let Some(parent) = own.remove("like") else {
         own.entry("family").or_insert(id.into());
         return Ok(own);

@@ -40,8 +40,16 @@ pub fn low_limits(wanted: &Limits) -> Vec<String> {
     let hard = |resource| getrlimit(resource).maximum;
     let soft = |resource| getrlimit(resource).current;
     let limits = [
-        ("file size (ulimit -f)", hard(Resource::Fsize), wanted.output.0),
-        ("CPU time (ulimit -t)", hard(Resource::Cpu), wanted.time.as_secs()),
+        (
+            "file size (ulimit -f)",
+            hard(Resource::Fsize),
+            wanted.output.0,
+        ),
+        (
+            "CPU time (ulimit -t)",
+            hard(Resource::Cpu),
+            wanted.time.as_secs(),
+        ),
         ("open files (ulimit -n)", hard(Resource::Nofile), 1024),
         ("stack (ulimit -s)", hard(Resource::Stack), 8 << 20),
         ("processes (ulimit -u)", soft(Resource::Nproc), 1024),
@@ -50,7 +58,9 @@ pub fn low_limits(wanted: &Limits) -> Vec<String> {
         ("data (ulimit -d)", soft(Resource::Data), u64::MAX),
     ];
     let low = |(name, limit, needed): (&str, Option<u64>, u64)| {
-        limit.filter(|&limit| limit < needed).map(|limit| format!("{name} to {limit}"))
+        limit
+            .filter(|&limit| limit < needed)
+            .map(|limit| format!("{name} to {limit}"))
     };
     limits.into_iter().filter_map(low).collect()
 }

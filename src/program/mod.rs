@@ -83,14 +83,25 @@ pub type Built = Result<Program, String>;
 
 impl Host {
     pub fn new(options: &HostOptions, events: Events) -> Result<Self> {
-        let HostOptions { mode, languages, uses, includes, encoding } = *options;
+        let HostOptions {
+            mode,
+            languages,
+            uses,
+            includes,
+            encoding,
+        } = *options;
         let (sandbox, cache) = (Sandbox::new(mode, events.clone()), Cache::open(&events)?);
         sandbox.keep_secret(&cache.root);
-        std::env::home_dir().iter().for_each(|home| sandbox.keep_secret(home));
+        std::env::home_dir()
+            .iter()
+            .for_each(|home| sandbox.keep_secret(home));
         Ok(Self {
             sandbox,
             languages: Languages::load(languages)?.using(uses)?,
-            includes: includes.iter().map(|folder| include::resolve(folder)).collect::<Result<_>>()?,
+            includes: includes
+                .iter()
+                .map(|folder| include::resolve(folder))
+                .collect::<Result<_>>()?,
             encoding,
             cache,
             events,
@@ -103,7 +114,10 @@ impl Host {
 
     fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
         self.toolchains.once(&language.id, || {
-            let used = language.uses.iter().map(|id| self.toolchain(self.languages.named(id)?));
+            let used = language
+                .uses
+                .iter()
+                .map(|id| self.toolchain(self.languages.named(id)?));
             Toolchain::find(language, &used.collect::<Result<Vec<_>>>()?).map(Arc::new)
         })
     }
@@ -114,7 +128,9 @@ impl Host {
     }
 
     fn includes_hash(&self) -> Result<Option<Hash>> {
-        self.includes_hash.get_or_init(|| include::fingerprint(&self.includes)).clone()
+        self.includes_hash
+            .get_or_init(|| include::fingerprint(&self.includes))
+            .clone()
     }
 }
 
@@ -126,18 +142,37 @@ impl Program {
         arguments: impl IntoIterator<Item = impl Into<OsString>>,
     ) -> Command {
         // The kernel refuses a heap that the machine could never hold.
-        let memory = limits.memory.as_mib().min(machine::memory().as_mib() * 7 / 8);
+        let memory = limits
+            .memory
+            .as_mib()
+            .min(machine::memory().as_mib() * 7 / 8);
         // A runtime needs some memory beside its heap, and the JVM takes no stack above 1 GB.
         let heap = (memory - (memory / 4).min(64)).max(8);
         let jvm_heap = (memory - (memory / 4).min(48 + memory / 64)).max(8);
         let young = (memory / 32).clamp(1, 16);
-        let ceiling = crate::sandbox::stack_ceiling().map_or(u64::MAX, |ceiling| ceiling.as_kib() * 7 / 8);
-        let stack = limits.memory.as_kib().min(1000 << 10).min(ceiling).max(1024);
+        let ceiling =
+            crate::sandbox::stack_ceiling().map_or(u64::MAX, |ceiling| ceiling.as_kib() * 7 / 8);
+        let stack = limits
+            .memory
+            .as_kib()
+            .min(1000 << 10)
+            .min(ceiling)
+            .max(1024);
         let mut names = self.toolchain.names.clone();
-        names.set("dir", &self.build.path).set("main", &self.main).set("entry", &self.entry);
-        names.set("heap_mb", heap.to_string()).set("stack_kb", stack.to_string());
-        names.set("jvm_heap_mb", jvm_heap.to_string()).set("young_mb", young.to_string());
-        names.set("class_path", include::class_path(&self.build.path, &self.includes));
+        names
+            .set("dir", &self.build.path)
+            .set("main", &self.main)
+            .set("entry", &self.entry);
+        names
+            .set("heap_mb", heap.to_string())
+            .set("stack_kb", stack.to_string());
+        names
+            .set("jvm_heap_mb", jvm_heap.to_string())
+            .set("young_mb", young.to_string());
+        names.set(
+            "class_path",
+            include::class_path(&self.build.path, &self.includes),
+        );
 
         let mut command = Command {
             argv: names
@@ -155,7 +190,9 @@ impl Program {
         {
             command.grants.extend_from_slice(&self.toolchain.grants);
             command.grants.extend_from_slice(&self.includes);
-            command.env.extend(include::variable(&self.language, &self.includes));
+            command
+                .env
+                .extend(include::variable(&self.language, &self.includes));
         }
         if self.language.keep.is_empty() && !self.language.uses.is_empty() {
             command.env.push(self.toolchain.search_path.clone());
@@ -166,23 +203,31 @@ impl Program {
     /// Equal for two programs that were built to the same bytes, and have the same libraries.
     pub fn contents(&self) -> Hash {
         match self.includes_hash {
-            Some(libraries) => {
-                Hasher::default().add(self.build.contents.as_bytes()).add(libraries.as_bytes()).finish()
-            }
+            Some(libraries) => Hasher::default()
+                .add(self.build.contents.as_bytes())
+                .add(libraries.as_bytes())
+                .finish(),
             None => self.build.contents,
         }
     }
 
     /// Whether the language's runtime reported an uncaught error.
     pub fn crashed(&self, stderr: &[u8]) -> bool {
-        let reports =
-            |line: &[u8]| self.language.crashes.iter().any(|sign| line.starts_with(sign.as_bytes()));
+        let reports = |line: &[u8]| {
+            self.language
+                .crashes
+                .iter()
+                .any(|sign| line.starts_with(sign.as_bytes()))
+        };
         stderr.split(|&byte| byte == b'\n').any(reports)
     }
 
     /// Whether the language's runtime reported that it ran out of memory.
     pub fn ran_out_of_memory(&self, stderr: &[u8]) -> bool {
-        self.language.out_of_memory.iter().any(|sign| memchr::memmem::find(stderr, sign.as_bytes()).is_some())
+        self.language
+            .out_of_memory
+            .iter()
+            .any(|sign| memchr::memmem::find(stderr, sign.as_bytes()).is_some())
     }
 }
 
@@ -195,14 +240,25 @@ impl<T: Clone> PerLanguage<T> {
     }
 
     fn once(&self, id: &str, make: impl FnOnce() -> T) -> T {
-        let cell =
-            Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(id.into()).or_default());
+        let cell = Arc::clone(
+            self.0
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .entry(id.into())
+                .or_default(),
+        );
         cell.get_or_init(make).clone()
     }
 }
 
 /// hideseek's folder under an XDG base directory.
 fn user_folder(variable: &str, fallback: &str) -> Option<PathBuf> {
-    let named = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    Some(named.or_else(|| Some(std::env::home_dir()?.join(fallback)))?.join("hideseek"))
+    let named = std::env::var_os(variable)
+        .map(PathBuf::from)
+        .filter(|path| path.is_absolute());
+    Some(
+        named
+            .or_else(|| Some(std::env::home_dir()?.join(fallback)))?
+            .join("hideseek"),
+    )
 }

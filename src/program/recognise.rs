@@ -10,7 +10,11 @@ use crate::error::{Context, Error, Result};
 
 /// Whether a file or folder is meant as a program at all, runnable here or not.
 pub fn is_program(path: &Path, languages: &Languages) -> bool {
-    let head = || crate::blob::Blob::Path(Arc::new(path.to_owned())).slice(0, 128).unwrap_or_default();
+    let head = || {
+        crate::blob::Blob::Path(Arc::new(path.to_owned()))
+            .slice(0, 128)
+            .unwrap_or_default()
+    };
     let starts_like_one = |head: Vec<u8>| executable::is_binary(&head) || head.starts_with(b"#!");
     if path.is_dir() {
         return !programs_in(path, languages).is_empty();
@@ -23,16 +27,25 @@ pub fn programs_in(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
         .unwrap_or_default()
         .into_iter()
         .filter(|name| !name.iter().any(gather::is_clutter));
-    names.map(|name| folder.join(name)).filter(|path| is_program(path, languages)).collect()
+    names
+        .map(|name| folder.join(name))
+        .filter(|path| is_program(path, languages))
+        .collect()
 }
 
-pub fn recognise<'a>(path: &Path, text: &str, languages: &'a Languages) -> Result<&'a Arc<Language>> {
+pub fn recognise<'a>(
+    path: &Path,
+    text: &str,
+    languages: &'a Languages,
+) -> Result<&'a Arc<Language>> {
     let by_extension = languages.of_file(path);
     let scripted = by_extension.is_none_or(|language| language.keep.is_empty());
     // `#!/usr/bin/env python3` names the language, and leaves the choice of PyPy standing.
     let or_chosen = |named: &'a Arc<Language>| {
         let chosen = by_extension.filter(|_| languages.is_chosen_for(path));
-        chosen.filter(|chosen| chosen.family() == named.family()).unwrap_or(named)
+        chosen
+            .filter(|chosen| chosen.family() == named.family())
+            .unwrap_or(named)
     };
     let cure = "name its language with `grade --lang`, or add one with --languages FILE";
     match executable::interpreter(text).filter(|_| scripted) {
@@ -44,7 +57,9 @@ pub fn recognise<'a>(path: &Path, text: &str, languages: &'a Languages) -> Resul
         }),
         None => by_extension.ok_or_else(|| {
             let what = match path.extension() {
-                Some(extension) => format!("has the unknown extension .{}", extension.to_string_lossy()),
+                Some(extension) => {
+                    format!("has the unknown extension .{}", extension.to_string_lossy())
+                }
                 None => "is not an executable and has no extension".into(),
             };
             Error::missing_toolchain(format!("{} {what}; {cure}", path.display()))
@@ -55,11 +70,15 @@ pub fn recognise<'a>(path: &Path, text: &str, languages: &'a Languages) -> Resul
 pub fn check_executable(path: &Path, bytes: &[u8]) -> Result<()> {
     let shown = path.display();
     let loader = executable::loader(bytes).map_err(|kind| {
-        Error::usage(format!("{shown} is {kind}; hand in its source, or compile it on this machine"))
+        Error::usage(format!(
+            "{shown} is {kind}; hand in its source, or compile it on this machine"
+        ))
     })?;
     let system = |loader: &Path| {
         loader.exists()
-            && ["/lib", "/lib64", "/usr/lib", "/usr/lib64"].iter().any(|it| loader.starts_with(it))
+            && ["/lib", "/lib64", "/usr/lib", "/usr/lib64"]
+                .iter()
+                .any(|it| loader.starts_with(it))
     };
     if let Some(loader) = loader.filter(|loader| !system(loader)) {
         let loader = loader.display();
@@ -68,7 +87,9 @@ pub fn check_executable(path: &Path, bytes: &[u8]) -> Result<()> {
         )));
     }
     if path.metadata().reading(path)?.permissions().mode() & 0o111 == 0 {
-        return Err(Error::usage(format!("{shown} has no execute permission; run `chmod +x` on it")));
+        return Err(Error::usage(format!(
+            "{shown} has no execute permission; run `chmod +x` on it"
+        )));
     }
     Ok(())
 }

@@ -66,14 +66,24 @@ impl Source {
             }
             _ => Error::usage(format!("cannot read {}: {cause}", path.display())),
         })?;
-        let chosen = reading.language.map(|name| languages.named(name)).transpose()?;
-        let reader = Reader { languages, chosen, reading };
+        let chosen = reading
+            .language
+            .map(|name| languages.named(name))
+            .transpose()?;
+        let reader = Reader {
+            languages,
+            chosen,
+            reading,
+        };
         let mut source = if metadata.is_dir() {
             reader.folder(path)
         } else if metadata.is_file() {
             reader.file(path)
         } else {
-            Err(Error::usage(format!("{} is not a regular file", path.display())))
+            Err(Error::usage(format!(
+                "{} is not a regular file",
+                path.display()
+            )))
         }?;
         source.pinned = chosen.is_some() || languages.is_chosen_for(Path::new(&source.shown_name));
         if source.language.id == EXECUTABLE {
@@ -104,29 +114,50 @@ impl Source {
 
     pub fn from_text(language: &Arc<Language>, shown_name: &str, text: impl AsRef<[u8]>) -> Self {
         let known = &language.extensions;
-        let extension = Path::new(shown_name).extension().and_then(|extension| extension.to_str());
+        let extension = Path::new(shown_name)
+            .extension()
+            .and_then(|extension| extension.to_str());
         let own = extension.filter(|extension| known.iter().any(|known| known == extension));
         let extension = own.or(known.first().map(String::as_str)).unwrap_or("txt");
         // A fixed name suits every compiler, and cannot hide a library as `queue.py` would.
         let java = (language.syntax == Some(Syntax::Java))
             .then(|| java::names(&String::from_utf8_lossy(text.as_ref()), "Main"));
-        let stem = java.as_ref().map_or("main", |names| names.public.as_deref().unwrap_or("Main"));
+        let stem = java
+            .as_ref()
+            .map_or("main", |names| names.public.as_deref().unwrap_or("Main"));
         let main = PathBuf::from(format!("{stem}.{extension}"));
         Self {
-            entry: java.and_then(|names| names.entry).unwrap_or_else(|| "Main".into()),
+            entry: java
+                .and_then(|names| names.entry)
+                .unwrap_or_else(|| "Main".into()),
             shown_name: shown_name.into(),
-            ..Self::new(language, [(main.clone(), text.as_ref().into())].into(), main)
+            ..Self::new(
+                language,
+                [(main.clone(), text.as_ref().into())].into(),
+                main,
+            )
         }
     }
 
     fn project(&self) -> Project<'_> {
-        Project { files: &self.files, language: &self.language }
+        Project {
+            files: &self.files,
+            language: &self.language,
+        }
     }
 
     /// The files that go to the compiler.
     pub fn sources(&self) -> Vec<&Path> {
-        let compiled: HashSet<PathBuf> = self.project().sources().into_iter().map(Path::to_owned).collect();
-        let names = self.files.keys().filter(|name| **name == self.main || compiled.contains(*name));
+        let compiled: HashSet<PathBuf> = self
+            .project()
+            .sources()
+            .into_iter()
+            .map(Path::to_owned)
+            .collect();
+        let names = self
+            .files
+            .keys()
+            .filter(|name| **name == self.main || compiled.contains(*name));
         names.map(PathBuf::as_path).collect()
     }
 
@@ -150,9 +181,17 @@ impl Source {
     /// All of its files, the main one under the name that it was handed in with.
     pub fn submitted_files(&self) -> Vec<(PathBuf, Blob)> {
         let own_name = Path::new(&self.shown_name).file_name().unwrap_or_default();
-        let named =
-            |name: &PathBuf| if *name == self.main { name.with_file_name(own_name) } else { name.clone() };
-        self.files.iter().map(|(name, bytes)| (named(name), bytes.clone().into())).collect()
+        let named = |name: &PathBuf| {
+            if *name == self.main {
+                name.with_file_name(own_name)
+            } else {
+                name.clone()
+            }
+        };
+        self.files
+            .iter()
+            .map(|(name, bytes)| (named(name), bytes.clone().into()))
+            .collect()
     }
 
     pub fn main_text(&self) -> std::borrow::Cow<'_, str> {
@@ -171,18 +210,30 @@ impl Source {
 
     /// The hash that manifests record, which does not depend on how the sources were saved.
     pub fn text_hash(&self) -> Hash {
-        let is_text =
-            |name: &Path| self.language.id != EXECUTABLE && !self.data.iter().any(|data| data == name);
-        self.hash_with(
-            |name, bytes| if is_text(name) { source_text::for_manifest(bytes) } else { bytes.into() },
-        )
+        let is_text = |name: &Path| {
+            self.language.id != EXECUTABLE && !self.data.iter().any(|data| data == name)
+        };
+        self.hash_with(|name, bytes| {
+            if is_text(name) {
+                source_text::for_manifest(bytes)
+            } else {
+                bytes.into()
+            }
+        })
     }
 
-    fn hash_with(&self, form: impl for<'a> Fn(&Path, &'a [u8]) -> std::borrow::Cow<'a, [u8]>) -> Hash {
+    fn hash_with(
+        &self,
+        form: impl for<'a> Fn(&Path, &'a [u8]) -> std::borrow::Cow<'a, [u8]>,
+    ) -> Hash {
         let mut hasher = Hasher::default();
-        hasher.add(&self.language.id).add(self.main.as_os_str().as_encoded_bytes());
+        hasher
+            .add(&self.language.id)
+            .add(self.main.as_os_str().as_encoded_bytes());
         for (name, bytes) in &self.files {
-            hasher.add(name.as_os_str().as_encoded_bytes()).add(form(name, bytes));
+            hasher
+                .add(name.as_os_str().as_encoded_bytes())
+                .add(form(name, bytes));
         }
         hasher.finish()
     }
@@ -202,23 +253,50 @@ impl Reader<'_> {
         if executable::is_binary(&saved) {
             check_executable(path, &saved)?;
             let files = [(PathBuf::from(&*name), saved)].into();
-            let source = Source::new(self.languages.named(EXECUTABLE)?, files, PathBuf::from(&*name));
-            return Ok(Source { path: Some(path.into()), ..source });
+            let source = Source::new(
+                self.languages.named(EXECUTABLE)?,
+                files,
+                PathBuf::from(&*name),
+            );
+            return Ok(Source {
+                path: Some(path.into()),
+                ..source
+            });
         }
-        let Reading { encoding, entries, problem, trusted, .. } = self.reading;
+        let Reading {
+            encoding,
+            entries,
+            problem,
+            trusted,
+            ..
+        } = self.reading;
         let language = match self.chosen.filter(|language| language.id != EXECUTABLE) {
             Some(language) => language,
             None => recognise(path, &encoding.decode(&saved), self.languages)?,
         };
         if saved.len() as u64 > gather::MOST_BYTES.0 {
-            return Err(Error::usage(format!("{} is larger than {}", path.display(), gather::MOST_BYTES)));
+            return Err(Error::usage(format!(
+                "{} is larger than {}",
+                path.display(),
+                gather::MOST_BYTES
+            )));
         }
-        let mut source =
-            Source::from_text(language, &name, source_text::for_toolchain(&saved, language, encoding));
+        let mut source = Source::from_text(
+            language,
+            &name,
+            source_text::for_toolchain(&saved, language, encoding),
+        );
         (source.path, source.has_foreign_text) = (Some(path.into()), is_undeclared(&saved));
         if language.syntax == Some(Syntax::C) {
             let problem_folder = problem.map(|(_, folder)| folder);
-            let reach = if trusted { Reach::Anywhere } else { Reach::OwnFolder { entries, problem_folder } };
+            let reach = if trusted {
+                Reach::Anywhere
+            } else {
+                Reach::OwnFolder {
+                    entries,
+                    problem_folder,
+                }
+            };
             let (folder, headers) = headers::of_file(path, &saved, &reach, encoding)?;
             let text = source.files.remove(&source.main).unwrap_or_default();
             self.add(&mut source, headers, |_| true);
@@ -242,7 +320,12 @@ impl Reader<'_> {
     /// Adds a folder's files. `trusted` ones bring their data files along to each run.
     fn add_folder(&self, source: &mut Source, files: Files, trusted: bool) {
         let is_code = |name: &Path| gather::is_code(name, self.languages);
-        source.data.extend(files.keys().filter(|name| trusted && !is_code(name)).cloned());
+        source.data.extend(
+            files
+                .keys()
+                .filter(|name| trusted && !is_code(name))
+                .cloned(),
+        );
         self.add(source, files, is_code);
     }
 
@@ -255,21 +338,38 @@ impl Reader<'_> {
     }
 
     fn folder(&self, path: &Path) -> Result<Source> {
-        let Reading { trusted, entry, problem, .. } = self.reading;
+        let Reading {
+            trusted,
+            entry,
+            problem,
+            ..
+        } = self.reading;
         let problem_id = problem.map(|(id, _)| id).filter(|_| !trusted);
         let mut files = self.gather(path, trusted)?;
         if !trusted {
             project::drop_extras(&mut files, self.languages, problem_id);
         }
-        let scripted = trusted && ["build", "run"].iter().any(|script| files.contains_key(Path::new(script)));
+        let scripted = trusted
+            && ["build", "run"]
+                .iter()
+                .any(|script| files.contains_key(Path::new(script)));
         let fault = |cause: String| Error::usage(format!("{} {cause}", path.display()));
-        let language = match (self.chosen, &project::languages_in(&files, self.languages)[..]) {
+        let language = match (
+            self.chosen,
+            &project::languages_in(&files, self.languages)[..],
+        ) {
             _ if scripted => self.languages.named("scripts")?,
             (Some(language), _) | (None, &[language]) => language,
             (None, []) => return self.lone_program(path),
             (None, several) => {
-                let names: Vec<&str> = several.iter().map(|language| language.name.as_str()).collect();
-                return Err(fault(format!("mixes {}; keep one, or choose with --lang", names.join(" and "))));
+                let names: Vec<&str> = several
+                    .iter()
+                    .map(|language| language.name.as_str())
+                    .collect();
+                return Err(fault(format!(
+                    "mixes {}; keep one, or choose with --lang",
+                    names.join(" and ")
+                )));
             }
         };
         let mut source = Source::new(language, Files::new(), "run".into());
@@ -278,12 +378,21 @@ impl Reader<'_> {
             if let (1, Some(only)) = (source.files.len(), source.files.keys().next()) {
                 return self.file(&path.join(only));
             }
-            source.choose_main(Clues { entry, problem_id, trusted }).map_err(fault)?;
+            source
+                .choose_main(Clues {
+                    entry,
+                    problem_id,
+                    trusted,
+                })
+                .map_err(fault)?;
             if language.syntax == Some(Syntax::C) && !trusted {
                 headers::forward(&mut source.files);
             }
         }
-        Ok(Source { path: Some(path.join(&source.main)), ..source })
+        Ok(Source {
+            path: Some(path.join(&source.main)),
+            ..source
+        })
     }
 
     /// The one executable or script in a folder that has no source with a known extension.
@@ -305,16 +414,26 @@ impl Reader<'_> {
         origin: &Path,
     ) -> Result<()> {
         let language = Arc::clone(&source.language);
-        let family = if language.family() == "python" { "python3" } else { language.family() };
+        let family = if language.family() == "python" {
+            "python3"
+        } else {
+            language.family()
+        };
         let names = [&language.id, family, "default"];
-        let Some(folder) = names.iter().map(|name| include.join(name)).find(|folder| folder.is_dir()) else {
+        let Some(folder) = names
+            .iter()
+            .map(|name| include.join(name))
+            .find(|folder| folder.is_dir())
+        else {
             return Ok(());
         };
         // The included files refer to the program by its own name.
         if language.syntax != Some(Syntax::Java)
             && let Some(text) = source.files.remove(&source.main)
         {
-            let own_name = Path::new(&source.shown_name).file_name().unwrap_or_default();
+            let own_name = Path::new(&source.shown_name)
+                .file_name()
+                .unwrap_or_default();
             source.main.set_file_name(own_name);
             source.files.insert(source.main.clone(), text);
         }
@@ -322,11 +441,25 @@ impl Reader<'_> {
         gather::fill(&mut included, constants, &folder)?;
         self.add_folder(source, included, true);
         let own = source.main.to_string_lossy().into_owned();
-        let clues = Clues { trusted: true, ..Clues::default() };
+        let clues = Clues {
+            trusted: true,
+            ..Clues::default()
+        };
         source
             .choose_main(clues)
-            .or_else(|_| source.choose_main(Clues { entry: Some(&own), ..clues }))
-            .map_err(|cause| Error::usage(format!("{} with {} {cause}", origin.display(), folder.display())))
+            .or_else(|_| {
+                source.choose_main(Clues {
+                    entry: Some(&own),
+                    ..clues
+                })
+            })
+            .map_err(|cause| {
+                Error::usage(format!(
+                    "{} with {} {cause}",
+                    origin.display(),
+                    folder.display()
+                ))
+            })
     }
 }
 

@@ -13,8 +13,14 @@ pub fn for_toolchain(saved: &[u8], language: &Language, encoding: Encoding) -> V
     if !text::is_foreign(saved) || (wanted && !declares_encoding(saved)) {
         let text = encoding.decode(saved);
         // An editor that saves as UTF-8 leaves the old declaration, which Python would obey.
-        let is_stale = language.syntax == Some(Syntax::Python) && declares_encoding(text.as_bytes());
-        return if is_stale { without_declaration(text) } else { text }.into();
+        let is_stale =
+            language.syntax == Some(Syntax::Python) && declares_encoding(text.as_bytes());
+        return if is_stale {
+            without_declaration(text)
+        } else {
+            text
+        }
+        .into();
     }
     let mut bytes = Vec::with_capacity(saved.len());
     for (at, &byte) in saved.iter().enumerate() {
@@ -29,8 +35,9 @@ pub fn for_toolchain(saved: &[u8], language: &Language, encoding: Encoding) -> V
 
 /// A comment like `# coding: cp1251` in the first two lines, as Python and Ruby read it.
 fn coding_line(text: &str) -> Option<&str> {
-    let declares =
-        |line: &&str| line.starts_with('#') && (line.contains("coding:") || line.contains("coding="));
+    let declares = |line: &&str| {
+        line.starts_with('#') && (line.contains("coding:") || line.contains("coding="))
+    };
     text.lines().take(2).find(declares)
 }
 
@@ -50,6 +57,11 @@ pub fn for_manifest(source: &[u8]) -> Cow<'_, [u8]> {
 }
 
 fn without_declaration(text: String) -> String {
-    let reworded = |line: &str| line.replace("coding:", "coded:").replace("coding=", "coded=");
-    coding_line(&text).map(|line| text.replacen(line, &reworded(line), 1)).unwrap_or(text)
+    let reworded = |line: &str| {
+        line.replace("coding:", "coded:")
+            .replace("coding=", "coded=")
+    };
+    coding_line(&text)
+        .map(|line| text.replacen(line, &reworded(line), 1))
+        .unwrap_or(text)
 }

@@ -36,8 +36,9 @@ impl Token<'_> {
 }
 
 const SYMBOLS: &[&str] = &[
-    "<<=", ">>=", "..=", "===", "!==", "//=", "...", "<=", ">=", "==", "!=", "&&", "||", "++", "--", "+=",
-    "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<", ">>", "->", "=>", "::", "..", "//", "**",
+    "<<=", ">>=", "..=", "===", "!==", "//=", "...", "<=", ">=", "==", "!=", "&&", "||", "++",
+    "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<", ">>", "->", "=>", "::", "..", "//",
+    "**",
 ];
 
 pub fn tokens(source: &str, syntax: Syntax) -> Vec<Token<'_>> {
@@ -45,7 +46,11 @@ pub fn tokens(source: &str, syntax: Syntax) -> Vec<Token<'_>> {
     let mut start = 0;
     while start < source.len() {
         let (kind, length) = next(&source[start..], syntax);
-        found.extend(kind.map(|kind| Token { kind, text: &source[start..start + length], start }));
+        found.extend(kind.map(|kind| Token {
+            kind,
+            text: &source[start..start + length],
+            start,
+        }));
         start += length;
     }
     found
@@ -53,8 +58,11 @@ pub fn tokens(source: &str, syntax: Syntax) -> Vec<Token<'_>> {
 
 /// The kind and length of what `rest` begins with; no kind for blanks and comments.
 fn next(rest: &str, syntax: Syntax) -> (Option<Kind>, usize) {
-    let through =
-        |end: &str, from: usize| rest[from..].find(end).map_or(rest.len(), |at| from + at + end.len());
+    let through = |end: &str, from: usize| {
+        rest[from..]
+            .find(end)
+            .map_or(rest.len(), |at| from + at + end.len())
+    };
     let span = |within: fn(char) -> bool| rest.find(|c| !within(c)).unwrap_or(rest.len());
     let python = syntax == Syntax::Python;
     let first = rest.chars().next().unwrap_or(' ');
@@ -77,7 +85,10 @@ fn next(rest: &str, syntax: Syntax) -> (Option<Kind>, usize) {
         _ if is_word(first) => (Some(Kind::Word), span(is_word)),
         _ => {
             let symbol = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol));
-            (Some(Kind::Symbol), symbol.map_or(first.len_utf8(), |symbol| symbol.len()))
+            (
+                Some(Kind::Symbol),
+                symbol.map_or(first.len_utf8(), |symbol| symbol.len()),
+            )
         }
     }
 }
@@ -108,7 +119,9 @@ fn number(rest: &str) -> usize {
         b'.' | b'\'' => bytes.get(at + 1).is_some_and(u8::is_ascii_digit),
         byte => byte.is_ascii_alphanumeric() || byte == b'_',
     };
-    (0..bytes.len()).find(|&at| !continues(at)).unwrap_or(bytes.len())
+    (0..bytes.len())
+        .find(|&at| !continues(at))
+        .unwrap_or(bytes.len())
 }
 
 #[cfg(test)]
@@ -116,7 +129,10 @@ mod tests {
     use super::*;
 
     fn texts(source: &str, syntax: Syntax) -> Vec<&str> {
-        tokens(source, syntax).iter().map(|token| token.text).collect()
+        tokens(source, syntax)
+            .iter()
+            .map(|token| token.text)
+            .collect()
     }
 
     #[test]
@@ -125,7 +141,13 @@ mod tests {
             texts("#include <a>\na<=1'000 /* < */ \"<\\\"\" // <", Syntax::C),
             ["a", "<=", "1'000", "\"<\\\"\""]
         );
-        assert_eq!(texts("a // 2 # <\n'''x'''", Syntax::Python), ["a", "//", "2", "'''x'''"]);
-        assert_eq!(texts("&'a 0..=9 '<'", Syntax::Rust), ["&", "'", "a", "0", "..=", "9", "'<'"]);
+        assert_eq!(
+            texts("a // 2 # <\n'''x'''", Syntax::Python),
+            ["a", "//", "2", "'''x'''"]
+        );
+        assert_eq!(
+            texts("&'a 0..=9 '<'", Syntax::Rust),
+            ["&", "'", "a", "0", "..=", "9", "'<'"]
+        );
     }
 }

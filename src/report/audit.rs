@@ -13,12 +13,21 @@ pub fn describe(audit: &Audit) -> String {
             audit.bounds - audit.unreached_bounds.len(),
             audit.bounds
         );
-        text.extend(audit.unreached_bounds.iter().map(|bound| format!("  no test has {bound}\n")));
+        text.extend(
+            audit
+                .unreached_bounds
+                .iter()
+                .map(|bound| format!("  no test has {bound}\n")),
+        );
     }
     if !audit.wrong_submissions.is_empty() {
         let catchers = |tests: &[String]| match tests {
             [] => "no test".into(),
-            [_, _, _, _, ..] => format!("{} ({}, ...)", count(tests.len(), "test"), tests[..2].join(", ")),
+            [_, _, _, _, ..] => format!(
+                "{} ({}, ...)",
+                count(tests.len(), "test"),
+                tests[..2].join(", ")
+            ),
             few => format!("only {}", few.join(", ")),
         };
         let rows: Vec<_> = audit
@@ -28,19 +37,24 @@ pub fn describe(audit: &Audit) -> String {
             .collect();
         text += &format!("\nWrong submissions are caught by\n{}", table(&rows));
     }
-    let mut rows = vec![["Mutants of", "caught", "holes", "no difference found"].map(String::from).to_vec()];
+    let mut rows = vec![
+        ["Mutants of", "caught", "holes", "no difference found"]
+            .map(String::from)
+            .to_vec(),
+    ];
     for source in &audit.sources {
-        let counts = [source.caught, source.holes, source.no_difference].map(|count| count.to_string());
-        let cells = source
-            .skipped
-            .as_ref()
-            .map_or(counts, |reason| ["-".into(), "-".into(), format!("skipped: {reason}")]);
+        let counts =
+            [source.caught, source.holes, source.no_difference].map(|count| count.to_string());
+        let cells = source.skipped.as_ref().map_or(counts, |reason| {
+            ["-".into(), "-".into(), format!("skipped: {reason}")]
+        });
         rows.push([&[name(&source.source)], &cells[..]].concat());
     }
     text += &format!("\n{}", table(&rows));
     text.extend(audit.holes.iter().map(hole));
-    let total =
-        |part: fn(&crate::search::SourceTally) -> usize| audit.sources.iter().map(part).sum::<usize>();
+    let total = |part: fn(&crate::search::SourceTally) -> usize| {
+        audit.sources.iter().map(part).sum::<usize>()
+    };
     let (caught, alike) = (total(|it| it.caught), total(|it| it.no_difference));
     text += &format!(
         "\n{caught} caught, {}, {alike} with no difference found\n",
@@ -50,7 +64,10 @@ pub fn describe(audit: &Audit) -> String {
         () if audit.incomplete => "Interrupted, so these counts are incomplete\n".into(),
         () if !audit.pinned.is_empty() => format!("Pinned {}\n", audit.pinned.join(", ")),
         () if !audit.holes.is_empty() => {
-            format!("`--harden` closes them with {}\n", count(audit.remedy.len(), "input"))
+            format!(
+                "`--harden` closes them with {}\n",
+                count(audit.remedy.len(), "input")
+            )
         }
         () => String::new(),
     }
@@ -59,9 +76,16 @@ pub fn describe(audit: &Audit) -> String {
 fn hole(hole: &Hole) -> String {
     let source = visible(hole.source.as_bytes(), 80);
     let change = match hole.line {
-        Some(line) => format!("{source}:{line}\n  - {}\n  + {}", hole.original, hole.changed),
+        Some(line) => format!(
+            "{source}:{line}\n  - {}\n  + {}",
+            hole.original, hole.changed
+        ),
         None => format!("{source}, as it stands"),
     };
     let input = labelled("  input  ", &visible_lines(hole.input.as_bytes(), 6, 100));
-    format!("\nHole: {change}\n{input}  {}  {}\n", painted(hole.verdict), hole.message)
+    format!(
+        "\nHole: {change}\n{input}  {}  {}\n",
+        painted(hole.verdict),
+        hole.message
+    )
 }

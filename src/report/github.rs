@@ -19,29 +19,54 @@ pub fn annotate(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 
 fn grade(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
     marks(phrase::marks(grading.incomplete, grading.shard), out)?;
-    for result in grading.results.iter().filter(|result| result.exit() != Exit::Success) {
-        let outcome = result.verdict.map_or("no verdict", |verdict| verdict.meaning());
+    for result in grading
+        .results
+        .iter()
+        .filter(|result| result.exit() != Exit::Success)
+    {
+        let outcome = result
+            .verdict
+            .map_or("no verdict", |verdict| verdict.meaning());
         let title = format!("{} {}: {outcome}", result.problem, result.submission);
         let message = phrase::explanation(result) + &phrase::summary(result);
-        let file = if result.file.is_empty() { &result.submission } else { &result.file };
+        let file = if result.file.is_empty() {
+            &result.submission
+        } else {
+            &result.file
+        };
         command("error", Some(file), &title, &message, out)?;
     }
     Ok(())
 }
 
 fn verify(verification: &Verification, out: &mut dyn Write) -> io::Result<()> {
-    marks(phrase::marks(verification.incomplete, verification.shard), out)?;
+    marks(
+        phrase::marks(verification.incomplete, verification.shard),
+        out,
+    )?;
     for problem in &verification.problems {
-        for check in problem.checks.iter().filter(|check| phrase::has_failed(check)) {
+        for check in problem
+            .checks
+            .iter()
+            .filter(|check| phrase::has_failed(check))
+        {
             let title = format!("{} {}", problem.problem, check.name);
-            command("error", check.file.as_deref(), &title, &phrase::check_failure(check), out)?;
+            command(
+                "error",
+                check.file.as_deref(),
+                &title,
+                &phrase::check_failure(check),
+                out,
+            )?;
         }
     }
     Ok(())
 }
 
 fn marks(marks: Vec<String>, out: &mut dyn Write) -> io::Result<()> {
-    marks.iter().try_for_each(|mark| command("warning", None, "hideseek", mark, out))
+    marks
+        .iter()
+        .try_for_each(|mark| command("warning", None, "hideseek", mark, out))
 }
 
 fn command(
@@ -51,15 +76,30 @@ fn command(
     message: &str,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let file = file.map(|file| format!("file={},", property(&from_workspace(file)))).unwrap_or_default();
-    writeln!(out, "::{level} {file}title={}::{}", property(title), data(message.trim_end()))
+    let file = file
+        .map(|file| format!("file={},", property(&from_workspace(file))))
+        .unwrap_or_default();
+    writeln!(
+        out,
+        "::{level} {file}title={}::{}",
+        property(title),
+        data(message.trim_end())
+    )
 }
 
 /// GitHub shows an annotation in place only if its path starts at the top of the checkout.
 fn from_workspace(file: &str) -> String {
     let top = std::env::var_os("GITHUB_WORKSPACE").map_or_else(|| ".".into(), PathBuf::from);
-    let inside =
-        || Some(Path::new(file).canonicalize().ok()?.strip_prefix(top.canonicalize().ok()?).ok()?.to_owned());
+    let inside = || {
+        Some(
+            Path::new(file)
+                .canonicalize()
+                .ok()?
+                .strip_prefix(top.canonicalize().ok()?)
+                .ok()?
+                .to_owned(),
+        )
+    };
     match inside() {
         Some(path) => visible(path.as_os_str().as_encoded_bytes(), usize::MAX),
         None => file.trim_start_matches("./").into(),
@@ -67,7 +107,10 @@ fn from_workspace(file: &str) -> String {
 }
 
 fn data(text: &str) -> String {
-    without_commands(text).replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    without_commands(text)
+        .replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
 }
 
 fn property(text: &str) -> String {

@@ -18,7 +18,15 @@ pub fn write_json(kind: &str, body: &impl Serialize, out: &mut dyn Write) -> io:
         #[serde(flatten)]
         body: &'a T,
     }
-    write_line(&Report { schema: SCHEMA, kind, version: env!("CARGO_PKG_VERSION"), body }, out)
+    write_line(
+        &Report {
+            schema: SCHEMA,
+            kind,
+            version: env!("CARGO_PKG_VERSION"),
+            body,
+        },
+        out,
+    )
 }
 
 pub fn write_line(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
@@ -30,7 +38,11 @@ pub fn write_line(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()>
 struct Inert;
 
 impl Formatter for Inert {
-    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
         let mut written = 0;
         for (at, c) in text.char_indices() {
             let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

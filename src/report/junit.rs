@@ -66,9 +66,11 @@ impl<'a> Case<'a> {
     fn seconds(self) -> f64 {
         match self {
             Self::Test(test) => test.cpu_ms / 1000.0,
-            Self::Check(check) => {
-                check.result.iter().flat_map(|it| &it.tests).fold(0.0, |sum, it| sum + it.cpu_ms / 1000.0)
-            }
+            Self::Check(check) => check
+                .result
+                .iter()
+                .flat_map(|it| &it.tests)
+                .fold(0.0, |sum, it| sum + it.cpu_ms / 1000.0),
             Self::Submission(_) | Self::Mark(..) => 0.0,
         }
     }
@@ -79,7 +81,11 @@ impl<'a> Case<'a> {
             Self::Test(test) if test.failed() => phrase::failure(test),
             Self::Test(test) => phrase::test_message(test).into(),
             Self::Submission(result) => {
-                format!("{}\n{}", phrase::summary(result), phrase::explanation(result))
+                format!(
+                    "{}\n{}",
+                    phrase::summary(result),
+                    phrase::explanation(result)
+                )
             }
             Self::Check(check) => phrase::check_failure(check),
             Self::Mark(_, mark) => mark.into(),
@@ -92,28 +98,55 @@ type Suite<'a> = (String, Vec<Case<'a>>);
 pub fn grade(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
     fn suite(result: &SubmissionResult) -> Suite<'_> {
         let mut cases: Vec<_> = result.tests.iter().map(Case::Test).collect();
-        let unexplained = result.verdict == Some(Verdict::Je) && phrase::own_message(result).is_some();
+        let unexplained =
+            result.verdict == Some(Verdict::Je) && phrase::own_message(result).is_some();
         if cases.is_empty() || unexplained {
             cases.push(Case::Submission(result));
         }
-        (format!("{}/{}", result.problem, phrase::name(result)), cases)
+        (
+            format!("{}/{}", result.problem, phrase::name(result)),
+            cases,
+        )
     }
-    write(grading.results.iter().map(suite).collect(), grading.incomplete, grading.shard, out)
+    write(
+        grading.results.iter().map(suite).collect(),
+        grading.incomplete,
+        grading.shard,
+        out,
+    )
 }
 
 pub fn verify(verification: &Verification, out: &mut dyn Write) -> io::Result<()> {
     fn suite(problem: &ProblemChecks) -> Suite<'_> {
-        (problem.problem.clone(), problem.checks.iter().map(Case::Check).collect())
+        (
+            problem.problem.clone(),
+            problem.checks.iter().map(Case::Check).collect(),
+        )
     }
-    write(verification.problems.iter().map(suite).collect(), verification.incomplete, verification.shard, out)
+    write(
+        verification.problems.iter().map(suite).collect(),
+        verification.incomplete,
+        verification.shard,
+        out,
+    )
 }
 
-fn write(suites: Vec<Suite>, incomplete: bool, shard: Option<Shard>, out: &mut dyn Write) -> io::Result<()> {
+fn write(
+    suites: Vec<Suite>,
+    incomplete: bool,
+    shard: Option<Shard>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let (errors, skips) = (phrase::marks(incomplete, None), phrase::marks(false, shard));
-    let mut marks: Vec<_> = errors.iter().map(|mark| Case::Mark(Outcome::Error, mark)).collect();
+    let mut marks: Vec<_> = errors
+        .iter()
+        .map(|mark| Case::Mark(Outcome::Error, mark))
+        .collect();
     marks.extend(skips.iter().map(|mark| Case::Mark(Outcome::Skipped, mark)));
-    let suites: Vec<Suite> =
-        suites.into_iter().chain((!marks.is_empty()).then(|| ("hideseek".into(), marks))).collect();
+    let suites: Vec<Suite> = suites
+        .into_iter()
+        .chain((!marks.is_empty()).then(|| ("hideseek".into(), marks)))
+        .collect();
 
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(
@@ -124,7 +157,12 @@ fn write(suites: Vec<Suite>, incomplete: bool, shard: Option<Shard>, out: &mut d
     let mut suite_names = HashMap::new();
     for (name, cases) in &suites {
         let suite = unique(name, &mut suite_names);
-        writeln!(out, r#"  <testsuite name="{}" {}>"#, Escaped(&suite), counters(cases.iter()))?;
+        writeln!(
+            out,
+            r#"  <testsuite name="{}" {}>"#,
+            Escaped(&suite),
+            counters(cases.iter())
+        )?;
         let mut case_names = HashMap::new();
         for &case in cases {
             write_case(&suite, &unique(case.name(), &mut case_names), case, out)?;
@@ -136,23 +174,43 @@ fn write(suites: Vec<Suite>, incomplete: bool, shard: Option<Shard>, out: &mut d
 
 /// GitLab drops a case whose names it has seen before.
 fn unique<'a>(name: &'a str, seen: &mut HashMap<&'a str, usize>) -> String {
-    match *seen.entry(name).and_modify(|times| *times += 1).or_insert(1) {
+    match *seen
+        .entry(name)
+        .and_modify(|times| *times += 1)
+        .or_insert(1)
+    {
         1 => name.into(),
         times => format!("{name} ({times})"),
     }
 }
 
 fn counters<'a>(cases: impl Iterator<Item = &'a Case<'a>> + Clone) -> String {
-    let with = |outcome| cases.clone().filter(|case| case.outcome() == outcome).count();
-    let [failures, errors, skipped] = [Outcome::Failure, Outcome::Error, Outcome::Skipped].map(with);
-    let (tests, time) = cases.fold((0, 0.0), |(tests, time), case| (tests + 1, time + case.seconds()));
-    format!(r#"tests="{tests}" failures="{failures}" errors="{errors}" skipped="{skipped}" time="{time:.4}""#)
+    let with = |outcome| {
+        cases
+            .clone()
+            .filter(|case| case.outcome() == outcome)
+            .count()
+    };
+    let [failures, errors, skipped] =
+        [Outcome::Failure, Outcome::Error, Outcome::Skipped].map(with);
+    let (tests, time) = cases.fold((0, 0.0), |(tests, time), case| {
+        (tests + 1, time + case.seconds())
+    });
+    format!(
+        r#"tests="{tests}" failures="{failures}" errors="{errors}" skipped="{skipped}" time="{time:.4}""#
+    )
 }
 
 fn write_case(suite: &str, name: &str, case: Case, out: &mut dyn Write) -> io::Result<()> {
     let (suite, name, time) = (Escaped(suite), Escaped(name), case.seconds());
-    write!(out, r#"    <testcase classname="{suite}" name="{name}" time="{time:.4}""#)?;
-    if let Case::Check(Check { file: Some(file), .. }) = case {
+    write!(
+        out,
+        r#"    <testcase classname="{suite}" name="{name}" time="{time:.4}""#
+    )?;
+    if let Case::Check(Check {
+        file: Some(file), ..
+    }) = case
+    {
         write!(out, r#" file="{}""#, Escaped(file))?;
     }
     let element = match case.outcome() {
@@ -162,6 +220,12 @@ fn write_case(suite: &str, name: &str, case: Case, out: &mut dyn Write) -> io::R
         Outcome::Error => "error",
     };
     let details = case.details();
-    let (message, text) = (Escaped(phrase::first_line(&details)), Escaped(details.trim_end()));
-    writeln!(out, r#"><{element} message="{message}">{text}</{element}></testcase>"#)
+    let (message, text) = (
+        Escaped(phrase::first_line(&details)),
+        Escaped(details.trim_end()),
+    );
+    writeln!(
+        out,
+        r#"><{element} message="{message}">{text}</{element}></testcase>"#
+    )
 }

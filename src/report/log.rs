@@ -12,11 +12,19 @@ pub fn without_commands(text: &str) -> String {
 /// Also breaks the `::` at the start of a line.
 pub fn defused(text: &str) -> String {
     let defuse = |line: &str| {
-        let start =
-            strip_str(line).flat_map(str::chars).skip_while(|&c| c.is_whitespace() || c == '\u{feff}');
-        if start.take(2).eq([':', ':']) { line.replacen(':', "\\:", 1) } else { line.to_owned() }
+        let start = strip_str(line)
+            .flat_map(str::chars)
+            .skip_while(|&c| c.is_whitespace() || c == '\u{feff}');
+        if start.take(2).eq([':', ':']) {
+            line.replacen(':', "\\:", 1)
+        } else {
+            line.to_owned()
+        }
     };
-    without_commands(text).split_inclusive('\n').map(defuse).collect()
+    without_commands(text)
+        .split_inclusive('\n')
+        .map(defuse)
+        .collect()
 }
 
 /// Works on whole lines, since a command could be put together from fields that are each harmless.
@@ -27,7 +35,10 @@ pub struct Defused<W> {
 
 impl<W: Write> Defused<W> {
     pub fn new(out: W) -> Self {
-        Self { out, line: Vec::new() }
+        Self {
+            out,
+            line: Vec::new(),
+        }
     }
 
     fn end_line(&mut self) -> io::Result<()> {

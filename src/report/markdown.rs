@@ -14,21 +14,36 @@ const BUDGET: usize = 500 << 10;
 const CELL_WIDTH: usize = 120;
 
 pub fn grade(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
-    let title = grading.results.first().map(|it| code(&phrase::problem(&it.problem, &it.title)));
+    let title = grading
+        .results
+        .first()
+        .map(|it| code(&phrase::problem(&it.problem, &it.title)));
     let summary = phrase::class_summary(grading, |verdict| verdict.to_string());
-    let mut head = format!("## hideseek grade {}\n\n{summary}\n\n", title.unwrap_or_default());
+    let mut head = format!(
+        "## hideseek grade {}\n\n{summary}\n\n",
+        title.unwrap_or_default()
+    );
     head += &notes(phrase::notes(grading));
-    head +=
-        "| Submission | Verdict | Score | Passed | Slowest | Peak | Cause |\n|---|---|--:|--:|--:|--:|---|\n";
+    head += "| Submission | Verdict | Score | Passed | Slowest | Peak | Cause |\n|---|---|--:|--:|--:|--:|---|\n";
     let failures = grading.results.iter().flat_map(|result| {
-        let groups = result
-            .groups
-            .iter()
-            .map(|it| format!("group {}: {}\n", it.name, phrase::score(it.score, it.max_score)));
+        let groups = result.groups.iter().map(|it| {
+            format!(
+                "group {}: {}\n",
+                it.name,
+                phrase::score(it.score, it.max_score)
+            )
+        });
         let details = phrase::explanation(result);
-        (!details.is_empty()).then(|| section(&result.submission, &(details + &groups.collect::<String>())))
+        (!details.is_empty())
+            .then(|| section(&result.submission, &(details + &groups.collect::<String>())))
     });
-    write([head].into_iter().chain(grading.results.iter().map(submission_row)).chain(failures), out)
+    write(
+        [head]
+            .into_iter()
+            .chain(grading.results.iter().map(submission_row))
+            .chain(failures),
+        out,
+    )
 }
 
 fn submission_row(result: &SubmissionResult) -> String {
@@ -37,19 +52,36 @@ fn submission_row(result: &SubmissionResult) -> String {
     let figures = if result.tests.is_empty() {
         " | | ".into()
     } else {
-        let (time, memory) = (phrase::time(result.slowest_ms()), phrase::memory(result.peak_kib()));
-        format!("{}/{} | {time} | {memory}", result.passed(), result.tests.len())
+        let (time, memory) = (
+            phrase::time(result.slowest_ms()),
+            phrase::memory(result.peak_kib()),
+        );
+        format!(
+            "{}/{} | {time} | {memory}",
+            result.passed(),
+            result.tests.len()
+        )
     };
-    format!("| {name} | {} | {score} | {figures} | {cause} |\n", verdict(result.verdict))
+    format!(
+        "| {name} | {} | {score} | {figures} | {cause} |\n",
+        verdict(result.verdict)
+    )
 }
 
 pub fn verify(verification: &Verification, out: &mut dyn Write) -> io::Result<()> {
     let summary = phrase::check_summary(verification);
-    let head = format!("## hideseek verify\n\n{summary}\n\n{}", notes(phrase::check_notes(verification)));
+    let head = format!(
+        "## hideseek verify\n\n{summary}\n\n{}",
+        notes(phrase::check_notes(verification))
+    );
     let problems = verification.problems.iter().flat_map(|problem| {
         let title = code(&phrase::problem(&problem.problem, &problem.title));
-        let columns = "| Check | Status | Tests | Slowest | Margin | Message |\n|---|---|---|--:|---|---|";
-        let failures = problem.checks.iter().filter(|check| phrase::has_failed(check));
+        let columns =
+            "| Check | Status | Tests | Slowest | Margin | Message |\n|---|---|---|--:|---|---|";
+        let failures = problem
+            .checks
+            .iter()
+            .filter(|check| phrase::has_failed(check));
         [format!("\n### {title}\n\n{columns}\n")]
             .into_iter()
             .chain(problem.checks.iter().map(check_row))
@@ -59,15 +91,26 @@ pub fn verify(verification: &Verification, out: &mut dyn Write) -> io::Result<()
 }
 
 fn check_row(check: &Check) -> String {
-    let figures = match check.result.as_ref().filter(|result| !result.tests.is_empty()) {
+    let figures = match check
+        .result
+        .as_ref()
+        .filter(|result| !result.tests.is_empty())
+    {
         None => " | | ".into(),
         Some(result) => {
             let verdicts = result.tests.iter().filter_map(|test| test.verdict);
             let counts = phrase::verdict_counts(verdicts, |verdict| verdict.to_string()).join(", ");
-            format!("{counts} | {} | {}", phrase::time(result.slowest_ms()), phrase::margin(result))
+            format!(
+                "{counts} | {} | {}",
+                phrase::time(result.slowest_ms()),
+                phrase::margin(result)
+            )
         }
     };
-    let (bold, status) = (if phrase::has_failed(check) { "**" } else { "" }, phrase::status(check.status));
+    let (bold, status) = (
+        if phrase::has_failed(check) { "**" } else { "" },
+        phrase::status(check.status),
+    );
     let (name, message) = (code(&check.name), code(phrase::first_line(&check.message)));
     format!("| {name} | {bold}{status}{bold} | {figures} | {message} |\n")
 }
@@ -77,7 +120,10 @@ fn write(pieces: impl Iterator<Item = String>, out: &mut dyn Write) -> io::Resul
     for piece in pieces {
         size += piece.len();
         if size > BUDGET {
-            writeln!(out, "\n**Cut short to fit a step summary.** The JSON report has everything.")?;
+            writeln!(
+                out,
+                "\n**Cut short to fit a step summary.** The JSON report has everything."
+            )?;
             break;
         }
         out.write_all(piece.as_bytes())?;
@@ -95,12 +141,19 @@ fn verdict(verdict: Option<Verdict>) -> String {
 }
 
 fn notes(notes: Vec<String>) -> String {
-    notes.iter().map(|note| format!("> {}\n\n", code(&note.replace('`', "")))).collect()
+    notes
+        .iter()
+        .map(|note| format!("> {}\n\n", code(&note.replace('`', ""))))
+        .collect()
 }
 
 fn section(title: &str, text: &str) -> String {
     let fence = backticks(text, 3);
-    format!("\n#### {}\n\n{fence}diff\n{}\n{fence}\n", code(title), text.trim_end())
+    format!(
+        "\n#### {}\n\n{fence}diff\n{}\n{fence}\n",
+        code(title),
+        text.trim_end()
+    )
 }
 
 fn code(text: &str) -> String {
@@ -109,7 +162,10 @@ fn code(text: &str) -> String {
     }
     // A bar ends a table cell even inside code, and renderers disagree on how it is escaped there.
     let text = visible(text.as_bytes(), CELL_WIDTH).replace('|', "\\x7c");
-    let (fence, space) = (backticks(&text, 1), if text.contains('`') { " " } else { "" });
+    let (fence, space) = (
+        backticks(&text, 1),
+        if text.contains('`') { " " } else { "" },
+    );
     format!("{fence}{space}{text}{space}{fence}")
 }
 

@@ -100,7 +100,11 @@ impl Results {
 
     /// Buffers and flushes `out`. Human and GitHub output is styled, whatever `out` is.
     pub fn write(&self, format: Format, options: Options, out: &mut dyn Write) -> io::Result<()> {
-        let usual = if format == Format::Gradescope { Reveal::Samples } else { Reveal::All };
+        let usual = if format == Format::Gradescope {
+            Reveal::Samples
+        } else {
+            Reveal::All
+        };
         let reveal = options.reveal.unwrap_or(usual);
         let mut shown = Cow::Borrowed(self);
         if reveal != Reveal::All {
@@ -123,21 +127,27 @@ impl Results {
 
     fn render(&self, format: Format, verbose: bool, out: &mut dyn Write) -> io::Result<()> {
         match (self, format) {
-            (Self::Grade(it), Format::Human | Format::Github) => human::grade::write(it, verbose, out),
+            (Self::Grade(it), Format::Human | Format::Github) => {
+                human::grade::write(it, verbose, out)
+            }
             (Self::Grade(it), Format::Json) => write_json("grade", it, out),
             (Self::Grade(it), Format::Csv) => gradebook::write(it, out),
             (Self::Grade(it), Format::Junit) => junit::grade(it, out),
             (Self::Grade(it), Format::Markdown) => markdown::grade(it, out),
             (Self::Grade(it), Format::Gradescope) => gradescope::write(it, out),
             (Self::Grade(it), Format::Html) => html::write(it, out),
-            (Self::Verify(it), Format::Human | Format::Github) => human::verify::write(it, verbose, out),
+            (Self::Verify(it), Format::Human | Format::Github) => {
+                human::verify::write(it, verbose, out)
+            }
             (Self::Verify(it), Format::Json) => write_json("verify", it, out),
             (Self::Verify(it), Format::Junit) => junit::verify(it, out),
             (Self::Verify(it), Format::Markdown) => markdown::verify(it, out),
-            (Self::Verify(_), Format::Csv | Format::Gradescope | Format::Html) => Err(io::Error::new(
-                io::ErrorKind::InvalidInput,
-                "the results of `verify` can be written as human, json, junit, github or markdown",
-            )),
+            (Self::Verify(_), Format::Csv | Format::Gradescope | Format::Html) => {
+                Err(io::Error::new(
+                    io::ErrorKind::InvalidInput,
+                    "the results of `verify` can be written as human, json, junit, github or markdown",
+                ))
+            }
         }
     }
 }

@@ -20,7 +20,11 @@ pub fn memory(kib: u64) -> String {
 }
 
 pub fn limits(limits: ShownLimits) -> String {
-    format!("{}, {}", seconds(Duration::from_millis(limits.time_ms)), memory(limits.memory_kib))
+    format!(
+        "{}, {}",
+        seconds(Duration::from_millis(limits.time_ms)),
+        memory(limits.memory_kib)
+    )
 }
 
 /// Without the noise that adding fractions leaves.
@@ -35,21 +39,30 @@ pub fn score(score: f64, max_score: f64) -> String {
 
 /// Whether the score says more than the verdict does.
 pub fn is_scored(result: &SubmissionResult) -> bool {
-    let implied = if result.verdict == Some(Verdict::Ac) { 100.0 } else { 0.0 };
+    let implied = if result.verdict == Some(Verdict::Ac) {
+        100.0
+    } else {
+        0.0
+    };
     !result.groups.is_empty() || result.score.is_some_and(|score| score != implied)
 }
 
 /// A submission's score. It is blank if there is none, since a zero would pass for a grade.
 pub fn grade(result: &SubmissionResult) -> String {
-    result.grade().map(|earned| score(earned, result.max_score)).unwrap_or_default()
+    result
+        .grade()
+        .map(|earned| score(earned, result.max_score))
+        .unwrap_or_default()
 }
 
 /// The file that ran, from the submission's folder on; nothing if the submission is that file.
 pub fn inner_file(result: &SubmissionResult) -> Option<&str> {
     let is_the_file = Path::new(&result.file).ends_with(&result.submission);
     let folder = format!("{}/", result.submission.trim_end_matches('/'));
-    let inner =
-        result.file.strip_prefix(&folder).or_else(|| Some(result.file.split_once(&format!("/{folder}"))?.1));
+    let inner = result
+        .file
+        .strip_prefix(&folder)
+        .or_else(|| Some(result.file.split_once(&format!("/{folder}"))?.1));
     inner.filter(|_| !is_the_file)
 }
 
@@ -63,8 +76,13 @@ pub fn name(result: &SubmissionResult) -> String {
 
 /// The first failure and, if that one is hidden, also the first whose input and diff may be shown.
 pub fn telling_failures(result: &SubmissionResult) -> Vec<&TestResult> {
-    let Some(first) = result.first_failure() else { return Vec::new() };
-    let shown = result.tests.iter().find(|test| test.failed() && !evidence(test).is_empty());
+    let Some(first) = result.first_failure() else {
+        return Vec::new();
+    };
+    let shown = result
+        .tests
+        .iter()
+        .find(|test| test.failed() && !evidence(test).is_empty());
     let mut failures = vec![first];
     failures.extend(shown.filter(|shown| shown.name != first.name));
     failures
@@ -75,11 +93,19 @@ pub fn first_line(text: &str) -> &str {
 }
 
 pub fn problem(id: &str, title: &str) -> String {
-    if title.is_empty() || title == id { id.into() } else { format!("{id} {title}") }
+    if title.is_empty() || title == id {
+        id.into()
+    } else {
+        format!("{id} {title}")
+    }
 }
 
 pub fn language(result: &SubmissionResult) -> &str {
-    if result.language_name.is_empty() { &result.language } else { &result.language_name }
+    if result.language_name.is_empty() {
+        &result.language
+    } else {
+        &result.language_name
+    }
 }
 
 /// The limits before any allowance.
@@ -103,22 +129,37 @@ pub fn is_elsewhere(skipped: Option<&str>) -> bool {
 
 /// What makes a report less than the whole result.
 pub fn marks(incomplete: bool, shard: Option<Shard>) -> Vec<String> {
-    let incomplete = incomplete.then(|| "incomplete: interrupted before everything had run".to_owned());
-    let shard =
-        shard.map(|it| format!("shard {}/{}: join the shards with `hideseek merge`", it.index, it.count));
+    let incomplete =
+        incomplete.then(|| "incomplete: interrupted before everything had run".to_owned());
+    let shard = shard.map(|it| {
+        format!(
+            "shard {}/{}: join the shards with `hideseek merge`",
+            it.index, it.count
+        )
+    });
     incomplete.into_iter().chain(shard).collect()
 }
 
 pub fn allowance(result: &SubmissionResult) -> Option<String> {
     let (own, allowed) = (limits(result.base_limits?), limits(result.limits));
-    Some(format!("allowance: {} gets {allowed} instead of {own}", language(result)))
+    Some(format!(
+        "allowance: {} gets {allowed} instead of {own}",
+        language(result)
+    ))
 }
 
 /// The weakest isolation of anything that ran, unless it is full.
 pub fn isolation<'a>(results: impl IntoIterator<Item = &'a SubmissionResult>) -> Option<String> {
-    match results.into_iter().filter(|it| !is_skipped(it)).map(|it| it.isolation).min()? {
+    match results
+        .into_iter()
+        .filter(|it| !is_skipped(it))
+        .map(|it| it.isolation)
+        .min()?
+    {
         Isolation::Full => None,
-        Isolation::Partial => Some("isolation: partial (`hideseek doctor` says what is missing)".into()),
+        Isolation::Partial => {
+            Some("isolation: partial (`hideseek doctor` says what is missing)".into())
+        }
         Isolation::Off => Some("isolation: off".into()),
     }
 }
@@ -142,15 +183,32 @@ pub fn notes(grading: &Grading) -> Vec<String> {
 pub fn summary(result: &SubmissionResult) -> String {
     let why = reason(result.skipped.as_deref());
     if result.tests.is_empty() {
-        return result.verdict.map_or(why, |verdict| verdict.meaning()).into();
+        return result
+            .verdict
+            .map_or(why, |verdict| verdict.meaning())
+            .into();
     }
-    let mut parts = vec![format!("{} of {} passed", result.passed(), result.tests.len())];
-    match (result.tests.iter().filter(|test| test.verdict.is_none()).count(), result.verdict) {
+    let mut parts = vec![format!(
+        "{} of {} passed",
+        result.passed(),
+        result.tests.len()
+    )];
+    match (
+        result
+            .tests
+            .iter()
+            .filter(|test| test.verdict.is_none())
+            .count(),
+        result.verdict,
+    ) {
         (0, _) => {}
         (unrun, None) => parts.push(format!("{unrun} not run ({why})")),
         (unrun, Some(_)) => parts.push(format!("{unrun} not run")),
     }
-    if let Some(earned) = result.score.filter(|_| is_scored(result) && result.verdict != Some(Verdict::Je)) {
+    if let Some(earned) = result
+        .score
+        .filter(|_| is_scored(result) && result.verdict != Some(Verdict::Je))
+    {
         parts.push(format!("score {}", score(earned, result.max_score)));
     }
     parts.push(format!("slowest {}", time(result.slowest_ms())));
@@ -160,7 +218,10 @@ pub fn summary(result: &SubmissionResult) -> String {
 
 /// A submission's message unless a test has it too: the compiler's, or a fault in scoring.
 pub fn own_message(result: &SubmissionResult) -> Option<&str> {
-    let repeated = result.tests.iter().any(|test| test.message == result.message);
+    let repeated = result
+        .tests
+        .iter()
+        .any(|test| test.message == result.message);
     (!repeated && !result.message.is_empty()).then_some(&result.message)
 }
 
@@ -191,7 +252,10 @@ pub fn cause(result: &SubmissionResult) -> String {
 pub fn evidence(test: &TestResult) -> String {
     let labelled = |label: &str, text: &str| -> String {
         let labels = [label].into_iter().chain(std::iter::repeat(""));
-        labels.zip(text.lines()).map(|(label, line)| format!("{label:8}{line}\n")).collect()
+        labels
+            .zip(text.lines())
+            .map(|(label, line)| format!("{label:8}{line}\n"))
+            .collect()
     };
     let diff: String = test.diff.lines().flat_map(|line| [line, "\n"]).collect();
     labelled("input", &test.input) + &diff + &labelled("stderr", &test.stderr)
@@ -199,8 +263,16 @@ pub fn evidence(test: &TestResult) -> String {
 
 /// A failed test in full.
 pub fn failure(test: &TestResult) -> String {
-    let verdict = test.verdict.map(|verdict| verdict.to_string()).unwrap_or_default();
-    format!("{verdict} on {}: {}\n{}", test.name, test_message(test), evidence(test))
+    let verdict = test
+        .verdict
+        .map(|verdict| verdict.to_string())
+        .unwrap_or_default();
+    format!(
+        "{verdict} on {}: {}\n{}",
+        test.name,
+        test_message(test),
+        evidence(test)
+    )
 }
 
 /// Why a submission was not accepted, in full.
@@ -213,21 +285,36 @@ pub fn explanation(result: &SubmissionResult) -> String {
 }
 
 /// `12 AC, 3 WA`.
-pub fn verdict_counts(verdicts: impl Iterator<Item = Verdict>, show: fn(Verdict) -> String) -> Vec<String> {
+pub fn verdict_counts(
+    verdicts: impl Iterator<Item = Verdict>,
+    show: fn(Verdict) -> String,
+) -> Vec<String> {
     let mut counts = BTreeMap::new();
     verdicts.for_each(|verdict| *counts.entry(verdict).or_insert(0_usize) += 1);
-    counts.into_iter().map(|(verdict, count)| format!("{count} {}", show(verdict))).collect()
+    counts
+        .into_iter()
+        .map(|(verdict, count)| format!("{count} {}", show(verdict)))
+        .collect()
 }
 
 /// `5 submissions: 3 AC, 1 WA, 1 without a verdict`.
 pub fn class_summary(grading: &Grading, show: fn(Verdict) -> String) -> String {
     let mut parts = verdict_counts(grading.results.iter().filter_map(|it| it.verdict), show);
     let skipped = grading.results.iter().filter(|it| is_skipped(it)).count();
-    let open = grading.results.iter().filter(|it| it.verdict.is_none()).count() - skipped;
+    let open = grading
+        .results
+        .iter()
+        .filter(|it| it.verdict.is_none())
+        .count()
+        - skipped;
     parts.extend((open > 0).then(|| format!("{open} without a verdict")));
     parts.extend((skipped > 0).then(|| format!("{skipped} skipped")));
     let total = count(grading.results.len(), "submission");
-    if parts.is_empty() { total } else { format!("{total}: {}", parts.join(", ")) }
+    if parts.is_empty() {
+        total
+    } else {
+        format!("{total}: {}", parts.join(", "))
+    }
 }
 
 pub fn has_failed(check: &Check) -> bool {
@@ -257,15 +344,27 @@ pub fn check_failure(check: &Check) -> String {
 /// How far the slowest test was from the time limit.
 pub fn margin(result: &SubmissionResult) -> String {
     // Below a tenth of a millisecond the ratio would only measure the clock.
-    let (slowest, limit) = (result.slowest_ms().max(0.1), result.limits.time_ms.max(1) as f64);
-    let (ratio, side) = if slowest > limit { (slowest / limit, "over") } else { (limit / slowest, "under") };
-    let stopped = result.tests.iter().any(|test| test.verdict == Some(Verdict::Tle));
+    let (slowest, limit) = (
+        result.slowest_ms().max(0.1),
+        result.limits.time_ms.max(1) as f64,
+    );
+    let (ratio, side) = if slowest > limit {
+        (slowest / limit, "over")
+    } else {
+        (limit / slowest, "under")
+    };
+    let stopped = result
+        .tests
+        .iter()
+        .any(|test| test.verdict == Some(Verdict::Tle));
     match (stopped, side) {
         // A run that is stopped at the limit does not show how long it would have taken.
         (true, "under") => "timed out".into(),
         (true, _) => format!("≥{ratio:.1}× over"),
         // It stopped at a failure, before the tests that might be slow.
-        _ if result.first_failure().is_some() && result.tests.iter().any(|test| test.verdict.is_none()) => {
+        _ if result.first_failure().is_some()
+            && result.tests.iter().any(|test| test.verdict.is_none()) =>
+        {
             String::new()
         }
         _ => format!("{ratio:.*}× {side}", usize::from(ratio < 10.0)),
@@ -273,13 +372,32 @@ pub fn margin(result: &SubmissionResult) -> String {
 }
 
 pub fn check_summary(verification: &Verification) -> String {
-    let with = |status| verification.checks().filter(|check| check.status == status).count();
-    let failed = verification.checks().filter(|check| has_failed(check)).count();
-    format!("{} passed, {failed} failed, {} skipped", with(Status::Passed), with(Status::Skipped))
+    let with = |status| {
+        verification
+            .checks()
+            .filter(|check| check.status == status)
+            .count()
+    };
+    let failed = verification
+        .checks()
+        .filter(|check| has_failed(check))
+        .count();
+    format!(
+        "{} passed, {failed} failed, {} skipped",
+        with(Status::Passed),
+        with(Status::Skipped)
+    )
 }
 
 /// The isolation and the marks.
 pub fn check_notes(verification: &Verification) -> Vec<String> {
-    let isolation = isolation(verification.checks().filter_map(|check| check.result.as_ref()));
-    isolation.into_iter().chain(marks(verification.incomplete, verification.shard)).collect()
+    let isolation = isolation(
+        verification
+            .checks()
+            .filter_map(|check| check.result.as_ref()),
+    );
+    isolation
+        .into_iter()
+        .chain(marks(verification.incomplete, verification.shard))
+        .collect()
 }

@@ -9,9 +9,15 @@ pub fn results(results: &mut Results) {
         Results::Grade(grading) => grading.results.iter_mut().for_each(submission),
         Results::Verify(verification) => {
             for problem in &mut verification.problems {
-                [&mut problem.problem, &mut problem.title].into_iter().for_each(line);
+                [&mut problem.problem, &mut problem.title]
+                    .into_iter()
+                    .for_each(line);
                 for check in &mut problem.checks {
-                    check.file.iter_mut().chain([&mut check.name]).for_each(line);
+                    check
+                        .file
+                        .iter_mut()
+                        .chain([&mut check.name])
+                        .for_each(line);
                     lines(&mut check.message);
                     check.result.iter_mut().for_each(submission);
                 }
@@ -21,13 +27,38 @@ pub fn results(results: &mut Results) {
 }
 
 fn submission(result: &mut SubmissionResult) {
-    let SubmissionResult { problem, title, submission, file, language, language_name, hints, .. } = result;
-    [problem, title, submission, file, language, language_name].into_iter().chain(hints).for_each(line);
-    result.skipped.iter_mut().chain([&mut result.message]).for_each(lines);
-    result.groups.iter_mut().map(|group| &mut group.name).for_each(line);
+    let SubmissionResult {
+        problem,
+        title,
+        submission,
+        file,
+        language,
+        language_name,
+        hints,
+        ..
+    } = result;
+    [problem, title, submission, file, language, language_name]
+        .into_iter()
+        .chain(hints)
+        .for_each(line);
+    result
+        .skipped
+        .iter_mut()
+        .chain([&mut result.message])
+        .for_each(lines);
+    result
+        .groups
+        .iter_mut()
+        .map(|group| &mut group.name)
+        .for_each(line);
     for test in &mut result.tests {
-        test.skipped.iter_mut().chain([&mut test.name, &mut test.message]).for_each(line);
-        [&mut test.input, &mut test.diff, &mut test.stderr].into_iter().for_each(lines);
+        test.skipped
+            .iter_mut()
+            .chain([&mut test.name, &mut test.message])
+            .for_each(line);
+        [&mut test.input, &mut test.diff, &mut test.stderr]
+            .into_iter()
+            .for_each(lines);
     }
 }
 
@@ -43,7 +74,10 @@ fn line(text: &mut String) {
 
 fn lines(text: &mut String) {
     if !text.bytes().all(|byte| is_plain(byte) || byte == b'\n') {
-        let shown: Vec<_> = text.split('\n').map(|line| visible(line.as_bytes(), usize::MAX)).collect();
+        let shown: Vec<_> = text
+            .split('\n')
+            .map(|line| visible(line.as_bytes(), usize::MAX))
+            .collect();
         *text = shown.join("\n");
     }
 }

@@ -22,16 +22,28 @@ pub fn describe(stress: &Stress, replay: &str) -> String {
         ("output", &found.output),
         ("stderr", &found.stderr),
     ];
-    for (label, body) in parts.into_iter().filter(|(label, body)| *label == "input" || !body.is_empty()) {
-        text += &labelled(&format!("  {label:10}"), &visible_lines(body.as_bytes(), 20, 100));
+    for (label, body) in parts
+        .into_iter()
+        .filter(|(label, body)| *label == "input" || !body.is_empty())
+    {
+        text += &labelled(
+            &format!("  {label:10}"),
+            &visible_lines(body.as_bytes(), 20, 100),
+        );
     }
-    text + &format!("\nFound in {runs} (seed {seed}){}\nReplay: {replay}\n", shrinking(found))
+    text + &format!(
+        "\nFound in {runs} (seed {seed}){}\nReplay: {replay}\n",
+        shrinking(found)
+    )
 }
 
 fn shrinking(found: &Counterexample) -> String {
     let shrunk = (found.bytes.len() as u64) < found.found_bytes;
-    let from =
-        if shrunk { format!(", and shrunk from {}", ByteSize(found.found_bytes)) } else { String::new() };
+    let from = if shrunk {
+        format!(", and shrunk from {}", ByteSize(found.found_bytes))
+    } else {
+        String::new()
+    };
     match () {
         () if found.flaky => {
             format!(

@@ -57,7 +57,12 @@ pub fn table(rows: &[Vec<String>]) -> String {
 /// Puts `margin` spaces before each line, and a newline after it.
 pub fn indented(margin: usize, text: &str) -> String {
     text.lines()
-        .map(|line| format!("{}{line}\n", " ".repeat(if line.is_empty() { 0 } else { margin })))
+        .map(|line| {
+            format!(
+                "{}{line}\n",
+                " ".repeat(if line.is_empty() { 0 } else { margin })
+            )
+        })
         .collect()
 }
 

@@ -3,7 +3,8 @@
 //! The crates for this lack the user-notification action or need the C library libseccomp.
 
 use libc::{
-    BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_RET, BPF_W, sock_filter,
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_RET, BPF_W,
+    sock_filter,
 };
 
 /// A piece of filter. Every path through it ends in a return.
@@ -27,7 +28,12 @@ pub const fn high(argument: u32) -> Word {
 
 fn instruction(code: u32, k: u32, jt: usize, jf: usize) -> sock_filter {
     let near = |distance| u8::try_from(distance).expect("the filter's jumps are short");
-    sock_filter { code: code as u16, jt: near(jt), jf: near(jf), k }
+    sock_filter {
+        code: code as u16,
+        jt: near(jt),
+        jf: near(jf),
+        k,
+    }
 }
 
 fn load(word: Word) -> sock_filter {
@@ -71,18 +77,42 @@ pub fn if_among(word: Word, values: &[u32], then: Code, otherwise: Code) -> Code
 
 /// `then` if the word has any of these bits.
 pub fn if_any_bit(word: Word, bits: u32, then: Code, otherwise: Code) -> Code {
-    [vec![load(word), instruction(BPF_JMP | BPF_JSET | BPF_K, bits, 0, then.len())], then, otherwise].concat()
+    [
+        vec![
+            load(word),
+            instruction(BPF_JMP | BPF_JSET | BPF_K, bits, 0, then.len()),
+        ],
+        then,
+        otherwise,
+    ]
+    .concat()
 }
 
 /// `then` if the word has this value; `otherwise` is short.
 pub fn require(word: Word, value: u32, otherwise: Code, then: Code) -> Code {
-    [vec![load(word), instruction(BPF_JMP | BPF_JEQ | BPF_K, value, otherwise.len(), 0)], otherwise, then]
-        .concat()
+    [
+        vec![
+            load(word),
+            instruction(BPF_JMP | BPF_JEQ | BPF_K, value, otherwise.len(), 0),
+        ],
+        otherwise,
+        then,
+    ]
+    .concat()
 }
 
 /// Allows the call if a whole argument has this value, and otherwise goes on to `rest`.
 pub fn allow_if_equal(argument: u32, value: u64, rest: Code) -> Code {
     let jump = |half: u64, skip| instruction(BPF_JMP | BPF_JEQ | BPF_K, half as u32, 0, skip);
-    [vec![load(low(argument)), jump(value, 3), load(high(argument)), jump(value >> 32, 1)], allow(), rest]
-        .concat()
+    [
+        vec![
+            load(low(argument)),
+            jump(value, 3),
+            load(high(argument)),
+            jump(value >> 32, 1),
+        ],
+        allow(),
+        rest,
+    ]
+    .concat()
 }

@@ -24,8 +24,14 @@ impl Pipe {
         let mut fds: [RawFd; 2] = [-1; 2];
         // SAFETY: the kernel fills `fds` with two new descriptors.
         let pipe = unsafe {
-            key.call(libc::SYS_pipe2, [fds.as_mut_ptr() as usize, libc::O_CLOEXEC as usize, 0, 0])?;
-            Self { read: OwnedFd::from_raw_fd(fds[0]), write: OwnedFd::from_raw_fd(fds[1]) }
+            key.call(
+                libc::SYS_pipe2,
+                [fds.as_mut_ptr() as usize, libc::O_CLOEXEC as usize, 0, 0],
+            )?;
+            Self {
+                read: OwnedFd::from_raw_fd(fds[0]),
+                write: OwnedFd::from_raw_fd(fds[1]),
+            }
         };
         rustix::io::ioctl_fionbio(&pipe.read, true)?;
         Ok(pipe)
@@ -41,7 +47,12 @@ impl Pipe {
 
     /// A program that prints a lot then waits for the launcher less often.
     fn enlarge(&self, key: Key) {
-        let arguments = [self.read.as_raw_fd() as usize, libc::F_SETPIPE_SZ as usize, 1 << 20, 0];
+        let arguments = [
+            self.read.as_raw_fd() as usize,
+            libc::F_SETPIPE_SZ as usize,
+            1 << 20,
+            0,
+        ];
         // SAFETY: the call takes only numbers.
         let _ = unsafe { key.call(libc::SYS_fcntl, arguments) };
     }
@@ -100,7 +111,8 @@ impl Capture {
         self.printed_to_stderr += count as u64;
         self.stderr.extend_from_slice(&chunk[..count]);
         if self.stderr.len() > 2 * STDERR_END {
-            self.stderr.drain(STDERR_END..self.stderr.len() - STDERR_END);
+            self.stderr
+                .drain(STDERR_END..self.stderr.len() - STDERR_END);
             self.stderr_cut = true;
         }
         Ok(count == chunk.len())
@@ -119,7 +131,10 @@ impl Capture {
     pub fn take_stdout(&mut self) -> io::Result<(&[u8], Option<File>)> {
         self.flush()?;
         self.printed = 0;
-        Ok((&self.buffer[..std::mem::take(&mut self.buffered)], self.spill.take()))
+        Ok((
+            &self.buffer[..std::mem::take(&mut self.buffered)],
+            self.spill.take(),
+        ))
     }
 }
 
@@ -133,5 +148,8 @@ fn spill_file() -> io::Result<File> {
         rustix::fs::unlinkat(&folder, path, AtFlags::empty())?;
         Ok(File::from(file))
     };
-    Ok(tempfile::Builder::new().disable_cleanup(true).make_in("..", make)?.into_file())
+    Ok(tempfile::Builder::new()
+        .disable_cleanup(true)
+        .make_in("..", make)?
+        .into_file())
 }

@@ -7,7 +7,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 fn threads(pid: i32) -> impl Iterator<Item = PathBuf> {
-    fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten().map(|entry| entry.path())
+    fs::read_dir(format!("/proc/{pid}/task"))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
 }
 
 /// A process can give itself any name, valid UTF-8 or not.
@@ -16,8 +20,14 @@ fn read(path: impl AsRef<Path>) -> String {
 }
 
 pub fn children(pid: i32) -> Vec<i32> {
-    let lists: Vec<String> = threads(pid).map(|thread| read(thread.join("children"))).collect();
-    lists.iter().flat_map(|list| list.split_whitespace()).filter_map(|pid| pid.parse().ok()).collect()
+    let lists: Vec<String> = threads(pid)
+        .map(|thread| read(thread.join("children")))
+        .collect();
+    lists
+        .iter()
+        .flat_map(|list| list.split_whitespace())
+        .filter_map(|pid| pid.parse().ok())
+        .collect()
 }
 
 /// Every process of the run. The launcher adopts orphans, so these are all of its descendants.
@@ -39,12 +49,19 @@ pub fn has_thread(pid: i32, thread: i32) -> bool {
 }
 
 fn field(text: &str, name: &str) -> Option<u64> {
-    text.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
+    text.lines()
+        .find_map(|line| line.strip_prefix(name))?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
 }
 
 /// The fields of a `stat` file that follow the process's name, the first being its state.
 fn stat_fields(stat: &str) -> std::str::SplitWhitespace<'_> {
-    stat.rsplit_once(')').map_or("", |(_, fields)| fields).split_whitespace()
+    stat.rsplit_once(')')
+        .map_or("", |(_, fields)| fields)
+        .split_whitespace()
 }
 
 #[derive(Default)]
@@ -63,11 +80,18 @@ pub fn footprint(pid: i32, proportional: bool) -> Footprint {
     // Once the main thread has exited, only the other threads show the memory.
     if field(&status, "VmRSS:").is_none() {
         let others = threads(pid).map(|thread| (read(thread.join("status")), thread));
-        if let Some(alive) = others.into_iter().find(|(status, _)| field(status, "VmRSS:").is_some()) {
+        if let Some(alive) = others
+            .into_iter()
+            .find(|(status, _)| field(status, "VmRSS:").is_some())
+        {
             (status, folder) = alive;
         }
     }
-    let rollup = if proportional { read(folder.join("smaps_rollup")) } else { String::new() };
+    let rollup = if proportional {
+        read(folder.join("smaps_rollup"))
+    } else {
+        String::new()
+    };
     let bytes = |name| field(&status, name).unwrap_or(0) << 10;
     let share = |name, whole| field(&rollup, name).map_or_else(|| bytes(whole), |kib| kib << 10);
     Footprint {
@@ -80,7 +104,10 @@ pub fn footprint(pid: i32, proportional: bool) -> Footprint {
 /// CPU time of all the threads of a process, living or dead.
 pub fn cpu_time(pid: i32) -> Duration {
     let mut clock = 0;
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    let mut time = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
     // SAFETY: both calls only write to the variables given.
     unsafe {
         if libc::clock_getcpuclockid(pid, &mut clock) == 0 {
@@ -93,20 +120,40 @@ pub fn cpu_time(pid: i32) -> Duration {
 /// CPU time of the children that a process has waited for.
 pub fn reaped_cpu_time(pid: i32) -> Duration {
     let stat = read(format!("/proc/{pid}/stat"));
-    let ticks: u64 = stat_fields(&stat).skip(13).take(2).filter_map(|ticks| ticks.parse::<u64>().ok()).sum();
+    let ticks: u64 = stat_fields(&stat)
+        .skip(13)
+        .take(2)
+        .filter_map(|ticks| ticks.parse::<u64>().ok())
+        .sum();
     // Both targets show 100 ticks a second here, whatever the kernel's own rate.
     Duration::from_millis(ticks * 10)
 }
 
 /// How long the threads have been ready to run without a core, added up.
 pub fn time_without_core(processes: &[i32]) -> Duration {
-    let waited = |thread: PathBuf| read(thread.join("schedstat")).split(' ').nth(1)?.parse::<u64>().ok();
-    Duration::from_nanos(processes.iter().flat_map(|&pid| threads(pid)).filter_map(waited).sum())
+    let waited = |thread: PathBuf| {
+        read(thread.join("schedstat"))
+            .split(' ')
+            .nth(1)?
+            .parse::<u64>()
+            .ok()
+    };
+    Duration::from_nanos(
+        processes
+            .iter()
+            .flat_map(|&pid| threads(pid))
+            .filter_map(waited)
+            .sum(),
+    )
 }
 
 pub fn all_asleep(processes: &[i32]) -> bool {
-    let busy =
-        |thread: PathBuf| matches!(stat_fields(&read(thread.join("stat"))).next(), Some("R" | "D" | "t"));
+    let busy = |thread: PathBuf| {
+        matches!(
+            stat_fields(&read(thread.join("stat"))).next(),
+            Some("R" | "D" | "t")
+        )
+    };
     !processes.iter().flat_map(|&pid| threads(pid)).any(busy)
 }
 
@@ -137,9 +184,13 @@ pub fn open_files(processes: &[i32], scratch_device: u64) -> OpenFiles {
     const PIPE_CAPACITY: u64 = 64 << 10;
     const SOCKET_CAPACITY: u64 = 512 << 10;
     let (mut deleted, mut buffers) = (BTreeMap::new(), BTreeMap::new());
-    let links = processes.iter().filter_map(|&pid| fs::read_dir(live_folder(pid).join("fd")).ok());
+    let links = processes
+        .iter()
+        .filter_map(|&pid| fs::read_dir(live_folder(pid).join("fd")).ok());
     for link in links.flatten().flatten() {
-        let Ok(file) = fs::metadata(link.path()) else { continue };
+        let Ok(file) = fs::metadata(link.path()) else {
+            continue;
+        };
         let id = (file.dev(), file.ino());
         let standard = matches!(link.file_name().to_str(), Some("0" | "1" | "2"));
         if file.is_file() && file.nlink() == 0 && file.dev() == scratch_device {
@@ -150,7 +201,10 @@ pub fn open_files(processes: &[i32], scratch_device: u64) -> OpenFiles {
             buffers.insert(id, SOCKET_CAPACITY);
         }
     }
-    OpenFiles { deleted: deleted.values().sum(), buffers: buffers.values().sum() }
+    OpenFiles {
+        deleted: deleted.values().sum(),
+        buffers: buffers.values().sum(),
+    }
 }
 
 /// Once the main thread has exited, only the other threads show the descriptors and mappings.
@@ -169,16 +223,23 @@ pub struct SharedMapping {
 pub fn shared_mappings(pid: i32) -> Vec<SharedMapping> {
     let parse = |line: &str| {
         let fields: Vec<&str> = line.split_whitespace().collect();
-        let [range, rights, _offset, device, inode, name, ..] = fields[..] else { return None };
+        let [range, rights, _offset, device, inode, name, ..] = fields[..] else {
+            return None;
+        };
         let hexadecimal = |text: &str| u64::from_str_radix(text, 16).ok();
         let (start, end) = range.split_once('-').filter(|_| rights.ends_with('s'))?;
         Some(SharedMapping {
             file: (hexadecimal(&device.replace(':', ""))?, inode.parse().ok()?),
             length: hexadecimal(end)? - hexadecimal(start)?,
-            holds_data: rights.contains('w') || name == "/dev/zero" || name.starts_with("[anon_shmem:"),
+            holds_data: rights.contains('w')
+                || name == "/dev/zero"
+                || name.starts_with("[anon_shmem:"),
         })
     };
-    read(live_folder(pid).join("maps")).lines().filter_map(parse).collect()
+    read(live_folder(pid).join("maps"))
+        .lines()
+        .filter_map(parse)
+        .collect()
 }
 
 /// The threads of the process that this thread belongs to.
@@ -189,10 +250,12 @@ pub fn thread_ids(thread: i32) -> impl Iterator<Item = i32> {
 /// Whether this is a whole process whose parent is the launcher.
 pub fn is_own_child(pid: i32) -> bool {
     let status = read(format!("/proc/{pid}/status"));
-    field(&status, "Tgid:") == Some(pid as u64) && field(&status, "PPid:") == Some(std::process::id().into())
+    field(&status, "Tgid:") == Some(pid as u64)
+        && field(&status, "PPid:") == Some(std::process::id().into())
 }
 
 /// Fills as much of the buffer as can be read, and leaves the rest alone.
 pub fn read_memory(thread: i32, address: u64, buffer: &mut [u8]) {
-    let _ = fs::File::open(format!("/proc/{thread}/mem")).and_then(|memory| memory.read_at(buffer, address));
+    let _ = fs::File::open(format!("/proc/{thread}/mem"))
+        .and_then(|memory| memory.read_at(buffer, address));
 }

@@ -30,7 +30,12 @@ pub fn next_report(flags: i32, tracing: bool, first: i32) -> io::Result<Option<R
         // SAFETY: all-zero is a valid `siginfo_t`, which `waitid` fills in for a child or leaves alone.
         let (pid, code) = unsafe {
             let mut info: libc::siginfo_t = std::mem::zeroed();
-            checked(libc::waitid(libc::P_ALL, 0, &mut info, flags | libc::WEXITED | libc::WNOWAIT))?;
+            checked(libc::waitid(
+                libc::P_ALL,
+                0,
+                &mut info,
+                flags | libc::WEXITED | libc::WNOWAIT,
+            ))?;
             (info.si_pid(), info.si_code)
         };
         if pid == 0 {
@@ -51,7 +56,8 @@ pub fn next_report(flags: i32, tracing: bool, first: i32) -> io::Result<Option<R
         Err(_) if tracing => return Ok(None),
         result => result?,
     };
-    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let duration =
+        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let end = (own && !libc::WIFSTOPPED(status)).then(|| End {
         ending: match libc::WIFEXITED(status) {
             true => Ending::Exited(libc::WEXITSTATUS(status)),

@@ -29,16 +29,28 @@ pub struct Dialogue {
 pub fn converse(host: Party, guest: Party, dismiss: impl Fn(&Run) -> bool) -> Result<Dialogue> {
     let (host_in, guest_out) = pipe_with(PipeFlags::CLOEXEC).doing("make a pipe")?;
     let (guest_in, host_out) = pipe_with(PipeFlags::CLOEXEC).doing("make a pipe")?;
-    host.lease.start(host.command, host.limits, &[host_in.as_fd(), host_out.as_fd()])?;
+    host.lease.start(
+        host.command,
+        host.limits,
+        &[host_in.as_fd(), host_out.as_fd()],
+    )?;
     drop(host_out);
-    guest.lease.start(guest.command, guest.limits, &[guest_in.as_fd(), guest_out.as_fd()])?;
+    guest.lease.start(
+        guest.command,
+        guest.limits,
+        &[guest_in.as_fd(), guest_out.as_fd()],
+    )?;
 
     if wait_for(&[host.lease.socket(), guest.lease.socket()])? == 0 {
         let host = finish(host.lease, None, || ())?;
         if dismiss(&host) {
             guest.lease.send(&Request::Cancel, &[])?;
         }
-        return Ok(Dialogue { host, guest: finish(guest.lease, Some(&host_in), || ())?, host_decided: true });
+        return Ok(Dialogue {
+            host,
+            guest: finish(guest.lease, Some(&host_in), || ())?,
+            host_decided: true,
+        });
     }
 
     let guest = finish(guest.lease, None, || ())?;
@@ -51,7 +63,11 @@ pub fn converse(host: Party, guest: Party, dismiss: impl Fn(&Run) -> bool) -> Re
         host.lease.send(&Request::ReportIdle, &[])?;
     }
     let host = finish(host.lease, Some(&guest_in), || guest_out = None)?;
-    Ok(Dialogue { host, guest, host_decided: guest_out.is_some() })
+    Ok(Dialogue {
+        host,
+        guest,
+        host_decided: guest_out.is_some(),
+    })
 }
 
 /// Waits for a run to end, discarding what it writes to `unread`.
@@ -59,7 +75,9 @@ fn finish(lease: &mut Lease, unread: Option<&OwnedFd>, mut on_idle: impl FnMut()
     let mut discarded = vec![0; if unread.is_some() { 1 << 16 } else { 0 }];
     let mut unread = unread;
     loop {
-        let watched: Vec<_> = std::iter::once(lease.socket()).chain(unread.map(AsFd::as_fd)).collect();
+        let watched: Vec<_> = std::iter::once(lease.socket())
+            .chain(unread.map(AsFd::as_fd))
+            .collect();
         match (wait_for(&watched)?, unread) {
             (1, Some(pipe)) => {
                 // The program can reopen the pipe and take the data first, so this must not block.

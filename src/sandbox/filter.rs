@@ -31,9 +31,21 @@ pub fn with_listener(key: Key) -> Code {
 
 /// A filter for one run, which has nobody to ask. Complete it with [`set_own_pid`].
 pub fn for_one_run(may_fork: bool, compiler: bool) -> Code {
-    let permit = |permitted: bool| if permitted { allow() } else { fail(libc::EPERM) };
+    let permit = |permitted: bool| {
+        if permitted {
+            allow()
+        } else {
+            fail(libc::EPERM)
+        }
+    };
     // Death by SIGSYS is the only way left to tell the user what was refused.
-    let fork = || if may_fork { allow() } else { bpf::finish(libc::SECCOMP_RET_KILL_PROCESS) };
+    let fork = || {
+        if may_fork {
+            allow()
+        } else {
+            bpf::finish(libc::SECCOMP_RET_KILL_PROCESS)
+        }
+    };
     build(None, |call| match call {
         Doubtful::Clone => if_any_bit(low(0), libc::CLONE_THREAD as u32, allow(), fork()),
         Doubtful::Fork => fork(),
@@ -53,18 +65,28 @@ pub fn set_own_pid(code: &mut [sock_filter], pid: u32) {
 
 /// Installs the filter on this thread and returns what `seccomp` does. It does not allocate.
 pub fn install(code: &[sock_filter], flags: libc::c_ulong) -> io::Result<usize> {
-    let program = libc::sock_fprog { len: code.len() as u16, filter: code.as_ptr().cast_mut() };
+    let program = libc::sock_fprog {
+        len: code.len() as u16,
+        filter: code.as_ptr().cast_mut(),
+    };
     // Without this flag, kernels before 5.16 slow a filtered program down with speculation barriers.
     let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     // SAFETY: the kernel only reads `program` and `code`, which outlive the call.
     checked(unsafe {
-        libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program)
+        libc::syscall(
+            libc::SYS_seccomp,
+            libc::SECCOMP_SET_MODE_FILTER,
+            flags,
+            &raw const program,
+        )
     })
 }
 
 fn build(key: Option<Key>, decide: impl Fn(Doubtful) -> Code) -> Code {
-    let mut rules: Vec<(&[c_long], Code)> =
-        DOUBTFUL.iter().map(|&(class, calls)| (calls, narrow(class, decide(class)))).collect();
+    let mut rules: Vec<(&[c_long], Code)> = DOUBTFUL
+        .iter()
+        .map(|&(class, calls)| (calls, narrow(class, decide(class))))
+        .collect();
     rules.extend(by_argument());
     rules.push((FORBIDDEN, fail(libc::EPERM)));
 
@@ -94,7 +116,12 @@ fn narrow(call: Doubtful, decide: Code) -> Code {
         Doubtful::Target => if_among(low(0), &[0], allow(), decide),
         // libc tries a non-blocking Unix socket whenever it looks a user up, which is not worth a report.
         Doubtful::Socket => {
-            let local = if_any_bit(low(1), libc::SOCK_NONBLOCK as u32, fail(libc::EACCES), decide.clone());
+            let local = if_any_bit(
+                low(1),
+                libc::SOCK_NONBLOCK as u32,
+                fail(libc::EACCES),
+                decide.clone(),
+            );
             if_among(low(0), &[libc::AF_UNIX as u32], local, decide)
         }
         Doubtful::Map => {
@@ -112,33 +139,58 @@ fn narrow(call: Doubtful, decide: Code) -> Code {
         Doubtful::Handler => {
             let query = if_among(high(1), &[0], allow(), decide.clone());
             let change = if_among(low(1), &[0], query, decide);
-            if_among(low(0), &[libc::SIGSEGV as u32, libc::SIGBUS as u32], allow(), change)
+            if_among(
+                low(0),
+                &[libc::SIGSEGV as u32, libc::SIGBUS as u32],
+                allow(),
+                change,
+            )
         }
         Doubtful::Named(NamedCall::Open(path)) => open(path + 1, by_path(path, decide)),
-        Doubtful::Named(NamedCall::Unlink(1)) => if_among(low(2), &[0], by_path(1, decide), allow()),
-        Doubtful::Named(NamedCall::Link(path, _) | NamedCall::Unlink(path)) => by_path(path, decide),
+        Doubtful::Named(NamedCall::Unlink(1)) => {
+            if_among(low(2), &[0], by_path(1, decide), allow())
+        }
+        Doubtful::Named(NamedCall::Link(path, _) | NamedCall::Unlink(path)) => {
+            by_path(path, decide)
+        }
         _ => decide,
     }
 }
 
 /// Allows a call that names its folder by a descriptor, as libc never does for `/dev/shm`.
 fn by_path(path: u32, decide: Code) -> Code {
-    if path == 0 { decide } else { if_among(low(0), &[libc::AT_FDCWD as u32], decide, allow()) }
+    if path == 0 {
+        decide
+    } else {
+        if_among(low(0), &[libc::AT_FDCWD as u32], decide, allow())
+    }
 }
 
 /// Before its third version Landlock lets `O_TRUNC` empty a file that is opened only for reading, and no
 /// version checks access mode 3, which neither reads nor writes.
 fn open(flags: u32, decide: Code) -> Code {
     // `sem_open` and `shm_open` always pass one of these two flags.
-    let like_shm = if_any_bit(low(flags), (libc::O_EXCL | libc::O_NOFOLLOW) as u32, decide, allow());
+    let like_shm = if_any_bit(
+        low(flags),
+        (libc::O_EXCL | libc::O_NOFOLLOW) as u32,
+        decide,
+        allow(),
+    );
     let permitted = if_any_bit(low(flags), libc::O_RDWR as u32, like_shm, allow());
     let refused = [libc::O_TRUNC, libc::O_TRUNC | 3, 3].map(|flags| flags as u32);
-    if_masked(low(flags), (libc::O_TRUNC | 3) as u32, &refused, fail(libc::EACCES), permitted)
+    if_masked(
+        low(flags),
+        (libc::O_TRUNC | 3) as u32,
+        &refused,
+        fail(libc::EACCES),
+        permitted,
+    )
 }
 
 fn by_argument() -> [(&'static [c_long], Code); 6] {
     use libc::*;
-    let only = |argument, values: &[u32], errno| if_among(low(argument), values, allow(), fail(errno));
+    let only =
+        |argument, values: &[u32], errno| if_among(low(argument), values, allow(), fail(errno));
     // Left out: those that signal a chosen process, lease files, or enlarge a pipe.
     let fcntls = [
         F_DUPFD,
@@ -170,14 +222,26 @@ fn by_argument() -> [(&'static [c_long], Code); 6] {
         PR_GET_AUXV,
     ];
     [
-        (&[SYS_fcntl], only(1, &fcntls.map(|command| command as u32), EPERM)),
-        (&[SYS_ioctl], only(1, &ioctls.map(|request| request as u32), ENOTTY)),
-        (&[SYS_prctl], only(0, &prctls.map(|option| option as u32), EINVAL)),
+        (
+            &[SYS_fcntl],
+            only(1, &fcntls.map(|command| command as u32), EPERM),
+        ),
+        (
+            &[SYS_ioctl],
+            only(1, &ioctls.map(|request| request as u32), ENOTTY),
+        ),
+        (
+            &[SYS_prctl],
+            only(0, &prctls.map(|option| option as u32), EINVAL),
+        ),
         // It can take disk space past the file size limit. Linkers expect this error and do without.
         (&[SYS_fallocate], fail(EOPNOTSUPP)),
         // Only without an address, so only to the other end of a socket pair.
         (&[SYS_sendto], only(5, &[0], EPERM)),
         // The launcher must be able to look into every scratch folder.
-        (&[SYS_umask], if_any_bit(low(0), 0o700, fail(EPERM), allow())),
+        (
+            &[SYS_umask],
+            if_any_bit(low(0), 0o700, fail(EPERM), allow()),
+        ),
     ]
 }

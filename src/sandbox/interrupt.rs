@@ -18,7 +18,9 @@ extern "C" fn on_signal(_: libc::c_int) {
 }
 
 pub fn catch_interrupts() {
-    let Ok(alarm) = eventfd(0, EventfdFlags::CLOEXEC) else { return };
+    let Ok(alarm) = eventfd(0, EventfdFlags::CLOEXEC) else {
+        return;
+    };
     let _ = ALARM.set(alarm);
     for signal in [libc::SIGINT, libc::SIGTERM] {
         // SAFETY: all-zero is a valid `sigaction`, and the handler only touches atomics and calls `write`.

@@ -36,7 +36,12 @@ impl Key {
     /// Kills a process or, given a negated id, a process group. It may be gone already.
     pub fn kill(self, target: i32) {
         // SAFETY: `kill` takes only numbers.
-        let _ = unsafe { self.call(libc::SYS_kill, [target as usize, libc::SIGKILL as usize, 0, 0]) };
+        let _ = unsafe {
+            self.call(
+                libc::SYS_kill,
+                [target as usize, libc::SIGKILL as usize, 0, 0],
+            )
+        };
     }
 }
 

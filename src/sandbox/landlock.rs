@@ -53,7 +53,10 @@ impl Grant {
     pub fn open(path: &CStr, rights: u64) -> io::Result<Self> {
         let fd = rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
         let folder = FileType::from_raw_mode(rustix::fs::fstat(&fd)?.st_mode).is_dir();
-        Ok(Self { fd, rights: if folder { rights } else { rights & FILE_RIGHTS } })
+        Ok(Self {
+            fd,
+            rights: if folder { rights } else { rights & FILE_RIGHTS },
+        })
     }
 }
 
@@ -61,11 +64,13 @@ impl Grant {
 pub fn version() -> u32 {
     // SAFETY: the calls get null pointers and a descriptor that is never valid.
     let call = |number, arguments| unsafe { Key::NONE.call(number, arguments) };
-    let reachable =
-        |number| call(number, [usize::MAX, 0, 0, 0]).is_err_and(|e| e.raw_os_error() == Some(libc::EBADF));
+    let reachable = |number| {
+        call(number, [usize::MAX, 0, 0, 0]).is_err_and(|e| e.raw_os_error() == Some(libc::EBADF))
+    };
     match call(libc::SYS_landlock_create_ruleset, [0, 0, 1, 0]) {
         Ok(version)
-            if reachable(libc::SYS_landlock_add_rule) && reachable(libc::SYS_landlock_restrict_self) =>
+            if reachable(libc::SYS_landlock_add_rule)
+                && reachable(libc::SYS_landlock_restrict_self) =>
         {
             version as u32
         }
@@ -95,13 +100,21 @@ impl Ruleset {
         };
         let arguments = [&raw const attr as usize, size_of::<RulesetAttr>(), 0, 0];
         // SAFETY: `attr` outlives the call (older kernels accept its zeroed tail), which returns a new descriptor.
-        let fd =
-            unsafe { OwnedFd::from_raw_fd(key.call(libc::SYS_landlock_create_ruleset, arguments)? as RawFd) };
-        Ok(Self { fd, handled: attr.files, key })
+        let fd = unsafe {
+            OwnedFd::from_raw_fd(key.call(libc::SYS_landlock_create_ruleset, arguments)? as RawFd)
+        };
+        Ok(Self {
+            fd,
+            handled: attr.files,
+            key,
+        })
     }
 
     pub fn add(&self, grant: &Grant) -> io::Result<()> {
-        let rule = PathBeneath { rights: grant.rights & self.handled, fd: grant.fd.as_raw_fd() };
+        let rule = PathBeneath {
+            rights: grant.rights & self.handled,
+            fd: grant.fd.as_raw_fd(),
+        };
         let arguments = [self.fd.as_raw_fd() as usize, 1, &raw const rule as usize, 0];
         // SAFETY: `rule` outlives the call.
         unsafe { self.key.call(libc::SYS_landlock_add_rule, arguments) }.map(drop)
@@ -110,13 +123,21 @@ impl Ruleset {
     /// Lets the calling process read its own part of `/proc`, which runtimes and sanitizers need.
     pub fn add_own_proc(&self) -> io::Result<()> {
         let fd = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
-        self.add(&Grant { fd, rights: READ_FILE | READ_DIR })
+        self.add(&Grant {
+            fd,
+            rights: READ_FILE | READ_DIR,
+        })
     }
 
     /// Confines the calling process. Each call makes a new domain, so runs cannot inspect one another.
     pub fn enforce(&self) -> io::Result<()> {
         // SAFETY: the call takes only numbers.
-        unsafe { self.key.call(libc::SYS_landlock_restrict_self, [self.fd.as_raw_fd() as usize, 0, 0, 0]) }
-            .map(drop)
+        unsafe {
+            self.key.call(
+                libc::SYS_landlock_restrict_self,
+                [self.fd.as_raw_fd() as usize, 0, 0, 0],
+            )
+        }
+        .map(drop)
     }
 }

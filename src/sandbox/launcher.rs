@@ -36,7 +36,9 @@ pub struct Post {
 
 /// The launcher's `main`, given the arguments after [`LAUNCHER_FLAG`].
 pub fn serve(mut arguments: impl Iterator<Item = OsString>) {
-    let (Some(mode), Some(scratch)) = (arguments.next(), arguments.next()) else { return };
+    let (Some(mode), Some(scratch)) = (arguments.next(), arguments.next()) else {
+        return;
+    };
     // SAFETY: the grader passed the socket as standard input, which is never closed.
     let socket = unsafe { BorrowedFd::borrow_raw(0) };
     if rustix::net::sockopt::socket_type(socket) != Ok(rustix::net::SocketType::SEQPACKET) {
@@ -73,7 +75,10 @@ fn set_up(socket: BorrowedFd<'static>, confined: bool, scratch: PathBuf) -> io::
     let code = filter::with_listener(key);
     shrink();
 
-    let mut features = Features { landlock: 0, seccomp: Seccomp::Missing };
+    let mut features = Features {
+        landlock: 0,
+        seccomp: Seccomp::Missing,
+    };
     let mut listener = None;
     if confined {
         rustix::thread::set_no_new_privs(true)?;
@@ -81,10 +86,17 @@ fn set_up(socket: BorrowedFd<'static>, confined: bool, scratch: PathBuf) -> io::
         let none = CapabilitySet::empty();
         rustix::thread::set_capabilities(
             None,
-            CapabilitySets { effective: none, permitted: none, inheritable: none },
+            CapabilitySets {
+                effective: none,
+                permitted: none,
+                inheritable: none,
+            },
         )?;
         rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
-        let cap = std::env::var(ABI_CAP).ok().and_then(|cap| cap.parse().ok()).unwrap_or(u32::MAX);
+        let cap = std::env::var(ABI_CAP)
+            .ok()
+            .and_then(|cap| cap.parse().ok())
+            .unwrap_or(u32::MAX);
         features.landlock = landlock::version().min(cap.max(1));
         listener = listen(&code);
         features.seccomp = match listener {
@@ -93,7 +105,15 @@ fn set_up(socket: BorrowedFd<'static>, confined: bool, scratch: PathBuf) -> io::
             None => Seccomp::Missing,
         };
     }
-    Ok(Post { key, features, socket, listener, children, scratch, scratch_in_memory })
+    Ok(Post {
+        key,
+        features,
+        socket,
+        listener,
+        children,
+        scratch,
+        scratch_in_memory,
+    })
 }
 
 fn listen(code: &[libc::sock_filter]) -> Option<OwnedFd> {
@@ -109,8 +129,13 @@ fn listen(code: &[libc::sock_filter]) -> Option<OwnedFd> {
 
 /// Closes what the user's shell left open, so that no program inherits it.
 fn close_inherited() -> io::Result<()> {
-    let names = std::fs::read_dir("/proc/self/fd")?.flatten().map(|entry| entry.file_name());
-    let fds: Vec<RawFd> = names.filter_map(|name| name.to_str()?.parse().ok()).filter(|&fd| fd > 2).collect();
+    let names = std::fs::read_dir("/proc/self/fd")?
+        .flatten()
+        .map(|entry| entry.file_name());
+    let fds: Vec<RawFd> = names
+        .filter_map(|name| name.to_str()?.parse().ok())
+        .filter(|&fd| fd > 2)
+        .collect();
     for fd in fds {
         // SAFETY: nothing in this process owns these descriptors yet.
         unsafe { libc::close(fd) };
@@ -125,21 +150,39 @@ fn reset_signals() -> io::Result<OwnedFd> {
     unsafe {
         let default = [0u64; 4];
         for signal in 1..=64 {
-            let _ = Key::NONE.call(libc::SYS_rt_sigaction, [signal, default.as_ptr() as usize, 0, 8]);
+            let _ = Key::NONE.call(
+                libc::SYS_rt_sigaction,
+                [signal, default.as_ptr() as usize, 0, 8],
+            );
         }
         let mut set: libc::sigset_t = std::mem::zeroed();
         libc::sigaddset(&mut set, libc::SIGCHLD);
-        checked(libc::sigprocmask(libc::SIG_SETMASK, &set, std::ptr::null_mut()))?;
-        let fd = checked(libc::signalfd(-1, &set, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK))?;
+        checked(libc::sigprocmask(
+            libc::SIG_SETMASK,
+            &set,
+            std::ptr::null_mut(),
+        ))?;
+        let fd = checked(libc::signalfd(
+            -1,
+            &set,
+            libc::SFD_CLOEXEC | libc::SFD_NONBLOCK,
+        ))?;
         Ok(OwnedFd::from_raw_fd(fd as RawFd))
     }
 }
 
 /// A dump that is piped to a handler ignores a limit of 0; the kernel takes 1 to mean none at all.
 fn forbid_core_dumps() {
-    let piped = std::fs::read("/proc/sys/kernel/core_pattern").is_ok_and(|pattern| pattern.starts_with(b"|"));
+    let piped = std::fs::read("/proc/sys/kernel/core_pattern")
+        .is_ok_and(|pattern| pattern.starts_with(b"|"));
     let set = |size| {
-        rustix::process::setrlimit(Resource::Core, Rlimit { current: Some(size), maximum: Some(size) })
+        rustix::process::setrlimit(
+            Resource::Core,
+            Rlimit {
+                current: Some(size),
+                maximum: Some(size),
+            },
+        )
     };
     let _ = set(piped.into()).or_else(|_| set(0));
 }
@@ -149,10 +192,14 @@ fn forbid_core_dumps() {
 fn shrink() {
     // SAFETY: `sysconf` takes only a number.
     let piece = (unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize).max(8 << 10);
-    let Ok(maps) = std::fs::read_to_string("/proc/self/smaps") else { return };
+    let Ok(maps) = std::fs::read_to_string("/proc/self/smaps") else {
+        return;
+    };
     let mut mapping = None;
     for line in maps.lines() {
-        let mut bounds = line.split([' ', '-']).map(|bound| usize::from_str_radix(bound, 16));
+        let mut bounds = line
+            .split([' ', '-'])
+            .map(|bound| usize::from_str_radix(bound, 16));
         if let (Some(Ok(start)), Some(Ok(end))) = (bounds.next(), bounds.next()) {
             let read_only = line.contains(" r-xp ") || line.contains(" r--p ");
             mapping = (read_only && line.contains('/')).then_some(start..end);
@@ -160,8 +207,9 @@ fn shrink() {
             && let Some(range) = mapping.take()
         {
             // SAFETY: these are unmodified pages of a file, which the kernel reads again when needed.
-            let advise =
-                |start: usize, length, advice| unsafe { libc::madvise(start as *mut _, length, advice) };
+            let advise = |start: usize, length, advice| unsafe {
+                libc::madvise(start as *mut _, length, advice)
+            };
             // One fault can map megabytes around it, but never past its own mapping. A harmless flag on
             // every other piece splits the mapping up.
             for start in range.clone().step_by(2 * piece) {
@@ -181,14 +229,25 @@ fn answer(post: &Post) -> io::Result<()> {
     wire::send(post.key, post.socket, &Reply::Ready(post.features), &[])?;
     loop {
         // Other requests concern a run that has ended in the meantime.
-        let (Request::Start(start), streams) = wire::receive(post.key, post.socket, &mut buffer)? else {
+        let (Request::Start(start), streams) = wire::receive(post.key, post.socket, &mut buffer)?
+        else {
             continue;
         };
         let ruleset = grants.ruleset(post, &start)?;
-        let (run, littered) = watch::run(post, &start, streams, ruleset, &mut spawner, &mut capture)?;
+        let (run, littered) =
+            watch::run(post, &start, streams, ruleset, &mut spawner, &mut capture)?;
         let (stdout, spill) = capture.take_stdout()?;
         let attached: Vec<BorrowedFd> = spill.iter().map(AsFd::as_fd).collect();
-        wire::send(post.key, post.socket, &Reply::Done { run, stdout, littered }, &attached)?;
+        wire::send(
+            post.key,
+            post.socket,
+            &Reply::Done {
+                run,
+                stdout,
+                littered,
+            },
+            &attached,
+        )?;
     }
 }
 
@@ -202,14 +261,29 @@ struct Grants {
 
 impl Grants {
     fn new(post: &Post) -> io::Result<Self> {
-        let open =
-            |path: &std::path::Path, rights| Grant::open(&CString::new(path.as_os_str().as_bytes())?, rights);
-        let mut always =
-            vec![open(&post.scratch, landlock::SCRATCH)?, Grant::open(c"/dev/null", landlock::SINK)?];
-        always.extend(system::libraries().iter().filter_map(|path| open(path, landlock::READ).ok()));
+        let open = |path: &std::path::Path, rights| {
+            Grant::open(&CString::new(path.as_os_str().as_bytes())?, rights)
+        };
+        let mut always = vec![
+            open(&post.scratch, landlock::SCRATCH)?,
+            Grant::open(c"/dev/null", landlock::SINK)?,
+        ];
+        always.extend(
+            system::libraries()
+                .iter()
+                .filter_map(|path| open(path, landlock::READ).ok()),
+        );
         let devices = [c"/dev/zero", c"/dev/random", c"/dev/urandom"];
-        let devices = devices.iter().filter_map(|path| Grant::open(path, landlock::READ).ok()).collect();
-        Ok(Self { always, devices, requested: Vec::new(), request: Vec::new() })
+        let devices = devices
+            .iter()
+            .filter_map(|path| Grant::open(path, landlock::READ).ok())
+            .collect();
+        Ok(Self {
+            always,
+            devices,
+            requested: Vec::new(),
+            request: Vec::new(),
+        })
     }
 
     fn ruleset(&mut self, post: &Post, start: &Start) -> io::Result<Option<Ruleset>> {
@@ -221,12 +295,22 @@ impl Grants {
                 Grant::open(path, landlock::READ)
                     .map_err(|cause| io::Error::other(format!("{path:?}: {cause}")))
             };
-            self.requested = wire::strings(start.grants).map(open).collect::<io::Result<_>>()?;
+            self.requested = wire::strings(start.grants)
+                .map(open)
+                .collect::<io::Result<_>>()?;
             self.request = start.grants.to_vec();
         }
         let ruleset = Ruleset::new(post.key, post.features.landlock)?;
-        let devices = if start.compiler { &[][..] } else { &self.devices };
-        self.always.iter().chain(devices).chain(&self.requested).try_for_each(|grant| ruleset.add(grant))?;
+        let devices = if start.compiler {
+            &[][..]
+        } else {
+            &self.devices
+        };
+        self.always
+            .iter()
+            .chain(devices)
+            .chain(&self.requested)
+            .try_for_each(|grant| ruleset.add(grant))?;
         Ok(Some(ruleset))
     }
 }

@@ -17,7 +17,9 @@ use tempfile::TempDir;
 
 use super::key::Key;
 use super::wire::{self, Reply, Request, Start};
-use super::{Command, Features, LAUNCHER_FLAG, Limits, Mode, Run, Sandbox, interrupt, launcher, system};
+use super::{
+    Command, Features, LAUNCHER_FLAG, Limits, Mode, Run, Sandbox, interrupt, launcher, system,
+};
 use crate::blob::Blob;
 use crate::error::{Context, Error, Result};
 
@@ -33,13 +35,27 @@ impl Launcher {
         let base = std::env::temp_dir();
         let scratch = std::path::absolute(&base)
             .and_then(|base| private_folder().prefix("hideseek-").tempdir_in(base))
-            .doing(&format!("make a scratch folder in {} (set TMPDIR to use another)", base.display()))?;
-        let (socket, theirs) =
-            rustix::net::socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)
-                .doing("set up the sandbox")?;
+            .doing(&format!(
+                "make a scratch folder in {} (set TMPDIR to use another)",
+                base.display()
+            ))?;
+        let (socket, theirs) = rustix::net::socketpair(
+            AddressFamily::UNIX,
+            SocketType::SEQPACKET,
+            SocketFlags::CLOEXEC,
+            None,
+        )
+        .doing("set up the sandbox")?;
         let process = std::process::Command::new("/proc/self/exe")
             .arg0("hideseek-launcher")
-            .args([LAUNCHER_FLAG, if mode == Mode::Off { launcher::UNCONFINED } else { "confined" }])
+            .args([
+                LAUNCHER_FLAG,
+                if mode == Mode::Off {
+                    launcher::UNCONFINED
+                } else {
+                    "confined"
+                },
+            ])
             .arg(scratch.path())
             .env_clear()
             .envs(std::env::var_os(launcher::ABI_CAP).map(|cap| (launcher::ABI_CAP, cap)))
@@ -48,7 +64,12 @@ impl Launcher {
             .stderr(Stdio::null())
             .spawn()
             .doing("start the sandbox's launcher from /proc/self/exe")?;
-        let mut launcher = Self { process, socket, scratch, buffer: vec![0; wire::PACKET] };
+        let mut launcher = Self {
+            process,
+            socket,
+            scratch,
+            buffer: vec![0; wire::PACKET],
+        };
         match launcher.receive()? {
             (Reply::Ready(features), _) => Ok((launcher, features)),
             _ => Err(Error::judge("the sandbox's launcher answered out of turn")),
@@ -57,7 +78,9 @@ impl Launcher {
 
     fn receive(&mut self) -> Result<(Reply<'_>, Vec<OwnedFd>)> {
         match wire::receive(Key::NONE, self.socket.as_fd(), &mut self.buffer) {
-            Ok((Reply::Failed(cause), _)) => Err(Error::judge(format!("the sandbox failed: {cause}"))),
+            Ok((Reply::Failed(cause), _)) => {
+                Err(Error::judge(format!("the sandbox failed: {cause}")))
+            }
             Err(_) if interrupt::interrupted() => Err(Error::interrupted()),
             received => received.doing("hear from the sandbox's launcher"),
         }
@@ -90,11 +113,19 @@ pub struct Lease<'a> {
 
 impl<'a> Lease<'a> {
     pub(super) fn new(sandbox: &'a Sandbox, launcher: Launcher) -> Self {
-        Self { sandbox, launcher: Some(launcher), busy: false, furnished: false, littered: false }
+        Self {
+            sandbox,
+            launcher: Some(launcher),
+            busy: false,
+            furnished: false,
+            littered: false,
+        }
     }
 
     fn launcher(&self) -> &Launcher {
-        self.launcher.as_ref().expect("the launcher stays until the lease is dropped")
+        self.launcher
+            .as_ref()
+            .expect("the launcher stays until the lease is dropped")
     }
 
     /// The folder to put files in before a run and to take them from after it.
@@ -106,8 +137,12 @@ impl<'a> Lease<'a> {
     /// Copies a file into the scratch folder.
     pub fn furnish(&mut self, name: impl AsRef<Path>, contents: &Blob) -> Result<()> {
         let path = self.scratch().join(name);
-        path.parent().map_or(Ok(()), std::fs::create_dir_all).writing(&path)?;
-        File::create(&path).and_then(|mut file| contents.write_to(&mut file)).writing(&path)
+        path.parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .writing(&path)?;
+        File::create(&path)
+            .and_then(|mut file| contents.write_to(&mut file))
+            .writing(&path)
     }
 
     pub fn run(&mut self, command: &Command, stdin: &Blob, limits: &Limits) -> Result<Run> {
@@ -126,7 +161,12 @@ impl<'a> Lease<'a> {
         self.launcher().socket.as_fd()
     }
 
-    pub(super) fn start(&mut self, command: &Command, limits: &Limits, streams: &[BorrowedFd]) -> Result<()> {
+    pub(super) fn start(
+        &mut self,
+        command: &Command,
+        limits: &Limits,
+        streams: &[BorrowedFd],
+    ) -> Result<()> {
         if interrupt::interrupted() {
             return Err(Error::interrupted());
         }
@@ -156,18 +196,54 @@ impl<'a> Lease<'a> {
 
     /// The finished run, or `None` for the news that the program is idle.
     pub(super) fn receive(&mut self) -> Result<Option<Run>> {
-        let launcher = self.launcher.as_mut().expect("the launcher stays until the lease is dropped");
-        let (Reply::Done { run, stdout, littered }, mut files) = launcher.receive()? else { return Ok(None) };
-        let stdout = files.pop().map_or_else(|| stdout.into(), |file| Blob::Spilled(Arc::new(file.into())));
+        let launcher = self
+            .launcher
+            .as_mut()
+            .expect("the launcher stays until the lease is dropped");
+        let (
+            Reply::Done {
+                run,
+                stdout,
+                littered,
+            },
+            mut files,
+        ) = launcher.receive()?
+        else {
+            return Ok(None);
+        };
+        let stdout = files.pop().map_or_else(
+            || stdout.into(),
+            |file| Blob::Spilled(Arc::new(file.into())),
+        );
         (self.busy, self.littered) = (false, self.littered || littered);
-        let Run { ending, stop, cpu, wall, memory, refused, stderr, stdout: () } = run;
-        Ok(Some(Run { ending, stop, cpu, wall, memory, refused, stdout, stderr }))
+        let Run {
+            ending,
+            stop,
+            cpu,
+            wall,
+            memory,
+            refused,
+            stderr,
+            stdout: (),
+        } = run;
+        Ok(Some(Run {
+            ending,
+            stop,
+            cpu,
+            wall,
+            memory,
+            refused,
+            stdout,
+            stderr,
+        }))
     }
 }
 
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
-        let Some(launcher) = self.launcher.take() else { return };
+        let Some(launcher) = self.launcher.take() else {
+            return;
+        };
         let dirty = self.furnished || self.littered;
         if !self.busy && (!dirty || empty(launcher.scratch.path()).is_ok()) {
             self.sandbox.put_back(launcher);
@@ -191,7 +267,9 @@ fn list(strings: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
     for string in strings {
         let bytes = string.as_ref().as_bytes();
         if bytes.contains(&0) {
-            return Err(Error::usage("a program's argument cannot contain a NUL character"));
+            return Err(Error::usage(
+                "a program's argument cannot contain a NUL character",
+            ));
         }
         list.extend_from_slice(bytes);
         list.push(0);
@@ -201,8 +279,10 @@ fn list(strings: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
 
 /// A file in memory that can be sought, mapped and reopened, but never changed.
 fn sealed(input: &Blob) -> io::Result<File> {
-    let mut file =
-        File::from(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+    let mut file = File::from(rustix::fs::memfd_create(
+        "input",
+        MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING,
+    )?);
     input.write_to(&mut file)?;
     rustix::fs::fcntl_add_seals(
         &file,
@@ -215,7 +295,13 @@ fn sealed(input: &Blob) -> io::Result<File> {
 /// Waits until one of the descriptors is readable and returns the index of the first such.
 pub(super) fn wait_for(fds: &[BorrowedFd]) -> Result<usize> {
     let watched = fds.iter().copied().chain(interrupt::alarm());
-    let mut polled: Vec<PollFd> = watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
-    rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, None)).doing("wait for the sandbox")?;
-    polled[..fds.len()].iter().position(|fd| !fd.revents().is_empty()).ok_or_else(Error::interrupted)
+    let mut polled: Vec<PollFd> = watched
+        .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
+        .collect();
+    rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, None))
+        .doing("wait for the sandbox")?;
+    polled[..fds.len()]
+        .iter()
+        .position(|fd| !fd.revents().is_empty())
+        .ok_or_else(Error::interrupted)
 }

@@ -21,7 +21,10 @@ impl SharedMappings {
             return 0;
         }
         let mut extents: BTreeMap<FileId, u64> = BTreeMap::new();
-        for mapping in processes.iter().flat_map(|&pid| census::shared_mappings(pid)) {
+        for mapping in processes
+            .iter()
+            .flat_map(|&pid| census::shared_mappings(pid))
+        {
             if mapping.holds_data || self.charged.contains_key(&mapping.file) {
                 let extent = extents.entry(mapping.file).or_default();
                 *extent = mapping.length.max(*extent);
@@ -29,18 +32,26 @@ impl SharedMappings {
         }
         for (file, extent) in &mut extents {
             let known = self.charged.get(file).copied();
-            *extent = known.unwrap_or_else(|| self.first_length(*extent)).max(*extent);
+            *extent = known
+                .unwrap_or_else(|| self.first_length(*extent))
+                .max(*extent);
         }
         self.charged = extents;
-        self.expected.retain(|&thread, _| census::has_thread(thread, thread));
+        self.expected
+            .retain(|&thread, _| census::has_thread(thread, thread));
         self.charged.values().sum()
     }
 
     /// A new mapping of a length that nobody asked for may be what is left of the largest one.
     fn first_length(&mut self, seen: u64) -> u64 {
-        let likeliest = self.expected.iter().max_by_key(|&(_, &length)| (length == seen, length));
+        let likeliest = self
+            .expected
+            .iter()
+            .max_by_key(|&(_, &length)| (length == seen, length));
         let thread = likeliest.map(|(&thread, _)| thread);
-        thread.and_then(|thread| self.expected.remove(&thread)).unwrap_or(seen)
+        thread
+            .and_then(|thread| self.expected.remove(&thread))
+            .unwrap_or(seen)
     }
 
     /// Whether one more mapping fits under the limit.
@@ -49,7 +60,8 @@ impl SharedMappings {
         let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
         let fits = self.recount(processes).saturating_add(length) <= limit;
         if fits {
-            self.expected.insert(thread, length.div_ceil(page).saturating_mul(page));
+            self.expected
+                .insert(thread, length.div_ceil(page).saturating_mul(page));
         }
         fits
     }

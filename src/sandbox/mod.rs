@@ -88,8 +88,14 @@ impl Features {
                         or later with `landlock` in its `lsm=` list, and a container profile that allows it";
         let seccomp = "seccomp filters are not available, so programs can use the network and start \
                        processes; use a kernel with CONFIG_SECCOMP_FILTER";
-        let faults = [(self.landlock == 0, landlock), (self.seccomp == Seccomp::Missing, seccomp)];
-        faults.into_iter().filter_map(|(missing, fault)| missing.then_some(fault)).collect()
+        let faults = [
+            (self.landlock == 0, landlock),
+            (self.seccomp == Seccomp::Missing, seccomp),
+        ];
+        faults
+            .into_iter()
+            .filter_map(|(missing, fault)| missing.then_some(fault))
+            .collect()
     }
 }
 
@@ -104,7 +110,13 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new(mode: Mode, events: Events) -> Self {
-        Self { mode, events, idle: Mutex::default(), features: OnceLock::new(), secrets: Mutex::default() }
+        Self {
+            mode,
+            events,
+            idle: Mutex::default(),
+            features: OnceLock::new(),
+            secrets: Mutex::default(),
+        }
     }
 
     /// What the kernel offers. The first call starts a launcher to find out.
@@ -144,13 +156,19 @@ impl Sandbox {
     /// Borrows a launcher with an empty scratch folder.
     pub fn lease(&self) -> Result<Lease<'_>> {
         let promised = self.isolation()?;
-        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let idle = self
+            .idle
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .pop();
         let launcher = match idle {
             Some(launcher) => launcher,
             None => {
                 let (launcher, features) = lease::Launcher::start(self.mode)?;
                 if self.admit(features)? < promised {
-                    return Err(Error::judge("the sandbox lost a kernel feature while running"));
+                    return Err(Error::judge(
+                        "the sandbox lost a kernel feature while running",
+                    ));
                 }
                 launcher
             }
@@ -159,13 +177,19 @@ impl Sandbox {
     }
 
     fn put_back(&self, launcher: lease::Launcher) {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(launcher);
+        self.idle
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(launcher);
     }
 
     /// Marks a path that no toolchain's grant may hold.
     pub fn keep_secret(&self, path: &Path) {
         if let Ok(path) = path.canonicalize() {
-            self.secrets.lock().unwrap_or_else(PoisonError::into_inner).push(path);
+            self.secrets
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(path);
         }
     }
 

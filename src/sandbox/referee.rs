@@ -60,14 +60,24 @@ impl<'a> Referee<'a> {
     pub fn answer(&mut self, key: Key, listener: BorrowedFd, tracer: &mut Tracer) {
         let ioctl = |request: libc::Ioctl, data: usize| {
             // SAFETY: each request below is given the structure that it expects.
-            unsafe { key.call(libc::SYS_ioctl, [listener.as_raw_fd() as usize, request as usize, data, 0]) }
+            unsafe {
+                key.call(
+                    libc::SYS_ioctl,
+                    [listener.as_raw_fd() as usize, request as usize, data, 0],
+                )
+            }
         };
         // SAFETY: all-zero is a valid `seccomp_notif`, and what the kernel demands.
         let mut question: libc::seccomp_notif = unsafe { std::mem::zeroed() };
         if ioctl(libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut question as usize).is_err() {
             return;
         }
-        let mut answer = libc::seccomp_notif_resp { id: question.id, val: 0, error: 0, flags: 0 };
+        let mut answer = libc::seccomp_notif_resp {
+            id: question.id,
+            val: 0,
+            error: 0,
+            flags: 0,
+        };
         match self.rule(&question, tracer) {
             Ruling::Proceed => answer.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
             Ruling::Pretend => {}
@@ -98,7 +108,11 @@ impl<'a> Referee<'a> {
         let call = classify(question.data.nr.into());
         let compiler = self.start.compiler;
         let unless = |permitted, refusal, errno| {
-            if permitted { Ruling::Proceed } else { Ruling::Refuse(refusal, errno) }
+            if permitted {
+                Ruling::Proceed
+            } else {
+                Ruling::Refuse(refusal, errno)
+            }
         };
         match call {
             Some(Doubtful::Clone) if arguments[0] & libc::CLONE_THREAD as u64 != 0 => {
@@ -108,9 +122,11 @@ impl<'a> Referee<'a> {
             Some(Doubtful::Clone | Doubtful::Fork) => {
                 unless(self.admit_process(), Refusal::Process, libc::EPERM)
             }
-            Some(Doubtful::Target) => {
-                unless(self.owns(arguments[0] as i32), Refusal::OtherProcess, libc::EPERM)
-            }
+            Some(Doubtful::Target) => unless(
+                self.owns(arguments[0] as i32),
+                Refusal::OtherProcess,
+                libc::EPERM,
+            ),
             Some(Doubtful::Handler) => {
                 tracer.notice_handler(thread, arguments[1]);
                 Ruling::Proceed
@@ -122,7 +138,10 @@ impl<'a> Referee<'a> {
             },
             Some(Doubtful::Map) => {
                 let limit = self.start.limits.memory.0;
-                let fits = compiler || self.mappings.admit(&self.members(), thread, arguments[1], limit);
+                let fits = compiler
+                    || self
+                        .mappings
+                        .admit(&self.members(), thread, arguments[1], limit);
                 unless(fits, Refusal::SharedMemory, libc::ENOMEM)
             }
             Some(Doubtful::Segment) => Ruling::Refuse(Refusal::SharedMemory, libc::ENOSYS),
@@ -130,7 +149,8 @@ impl<'a> Referee<'a> {
             Some(Doubtful::Chmod) => Ruling::Refuse(Refusal::FileAttributes, libc::EPERM),
             Some(Doubtful::MakeFolder(mode)) => {
                 self.folders = self.folders.saturating_add(1);
-                let removable = arguments[mode] & 0o700 == 0o700 && (compiler || self.folders <= FOLDERS);
+                let removable =
+                    arguments[mode] & 0o700 == 0o700 && (compiler || self.folders <= FOLDERS);
                 unless(removable, Refusal::Folder, libc::EPERM)
             }
             Some(Doubtful::SocketPair) => unless(compiler, Refusal::Socket, libc::EACCES),
@@ -142,12 +162,20 @@ impl<'a> Referee<'a> {
     }
 
     fn members(&self) -> Vec<i32> {
-        if self.forked { census::processes(self.first) } else { vec![self.first] }
+        if self.forked {
+            census::processes(self.first)
+        } else {
+            vec![self.first]
+        }
     }
 
     fn admit_thread(&mut self) -> bool {
         if self.threads >= thread_cap(self.start) {
-            self.threads = self.members().iter().map(|&pid| census::footprint(pid, false).threads).sum();
+            self.threads = self
+                .members()
+                .iter()
+                .map(|&pid| census::footprint(pid, false).threads)
+                .sum();
         }
         self.threads += 1;
         self.threads <= thread_cap(self.start)
@@ -167,6 +195,10 @@ impl<'a> Referee<'a> {
     fn owns(&self, target: i32) -> bool {
         target == self.first
             || target == -self.first
-            || (target > 0 && self.members().iter().any(|&pid| census::has_thread(pid, target)))
+            || (target > 0
+                && self
+                    .members()
+                    .iter()
+                    .any(|&pid| census::has_thread(pid, target)))
     }
 }

@@ -48,7 +48,12 @@ impl Limits {
     /// A little over the memory limit, so that endless recursion is MLE and not a crash.
     /// libc reserves as much for each thread, which the kernel refuses if the machine could never supply it.
     pub fn stack(&self) -> ByteSize {
-        ByteSize(self.memory.0.saturating_add(8 << 20).min(super::system::memory().0 / 4 * 3))
+        ByteSize(
+            self.memory
+                .0
+                .saturating_add(8 << 20)
+                .min(super::system::memory().0 / 4 * 3),
+        )
     }
 }
 
@@ -82,14 +87,20 @@ impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (name, meaning) = match *self {
             Self::Exited(code) => return write!(f, "exited with code {code}"),
-            Self::Signalled(libc::SIGSEGV) => ("SIGSEGV", "segmentation fault: invalid memory access"),
-            Self::Signalled(libc::SIGABRT) => {
-                ("SIGABRT", "aborted: a failed assertion or an uncaught exception")
+            Self::Signalled(libc::SIGSEGV) => {
+                ("SIGSEGV", "segmentation fault: invalid memory access")
             }
-            Self::Signalled(libc::SIGFPE) => ("SIGFPE", "arithmetic error, such as division by zero"),
-            Self::Signalled(libc::SIGILL) => {
-                ("SIGILL", "illegal instruction, often from undefined behaviour")
+            Self::Signalled(libc::SIGABRT) => (
+                "SIGABRT",
+                "aborted: a failed assertion or an uncaught exception",
+            ),
+            Self::Signalled(libc::SIGFPE) => {
+                ("SIGFPE", "arithmetic error, such as division by zero")
             }
+            Self::Signalled(libc::SIGILL) => (
+                "SIGILL",
+                "illegal instruction, often from undefined behaviour",
+            ),
             Self::Signalled(libc::SIGTRAP) => ("SIGTRAP", "trap, often from undefined behaviour"),
             Self::Signalled(libc::SIGBUS) => ("SIGBUS", "bus error: invalid memory access"),
             Self::Signalled(libc::SIGPIPE) => ("SIGPIPE", "wrote to a closed pipe"),

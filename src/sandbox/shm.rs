@@ -15,7 +15,11 @@ use super::census;
 use super::syscalls::NamedCall;
 
 /// Makes the call if it concerns `/dev/shm`. Opening gives a descriptor for the program.
-pub fn emulate(thread: i32, call: NamedCall, arguments: [u64; 6]) -> Option<io::Result<Option<OwnedFd>>> {
+pub fn emulate(
+    thread: i32,
+    call: NamedCall,
+    arguments: [u64; 6],
+) -> Option<io::Result<Option<OwnedFd>>> {
     let name = |index: u32| private_name(thread, arguments[index as usize]);
     // The filter lets calls that name their folder by a descriptor pass, or the launcher would ask itself.
     let scratch = || File::open(".");
@@ -26,13 +30,26 @@ pub fn emulate(thread: i32, call: NamedCall, arguments: [u64; 6]) -> Option<io::
             let flags = asked & (OFlags::CREATE | OFlags::EXCL | OFlags::TRUNC);
             let flags = flags | OFlags::RDWR | OFlags::NOFOLLOW | OFlags::CLOEXEC;
             scratch().and_then(|folder| {
-                Ok(Some(rustix::fs::openat(folder, name, flags, Mode::RUSR | Mode::WUSR)?))
+                Ok(Some(rustix::fs::openat(
+                    folder,
+                    name,
+                    flags,
+                    Mode::RUSR | Mode::WUSR,
+                )?))
             })
         }
         NamedCall::Link(old, new) => {
             let (old, new) = (name(old)?, name(new)?);
             scratch()
-                .and_then(|folder| Ok(rustix::fs::linkat(&folder, old, &folder, new, AtFlags::empty())?))
+                .and_then(|folder| {
+                    Ok(rustix::fs::linkat(
+                        &folder,
+                        old,
+                        &folder,
+                        new,
+                        AtFlags::empty(),
+                    )?)
+                })
                 .map(|()| None)
         }
         NamedCall::Unlink(path) => {
@@ -48,6 +65,9 @@ pub fn emulate(thread: i32, call: NamedCall, arguments: [u64; 6]) -> Option<io::
 fn private_name(thread: i32, address: u64) -> Option<Vec<u8>> {
     let mut buffer = [0; 256];
     census::read_memory(thread, address, &mut buffer);
-    let name = CStr::from_bytes_until_nul(&buffer).ok()?.to_bytes().strip_prefix(b"/dev/shm/")?;
+    let name = CStr::from_bytes_until_nul(&buffer)
+        .ok()?
+        .to_bytes()
+        .strip_prefix(b"/dev/shm/")?;
     (!name.is_empty() && !name.contains(&b'/')).then(|| [b".shm-", name].concat())
 }

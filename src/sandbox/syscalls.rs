@@ -6,7 +6,10 @@ use libc::*;
 pub const AUDIT_ARCH: u32 = 0xc000_003e;
 #[cfg(target_arch = "aarch64")]
 pub const AUDIT_ARCH: u32 = 0xc000_00b7;
-#[cfg(not(all(target_endian = "little", any(target_arch = "x86_64", target_arch = "aarch64"))))]
+#[cfg(not(all(
+    target_endian = "little",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+)))]
 compile_error!("the sandbox is written for Linux on x86-64 and little-endian AArch64");
 
 /// Numbers that are the same on both targets but that `libc` does not name on both.
@@ -14,9 +17,21 @@ const FCHMODAT2: c_long = 452;
 const MAP_SHADOW_STACK: c_long = 453;
 
 /// Calls that both targets have, but that `libc` names only on x86-64.
-const RENAMEAT: c_long = if cfg!(target_arch = "x86_64") { 264 } else { 38 };
-const GETRLIMIT: c_long = if cfg!(target_arch = "x86_64") { 97 } else { 163 };
-const SETRLIMIT: c_long = if cfg!(target_arch = "x86_64") { 160 } else { 164 };
+const RENAMEAT: c_long = if cfg!(target_arch = "x86_64") {
+    264
+} else {
+    38
+};
+const GETRLIMIT: c_long = if cfg!(target_arch = "x86_64") {
+    97
+} else {
+    163
+};
+const SETRLIMIT: c_long = if cfg!(target_arch = "x86_64") {
+    160
+} else {
+    164
+};
 
 /// Joins the calls of both targets with those that only x86-64 has.
 macro_rules! calls {
@@ -63,7 +78,10 @@ pub const FORBIDDEN: &[c_long] = calls![
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Doubtful {
     Clone,
-    #[cfg_attr(target_arch = "aarch64", expect(dead_code, reason = "only `clone` starts a process there"))]
+    #[cfg_attr(
+        target_arch = "aarch64",
+        expect(dead_code, reason = "only `clone` starts a process there")
+    )]
     Fork,
     /// The first argument is the process that is signalled or changed.
     Target,
@@ -113,13 +131,22 @@ pub const DOUBTFUL: &[(Doubtful, &[c_long])] = &[
     (Doubtful::Named(NamedCall::Link(0, 1)), calls![SYS_link]),
     #[cfg(target_arch = "x86_64")]
     (Doubtful::Named(NamedCall::Unlink(0)), calls![SYS_unlink]),
-    (Doubtful::Segment, calls![SYS_memfd_create SYS_shmget SYS_msgget SYS_semget SYS_mq_open]),
-    (Doubtful::Chmod, calls![SYS_fchmod SYS_fchmodat FCHMODAT2; SYS_chmod]),
+    (
+        Doubtful::Segment,
+        calls![SYS_memfd_create SYS_shmget SYS_msgget SYS_semget SYS_mq_open],
+    ),
+    (
+        Doubtful::Chmod,
+        calls![SYS_fchmod SYS_fchmodat FCHMODAT2; SYS_chmod],
+    ),
     (Doubtful::MakeFolder(2), calls![SYS_mkdirat]),
     #[cfg(target_arch = "x86_64")]
     (Doubtful::MakeFolder(1), calls![SYS_mkdir]),
 ];
 
 pub fn classify(number: c_long) -> Option<Doubtful> {
-    DOUBTFUL.iter().find(|(_, numbers)| numbers.contains(&number)).map(|(call, _)| *call)
+    DOUBTFUL
+        .iter()
+        .find(|(_, numbers)| numbers.contains(&number))
+        .map(|(call, _)| *call)
 }

@@ -25,8 +25,10 @@ pub fn libraries() -> &'static [PathBuf] {
             "/proc/meminfo",
             "/proc/cpuinfo",
         ];
-        let mut paths: Vec<PathBuf> =
-            usual.iter().filter_map(|path| std::fs::canonicalize(path).ok()).collect();
+        let mut paths: Vec<PathBuf> = usual
+            .iter()
+            .filter_map(|path| std::fs::canonicalize(path).ok())
+            .collect();
         paths.sort();
         paths.dedup();
         paths
@@ -38,7 +40,13 @@ pub fn libraries() -> &'static [PathBuf] {
 pub fn prepare_grader() {
     // Each build in use and each large test holds a descriptor.
     let files = getrlimit(Resource::Nofile);
-    let _ = setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files });
+    let _ = setrlimit(
+        Resource::Nofile,
+        Rlimit {
+            current: files.maximum,
+            ..files
+        },
+    );
     // SAFETY: no handler is installed. With SIGCHLD ignored no child could be waited for, and a file
     // size limit should be a write error and not a sudden death.
     unsafe {
@@ -65,7 +73,11 @@ pub fn memory() -> ByteSize {
 /// The kernel's release and architecture.
 pub fn kernel() -> String {
     let name = rustix::system::uname();
-    format!("Linux {} on {}", name.release().to_string_lossy(), name.machine().to_string_lossy())
+    format!(
+        "Linux {} on {}",
+        name.release().to_string_lossy(),
+        name.machine().to_string_lossy()
+    )
 }
 
 pub fn user_id() -> u32 {
@@ -73,5 +85,7 @@ pub fn user_id() -> u32 {
 }
 
 pub fn thread_cpu_time() -> Duration {
-    rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+    rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime)
+        .try_into()
+        .unwrap_or_default()
 }

@@ -45,7 +45,13 @@ pub struct Tracer {
 
 impl Tracer {
     pub fn new(key: Key) -> Self {
-        Self { key, active: false, retries: BTreeMap::new(), inherited: BTreeMap::new(), newborn: Vec::new() }
+        Self {
+            key,
+            active: false,
+            retries: BTreeMap::new(),
+            inherited: BTreeMap::new(),
+            newborn: Vec::new(),
+        }
     }
 
     /// Traces this thread's process if the `sigaction` structure at `address` can make a call fail.
@@ -117,9 +123,20 @@ impl Tracer {
 
     fn begin_retry(&mut self, thread: i32) {
         let mut own_mask = 0u64;
-        self.request(GET_SIGNAL_MASK, thread, size_of::<u64>(), &raw mut own_mask as usize);
+        self.request(
+            GET_SIGNAL_MASK,
+            thread,
+            size_of::<u64>(),
+            &raw mut own_mask as usize,
+        );
         self.set_mask(thread, u64::MAX);
-        self.retries.insert(thread, Retry { own_mask, entered: false });
+        self.retries.insert(
+            thread,
+            Retry {
+                own_mask,
+                entered: false,
+            },
+        );
     }
 
     /// Gives the thread its own mask back, and returns it.
@@ -130,21 +147,36 @@ impl Tracer {
     }
 
     fn set_mask(&self, thread: i32, mask: u64) {
-        self.request(SET_SIGNAL_MASK, thread, size_of::<u64>(), &raw const mask as usize);
+        self.request(
+            SET_SIGNAL_MASK,
+            thread,
+            size_of::<u64>(),
+            &raw const mask as usize,
+        );
     }
 
     fn resume(&self, thread: i32, signal: c_int) {
-        let request =
-            if self.retries.contains_key(&thread) { libc::PTRACE_SYSCALL } else { libc::PTRACE_CONT };
+        let request = if self.retries.contains_key(&thread) {
+            libc::PTRACE_SYSCALL
+        } else {
+            libc::PTRACE_CONT
+        };
         self.request(request, thread, 0, signal as usize);
     }
 
     fn registers(&self, thread: i32) -> libc::user_regs_struct {
         // SAFETY: the structure holds only numbers.
         let mut registers: libc::user_regs_struct = unsafe { std::mem::zeroed() };
-        let mut vector =
-            libc::iovec { iov_base: (&raw mut registers).cast(), iov_len: size_of_val(&registers) };
-        self.request(libc::PTRACE_GETREGSET, thread, libc::NT_PRSTATUS as usize, &raw mut vector as usize);
+        let mut vector = libc::iovec {
+            iov_base: (&raw mut registers).cast(),
+            iov_len: size_of_val(&registers),
+        };
+        self.request(
+            libc::PTRACE_GETREGSET,
+            thread,
+            libc::NT_PRSTATUS as usize,
+            &raw mut vector as usize,
+        );
         registers
     }
 
@@ -172,7 +204,10 @@ impl Tracer {
     fn request(&self, request: impl Into<c_long>, thread: i32, address: usize, data: usize) {
         // SAFETY: each caller passes the numbers or the live buffer that its request expects.
         let _ = unsafe {
-            self.key.call(libc::SYS_ptrace, [request.into() as usize, thread as usize, address, data])
+            self.key.call(
+                libc::SYS_ptrace,
+                [request.into() as usize, thread as usize, address, data],
+            )
         };
     }
 }

@@ -39,13 +39,25 @@ pub fn run(
     spawner: &mut Spawner,
     capture: &mut Capture,
 ) -> io::Result<(Run<()>, bool)> {
-    let stdin = streams.first().ok_or_else(|| io::Error::other("the input did not arrive"))?;
+    let stdin = streams
+        .first()
+        .ok_or_else(|| io::Error::other("the input did not arrive"))?;
     let pipes = [Pipe::new(post.key)?, Pipe::new(post.key)?];
     let stdout = streams.get(1).unwrap_or(&pipes[0].write);
-    let furniture = if start.furnished { census::folder_size(&post.scratch) } else { 0 };
+    let furniture = if start.furnished {
+        census::folder_size(&post.scratch)
+    } else {
+        0
+    };
     let started = Instant::now();
     let standard = [stdin.as_fd(), stdout.as_fd(), pipes[1].write.as_fd()];
-    let first = spawner.spawn(post, start, standard, ruleset.as_ref(), start.limits.output.0 + 1)?;
+    let first = spawner.spawn(
+        post,
+        start,
+        standard,
+        ruleset.as_ref(),
+        start.limits.output.0 + 1,
+    )?;
     drop((streams, ruleset));
 
     let mut watch = Watch {
@@ -98,15 +110,30 @@ struct Watch<'a> {
 }
 
 impl Watch<'_> {
-    fn until_it_ends(&mut self, pipes: &[Pipe; 2], capture: &mut Capture) -> io::Result<Option<Stop>> {
+    fn until_it_ends(
+        &mut self,
+        pipes: &[Pipe; 2],
+        capture: &mut Capture,
+    ) -> io::Result<Option<Stop>> {
         let post = self.post;
         let mut next_tick = self.started + TICK;
-        let fds = [post.children.as_fd(), post.socket, pipes[0].read.as_fd(), pipes[1].read.as_fd()];
-        let fds = fds.into_iter().chain(post.listener.as_ref().map(AsFd::as_fd));
-        let mut polled: Vec<PollFd> = fds.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
+        let fds = [
+            post.children.as_fd(),
+            post.socket,
+            pipes[0].read.as_fd(),
+            pipes[1].read.as_fd(),
+        ];
+        let fds = fds
+            .into_iter()
+            .chain(post.listener.as_ref().map(AsFd::as_fd));
+        let mut polled: Vec<PollFd> = fds
+            .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
+            .collect();
         loop {
-            let timeout =
-                next_tick.saturating_duration_since(Instant::now()).try_into().map_err(io::Error::other)?;
+            let timeout = next_tick
+                .saturating_duration_since(Instant::now())
+                .try_into()
+                .map_err(io::Error::other)?;
             rustix::io::retry_on_intr(|| poll(&mut polled, Some(&timeout)))?;
             let ready = |index: usize| polled.get(index).is_some_and(|fd| !fd.revents().is_empty());
             if ready(0) || (self.tracer.active && Instant::now() >= next_tick) {
@@ -132,7 +159,8 @@ impl Watch<'_> {
                 return Ok(Some(Stop::Output));
             }
             if let (true, Some(listener)) = (ready(4), &post.listener) {
-                self.referee.answer(post.key, listener.as_fd(), &mut self.tracer);
+                self.referee
+                    .answer(post.key, listener.as_fd(), &mut self.tracer);
             }
             if Instant::now() >= next_tick {
                 if let Some(stop) = self.tick()? {
@@ -145,32 +173,50 @@ impl Watch<'_> {
 
     /// The bytes that count against the limit on printing.
     fn output(&self, capture: &Capture) -> u64 {
-        let others =
-            if self.start.limits.shared_output { capture.printed_to_stderr + self.scratch } else { 0 };
+        let others = if self.start.limits.shared_output {
+            capture.printed_to_stderr + self.scratch
+        } else {
+            0
+        };
         capture.printed + others
     }
 
     fn tick(&mut self) -> io::Result<Option<Stop>> {
         let limits = &self.start.limits;
         let alone = self.post.listener.is_some() && !self.referee.forked;
-        let processes = if alone { vec![self.first] } else { census::processes(self.first) };
+        let processes = if alone {
+            vec![self.first]
+        } else {
+            census::processes(self.first)
+        };
         self.ticks += 1;
         if self.ticks.is_multiple_of(TICKS_PER_SCRATCH_CHECK) {
             let open = census::open_files(&processes, self.post.scratch.metadata()?.dev());
             self.buffers = open.buffers;
-            self.scratch =
-                (census::folder_size(&self.post.scratch) + open.deleted).saturating_sub(self.furniture);
+            self.scratch = (census::folder_size(&self.post.scratch) + open.deleted)
+                .saturating_sub(self.furniture);
         }
         let threads = self.sample_memory(&processes);
         // Parents come first in the list, so a child that is reaped meanwhile is not counted twice.
-        let reaped = |pid| if alone { Duration::ZERO } else { census::reaped_cpu_time(pid) };
-        let cpu: Duration = processes.iter().map(|&pid| census::cpu_time(pid) + reaped(pid)).sum();
+        let reaped = |pid| {
+            if alone {
+                Duration::ZERO
+            } else {
+                census::reaped_cpu_time(pid)
+            }
+        };
+        let cpu: Duration = processes
+            .iter()
+            .map(|&pid| census::cpu_time(pid) + reaped(pid))
+            .sum();
         self.sampled_cpu = self.sampled_cpu.max(self.reaped_cpu + cpu);
         self.report_idleness(&processes)?;
 
         let elapsed = self.started.elapsed();
-        let stalled = || elapsed.saturating_sub(census::time_without_core(&processes)) > limits.wall;
-        let crowded = threads > thread_cap(self.start) || processes.len() > limits.processes as usize;
+        let stalled =
+            || elapsed.saturating_sub(census::time_without_core(&processes)) > limits.wall;
+        let crowded =
+            threads > thread_cap(self.start) || processes.len() > limits.processes as usize;
         Ok(if self.peak > limits.memory.0 {
             Some(Stop::Memory)
         } else if self.sampled_cpu > limits.time + GRACE {
@@ -196,19 +242,32 @@ impl Watch<'_> {
             total.shared += part.shared;
             total.threads += part.threads;
         }
-        let files = if self.post.scratch_in_memory { self.scratch } else { 0 };
+        let files = if self.post.scratch_in_memory {
+            self.scratch
+        } else {
+            0
+        };
         let mapped = self.referee.mappings.recount(processes);
         let sample = total.memory + mapped.saturating_sub(total.shared) + self.buffers + files;
         // A process that is just being forked briefly shows its parent's memory again, so a sum over
         // several counts only once it has lasted for two samples.
-        self.peak = self.peak.max(if several { sample.min(self.last_sample) } else { sample });
+        self.peak = self.peak.max(if several {
+            sample.min(self.last_sample)
+        } else {
+            sample
+        });
         self.last_sample = sample;
         total.threads
     }
 
     fn report_idleness(&mut self, processes: &[i32]) -> io::Result<()> {
-        self.idle_ticks =
-            self.idle_ticks.map(|ticks| if census::all_asleep(processes) { ticks + 1 } else { 0 });
+        self.idle_ticks = self.idle_ticks.map(|ticks| {
+            if census::all_asleep(processes) {
+                ticks + 1
+            } else {
+                0
+            }
+        });
         if self.idle_ticks.take_if(|ticks| *ticks >= 4).is_some() {
             wire::send(self.post.key, self.post.socket, &Reply::Idle, &[])?;
         }
@@ -257,7 +316,9 @@ impl Watch<'_> {
         capture: &mut Capture,
     ) -> io::Result<(Run<()>, bool)> {
         let limits = &self.start.limits;
-        let ending = self.ending.ok_or_else(|| io::Error::other("the program's end was not seen"))?;
+        let ending = self
+            .ending
+            .ok_or_else(|| io::Error::other("the program's end was not seen"))?;
         let cpu = self.reaped_cpu.max(self.sampled_cpu);
         let left = census::folder_size(&self.post.scratch);
         // Memory and time outrank an excess of output that did not stop the run.
@@ -267,12 +328,21 @@ impl Watch<'_> {
         let stop = stop
             .or((within && self.output(capture) > limits.output.0).then_some(Stop::Output))
             .or((within && filed).then_some(Stop::Scratch));
-        let forked =
-            self.post.features.seccomp == Seccomp::PerRun && ending == Ending::Signalled(libc::SIGSYS);
+        let forked = self.post.features.seccomp == Seccomp::PerRun
+            && ending == Ending::Signalled(libc::SIGSYS);
         let refused = self.referee.refused.or(forked.then_some(Refusal::Process));
         let memory = ByteSize(self.peak);
         Ok((
-            Run { ending, stop, cpu, wall, memory, refused, stdout: (), stderr: capture.take_stderr() },
+            Run {
+                ending,
+                stop,
+                cpu,
+                wall,
+                memory,
+                refused,
+                stdout: (),
+                stderr: capture.take_stderr(),
+            },
             left > 0,
         ))
     }

@@ -70,29 +70,48 @@ fn restarting(mut call: impl FnMut() -> io::Result<usize>) -> io::Result<usize> 
     }
 }
 
-pub fn send(key: Key, socket: BorrowedFd, message: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
+pub fn send(
+    key: Key,
+    socket: BorrowedFd,
+    message: &impl Serialize,
+    fds: &[BorrowedFd],
+) -> io::Result<()> {
     assert!(fds.len() <= 2, "`Control` holds two descriptors");
-    let mut bytes = postcard::to_extend(message, Vec::with_capacity(1024)).map_err(io::Error::other)?;
+    let mut bytes =
+        postcard::to_extend(message, Vec::with_capacity(1024)).map_err(io::Error::other)?;
     if bytes.len() > PACKET {
         return Err(io::Error::other("the command line is too long"));
     }
-    let mut vector = libc::iovec { iov_base: bytes.as_mut_ptr().cast(), iov_len: bytes.len() };
+    let mut vector = libc::iovec {
+        iov_base: bytes.as_mut_ptr().cast(),
+        iov_len: bytes.len(),
+    };
     let mut control = Control::default();
     let payload = (fds.len() * size_of::<RawFd>()) as u32;
     // SAFETY: `control` has room for the header and two descriptors, and everything that the message
     // header points to outlives the call.
     unsafe {
-        let length = if fds.is_empty() { 0 } else { libc::CMSG_SPACE(payload) as usize };
+        let length = if fds.is_empty() {
+            0
+        } else {
+            libc::CMSG_SPACE(payload) as usize
+        };
         let header = header(&mut vector, &mut control, length);
         if let Some(rights) = libc::CMSG_FIRSTHDR(&header).as_mut() {
             rights.cmsg_level = libc::SOL_SOCKET;
             rights.cmsg_type = libc::SCM_RIGHTS;
             rights.cmsg_len = libc::CMSG_LEN(payload) as _;
             let data = libc::CMSG_DATA(libc::CMSG_FIRSTHDR(&header)).cast::<RawFd>();
-            fds.iter().enumerate().for_each(|(index, fd)| data.add(index).write(fd.as_raw_fd()));
+            fds.iter()
+                .enumerate()
+                .for_each(|(index, fd)| data.add(index).write(fd.as_raw_fd()));
         }
-        let arguments =
-            [socket.as_raw_fd() as usize, &raw const header as usize, libc::MSG_NOSIGNAL as usize, 0];
+        let arguments = [
+            socket.as_raw_fd() as usize,
+            &raw const header as usize,
+            libc::MSG_NOSIGNAL as usize,
+            0,
+        ];
         restarting(|| key.call(libc::SYS_sendmsg, arguments)).map(drop)
     }
 }
@@ -103,11 +122,18 @@ pub fn receive<'a, T: Deserialize<'a>>(
     socket: BorrowedFd,
     buffer: &'a mut [u8],
 ) -> io::Result<(T, Vec<OwnedFd>)> {
-    let mut vector = libc::iovec { iov_base: buffer.as_mut_ptr().cast(), iov_len: buffer.len() };
+    let mut vector = libc::iovec {
+        iov_base: buffer.as_mut_ptr().cast(),
+        iov_len: buffer.len(),
+    };
     let mut control = Control::default();
     let mut header = header(&mut vector, &mut control, size_of::<Control>());
-    let arguments =
-        [socket.as_raw_fd() as usize, &raw mut header as usize, libc::MSG_CMSG_CLOEXEC as usize, 0];
+    let arguments = [
+        socket.as_raw_fd() as usize,
+        &raw mut header as usize,
+        libc::MSG_CMSG_CLOEXEC as usize,
+        0,
+    ];
     // SAFETY: the header points to `buffer` and `control`, which outlive the call.
     let length = restarting(|| unsafe { key.call(libc::SYS_recvmsg, arguments) })?;
     let mut fds = Vec::new();
@@ -115,7 +141,8 @@ pub fn receive<'a, T: Deserialize<'a>>(
     unsafe {
         let rights = libc::CMSG_FIRSTHDR(&header);
         if !rights.is_null() {
-            let count = ((*rights).cmsg_len as usize - libc::CMSG_LEN(0) as usize) / size_of::<RawFd>();
+            let count =
+                ((*rights).cmsg_len as usize - libc::CMSG_LEN(0) as usize) / size_of::<RawFd>();
             let data = libc::CMSG_DATA(rights).cast::<RawFd>();
             fds.extend((0..count).map(|index| OwnedFd::from_raw_fd(data.add(index).read())));
         }
@@ -124,9 +151,14 @@ pub fn receive<'a, T: Deserialize<'a>>(
         return Err(io::ErrorKind::UnexpectedEof.into());
     }
     if header.msg_flags & (libc::MSG_CTRUNC | libc::MSG_TRUNC) != 0 {
-        return Err(io::Error::other("a message was cut short; too many files may be open"));
+        return Err(io::Error::other(
+            "a message was cut short; too many files may be open",
+        ));
     }
-    Ok((postcard::from_bytes(&buffer[..length]).map_err(io::Error::other)?, fds))
+    Ok((
+        postcard::from_bytes(&buffer[..length]).map_err(io::Error::other)?,
+        fds,
+    ))
 }
 
 /// The strings of a NUL-ended list.

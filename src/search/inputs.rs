@@ -68,7 +68,11 @@ pub struct Inputs<'a> {
 impl<'a> Inputs<'a> {
     pub fn new(judge: &'a Judge<'a>, seed: u64, forgiving: bool) -> Result<Self> {
         let (jury, problem) = (judge.jury, judge.jury.problem);
-        let listed = if let Tests::Planned(plan) = &problem.tests { &plan.generators[..] } else { &[] };
+        let listed = if let Tests::Planned(plan) = &problem.tests {
+            &plan.generators[..]
+        } else {
+            &[]
+        };
         if problem.format.is_none() && listed.is_empty() {
             return Err(Error::usage(format!(
                 "{} has no [input] layout and no [[generators]] to make inputs with",
@@ -76,7 +80,10 @@ impl<'a> Inputs<'a> {
             )));
         }
         let build = |generator: &'a Generator| {
-            Ok((generator, jury.tool("generator", &generator.program, Protocol::default())?))
+            Ok((
+                generator,
+                jury.tool("generator", &generator.program, Protocol::default())?,
+            ))
         };
         let screen = match &problem.reference {
             Some(Reference::Builtin(builtin)) => Some(Screen::new(builtin.solve)),
@@ -86,7 +93,11 @@ impl<'a> Inputs<'a> {
         Ok(Self {
             judge,
             seed,
-            shapes: problem.format.as_ref().map(Format::shapes).unwrap_or_default(),
+            shapes: problem
+                .format
+                .as_ref()
+                .map(Format::shapes)
+                .unwrap_or_default(),
             generators: listed.iter().map(build).collect::<Result<_>>()?,
             screen,
             forgiving,
@@ -98,7 +109,12 @@ impl<'a> Inputs<'a> {
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.barren >= if self.judge.jury.problem.format.is_some() { EXHAUSTED } else { EXHAUSTED / 10 }
+        self.barren
+            >= if self.judge.jury.problem.format.is_some() {
+                EXHAUSTED
+            } else {
+                EXHAUSTED / 10
+            }
     }
 
     /// The next tests, with their answers. Batches grow, so that an early failure is found early.
@@ -110,7 +126,8 @@ impl<'a> Inputs<'a> {
         each_in_order(slots.len(), |slot| {
             let index = first + slot as u64;
             if deadline.is_none_or(|deadline| Instant::now() < deadline) {
-                let _ = slots[slot].set((self.kind(index), self.judge.alongside(|| self.draw(index))));
+                let _ =
+                    slots[slot].set((self.kind(index), self.judge.alongside(|| self.draw(index))));
             }
         });
         let mut tests = Vec::new();
@@ -119,18 +136,24 @@ impl<'a> Inputs<'a> {
             match drawn? {
                 Some((hash, Ok(test))) if self.seen.insert(hash) => {
                     self.barren = 0;
-                    self.screen.iter_mut().for_each(|screen| screen.note(&test.answer));
+                    self.screen
+                        .iter_mut()
+                        .for_each(|screen| screen.note(&test.answer));
                     tests.push(test);
                 }
                 Some((_, Err(error)))
-                    if self.forgiving && error.exit == Exit::Judge && kind != Kind::Probe(Scale::Tiny) =>
+                    if self.forgiving
+                        && error.exit == Exit::Judge
+                        && kind != Kind::Probe(Scale::Tiny) =>
                 {
                     if self.given_up.contains(&kind) {
                         continue;
                     }
                     self.given_up.push(kind);
                     let events = &self.judge.jury.host.events;
-                    events.warn(format!("{error}; the search goes on without such large inputs"));
+                    events.warn(format!(
+                        "{error}; the search goes on without such large inputs"
+                    ));
                 }
                 Some((_, Err(error))) => return Err(error),
                 _ => {}
@@ -148,7 +171,10 @@ impl<'a> Inputs<'a> {
             kind => kind,
         };
         let fallbacks = [kind, Kind::Probe(Scale::Small)];
-        fallbacks.into_iter().find(|kind| !self.given_up.contains(kind)).unwrap_or(Kind::Probe(Scale::Tiny))
+        fallbacks
+            .into_iter()
+            .find(|kind| !self.given_up.contains(kind))
+            .unwrap_or(Kind::Probe(Scale::Tiny))
     }
 
     /// A valid input that is not from an earlier batch, and the outcome of asking for its answer.
@@ -158,10 +184,21 @@ impl<'a> Inputs<'a> {
         let kind = self.kind(index);
         let input = match (kind, &jury.problem.format) {
             (Kind::Generated, _) | (_, None) => {
-                let turn = if jury.problem.format.is_some() { index / TURNS.len() as u64 } else { index };
+                let turn = if jury.problem.format.is_some() {
+                    index / TURNS.len() as u64
+                } else {
+                    index
+                };
                 let (generator, tool) = &self.generators[turn as usize % self.generators.len()];
-                let number = (turn / self.generators.len() as u64) % u64::from(generator.count.max(1)) + 1;
-                Some(generated_input(jury, generator, tool, number as u32, &mut rng)?)
+                let number =
+                    (turn / self.generators.len() as u64) % u64::from(generator.count.max(1)) + 1;
+                Some(generated_input(
+                    jury,
+                    generator,
+                    tool,
+                    number as u32,
+                    &mut rng,
+                )?)
             }
             (kind, Some(format)) => {
                 // A size that the constraints rule out is no error here: the other kinds remain.
@@ -185,8 +222,12 @@ impl<'a> Inputs<'a> {
         {
             return Ok(None);
         }
-        let quoted =
-            |error: Error| error.within(format!("on the input {:?}", crate::judge::excerpt(&input, 4, 60)));
+        let quoted = |error: Error| {
+            error.within(format!(
+                "on the input {:?}",
+                crate::judge::excerpt(&input, 4, 60)
+            ))
+        };
         let answer = jury.answer(&input).map_err(quoted);
         let parked = |blob: Blob| {
             if matches!(kind, Kind::Probe(Scale::Tiny | Scale::Small)) {
@@ -197,7 +238,13 @@ impl<'a> Inputs<'a> {
         };
         Ok(Some((
             hash,
-            answer.and_then(|answer| Ok(Test { input: parked(input)?, answer, ..Test::default() })),
+            answer.and_then(|answer| {
+                Ok(Test {
+                    input: parked(input)?,
+                    answer,
+                    ..Test::default()
+                })
+            }),
         )))
     }
 }

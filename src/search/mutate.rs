@@ -13,7 +13,12 @@ pub struct Mutation {
 
 impl Mutation {
     pub fn apply(&self, source: &str) -> String {
-        [&source[..self.span.start], &self.replacement, &source[self.span.end..]].concat()
+        [
+            &source[..self.span.start],
+            &self.replacement,
+            &source[self.span.end..],
+        ]
+        .concat()
     }
 }
 
@@ -60,17 +65,26 @@ pub fn mutations(source: &str, syntax: Syntax) -> Vec<Mutation> {
     for (at, token) in tokens.iter().enumerate() {
         let text = |at: usize| tokens.get(at).map_or("", |token| token.text);
         let mut replace = |through: usize, replacement: &str| {
-            found
-                .push(Mutation { span: token.start..tokens[through].end(), replacement: replacement.into() });
+            found.push(Mutation {
+                span: token.start..tokens[through].end(),
+                replacement: replacement.into(),
+            });
         };
         let after_value =
             at > 0 && (tokens[at - 1].kind != Kind::Symbol || [")", "]"].contains(&text(at - 1)));
         // Otherwise these are a sign, a pointer or a closure.
-        if brackets.contains(&at) || (!after_value && ["*", "+", "-", "||", "&&"].contains(&token.text)) {
+        if brackets.contains(&at)
+            || (!after_value && ["*", "+", "-", "||", "&&"].contains(&token.text))
+        {
             continue;
         }
-        let swapped = SWAPS.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).chain(ONE_WAY.iter().copied());
-        swapped.filter(|(from, _)| *from == token.text).for_each(|(_, to)| replace(at, to));
+        let swapped = SWAPS
+            .iter()
+            .flat_map(|&(a, b)| [(a, b), (b, a)])
+            .chain(ONE_WAY.iter().copied());
+        swapped
+            .filter(|(from, _)| *from == token.text)
+            .for_each(|(_, to)| replace(at, to));
         match (syntax, token.text, text(at + 1)) {
             (Syntax::C, "long", "long") => replace(at + 1, "int"),
             (Syntax::Java, "long", _) => replace(at, "int"),
@@ -80,10 +94,19 @@ pub fn mutations(source: &str, syntax: Syntax) -> Vec<Mutation> {
             }
             _ => {}
         }
-        if let (Kind::Number, Ok(value)) = (token.kind, token.text.replace(['_', '\''], "").parse::<u64>()) {
-            let neighbours =
-                [value.checked_add(1), value.checked_sub(1), (value >= 100).then_some(value / 2)];
-            neighbours.into_iter().flatten().for_each(|other| replace(at, &other.to_string()));
+        if let (Kind::Number, Ok(value)) = (
+            token.kind,
+            token.text.replace(['_', '\''], "").parse::<u64>(),
+        ) {
+            let neighbours = [
+                value.checked_add(1),
+                value.checked_sub(1),
+                (value >= 100).then_some(value / 2),
+            ];
+            neighbours
+                .into_iter()
+                .flatten()
+                .for_each(|other| replace(at, &other.to_string()));
         }
         found.extend(dropped_conditions(source, &tokens, at, syntax));
     }
@@ -97,20 +120,24 @@ fn type_brackets(tokens: &[Token], syntax: Syntax) -> Vec<usize> {
         token.kind != Kind::Symbol
             || ["<", ">", ">>", ",", "::", "(", ")", "&", "*", "[", "]"].contains(&token.text)
     };
-    for open in (0..tokens.len())
-        .filter(|&at| tokens[at].text == "<" && !matches!(syntax, Syntax::Python | Syntax::JavaScript))
-    {
+    for open in (0..tokens.len()).filter(|&at| {
+        tokens[at].text == "<" && !matches!(syntax, Syntax::Python | Syntax::JavaScript)
+    }) {
         let close = (open + 1..tokens.len())
             .take(24)
             .take_while(|&at| in_type(&tokens[at]))
             .find(|&at| tokens[at].text.starts_with('>'));
         let balanced = |close: &usize| {
-            tokens[open..*close]
-                .iter()
-                .try_fold(0, |depth, token| Some(depth + nesting(token)).filter(|&it| it >= 0))
-                == Some(0)
+            tokens[open..*close].iter().try_fold(0, |depth, token| {
+                Some(depth + nesting(token)).filter(|&it| it >= 0)
+            }) == Some(0)
         };
-        brackets.extend(close.filter(balanced).into_iter().flat_map(|close| [open, close]));
+        brackets.extend(
+            close
+                .filter(balanced)
+                .into_iter()
+                .flat_map(|close| [open, close]),
+        );
     }
     brackets
 }
@@ -127,7 +154,10 @@ fn nesting(token: &Token) -> i32 {
 fn dropped_conditions(source: &str, tokens: &[Token], at: usize, syntax: Syntax) -> Vec<Mutation> {
     let joins = |text: &str| ["&&", "||", "and", "or"].contains(&text);
     let ends = |text: &str| {
-        ["if", "elif", "else", "while", "return", "=", ",", ";", ":", "?", "{", "}", "=>"].contains(&text)
+        [
+            "if", "elif", "else", "while", "return", "=", ",", ";", ":", "?", "{", "}", "=>",
+        ]
+        .contains(&text)
     };
     // The furthest token that belongs to the operand beside `at`, walking one way.
     let extent = |forwards: bool, whole: bool| {
@@ -148,13 +178,20 @@ fn dropped_conditions(source: &str, tokens: &[Token], at: usize, syntax: Syntax)
                 && (ends(token.text)
                     || (joins(token.text) && !whole)
                     || (syntax == Syntax::Python && source[gap].contains('\n')));
-            depth += if forwards { nesting(token) } else { -nesting(token) };
+            depth += if forwards {
+                nesting(token)
+            } else {
+                -nesting(token)
+            };
             !outside && depth >= 0
         };
         order.into_iter().take_while(within).last()
     };
     let token = &tokens[at];
-    let cut = |span: Range<usize>, replacement: &str| Mutation { span, replacement: replacement.into() };
+    let cut = |span: Range<usize>, replacement: &str| Mutation {
+        span,
+        replacement: replacement.into(),
+    };
     if joins(token.text) {
         let left = extent(false, false).map(|first| cut(tokens[first].start..token.end(), ""));
         return left
@@ -162,7 +199,10 @@ fn dropped_conditions(source: &str, tokens: &[Token], at: usize, syntax: Syntax)
             .chain(extent(true, false).map(|last| cut(token.start..tokens[last].end(), "")))
             .collect();
     }
-    let Some(next) = tokens.get(at + 1).filter(|_| ["if", "elif"].contains(&token.text)) else {
+    let Some(next) = tokens
+        .get(at + 1)
+        .filter(|_| ["if", "elif"].contains(&token.text))
+    else {
         return Vec::new();
     };
     let (last, constants) = match syntax {
@@ -176,7 +216,11 @@ fn dropped_conditions(source: &str, tokens: &[Token], at: usize, syntax: Syntax)
             };
             (
                 (at + 1..tokens.len()).find(closes),
-                if syntax == Syntax::C { ["(1)", "(0)"] } else { ["(true)", "(false)"] },
+                if syntax == Syntax::C {
+                    ["(1)", "(0)"]
+                } else {
+                    ["(true)", "(false)"]
+                },
             )
         }
     };
@@ -190,7 +234,10 @@ mod tests {
     use super::*;
 
     fn mutants(source: &str, syntax: Syntax) -> Vec<String> {
-        mutations(source, syntax).iter().map(|mutation| mutation.apply(source)).collect()
+        mutations(source, syntax)
+            .iter()
+            .map(|mutation| mutation.apply(source))
+            .collect()
     }
 
     #[test]
@@ -203,7 +250,10 @@ mod tests {
             "if (x < n ) y = 0;",
             "if (x < n && ok(x)) y = 1;",
         ] {
-            assert!(made.iter().any(|made| made == mutant), "{mutant} is not among {made:?}");
+            assert!(
+                made.iter().any(|made| made == mutant),
+                "{mutant} is not among {made:?}"
+            );
         }
         let made = mutants("ok = a or b\nif c:\n  pass", Syntax::Python);
         assert!(
@@ -215,7 +265,13 @@ mod tests {
 
     #[test]
     fn types_are_narrowed_and_their_brackets_left_alone() {
-        assert_eq!(mutants("vector<long long> v; // a < b", Syntax::C), ["vector<int> v; // a < b"]);
-        assert_eq!(mutants("let v: Vec<i64> = \"1 < 2\";", Syntax::Rust), ["let v: Vec<i32> = \"1 < 2\";"]);
+        assert_eq!(
+            mutants("vector<long long> v; // a < b", Syntax::C),
+            ["vector<int> v; // a < b"]
+        );
+        assert_eq!(
+            mutants("let v: Vec<i64> = \"1 < 2\";", Syntax::Rust),
+            ["let v: Vec<i32> = \"1 < 2\";"]
+        );
     }
 }

@@ -26,9 +26,22 @@ pub fn lenient(limits: Limits) -> Limits {
 }
 
 /// Whether the test fails like this twice more.
-pub fn repeats(judge: &Judge, contestant: &Contestant, limits: &Limits, failure: &Failure) -> Result<bool> {
-    for _ in 0..if failure.judged.verdict == Verdict::Tle { 1 } else { 2 } {
-        if judge.test(contestant, limits, &failure.test, &false)?.verdict == Verdict::Ac {
+pub fn repeats(
+    judge: &Judge,
+    contestant: &Contestant,
+    limits: &Limits,
+    failure: &Failure,
+) -> Result<bool> {
+    for _ in 0..if failure.judged.verdict == Verdict::Tle {
+        1
+    } else {
+        2
+    } {
+        if judge
+            .test(contestant, limits, &failure.test, &false)?
+            .verdict
+            == Verdict::Ac
+        {
             return Ok(false);
         }
     }
@@ -43,9 +56,15 @@ pub fn shrink(
     patience: Duration,
 ) -> Result<(Failure, bool)> {
     let jury = judge.jury;
-    let Some(format) = &jury.problem.format else { return Ok((failure, false)) };
+    let Some(format) = &jury.problem.format else {
+        return Ok((failure, false));
+    };
     let verdict = failure.judged.verdict;
-    let limits = if verdict == Verdict::Tle { lenient(contestant.limits) } else { contestant.limits };
+    let limits = if verdict == Verdict::Tle {
+        lenient(contestant.limits)
+    } else {
+        contestant.limits
+    };
     let original = failure.test.input.bytes().doing("read the input")?;
     let (mut best, mut spent, mut finished) = (failure, 0, true);
     let deadline = Instant::now() + patience;
@@ -53,8 +72,15 @@ pub fn shrink(
         if jury.validators_complaint(&input)?.is_some() {
             return Ok(None);
         }
-        let test = Test { answer: jury.answer(&input)?, input, ..Test::default() };
-        Ok(Some(Failure { judged: judge.test(contestant, &limits, &test, &false)?, test }))
+        let test = Test {
+            answer: jury.answer(&input)?,
+            input,
+            ..Test::default()
+        };
+        Ok(Some(Failure {
+            judged: judge.test(contestant, &limits, &test, &false)?,
+            test,
+        }))
     };
     format.shrink(&original, &mut |candidate| {
         if spent >= RUNS || Instant::now() >= deadline || interrupted() {
@@ -63,8 +89,14 @@ pub fn shrink(
         }
         // A candidate that the jury cannot answer is no counterexample.
         let tried = attempt(candidate.into()).ok().flatten();
-        let timed_out = tried.as_ref().is_some_and(|tried| tried.judged.verdict == Verdict::Tle);
-        spent += if timed_out { (limits.time.as_millis() / RUN.as_millis()) as u64 } else { 1 };
+        let timed_out = tried
+            .as_ref()
+            .is_some_and(|tried| tried.judged.verdict == Verdict::Tle);
+        spent += if timed_out {
+            (limits.time.as_millis() / RUN.as_millis()) as u64
+        } else {
+            1
+        };
         match tried.filter(|tried| tried.judged.verdict == verdict) {
             Some(simpler) => {
                 best = simpler;

@@ -71,7 +71,8 @@ pub fn stress(judge: &Judge, contestant: &Contestant, options: &StressOptions) -
     let events = &judge.jury.host.events;
     let mut inputs = Inputs::new(judge, options.seed, options.against)?;
     let deadline = options.time.map(|time| Instant::now() + time);
-    let shrinkable = judge.jury.problem.format.is_some() && judge.jury.problem.validators.is_empty();
+    let shrinkable =
+        judge.jury.problem.format.is_some() && judge.jury.problem.validators.is_empty();
     let size = |test: &Test| test.input.size().unwrap_or(u64::MAX);
     let (mut runs, mut most_runs) = (0, options.runs.unwrap_or(u64::MAX));
     let mut found: Option<Failure> = None;
@@ -87,7 +88,11 @@ pub fn stress(judge: &Judge, contestant: &Contestant, options: &StressOptions) -
         };
         while !tests.is_empty() && runs < most_runs {
             let drawn = tests.len();
-            tests.retain(|test| found.as_ref().is_none_or(|found| size(test) < size(&found.test)));
+            tests.retain(|test| {
+                found
+                    .as_ref()
+                    .is_none_or(|found| size(test) < size(&found.test))
+            });
             runs = most_runs.min(runs + (drawn - tests.len()) as u64);
             tests.truncate(usize::try_from(most_runs.saturating_sub(runs)).unwrap_or(usize::MAX));
             let (ran, failure) = first_failure(judge, contestant, &tests, deadline)?;
@@ -103,13 +108,22 @@ pub fn stress(judge: &Judge, contestant: &Contestant, options: &StressOptions) -
         }
     }
     if runs == 0 && inputs.is_exhausted() {
-        return Err(Error::usage("no valid input could be made; `hideseek gen` tells why"));
+        return Err(Error::usage(
+            "no valid input could be made; `hideseek gen` tells why",
+        ));
     }
     events.stage("shrinking", 0);
-    let counterexample =
-        found.map(|failure| refine(judge, contestant, failure, options.shrink_time)).transpose()?;
+    let counterexample = found
+        .map(|failure| refine(judge, contestant, failure, options.shrink_time))
+        .transpose()?;
     let exhausted = counterexample.is_none() && inputs.is_exhausted();
-    Ok(Stress { runs, seed: options.seed, exhausted, incomplete: interrupted(), counterexample })
+    Ok(Stress {
+        runs,
+        seed: options.seed,
+        exhausted,
+        incomplete: interrupted(),
+        counterexample,
+    })
 }
 
 /// A timeout matters while no earlier test has failed.
@@ -135,14 +149,24 @@ fn first_failure(
     let (first, passed) = (AtomicUsize::new(usize::MAX), AtomicUsize::new(0));
     let failures = Mutex::new(Vec::new());
     each_in_order(tests.len(), |index| {
-        if index > first.load(Relaxed) || deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        if index > first.load(Relaxed)
+            || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        {
             return;
         }
-        match judge.test(contestant, &contestant.limits, &tests[index], &Earliest(&first, index)) {
+        match judge.test(
+            contestant,
+            &contestant.limits,
+            &tests[index],
+            &Earliest(&first, index),
+        ) {
             Ok(judged) if judged.verdict == Verdict::Ac => _ = passed.fetch_add(1, Relaxed),
             Ok(judged) => {
                 first.fetch_min(index, Relaxed);
-                failures.lock().unwrap_or_else(PoisonError::into_inner).push((index, judged));
+                failures
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .push((index, judged));
             }
             Err(_) => {}
         }
@@ -155,7 +179,13 @@ fn first_failure(
         .min_by_key(|(index, _)| *index)
     {
         Some((_, judged)) if judged.verdict == Verdict::Je => Err(Error::judge(judged.message)),
-        Some((index, judged)) => Ok((index + 1, Some(Failure { test: tests[index].clone(), judged }))),
+        Some((index, judged)) => Ok((
+            index + 1,
+            Some(Failure {
+                test: tests[index].clone(),
+                judged,
+            }),
+        )),
         None => Ok((passed.into_inner(), None)),
     }
 }
@@ -168,7 +198,8 @@ fn refine(
 ) -> Result<Counterexample> {
     let found_bytes = failure.test.input.size().doing("read the input")?;
     // After Ctrl-C nothing more can be run, and the best so far stands.
-    let steady = |failure: &Failure| repeats(judge, contestant, &contestant.limits, failure).unwrap_or(true);
+    let steady =
+        |failure: &Failure| repeats(judge, contestant, &contestant.limits, failure).unwrap_or(true);
     let (Failure { test, judged }, minimal, flaky) = if steady(&failure) {
         let (smallest, finished) = shrink(judge, contestant, failure, patience)?;
         let flaky = smallest.judged.verdict != Verdict::Tle && !steady(&smallest);
@@ -182,12 +213,20 @@ fn refine(
             .doing("read the output")
     };
     let bytes = test.input.slice(0, u64::MAX).doing("read the input")?;
-    let output =
-        judged.run.as_ref().map(|run| text(&run.stdout, OUTPUT_KEPT)).transpose()?.unwrap_or_default();
+    let output = judged
+        .run
+        .as_ref()
+        .map(|run| text(&run.stdout, OUTPUT_KEPT))
+        .transpose()?
+        .unwrap_or_default();
     let verdict = judged.verdict;
     let record = judged.record(&test);
     // It was shrunk under a doubled limit, which the message would quote.
-    let message = if verdict == Verdict::Tle { verdict.meaning().into() } else { record.message };
+    let message = if verdict == Verdict::Tle {
+        verdict.meaning().into()
+    } else {
+        record.message
+    };
     Ok(Counterexample {
         input: String::from_utf8_lossy(&bytes).into_owned(),
         expected: text(&test.answer, u64::MAX)?,

@@ -31,12 +31,18 @@ pub fn drift(jury: &Jury, fresh: &Made, folder: &Path) -> Result<Vec<String>> {
         return Ok(faults);
     }
     if stored.generator > fresh.manifest.generator {
-        faults.push(format!("it was made by generator {}, which needs a newer hideseek", stored.generator));
+        faults.push(format!(
+            "it was made by generator {}, which needs a newer hideseek",
+            stored.generator
+        ));
     }
     let files = fresh.manifest.tests.iter().flat_map(|entry| entry.files());
     faults.extend(files.filter_map(|(name, hash)| manifest::open(folder, &name, hash).err()));
     let planned: HashSet<&String> = fresh.tests.iter().map(|test| &test.name).collect();
-    let dropped = stored.tests.iter().filter(|entry| !planned.contains(&entry.name));
+    let dropped = stored
+        .tests
+        .iter()
+        .filter(|entry| !planned.contains(&entry.name));
     faults.extend(dropped.map(|entry| format!("{} is no longer a test", entry.name)));
     if faults.is_empty()
         && text::read(&folder.join(manifest::FILE), ByteSize::mib(256))? != fresh.manifest.text()
@@ -64,5 +70,8 @@ fn older(jury: &Jury, stored: Manifest, folder: &Path) -> Result<Vec<String>> {
             .complaint()
             .map(|message| format!("{}.ans is not the reference's answer: {message}", test.name)))
     };
-    made.tests.par_iter().filter_map(|test| fault(test).transpose()).collect()
+    made.tests
+        .par_iter()
+        .filter_map(|test| fault(test).transpose())
+        .collect()
 }

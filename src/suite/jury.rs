@@ -31,7 +31,15 @@ impl<'a> Jury<'a> {
     pub fn new(host: &'a Host, problem: &'a Problem) -> Self {
         let (checker, interactor, validators, reference) = Default::default();
         let languages = host.languages.clone().using(&problem.uses);
-        Self { host, problem, languages, checker, interactor, validators, reference }
+        Self {
+            host,
+            problem,
+            languages,
+            checker,
+            interactor,
+            validators,
+            reference,
+        }
     }
 
     pub fn languages(&self) -> Result<&Languages> {
@@ -63,15 +71,30 @@ impl<'a> Jury<'a> {
     /// A solution, with what the package adds to it. Its constants go only into its example submissions,
     /// since in a contestant's code `{{n}}` means what the language says.
     pub fn solution(&self, path: &Path, reading: Reading) -> Result<Source> {
-        let Problem { id, folder, include, constants, .. } = self.problem;
-        let home = std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
+        let Problem {
+            id,
+            folder,
+            include,
+            constants,
+            ..
+        } = self.problem;
+        let home = std::path::absolute(path)
+            .ok()
+            .and_then(|path| path.parent()?.canonicalize().ok());
         let examples = folder.join("submissions").canonicalize().ok();
-        let own = home.zip(examples).is_some_and(|(home, examples)| home.starts_with(examples));
+        let own = home
+            .zip(examples)
+            .is_some_and(|(home, examples)| home.starts_with(examples));
         // An example submission has the language that its package gives it, however it is named.
         let labelled_language = || {
             let real = path.canonicalize().ok().filter(|_| own)?;
             let is_it = |it: &&Labelled| it.path.canonicalize().is_ok_and(|other| other == real);
-            self.problem.submissions.iter().find(is_it)?.language.as_deref()
+            self.problem
+                .submissions
+                .iter()
+                .find(is_it)?
+                .language
+                .as_deref()
         };
         let include = include.as_deref().map(|include| (include, constants));
         let reading = Reading {
@@ -90,8 +113,17 @@ impl<'a> Jury<'a> {
         self.build(kind, path, protocol, self.source(path, None))
     }
 
-    fn build(&self, kind: &str, path: &Path, protocol: Protocol, source: Result<Source>) -> Result<Tool> {
-        let role = format!("the {kind} {}", path.file_name().unwrap_or_default().to_string_lossy());
+    fn build(
+        &self,
+        kind: &str,
+        path: &Path,
+        protocol: Protocol,
+        source: Result<Source>,
+    ) -> Result<Tool> {
+        let role = format!(
+            "the {kind} {}",
+            path.file_name().unwrap_or_default().to_string_lossy()
+        );
         let usual = self.problem.limits;
         let memory = ByteSize(usual.memory.0 * 2).max(ByteSize::mib(2048));
         let limits = Limits::new(
@@ -124,32 +156,54 @@ impl<'a> Jury<'a> {
 
     fn validators(&self) -> Result<&Vec<Tool>> {
         built(&self.validators, || {
-            self.problem.validators.iter().map(|file| self.file_tool("validator", file)).collect()
+            self.problem
+                .validators
+                .iter()
+                .map(|file| self.file_tool("validator", file))
+                .collect()
         })
     }
 
     fn file_tool(&self, kind: &str, file: &ProgramFile) -> Result<Tool> {
-        self.build(kind, &file.path, file.protocol, self.source(&file.path, file.language.as_deref()))
+        self.build(
+            kind,
+            &file.path,
+            file.protocol,
+            self.source(&file.path, file.language.as_deref()),
+        )
     }
 
     pub fn checker(&self) -> Result<&Checker> {
-        built(&self.checker, || self.problem.checker.try_map(|file| self.file_tool("checker", file)))
+        built(&self.checker, || {
+            self.problem
+                .checker
+                .try_map(|file| self.file_tool("checker", file))
+        })
     }
 
     pub fn interactor(&self) -> Result<Option<&Tool>> {
-        let build =
-            || self.problem.interactor.as_ref().map(|file| self.file_tool("interactor", file)).transpose();
+        let build = || {
+            self.problem
+                .interactor
+                .as_ref()
+                .map(|file| self.file_tool("interactor", file))
+                .transpose()
+        };
         built(&self.interactor, build).map(Option::as_ref)
     }
 
     /// Whether an interaction leaves a record that a checker then judges, as testlib has it.
     pub fn checks_record(&self) -> bool {
-        self.problem.interactor.as_ref().is_some_and(|it| it.protocol == Protocol::Testlib)
+        self.problem
+            .interactor
+            .as_ref()
+            .is_some_and(|it| it.protocol == Protocol::Testlib)
             && (self.problem.checker.is_custom() || self.problem.checker_stated)
     }
 
     pub fn check(&self, case: &Case, output: &Blob) -> Result<Decision> {
-        self.checker()?.check(self.host, case, output, self.encoding())
+        self.checker()?
+            .check(self.host, case, output, self.encoding())
     }
 
     /// Judges what an interactor recorded.
@@ -182,15 +236,22 @@ impl<'a> Jury<'a> {
 
     /// As [`complaint`](Self::complaint), for an input that is known to fit the layout.
     pub fn validators_complaint(&self, input: &Blob) -> Result<Option<String>> {
-        self.test_complaint(&Test { input: input.clone(), ..Test::default() })
+        self.test_complaint(&Test {
+            input: input.clone(),
+            ..Test::default()
+        })
     }
 
     /// What the validators say of a test, given its flags, arguments and files.
     pub fn test_complaint(&self, test: &Test) -> Result<Option<String>> {
         for (index, validator) in self.validators()?.iter().enumerate() {
-            let flags = test.validator_flags.get(index).map_or(&[][..], Vec::as_slice);
+            let flags = test
+                .validator_flags
+                .get(index)
+                .map_or(&[][..], Vec::as_slice);
             let arguments = [flags, &test.arguments].concat();
-            let complaint = validator.validate(self.host, &test.input, &arguments, test.files.as_deref())?;
+            let complaint =
+                validator.validate(self.host, &test.input, &arguments, test.files.as_deref())?;
             if complaint.is_some() {
                 return Ok(complaint);
             }
@@ -202,14 +263,28 @@ impl<'a> Jury<'a> {
     pub fn reference(&self) -> Result<&Tool> {
         built(&self.reference, || {
             let build = |path: &Path, language, entry| {
-                let reading = Reading { language, entry, trusted: true, ..Reading::default() };
-                self.build("reference", path, Protocol::default(), self.solution(path, reading))
+                let reading = Reading {
+                    language,
+                    entry,
+                    trusted: true,
+                    ..Reading::default()
+                };
+                self.build(
+                    "reference",
+                    path,
+                    Protocol::default(),
+                    self.solution(path, reading),
+                )
             };
-            let accepted = self.problem.submissions.iter().filter(|submission| submission.is_right());
+            let accepted = self
+                .problem
+                .submissions
+                .iter()
+                .filter(|submission| submission.is_right());
             let stand_in = || {
-                accepted
-                    .clone()
-                    .find_map(|it| build(&it.path, it.language.as_deref(), it.entry.as_deref()).ok())
+                accepted.clone().find_map(|it| {
+                    build(&it.path, it.language.as_deref(), it.entry.as_deref()).ok()
+                })
             };
             match (&self.problem.reference, &self.problem.tests) {
                 (Some(Reference::Program(path)), _) => build(path, None, None),
@@ -234,9 +309,11 @@ impl<'a> Jury<'a> {
             };
         }
         match &self.problem.reference {
-            Some(Reference::Builtin(builtin)) => (builtin.solve)(&input.bytes().doing("read the input")?)
-                .map(Blob::from)
-                .doing("get the built-in reference's answer"),
+            Some(Reference::Builtin(builtin)) => {
+                (builtin.solve)(&input.bytes().doing("read the input")?)
+                    .map(Blob::from)
+                    .doing("get the built-in reference's answer")
+            }
             _ => self.reference()?.produce(self.host, &[], input),
         }
     }
@@ -255,7 +332,10 @@ impl<'a> Jury<'a> {
             &reference.limits,
         )?;
         if let Some(message) = talk.decision?.complaint() {
-            return Err(Error::judge(format!("the interactor rejects {}: {message}", reference.role)));
+            return Err(Error::judge(format!(
+                "the interactor rejects {}: {message}",
+                reference.role
+            )));
         }
         reference.succeeded(&talk.run).map(|()| talk.record)
     }

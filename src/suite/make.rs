@@ -31,14 +31,23 @@ enum Recipe<'a> {
 
 /// A random stream that depends on nothing but the seed and a name.
 pub fn stream(seed: u64, name: &str) -> Rng {
-    Rng::from_seed(*Hasher::default().add(seed.to_le_bytes()).add(name).finish().as_bytes())
+    Rng::from_seed(
+        *Hasher::default()
+            .add(seed.to_le_bytes())
+            .add(name)
+            .finish()
+            .as_bytes(),
+    )
 }
 
 /// The hash of everything that the data depends on, but for the generator's version.
 pub fn made_from(jury: &Jury, plan: &Plan) -> Result<String> {
     let problem = jury.problem;
     let mut hasher = Hasher::default();
-    hasher.add(plan.seed.to_le_bytes()).add(plan.random.to_le_bytes()).add(plan.wording.join("\0"));
+    hasher
+        .add(plan.seed.to_le_bytes())
+        .add(plan.random.to_le_bytes())
+        .add(plan.wording.join("\0"));
     for case in &plan.pinned {
         hasher
             .add(&case.name)
@@ -46,10 +55,17 @@ pub fn made_from(jury: &Jury, plan: &Plan) -> Result<String> {
             .add([case.output.is_some().into()])
             .add(case.output.as_deref().unwrap_or_default());
     }
-    let mut programs: Vec<_> =
-        problem.validators.iter().chain(&problem.interactor).map(|file| &file.path).collect();
+    let mut programs: Vec<_> = problem
+        .validators
+        .iter()
+        .chain(&problem.interactor)
+        .map(|file| &file.path)
+        .collect();
     for generator in &plan.generators {
-        hasher.add(&generator.name).add(generator.arguments.join("\0")).add(generator.count.to_le_bytes());
+        hasher
+            .add(&generator.name)
+            .add(generator.arguments.join("\0"))
+            .add(generator.count.to_le_bytes());
         programs.push(&generator.program);
     }
     match &problem.reference {
@@ -60,14 +76,19 @@ pub fn made_from(jury: &Jury, plan: &Plan) -> Result<String> {
     for path in programs {
         hasher.add(jury.source(path, None)?.text_hash().as_bytes());
     }
-    Ok(hasher.add([jury.checks_record().into()]).finish().to_string())
+    Ok(hasher
+        .add([jury.checks_record().into()])
+        .finish()
+        .to_string())
 }
 
 /// Each `output` in the spec that the reference does not agree with.
 pub fn disagreements(jury: &Jury, plan: &Plan) -> Result<Vec<String>> {
     let comparable = jury.problem.reference.is_some() && jury.problem.interactor.is_none();
     let found = in_order(plan.pinned.par_iter().map(|case| {
-        let Some(given) = case.output.as_deref().filter(|_| comparable) else { return Ok(None) };
+        let Some(given) = case.output.as_deref().filter(|_| comparable) else {
+            return Ok(None);
+        };
         let input = Blob::from(&case.input[..]);
         let compare = || {
             let answer = jury.answer(&input)?;
@@ -91,35 +112,63 @@ pub fn disagreements(jury: &Jury, plan: &Plan) -> Result<Vec<String>> {
 pub fn make(jury: &Jury, plan: &Plan) -> Result<Made> {
     let made = make_unchecked(jury, plan)?;
     let faults = disagreements(jury, plan)?;
-    if faults.is_empty() { Ok(made) } else { Err(Error::rejected(faults.join("\n"))) }
+    if faults.is_empty() {
+        Ok(made)
+    } else {
+        Err(Error::rejected(faults.join("\n")))
+    }
 }
 
 pub fn make_unchecked(jury: &Jury, plan: &Plan) -> Result<Made> {
     let problem = jury.problem;
     let answerable = problem.reference.is_some() || problem.interactor.is_some();
-    let build = |generator: &Generator| jury.tool("generator", &generator.program, Protocol::default());
-    let listed = if answerable { &plan.generators[..] } else { &[] };
-    let (generators, ()) = rayon::join(|| in_order(listed.par_iter().map(build)), || jury.build_all());
+    let build =
+        |generator: &Generator| jury.tool("generator", &generator.program, Protocol::default());
+    let listed = if answerable {
+        &plan.generators[..]
+    } else {
+        &[]
+    };
+    let (generators, ()) = rayon::join(
+        || in_order(listed.par_iter().map(build)),
+        || jury.build_all(),
+    );
     let generators: Vec<Tool> = generators?;
     let mut recipes = recipes(problem.format.as_ref(), plan, &generators);
-    recipes
-        .retain(|(_, recipe)| answerable || matches!(recipe, Recipe::Pinned(Pinned { output: Some(_), .. })));
+    recipes.retain(|(_, recipe)| {
+        answerable
+            || matches!(
+                recipe,
+                Recipe::Pinned(Pinned {
+                    output: Some(_),
+                    ..
+                })
+            )
+    });
 
-    jury.host.events.stage(format!("{}: making tests", problem.id), 2 * recipes.len());
+    jury.host
+        .events
+        .stage(format!("{}: making tests", problem.id), 2 * recipes.len());
     let inputs = in_order(recipes.par_iter().map(|(name, recipe)| {
         let input = input(jury, plan.seed, name, recipe).map_err(|error| error.within(name))?;
         jury.host.events.step();
-        input.map(|input| kept(input).doing("keep a test")).transpose()
+        input
+            .map(|input| kept(input).doing("keep a test"))
+            .transpose()
     }))?;
     let mut seen = HashSet::new();
     let mut unique = Vec::new();
-    for ((name, recipe), (input, hash)) in
-        recipes.iter().zip(inputs).filter_map(|(recipe, input)| Some((recipe, input?)))
+    for ((name, recipe), (input, hash)) in recipes
+        .iter()
+        .zip(inputs)
+        .filter_map(|(recipe, input)| Some((recipe, input?)))
     {
         if seen.insert(hash) {
             unique.push((name, recipe, input, hash));
         } else if matches!(recipe, Recipe::Pinned(_)) {
-            jury.host.events.warn(format!("{name} repeats an earlier input, so it is left out"));
+            jury.host.events.warn(format!(
+                "{name} repeats an earlier input, so it is left out"
+            ));
         }
     }
     if unique.is_empty() {
@@ -129,7 +178,8 @@ pub fn make_unchecked(jury: &Jury, plan: &Plan) -> Result<Made> {
         )));
     }
     let finished = in_order(unique.into_par_iter().map(|(name, recipe, input, hash)| {
-        let finished = finish(jury, plan, name, recipe, input, hash).map_err(|error| error.within(name));
+        let finished =
+            finish(jury, plan, name, recipe, input, hash).map_err(|error| error.within(name));
         jury.host.events.step();
         finished
     }))?;
@@ -146,39 +196,59 @@ pub fn make_unchecked(jury: &Jury, plan: &Plan) -> Result<Made> {
 /// The results in order, or the first error in order. Work after an error is not started.
 fn in_order<T: Send>(work: impl IndexedParallelIterator<Item = Result<T>>) -> Result<Vec<T>> {
     let done = std::sync::Mutex::new(Vec::new());
-    let keep =
-        |index, value| done.lock().unwrap_or_else(std::sync::PoisonError::into_inner).push((index, value));
+    let keep = |index, value| {
+        done.lock()
+            .unwrap_or_else(std::sync::PoisonError::into_inner)
+            .push((index, value))
+    };
     let failure = work
         .enumerate()
         .with_max_len(1)
         .find_map_first(|(index, result)| result.map(|value| keep(index, value)).err());
-    let mut done = done.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
+    let mut done = done
+        .into_inner()
+        .unwrap_or_else(std::sync::PoisonError::into_inner);
     done.sort_by_key(|(index, _)| *index);
-    failure.map_or_else(|| Ok(done.into_iter().map(|(_, value)| value).collect()), Err)
+    failure.map_or_else(
+        || Ok(done.into_iter().map(|(_, value)| value).collect()),
+        Err,
+    )
 }
 
-fn recipes<'a>(format: Option<&'a Format>, plan: &'a Plan, tools: &'a [Tool]) -> Vec<(String, Recipe<'a>)> {
-    let mut recipes: Vec<_> =
-        plan.pinned.iter().map(|case| (case.name.clone(), Recipe::Pinned(case))).collect();
+fn recipes<'a>(
+    format: Option<&'a Format>,
+    plan: &'a Plan,
+    tools: &'a [Tool],
+) -> Vec<(String, Recipe<'a>)> {
+    let mut recipes: Vec<_> = plan
+        .pinned
+        .iter()
+        .map(|case| (case.name.clone(), Recipe::Pinned(case)))
+        .collect();
     let groups = plan
         .groups
         .iter()
         .filter_map(|group| Some((format!("group-{}-", group.name), group.format.as_ref()?)));
     for (prefix, format) in groups.chain(format.map(|format| (String::new(), format))) {
-        recipes.extend(
-            format
-                .shapes()
-                .into_iter()
-                .map(|shape| (format!("{prefix}edge-{}", shape.name()), Recipe::Edge(format, shape))),
-        );
-        recipes.extend(
-            (0..plan.random)
-                .map(|index| (format!("{prefix}random-{}", index + 1), Recipe::Random(format, index))),
-        );
+        recipes.extend(format.shapes().into_iter().map(|shape| {
+            (
+                format!("{prefix}edge-{}", shape.name()),
+                Recipe::Edge(format, shape),
+            )
+        }));
+        recipes.extend((0..plan.random).map(|index| {
+            (
+                format!("{prefix}random-{}", index + 1),
+                Recipe::Random(format, index),
+            )
+        }));
     }
     for (generator, tool) in plan.generators.iter().zip(tools) {
         recipes.extend((1..=generator.count).map(|index| {
-            (format!("gen-{}-{index}", generator.name), Recipe::Program(generator, tool, index))
+            (
+                format!("gen-{}-{index}", generator.name),
+                Recipe::Program(generator, tool, index),
+            )
         }));
     }
     recipes
@@ -196,20 +266,26 @@ fn input(jury: &Jury, seed: u64, name: &str, recipe: &Recipe) -> Result<Option<B
     }
     let mut rng = stream(seed, name);
     let unmet = |error: FormatError| {
-        Error::usage(error.help.map_or(error.message.clone(), |help| format!("{}; {help}", error.message)))
+        Error::usage(error.help.map_or(error.message.clone(), |help| {
+            format!("{}; {help}", error.message)
+        }))
     };
     match recipe {
         Recipe::Pinned(case) => {
             let input = Blob::from(&case.input[..]);
             let complaint = jury.validators_complaint(&input)?;
             complaint.map_or(Ok(Some(input)), |complaint| {
-                Err(Error::rejected(format!("the input is not valid: {complaint}")))
+                Err(Error::rejected(format!(
+                    "the input is not valid: {complaint}"
+                )))
             })
         }
-        Recipe::Edge(format, shape) => match format.edge(shape, &mut rng).map_err(unmet)?.map(Blob::from) {
-            Some(input) if jury.validators_complaint(&input)?.is_none() => Ok(Some(input)),
-            _ => Ok(None),
-        },
+        Recipe::Edge(format, shape) => {
+            match format.edge(shape, &mut rng).map_err(unmet)?.map(Blob::from) {
+                Some(input) if jury.validators_complaint(&input)?.is_none() => Ok(Some(input)),
+                _ => Ok(None),
+            }
+        }
         Recipe::Random(format, index) => {
             let mut complaint = String::new();
             for draw in 0..DRAWS as u32 {
@@ -240,7 +316,11 @@ pub fn generated_input(
 ) -> Result<Blob> {
     // It fits a signed 32-bit integer, which is what most generators parse it into.
     let seed = (rng.next_u32() >> 1).to_string();
-    let fill = |argument: &String| argument.replace("{seed}", &seed).replace("{index}", &index.to_string());
+    let fill = |argument: &String| {
+        argument
+            .replace("{seed}", &seed)
+            .replace("{index}", &index.to_string())
+    };
     let arguments: Vec<String> = generator.arguments.iter().map(fill).collect();
     let input = tool.produce(jury.host, &arguments, &Blob::default())?;
     match jury.complaint(&input)? {
@@ -262,9 +342,14 @@ fn finish(
     hash: Hash,
 ) -> Result<(Test, Entry)> {
     let (origin, given) = match recipe {
-        Recipe::Pinned(case) => {
-            (if case.sample { Origin::Sample } else { Origin::Case }, case.output.as_deref().map(Blob::from))
-        }
+        Recipe::Pinned(case) => (
+            if case.sample {
+                Origin::Sample
+            } else {
+                Origin::Case
+            },
+            case.output.as_deref().map(Blob::from),
+        ),
         Recipe::Edge(..) => (Origin::Edge, None),
         Recipe::Random(..) => (Origin::Random, None),
         Recipe::Program(..) => (Origin::Generator, None),
@@ -277,16 +362,29 @@ fn finish(
     let mut groups = Vec::new();
     if !plan.groups.is_empty() {
         let bytes = input.bytes().doing("read a test")?;
-        let holding = plan
-            .groups
-            .iter()
-            .filter(|group| group.format.as_ref().is_none_or(|format| format.validate(&bytes).is_ok()));
+        let holding = plan.groups.iter().filter(|group| {
+            group
+                .format
+                .as_ref()
+                .is_none_or(|format| format.validate(&bytes).is_ok())
+        });
         groups.extend(holding.map(|group| group.name.clone()));
     }
-    let entry =
-        Entry { name: name.into(), origin, input: hash.to_string(), answer: answer_hash.to_string(), groups };
+    let entry = Entry {
+        name: name.into(),
+        origin,
+        input: hash.to_string(),
+        answer: answer_hash.to_string(),
+        groups,
+    };
     Ok((
-        Test { name: name.into(), input, answer, sample: origin == Origin::Sample, ..Test::default() },
+        Test {
+            name: name.into(),
+            input,
+            answer,
+            sample: origin == Origin::Sample,
+            ..Test::default()
+        },
         entry,
     ))
 }

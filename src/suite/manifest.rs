@@ -57,14 +57,25 @@ fn file_names(test: &str) -> [String; 2] {
 
 impl Manifest {
     pub fn read(folder: &Path) -> Result<Self, String> {
-        let text = text::read(&folder.join(FILE), ByteSize::mib(256)).map_err(|error| error.message)?;
-        let manifest: Self =
-            toml::from_str(&text).map_err(|error| format!("{FILE} is damaged: {}", error.message()))?;
+        let text =
+            text::read(&folder.join(FILE), ByteSize::mib(256)).map_err(|error| error.message)?;
+        let manifest: Self = toml::from_str(&text)
+            .map_err(|error| format!("{FILE} is damaged: {}", error.message()))?;
         if manifest.format > FORMAT {
-            return Err(format!("{FILE} has format {}, which needs a newer hideseek", manifest.format));
+            return Err(format!(
+                "{FILE} has format {}, which needs a newer hideseek",
+                manifest.format
+            ));
         }
-        match manifest.tests.iter().find(|entry| entry.name.contains(['/', '\0'])) {
-            Some(entry) => Err(format!("{FILE} names the test {:?}, which is not in its folder", entry.name)),
+        match manifest
+            .tests
+            .iter()
+            .find(|entry| entry.name.contains(['/', '\0']))
+        {
+            Some(entry) => Err(format!(
+                "{FILE} names the test {:?}, which is not in its folder",
+                entry.name
+            )),
             None => Ok(manifest),
         }
     }
@@ -78,12 +89,20 @@ impl Manifest {
     /// The name and hash of each file that the folder's manifest lists. One that no longer parses, as after
     /// a merge conflict, still gives the names, with empty hashes.
     pub fn files(folder: &Path) -> Vec<(String, String)> {
-        let tests = Self::read(folder).map(|manifest| manifest.tests).unwrap_or_default();
+        let tests = Self::read(folder)
+            .map(|manifest| manifest.tests)
+            .unwrap_or_default();
         if !tests.is_empty() {
-            return tests.iter().flat_map(Entry::files).map(|(name, hash)| (name, hash.to_owned())).collect();
+            return tests
+                .iter()
+                .flat_map(Entry::files)
+                .map(|(name, hash)| (name, hash.to_owned()))
+                .collect();
         }
         let damaged = std::fs::read_to_string(folder.join(FILE)).unwrap_or_default();
-        let named = damaged.lines().filter_map(|line| line.strip_prefix("name = \"")?.strip_suffix('"'));
+        let named = damaged
+            .lines()
+            .filter_map(|line| line.strip_prefix("name = \"")?.strip_suffix('"'));
         named
             .filter(|name| !name.contains('/'))
             .flat_map(file_names)
@@ -100,10 +119,19 @@ impl Manifest {
         let load = |entry: &Entry| {
             let [input, answer] = entry.files().map(|(name, hash)| open(folder, &name, hash));
             let sample = entry.origin == Origin::Sample;
-            Ok(Test { name: entry.name.clone(), input: input?, answer: answer?, sample, ..Test::default() })
+            Ok(Test {
+                name: entry.name.clone(),
+                input: input?,
+                answer: answer?,
+                sample,
+                ..Test::default()
+            })
         };
         let tests: Vec<Result<Test, String>> = self.tests.par_iter().map(load).collect();
-        Ok(Made { tests: tests.into_iter().collect::<Result<_, _>>()?, manifest: self })
+        Ok(Made {
+            tests: tests.into_iter().collect::<Result<_, _>>()?,
+            manifest: self,
+        })
     }
 }
 
@@ -117,8 +145,10 @@ pub fn open(folder: &Path, name: &str, hash: &str) -> Result<Blob, String> {
     if blob.hash().map_err(unreadable)?.to_hex().as_str() == hash {
         return Ok(blob);
     }
-    let converted =
-        blake3::hash(text::decode(&blob.bytes().map_err(unreadable)?).as_bytes()).to_hex().as_str() == hash;
+    let converted = blake3::hash(text::decode(&blob.bytes().map_err(unreadable)?).as_bytes())
+        .to_hex()
+        .as_str()
+        == hash;
     Err(if converted {
         format!(
             "{name} has gained CRLF line ends or a BOM (for Git, mark the folder `-text` in .gitattributes)"

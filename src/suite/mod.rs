@@ -33,9 +33,14 @@ impl Suite {
     pub fn open(jury: &Jury) -> Result<Self> {
         let plan = match &jury.problem.tests {
             Tests::Given { tests, scoring } => {
-                let tidy =
-                    |test: &Test| test.tidied(jury.encoding()).doing(&format!("read the test {}", test.name));
-                return Self::new(tests.par_iter().map(tidy).collect::<Result<_>>()?, scoring.clone());
+                let tidy = |test: &Test| {
+                    test.tidied(jury.encoding())
+                        .doing(&format!("read the test {}", test.name))
+                };
+                return Self::new(
+                    tests.par_iter().map(tidy).collect::<Result<_>>()?,
+                    scoring.clone(),
+                );
             }
             Tests::Planned(plan) => plan,
         };
@@ -57,7 +62,9 @@ impl Suite {
             }
         }
         let mut key = Hasher::default();
-        key.add("tests").add(&made_from).add(crate::input::GENERATOR_VERSION.to_le_bytes());
+        key.add("tests")
+            .add(&made_from)
+            .add(crate::input::GENERATOR_VERSION.to_le_bytes());
         if let Some(Reference::Builtin(builtin)) = &jury.problem.reference {
             key.add(builtin.source);
         }
@@ -68,22 +75,31 @@ impl Suite {
         }
         let entry = jury.host.cache.get_or_put(key.finish(), |folder| {
             // A jury at odds with itself must not look like a rejected submission.
-            let ours =
-                |error: Error| if error.exit == Exit::Rejected { Error::judge(error.message) } else { error };
+            let ours = |error: Error| {
+                if error.exit == Exit::Rejected {
+                    Error::judge(error.message)
+                } else {
+                    error
+                }
+            };
             store(&make(jury, plan).map_err(ours)?, folder).map(drop)
         })?;
         let made = Manifest::read(&entry.path)
             .and_then(|manifest| manifest.load(&entry.path))
             .doing("read the cached tests")?;
-        Ok(Self { _cached: Some(entry), ..Self::of(plan, made)? })
+        Ok(Self {
+            _cached: Some(entry),
+            ..Self::of(plan, made)?
+        })
     }
 
     pub fn of(plan: &Plan, made: Made) -> Result<Self> {
         let entries = &made.manifest.tests;
         let mut subtasks = Vec::new();
         for group in &plan.groups {
-            let tests: Vec<usize> =
-                (0..entries.len()).filter(|&test| entries[test].groups.contains(&group.name)).collect();
+            let tests: Vec<usize> = (0..entries.len())
+                .filter(|&test| entries[test].groups.contains(&group.name))
+                .collect();
             if tests.is_empty() {
                 return Err(Error::usage(format!(
                     "no test belongs to the group `{}`; pin one, or loosen its constraints",
@@ -94,7 +110,11 @@ impl Suite {
         }
         Self::new(
             made.tests,
-            if subtasks.is_empty() { Scoring::PassFail } else { Scoring::Subtasks(subtasks) },
+            if subtasks.is_empty() {
+                Scoring::PassFail
+            } else {
+                Scoring::Subtasks(subtasks)
+            },
         )
     }
 
@@ -106,22 +126,41 @@ impl Suite {
         for test in &tests {
             hasher.add(&test.name);
             for blob in [&test.input, &test.answer] {
-                hasher.add(blob.hash().doing(&format!("read the test {}", test.name))?.as_bytes());
+                hasher.add(
+                    blob.hash()
+                        .doing(&format!("read the test {}", test.name))?
+                        .as_bytes(),
+                );
             }
         }
-        Ok(Self { tests, scoring, hash: hasher.finish().to_string(), _cached: None })
+        Ok(Self {
+            tests,
+            scoring,
+            hash: hasher.finish().to_string(),
+            _cached: None,
+        })
     }
 
     /// Keeps one test, for a replay.
     pub fn only(self, name: &str) -> Result<Self> {
-        let is_it = |test: &&Test| test.name == name || test.name.strip_prefix("case-") == Some(name);
-        let Some(test) =
-            self.tests.iter().find(|test| test.name == name).or_else(|| self.tests.iter().find(is_it))
+        let is_it =
+            |test: &&Test| test.name == name || test.name.strip_prefix("case-") == Some(name);
+        let Some(test) = self
+            .tests
+            .iter()
+            .find(|test| test.name == name)
+            .or_else(|| self.tests.iter().find(is_it))
         else {
             let near = crate::text::nearest(name, self.tests.iter().map(|test| test.name.as_str()));
-            let cure = near.map_or("`--verbose` lists them".into(), |near| format!("did you mean `{near}`?"));
+            let cure = near.map_or("`--verbose` lists them".into(), |near| {
+                format!("did you mean `{near}`?")
+            });
             return Err(Error::usage(format!("there is no test `{name}`; {cure}")));
         };
-        Ok(Self { tests: vec![test.clone()], scoring: Scoring::PassFail, ..self })
+        Ok(Self {
+            tests: vec![test.clone()],
+            scoring: Scoring::PassFail,
+            ..self
+        })
     }
 }

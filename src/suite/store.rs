@@ -43,8 +43,10 @@ pub fn store(made: &Made, folder: &Path) -> Result<Changes> {
     // Pairs of a name and a hash that `gen` gave it.
     let mut owned = Manifest::files(folder);
     let journal = fs::read_to_string(folder.join(JOURNAL)).unwrap_or_default();
-    let noted =
-        journal.lines().filter_map(|line| line.split_once(' ')).filter(|(_, name)| !name.contains('/'));
+    let noted = journal
+        .lines()
+        .filter_map(|line| line.split_once(' '))
+        .filter(|(_, name)| !name.contains('/'));
     owned.extend(noted.map(|(hash, name)| (name.to_owned(), hash.to_owned())));
     let owned_names: HashSet<&String> = owned.iter().map(|(name, _)| name).collect();
 
@@ -61,19 +63,28 @@ pub fn store(made: &Made, folder: &Path) -> Result<Changes> {
         }
     }
 
-    let mut changes = Changes { written: due.len(), ..Changes::default() };
+    let mut changes = Changes {
+        written: due.len(),
+        ..Changes::default()
+    };
     if !due.is_empty() {
-        let lines: String = due.iter().map(|(name, hash, _)| format!("{hash} {name}\n")).collect();
+        let lines: String = due
+            .iter()
+            .map(|(name, hash, _)| format!("{hash} {name}\n"))
+            .collect();
         write(folder, JOURNAL, &(journal + &lines).into_bytes().into())?;
     }
-    due.iter().try_for_each(|(name, _, blob)| write(folder, name, blob))?;
+    due.iter()
+        .try_for_each(|(name, _, blob)| write(folder, name, blob))?;
     let dropped = || owned.iter().filter(|(name, _)| !planned.contains(name));
     for (name, _) in dropped().filter(|(name, hash)| manifest::open(folder, name, hash).is_ok()) {
         fs::remove_file(folder.join(name)).writing(&folder.join(name))?;
         changes.removed += 1;
     }
-    changes.spared =
-        dropped().map(|(name, _)| name.clone()).filter(|name| folder.join(name).exists()).collect();
+    changes.spared = dropped()
+        .map(|(name, _)| name.clone())
+        .filter(|name| folder.join(name).exists())
+        .collect();
     let text = made.manifest.text().into_bytes();
     if fs::read(folder.join(manifest::FILE)).ok().as_ref() != Some(&text) {
         write(folder, manifest::FILE, &text.into())?;
@@ -91,12 +102,27 @@ fn write(folder: &Path, name: &str, contents: &Blob) -> Result<()> {
     let written = fs::File::create_new(&partial)
         .and_then(|mut file| contents.write_to(&mut file))
         .and_then(|()| fs::rename(&partial, &path));
-    written.inspect_err(|_| drop(fs::remove_file(&partial))).writing(&path)
+    written
+        .inspect_err(|_| drop(fs::remove_file(&partial)))
+        .writing(&path)
 }
 
 /// A data folder as the user would write it from here.
 pub fn shown_folder(folder: &Path) -> String {
-    let relative =
-        || Some(folder.canonicalize().ok()?.strip_prefix(std::env::current_dir().ok()?).ok()?.to_owned());
-    relative().filter(|path| !path.as_os_str().is_empty()).as_deref().unwrap_or(folder).display().to_string()
+    let relative = || {
+        Some(
+            folder
+                .canonicalize()
+                .ok()?
+                .strip_prefix(std::env::current_dir().ok()?)
+                .ok()?
+                .to_owned(),
+        )
+    };
+    relative()
+        .filter(|path| !path.as_os_str().is_empty())
+        .as_deref()
+        .unwrap_or(folder)
+        .display()
+        .to_string()
 }

@@ -12,17 +12,30 @@ use crate::problem::{Plan, Scoring, Test};
 use crate::suite::{Jury, Suite, disagreements};
 use crate::text;
 
-fn faults<T: Sync>(items: &[T], fault: impl Fn(&T) -> Result<Option<String>> + Sync) -> Result<Vec<String>> {
-    items.par_iter().filter_map(|item| fault(item).transpose()).collect()
+fn faults<T: Sync>(
+    items: &[T],
+    fault: impl Fn(&T) -> Result<Option<String>> + Sync,
+) -> Result<Vec<String>> {
+    items
+        .par_iter()
+        .filter_map(|item| fault(item).transpose())
+        .collect()
 }
 
 /// Every output in the spec agrees with the reference.
 pub fn samples(jury: &Jury, plan: &Plan) -> Check {
-    let given = plan.pinned.iter().filter(|case| case.output.is_some()).count();
+    let given = plan
+        .pinned
+        .iter()
+        .filter(|case| case.output.is_some())
+        .count();
     if given == 0 || jury.problem.interactor.is_some() || jury.problem.reference.is_none() {
         return Check::new("samples", Status::Passed, "nothing to compare");
     }
-    let summary = format!("the reference agrees with {}", text::count(given, "given output"));
+    let summary = format!(
+        "the reference agrees with {}",
+        text::count(given, "given output")
+    );
     Check::of_faults("samples", summary, disagreements(jury, plan))
 }
 
@@ -30,10 +43,16 @@ pub fn samples(jury: &Jury, plan: &Plan) -> Check {
 pub fn given_data(jury: &Jury, suite: &Suite) -> Check {
     let tests = text::count(suite.tests.len(), "test");
     if jury.problem.validators.is_empty() {
-        return Check::new("data", Status::Passed, format!("{tests}; no validator to run"));
+        return Check::new(
+            "data",
+            Status::Passed,
+            format!("{tests}; no validator to run"),
+        );
     }
     let found = faults(&suite.tests, |test| {
-        Ok(jury.test_complaint(test)?.map(|complaint| format!("{}: {complaint}", test.name)))
+        Ok(jury
+            .test_complaint(test)?
+            .map(|complaint| format!("{}: {complaint}", test.name)))
     });
     match found {
         Err(error) if error.missing_toolchain => Check::new("data", Status::Skipped, error.message),
@@ -48,15 +67,22 @@ pub fn checker(jury: &Jury, suite: &Suite) -> Check {
     }
     let found = || {
         // An imported answer need not be a valid output, except in a sample.
-        let outputs: Vec<&Test> =
-            suite.tests.iter().filter(|test| test.sample || jury.problem.reference.is_some()).collect();
+        let outputs: Vec<&Test> = suite
+            .tests
+            .iter()
+            .filter(|test| test.sample || jury.problem.reference.is_some())
+            .collect();
         let rejected = faults(&outputs, |test| {
             Ok((!accepts(jury, test, &test.answer, "its answer")?)
                 .then(|| format!("{}: it rejects the reference's output", test.name)))
         })?;
         Ok([rejected, accepted_junk(jury, suite, 8)?].concat())
     };
-    Check::of_faults("checker", "accepts the answers, rejects empty and garbled output".into(), found())
+    Check::of_faults(
+        "checker",
+        "accepts the answers, rejects empty and garbled output".into(),
+        found(),
+    )
 }
 
 /// Warns if a checker program accepts junk or crashes on it, since its verdicts then mean little.
@@ -69,9 +95,9 @@ pub fn warn_of_a_lax_checker(jury: &Jury, suite: &Suite) {
         Err(error) => (!error.is_interrupt()).then_some(error.message),
     };
     if let Some(fault) = fault {
-        jury.host
-            .events
-            .warn(format!("the checker fails a sanity test, so its verdicts may be wrong: {fault}"));
+        jury.host.events.warn(format!(
+            "the checker fails a sanity test, so its verdicts may be wrong: {fault}"
+        ));
     }
 }
 
@@ -82,10 +108,17 @@ fn accepted_junk(jury: &Jury, suite: &Suite, tests: usize) -> Result<Vec<String>
         ("garbled text", b"?#! x9-z ]]\n~~ 0x\n"),
         ("binary junk", b"\xff\xfe\x00\x01 \x80\n"),
     ];
-    let says_something =
-        |test: &&Test| test.answer.slice(0, 4096).is_ok_and(|head| !head.trim_ascii().is_empty());
+    let says_something = |test: &&Test| {
+        test.answer
+            .slice(0, 4096)
+            .is_ok_and(|head| !head.trim_ascii().is_empty())
+    };
     let telling: Vec<&Test> = suite.tests.iter().filter(says_something).collect();
-    let tried: Vec<&Test> = telling.iter().copied().step_by(telling.len().div_ceil(tests).max(1)).collect();
+    let tried: Vec<&Test> = telling
+        .iter()
+        .copied()
+        .step_by(telling.len().div_ceil(tests).max(1))
+        .collect();
     let mut found = Vec::new();
     for (what, output) in JUNK {
         found.extend(faults(&tried, |test| {
@@ -98,13 +131,20 @@ fn accepted_junk(jury: &Jury, suite: &Suite, tests: usize) -> Result<Vec<String>
 
 fn accepts(jury: &Jury, test: &Test, output: &Blob, what: &str) -> Result<bool> {
     let decision = jury.check(&test.case(), output);
-    Ok(decision.map_err(|error| error.within(format!("{}, given {what}", test.name)))?.is_accepted())
+    Ok(decision
+        .map_err(|error| error.within(format!("{}, given {what}", test.name)))?
+        .is_accepted())
 }
 
 /// A failure on a test that is in no group costs no points.
 pub fn warn_of_ungrouped_tests(jury: &Jury, suite: &Suite) {
-    let Scoring::Subtasks(groups) = &suite.scoring else { return };
-    let grouped: HashSet<usize> = groups.iter().flat_map(|group| group.tests.iter().copied()).collect();
+    let Scoring::Subtasks(groups) = &suite.scoring else {
+        return;
+    };
+    let grouped: HashSet<usize> = groups
+        .iter()
+        .flat_map(|group| group.tests.iter().copied())
+        .collect();
     let tests = suite.tests.iter().enumerate();
     let ungrouped: Vec<&Test> = tests
         .filter(|(index, test)| !test.sample && !grouped.contains(index))

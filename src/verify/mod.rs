@@ -26,11 +26,25 @@ pub struct Options {
 
 impl Check {
     fn new(name: &str, status: Status, message: impl Into<String>) -> Self {
-        Self { name: name.into(), status, message: message.into(), file: None, result: None }
+        Self {
+            name: name.into(),
+            status,
+            message: message.into(),
+            file: None,
+            result: None,
+        }
     }
 
     fn unchecked(name: &str, reason: &str, options: Options) -> Self {
-        Self::new(name, if options.strict { Status::Failed } else { Status::Skipped }, reason)
+        Self::new(
+            name,
+            if options.strict {
+                Status::Failed
+            } else {
+                Status::Skipped
+            },
+            reason,
+        )
     }
 
     fn of_error(name: &str, error: Error) -> Self {
@@ -52,7 +66,11 @@ impl Check {
             Ok(faults) if faults.len() > SHOWN => Self::new(
                 name,
                 Status::Failed,
-                format!("{}\n... and {} more", faults[..SHOWN].join("\n"), faults.len() - SHOWN),
+                format!(
+                    "{}\n... and {} more",
+                    faults[..SHOWN].join("\n"),
+                    faults.len() - SHOWN
+                ),
             ),
             Ok(faults) => Self::new(name, Status::Failed, faults.join("\n")),
         }
@@ -69,15 +87,24 @@ pub struct Verifier<'a> {
 impl Verifier<'_> {
     fn owns_next(&mut self) -> bool {
         self.dealt += 1;
-        self.options.shard.is_none_or(|shard| shard.owns(self.dealt - 1))
+        self.options
+            .shard
+            .is_none_or(|shard| shard.owns(self.dealt - 1))
     }
 
     fn shared(&mut self, name: &str, check: impl FnOnce() -> Check) -> Check {
-        if self.owns_next() { check() } else { Check::new(name, Status::Skipped, ELSEWHERE) }
+        if self.owns_next() {
+            check()
+        } else {
+            Check::new(name, Status::Skipped, ELSEWHERE)
+        }
     }
 
     pub fn verify(&mut self, id: String, problem: Result<Problem>) -> ProblemChecks {
-        let mut report = ProblemChecks { problem: id, ..ProblemChecks::default() };
+        let mut report = ProblemChecks {
+            problem: id,
+            ..ProblemChecks::default()
+        };
         match problem {
             Err(error) => report.checks.push(Check::of_error("spec", error)),
             Ok(problem) => {
@@ -86,7 +113,11 @@ impl Verifier<'_> {
                     report.checks.push(Check::of_error("tests", error));
                 }
                 if let Tests::Planned(plan) = &problem.tests {
-                    for check in report.checks.iter_mut().filter(|check| check.file.is_none()) {
+                    for check in report
+                        .checks
+                        .iter_mut()
+                        .filter(|check| check.file.is_none())
+                    {
                         check.file = Some(plan.spec.to_string_lossy().into());
                     }
                 }
@@ -99,7 +130,10 @@ impl Verifier<'_> {
         let (problem, checks) = (jury.problem, &mut report.checks);
         checks.push(Check::new("spec", Status::Passed, ""));
         checks.extend(
-            problem.unchecked.iter().map(|(file, reason)| Check::unchecked(file, reason, self.options)),
+            problem
+                .unchecked
+                .iter()
+                .map(|(file, reason)| Check::unchecked(file, reason, self.options)),
         );
         let suite = match &problem.tests {
             Tests::Given { .. } => {
@@ -113,8 +147,10 @@ impl Verifier<'_> {
                 let tests = text::count(made.tests.len(), "test");
                 checks.push(self.shared("data", || match suite::has_data(&plan.folder) {
                     true => {
-                        let cure =
-                            format!("run `hideseek gen` to renew {}", suite::shown_folder(&plan.folder));
+                        let cure = format!(
+                            "run `hideseek gen` to renew {}",
+                            suite::shown_folder(&plan.folder)
+                        );
                         let faults = suite::drift(jury, &made, &plan.folder);
                         let mut check =
                             Check::of_faults("data", format!("{tests}, valid and current"), faults);
@@ -123,7 +159,11 @@ impl Verifier<'_> {
                         }
                         check
                     }
-                    false => Check::new("data", Status::Passed, format!("{tests}, valid; none are stored")),
+                    false => Check::new(
+                        "data",
+                        Status::Passed,
+                        format!("{tests}, valid; none are stored"),
+                    ),
                 }));
                 Suite::of(plan, made)?
             }

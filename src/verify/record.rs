@@ -69,7 +69,13 @@ impl Verification {
     }
 
     pub fn exit(&self) -> Exit {
-        let least = if self.incomplete { Exit::Interrupted } else { Exit::Success };
-        self.checks().map(|check| check.status.exit()).fold(least, Exit::max)
+        let least = if self.incomplete {
+            Exit::Interrupted
+        } else {
+            Exit::Success
+        };
+        self.checks()
+            .map(|check| check.status.exit())
+            .fold(least, Exit::max)
     }
 }

@@ -36,12 +36,16 @@ fn what_cannot_run_gets_its_cause_and_cure_and_no_verdict() {
     let binary = fs::read(desk.path("seven")).unwrap();
     let mut foreign = binary.clone();
     foreign[18] = 243;
-    desk.write("locked", &binary).write_executable("riscv", foreign).write_executable("cut", &binary[..2000]);
+    desk.write("locked", &binary)
+        .write_executable("riscv", foreign)
+        .write_executable("cut", &binary[..2000]);
     desk.write_executable("a.exe", b"MZ\x90\0\x03\0")
         .write("a.hs", "main = print 7")
         .write_executable("script", "#!/usr/bin/lua\n");
-    desk.write("own.c", "int seven(void) { return 7; }")
-        .write("user.c", "int seven(void); int main(void) { return seven(); }");
+    desk.write("own.c", "int seven(void) { return 7; }").write(
+        "user.c",
+        "int seven(void); int main(void) { return seven(); }",
+    );
     gcc(&desk, "-shared -fPIC -o libown.so own.c");
     gcc(&desk, "-o needy user.c -L. -lown");
     let causes = [
@@ -56,19 +60,31 @@ fn what_cannot_run_gets_its_cause_and_cure_and_no_verdict() {
         ("needy", "libown.so"),
     ];
     for (file, cause) in causes {
-        desk.run(&format!("grade tests {file}")).exits(2).says(cause);
-        desk.run(&format!("grade tests {file} --format json")).exits(2).verdicts("-");
+        desk.run(&format!("grade tests {file}"))
+            .exits(2)
+            .says(cause);
+        desk.run(&format!("grade tests {file} --format json"))
+            .exits(2)
+            .verdicts("-");
     }
-    Outcome::of(desk.command("grade tests seven.c").env("PATH", "/nonexistent"))
-        .exits(2)
-        .says("apt install gcc");
-    desk.write_executable("-seven", binary).run("grade --time 10s -- tests -seven").exits(0);
+    Outcome::of(
+        desk.command("grade tests seven.c")
+            .env("PATH", "/nonexistent"),
+    )
+    .exits(2)
+    .says("apt install gcc");
+    desk.write_executable("-seven", binary)
+        .run("grade --time 10s -- tests -seven")
+        .exits(0);
 }
 
 #[test]
 fn a_toolchain_that_cannot_build_anything_is_not_a_compile_error() {
     let desk = desk();
-    desk.write("broken.toml", "[c]\ncompile = ['{tool}', '--no-such-flag', '{main}']");
+    desk.write(
+        "broken.toml",
+        "[c]\ncompile = ['{tool}', '--no-such-flag', '{main}']",
+    );
     desk.run("grade tests seven.c --languages broken.toml --format json")
         .exits(3)
         .verdicts("JE")
@@ -80,7 +96,10 @@ fn a_runtime_that_cannot_start_is_not_a_runtime_error() {
     if have(&["python3"]) {
         let desk = desk();
         desk.write("seven.py", "print(7)");
-        desk.write("broken.toml", "[python]\nrun = ['{program}', '--no-such-flag', '{dir}/{main}']");
+        desk.write(
+            "broken.toml",
+            "[python]\nrun = ['{program}', '--no-such-flag', '{dir}/{main}']",
+        );
         desk.run("grade tests seven.py --time 10s --languages broken.toml --format json")
             .exits(3)
             .verdicts("JE")
@@ -101,13 +120,18 @@ fn the_compiler_cannot_be_made_to_leak_or_to_run_away() {
         return;
     }
     let desk = desk();
-    let answer = desk.write("tests/0.ans", "secret_answer").path("tests/0.ans");
+    let answer = desk
+        .write("tests/0.ans", "secret_answer")
+        .path("tests/0.ans");
     std::os::unix::fs::symlink(&answer, desk.path("link.h")).unwrap();
     let sources = [
         format!("#include {answer:?}"),
         "#include \"tests/0.ans\"".into(),
         "#include \"link.h\"".into(),
-        format!("__asm__(\".incbin \\\"{}\\\"\"); int main(void) {{}}", answer.display()),
+        format!(
+            "__asm__(\".incbin \\\"{}\\\"\"); int main(void) {{}}",
+            answer.display()
+        ),
         "#include \"/dev/zero\"".into(),
         "char huge[400 << 20] = {1}; int main(int n) { return huge[n]; }".into(),
     ];
@@ -123,22 +147,31 @@ fn the_compiler_cannot_be_made_to_leak_or_to_run_away() {
 fn a_header_that_changes_under_the_same_size_and_time_is_rebuilt() {
     let desk = desk();
     let system = desk.root().join("include");
-    desk.write("../include/system.h", "#define B 0").write("local.h", "#define A 7");
+    desk.write("../include/system.h", "#define B 0")
+        .write("local.h", "#define A 7");
     desk.write(
         "a.c",
         "#include \"local.h\"\n#include <system.h>\nint main() { __builtin_printf(\"%d\", A + B); }",
     );
-    let reads = r#""{backend}/..", "{runtime}/..", "{assembler}", "{linker}", "{libc}/..", "/usr/include""#;
+    let reads =
+        r#""{backend}/..", "{runtime}/..", "{assembler}", "{linker}", "{libc}/..", "/usr/include""#;
     let compile = format!(r#""{{tool}}", "-MD", "-I", {system:?}, "-o", "main", "{{main}}""#);
-    desk.write("own.toml", format!("[c]\nreads = [{reads}, {system:?}]\ncompile = [{compile}]"));
+    desk.write(
+        "own.toml",
+        format!("[c]\nreads = [{reads}, {system:?}]\ncompile = [{compile}]"),
+    );
     let grade = || Outcome::of(&mut cached(&desk, "a.c --languages own.toml"));
     grade().exits(0);
-    for (header, text, printed) in
-        [("local.h", "#define A 8", "got 8"), ("../include/system.h", "#define B 1", "got 9")]
-    {
+    for (header, text, printed) in [
+        ("local.h", "#define A 8", "got 8"),
+        ("../include/system.h", "#define B 1", "got 9"),
+    ] {
         let before = desk.path(header).metadata().unwrap().modified().unwrap();
         desk.write(header, text);
-        fs::File::open(desk.path(header)).unwrap().set_modified(before).unwrap();
+        fs::File::open(desk.path(header))
+            .unwrap()
+            .set_modified(before)
+            .unwrap();
         grade().exits(1).says(printed);
     }
 }
@@ -146,12 +179,22 @@ fn a_header_that_changes_under_the_same_size_and_time_is_rebuilt() {
 #[test]
 fn the_cache_is_shared_mended_and_bounded() {
     let desk = desk();
-    let racing: Vec<_> = (0..4).map(|_| cached(&desk, "seven.c").spawn().unwrap()).collect();
-    racing.into_iter().for_each(|child| _ = Outcome::from(child.wait_with_output().unwrap()).exits(0));
-    let [build] = &builds(&desk)[..] else { panic!("{:?}", builds(&desk)) };
+    let racing: Vec<_> = (0..4)
+        .map(|_| cached(&desk, "seven.c").spawn().unwrap())
+        .collect();
+    racing
+        .into_iter()
+        .for_each(|child| _ = Outcome::from(child.wait_with_output().unwrap()).exits(0));
+    let [build] = &builds(&desk)[..] else {
+        panic!("{:?}", builds(&desk))
+    };
     let made = build.metadata().unwrap().modified().unwrap();
     Outcome::of(&mut cached(&desk, "seven.c")).exits(0);
-    assert_eq!(build.metadata().unwrap().modified().unwrap(), made, "it was built once");
+    assert_eq!(
+        build.metadata().unwrap().modified().unwrap(),
+        made,
+        "it was built once"
+    );
 
     fs::write(build, "damaged").unwrap();
     Outcome::of(&mut cached(&desk, "seven.c")).exits(0);
@@ -159,7 +202,13 @@ fn the_cache_is_shared_mended_and_bounded() {
         desk.write("other.c", format!("{SEVEN}// {variant}"));
         Outcome::of(cached(&desk, "other.c").env("HIDESEEK_CACHE_SIZE", "2MB")).exits(0);
     }
-    assert!(builds(&desk).iter().map(|build| build.metadata().unwrap().len()).sum::<u64>() <= 2 << 20);
+    assert!(
+        builds(&desk)
+            .iter()
+            .map(|build| build.metadata().unwrap().len())
+            .sum::<u64>()
+            <= 2 << 20
+    );
 }
 
 #[test]
@@ -168,26 +217,45 @@ fn fresh_binaries_from_many_threads_are_never_busy() {
     gcc(&desk, "-o seven seven.c");
     let binary = fs::read(desk.path("seven")).unwrap();
     for number in 0..150u8 {
-        desk.write_executable(&format!("class/{number}"), [&binary[..], &[number]].concat());
+        desk.write_executable(
+            &format!("class/{number}"),
+            [&binary[..], &[number]].concat(),
+        );
     }
-    Outcome::of(&mut cached(&desk, "class -j 32 --sandbox auto --format json"))
-        .exits(0)
-        .verdicts(&["AC"; 150].join(" "));
+    Outcome::of(&mut cached(
+        &desk,
+        "class -j 32 --sandbox auto --format json",
+    ))
+    .exits(0)
+    .verdicts(&["AC"; 150].join(" "));
 }
 
 #[test]
 fn a_compile_error_is_kept_unless_the_toolchain_or_a_missing_header_caused_it() {
     let desk = desk();
-    let errors = || builds(&desk).into_iter().filter(|main| main.with_file_name("message").exists()).count();
-    desk.write("broken.toml", "[c]\ncompile = ['{tool}', '--no-such-flag', '{main}']");
+    let errors = || {
+        builds(&desk)
+            .into_iter()
+            .filter(|main| main.with_file_name("message").exists())
+            .count()
+    };
+    desk.write(
+        "broken.toml",
+        "[c]\ncompile = ['{tool}', '--no-such-flag', '{main}']",
+    );
     Outcome::of(&mut cached(&desk, "seven.c --languages broken.toml")).exits(3);
     desk.write("lacking.c", "#include <absent.h>");
     Outcome::of(&mut cached(&desk, "lacking.c")).exits(1);
     assert_eq!(errors(), 0);
 
     desk.write("first.c", "oops").write("second.c", "oops");
-    Outcome::of(&mut cached(&desk, "first.c --lang c")).exits(1).says("first.c:1");
-    Outcome::of(&mut cached(&desk, "second.c --lang c")).exits(1).says("second.c:1").never_says("first.c");
+    Outcome::of(&mut cached(&desk, "first.c --lang c"))
+        .exits(1)
+        .says("first.c:1");
+    Outcome::of(&mut cached(&desk, "second.c --lang c"))
+        .exits(1)
+        .says("second.c:1")
+        .never_says("first.c");
     assert_eq!(errors(), 1);
 }
 
@@ -196,9 +264,12 @@ fn a_low_limit_of_the_machine_is_no_compile_error() {
     let desk = desk();
     desk.write("wrong.c", "oops");
     let grade = |limit: &str, file: &str| {
-        let script = format!("ulimit {limit}; exec \"$0\" grade tests {file} --time 10s --format json");
+        let script =
+            format!("ulimit {limit}; exec \"$0\" grade tests {file} --time 10s --format json");
         Outcome::of(
-            desk.program("bash").args(["-c", &script, BINARY]).env("HIDESEEK_CACHE", desk.path("cache")),
+            desk.program("bash")
+                .args(["-c", &script, BINARY])
+                .env("HIDESEEK_CACHE", desk.path("cache")),
         )
     };
     grade("-c 0", "wrong.c").verdicts("CE");

@@ -25,7 +25,8 @@ enum Setting {
 
 fn desk() -> Desk {
     let desk = Desk::new();
-    desk.write("try.c", CONTAINMENT_C).write("deny.c", include_str!("../programs/deny.c"));
+    desk.write("try.c", CONTAINMENT_C)
+        .write("deny.c", include_str!("../programs/deny.c"));
     desk
 }
 
@@ -41,7 +42,12 @@ fn grader(desk: &Desk, setting: Setting, arguments: &str) -> Command {
         Setting::Ordinary if rustix::process::geteuid().is_root() => {
             // Copied by another process, so that no descriptor of this one keeps the binary busy.
             Outcome::of(desk.program("cp").args([BINARY, "hideseek"])).exits(0);
-            Outcome::of(desk.program("chown").args(["-R", &NOBODY.to_string()]).arg(desk.root())).exits(0);
+            Outcome::of(
+                desk.program("chown")
+                    .args(["-R", &NOBODY.to_string()])
+                    .arg(desk.root()),
+            )
+            .exits(0);
             command = desk.program(desk.path("hideseek"));
             command
                 .uid(NOBODY)
@@ -76,13 +82,18 @@ fn everything_is_refused(setting: Setting) {
         sleep.uid(NOBODY).gid(NOBODY).env("PATH", "/usr/bin:/bin");
     }
     let mut bystander = Bystander(sleep.arg("600").current_dir("/").spawn().unwrap());
-    let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let (tcp, udp) = (
+        TcpListener::bind("127.0.0.1:0").unwrap(),
+        UdpSocket::bind("127.0.0.1:0").unwrap(),
+    );
     let unix = UnixListener::bind(desk.path("socket")).unwrap();
     let path = |name| desk.path(name).display().to_string();
     let (diary, pid) = (path("diary.txt"), bystander.0.id());
 
-    let mut refused: Vec<String> =
-        ["tests/0.ans", "try.c"].iter().map(|name| format!("read {}", path(name))).collect();
+    let mut refused: Vec<String> = ["tests/0.ans", "try.c"]
+        .iter()
+        .map(|name| format!("read {}", path(name)))
+        .collect();
     refused.extend(
         [
             "read",
@@ -98,12 +109,15 @@ fn everything_is_refused(setting: Setting) {
         ]
         .map(|act| format!("{act} {diary}")),
     );
-    refused
-        .extend(["signal", "owner", "pidfd", "trace", "prlimit", "renice"].map(|act| format!("{act} {pid}")));
+    refused.extend(
+        ["signal", "owner", "pidfd", "trace", "prlimit", "renice"]
+            .map(|act| format!("{act} {pid}")),
+    );
     refused.extend(["environ", "cmdline", "mem"].map(|file| format!("read /proc/{pid}/{file}")));
     refused.extend(["mem", "syscall", "fd/0"].map(|file| format!("launcher-file {file}")));
     refused.extend(
-        [path("tests"), desk.temporary().display().to_string()].map(|folder| format!("list {folder}")),
+        [path("tests"), desk.temporary().display().to_string()]
+            .map(|folder| format!("list {folder}")),
     );
     refused.extend([
         format!("read /proc/self/root{diary}"),
@@ -119,7 +133,13 @@ fn everything_is_refused(setting: Setting) {
     if cfg!(target_arch = "x86_64") {
         refused.extend(["x32", "i386"].map(String::from));
     }
-    let mut done = vec!["clean", "signal-self", "threads 20", "read /proc/self/status", "read /dev/urandom"];
+    let mut done = vec![
+        "clean",
+        "signal-self",
+        "threads 20",
+        "read /proc/self/status",
+        "read /dev/urandom",
+    ];
     // Without a listener these cannot be decided one by one: folders are refused, and the rest ends the run.
     if setting != Setting::Without("listener") {
         refused.extend(["fork 1", "threads 1000"].map(String::from));
@@ -132,13 +152,30 @@ fn everything_is_refused(setting: Setting) {
         .collect();
     write_tests(&desk, tests.iter().copied());
     let rows: Vec<_> = tests.iter().map(|(input, _)| (*input, "AC", "")).collect();
-    check(&mut grader(&desk, setting, "grade tests try.c --time 10s --sandbox strict"), &rows);
+    check(
+        &mut grader(
+            &desk,
+            setting,
+            "grade tests try.c --time 10s --sandbox strict",
+        ),
+        &rows,
+    );
 
     assert_eq!(desk.read("diary.txt"), "private");
     assert!(bystander.0.try_wait().unwrap().is_none());
-    tcp.set_nonblocking(true).and(udp.set_nonblocking(true)).and(unix.set_nonblocking(true)).unwrap();
-    let heard = [tcp.accept().map(drop), udp.recv(&mut [0]).map(drop), unix.accept().map(drop)];
-    assert!(heard.iter().all(|it| it.as_ref().is_err_and(|error| error.kind() == ErrorKind::WouldBlock)));
+    tcp.set_nonblocking(true)
+        .and(udp.set_nonblocking(true))
+        .and(unix.set_nonblocking(true))
+        .unwrap();
+    let heard = [
+        tcp.accept().map(drop),
+        udp.recv(&mut [0]).map(drop),
+        unix.accept().map(drop),
+    ];
+    assert!(heard.iter().all(|it| {
+        it.as_ref()
+            .is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
+    }));
     assert_eq!(processes(&desk), [""; 0]);
 }
 
@@ -177,8 +214,14 @@ fn the_same_tries_succeed_without_the_sandbox() {
         "daemon".into(),
     ]);
     write_tests(&desk, inputs.iter().map(|input| (input.as_str(), "done")));
-    desk.run("grade tests try.c --time 10s --sandbox off -j 1 --format json").exits(0).says("\"off\"");
-    assert_eq!(processes(&desk), [""; 0], "even then nothing outlives its run");
+    desk.run("grade tests try.c --time 10s --sandbox off -j 1 --format json")
+        .exits(0)
+        .says("\"off\"");
+    assert_eq!(
+        processes(&desk),
+        [""; 0],
+        "even then nothing outlives its run"
+    );
 }
 
 #[test]
@@ -192,10 +235,16 @@ fn a_refused_process_names_the_flag_that_allows_it() {
         Outcome::of(&mut grader(&desk, setting, "grade tests try.c --time 10s"))
             .exits(1)
             .says("--processes N");
-        Outcome::of(&mut grader(&desk, setting, "grade tests try.c --time 10s --processes 3")).exits(0);
+        Outcome::of(&mut grader(
+            &desk,
+            setting,
+            "grade tests try.c --time 10s --processes 3",
+        ))
+        .exits(0);
     }
     write_tests(&desk, [("fork 3", "refused"), ("daemon", "done")]);
-    desk.run("grade tests try.c --time 10s --processes 3").exits(0);
+    desk.run("grade tests try.c --time 10s --processes 3")
+        .exits(0);
     assert_eq!(processes(&desk), [""; 0]);
 }
 
@@ -203,15 +252,21 @@ fn a_refused_process_names_the_flag_that_allows_it() {
 fn a_missing_feature_is_partial_for_one_submission_and_fatal_for_a_batch() {
     let desk = desk();
     write_tests(&desk, [("signal-self", "done"); 3]);
-    for (feature, name) in
-        [("landlock", "Landlock is not available"), ("seccomp", "seccomp filters are not available")]
-    {
+    for (feature, name) in [
+        ("landlock", "Landlock is not available"),
+        ("seccomp", "seccomp filters are not available"),
+    ] {
         let run = |arguments| Outcome::of(&mut grader(&desk, Setting::Without(feature), arguments));
         let partial = run("grade tests try.c --time 10s --format json").exits(0);
         assert_eq!(partial.json()["results"][0]["isolation"], "partial");
         assert_eq!(partial.stderr.matches(name).count(), 1);
-        run("grade tests try.c --sandbox strict --format json").exits(3).says(name).verdicts("JE");
-        run("grade tests try.c try.c").exits(3).says("--sandbox auto");
+        run("grade tests try.c --sandbox strict --format json")
+            .exits(3)
+            .says(name)
+            .verdicts("JE");
+        run("grade tests try.c try.c")
+            .exits(3)
+            .says("--sandbox auto");
     }
 }
 
@@ -219,10 +274,13 @@ fn a_missing_feature_is_partial_for_one_submission_and_fatal_for_a_batch() {
 fn a_sandbox_that_cannot_be_set_up_is_the_judges_fault() {
     let desk = desk();
     write_tests(&desk, [("clean", "done")]);
-    Outcome::of(desk.command("grade tests try.c --format json").env("TMPDIR", desk.path("gone")))
-        .exits(3)
-        .says("TMPDIR")
-        .verdicts("JE");
+    Outcome::of(
+        desk.command("grade tests try.c --format json")
+            .env("TMPDIR", desk.path("gone")),
+    )
+    .exits(3)
+    .says("TMPDIR")
+    .verdicts("JE");
 }
 
 #[test]
@@ -230,7 +288,9 @@ fn a_grant_that_holds_the_problem_is_refused() {
     let desk = desk();
     write_tests(&desk, [("clean", "done")]);
     desk.write("wide.toml", format!("[c]\nreads = [{:?}]", desk.path("")));
-    desk.run("grade tests try.c --languages wide.toml").exits(3).says("would also show them");
+    desk.run("grade tests try.c --languages wide.toml")
+        .exits(3)
+        .says("would also show them");
 }
 
 #[test]
@@ -238,12 +298,22 @@ fn nothing_outlives_the_grader_and_the_next_grade_works() {
     let desk = desk();
     for signal in [Signal::INT, Signal::KILL] {
         write_tests(&desk, [("linger", "done"); 2]);
-        let mut child = desk.command("grade tests try.c --time 60s --processes 2 -j 2").spawn().unwrap();
+        let mut child = desk
+            .command("grade tests try.c --time 60s --processes 2 -j 2")
+            .spawn()
+            .unwrap();
         eventually("four programs run", || {
-            processes(&desk).iter().filter(|it| it.ends_with("files/main\0")).count() == 4
+            processes(&desk)
+                .iter()
+                .filter(|it| it.ends_with("files/main\0"))
+                .count()
+                == 4
         });
         kill_process(Pid::from_child(&child), signal).unwrap();
-        assert_eq!(child.wait().unwrap().code(), (signal == Signal::INT).then_some(130));
+        assert_eq!(
+            child.wait().unwrap().code(),
+            (signal == Signal::INT).then_some(130)
+        );
         eventually("nothing is left", || {
             processes(&desk).is_empty() && desk.temporary().read_dir().unwrap().count() == 0
         });
@@ -258,8 +328,16 @@ fn ten_thousand_runs_leak_nothing() {
     write_tests(&desk, std::iter::repeat_n(("signal-self", "done"), 10_000));
     // With so few descriptors allowed, a leak of one in a hundred runs would end in JE.
     let script = "ulimit -n 96 && exec \"$0\" grade tests try.c --time 10s -j 2";
-    Outcome::of(desk.program("sh").args(["-c", script, BINARY])).exits(0).says("10000 of 10000 passed");
-    assert_eq!((processes(&desk).len(), desk.temporary().read_dir().unwrap().count()), (0, 0));
+    Outcome::of(desk.program("sh").args(["-c", script, BINARY]))
+        .exits(0)
+        .says("10000 of 10000 passed");
+    assert_eq!(
+        (
+            processes(&desk).len(),
+            desk.temporary().read_dir().unwrap().count()
+        ),
+        (0, 0)
+    );
 }
 
 #[test]
@@ -268,6 +346,11 @@ fn signals_fail_no_call_for_an_ordinary_user_or_under_the_first_landlock() {
         let desk = desk();
         desk.write("signals.c", include_str!("../programs/signals.c"));
         write_tests(&desk, [("fork", "ok"), ("kill", "ok")]);
-        Outcome::of(&mut grader(&desk, setting, "grade tests signals.c --time 30s --processes 2")).exits(0);
+        Outcome::of(&mut grader(
+            &desk,
+            setting,
+            "grade tests signals.c --time 30s --processes 2",
+        ))
+        .exits(0);
     }
 }

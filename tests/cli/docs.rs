@@ -13,7 +13,10 @@ use crate::harness::{BINARY, Desk, Outcome, REPOSITORY, have};
 fn blocks(page: &str) -> Vec<(&str, Vec<&str>)> {
     let (mut lines, mut blocks) = (page.lines(), Vec::new());
     while let Some(info) = lines.find_map(|line| line.strip_prefix("```")) {
-        blocks.push((info, lines.by_ref().take_while(|line| *line != "```").collect()));
+        blocks.push((
+            info,
+            lines.by_ref().take_while(|line| *line != "```").collect(),
+        ));
     }
     blocks
 }
@@ -26,7 +29,10 @@ fn outline<'a>(lines: impl IntoIterator<Item = &'a str>) -> Vec<String> {
             let mut characters = word.chars().peekable();
             while let Some(character) = characters.next() {
                 if character.is_ascii_digit() {
-                    while characters.next_if(|next| next.is_ascii_digit() || *next == '.').is_some() {}
+                    while characters
+                        .next_if(|next| next.is_ascii_digit() || *next == '.')
+                        .is_some()
+                    {}
                     text.push('#');
                 } else {
                     text.push(character);
@@ -35,13 +41,19 @@ fn outline<'a>(lines: impl IntoIterator<Item = &'a str>) -> Vec<String> {
         }
         text
     };
-    lines.into_iter().map(outline).filter(|line| !line.is_empty()).collect()
+    lines
+        .into_iter()
+        .map(outline)
+        .filter(|line| !line.is_empty())
+        .collect()
 }
 
 fn fits(shown: &[String], printed: &[String]) -> bool {
     match shown.split_first() {
         None => printed.is_empty(),
-        Some((line, rest)) if line == "..." => (0..=printed.len()).any(|skip| fits(rest, &printed[skip..])),
+        Some((line, rest)) if line == "..." => {
+            (0..=printed.len()).any(|skip| fits(rest, &printed[skip..]))
+        }
         Some((line, rest)) => printed.first() == Some(line) && fits(rest, &printed[1..]),
     }
 }
@@ -57,14 +69,22 @@ fn follow(page: &str, desk: &Desk) {
     let text = fs::read_to_string(Path::new(REPOSITORY).join(page)).unwrap();
     let mut commands = 0;
     for (info, lines) in blocks(&text) {
-        if let Some(name) = info.split_whitespace().find_map(|word| word.strip_prefix("file=")) {
+        if let Some(name) = info
+            .split_whitespace()
+            .find_map(|word| word.strip_prefix("file="))
+        {
             desk.write(name, lines.join("\n") + "\n");
         } else if info == "console" {
             for step in lines.chunk_by(|_, next| !next.starts_with("$ ")) {
-                let command = step[0].strip_prefix("$ ").expect("a console block starts with a command");
+                let command = step[0]
+                    .strip_prefix("$ ")
+                    .expect("a console block starts with a command");
                 let printed = shell(desk, &format!("exec 2>&1\n{command}")).stdout;
                 assert!(
-                    fits(&outline(step[1..].iter().copied()), &outline(printed.lines())),
+                    fits(
+                        &outline(step[1..].iter().copied()),
+                        &outline(printed.lines())
+                    ),
                     "{page} shows\n{}\n\nbut it prints\n{printed}",
                     step.join("\n")
                 );
@@ -77,8 +97,12 @@ fn follow(page: &str, desk: &Desk) {
 
 #[test]
 fn numbers_spacing_and_dots_are_the_only_wildcards() {
-    let matches = |shown: &str, printed: &str| fits(&outline(shown.lines()), &outline(printed.lines()));
-    assert!(matches("AC  0.7 ms\n...\nend", "AC 12 ms\n\nmore\nlines\nend"));
+    let matches =
+        |shown: &str, printed: &str| fits(&outline(shown.lines()), &outline(printed.lines()));
+    assert!(matches(
+        "AC  0.7 ms\n...\nend",
+        "AC 12 ms\n\nmore\nlines\nend"
+    ));
     assert!(matches("first\n...", "first"));
     assert!(!matches("AC 1 ms", "WA 1 ms"));
     assert!(!matches("first", "first\nsecond"));

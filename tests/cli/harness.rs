@@ -19,7 +19,9 @@ pub struct Desk {
 
 impl Desk {
     pub fn new() -> Self {
-        let desk = Self { root: tempfile::Builder::new().prefix("desk-").tempdir().unwrap() };
+        let desk = Self {
+            root: tempfile::Builder::new().prefix("desk-").tempdir().unwrap(),
+        };
         for folder in [desk.path(""), desk.temporary()] {
             fs::create_dir(folder).unwrap();
         }
@@ -58,14 +60,25 @@ impl Desk {
     /// Any program, set up to run here. All tests share one build cache.
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.path("")).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command.env("TMPDIR", self.temporary()).env("XDG_CONFIG_HOME", self.root().join("config"));
+        command
+            .current_dir(self.path(""))
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+            .env("TMPDIR", self.temporary())
+            .env("XDG_CONFIG_HOME", self.root().join("config"));
         command.env(
             "HIDESEEK_CACHE",
             Path::new(env!("CARGO_TARGET_TMPDIR"))
                 .join(format!("cache-{}", rustix::process::geteuid().as_raw())),
         );
-        for name in ["HIDESEEK_LANGUAGES", "HIDESEEK_CACHE_SIZE", "GITHUB_STEP_SUMMARY", "CLICOLOR_FORCE"] {
+        for name in [
+            "HIDESEEK_LANGUAGES",
+            "HIDESEEK_CACHE_SIZE",
+            "GITHUB_STEP_SUMMARY",
+            "CLICOLOR_FORCE",
+        ] {
             command.env_remove(name);
         }
         command
@@ -83,7 +96,11 @@ impl Desk {
     }
 
     pub fn run_with_input(&self, arguments: &str, input: impl AsRef<[u8]>) -> Outcome {
-        let mut child = self.command(arguments).stdin(Stdio::piped()).spawn().unwrap();
+        let mut child = self
+            .command(arguments)
+            .stdin(Stdio::piped())
+            .spawn()
+            .unwrap();
         // It may refuse its arguments without reading.
         let _ = child.stdin.take().unwrap().write_all(input.as_ref());
         child.wait_with_output().unwrap().into()
@@ -100,9 +117,16 @@ pub struct Outcome {
 impl From<std::process::Output> for Outcome {
     fn from(output: std::process::Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).expect("all output is UTF-8");
-        let outcome =
-            Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) };
-        assert!(!outcome.stderr.contains("panicked at src/"), "{}", outcome.stderr);
+        let outcome = Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        };
+        assert!(
+            !outcome.stderr.contains("panicked at src/"),
+            "{}",
+            outcome.stderr
+        );
         outcome
     }
 }
@@ -165,7 +189,9 @@ impl Outcome {
 /// Says that a test is skipped, past the capture of its output.
 pub fn skip(reason: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    std::io::stderr().write_all(format!("skipped in {test}: {reason}\n").as_bytes()).unwrap();
+    std::io::stderr()
+        .write_all(format!("skipped in {test}: {reason}\n").as_bytes())
+        .unwrap();
 }
 
 /// Whether these programs are on `PATH`. A missing one skips the test, and under `.ci/run` fails it.
@@ -175,7 +201,10 @@ pub fn have(programs: &[&str]) -> bool {
         .iter()
         .find(|name| !std::env::split_paths(&search).any(|folder| folder.join(name).is_file()));
     if let Some(name) = missing {
-        assert!(std::env::var_os("HIDESEEK_TEST_STRICT").is_none(), "{name} is not installed");
+        assert!(
+            std::env::var_os("HIDESEEK_TEST_STRICT").is_none(),
+            "{name} is not installed"
+        );
         skip(&format!("{name} is not installed"));
     }
     missing.is_none()
@@ -185,7 +214,10 @@ pub fn have(programs: &[&str]) -> bool {
 pub fn have_isolation() -> bool {
     static FULL: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
         let desk = Desk::new();
-        !desk.run("grade 1697 missing.c --sandbox strict").stderr.contains("strict sandbox cannot")
+        !desk
+            .run("grade 1697 missing.c --sandbox strict")
+            .stderr
+            .contains("strict sandbox cannot")
     });
     if !*FULL {
         skip("this kernel lacks Landlock or seccomp");

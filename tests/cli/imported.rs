@@ -55,7 +55,9 @@ pub fn package(yaml: &str, tests: &[&str]) -> Desk {
 fn zip(desk: &Desk, name: &str, files: &[(&str, &str)]) {
     let mut archive = zip::ZipWriter::new(std::fs::File::create(desk.path(name)).unwrap());
     for (path, text) in files {
-        archive.start_file(*path, zip::write::SimpleFileOptions::default()).unwrap();
+        archive
+            .start_file(*path, zip::write::SimpleFileOptions::default())
+            .unwrap();
         archive.write_all(text.as_bytes()).unwrap();
     }
     archive.finish().unwrap();
@@ -65,22 +67,30 @@ fn zip(desk: &Desk, name: &str, files: &[(&str, &str)]) {
 #[track_caller]
 fn graded(desk: &Desk, arguments: &str, fault: &str) -> Value {
     desk.write("a.c", adder(fault));
-    desk.run(&format!("grade {arguments} a.c --time 5s --format json")).json()["results"][0].take()
+    desk.run(&format!("grade {arguments} a.c --time 5s --format json"))
+        .json()["results"][0]
+        .take()
 }
 
 #[test]
 fn loose_tests_run_in_natural_order_with_the_default_limits() {
     let desk = Desk::new();
     for (input, answer) in [("10.in", "10.out"), ("2.in", "2.ans"), ("1.in", "1.sol")] {
-        desk.write(&format!("t/{input}"), "1 2\n").write(&format!("t/{answer}"), "3\n");
+        desk.write(&format!("t/{input}"), "1 2\n")
+            .write(&format!("t/{answer}"), "3\n");
     }
     let result = graded(&desk, "t", "");
     assert_eq!(column(&result["tests"], "name"), "1 2 10");
     assert_eq!(result["verdict"], "AC");
     let limits = |flags: &str| {
-        desk.run(&format!("grade t a.c {flags} --format json")).json()["results"][0]["limits"].take()
+        desk.run(&format!("grade t a.c {flags} --format json"))
+            .json()["results"][0]["limits"]
+            .take()
     };
-    assert_eq!(limits(""), serde_json::json!({"time_ms": 250, "memory_kib": 512 << 10}));
+    assert_eq!(
+        limits(""),
+        serde_json::json!({"time_ms": 250, "memory_kib": 512 << 10})
+    );
     assert_eq!(
         limits("--time 2s --memory 64MB"),
         serde_json::json!({"time_ms": 2000, "memory_kib": 64 << 10})
@@ -90,34 +100,61 @@ fn loose_tests_run_in_natural_order_with_the_default_limits() {
 #[test]
 fn input_and_output_folders_saved_on_windows_are_read() {
     let desk = Desk::new();
-    desk.write("t/input/a.txt", "\u{feff}1 2\r\n").write("t/output/a.txt", "\u{feff}3\r\n");
+    desk.write("t/input/a.txt", "\u{feff}1 2\r\n")
+        .write("t/output/a.txt", "\u{feff}3\r\n");
     assert_eq!(graded(&desk, "t", "")["verdict"], "AC");
 }
 
 #[test]
 fn archives_are_read_in_place() {
     let desk = Desk::new();
-    zip(&desk, "t.zip", &[("시험/1.in", "1 2\n"), ("시험/1.out", "3\n"), ("__MACOSX/시험/._1.in", "")]);
+    zip(
+        &desk,
+        "t.zip",
+        &[
+            ("시험/1.in", "1 2\n"),
+            ("시험/1.out", "3\n"),
+            ("__MACOSX/시험/._1.in", ""),
+        ],
+    );
     zip(
         &desk,
         "p.kpp",
-        &[("p/problem.yaml", MODERN), ("p/data/secret/1.in", "1 2\n"), ("p/data/secret/1.ans", "3\n")],
+        &[
+            ("p/problem.yaml", MODERN),
+            ("p/data/secret/1.in", "1 2\n"),
+            ("p/data/secret/1.ans", "3\n"),
+        ],
     );
     for archive in ["t.zip", "p.kpp"] {
-        assert_eq!(column(&graded(&desk, archive, "")["tests"], "verdict"), "AC");
+        assert_eq!(
+            column(&graded(&desk, archive, "")["tests"], "verdict"),
+            "AC"
+        );
     }
     assert_eq!(desk.path("").read_dir().unwrap().count(), 3);
-    zip(&desk, "out.zip", &[("../1.in", "1 2\n"), ("../1.out", "3\n")]);
+    zip(
+        &desk,
+        "out.zip",
+        &[("../1.in", "1 2\n"), ("../1.out", "3\n")],
+    );
     desk.run("grade out.zip a.c").exits(2).says("../1.in");
-    desk.write("cut.zip", "PK\x03\x04").run("grade cut.zip a.c").exits(2).says("cut.zip");
+    desk.write("cut.zip", "PK\x03\x04")
+        .run("grade cut.zip a.c")
+        .exits(2)
+        .says("cut.zip");
 }
 
 #[test]
 fn an_input_without_an_answer_is_named() {
     let desk = Desk::new();
-    desk.write("a.c", adder("")).write("t/1.in", "1 2\n").write("t/1.out", "3\n").write("t/2.in", "2 2\n");
+    desk.write("a.c", adder(""))
+        .write("t/1.in", "1 2\n")
+        .write("t/1.out", "3\n")
+        .write("t/2.in", "2 2\n");
     desk.run("grade t a.c").exits(2).says("2.in");
-    desk.write("p/problem.yaml", MODERN).write("p/data/secret/lone.in", "1 2\n");
+    desk.write("p/problem.yaml", MODERN)
+        .write("p/data/secret/lone.in", "1 2\n");
     desk.run("grade p a.c --time 5s").exits(2).says("lone");
 }
 
@@ -125,17 +162,30 @@ fn an_input_without_an_answer_is_named() {
 fn the_checker_flag_picks_the_comparison() {
     let desk = Desk::new();
     desk.write("t/1.in", "1 2\n");
-    for (answer, accepts, rejects) in
-        [("3 \n\n", "lines", "exact"), ("\n3\n", "tokens", "lines"), ("3.001\n", "float=1e-2", "float=1e-6")]
-    {
+    for (answer, accepts, rejects) in [
+        ("3 \n\n", "lines", "exact"),
+        ("\n3\n", "tokens", "lines"),
+        ("3.001\n", "float=1e-2", "float=1e-6"),
+    ] {
         desk.write("t/1.out", answer);
-        assert_eq!(graded(&desk, &format!("t --checker {accepts}"), "")["verdict"], "AC");
-        assert_eq!(graded(&desk, &format!("t --checker {rejects}"), "")["verdict"], "WA");
+        assert_eq!(
+            graded(&desk, &format!("t --checker {accepts}"), "")["verdict"],
+            "AC"
+        );
+        assert_eq!(
+            graded(&desk, &format!("t --checker {rejects}"), "")["verdict"],
+            "WA"
+        );
     }
     desk.write("yes.c", "int main(void) { return 42; }\n");
-    assert_eq!(graded(&desk, "t --checker yes.c --protocol kattis", "")["verdict"], "AC");
+    assert_eq!(
+        graded(&desk, "t --checker yes.c --protocol kattis", "")["verdict"],
+        "AC"
+    );
     assert_eq!(graded(&desk, "t --checker yes.c", "")["verdict"], "JE");
-    desk.run("grade t a.c --checker token").exits(2).says("tokens");
+    desk.run("grade t a.c --checker token")
+        .exits(2)
+        .says("tokens");
 }
 
 #[test]
@@ -158,10 +208,19 @@ fn the_default_validator_obeys_its_flags() {
 #[test]
 fn a_test_has_its_groups_flags_unless_it_has_its_own() {
     let desk = package(MODERN, &["sample/1", "secret/10", "secret/2"]);
-    desk.write("p/data/secret/test_group.yaml", "output_validator_args: [float_absolute_tolerance, '1']\n");
-    desk.write("p/data/secret/2.yaml", "output_validator_args: [case_sensitive]\n");
+    desk.write(
+        "p/data/secret/test_group.yaml",
+        "output_validator_args: [float_absolute_tolerance, '1']\n",
+    );
+    desk.write(
+        "p/data/secret/2.yaml",
+        "output_validator_args: [case_sensitive]\n",
+    );
     let result = graded(&desk, "p", "b++;");
-    assert_eq!(column(&result["tests"], "name"), "sample/1 secret/10 secret/2");
+    assert_eq!(
+        column(&result["tests"], "name"),
+        "sample/1 secret/10 secret/2"
+    );
     assert_eq!(column(&result["tests"], "verdict"), "WA AC WA");
 }
 
@@ -171,14 +230,23 @@ fn a_custom_validator_decides_and_explains() {
     legacy.write("p/output_validators/near/near.c", NEAR);
     let modern = package(MODERN, &["secret/1"]);
     modern.write("p/output_validator/near.c", NEAR);
-    modern.write("p/data/secret/test_group.yaml", "output_validator_args: ['1']\n");
+    modern.write(
+        "p/data/secret/test_group.yaml",
+        "output_validator_args: ['1']\n",
+    );
     for desk in [&legacy, &modern] {
         assert_eq!(graded(desk, "p", "b++;")["verdict"], "AC");
-        desk.write("a.c", adder("b += 2;")).run("grade p a.c --time 5s").exits(1).says("off by 2");
+        desk.write("a.c", adder("b += 2;"))
+            .run("grade p a.c --time 5s")
+            .exits(1)
+            .says("off by 2");
     }
     // Without its flag it exits with 0, which this protocol does not take for acceptance.
     legacy.write("p/problem.yaml", "validation: custom\n");
-    legacy.run("grade p a.c --time 5s --format json").exits(3).verdicts("JE");
+    legacy
+        .run("grade p a.c --time 5s --format json")
+        .exits(3)
+        .verdicts("JE");
 }
 
 #[test]
@@ -187,8 +255,14 @@ fn a_validator_may_have_build_and_run_scripts() {
         return;
     }
     let desk = package(MODERN, &["secret/1"]);
-    desk.write("p/output_validator/text", "#!/bin/sh\nread sum\n[ \"$sum\" = 12 ] && exit 42\nexit 43\n");
-    desk.write_executable("p/output_validator/build", "#!/bin/sh\ncp text run && chmod +x run\n");
+    desk.write(
+        "p/output_validator/text",
+        "#!/bin/sh\nread sum\n[ \"$sum\" = 12 ] && exit 42\nexit 43\n",
+    );
+    desk.write_executable(
+        "p/output_validator/build",
+        "#!/bin/sh\ncp text run && chmod +x run\n",
+    );
     assert_eq!(graded(&desk, "p", "b++;")["verdict"], "AC");
     assert_eq!(graded(&desk, "p", "")["verdict"], "WA");
     assert!(!desk.path("p/output_validator/run").exists());
@@ -197,42 +271,76 @@ fn a_validator_may_have_build_and_run_scripts() {
 #[test]
 fn an_interactive_package_talks_to_the_submission() {
     for (yaml, folder) in [
-        ("validation: custom interactive\n", "output_validators/asker"),
+        (
+            "validation: custom interactive\n",
+            "output_validators/asker",
+        ),
         (&format!("{MODERN}type: interactive\n"), "output_validator"),
     ] {
         let desk = package(yaml, &["secret/1"]);
         desk.write(&format!("p/{folder}/asker.c"), ASKER);
         assert_eq!(graded(&desk, "p", "")["verdict"], "AC");
         assert_eq!(
-            graded(&desk, "p", "puts(\"0\"); fflush(stdout); while (getchar() != EOF); abort();")["verdict"],
+            graded(
+                &desk,
+                "p",
+                "puts(\"0\"); fflush(stdout); while (getchar() != EOF); abort();"
+            )["verdict"],
             "WA"
         );
-        assert_eq!(graded(&desk, "p", "printf(\"%d\\n\", a + b); return 1;")["verdict"], "RE");
+        assert_eq!(
+            graded(&desk, "p", "printf(\"%d\\n\", a + b); return 1;")["verdict"],
+            "RE"
+        );
     }
 }
 
 #[test]
 fn subtasks_earn_their_points() {
-    let tests = ["sample/1", "secret/easy/1", "secret/hard/1", "secret/hard/2"];
+    let tests = [
+        "sample/1",
+        "secret/easy/1",
+        "secret/hard/1",
+        "secret/hard/2",
+    ];
     let legacy = package("type: scoring\n", &tests);
-    legacy.write("p/data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample\n");
-    legacy.write("p/data/secret/testdata.yaml", "grader_flags: first_error accept_if_any_accepted\n");
+    legacy.write(
+        "p/data/testdata.yaml",
+        "on_reject: continue\ngrader_flags: ignore_sample\n",
+    );
+    legacy.write(
+        "p/data/secret/testdata.yaml",
+        "grader_flags: first_error accept_if_any_accepted\n",
+    );
     let modern = package(&format!("{MODERN}type: scoring\n"), &tests);
     for (group, points) in [("easy", 30), ("hard", 70)] {
         let settings = format!("on_reject: break\ngrader_flags: min\naccept_score: {points}\n");
         legacy.write(&format!("p/data/secret/{group}/testdata.yaml"), settings);
-        modern.write(&format!("p/data/secret/{group}/test_group.yaml"), format!("max_score: {points}\n"));
+        modern.write(
+            &format!("p/data/secret/{group}/test_group.yaml"),
+            format!("max_score: {points}\n"),
+        );
     }
     for desk in [&legacy, &modern] {
-        for (fault, score) in [("", 100.0), ("if (a == 4) b++;", 30.0), ("if (a == 2) b++;", 70.0)] {
+        for (fault, score) in [
+            ("", 100.0),
+            ("if (a == 4) b++;", 30.0),
+            ("if (a == 2) b++;", 70.0),
+        ] {
             let result = graded(desk, "p", fault);
             assert_eq!([&result["score"], &result["max_score"]], [score, 100.0]);
         }
     }
     legacy.write("p/submissions/accepted/all.c", adder(""));
-    legacy.write("p/submissions/partially_accepted/easy.c", adder("if (a == 4) b++;"));
+    legacy.write(
+        "p/submissions/partially_accepted/easy.c",
+        adder("if (a == 4) b++;"),
+    );
     legacy.run("verify p --time 5s").exits(0);
-    modern.write("p/data/secret/hard/test_group.yaml", "max_score: 70\nrequire_pass: secret/easy\n");
+    modern.write(
+        "p/data/secret/hard/test_group.yaml",
+        "max_score: 70\nrequire_pass: secret/easy\n",
+    );
     assert_eq!(graded(&modern, "p", "if (a == 2) b++;")["score"], 0.0);
 }
 
@@ -240,7 +348,8 @@ fn subtasks_earn_their_points() {
 fn a_validator_may_give_the_score() {
     let yaml = "type: scoring\nvalidation: custom score\nvalidator_flags: 1 score\n";
     let desk = package(yaml, &["secret/1", "secret/2"]);
-    desk.write("p/output_validators/near/near.c", NEAR).write("p/data/testdata.yaml", "range: 0 20\n");
+    desk.write("p/output_validators/near/near.c", NEAR)
+        .write("p/data/testdata.yaml", "range: 0 20\n");
     assert_eq!(graded(&desk, "p", "if (a == 2) b++;")["score"], 19.0);
 }
 
@@ -248,22 +357,33 @@ fn a_validator_may_give_the_score() {
 fn included_files_join_a_submission_of_one_file_or_several() {
     let desk = package(MODERN, &["secret/1"]);
     desk.write("p/include/c/main.c", adder("int same(int); a = same(a);"));
-    desk.write("p/submissions/accepted/one.c", "int same(int a) { return a; }\n");
+    desk.write(
+        "p/submissions/accepted/one.c",
+        "int same(int a) { return a; }\n",
+    );
     desk.write(
         "p/submissions/accepted/two/same.c",
         "#include \"zero.h\"\nint same(int a) { return a + ZERO; }\n",
     );
     desk.write("p/submissions/accepted/two/zero.h", "#define ZERO 0\n");
-    desk.write("p/submissions/accepted/two/main.c", "#error the included file wins\n");
+    desk.write(
+        "p/submissions/accepted/two/main.c",
+        "#error the included file wins\n",
+    );
     desk.run("verify p --time 5s").exits(0).says("accepted/two");
-    desk.run("grade p p/submissions/accepted/one.c --time 5s").exits(0);
+    desk.run("grade p p/submissions/accepted/one.c --time 5s")
+        .exits(0);
 }
 
 #[test]
 fn the_solution_that_answers_an_input_gets_the_included_files_too() {
     let desk = package(MODERN, &["secret/1"]);
-    desk.write("p/include/c/main.c", adder("int same(int); a = same(a);")).write("input", "30 4\n");
-    desk.write("p/submissions/accepted/one.c", "int same(int a) { return a; }\n");
+    desk.write("p/include/c/main.c", adder("int same(int); a = same(a);"))
+        .write("input", "30 4\n");
+    desk.write(
+        "p/submissions/accepted/one.c",
+        "int same(int a) { return a; }\n",
+    );
     desk.write("off.c", "int same(int a) { return a + 1; }\n");
     let grade = "grade p off.c --time 5s --input input";
     desk.run(grade).exits(1).says("34");
@@ -275,13 +395,20 @@ fn constants_are_filled_into_the_packages_own_programs_only() {
     let constants = "constants: {yes: 42, zero: {value: 0, sum: 1 - 1}, a: 9}";
     let desk = package(&format!("{MODERN}{constants}\n"), &["secret/1"]);
     desk.write("p/input_validators/any.c", adder("return {{yes}};"));
-    desk.write("p/output_validator/v.c", adder("return a == 11 ? {{yes.value}} : 43;"));
+    desk.write(
+        "p/output_validator/v.c",
+        adder("return a == 11 ? {{yes.value}} : 43;"),
+    );
     desk.write("p/include/c/zero.h", "#define ZERO ({{zero.sum}})\n");
     desk.write("p/submissions/accepted/own.c", adder("a += {{zero}};"));
     desk.run("verify p --time 5s --strict").exits(0);
-    desk.run("grade p p/submissions/accepted/own.c --time 5s").exits(0);
+    desk.run("grade p p/submissions/accepted/own.c --time 5s")
+        .exits(0);
     let braces = adder("int m[1][1] = {{a}}; a = m[0][0] + ZERO;");
-    desk.write("p/class/student.c", format!("#include \"zero.h\"\n{braces}"));
+    desk.write(
+        "p/class/student.c",
+        format!("#include \"zero.h\"\n{braces}"),
+    );
     desk.run("grade p p/class/student.c --time 5s").exits(0);
 }
 
@@ -293,10 +420,15 @@ fn labels_follow_the_rules_of_the_packages_version() {
         desk.write("p/submissions/wrong_answer/wrong.c", adder("b++;"));
         desk.write("p/submissions/run_time_error/aborts.c", adder("abort();"));
         desk.run("verify p --time 5s").exits(0);
-        desk.write("p/submissions/run_time_error/mixed.c", adder("if (a == 2) abort(); b++;"));
+        desk.write(
+            "p/submissions/run_time_error/mixed.c",
+            adder("if (a == 2) abort(); b++;"),
+        );
         desk.run("verify p --time 5s").exits(code).says("mixed.c");
         desk.write("p/submissions/wrong_answer/wrong.c", adder(""));
-        desk.run("verify p --time 5s").exits(1).says("no test gives WA");
+        desk.run("verify p --time 5s")
+            .exits(1)
+            .says("no test gives WA");
     }
 }
 
@@ -306,26 +438,43 @@ fn submissions_yaml_changes_a_label() {
     desk.write("p/submissions/accepted/right.c", adder(""));
     desk.write("p/submissions/rejected/wrong.c", adder("b++;"));
     desk.run("verify p --time 5s").exits(0);
-    desk.write("p/submissions/submissions.yaml", "rejected/*.c:\n  required: [RTE]\n");
-    desk.run("verify p --time 5s").exits(1).says("rejected/wrong.c");
+    desk.write(
+        "p/submissions/submissions.yaml",
+        "rejected/*.c:\n  required: [RTE]\n",
+    );
+    desk.run("verify p --time 5s")
+        .exits(1)
+        .says("rejected/wrong.c");
 }
 
 #[test]
 fn verify_runs_the_input_validators_and_names_those_it_cannot() {
     let desk = package(MODERN, &["secret/1"]);
-    desk.write("p/submissions/accepted/right.c", adder("")).write("p/input_validators/shape.ctd", "EOF\n");
-    desk.write("p/input_validators/small.c", adder("return a < 5 ? 42 : 43;"));
+    desk.write("p/submissions/accepted/right.c", adder(""))
+        .write("p/input_validators/shape.ctd", "EOF\n");
+    desk.write(
+        "p/input_validators/small.c",
+        adder("return a < 5 ? 42 : 43;"),
+    );
     desk.run("verify p --time 5s").exits(0).says("shape.ctd");
     desk.run("verify p --time 5s --strict").exits(1);
-    desk.write("p/data/secret/big.in", "5 5\n").write("p/data/secret/big.ans", "10\n");
+    desk.write("p/data/secret/big.in", "5 5\n")
+        .write("p/data/secret/big.ans", "10\n");
     desk.run("verify p --time 5s").exits(1).says("secret/big");
 }
 
 #[test]
 fn the_time_limit_is_given_or_derived() {
-    let desk = package(&format!("{MODERN}limits: {{time_resolution: 7}}\n"), &["secret/1"]);
-    desk.write("a.c", adder("")).run("grade p a.c").exits(2).says("--time");
-    let limit = || desk.run("grade p a.c --format json").json()["results"][0]["limits"]["time_ms"].as_f64();
+    let desk = package(
+        &format!("{MODERN}limits: {{time_resolution: 7}}\n"),
+        &["secret/1"],
+    );
+    desk.write("a.c", adder(""))
+        .run("grade p a.c")
+        .exits(2)
+        .says("--time");
+    let limit =
+        || desk.run("grade p a.c --format json").json()["results"][0]["limits"]["time_ms"].as_f64();
     desk.write("p/submissions/accepted/right.c", adder(""));
     assert_eq!(limit(), Some(7000.0));
     desk.write("p/problem.yaml", "limits: {time_multiplier: 1.1}\n");
@@ -337,20 +486,45 @@ fn the_time_limit_is_given_or_derived() {
 #[test]
 fn unsupported_features_are_named_and_get_no_verdict() {
     for (file, text, feature) in [
-        ("problem.yaml", "problem_format_version: 2025-09\ntype: multi-pass\n", "multi-pass"),
-        ("problem.yaml", "problem_format_version: 2025-09\ntype: submit-answer\n", "submit-answer"),
-        ("problem.yaml", "validation: custom multi-pass\n", "multi-pass"),
-        ("problem.yaml", "problem_format_version: 2099-01\n", "2099-01"),
+        (
+            "problem.yaml",
+            "problem_format_version: 2025-09\ntype: multi-pass\n",
+            "multi-pass",
+        ),
+        (
+            "problem.yaml",
+            "problem_format_version: 2025-09\ntype: submit-answer\n",
+            "submit-answer",
+        ),
+        (
+            "problem.yaml",
+            "validation: custom multi-pass\n",
+            "multi-pass",
+        ),
+        (
+            "problem.yaml",
+            "problem_format_version: 2099-01\n",
+            "2099-01",
+        ),
         ("problem.yaml", "validation: custom\n", "output_validators"),
         ("data/testdata.yaml", "grading: custom\n", "grader"),
     ] {
         let desk = package("type: scoring\n", &["secret/1"]);
-        desk.write(&format!("p/{file}"), text).write("a.c", adder(""));
-        desk.run("grade p a.c --time 5s").exits(2).says(feature).never_says("passed");
+        desk.write(&format!("p/{file}"), text)
+            .write("a.c", adder(""));
+        desk.run("grade p a.c --time 5s")
+            .exits(2)
+            .says(feature)
+            .never_says("passed");
     }
     let desk = Desk::new();
-    desk.write("t/1.in", "1 2\n").write("t/1.out", "3\n").write("t/task.yaml", "infile: input.txt\n");
-    desk.write("a.c", adder("")).run("grade t a.c").exits(2).says("named-file");
+    desk.write("t/1.in", "1 2\n")
+        .write("t/1.out", "3\n")
+        .write("t/task.yaml", "infile: input.txt\n");
+    desk.write("a.c", adder(""))
+        .run("grade t a.c")
+        .exits(2)
+        .says("named-file");
 }
 
 #[test]
@@ -361,10 +535,12 @@ fn a_time_limit_derived_under_less_memory_is_not_reused() {
         .write("p/data/secret/1.ans", "");
     let slow = "#include <time.h>\nvolatile char a[64 << 20];\n\
         int main() { for (int i = 0; i < sizeof a; i += 4096) a[i] = 1; while (clock() < CLOCKS_PER_SEC / 2); }";
-    desk.write("p/submissions/accepted/slow.c", slow).write("a.c", "int main() {}");
+    desk.write("p/submissions/accepted/slow.c", slow)
+        .write("a.c", "int main() {}");
     let limit = |flags: &str| {
         let mut command = desk.command(&format!("grade p a.c --format json {flags}"));
-        let report = crate::harness::Outcome::of(command.env("HIDESEEK_CACHE", desk.path("cache"))).json();
+        let report =
+            crate::harness::Outcome::of(command.env("HIDESEEK_CACHE", desk.path("cache"))).json();
         report["results"][0]["limits"]["time_ms"].as_u64().unwrap()
     };
     limit("--memory 8MB");

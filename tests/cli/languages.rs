@@ -23,9 +23,18 @@ fn behaves(tool: &str, file: &str, flags: &str, source: &str, broken: &str) {
     check(&mut desk.command(&grade), &rows);
 
     let crlf = source.replace('\n', "\r\n");
-    let wide: Vec<u8> = format!("\u{feff}{crlf}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for saved in [format!("\u{feff}{crlf}").into_bytes(), encoding_rs::EUC_KR.encode(&crlf).0.into(), wide] {
-        desk.write(&path, saved).run(&format!("{grade} --test 0")).exits(0);
+    let wide: Vec<u8> = format!("\u{feff}{crlf}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    for saved in [
+        format!("\u{feff}{crlf}").into_bytes(),
+        encoding_rs::EUC_KR.encode(&crlf).0.into(),
+        wide,
+    ] {
+        desk.write(&path, saved)
+            .run(&format!("{grade} --test 0"))
+            .exits(0);
     }
     desk.write(&path, broken)
         .run(&format!("{grade} --format json"))
@@ -105,10 +114,20 @@ fn a_slower_language_gets_its_allowance_unless_that_is_switched_off() {
     let desk = Desk::new();
     desk.write("four.py", "print(4)");
     let limits = |flags| {
-        desk.run(&format!("grade 1697 four.py --test sample-1 --time 5s --format json {flags}")).json()["results"][0]["limits"].clone()
+        desk.run(&format!(
+            "grade 1697 four.py --test sample-1 --time 5s --format json {flags}"
+        ))
+        .json()["results"][0]["limits"]
+            .clone()
     };
-    assert_eq!(limits(""), serde_json::json!({"time_ms": 17_000, "memory_kib": 1056 << 10}));
-    assert_eq!(limits("--no-allowance"), serde_json::json!({"time_ms": 5000, "memory_kib": 512 << 10}));
+    assert_eq!(
+        limits(""),
+        serde_json::json!({"time_ms": 17_000, "memory_kib": 1056 << 10})
+    );
+    assert_eq!(
+        limits("--no-allowance"),
+        serde_json::json!({"time_ms": 5000, "memory_kib": 512 << 10})
+    );
 }
 
 #[test]
@@ -118,19 +137,34 @@ fn a_toolchain_is_found_behind_a_shim_or_a_venv() {
     }
     let desk = Desk::new();
     write_tests(&desk, [("", "from the venv")]);
-    Outcome::of(desk.program("python3").args(["-m", "venv", "--without-pip", "venv"])).exits(0);
+    Outcome::of(
+        desk.program("python3")
+            .args(["-m", "venv", "--without-pip", "venv"]),
+    )
+    .exits(0);
     let packages = Outcome::of(
         desk.program(desk.path("venv/bin/python"))
             .args(["-c", "import site; print(site.getsitepackages()[0])"]),
     );
-    desk.write(&format!("{}/local.py", packages.stdout.trim()), "WORDS = 'from the venv'");
+    desk.write(
+        &format!("{}/local.py", packages.stdout.trim()),
+        "WORDS = 'from the venv'",
+    );
     // The shim starts a process and writes a file, neither of which a contestant may do.
-    let shim =
-        format!("#!/bin/sh\ndate >> {0}/calls\nexec {0}/venv/bin/python \"$@\"\n", desk.path("").display());
-    desk.write_executable("shims/python3", shim)
-        .write("solution", "#!/usr/bin/env python3\nimport local\nprint(local.WORDS)");
+    let shim = format!(
+        "#!/bin/sh\ndate >> {0}/calls\nexec {0}/venv/bin/python \"$@\"\n",
+        desk.path("").display()
+    );
+    desk.write_executable("shims/python3", shim).write(
+        "solution",
+        "#!/usr/bin/env python3\nimport local\nprint(local.WORDS)",
+    );
     let search = format!("{}:/usr/bin:/bin", desk.path("shims").display());
-    Outcome::of(desk.command("grade tests solution --time 10s").env("PATH", search)).exits(0);
+    Outcome::of(
+        desk.command("grade tests solution --time 10s")
+            .env("PATH", search),
+    )
+    .exits(0);
     assert_eq!(desk.read("calls").lines().count(), 1);
 }
 
@@ -141,10 +175,16 @@ fn a_user_can_add_a_language_and_change_a_built_in_one() {
     desk.write("a.seven", "int main() { __builtin_printf(\"%d\", SEVEN); }")
         .write("b.c", desk.read("a.seven"));
     let compile = r#"compile = ["{tool}", "-DSEVEN=7", "-x", "c", "-o", "main", "{main}"]"#;
-    desk.write("own.toml", format!("[seven]\nlike = 'c'\nextensions = ['seven']\n{compile}\n[c]\n{compile}"));
-    desk.run("grade tests a.seven --time 5s --languages own.toml").exits(0);
-    desk.run("grade tests b.c --time 5s --languages own.toml").exits(0);
-    desk.run("grade tests b.c --time 5s --format json").verdicts("CE");
+    desk.write(
+        "own.toml",
+        format!("[seven]\nlike = 'c'\nextensions = ['seven']\n{compile}\n[c]\n{compile}"),
+    );
+    desk.run("grade tests a.seven --time 5s --languages own.toml")
+        .exits(0);
+    desk.run("grade tests b.c --time 5s --languages own.toml")
+        .exits(0);
+    desk.run("grade tests b.c --time 5s --format json")
+        .verdicts("CE");
     desk.write("typo.toml", "[c]\ncompiler = []")
         .run("grade tests b.c --languages typo.toml")
         .exits(2)
@@ -160,12 +200,28 @@ fn doctor_proves_each_toolchain_and_names_the_missing() {
     );
     let report = desk.run("doctor --languages own.toml --format json").json();
     let status = |name: &str| {
-        report["findings"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap().clone()
+        report["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|it| it["name"] == name)
+            .unwrap()
+            .clone()
     };
     assert_eq!(status("C11")["status"], "ok");
     assert_eq!(status("absent")["status"], "missing");
-    assert!(status("absent")["message"].as_str().unwrap().contains("ask for it"));
-    assert!(status("timing")["message"].as_str().unwrap().contains("varies by"));
+    assert!(
+        status("absent")["message"]
+            .as_str()
+            .unwrap()
+            .contains("ask for it")
+    );
+    assert!(
+        status("timing")["message"]
+            .as_str()
+            .unwrap()
+            .contains("varies by")
+    );
 }
 
 #[test]
@@ -173,9 +229,12 @@ fn node_loses_no_output_when_it_exits_at_once() {
     if have(&["node"]) {
         let desk = Desk::new();
         write_tests(&desk, [("", "1234567\n".repeat(500_000).as_str())]);
-        desk.write("a.js", "console.log('1234567\\n'.repeat(500000)); process.exit();")
-            .run("grade tests a.js --time 20s")
-            .exits(0);
+        desk.write(
+            "a.js",
+            "console.log('1234567\\n'.repeat(500000)); process.exit();",
+        )
+        .run("grade tests a.js --time 20s")
+        .exits(0);
     }
 }
 
@@ -185,7 +244,10 @@ fn the_program_in_a_folder_is_the_file_that_no_other_imports() {
         let desk = Desk::new();
         write_tests(&desk, [("", "7")]);
         desk.write("work/solution.py", "from util import seven\nprint(seven)");
-        desk.write("work/util.py", "seven = 7\nif __name__ == '__main__':\n    print('self-test')");
+        desk.write(
+            "work/util.py",
+            "seven = 7\nif __name__ == '__main__':\n    print('self-test')",
+        );
         desk.run("grade tests work --whole --time 10s").exits(0);
     }
 }
@@ -194,9 +256,12 @@ fn the_program_in_a_folder_is_the_file_that_no_other_imports() {
 fn a_remark_on_the_encoding_does_not_cost_its_line() {
     let desk = Desk::new();
     write_tests(&desk, [("", "7")]);
-    desk.write("a.c", "#include <stdio.h> // encoding: UTF-8\nint main() { fputs(\"7\", stdout); }")
-        .run("grade tests a.c --time 5s")
-        .exits(0);
+    desk.write(
+        "a.c",
+        "#include <stdio.h> // encoding: UTF-8\nint main() { fputs(\"7\", stdout); }",
+    )
+    .run("grade tests a.c --time 5s")
+    .exits(0);
 }
 
 /// Grades one program that should print 7.
@@ -204,7 +269,9 @@ fn prints_seven(tool: &str, file: &str, source: &str, flags: &str) {
     if have(&[tool]) {
         let desk = Desk::new();
         write_tests(&desk, [("", "7")]);
-        desk.write(file, source).run(&format!("grade tests {file} --time 20s {flags}")).exits(0);
+        desk.write(file, source)
+            .run(&format!("grade tests {file} --time 20s {flags}"))
+            .exits(0);
     }
 }
 
@@ -236,7 +303,11 @@ fn a_run_script_finds_the_python_that_is_on_the_path() {
     }
     let desk = Desk::new();
     write_tests(&desk, [("", "7")]);
-    Outcome::of(desk.program("python3").args(["-m", "venv", "--without-pip", "venv"])).exits(0);
+    Outcome::of(
+        desk.program("python3")
+            .args(["-m", "venv", "--without-pip", "venv"]),
+    )
+    .exits(0);
     desk.write(
         "check/check.py",
         "import sys\nsys.exit(43 if sys.prefix == sys.base_prefix else 42 + (sys.stdin.read() != '7\\n'))",
@@ -245,7 +316,8 @@ fn a_run_script_finds_the_python_that_is_on_the_path() {
     .write("a.sh", "echo 7");
     let search = format!("{}:/usr/bin:/bin", desk.path("venv/bin").display());
     Outcome::of(
-        desk.command("grade tests a.sh --time 10s --checker check --protocol kattis").env("PATH", search),
+        desk.command("grade tests a.sh --time 10s --checker check --protocol kattis")
+            .env("PATH", search),
     )
     .exits(0);
 }
@@ -255,9 +327,13 @@ fn changing_python_2_does_not_give_it_the_py_files() {
     if have(&["python3"]) {
         let desk = Desk::new();
         write_tests(&desk, [("", "7")]);
-        desk.write("own.toml", "[python2]\ntool = 'no-such-python'").write("a.py", "print(7)");
-        desk.run("grade tests a.py --time 20s --languages own.toml").exits(0);
+        desk.write("own.toml", "[python2]\ntool = 'no-such-python'")
+            .write("a.py", "print(7)");
+        desk.run("grade tests a.py --time 20s --languages own.toml")
+            .exits(0);
         desk.write("a.py", "#!/usr/bin/env python2.7\nprint 7");
-        desk.run("grade tests a.py --languages own.toml").exits(2).says("Python 2 needs `no-such-python`");
+        desk.run("grade tests a.py --languages own.toml")
+            .exits(2)
+            .says("Python 2 needs `no-such-python`");
     }
 }

@@ -26,7 +26,10 @@ fn problem(input: &str, answer: &str, first: usize) -> Desk {
     let desk = Desk::new();
     for index in 0..4 {
         for name in [input, answer] {
-            desk.write(&name.replace('#', &(first + index).to_string()), format!("{}\n", index + 1));
+            desk.write(
+                &name.replace('#', &(first + index).to_string()),
+                format!("{}\n", index + 1),
+            );
         }
     }
     desk.write("a.c", ECHO);
@@ -68,8 +71,13 @@ fn polygon_limits_groups_and_partial_points_are_applied() {
         r#"<checker type="testlib"><source path="files/check.c" type="c.gcc"/></checker>"#,
     );
     let partial = "#include \"testlib.h\"\n".to_owned()
-        + &checker(2, 3, r#"if (got == want) return 0; fputs("points 5", stderr); return POINTS;"#);
-    desk.write("p/files/check.c", partial).write("p/files/testlib.h", "#define POINTS 7\n");
+        + &checker(
+            2,
+            3,
+            r#"if (got == want) return 0; fputs("points 5", stderr); return POINTS;"#,
+        );
+    desk.write("p/files/check.c", partial)
+        .write("p/files/testlib.h", "#define POINTS 7\n");
     assert_eq!(assert_scores(&desk, 55.0, 100.0)["limits"]["time_ms"], 4000);
 }
 
@@ -82,11 +90,19 @@ fn polygon_solutions_are_held_to_their_tags_and_validators_get_the_group() {
             <solution tag="main"><source path="main.c"/></solution></solutions>"#
         )
     };
-    for (tag, group, code) in [("wrong-answer", "g", 0), ("accepted", "g", 1), ("rejected", "h", 1)] {
+    for (tag, group, code) in [
+        ("wrong-answer", "g", 0),
+        ("accepted", "g", 1),
+        ("rejected", "h", 1),
+    ] {
         let tests = format!(r#"<test group="{group}"/>"#).repeat(4);
         let desk = polygon(&format!("<tests>{tests}</tests>"), &assets(tag));
-        desk.write("p/a.c", ECHO).write("p/main.c", ECHO.replace("n == 2", "0"));
-        desk.write("p/v.c", "int main(int count, char **words) { return count != 5 || *words[4] != 'g'; }");
+        desk.write("p/a.c", ECHO)
+            .write("p/main.c", ECHO.replace("n == 2", "0"));
+        desk.write(
+            "p/v.c",
+            "int main(int count, char **words) { return count != 5 || *words[4] != 'g'; }",
+        );
         desk.run("verify p").exits(code);
     }
 }
@@ -102,28 +118,45 @@ fn what_a_polygon_package_lacks_or_needs_is_named() {
         (r#"input-file="""#, r#"run-count="2""#, "run-count"),
         ("</problem>", grader, "grader"),
         ("<assets>", "<assets><scorer/>", "<scorer>"),
-        ("count>4", "count>5", "lacks tests/05, tests/05.a; download the full package"),
+        (
+            "count>4",
+            "count>5",
+            "lacks tests/05, tests/05.a; download the full package",
+        ),
         ("count>4", "count>3", "not among the tests"),
-        ("</testset>", "<input-path-pattern>../%d</input-path-pattern></testset>", "leads out"),
+        (
+            "</testset>",
+            "<input-path-pattern>../%d</input-path-pattern></testset>",
+            "leads out",
+        ),
         ("</problem>", "", "not valid XML"),
     ] {
-        desk.write("p/problem.xml", xml.replace(old, new)).run("grade p a.c").exits(2).says(said);
+        desk.write("p/problem.xml", xml.replace(old, new))
+            .run("grade p a.c")
+            .exits(2)
+            .says(said);
     }
 }
 
 #[test]
 fn tests_inside_or_above_a_description_are_not_judged_in_silence() {
     let desk = polygon("", "");
-    desk.run("grade p/tests a.c --time 5s").exits(1).says("inside a Polygon package");
+    desk.run("grade p/tests a.c --time 5s")
+        .exits(1)
+        .says("inside a Polygon package");
     desk.run("grade . a.c").exits(2).says("folder of problems");
 }
 
 #[test]
 fn another_programs_settings_describe_no_problem() {
     let desk = problem("p/#.in", "p/#.out", 1);
-    desk.write("p/config.yaml", "port: 80\n").write("p/init.yml", "- name: a list\n");
+    desk.write("p/config.yaml", "port: 80\n")
+        .write("p/init.yml", "- name: a list\n");
     desk.run("grade p a.c --time 5s").exits(1).says("3 of 4");
-    desk.write("p/config.yaml", "time: [1s\n").run("grade p a.c").exits(2).says("not valid YAML");
+    desk.write("p/config.yaml", "time: [1s\n")
+        .run("grade p a.c")
+        .exits(2)
+        .says("not valid YAML");
 }
 
 const TASK: &str = "name: p\ntime_limit: 4\nmemory_limit: 64\ninfile: ''\noutfile: ''\n";
@@ -138,17 +171,29 @@ fn cms() -> Desk {
 fn cms_limits_checker_and_subtasks_are_applied() {
     let desk = cms();
     assert_eq!(assert_scores(&desk, 75.0, 100.0)["limits"]["time_ms"], 4000);
-    desk.write("p/gen/GEN", "# A comment\n#ST: 40\n#COPY: a\n2 # two\n\n#ST: 60\n3\n4\n");
+    desk.write(
+        "p/gen/GEN",
+        "# A comment\n#ST: 40\n#COPY: a\n2 # two\n\n#ST: 60\n3\n4\n",
+    );
     assert_scores(&desk, 60.0, 100.0);
-    desk.write("p/check/checker.c", checker(3, 2, r#"puts(got == want ? "1.0" : "0.5");"#));
+    desk.write(
+        "p/check/checker.c",
+        checker(3, 2, r#"puts(got == want ? "1.0" : "0.5");"#),
+    );
     assert_scores(&desk, 80.0, 100.0);
     let listed = "score_type: GroupMul\nscore_type_parameters: [[10, '000|001'], [30, '003']]\n";
     desk.write("p/task.yaml", format!("{TASK}{listed}"));
     assert_scores(&desk, 35.0, 40.0);
     desk.write("p/task.yaml", TASK);
-    desk.write("p/gen/cases.gen", ": SUBTASK 40 a\n1\n: RUN g 2\n: SUBTASK 60\n: STDEP a\n3\n4\n");
+    desk.write(
+        "p/gen/cases.gen",
+        ": SUBTASK 40 a\n1\n: RUN g 2\n: SUBTASK 60\n: STDEP a\n3\n4\n",
+    );
     assert_scores(&desk, 50.0, 100.0);
-    desk.write("p/gen/cases.gen", ": SUBTASK 40\n: STDEP *\n1\n: SUBTASK 60\n2\n3\n4\n");
+    desk.write(
+        "p/gen/cases.gen",
+        ": SUBTASK 40\n: STDEP *\n1\n: SUBTASK 60\n2\n3\n4\n",
+    );
     assert_scores(&desk, 50.0, 100.0);
 }
 
@@ -157,13 +202,25 @@ fn other_kinds_of_cms_tasks_are_refused_by_name() {
     for (file, text, said) in [
         ("sol/grader.c", String::new(), "grader"),
         ("check/manager.cpp", String::new(), "communication"),
-        ("task.yaml", format!("{TASK}output_only: True"), "output-only"),
-        ("task.yaml", format!("{TASK}score_type: GroupThreshold"), "GroupThreshold"),
+        (
+            "task.yaml",
+            format!("{TASK}output_only: True"),
+            "output-only",
+        ),
+        (
+            "task.yaml",
+            format!("{TASK}score_type: GroupThreshold"),
+            "GroupThreshold",
+        ),
         ("task.yaml", format!("{TASK}novelty: 1"), "`novelty`"),
         ("task.yaml", format!("{TASK}n_input: 3"), "input3.txt"),
         ("task.yaml", "time_limit: 1".into(), "input.txt by default"),
     ] {
-        cms().write(&format!("p/{file}"), text).run("grade p a.c").exits(2).says(said);
+        cms()
+            .write(&format!("p/{file}"), text)
+            .run("grade p a.c")
+            .exits(2)
+            .says(said);
     }
 }
 
@@ -173,25 +230,48 @@ fn dmoj_batches_are_read_from_the_list_or_the_archive() {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (index, name) in ["t.1.1", "t.1.2", "t.2.1"].iter().enumerate() {
         for ending in ["in", "out"] {
-            archive.start_file(format!("{name}.{ending}"), zip::write::SimpleFileOptions::default()).unwrap();
+            archive
+                .start_file(
+                    format!("{name}.{ending}"),
+                    zip::write::SimpleFileOptions::default(),
+                )
+                .unwrap();
             writeln!(archive, "{}", index + 1).unwrap();
         }
     }
-    desk.write("p/t.zip", archive.finish().unwrap().into_inner()).write("a.c", ECHO);
+    desk.write("p/t.zip", archive.finish().unwrap().into_inner())
+        .write("a.c", ECHO);
     let scores = |settings: &str, score| {
         desk.write("p/init.yml", format!("archive: t.zip\n{settings}"));
-        let outcome = desk.run("grade p a.c --time 5s --format json").says("limits on its site");
+        let outcome = desk
+            .run("grade p a.c --time 5s --format json")
+            .says("limits on its site");
         assert_eq!(outcome.json()["results"][0]["score"], score, "{settings}");
     };
     scores("test_cases: {case_points: [30, 70]}", 70);
-    let (right, wrong) = ("in: t.1.1.in, out: t.1.1.out", "in: t.1.2.in, out: t.1.2.out");
+    let (right, wrong) = (
+        "in: t.1.1.in, out: t.1.1.out",
+        "in: t.1.2.in, out: t.1.2.out",
+    );
     let first = format!("{{points: 1, batched: [{{{wrong}}}]}}");
     let second = format!("{{points: 2, dependencies: [1], batched: [{{{right}}}]}}");
-    scores(&format!("test_cases: [{first}, {second}, {{points: 4, {right}}}]"), 4);
-    scores(&format!("test_cases: [{{points: 0, {wrong}}}, {{points: 4, {right}}}]"), 0);
+    scores(
+        &format!("test_cases: [{first}, {second}, {{points: 4, {right}}}]"),
+        4,
+    );
+    scores(
+        &format!("test_cases: [{{points: 0, {wrong}}}, {{points: 4, {right}}}]"),
+        0,
+    );
     desk.write("p/c.c", checker(2, 3, "return got > want;"));
-    scores("checker: {name: bridged, args: {files: c.c, lang: C, type: testlib}}", 2);
-    for (settings, said) in [("checker: c.py", "`c.py`"), ("signature_grader: {entry: g.c}", "grader")] {
+    scores(
+        "checker: {name: bridged, args: {files: c.c, lang: C, type: testlib}}",
+        2,
+    );
+    for (settings, said) in [
+        ("checker: c.py", "`c.py`"),
+        ("signature_grader: {entry: g.c}", "grader"),
+    ] {
         desk.write("p/init.yml", format!("archive: t.zip\n{settings}"))
             .run("grade p a.c")
             .exits(2)
@@ -203,9 +283,16 @@ fn dmoj_batches_are_read_from_the_list_or_the_archive() {
 fn hydro_limits_checker_and_subtasks_are_applied_or_refused() {
     let desk = problem("p/testdata/#.in", "p/testdata/#.out", 1);
     desk.write("p/problem.yaml", "title: Echo\npid: P1\n");
-    let configure =
-        |settings: &str| desk.write("p/testdata/config.yaml", format!("time: 4s\nmemory: 64m\n{settings}"));
-    assert_eq!(assert_scores(configure(""), 75.0, 100.0)["limits"]["time_ms"], 4000);
+    let configure = |settings: &str| {
+        desk.write(
+            "p/testdata/config.yaml",
+            format!("time: 4s\nmemory: 64m\n{settings}"),
+        )
+    };
+    assert_eq!(
+        assert_scores(configure(""), 75.0, 100.0)["limits"]["time_ms"],
+        4000
+    );
     let case = |number| format!("{{input: {number}.in, output: {number}.out}}");
     let [one, two, three] = [1, 2, 3].map(case);
     let subtasks = format!(
@@ -213,12 +300,17 @@ fn hydro_limits_checker_and_subtasks_are_applied_or_refused() {
     );
     assert_scores(configure(&subtasks), 50.0, 100.0);
     desk.write("p/testdata/c.c", checker(2, 3, "return got > want;"));
-    configure("checker_type: testlib\nchecker: c.c").run("grade p a.c").exits(0);
+    configure("checker_type: testlib\nchecker: c.c")
+        .run("grade p a.c")
+        .exits(0);
     for (settings, said) in [
         ("checker_type: lemon\nchecker: c.c", "`lemon`"),
         ("filename: a", "named-file"),
         ("type: submit_answer", "`submit_answer`"),
-        (&format!("subtasks: [{{time: 2s, cases: [{one}]}}, {{cases: [{two}]}}]"), "differs between cases"),
+        (
+            &format!("subtasks: [{{time: 2s, cases: [{one}]}}, {{cases: [{two}]}}]"),
+            "differs between cases",
+        ),
     ] {
         configure(settings).run("grade p a.c").exits(2).says(said);
     }

@@ -13,7 +13,8 @@ pub const CONTAINMENT_C: &str = include_str!("../programs/containment.c");
 pub fn write_tests<'a>(desk: &Desk, tests: impl IntoIterator<Item = (&'a str, &'a str)>) {
     let _ = std::fs::remove_dir_all(desk.path("tests"));
     for (index, (input, answer)) in tests.into_iter().enumerate() {
-        desk.write(&format!("tests/{index}.in"), input).write(&format!("tests/{index}.ans"), answer);
+        desk.write(&format!("tests/{index}.in"), input)
+            .write(&format!("tests/{index}.ans"), answer);
     }
 }
 
@@ -25,8 +26,12 @@ pub fn check(command: &mut Command, rows: &[(&str, &str, &str)]) -> Vec<Value> {
     let tests = result["tests"].as_array().unwrap().clone();
     assert_eq!(tests.len(), rows.len(), "{result:#}\n{}", outcome.stderr);
     for ((input, verdict, message), test) in rows.iter().zip(&tests) {
-        let holds = test["verdict"] == *verdict && test["message"].as_str().unwrap().contains(message);
-        assert!(holds, "{input:.60} should be {verdict} with {message:?}: {test:#}");
+        let holds =
+            test["verdict"] == *verdict && test["message"].as_str().unwrap().contains(message);
+        assert!(
+            holds,
+            "{input:.60} should be {verdict} with {message:?}: {test:#}"
+        );
     }
     tests
 }
@@ -37,7 +42,10 @@ pub fn check_limits(flags: &str, rows: &[(&str, &str, &str)]) -> Vec<Value> {
     let desk = Desk::new();
     desk.write("limits.c", LIMITS_C);
     write_tests(&desk, rows.iter().map(|row| (row.0, "ok\n")));
-    check(&mut desk.command(&format!("grade tests limits.c {flags}")), rows)
+    check(
+        &mut desk.command(&format!("grade tests limits.c {flags}")),
+        rows,
+    )
 }
 
 /// Compiles outside the grader.
@@ -47,10 +55,17 @@ pub fn gcc(desk: &Desk, arguments: &str) {
 
 /// The live processes that work in this desk's temporary folder: launchers and programs.
 pub fn processes(desk: &Desk) -> Vec<String> {
-    let pids = std::fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
-    let ours =
-        pids.filter(|pid| pid.join("cwd").read_link().is_ok_and(|cwd| cwd.starts_with(desk.temporary())));
-    ours.filter_map(|pid| std::fs::read_to_string(pid.join("cmdline")).ok()).collect()
+    let pids = std::fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .map(|entry| entry.path());
+    let ours = pids.filter(|pid| {
+        pid.join("cwd")
+            .read_link()
+            .is_ok_and(|cwd| cwd.starts_with(desk.temporary()))
+    });
+    ours.filter_map(|pid| std::fs::read_to_string(pid.join("cmdline")).ok())
+        .collect()
 }
 
 /// Waits up to a minute, which only a real fault exhausts.

@@ -12,30 +12,45 @@ const WRONG_FROM_700: &str = r#"scanf("%d", &n); printf("%d\n", n < 700 ? 2 * n 
 /// A desk that is a problem with these tables, the reference `right.c` and a submission `wrong.c`.
 fn problem(tables: &str, right: &str, wrong: &str) -> Desk {
     let desk = Desk::new();
-    desk.write("problem.toml", format!("reference = 'right.c'\n[limits]\ntime = '2s'\n{tables}"));
+    desk.write(
+        "problem.toml",
+        format!("reference = 'right.c'\n[limits]\ntime = '2s'\n{tables}"),
+    );
     desk.write("right.c", c(right)).write("wrong.c", c(wrong));
     desk
 }
 
 #[track_caller]
 fn counterexample(desk: &Desk, arguments: &str) -> Value {
-    desk.run(&format!("stress {arguments} --runs 2000 --format json")).exits(1).json()["counterexample"]
+    desk.run(&format!("stress {arguments} --runs 2000 --format json"))
+        .exits(1)
+        .json()["counterexample"]
         .take()
 }
 
 fn numbers(counterexample: &Value) -> Vec<i64> {
-    counterexample["input"].as_str().unwrap().split_whitespace().map(|it| it.parse().unwrap()).collect()
+    counterexample["input"]
+        .as_str()
+        .unwrap()
+        .split_whitespace()
+        .map(|it| it.parse().unwrap())
+        .collect()
 }
 
 /// A file or folder of the repository, quoted as an argument.
 fn shipped(path: &str) -> String {
-    shlex::try_quote(&format!("{REPOSITORY}/{path}")).unwrap().into()
+    shlex::try_quote(&format!("{REPOSITORY}/{path}"))
+        .unwrap()
+        .into()
 }
 
 #[test]
 fn a_right_submission_has_no_counterexample() {
     let desk = problem(NUMBER, DOUBLE, DOUBLE);
-    let report = desk.run("stress . right.c --runs 100 --seed 7 --format json").exits(0).json();
+    let report = desk
+        .run("stress . right.c --runs 100 --seed 7 --format json")
+        .exits(0)
+        .json();
     assert_eq!((&report["runs"], &report["seed"]), (&100.into(), &7.into()));
     assert!(report["counterexample"].is_null());
 }
@@ -61,7 +76,10 @@ fn two_equal_elements_among_200_000_shrink_to_two() {
         for (int a; scanf("%d", &a) == 1; seen[a] = 1) if (seen[a] && a != 54321) return 3;"#;
     desk.write("make.c", c(make)).write("gate.c", c(gate));
     let found = counterexample(&desk, ". wrong.c --seed 1 --shrink-for 600s");
-    assert!(found["found_bytes"].as_u64().unwrap() > 1_000_000, "{found}");
+    assert!(
+        found["found_bytes"].as_u64().unwrap() > 1_000_000,
+        "{found}"
+    );
     assert_eq!(numbers(&found), [2, 54321, 54321]);
 }
 
@@ -84,9 +102,10 @@ fn a_vertex_of_degree_three_shrinks_to_a_tree_of_four() {
 
 #[test]
 fn the_move_order_bugs_of_13549_shrink_below_ten() {
-    for (toolchain, file) in
-        [("g++", "move_order_walk_first.cpp"), ("python3", "move_order_up_before_down.py")]
-    {
+    for (toolchain, file) in [
+        ("g++", "move_order_walk_first.cpp"),
+        ("python3", "move_order_up_before_down.py"),
+    ] {
         if have(&[toolchain]) {
             let submission = shipped(&format!("problems/13549/submissions/wrong_answer/{file}"));
             let found = counterexample(&Desk::new(), &format!("13549 {submission} --seed 1"));
@@ -97,76 +116,128 @@ fn the_move_order_bugs_of_13549_shrink_below_ten() {
 
 #[test]
 fn a_seed_gives_the_same_report_at_any_number_of_jobs() {
-    let desk = problem(NUMBER, DOUBLE, r#"scanf("%d", &n); printf("%d\n", n % 97 == 61 ? 0 : 2 * n);"#);
-    let report = |jobs| desk.run(&format!("stress . wrong.c --seed 5 --runs 2000 -j {jobs}")).exits(1).stdout;
+    let desk = problem(
+        NUMBER,
+        DOUBLE,
+        r#"scanf("%d", &n); printf("%d\n", n % 97 == 61 ? 0 : 2 * n);"#,
+    );
+    let report = |jobs| {
+        desk.run(&format!("stress . wrong.c --seed 5 --runs 2000 -j {jobs}"))
+            .exits(1)
+            .stdout
+    };
     assert_eq!(report(1), report(8));
 }
 
 #[test]
 fn shrinking_keeps_the_verdict() {
-    let wrong = r#"scanf("%d", &n); if (n == 1000000) abort(); printf("%d\n", n == 654321 ? 0 : 2 * n);"#;
+    let wrong =
+        r#"scanf("%d", &n); if (n == 1000000) abort(); printf("%d\n", n == 654321 ? 0 : 2 * n);"#;
     let found = counterexample(&problem(NUMBER, DOUBLE, wrong), ". wrong.c --seed 1");
-    assert_eq!((numbers(&found), &found["verdict"]), (vec![1_000_000], &"RE".into()));
+    assert_eq!(
+        (numbers(&found), &found["verdict"]),
+        (vec![1_000_000], &"RE".into())
+    );
 }
 
 #[test]
 fn a_failure_that_does_not_repeat_is_flaky() {
     // Without the sandbox a file can remember the first run.
     let desk = problem(NUMBER, DOUBLE, "");
-    let once = format!(r#"if (fopen({:?}, "wx")) return 1; {DOUBLE}"#, desk.path("ran"));
-    desk.write("wrong.c", c(&once)).run("stress . wrong.c --runs 50 --sandbox off").exits(1).says("flaky");
+    let once = format!(
+        r#"if (fopen({:?}, "wx")) return 1; {DOUBLE}"#,
+        desk.path("ran")
+    );
+    desk.write("wrong.c", c(&once))
+        .run("stress . wrong.c --runs 50 --sandbox off")
+        .exits(1)
+        .says("flaky");
 }
 
 #[test]
 fn save_pins_the_input_and_keeps_the_comments() {
-    let desk = problem(&format!("# Why.\n{NUMBER}[tests]\nrandom = 0  # None.\n"), DOUBLE, WRONG_FROM_700);
+    let desk = problem(
+        &format!("# Why.\n{NUMBER}[tests]\nrandom = 0  # None.\n"),
+        DOUBLE,
+        WRONG_FROM_700,
+    );
     let before = desk.read("problem.toml");
-    desk.run("stress . wrong.c --seed 1 --runs 2000 --save").exits(1).says("case-stress-1");
+    desk.run("stress . wrong.c --seed 1 --runs 2000 --save")
+        .exits(1)
+        .says("case-stress-1");
     assert!(desk.read("problem.toml").starts_with(&before));
-    desk.run("grade . wrong.c --test case-stress-1").exits(1).says("expected 1400");
-    desk.run("stress 1697 wrong.c --save").exits(2).says("--from 1697");
+    desk.run("grade . wrong.c --test case-stress-1")
+        .exits(1)
+        .says("expected 1400");
+    desk.run("stress 1697 wrong.c --save")
+        .exits(2)
+        .says("--from 1697");
 }
 
 #[test]
 fn a_brute_force_can_stand_in_for_the_reference_and_the_replay_works() {
     let desk = Desk::new();
     let brute = r#"scanf("%d", &n); while (n--) m += 2; printf("%d\n", m);"#;
-    desk.write("problem.toml", NUMBER).write("my brute.c", c(brute)).write("wrong.c", c(WRONG_FROM_700));
+    desk.write("problem.toml", NUMBER)
+        .write("my brute.c", c(brute))
+        .write("wrong.c", c(WRONG_FROM_700));
     desk.run("stress . wrong.c").exits(2).says("reference");
-    let found = desk.run("stress . wrong.c --against 'my brute.c' --seed 1 --runs 2000").exits(1);
+    let found = desk
+        .run("stress . wrong.c --against 'my brute.c' --seed 1 --runs 2000")
+        .exits(1);
     replay(&desk, &found).exits(1).says("expected 1400, got 0");
 }
 
 fn replay(desk: &Desk, found: &Outcome) -> Outcome {
-    let command = found.stdout.lines().find_map(|line| line.strip_prefix("Replay: ")).unwrap();
+    let command = found
+        .stdout
+        .lines()
+        .find_map(|line| line.strip_prefix("Replay: "))
+        .unwrap();
     shell(desk, command)
 }
 
 #[test]
 fn a_long_counterexample_is_replayed_from_a_file() {
     let tables = "[input]\nlayout = 'n a[n]'\nconstraints = ['1 <= n <= 300', '0 <= a <= 9']";
-    let desk = problem(tables, r#"puts("0");"#, r#"scanf("%d", &n); printf("%d\n", n > 200);"#);
+    let desk = problem(
+        tables,
+        r#"puts("0");"#,
+        r#"scanf("%d", &n); printf("%d\n", n > 200);"#,
+    );
     let found = desk.run("stress . wrong.c --seed 1 --runs 2000").exits(1);
     replay(&desk, &found).exits(1).says("expected 0, got 1");
 }
 
 #[test]
 fn with_generators_alone_the_smallest_failure_seen_is_reported() {
-    let desk = problem("[[generators]]\nprogram = 'make.c'\nargs = '{seed}'", DOUBLE, WRONG_FROM_700);
-    let make = r#"int values[] = {5, 800, 80000, 8000000}; printf("%d\n", values[atoi(argv[1]) % 4]);"#;
+    let desk = problem(
+        "[[generators]]\nprogram = 'make.c'\nargs = '{seed}'",
+        DOUBLE,
+        WRONG_FROM_700,
+    );
+    let make =
+        r#"int values[] = {5, 800, 80000, 8000000}; printf("%d\n", values[atoi(argv[1]) % 4]);"#;
     desk.write("make.c", c(make));
     for seed in 1..=3 {
-        assert_eq!(numbers(&counterexample(&desk, &format!(". wrong.c --seed {seed}"))), [800]);
+        assert_eq!(
+            numbers(&counterexample(&desk, &format!(". wrong.c --seed {seed}"))),
+            [800]
+        );
     }
     desk.write("make.c", c(r#"printf("%d\n", atoi(argv[1]) % 1000000);"#));
-    let report = desk.run("stress . wrong.c --seed 1 --runs 50 --format json").exits(1).json();
+    let report = desk
+        .run("stress . wrong.c --seed 1 --runs 50 --format json")
+        .exits(1)
+        .json();
     assert!(report["runs"].as_u64().unwrap() <= 50, "{report}");
 }
 
 #[test]
 fn an_interactive_problem_is_searched_too() {
     let problem = shipped("examples/guess-number");
-    let arguments = format!("{problem} {problem}/submissions/wrong_answer/never_the_top.c --seed 1");
+    let arguments =
+        format!("{problem} {problem}/submissions/wrong_answer/never_the_top.c --seed 1");
     assert_eq!(numbers(&counterexample(&Desk::new(), &arguments)), [2, 2]);
 }
 
@@ -174,8 +245,14 @@ fn an_interactive_problem_is_searched_too() {
 fn interrupted(wrong: &str) -> Outcome {
     let desk = problem(NUMBER, DOUBLE, "");
     let file = |name: &str| format!("{:?}", desk.path(name));
-    desk.write("wrong.c", c(&wrong.replace("READY", &file("ready")).replace("FAILED", &file("failed"))));
-    let arguments = "stress . wrong.c -j 1 --seed 1 --for 600s --time 600s --sandbox off --format json";
+    desk.write(
+        "wrong.c",
+        c(&wrong
+            .replace("READY", &file("ready"))
+            .replace("FAILED", &file("failed"))),
+    );
+    let arguments =
+        "stress . wrong.c -j 1 --seed 1 --for 600s --time 600s --sandbox off --format json";
     let mut child = desk.command(arguments).spawn().unwrap();
     while !desk.path("ready").exists() && child.try_wait().unwrap().is_none() {
         std::thread::sleep(std::time::Duration::from_millis(5));
@@ -186,8 +263,13 @@ fn interrupted(wrong: &str) -> Outcome {
 
 #[test]
 fn ctrl_c_ends_the_search_with_a_report() {
-    let report = interrupted(&format!(r#"fopen(READY, "w"); {DOUBLE}"#)).exits(130).json();
-    assert!(report["incomplete"] == true && report["counterexample"].is_null(), "{report}");
+    let report = interrupted(&format!(r#"fopen(READY, "w"); {DOUBLE}"#))
+        .exits(130)
+        .json();
+    assert!(
+        report["incomplete"] == true && report["counterexample"].is_null(),
+        "{report}"
+    );
 }
 
 #[test]
@@ -198,7 +280,10 @@ fn ctrl_c_while_shrinking_prints_the_best_so_far() {
         else if (access(FAILED, F_OK) == 0) fopen(READY, "w"), sleep(600);
         else printf("%d\n", 2 * n);"#;
     let found = interrupted(stalls).exits(1).json()["counterexample"].take();
-    assert!(numbers(&found)[0] >= 700 && found["minimal"] == false, "{found}");
+    assert!(
+        numbers(&found)[0] >= 700 && found["minimal"] == false,
+        "{found}"
+    );
 }
 
 #[test]
@@ -209,8 +294,15 @@ fn audit_finds_holes_in_a_suite_of_samples_and_none_after_hardening() {
     let desk = problem(tables, fee, "");
     desk.write("make.c", c(r#"printf("%d\n", atoi(argv[1]) % 200);"#));
     let audit = |flags: &str| desk.run(&format!("audit --mutants 15 --runs 200 {flags}"));
-    audit("").exits(1).says("1 test").says("Hole: ").says("--harden");
+    audit("")
+        .exits(1)
+        .says("1 test")
+        .says("Hole: ")
+        .says("--harden");
     audit("--harden").exits(0).says("Pinned");
-    assert_eq!(audit("--format json").exits(0).json()["holes"], Value::Array(Vec::new()));
+    assert_eq!(
+        audit("--format json").exits(0).json()["holes"],
+        Value::Array(Vec::new())
+    );
     desk.run("gen --check").exits(0);
 }

@@ -8,7 +8,10 @@ use rand::SeedableRng;
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let mut parts = data.splitn(3, |&byte| byte == 0);
     let [layout, constraints, input] = [(); 3].map(|()| parts.next().unwrap_or_default());
-    let (layout, constraints) = (String::from_utf8_lossy(layout), String::from_utf8_lossy(constraints));
+    let (layout, constraints) = (
+        String::from_utf8_lossy(layout),
+        String::from_utf8_lossy(constraints),
+    );
     let constraints: Vec<_> = constraints.lines().collect();
     match Format::parse(&layout, &constraints) {
         Ok(format) => exercise(&format, input),
@@ -29,17 +32,39 @@ fn exercise(format: &Format, input: &[u8]) {
     }
     // A short valid input shows that the format has small ones, so making them will be quick.
     let bounds = format.bounds();
-    assert!(format.reached(input).iter().all(|&index| index < bounds.len()));
+    assert!(
+        format
+            .reached(input)
+            .iter()
+            .all(|&index| index < bounds.len())
+    );
     let mut calls = 0;
     let shrunk = format.shrink(input, &mut |candidate| {
         assert_eq!(format.validate(candidate), Ok(()));
         calls += 1;
-        [Trial::Passes, Trial::Passes, Trial::Fails, Trial::Passes].get(calls).copied().unwrap_or(Trial::Stop)
+        [Trial::Passes, Trial::Passes, Trial::Fails, Trial::Passes]
+            .get(calls)
+            .copied()
+            .unwrap_or(Trial::Stop)
     });
-    let smallest = format.shapes().first().and_then(|shape| format.edge(shape, rng).ok().flatten());
-    let probe =
-        format.probe(if input.len().is_multiple_of(2) { Scale::Tiny } else { Scale::Small }, rng).ok();
-    for made in [Some(shrunk), smallest, probe, format.neighbour(input, rng)].into_iter().flatten() {
+    let smallest = format
+        .shapes()
+        .first()
+        .and_then(|shape| format.edge(shape, rng).ok().flatten());
+    let probe = format
+        .probe(
+            if input.len().is_multiple_of(2) {
+                Scale::Tiny
+            } else {
+                Scale::Small
+            },
+            rng,
+        )
+        .ok();
+    for made in [Some(shrunk), smallest, probe, format.neighbour(input, rng)]
+        .into_iter()
+        .flatten()
+    {
         assert_eq!(format.validate(&made), Ok(()));
     }
 }

@@ -23,7 +23,13 @@ pub struct Edges {
 
 impl Edges {
     fn label(&self, graph: &Graph, vertex: u32) -> Value {
-        graph.base + Value::from(self.labels.get(vertex as usize).copied().unwrap_or(vertex.into()))
+        graph.base
+            + Value::from(
+                self.labels
+                    .get(vertex as usize)
+                    .copied()
+                    .unwrap_or(vertex.into()),
+            )
     }
 }
 
@@ -40,7 +46,9 @@ fn parent(style: GraphStyle, child: u32, vertices: u32, rng: &mut Rng) -> u32 {
         GraphStyle::Caterpillar => child - spine,
         GraphStyle::Binary => (child - 1) / 2,
         GraphStyle::Deep => child - 1 - rng.below(child.min(5).into()) as u32,
-        GraphStyle::Random | GraphStyle::Disconnected | GraphStyle::Multi => rng.below(child.into()) as u32,
+        GraphStyle::Random | GraphStyle::Disconnected | GraphStyle::Multi => {
+            rng.below(child.into()) as u32
+        }
     }
 }
 
@@ -48,7 +56,11 @@ fn parent(style: GraphStyle, child: u32, vertices: u32, rng: &mut Rng) -> u32 {
 fn simple(vertices: u32, count: usize, tree: Option<GraphStyle>, rng: &mut Rng) -> Vec<Edge> {
     let mut edges = Vec::with_capacity(count);
     if let Some(style) = tree {
-        edges.extend((1..vertices).take(count).map(|child| [parent(style, child, vertices, rng), child]));
+        edges.extend(
+            (1..vertices)
+                .take(count)
+                .map(|child| [parent(style, child, vertices, rng), child]),
+        );
     }
     // The unused pairs are numbered by their larger end, skipping that end's edge to its parent.
     let taken = u32::from(tree.is_some());
@@ -68,21 +80,40 @@ fn simple(vertices: u32, count: usize, tree: Option<GraphStyle>, rng: &mut Rng) 
 /// Two parts with no edge between them, as even as the number of edges allows.
 fn split(vertices: u32, count: usize, rng: &mut Rng) -> Option<Vec<Edge>> {
     let fits = |&small: &u32| small > 0 && pairs(small) + pairs(vertices - small) >= count as u64;
-    let small = [vertices / 2, 1].into_iter().filter(|&small| small < vertices).find(fits)?;
+    let small = [vertices / 2, 1]
+        .into_iter()
+        .filter(|&small| small < vertices)
+        .find(fits)?;
     let in_small = pairs(small).min(count as u64 / 2) as usize;
     let mut edges = simple(small, in_small, Some(GraphStyle::Random), rng);
-    let large = simple(vertices - small, count - in_small, Some(GraphStyle::Random), rng);
+    let large = simple(
+        vertices - small,
+        count - in_small,
+        Some(GraphStyle::Random),
+        rng,
+    );
     edges.extend(large.into_iter().map(|edge| edge.map(|end| end + small)));
     Some(edges)
 }
 
-fn build(graph: &Graph, style: GraphStyle, vertices: u32, count: usize, rng: &mut Rng) -> Vec<Edge> {
+fn build(
+    graph: &Graph,
+    style: GraphStyle,
+    vertices: u32,
+    count: usize,
+    rng: &mut Rng,
+) -> Vec<Edge> {
     let joined = graph.tree.or(graph.connected).is_some();
     let repeats = style == GraphStyle::Multi && graph.tree.or(graph.simple).is_none();
-    let different = if repeats { count.div_ceil(2).max(vertices as usize - 1).min(count) } else { count };
+    let different = if repeats {
+        count.div_ceil(2).max(vertices as usize - 1).min(count)
+    } else {
+        count
+    };
     let different = pairs(vertices).min(different as u64) as usize;
-    let parts =
-        (style == GraphStyle::Disconnected && !joined).then(|| split(vertices, different, rng)).flatten();
+    let parts = (style == GraphStyle::Disconnected && !joined)
+        .then(|| split(vertices, different, rng))
+        .flatten();
     let tree = (joined || style != GraphStyle::Random).then_some(style);
     let mut edges = parts.unwrap_or_else(|| simple(vertices, different, tree, rng));
     if let GraphStyle::Ordered { mirrored, swapped } = style {
@@ -95,7 +126,10 @@ fn build(graph: &Graph, style: GraphStyle, vertices: u32, count: usize, rng: &mu
         rng.shuffle(&mut labels);
         for chunk in edges.chunks_mut(64) {
             let turns = rng.word();
-            chunk.as_flattened_mut().iter_mut().for_each(|end| *end = labels[*end as usize]);
+            chunk
+                .as_flattened_mut()
+                .iter_mut()
+                .for_each(|end| *end = labels[*end as usize]);
             for (bit, edge) in chunk.iter_mut().enumerate() {
                 let turn = (turns >> bit & 1) as usize;
                 *edge = [edge[turn], edge[1 - turn]];
@@ -123,29 +157,53 @@ fn build(graph: &Graph, style: GraphStyle, vertices: u32, count: usize, rng: &mu
 impl Generator<'_> {
     /// Builds the graphs whose edges are the rows of the run of `scope` that has just been opened.
     pub(super) fn lay_edges(&mut self, scope: ScopeId) -> Step {
-        for (index, graph) in self.model.graphs.iter().enumerate().filter(|(_, graph)| graph.scope == scope) {
+        for (index, graph) in self
+            .model
+            .graphs
+            .iter()
+            .enumerate()
+            .filter(|(_, graph)| graph.scope == scope)
+        {
             let (place, origin) = (self.draft.place(), Origin::Constraint(graph.constraint));
             let rows = place.run(scope);
-            let stated = place.value(&graph.vertices).ok().and_then(|n| u64::try_from(n).ok());
+            let stated = place
+                .value(&graph.vertices)
+                .ok()
+                .and_then(|n| u64::try_from(n).ok());
             let stated = stated.filter(|&n| n > 0).ok_or(origin)?;
             let vertices = stated.min(2 * rows.len() as u64) as u32;
             let mut style = self.style.graph;
-            if style == GraphStyle::Multi && self.model.vars[graph.ends[0]].guide.arrangement.is_some() {
+            if style == GraphStyle::Multi
+                && self.model.vars[graph.ends[0]].guide.arrangement.is_some()
+            {
                 style = GraphStyle::Random;
             }
             // Rules such as `u <= i` rule out shuffled labels, so a retry also offers them in order.
-            let mut limits = graph.ends.iter().flat_map(|&end| self.model.vars[end].guide.limits());
+            let mut limits = graph
+                .ends
+                .iter()
+                .flat_map(|&end| self.model.vars[end].guide.limits());
             if self.slack % 2 == 1 && limits.any(|limit| limit.expr.is_positional()) {
-                style = GraphStyle::Ordered { mirrored: false, swapped: false };
+                style = GraphStyle::Ordered {
+                    mirrored: false,
+                    swapped: false,
+                };
             }
             let labels = match style {
                 _ if u64::from(vertices) == stated => Vec::new(),
-                GraphStyle::Ordered { mirrored: false, .. } => Vec::new(),
+                GraphStyle::Ordered {
+                    mirrored: false, ..
+                } => Vec::new(),
                 GraphStyle::Ordered { .. } => (stated - u64::from(vertices)..stated).collect(),
                 _ => self.rng.sample(vertices as usize, stated),
             };
             let list = build(graph, style, vertices, rows.len(), self.rng);
-            self.edges[index] = Edges { first_row: rows.start, list, vertices, labels };
+            self.edges[index] = Edges {
+                first_row: rows.start,
+                list,
+                vertices,
+                labels,
+            };
         }
         Ok(())
     }
@@ -155,7 +213,12 @@ impl Generator<'_> {
         let vertex = edges.list[self.draft.rows[graph.scope] as usize - edges.first_row][end];
         let label = edges.label(graph, vertex);
         let var = graph.ends[end];
-        if self.draft.domain(var)?.meet(Interval::point(label)).is_empty() {
+        if self
+            .draft
+            .domain(var)?
+            .meet(Interval::point(label))
+            .is_empty()
+        {
             return Err(Origin::Constraint(graph.constraint));
         }
         self.draft.admit(var, label).map(|()| label)
@@ -164,19 +227,28 @@ impl Generator<'_> {
     pub(super) fn admits_all_labels(&mut self, var: VarId, index: usize) -> bool {
         let (graph, edges) = (&self.model.graphs[index], &self.edges[index]);
         let ends = [0, edges.vertices - 1].map(|vertex| edges.label(graph, vertex));
-        self.draft.steady_range(var).is_ok_and(|range| ends.into_iter().all(|label| range.contains(label)))
+        self.draft
+            .steady_range(var)
+            .is_ok_and(|range| ends.into_iter().all(|label| range.contains(label)))
     }
 
     pub(super) fn copy_edge_ends(&mut self, index: usize, end: usize) {
         let (graph, edges) = (&self.model.graphs[index], &self.edges[index]);
         let column = &mut self.draft.data.columns[graph.ends[end]];
-        edges.list.iter().for_each(|edge| column.push(edges.label(graph, edge[end])));
+        edges
+            .list
+            .iter()
+            .for_each(|edge| column.push(edges.label(graph, edge[end])));
     }
 
     /// After a failed row, offers its edge the other way round, or an ordinary edge for a loop.
     pub(super) fn turn_edges(&mut self, scope: ScopeId) {
-        for (_, edges) in
-            self.model.graphs.iter().zip(&mut self.edges).filter(|(graph, _)| graph.scope == scope)
+        for (_, edges) in self
+            .model
+            .graphs
+            .iter()
+            .zip(&mut self.edges)
+            .filter(|(graph, _)| graph.scope == scope)
         {
             let edge = &mut edges.list[self.draft.rows[scope] as usize - edges.first_row];
             *edge = if edge[0] == edge[1] {

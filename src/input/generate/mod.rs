@@ -80,7 +80,10 @@ fn generate(
 }
 
 fn unmet(model: &Model, origin: Origin) -> FormatError {
-    let message = format!("found no input that satisfies {} after many tries", model.quote(origin));
+    let message = format!(
+        "found no input that satisfies {} after many tries",
+        model.quote(origin)
+    );
     model.error(origin, None, message).help(match origin {
         Origin::Layout => "check that no line can be read in two ways, such as one branch as another",
         Origin::Constraint(_) => {
@@ -110,7 +113,13 @@ struct Generator<'a> {
 }
 
 impl<'a> Generator<'a> {
-    fn new(model: &'a Model, wishes: &'a [Interval], style: &'a Style, rng: &'a mut Rng, slack: u32) -> Self {
+    fn new(
+        model: &'a Model,
+        wishes: &'a [Interval],
+        style: &'a Style,
+        rng: &'a mut Rng,
+        slack: u32,
+    ) -> Self {
         Self {
             model,
             draft: Draft::new(model),
@@ -122,8 +131,16 @@ impl<'a> Generator<'a> {
             wasted: 0,
             previous: 0,
             salts: Vec::new(),
-            decks: model.arrangements.iter().map(|_| deck::Deck::default()).collect(),
-            edges: model.graphs.iter().map(|_| graph::Edges::default()).collect(),
+            decks: model
+                .arrangements
+                .iter()
+                .map(|_| deck::Deck::default())
+                .collect(),
+            edges: model
+                .graphs
+                .iter()
+                .map(|_| graph::Edges::default())
+                .collect(),
             tallies: total::tallies(model),
             saved: Vec::new(),
         }
@@ -181,9 +198,17 @@ impl<'a> Generator<'a> {
         if let (End::Line(_) | End::Eof, &Expr::Var(rounds)) = (&scope.end, &scope.count) {
             self.value(rounds)?;
         }
-        let count = self.draft.place().value(&scope.count).ok().and_then(|count| usize::try_from(count).ok());
+        let count = self
+            .draft
+            .place()
+            .value(&scope.count)
+            .ok()
+            .and_then(|count| usize::try_from(count).ok());
         let room = MAX_CELLS.saturating_sub(self.drawn - self.wasted);
-        let rows = self.draft.open(id, count.filter(|&count| count <= room).ok_or(Origin::Layout)?);
+        let rows = self.draft.open(
+            id,
+            count.filter(|&count| count <= room).ok_or(Origin::Layout)?,
+        );
         if rows.is_empty() {
             return Ok(());
         }
@@ -191,9 +216,14 @@ impl<'a> Generator<'a> {
         self.draft.rows[id] = rows.start as u32;
         self.deal(id)?;
         self.lay_edges(id)?;
-        let plain = (rows.len() >= LONG_RUN && self.slack == 0).then(|| self.model.plain_row(body)).flatten();
-        if let Some((vars, _)) = plain.filter(|(vars, _)| vars.iter().all(|&var| self.is_bulk(var))) {
-            return vars.into_iter().try_for_each(|var| self.bulk(var, rows.clone()));
+        let plain = (rows.len() >= LONG_RUN && self.slack == 0)
+            .then(|| self.model.plain_row(body))
+            .flatten();
+        if let Some((vars, _)) = plain.filter(|(vars, _)| vars.iter().all(|&var| self.is_bulk(var)))
+        {
+            return vars
+                .into_iter()
+                .try_for_each(|var| self.bulk(var, rows.clone()));
         }
         for row in rows {
             self.draft.rows[id] = row as u32;
@@ -206,14 +236,22 @@ impl<'a> Generator<'a> {
     /// Draws the current row of a loop until it comes out right.
     fn persist(&mut self, scope: ScopeId, body: &[Node]) -> Step {
         let (slack, saved) = (self.slack, self.saved.len());
-        self.saved.extend(self.tallies.iter().map(|tally| tally.sum));
+        self.saved
+            .extend(self.tallies.iter().map(|tally| tally.sum));
         let outcome = loop {
             let (drawn, wasted) = (self.drawn, self.wasted);
-            let Err(origin) = self.row(scope, body) else { break Ok(()) };
+            let Err(origin) = self.row(scope, body) else {
+                break Ok(());
+            };
             self.drawn += 1;
             self.wasted = wasted + (self.drawn - drawn);
-            self.draft.data.clear_from(self.model, scope, self.draft.rows[scope] as usize);
-            self.tallies.iter_mut().zip(&self.saved[saved..]).for_each(|(tally, &sum)| tally.sum = sum);
+            self.draft
+                .data
+                .clear_from(self.model, scope, self.draft.rows[scope] as usize);
+            self.tallies
+                .iter_mut()
+                .zip(&self.saved[saved..])
+                .for_each(|(tally, &sum)| tally.sum = sum);
             self.turn_edges(scope);
             // Using up a card is progress, so it does not count as a try.
             self.slack += u32::from(!self.reject_cards(scope));

@@ -30,7 +30,9 @@ impl Generator<'_> {
         }
         let mut outcome = Ok(0);
         for fair in [true, false] {
-            outcome = self.demand_shares(var, fair).and_then(|()| self.attempt(var, bounds, &want));
+            outcome = self
+                .demand_shares(var, fair)
+                .and_then(|()| self.attempt(var, bounds, &want));
             self.draft.demands.clear();
             if outcome.is_ok() {
                 break;
@@ -49,22 +51,35 @@ impl Generator<'_> {
         /// A search that finds nothing takes as long as drawing many values does.
         const SEARCH_COST: usize = 8;
         let domain = self.draft.domain(var)?.prefer(bounds);
-        let keep_wish = self.slack < 2 * FREE_SLACK || (self.model.vars[var].sizing && !self.rng.one_in(4));
-        let wished = if keep_wish { domain.prefer(self.wishes[var]) } else { domain };
+        let keep_wish =
+            self.slack < 2 * FREE_SLACK || (self.model.vars[var].sizing && !self.rng.one_in(4));
+        let wished = if keep_wish {
+            domain.prefer(self.wishes[var])
+        } else {
+            domain
+        };
         let value = match self.slack {
             0 => want(self, var, wished),
             1..FREE_SLACK => {
-                let (value, reach) = (wished.nearest(want(self, var, wished)), 1 << (self.slack - 1));
-                self.rng.uniform(Interval::new(value - reach, value + reach).meet(domain))
+                let (value, reach) = (
+                    wished.nearest(want(self, var, wished)),
+                    1 << (self.slack - 1),
+                );
+                self.rng
+                    .uniform(Interval::new(value - reach, value + reach).meet(domain))
             }
-            _ if self.model.vars[var].sizing => self.rng.log_uniform(Interval::new(domain.lo, wished.hi)),
+            _ if self.model.vars[var].sizing => {
+                self.rng.log_uniform(Interval::new(domain.lo, wished.hi))
+            }
             _ => mixed(wished, self.previous, self.rng),
         };
         let mut outcome = self.draft.snap(var, domain, value);
         for _ in 0..REDRAWS {
             if outcome.is_err() {
                 self.waste(SEARCH_COST);
-                outcome = self.draft.snap(var, domain, mixed(wished, self.previous, self.rng));
+                outcome = self
+                    .draft
+                    .snap(var, domain, mixed(wished, self.previous, self.rng));
             }
         }
         outcome
@@ -75,7 +90,10 @@ impl Generator<'_> {
         let position = |this: &Self| {
             let (place, scope) = (this.draft.place(), this.model.vars[var].scope);
             let run = place.run(scope);
-            ((place.row(scope) - run.start) as Value, run.len().max(1) as Value)
+            (
+                (place.row(scope) - run.start) as Value,
+                run.len().max(1) as Value,
+            )
         };
         match self.style.picks[var] {
             Pick::At(landmark, step) => landmark.locate(range, self.previous) + Value::from(step),
@@ -87,7 +105,11 @@ impl Generator<'_> {
                 if position(self).0 == 0 {
                     self.salts[var] = self.rng.word();
                 }
-                let turn = if pick == Pick::Few { 21 * self.rng.below(3) as u32 } else { 0 };
+                let turn = if pick == Pick::Few {
+                    21 * self.rng.below(3) as u32
+                } else {
+                    0
+                };
                 let fraction = Value::from(self.salts[var].rotate_left(turn) >> 32);
                 range.lo + scaled(range.width(), fraction, 1 << 32)
             }
@@ -95,8 +117,13 @@ impl Generator<'_> {
             Pick::Alternating => range.hi,
             pick @ (Pick::Ascending | Pick::Descending) => {
                 let (row, rows) = position(self);
-                let slot = if pick == Pick::Ascending { row } else { rows - 1 - row };
-                let [from, to] = [slot, slot + 1].map(|edge| range.lo + scaled(range.width(), edge, rows));
+                let slot = if pick == Pick::Ascending {
+                    row
+                } else {
+                    rows - 1 - row
+                };
+                let [from, to] =
+                    [slot, slot + 1].map(|edge| range.lo + scaled(range.width(), edge, rows));
                 self.rng.uniform(Interval::new(from, from.max(to - 1)))
             }
         }
@@ -105,9 +132,17 @@ impl Generator<'_> {
     /// Whether the column of `id` can be filled for the whole run of its loop without any checks.
     pub(super) fn is_bulk(&mut self, id: VarId) -> bool {
         let var = &self.model.vars[id];
-        let counted = self.model.totals.iter().any(|total| total.scope == var.scope);
+        let counted = self
+            .model
+            .totals
+            .iter()
+            .any(|total| total.scope == var.scope);
         let unhindered = var.guide.is_steady() && var.guide.arrangement.is_none() && !counted;
-        unhindered && var.guide.edge.is_none_or(|(graph, _)| self.admits_all_labels(id, graph))
+        unhindered
+            && var
+                .guide
+                .edge
+                .is_none_or(|(graph, _)| self.admits_all_labels(id, graph))
     }
 
     pub(super) fn bulk(&mut self, var: VarId, rows: Range<usize>) -> Step {

@@ -42,7 +42,12 @@ impl Scales {
         &variants[rng.index(variants.len())]
     }
 
-    pub fn probe(&self, model: &Model, scale: Scale, rng: &mut Rng) -> Result<Vec<u8>, FormatError> {
+    pub fn probe(
+        &self,
+        model: &Model,
+        scale: Scale,
+        rng: &mut Rng,
+    ) -> Result<Vec<u8>, FormatError> {
         let sizes: &[Pick] = match scale {
             Scale::Tiny | Scale::Small => &[Pick::Uniform, Pick::Uniform, Pick::Uniform, MAX],
             Scale::Medium => &[Pick::Uniform, Pick::Log, Pick::Mixed],
@@ -56,8 +61,14 @@ impl Scales {
                 .filter(|pick| **pick == Pick::Mixed)
                 .for_each(|pick| *pick = Pick::Uniform);
         }
-        generate(model, self.wishes(model, scale, rng), &style, Effort::AnyValidInput, rng)
-            .map_err(|origin| unmet(model, origin))
+        generate(
+            model,
+            self.wishes(model, scale, rng),
+            &style,
+            Effort::AnyValidInput,
+            rng,
+        )
+        .map_err(|origin| unmet(model, origin))
     }
 
     /// Test by test, the sizes go round small, medium, anything, medium and full.
@@ -81,10 +92,17 @@ impl Scales {
         };
         for (var, pick) in model.vars.iter().zip(&mut style.picks) {
             if var.scope == ROOT && var.is_number() && !var.sizing {
-                *pick = rng.one_of(&[Pick::Uniform, Pick::Uniform, Pick::Log, Pick::Log, Pick::Mixed]);
+                *pick = rng.one_of(&[
+                    Pick::Uniform,
+                    Pick::Uniform,
+                    Pick::Log,
+                    Pick::Log,
+                    Pick::Mixed,
+                ]);
             }
         }
-        generate(model, &wishes, &style, Effort::AnyValidInput, rng).map_err(|origin| unmet(model, origin))
+        generate(model, &wishes, &style, Effort::AnyValidInput, rng)
+            .map_err(|origin| unmet(model, origin))
     }
 }
 
@@ -96,8 +114,17 @@ fn capped(model: &Model, scale: Scale, few_cases: bool) -> Vec<Interval> {
         _ => (4, [1000, 32, 10]),
     };
     let is_cases = |scope| few_cases && model.depth(scope) == 1 && holds_cases(model, scope);
-    let depth = |scope: usize| model.scopes[scope].path.iter().filter(|&&scope| !is_cases(scope)).count();
-    let depths = model.vars.iter().map(|var| depth(var.scope) + usize::from(var.is_text() && var.sizing));
+    let depth = |scope: usize| {
+        model.scopes[scope]
+            .path
+            .iter()
+            .filter(|&&scope| !is_cases(scope))
+            .count()
+    };
+    let depths = model
+        .vars
+        .iter()
+        .map(|var| depth(var.scope) + usize::from(var.is_text() && var.sizing));
     let most = by_depth[depths.max().unwrap_or(1).clamp(1, 3) - 1];
     let mut estimate = Estimate::new(model);
     let mut cap = |expr: &Expr, most: Value| {
@@ -111,10 +138,18 @@ fn capped(model: &Model, scale: Scale, few_cases: bool) -> Vec<Interval> {
         cap(&scope.count, if is_cases(id) { cases } else { most });
     }
     for var in sizes(model) {
-        cap(&Expr::Var(var), most + Value::from(model.vars[var].is_number()));
+        cap(
+            &Expr::Var(var),
+            most + Value::from(model.vars[var].is_number()),
+        );
     }
     if scale == Scale::Tiny {
-        for (id, var) in model.vars.iter().enumerate().filter(|(_, var)| var.is_number() && !var.sizing) {
+        for (id, var) in model
+            .vars
+            .iter()
+            .enumerate()
+            .filter(|(_, var)| var.is_number() && !var.sizing)
+        {
             let (origin, unit) = (estimate.ranges[id].nearest(0), 10i128.pow(var.places()));
             let reach = if var.scope == ROOT { 9 } else { 5 } * unit;
             estimate.restrict(id, Interval::new(origin - reach, origin + reach));
@@ -126,9 +161,13 @@ fn capped(model: &Model, scale: Scale, few_cases: bool) -> Vec<Interval> {
 /// The usual large input, with `first` aimed at before everything else.
 pub fn large<'a>(model: &'a Model, first: &[(VarId, Value)]) -> Estimate<'a> {
     let mut estimate = Estimate::new(model);
-    first.iter().for_each(|&(var, goal)| estimate.aim(var, goal));
+    first
+        .iter()
+        .for_each(|&(var, goal)| estimate.aim(var, goal));
     let (cases, others): (Vec<_>, Vec<_>) = sizes(model).partition(|&var| counts_cases(model, var));
-    others.into_iter().for_each(|var| estimate.aim(var, INFINITY));
+    others
+        .into_iter()
+        .for_each(|var| estimate.aim(var, INFINITY));
     let mut everything = estimate.clone();
     cases.iter().for_each(|&var| everything.aim(var, INFINITY));
     let is_cap = |total: &&Total| model.vars[total.var].sizing && is_stated(model, total.var, true);
@@ -138,26 +177,36 @@ pub fn large<'a>(model: &'a Model, first: &[(VarId, Value)]) -> Estimate<'a> {
     }
     // Spending a cap in full would override a size that was asked to stay below its maximum.
     let held_back = |total: &Total| {
-        first.iter().any(|&(var, goal)| goal < model.vars[var].range.hi && total.term.mentions(var))
+        first
+            .iter()
+            .any(|&(var, goal)| goal < model.vars[var].range.hi && total.term.mentions(var))
     };
-    caps.into_iter().filter(|total| !held_back(total)).for_each(|total| estimate.aim(total.var, INFINITY));
+    caps.into_iter()
+        .filter(|total| !held_back(total))
+        .for_each(|total| estimate.aim(total.var, INFINITY));
     cases.into_iter().for_each(|var| estimate.aim(var, 1));
     estimate
 }
 
 /// Goals that make the sizes as large as they can be together, which matters under `n*m <= 10^6`.
 pub fn balanced(model: &Model) -> Vec<(VarId, Value)> {
-    let rivals: Vec<_> = sizes(model).filter(|&var| !counts_cases(model, var)).collect();
+    let rivals: Vec<_> = sizes(model)
+        .filter(|&var| !counts_cases(model, var))
+        .collect();
     let fits = |least: Value| {
         let mut estimate = Estimate::new(model);
-        rivals
-            .iter()
-            .all(|&var| estimate.restrict(var, Interval::at_least(least.min(model.vars[var].range.hi))))
+        rivals.iter().all(|&var| {
+            estimate.restrict(var, Interval::at_least(least.min(model.vars[var].range.hi)))
+        })
     };
     let (mut lo, mut hi) = (0, MAX_CELLS as Value);
     while lo < hi {
         let middle = (lo + hi + 1) / 2;
-        (lo, hi) = if fits(middle) { (middle, hi) } else { (lo, middle - 1) };
+        (lo, hi) = if fits(middle) {
+            (middle, hi)
+        } else {
+            (lo, middle - 1)
+        };
     }
     rivals.into_iter().map(|var| (var, lo)).collect()
 }
@@ -165,18 +214,33 @@ pub fn balanced(model: &Model) -> Vec<(VarId, Value)> {
 fn full(model: &Model) -> Vec<Vec<Interval>> {
     let mut goals = vec![Vec::new(), balanced(model)];
     for var in sizes(model).take(6) {
-        let many = counts_cases(model, var) && model.totals.iter().any(|total| model.vars[total.var].sizing);
+        let many = counts_cases(model, var)
+            && model
+                .totals
+                .iter()
+                .any(|total| model.vars[total.var].sizing);
         if many || !counts_cases(model, var) {
-            goals.push(vec![(var, if many { model.vars[var].range.hi.isqrt() } else { INFINITY })]);
+            goals.push(vec![(
+                var,
+                if many {
+                    model.vars[var].range.hi.isqrt()
+                } else {
+                    INFINITY
+                },
+            )]);
         }
     }
     let loosened = |goals: Vec<_>| {
         let pinned = large(model, &goals).ranges;
-        let wishes = model.vars.iter().zip(pinned).map(|(var, pinned)| match var.kind {
-            Kind::Total(_) => var.range,
-            _ if var.sizing => Interval::new(pinned.lo - pinned.lo / 10, pinned.hi),
-            _ => pinned,
-        });
+        let wishes = model
+            .vars
+            .iter()
+            .zip(pinned)
+            .map(|(var, pinned)| match var.kind {
+                Kind::Total(_) => var.range,
+                _ if var.sizing => Interval::new(pinned.lo - pinned.lo / 10, pinned.hi),
+                _ => pinned,
+            });
         wishes.collect()
     };
     goals.into_iter().map(loosened).collect()

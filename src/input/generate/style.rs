@@ -119,16 +119,23 @@ pub fn mixed(range: Interval, previous: Value, rng: &mut Rng) -> Value {
         3..=5 => return rng.uniform(range),
         6 => {
             let value = rng.log_uniform(range);
-            value.abs().checked_ilog2().map_or(0, |bits| value.signum() << bits)
+            value
+                .abs()
+                .checked_ilog2()
+                .map_or(0, |bits| value.signum() << bits)
         }
         _ => {
-            let landmarks =
-                [Min, Min, Max, Max, Max, Zero, Half, Half, Third, Quarter, Same, Same, Double, Halved];
+            let landmarks = [
+                Min, Min, Max, Max, Max, Zero, Half, Half, Third, Quarter, Same, Same, Double,
+                Halved,
+            ];
             rng.one_of(&landmarks).locate(range, previous)
         }
     };
     let step = rng.nudge();
-    let inside = [near + step, near - step].into_iter().find(|&value| range.contains(value));
+    let inside = [near + step, near - step]
+        .into_iter()
+        .find(|&value| range.contains(value));
     inside.unwrap_or_else(|| rng.log_uniform(range))
 }
 
@@ -141,13 +148,20 @@ impl Style {
             _ => Pick::Uniform,
         };
         let picks = (0..model.vars.len()).map(pick).collect();
-        Self { picks, graph: GraphStyle::Random, text: TextStyle::Random, spread: Spread::Even }
+        Self {
+            picks,
+            graph: GraphStyle::Random,
+            text: TextStyle::Random,
+            spread: Spread::Even,
+        }
     }
 
     /// `sizes` lists the picks that a size may get.
     pub fn random(model: &Model, sizes: &[Pick], rng: &mut Rng) -> Self {
         use Pick::{Alternating, Ascending, Descending, Equal, Few, Log, Mixed, Uniform};
-        let repeated = [Uniform, Uniform, Uniform, Uniform, Log, Log, Mixed, Mixed, Mixed, Few, Few];
+        let repeated = [
+            Uniform, Uniform, Uniform, Uniform, Log, Log, Mixed, Mixed, Mixed, Few, Few,
+        ];
         let patterned = [Equal, Ascending, Descending, Alternating, MIN, MAX];
         let picks = model.vars.iter().map(|var| match var.kind {
             Kind::Choice => rng.one_of(&[Uniform, Uniform, Uniform, Few]),
@@ -158,11 +172,24 @@ impl Style {
             _ => Uniform,
         });
         let picks = picks.collect();
-        let mut style =
-            Self { picks, graph: GraphStyle::Random, text: TextStyle::Random, spread: Spread::Random };
+        let mut style = Self {
+            picks,
+            graph: GraphStyle::Random,
+            text: TextStyle::Random,
+            spread: Spread::Random,
+        };
         if !model.graphs.is_empty() && rng.one_in(2) {
             use GraphStyle::{Binary, Caterpillar, Deep, Disconnected, Multi, Path, Star};
-            style.graph = rng.one_of(&[Path, Star, Caterpillar, Binary, Deep, Deep, Disconnected, Multi]);
+            style.graph = rng.one_of(&[
+                Path,
+                Star,
+                Caterpillar,
+                Binary,
+                Deep,
+                Deep,
+                Disconnected,
+                Multi,
+            ]);
         }
         if !model.spellings.is_empty() && !rng.one_in(3) {
             use TextStyle::{Alternating, FirstLetter, Palindrome, Periodic, Sparse, TwoLetters};
@@ -178,7 +205,8 @@ impl Style {
             ]);
         }
         if !model.totals.is_empty() {
-            style.spread = rng.one_of(&[Spread::Random, Spread::Random, Spread::Even, Spread::Greedy]);
+            style.spread =
+                rng.one_of(&[Spread::Random, Spread::Random, Spread::Even, Spread::Greedy]);
         }
         style
     }

@@ -13,12 +13,22 @@ use crate::input::model::VarId;
 use crate::input::pattern::{Alphabet, Language};
 
 /// A string of a length that `language` allows. `row` shifts patterns, which makes a chequered grid.
-fn spell(language: &Language, length: usize, style: TextStyle, row: usize, rng: &mut Rng) -> Vec<u8> {
+fn spell(
+    language: &Language,
+    length: usize,
+    style: TextStyle,
+    row: usize,
+    rng: &mut Rng,
+) -> Vec<u8> {
     let letters = &language.letters;
     // A space makes a poor only letter: editors and readers both drop it.
     let visible = &letters[usize::from(language.has_spaces() && letters.len() > 1)..];
     let (first, second) = (visible[0], visible[1 % visible.len()]);
-    let period = if style == TextStyle::Periodic { 2 + rng.index(6) } else { 0 };
+    let period = if style == TextStyle::Periodic {
+        2 + rng.index(6)
+    } else {
+        0
+    };
     let (mut text, mut state) = (Vec::with_capacity(length), 0);
     for at in 0..length {
         let mut letter = match style {
@@ -31,11 +41,19 @@ fn spell(language: &Language, length: usize, style: TextStyle, row: usize, rng: 
             TextStyle::Sparse if !rng.one_in(8) => second,
             _ => rng.one_of(letters),
         };
-        let after =
-            |c| language.automaton.step(state, c).filter(|&next| language.can_end(next, length - at - 1));
+        let after = |c| {
+            language
+                .automaton
+                .step(state, c)
+                .filter(|&next| language.can_end(next, length - at - 1))
+        };
         let at_end = at == 0 || at + 1 == length;
         if after(letter).is_none() || (letter == b' ' && at_end) {
-            let mut options: Vec<_> = letters.iter().copied().filter(|&c| after(c).is_some()).collect();
+            let mut options: Vec<_> = letters
+                .iter()
+                .copied()
+                .filter(|&c| after(c).is_some())
+                .collect();
             if options.len() > 1 && at_end {
                 options.retain(|&c| c != b' ');
             }
@@ -62,16 +80,31 @@ struct Quota {
 impl Generator<'_> {
     pub(super) fn text(&mut self, var: VarId, language: &Language) -> Step {
         let quotas = self.quotas(var)?;
-        let shortest = quotas.iter().map(|quota| quota.needed.lo.max(0)).fold(0, Value::saturating_add);
+        let shortest = quotas
+            .iter()
+            .map(|quota| quota.needed.lo.max(0))
+            .fold(0, Value::saturating_add);
         let length = self.number_by(var, Interval::at_least(shortest), Self::wanted)? as usize;
         let (_, row) = self.draft.cell(var);
-        let distinct =
-            self.model.vars[var].guide.arrangement.filter(|&at| self.model.arrangements[at].distinct);
-        let is_word =
-            !self.model.vars[var].sizing && self.model.scopes[self.model.vars[var].scope].longest > 1;
-        let styled = self.slack < 2 && distinct.is_none() && !(is_word && language.lengths().width() > 1);
-        let text =
-            spell(language, length, if styled { self.style.text } else { TextStyle::Random }, row, self.rng);
+        let distinct = self.model.vars[var]
+            .guide
+            .arrangement
+            .filter(|&at| self.model.arrangements[at].distinct);
+        let is_word = !self.model.vars[var].sizing
+            && self.model.scopes[self.model.vars[var].scope].longest > 1;
+        let styled =
+            self.slack < 2 && distinct.is_none() && !(is_word && language.lengths().width() > 1);
+        let text = spell(
+            language,
+            length,
+            if styled {
+                self.style.text
+            } else {
+                TextStyle::Random
+            },
+            row,
+            self.rng,
+        );
         self.drawn += length / 4;
         self.draft.data.columns[var].push_text(&text);
         let pinned = self.obey_views(var, language)?;
@@ -82,8 +115,14 @@ impl Generator<'_> {
         }
         if !quotas.is_empty() || !pinned.is_empty() {
             let text = self.draft.data.columns[var].text(row).unwrap_or_default();
-            let mut spellings = self.model.spellings.iter().filter(|spelling| spelling.var == var);
-            if let Some(broken) = spellings.find(|spelling| spelling.automaton.mismatch(text).is_some()) {
+            let mut spellings = self
+                .model
+                .spellings
+                .iter()
+                .filter(|spelling| spelling.var == var);
+            if let Some(broken) =
+                spellings.find(|spelling| spelling.automaton.mismatch(text).is_some())
+            {
                 return Err(Origin::Constraint(broken.constraint));
             }
         }
@@ -99,13 +138,24 @@ impl Generator<'_> {
             let total = &self.model.totals[index];
             if let Expr::Letters(_, alphabet) = total.term {
                 let (fair, needed) = (self.share(index, true)?, self.share(index, false)?);
-                quotas.push(Quota { alphabet, fair, needed, origin: Origin::Constraint(total.constraint) });
+                quotas.push(Quota {
+                    alphabet,
+                    fair,
+                    needed,
+                    origin: Origin::Constraint(total.constraint),
+                });
             }
         }
         Ok(quotas)
     }
 
-    fn meet_quotas(&mut self, var: VarId, language: &Language, quotas: &[Quota], pinned: &[usize]) -> Step {
+    fn meet_quotas(
+        &mut self,
+        var: VarId,
+        language: &Language,
+        quotas: &[Quota],
+        pinned: &[usize],
+    ) -> Step {
         let (_, row) = self.draft.cell(var);
         let text = self.draft.data.columns[var].text_mut(row);
         let mut places: Vec<_> = (0..text.len()).filter(|at| !pinned.contains(at)).collect();
@@ -133,15 +183,21 @@ impl Generator<'_> {
                 if !options.iter().all(|&c| counted_elsewhere(c)) {
                     options.retain(|&c| !counted_elsewhere(c));
                 }
-                let mut open: Vec<_> =
-                    places.iter().filter(|&&at| quota.alphabet.contains(text[at]) != adding).collect();
+                let mut open: Vec<_> = places
+                    .iter()
+                    .filter(|&&at| quota.alphabet.contains(text[at]) != adding)
+                    .collect();
                 open.sort_by_key(|&&at| counted_elsewhere(text[at]));
                 open.truncate(usize::try_from(change).unwrap_or(usize::MAX));
-                open.into_iter().for_each(|&at| text[at] = self.rng.one_of(&options));
+                open.into_iter()
+                    .for_each(|&at| text[at] = self.rng.one_of(&options));
             }
         }
-        let missed =
-            quotas.iter().find(|quota| !quota.needed.contains(quota.alphabet.count_in(text) as Value));
+        let missed = quotas.iter().find(|quota| {
+            !quota
+                .needed
+                .contains(quota.alphabet.count_in(text) as Value)
+        });
         missed.map_or(Ok(()), |quota| Err(quota.origin))
     }
 
@@ -167,14 +223,22 @@ impl Generator<'_> {
             origins
         };
         let mut failures = broken(self);
-        pinned.retain(|&at| at < self.draft.data.columns[var].text(row).map_or(0, <[u8]>::len));
+        pinned.retain(|&at| {
+            at < self.draft.data.columns[var]
+                .text(row)
+                .map_or(0, <[u8]>::len)
+        });
         for &at in pinned.iter().take(16) {
             let start = self.rng.index(language.letters.len());
-            for &letter in language.letters[start..].iter().chain(&language.letters[..start]) {
+            for &letter in language.letters[start..]
+                .iter()
+                .chain(&language.letters[..start])
+            {
                 if failures.is_empty() {
                     break;
                 }
-                let before = std::mem::replace(&mut self.draft.data.columns[var].text_mut(row)[at], letter);
+                let before =
+                    std::mem::replace(&mut self.draft.data.columns[var].text_mut(row)[at], letter);
                 match broken(self) {
                     now if now.len() < failures.len() => failures = now,
                     _ => self.draft.data.columns[var].text_mut(row)[at] = before,

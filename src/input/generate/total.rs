@@ -21,7 +21,14 @@ pub fn tallies(model: &Model) -> Vec<Tally> {
         return Vec::new();
     }
     let estimate = Estimate::new(model);
-    model.totals.iter().map(|total| Tally { sum: 0, term: term_range(model, &estimate, total) }).collect()
+    model
+        .totals
+        .iter()
+        .map(|total| Tally {
+            sum: 0,
+            term: term_range(model, &estimate, total),
+        })
+        .collect()
 }
 
 /// How many rows follow the current one.
@@ -35,19 +42,26 @@ impl Generator<'_> {
     /// The rows of `scope` that are still to come under the current row of `per`.
     pub(super) fn remaining(&self, per: ScopeId, scope: ScopeId) -> Remaining {
         let (model, place) = (self.model, self.draft.place());
-        let mut rest = Remaining { range: Interval::FALSE, likely: 0 };
+        let mut rest = Remaining {
+            range: Interval::FALSE,
+            likely: 0,
+        };
         let (mut each, mut likely_each) = (Interval::TRUE, 1 as Value);
         let loops = model.between(per, scope);
         for (depth, &id) in loops.iter().enumerate().rev() {
             let (run, scope) = (place.run(id), &model.scopes[id]);
             let later = (run.end - place.row(id) - 1) as Value;
             rest.range = rest.range.plus(each.times(Interval::point(later)));
-            rest.likely = rest.likely.saturating_add(likely_each.saturating_mul(later));
+            rest.likely = rest
+                .likely
+                .saturating_add(likely_each.saturating_mul(later));
             if depth == 0 {
                 break;
             }
             let fixed = scope.presence.is_none()
-                && model.scope_of(&scope.count).is_some_and(|s| model.encloses(s, per));
+                && model
+                    .scope_of(&scope.count)
+                    .is_some_and(|s| model.encloses(s, per));
             let least = match scope.count {
                 Expr::Var(var) if scope.presence.is_none() => model.vars[var].range.lo,
                 _ => 0,
@@ -73,7 +87,9 @@ impl Generator<'_> {
     pub(super) fn add_terms(&mut self, scope: ScopeId) {
         for (total, tally) in self.model.totals.iter().zip(&mut self.tallies) {
             if total.scope == scope {
-                tally.sum = tally.sum.saturating_add(self.draft.place().value(&total.term).unwrap_or(0));
+                tally.sum = tally
+                    .sum
+                    .saturating_add(self.draft.place().value(&total.term).unwrap_or(0));
             }
         }
     }
@@ -85,8 +101,16 @@ impl Generator<'_> {
             let open = self.draft.data.columns[total.var].len() == row;
             if open && complete(var) && self.model.encloses(var.scope, scope) {
                 let single = total.scope == var.scope;
-                let sum = if single { self.draft.place().add_up(total) } else { self.tallies[index].sum };
-                if !self.draft.domain(total.var)?.contains(Interval::point(sum).lo) {
+                let sum = if single {
+                    self.draft.place().add_up(total)
+                } else {
+                    self.tallies[index].sum
+                };
+                if !self
+                    .draft
+                    .domain(total.var)?
+                    .contains(Interval::point(sum).lo)
+                {
                     return Err(Origin::Constraint(total.constraint));
                 }
                 self.draft.data.columns[total.var].push(sum);
@@ -99,10 +123,16 @@ impl Generator<'_> {
     fn goal(&mut self, index: usize) -> Step<Interval> {
         let total = &self.model.totals[index];
         let own = self.draft.domain(total.var)?;
-        let Some(served) = total.serves else { return Ok(own) };
-        let left = self.goal(served)?.minus(Interval::point(self.tallies[served].sum));
+        let Some(served) = total.serves else {
+            return Ok(own);
+        };
+        let left = self
+            .goal(served)?
+            .minus(Interval::point(self.tallies[served].sum));
         let rows = Interval::point(left.hi / self.tallies[served].term.lo.max(1));
-        Ok(own.prefer(Interval::at_most(rows.plus(Interval::point(self.tallies[index].sum)).hi)))
+        Ok(own.prefer(Interval::at_most(
+            rows.plus(Interval::point(self.tallies[index].sum)).hi,
+        )))
     }
 
     /// What the current row must add to a total, or if `fair`, what it should add to follow the style.
@@ -119,7 +149,11 @@ impl Generator<'_> {
             return Ok(needed);
         }
         let left = goal.prefer(self.wishes[total.var]).minus(sum);
-        let spread = if self.slack == 0 { self.style.spread } else { Spread::Random };
+        let spread = if self.slack == 0 {
+            self.style.spread
+        } else {
+            Spread::Random
+        };
         if spread == Spread::Greedy {
             return Ok(needed.prefer(left.minus(later)));
         }
@@ -129,7 +163,11 @@ impl Generator<'_> {
         let [floor, cap] = [left.lo, left.hi].map(|end| (end + rounding).div_euclid(rows));
         let counts = term.lo == 0 && term.hi == 1;
         let loose = spread == Spread::Random && !counts && rows > 1;
-        let leeway = if loose { (cap.min(term.hi) - term.lo).max(0) } else { 0 };
+        let leeway = if loose {
+            (cap.min(term.hi) - term.lo).max(0)
+        } else {
+            0
+        };
         Ok(needed.prefer(Interval::new(floor - leeway, cap + leeway)))
     }
 

@@ -12,7 +12,12 @@ pub const MAX_DEPTH: usize = 8;
 pub enum Item<'a> {
     Literal(Vec<u8>),
     Name(&'a str, Range<usize>),
-    Array { items: Vec<Item<'a>>, count: syntax::Ast<'a>, index: Option<Named<'a>>, span: Range<usize> },
+    Array {
+        items: Vec<Item<'a>>,
+        count: syntax::Ast<'a>,
+        index: Option<Named<'a>>,
+        span: Range<usize>,
+    },
 }
 
 pub type Named<'a> = (&'a str, Range<usize>);
@@ -30,9 +35,10 @@ pub fn item<'a>(tokens: &mut Tokens<'a>, depth: usize) -> Result<Item<'a>, Forma
         }
         (Token::Quoted(word), _) => {
             if word.is_empty() || word.trim() != word {
-                return Err(
-                    tokens.error(span, "a literal cannot have spaces at its ends, or be empty beside others")
-                );
+                return Err(tokens.error(
+                    span,
+                    "a literal cannot have spaces at its ends, or be empty beside others",
+                ));
             }
             tokens.advance();
             return Ok(Item::Literal(unquote(word)));
@@ -53,20 +59,34 @@ pub fn item<'a>(tokens: &mut Tokens<'a>, depth: usize) -> Result<Item<'a>, Forma
         }
         _ => {
             let help = "separate values with spaces, and put fixed text in quotes";
-            return Err(tokens.expected("a name, a number or a quoted word").help(help));
+            return Err(tokens
+                .expected("a name, a number or a quoted word")
+                .help(help));
         }
     }
     tokens.expect("[")?;
     let count = syntax::arithmetic(tokens)?;
-    let index = if tokens.eat("as") { Some(tokens.name()?) } else { None };
+    let index = if tokens.eat("as") {
+        Some(tokens.name()?)
+    } else {
+        None
+    };
     tokens.expect("]")?;
     if tokens.peek() == Token::Symbol("[") {
         let error = tokens.error(tokens.span(), "an array has one length");
         return Err(error.help("write a matrix as `repeat n { a[m] }`"));
     }
-    Ok(Item::Array { items, count, index, span: tokens.since(span.start) })
+    Ok(Item::Array {
+        items,
+        count,
+        index,
+        span: tokens.since(span.start),
+    })
 }
 
 pub fn too_deep(tokens: &Tokens, span: Range<usize>) -> FormatError {
-    tokens.error(span, format!("loops and arrays are nested more than {MAX_DEPTH} deep"))
+    tokens.error(
+        span,
+        format!("loops and arrays are nested more than {MAX_DEPTH} deep"),
+    )
 }

@@ -10,7 +10,9 @@ use super::{MAX_NAMES, syntax};
 use crate::input::error::{FormatError, Origin};
 use crate::input::expr::Expr;
 use crate::input::interval::INFINITY;
-use crate::input::model::{End, Kind, MAX_SCOPES, Model, Node, Presence, ROOT, Scope, ScopeId, VarId};
+use crate::input::model::{
+    End, Kind, MAX_SCOPES, Model, Node, Presence, ROOT, Scope, ScopeId, VarId,
+};
 
 const MAX_BRANCHES: usize = 32;
 
@@ -30,17 +32,34 @@ pub fn parse<'a>(
         vars: Vec::new(),
         children: Vec::new(),
     });
-    let mut parser =
-        Parser { tokens, kinds, model, names: Names::new(), known: Vec::new(), branch: None, ended: false };
+    let mut parser = Parser {
+        tokens,
+        kinds,
+        model,
+        names: Names::new(),
+        known: Vec::new(),
+        branch: None,
+        ended: false,
+    };
     let body = parser.block(ROOT)?;
     if parser.tokens.peek() != Token::End {
-        return Err(parser.tokens.error(parser.tokens.span(), "this `}` closes nothing"));
+        return Err(parser
+            .tokens
+            .error(parser.tokens.span(), "this `}` closes nothing"));
     }
     if body.is_empty() {
-        let error = parser.tokens.error(0..parser.tokens.source.len(), "the layout is empty");
+        let error = parser
+            .tokens
+            .error(0..parser.tokens.source.len(), "the layout is empty");
         return Err(error.help("name the values line by line, for example `n` and then `a[n]`"));
     }
-    Ok((Model { body, ..parser.model }, parser.names))
+    Ok((
+        Model {
+            body,
+            ..parser.model
+        },
+        parser.names,
+    ))
 }
 
 struct Parser<'a, 'k> {
@@ -61,7 +80,9 @@ impl<'a> Parser<'a, '_> {
         while self.more_lines() {
             let span = self.tokens.span();
             if self.ended {
-                return Err(self.tokens.error(span, "nothing can follow `repeat until eof`"));
+                return Err(self
+                    .tokens
+                    .error(span, "nothing can follow `repeat until eof`"));
             }
             nodes.push(if self.tokens.eat("repeat") {
                 self.repeat(scope, span.start)?
@@ -83,15 +104,25 @@ impl<'a> Parser<'a, '_> {
 
     fn repeat(&mut self, parent: ScopeId, start: usize) -> Result<Node, FormatError> {
         let named = self.tokens.peek_second() == Token::Name("until");
-        let name = if named { Some(self.tokens.name()?) } else { None };
+        let name = if named {
+            Some(self.tokens.name()?)
+        } else {
+            None
+        };
         let (count, end) = if self.tokens.eat("until") {
             let end = match self.tokens.peek() {
                 Token::Quoted(line) => End::Line(unquote(line)),
                 Token::Name("eof") if parent == ROOT => End::Eof,
                 Token::Name("eof") => {
-                    return Err(self.tokens.error(self.tokens.span(), "`until eof` cannot be nested"));
+                    return Err(self
+                        .tokens
+                        .error(self.tokens.span(), "`until eof` cannot be nested"));
                 }
-                _ => return Err(self.tokens.expected("`eof` or a quoted line such as \"0 0\"")),
+                _ => {
+                    return Err(self
+                        .tokens
+                        .expected("`eof` or a quoted line such as \"0 0\""));
+                }
             };
             self.tokens.advance();
             let (text, span) = name.clone().unwrap_or(("", self.tokens.since(start)));
@@ -102,7 +133,11 @@ impl<'a> Parser<'a, '_> {
             let count = syntax::arithmetic(&mut self.tokens)?;
             (self.count(&count)?, End::Count)
         };
-        let index = if self.tokens.eat("as") { Some(self.tokens.name()?) } else { None };
+        let index = if self.tokens.eat("as") {
+            Some(self.tokens.name()?)
+        } else {
+            None
+        };
         let span = self.tokens.since(start);
         let scope = self.add_scope(parent, span.clone(), count.clone(), end.clone())?;
         let known = self.known.len();
@@ -129,19 +164,33 @@ impl<'a> Parser<'a, '_> {
         while self.more_lines() {
             let start = self.tokens.span().start;
             if matches!(self.tokens.peek(), Token::Name("repeat" | "oneof")) {
-                return Err(self
-                    .tokens
-                    .error(self.tokens.span(), "each branch of a `oneof` is a single line"));
+                return Err(self.tokens.error(
+                    self.tokens.span(),
+                    "each branch of a `oneof` is a single line",
+                ));
             }
-            self.branch = Some(Presence { choice, branches: 1 << branches.len() });
+            self.branch = Some(Presence {
+                choice,
+                branches: 1 << branches.len(),
+            });
             let line = self.line(scope)?;
             self.known.truncate(known);
-            if branches.iter().any(|earlier| self.look_alike(earlier, &line)) {
-                let error = self.tokens.error(self.tokens.since(start), "this reads like an earlier branch");
-                return Err(error.help("start each branch with its own literal, as in `1 x` and `2 x`"));
+            if branches
+                .iter()
+                .any(|earlier| self.look_alike(earlier, &line))
+            {
+                let error = self.tokens.error(
+                    self.tokens.since(start),
+                    "this reads like an earlier branch",
+                );
+                return Err(
+                    error.help("start each branch with its own literal, as in `1 x` and `2 x`")
+                );
             }
             if branches.len() == MAX_BRANCHES {
-                return Err(self.tokens.error(span, format!("this has more than {MAX_BRANCHES} branches")));
+                return Err(self
+                    .tokens
+                    .error(span, format!("this has more than {MAX_BRANCHES} branches")));
             }
             branches.push(line);
         }
@@ -188,7 +237,10 @@ impl<'a> Parser<'a, '_> {
         if !var.language().is_some_and(|language| language.has_spaces()) {
             return Ok(());
         }
-        let message = format!("`{}` may hold spaces, so it must be the last thing on its line", var.name);
+        let message = format!(
+            "`{}` may hold spaces, so it must be the last thing on its line",
+            var.name
+        );
         Err(self
             .tokens
             .error(var.span.clone(), message)
@@ -199,7 +251,12 @@ impl<'a> Parser<'a, '_> {
         match item {
             Item::Literal(text) => Ok(Node::Literal(text)),
             Item::Name(name, span) => self.value((name, span), scope),
-            Item::Array { items, count, index, span } => {
+            Item::Array {
+                items,
+                count,
+                index,
+                span,
+            } => {
                 let count = self.count(&count)?;
                 let inner = match self.shared_array(&items, scope, &count) {
                     Some(inner) => inner,
@@ -207,17 +264,30 @@ impl<'a> Parser<'a, '_> {
                 };
                 let known = self.known.len();
                 self.enter(inner, index)?;
-                let body: Result<Vec<_>, _> =
-                    items.into_iter().map(|item| self.declare(item, inner)).collect();
+                let body: Result<Vec<_>, _> = items
+                    .into_iter()
+                    .map(|item| self.declare(item, inner))
+                    .collect();
                 let body = body?;
                 self.known.truncate(known);
-                let values = body.iter().filter(|node| matches!(node, Node::Value(_))).count();
-                let loops = body.iter().filter(|node| matches!(node, Node::Loop(..))).count();
+                let values = body
+                    .iter()
+                    .filter(|node| matches!(node, Node::Value(_)))
+                    .count();
+                let loops = body
+                    .iter()
+                    .filter(|node| matches!(node, Node::Loop(..)))
+                    .count();
                 let declared = &self.model.scopes[inner];
                 if (values, loops) != (declared.vars.len(), declared.children.len()) {
-                    return Err(self.tokens.error(span, "branches that share an array must write it alike"));
+                    return Err(self
+                        .tokens
+                        .error(span, "branches that share an array must write it alike"));
                 }
-                declared.vars.iter().try_for_each(|&var| self.refuse_spaces(var))?;
+                declared
+                    .vars
+                    .iter()
+                    .try_for_each(|&var| self.refuse_spaces(var))?;
                 Ok(Node::Loop(inner, body))
             }
         }
@@ -225,13 +295,23 @@ impl<'a> Parser<'a, '_> {
 
     /// The scope of the same array in an earlier branch of the current `oneof`, which this one joins.
     fn shared_array(&mut self, items: &[Item], parent: ScopeId, count: &Expr) -> Option<ScopeId> {
-        let (Item::Name(name, _), branch) = (items.first()?, self.branch?) else { return None };
-        let &Expr::Var(var) = self.names.get(name)? else { return None };
+        let (Item::Name(name, _), branch) = (items.first()?, self.branch?) else {
+            return None;
+        };
+        let &Expr::Var(var) = self.names.get(name)? else {
+            return None;
+        };
         let id = self.model.vars[var].scope;
         let scope = &mut self.model.scopes[id];
-        let fresh = |p: &&mut Presence| p.choice == branch.choice && p.branches & branch.branches == 0;
+        let fresh =
+            |p: &&mut Presence| p.choice == branch.choice && p.branches & branch.branches == 0;
         let alike = scope.parent == parent && scope.count == *count;
-        scope.presence.as_mut().filter(fresh).filter(|_| alike)?.branches |= branch.branches;
+        scope
+            .presence
+            .as_mut()
+            .filter(fresh)
+            .filter(|_| alike)?
+            .branches |= branch.branches;
         Some(id)
     }
 
@@ -247,7 +327,9 @@ impl<'a> Parser<'a, '_> {
             Some(Expr::Var(var)) if self.model.vars[var].scope == scope => {
                 let in_array = self.presence_in(scope).is_none() && self.branch.is_some();
                 match (&mut self.model.vars[var].presence, self.branch) {
-                    (Some(p), Some(branch)) if p.choice == branch.choice => p.branches |= branch.branches,
+                    (Some(p), Some(branch)) if p.choice == branch.choice => {
+                        p.branches |= branch.branches
+                    }
                     (None, _) if in_array => {}
                     _ => return Err(self.taken((name, span))),
                 }
@@ -265,12 +347,19 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn count(&mut self, ast: &syntax::Ast) -> Result<Expr, FormatError> {
-        let mut resolver = Resolver { model: &mut self.model, names: &self.names, origin: Origin::Layout };
+        let mut resolver = Resolver {
+            model: &mut self.model,
+            names: &self.names,
+            origin: Origin::Layout,
+        };
         let count = resolver.integer(ast)?;
         if count.any(|e| matches!(e, Expr::At(..) | Expr::Char(..)))
             || count.any(|e| matches!(e, Expr::Var(_) | Expr::Index(_)) && !self.known.contains(e))
         {
-            let error = self.tokens.error(ast.span.clone(), "this count has no single value at this point");
+            let error = self.tokens.error(
+                ast.span.clone(),
+                "this count has no single value at this point",
+            );
             return Err(error.help("use values that come earlier, in this block or one around it"));
         }
         Ok(count)
@@ -289,13 +378,17 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn taken(&self, (name, span): Named) -> FormatError {
-        let error = self.tokens.error(span, format!("`{name}` already names something in another scope"));
+        let error = self.tokens.error(
+            span,
+            format!("`{name}` already names something in another scope"),
+        );
         error.help(format!("give this one its own name, such as `{name}2`"))
     }
 
     /// Only what stands directly in a branch is optional; the elements of an array there are not.
     fn presence_in(&self, scope: ScopeId) -> Option<Presence> {
-        self.branch.filter(|branch| self.model.vars[branch.choice].scope == scope)
+        self.branch
+            .filter(|branch| self.model.vars[branch.choice].scope == scope)
     }
 
     fn add_var(
@@ -306,7 +399,9 @@ impl<'a> Parser<'a, '_> {
         kind: Kind,
     ) -> Result<VarId, FormatError> {
         if self.model.vars.len() == MAX_NAMES {
-            return Err(self.tokens.error(span, format!("the layout has more than {MAX_NAMES} names")));
+            return Err(self
+                .tokens
+                .error(span, format!("the layout has more than {MAX_NAMES} names")));
         }
         let var = self.model.add_var(name, span, scope, kind);
         self.model.vars[var].presence = self.presence_in(scope);
@@ -325,7 +420,10 @@ impl<'a> Parser<'a, '_> {
             return Err(too_deep(&self.tokens, span));
         }
         if id == MAX_SCOPES {
-            let message = format!("the layout has more than {} loops and arrays", MAX_SCOPES - 1);
+            let message = format!(
+                "the layout has more than {} loops and arrays",
+                MAX_SCOPES - 1
+            );
             return Err(self.tokens.error(span, message));
         }
         let path = [&self.model.scopes[parent].path[..], &[id]].concat();

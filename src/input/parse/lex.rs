@@ -18,10 +18,19 @@ pub enum Token<'a> {
 }
 
 /// Spellings and what they mean, the longer before their prefixes.
-const ALIASES: [(&str, &str); 7] =
-    [("≤", "<="), ("≥", ">="), ("≠", "!="), ("×", "*"), ("·", "*"), ("⋅", "*"), ("−", "-")];
-const SYMBOLS: [&str; 19] =
-    ["<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "%", "^", "(", ")", "[", "]", "{", "}", ","];
+const ALIASES: [(&str, &str); 7] = [
+    ("≤", "<="),
+    ("≥", ">="),
+    ("≠", "!="),
+    ("×", "*"),
+    ("·", "*"),
+    ("⋅", "*"),
+    ("−", "-"),
+];
+const SYMBOLS: [&str; 19] = [
+    "<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "%", "^", "(", ")", "[", "]", "{", "}",
+    ",",
+];
 
 pub struct Tokens<'a> {
     pub origin: Origin,
@@ -32,7 +41,12 @@ pub struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn new(origin: Origin, source: &'a str, most: usize) -> Result<Self, FormatError> {
-        let mut this = Self { origin, source, tokens: Vec::new(), next: 0 };
+        let mut this = Self {
+            origin,
+            source,
+            tokens: Vec::new(),
+            next: 0,
+        };
         let mut at = 0;
         while let Some(c) = source[at..].chars().next() {
             let ends_line = c == '\n' && origin == Origin::Layout;
@@ -40,7 +54,11 @@ impl<'a> Tokens<'a> {
                 at += c.len_utf8();
                 continue;
             }
-            let (token, len) = if ends_line { (Token::Newline, 1) } else { this.scan(at, c)? };
+            let (token, len) = if ends_line {
+                (Token::Newline, 1)
+            } else {
+                this.scan(at, c)?
+            };
             if this.tokens.len() == most {
                 let message = format!("this is too long: the limit is {most} words and symbols");
                 return Err(this.error(at..at + len, message));
@@ -67,24 +85,40 @@ impl<'a> Tokens<'a> {
         }
         if first == '"' || first == '\'' {
             let mut escaped = false;
-            for (offset, c) in rest.char_indices().skip(1).take(LONGEST).take_while(|&(_, c)| c != '\n') {
+            for (offset, c) in rest
+                .char_indices()
+                .skip(1)
+                .take(LONGEST)
+                .take_while(|&(_, c)| c != '\n')
+            {
                 if c == first && !escaped {
                     return Ok((Token::Quoted(&rest[1..offset]), offset + 1));
                 }
                 escaped = c == '\\' && !escaped;
             }
-            let help = format!("close it with {first} on the same line, within {LONGEST} characters");
-            return Err(self.error(at..at + 1, "this quote is never closed").help(help));
+            let help =
+                format!("close it with {first} on the same line, within {LONGEST} characters");
+            return Err(self
+                .error(at..at + 1, "this quote is never closed")
+                .help(help));
         }
-        let mut spellings = ALIASES.into_iter().chain(SYMBOLS.map(|symbol| (symbol, symbol)));
-        if let Some((spelling, symbol)) = spellings.find(|(spelling, _)| rest.starts_with(spelling)) {
+        let mut spellings = ALIASES
+            .into_iter()
+            .chain(SYMBOLS.map(|symbol| (symbol, symbol)));
+        if let Some((spelling, symbol)) = spellings.find(|(spelling, _)| rest.starts_with(spelling))
+        {
             return Ok((Token::Symbol(symbol), spelling.len()));
         }
-        let error = self.error(at..at + first.len_utf8(), format!("unexpected `{}`", first.escape_debug()));
+        let error = self.error(
+            at..at + first.len_utf8(),
+            format!("unexpected `{}`", first.escape_debug()),
+        );
         Err(match first {
             '=' => error.help("compare with `==`, `<=` or `>=`"),
             '&' => error.help("join conditions with `and`"),
-            '|' => error.help("write `or` for a choice, `abs(x)` for a magnitude and `len(s)` for a length"),
+            '|' => error.help(
+                "write `or` for a choice, `abs(x)` for a magnitude and `len(s)` for a length",
+            ),
             '!' => error.help("write `not` or `!=`"),
             '.' | '…' => error.help("write a list as `a[n]`, and a range as `1 <= x <= 9`"),
             c if c.is_alphabetic() => error.help("names are made of ASCII letters, digits and `_`"),
@@ -115,8 +149,12 @@ impl<'a> Tokens<'a> {
             return Err(error.help("write a product with `*`, as in `2*n`"));
         }
         match (digits, exponent) {
-            (Some(digits), Some(exponent @ -1000..=1000)) => Ok((Token::Number(digits, exponent), len)),
-            _ => Err(self.error(at..at + len, "this number overflows").help(super::HUGE_HELP)),
+            (Some(digits), Some(exponent @ -1000..=1000)) => {
+                Ok((Token::Number(digits, exponent), len))
+            }
+            _ => Err(self
+                .error(at..at + len, "this number overflows")
+                .help(super::HUGE_HELP)),
         }
     }
 
@@ -125,7 +163,9 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn peek_second(&self) -> Token<'a> {
-        self.tokens.get(self.next + 1).map_or(Token::End, |(token, _)| *token)
+        self.tokens
+            .get(self.next + 1)
+            .map_or(Token::End, |(token, _)| *token)
     }
 
     pub fn span(&self) -> Range<usize> {
@@ -151,7 +191,11 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn expect(&mut self, text: &str) -> Result<(), FormatError> {
-        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+        if self.eat(text) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{text}`")))
+        }
     }
 
     pub fn name(&mut self) -> Result<(&'a str, Range<usize>), FormatError> {
@@ -159,7 +203,10 @@ impl<'a> Tokens<'a> {
             return Err(self.expected("a name"));
         };
         if super::KEYWORDS.contains(&name) {
-            return Err(self.error(span, format!("`{name}` is a keyword, so it cannot be a name")));
+            return Err(self.error(
+                span,
+                format!("`{name}` is a keyword, so it cannot be a name"),
+            ));
         }
         self.advance();
         Ok((name, span))
@@ -188,7 +235,11 @@ pub fn unquote(quoted: &str) -> Vec<u8> {
     let mut bytes = quoted.bytes().peekable();
     let mut word = Vec::new();
     while let Some(c) = bytes.next() {
-        word.push(bytes.next_if(|next| c == b'\\' && b"\\\"'".contains(next)).unwrap_or(c));
+        word.push(
+            bytes
+                .next_if(|next| c == b'\\' && b"\\\"'".contains(next))
+                .unwrap_or(c),
+        );
     }
     word
 }

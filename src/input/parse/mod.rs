@@ -27,7 +27,11 @@ const COMMA_HELP: &str = "a comma lists names that share bounds; join conditions
 pub fn parse(layout: &str, constraints: &[&str]) -> Result<Model, FormatError> {
     if let Some(extra) = constraints.get(MAX_CONSTRAINTS) {
         let message = format!("there are more than {MAX_CONSTRAINTS} constraints");
-        return Err(FormatError::new(Origin::Constraint(MAX_CONSTRAINTS), 0..extra.len(), message));
+        return Err(FormatError::new(
+            Origin::Constraint(MAX_CONSTRAINTS),
+            0..extra.len(),
+            message,
+        ));
     }
     let mut clauses = Vec::new();
     for (index, source) in constraints.iter().enumerate() {
@@ -36,8 +40,14 @@ pub fn parse(layout: &str, constraints: &[&str]) -> Result<Model, FormatError> {
     }
     // Types come first: how the layout reads a name depends on what the constraints declare it to be.
     let kinds = words::declared_kinds(&clauses)?;
-    let (mut model, names) = layout::parse(Tokens::new(Origin::Layout, layout, MAX_LAYOUT_TOKENS)?, &kinds)?;
-    model.sources = constraints.iter().map(|&source| source.to_owned()).collect();
+    let (mut model, names) = layout::parse(
+        Tokens::new(Origin::Layout, layout, MAX_LAYOUT_TOKENS)?,
+        &kinds,
+    )?;
+    model.sources = constraints
+        .iter()
+        .map(|&source| source.to_owned())
+        .collect();
     for clause in &clauses {
         words::apply(&mut model, &names, clause)?;
     }

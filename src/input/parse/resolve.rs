@@ -48,20 +48,29 @@ impl Resolver<'_, '_> {
             let otherwise = match self.origin {
                 Origin::Layout => "a count can use only names that come before it".to_owned(),
                 Origin::Constraint(_) => {
-                    format!("the layout names {}", self.names.keys().copied().collect::<Vec<_>>().join(", "))
+                    format!(
+                        "the layout names {}",
+                        self.names.keys().copied().collect::<Vec<_>>().join(", ")
+                    )
                 }
             };
             let help = nearest(name, self.names.keys().copied()).unwrap_or(otherwise);
-            self.error(span, format!("unknown name `{name}`")).help(help)
+            self.error(span, format!("unknown name `{name}`"))
+                .help(help)
         })
     }
 
     /// The scope that `per` names, which must enclose `inner`.
     pub fn per(&self, call: &Call, inner: ScopeId) -> Result<Option<ScopeId>, FormatError> {
-        let Some((name, span)) = &call.per else { return Ok(None) };
+        let Some((name, span)) = &call.per else {
+            return Ok(None);
+        };
         let scope = self.scope(&self.lookup(name, span)?, span)?;
         if !self.model.encloses(scope, inner) {
-            let error = self.error(span, format!("`{name}` is not in a block around these values"));
+            let error = self.error(
+                span,
+                format!("`{name}` is not in a block around these values"),
+            );
             return Err(error.help("after `per`, name a value or an index of an enclosing block"));
         }
         Ok(Some(scope))
@@ -94,7 +103,9 @@ impl Resolver<'_, '_> {
         match self.term(ast)? {
             Term::Number(number) => Ok(number),
             Term::Truth(_) => Err(self.error(&ast.span, "this is a condition, not a number")),
-            _ => Err(self.error(&ast.span, "this is text, not a number").help("its length is `len(...)`")),
+            _ => Err(self
+                .error(&ast.span, "this is text, not a number")
+                .help("its length is `len(...)`")),
         }
     }
 
@@ -103,7 +114,9 @@ impl Resolver<'_, '_> {
             Term::Text(expr @ (Expr::Var(_) | Expr::At(..))) => Ok(expr),
             _ => {
                 let help = "declare a string with `chars(s, \"a-z\")` or `matches(s, \"[a-z]+\")`";
-                Err(self.error(&ast.span, "this is not a string of the input").help(help))
+                Err(self
+                    .error(&ast.span, "this is not a string of the input")
+                    .help(help))
             }
         }
     }
@@ -126,14 +139,21 @@ impl Resolver<'_, '_> {
                 Term::Truth(Expr::bin(*op, self.truth(a)?, self.truth(b)?))
             }
             Form::Bin(op, a, b) => Term::Number(self.arithmetic(*op, a, b)?),
-            Form::Chain(lists, comparisons) => Term::Truth(self.chain(lists, comparisons, &ast.span)?),
+            Form::Chain(lists, comparisons) => {
+                Term::Truth(self.chain(lists, comparisons, &ast.span)?)
+            }
         };
         if let Term::Number((expr, places)) = &term {
             if *places > MAX_PLACES {
-                return Err(self.error(&ast.span, format!("this has more than {MAX_PLACES} decimal places")));
+                return Err(self.error(
+                    &ast.span,
+                    format!("this has more than {MAX_PLACES} decimal places"),
+                ));
             }
             if is_constant(expr) && unbounded(expr, &|_| None).is_none() {
-                return Err(self.error(&ast.span, "this number overflows").help(HUGE_HELP));
+                return Err(self
+                    .error(&ast.span, "this number overflows")
+                    .help(HUGE_HELP));
             }
         }
         Ok(term)
@@ -142,7 +162,9 @@ impl Resolver<'_, '_> {
     fn typed(&self, expr: Expr) -> Term {
         match expr {
             Expr::Var(var) | Expr::At(var, _) if self.model.vars[var].is_text() => Term::Text(expr),
-            Expr::Var(var) | Expr::At(var, _) => Term::Number((expr, self.model.vars[var].places())),
+            Expr::Var(var) | Expr::At(var, _) => {
+                Term::Number((expr, self.model.vars[var].places()))
+            }
             _ => Term::Number((expr, 0)),
         }
     }
@@ -160,25 +182,41 @@ impl Resolver<'_, '_> {
                     .help("write 10^-6 as `1e-6`"));
             }
             (Op::Pow, (_, 0)) if left.1 == 0 => (Expr::bin(op, left.0, right.0), 0),
-            (Op::Pow, &(Expr::Const(by @ ..=36), 0)) => (Expr::bin(op, left.0, right.0), left.1 * by as u32),
+            (Op::Pow, &(Expr::Const(by @ ..=36), 0)) => {
+                (Expr::bin(op, left.0, right.0), left.1 * by as u32)
+            }
             (Op::Pow, _) => {
-                return Err(
-                    self.error(&b.span, "an exponent is an integer, and a constant for a decimal base")
-                );
+                return Err(self.error(
+                    &b.span,
+                    "an exponent is an integer, and a constant for a decimal base",
+                ));
             }
             _ => {
                 let (left, right, places) = aligned(left, right);
-                (Expr::bin(op, left, right), if op == Op::Div { 0 } else { places })
+                (
+                    Expr::bin(op, left, right),
+                    if op == Op::Div { 0 } else { places },
+                )
             }
         })
     }
 
     fn subscript(&mut self, base: &Ast, subscripts: &[Ast]) -> Result<Term, FormatError> {
-        let (Term::Number((Expr::Var(var), _)) | Term::Text(Expr::Var(var))) = self.term(base)? else {
-            return Err(self.error(&base.span, "only the name of a repeated value takes a subscript"));
+        let (Term::Number((Expr::Var(var), _)) | Term::Text(Expr::Var(var))) = self.term(base)?
+        else {
+            return Err(self.error(
+                &base.span,
+                "only the name of a repeated value takes a subscript",
+            ));
         };
-        let mut positions = subscripts.iter().map(|ast| self.integer(ast)).collect::<Result<Vec<_>, _>>()?;
-        let (depth, is_text) = (self.model.depth(self.model.vars[var].scope), self.model.vars[var].is_text());
+        let mut positions = subscripts
+            .iter()
+            .map(|ast| self.integer(ast))
+            .collect::<Result<Vec<_>, _>>()?;
+        let (depth, is_text) = (
+            self.model.depth(self.model.vars[var].scope),
+            self.model.vars[var].is_text(),
+        );
         // For a string, `g[i]` is a row of a grid and `g[i][j]` a character of that row.
         let letter = positions.pop_if(|_| is_text && (subscripts.len() > 1 || depth == 0));
         if positions.len() > depth {
@@ -186,9 +224,17 @@ impl Resolver<'_, '_> {
             let message = format!("`{name}` has more subscripts here than loops around it");
             return Err(self.error(&base.span, message));
         }
-        let mut own = self.model.subscripted(var, positions.len()).iter().zip(&positions);
+        let mut own = self
+            .model
+            .subscripted(var, positions.len())
+            .iter()
+            .zip(&positions);
         let current = own.all(|(&scope, position)| *position == Expr::Index(scope));
-        let cell = if current { Expr::Var(var) } else { Expr::At(var, positions) };
+        let cell = if current {
+            Expr::Var(var)
+        } else {
+            Expr::At(var, positions)
+        };
         Ok(match letter {
             Some(position) => Term::Letter(Expr::Char(Box::new(cell), Box::new(position))),
             None => self.typed(cell),
@@ -196,8 +242,10 @@ impl Resolver<'_, '_> {
     }
 
     fn call(&mut self, call: &Call, span: &Range<usize>) -> Result<Term, FormatError> {
-        if let Some((_, span)) =
-            call.per.as_ref().filter(|_| matches!(call.name, "min" | "max" | "abs" | "len"))
+        if let Some((_, span)) = call
+            .per
+            .as_ref()
+            .filter(|_| matches!(call.name, "min" | "max" | "abs" | "len"))
         {
             return Err(self.error(span, format!("`{}` does not take `per`", call.name)));
         }
@@ -224,28 +272,46 @@ impl Resolver<'_, '_> {
                 let term = self.truth(condition)?;
                 return self.total((term, 0), call, span);
             }
-            ("count", [text, Ast { form: Form::Quoted(letters), span: at }]) => {
-                let alphabet = Alphabet::parse(&unquote(letters)).map_err(|why| self.error(at, why))?;
+            (
+                "count",
+                [
+                    text,
+                    Ast {
+                        form: Form::Quoted(letters),
+                        span: at,
+                    },
+                ],
+            ) => {
+                let alphabet =
+                    Alphabet::parse(&unquote(letters)).map_err(|why| self.error(at, why))?;
                 let term = Expr::Letters(Box::new(self.text(text)?), alphabet);
                 return self.total((term, 0), call, span);
             }
-            ("min" | "max", _) => "`min(n, m)`; a bound on a name already holds for each of its values",
+            ("min" | "max", _) => {
+                "`min(n, m)`; a bound on a name already holds for each of its values"
+            }
             ("abs", _) => "`abs(x - y)`",
             ("len", _) => "`len(s)`",
             ("sum", _) => "`sum(n)` or `sum(a per n)`",
             ("count", _) => "`count(a > 0)` or `count(s, \"#\")`",
             (name, _) if WORDS.contains(&name) => {
-                return Err(
-                    self.error(span, format!("`{name}` must stand on its own, or be joined by `and`"))
-                );
+                return Err(self.error(
+                    span,
+                    format!("`{name}` must stand on its own, or be joined by `and`"),
+                ));
             }
             (name, _) => {
-                let help = nearest(name, FUNCTIONS.into_iter().chain(WORDS))
-                    .unwrap_or_else(|| "a rule that the language lacks needs a `validator` program".into());
-                return Err(self.error(span, format!("unknown function `{name}`")).help(help));
+                let help = nearest(name, FUNCTIONS.into_iter().chain(WORDS)).unwrap_or_else(|| {
+                    "a rule that the language lacks needs a `validator` program".into()
+                });
+                return Err(self
+                    .error(span, format!("unknown function `{name}`"))
+                    .help(help));
             }
         };
-        Err(self.error(span, format!("wrong arguments for `{}`", call.name)).help(format!("write {usage}")))
+        Err(self
+            .error(span, format!("wrong arguments for `{}`", call.name))
+            .help(format!("write {usage}")))
     }
 
     fn total(
@@ -265,17 +331,35 @@ impl Resolver<'_, '_> {
             return Ok(Term::Number((Expr::Var(total.var), places)));
         }
         if model.vars.len() >= MAX_NAMES {
-            return Err(self.error(span, format!("there are more than {MAX_NAMES} names and totals")));
+            return Err(self.error(
+                span,
+                format!("there are more than {MAX_NAMES} names and totals"),
+            ));
         }
         let outermost = model.between(per, scope).first();
-        let in_loop =
-            model.vars.iter().filter(|var| outermost.is_some_and(|&top| model.encloses(top, var.scope)));
-        let last =
-            in_loop.chain(term.vars().into_iter().map(|var| &model.vars[var])).map(|var| var.order).max();
+        let in_loop = model
+            .vars
+            .iter()
+            .filter(|var| outermost.is_some_and(|&top| model.encloses(top, var.scope)));
+        let last = in_loop
+            .chain(term.vars().into_iter().map(|var| &model.vars[var]))
+            .map(|var| var.order)
+            .max();
         let name = model.sources[constraint][span.clone()].to_owned();
-        let var = model.add_var(&name, model.scopes[scope].span.clone(), per, Kind::Total(places));
+        let var = model.add_var(
+            &name,
+            model.scopes[scope].span.clone(),
+            per,
+            Kind::Total(places),
+        );
         model.vars[var].order = last.unwrap_or(0) | 1;
-        model.totals.push(Total { var, term, scope, constraint, serves: None });
+        model.totals.push(Total {
+            var,
+            term,
+            scope,
+            constraint,
+            serves: None,
+        });
         Ok(Term::Number((Expr::Var(var), places)))
     }
 
@@ -287,9 +371,13 @@ impl Resolver<'_, '_> {
     ) -> Result<Expr, FormatError> {
         let mut operands = Vec::new();
         for list in lists {
-            let terms = list.iter().map(|ast| self.term(ast)).collect::<Result<Vec<_>, _>>()?;
-            let constant =
-                terms.iter().position(|term| matches!(term, Term::Number((e, _)) if is_constant(e)));
+            let terms = list
+                .iter()
+                .map(|ast| self.term(ast))
+                .collect::<Result<Vec<_>, _>>()?;
+            let constant = terms
+                .iter()
+                .position(|term| matches!(term, Term::Number((e, _)) if is_constant(e)));
             if let Some(at) = constant.filter(|_| list.len() > 1) {
                 return Err(self
                     .error(&list[at].span, "a number stands in a list of names")
@@ -300,15 +388,20 @@ impl Resolver<'_, '_> {
         let (mut parts, mut size) = (Vec::new(), 0);
         for first in 0..comparisons.len() {
             for last in first..comparisons.len() {
-                let Some(comparison) = combined(&comparisons[first..=last]) else { break };
-                for (a, b) in
-                    operands[first].iter().flat_map(|a| operands[last + 1].iter().map(move |b| (a, b)))
+                let Some(comparison) = combined(&comparisons[first..=last]) else {
+                    break;
+                };
+                for (a, b) in operands[first]
+                    .iter()
+                    .flat_map(|a| operands[last + 1].iter().map(move |b| (a, b)))
                 {
-                    let part =
-                        compare(a.clone(), comparison, b.clone()).map_err(|why| self.error(span, why))?;
+                    let part = compare(a.clone(), comparison, b.clone())
+                        .map_err(|why| self.error(span, why))?;
                     size += part.size();
                     if size > MAX_CHAIN {
-                        return Err(self.error(span, "this compares too many pairs").help("split it up"));
+                        return Err(self
+                            .error(span, "this compares too many pairs")
+                            .help("split it up"));
                     }
                     parts.push(part);
                 }
@@ -338,7 +431,9 @@ fn all_of(mut parts: Vec<Expr>) -> Expr {
 /// What a run of comparisons says about its two ends, if anything.
 fn combined<'c>(run: &[&'c str]) -> Option<&'c str> {
     let all = |sign| run.iter().all(|comparison| comparison.starts_with(sign));
-    (run.len() == 1 || all('<') || all('>')).then(|| run.iter().copied().min_by_key(|c| c.len())).flatten()
+    (run.len() == 1 || all('<') || all('>'))
+        .then(|| run.iter().copied().min_by_key(|c| c.len()))
+        .flatten()
 }
 
 fn compare(a: Term, comparison: &str, b: Term) -> Result<Expr, &'static str> {
@@ -379,20 +474,34 @@ fn is_constant(expr: &Expr) -> bool {
 }
 
 fn shifted(expr: Expr, places: u32) -> Expr {
-    Expr::bin(Op::Mul, expr, Expr::bin(Op::Pow, Expr::Const(10), Expr::Const(Value::from(places))))
+    Expr::bin(
+        Op::Mul,
+        expr,
+        Expr::bin(Op::Pow, Expr::Const(10), Expr::Const(Value::from(places))),
+    )
 }
 
 fn aligned((a, a_places): Scaled, (b, b_places): Scaled) -> (Expr, Expr, u32) {
     let places = a_places.max(b_places);
-    (shifted(a, places - a_places), shifted(b, places - b_places), places)
+    (
+        shifted(a, places - a_places),
+        shifted(b, places - b_places),
+        places,
+    )
 }
 
 fn nearest<'n>(name: &str, known: impl Iterator<Item = &'n str>) -> Option<String> {
     let name = name.to_lowercase();
     let distance = |other: &str| {
         let other = other.to_lowercase();
-        let subscripted = name.strip_prefix(&other).is_some_and(|rest| rest.starts_with('_') || rest == "i");
-        if subscripted { 1 } else { strsim::damerau_levenshtein(&name, &other) }
+        let subscripted = name
+            .strip_prefix(&other)
+            .is_some_and(|rest| rest.starts_with('_') || rest == "i");
+        if subscripted {
+            1
+        } else {
+            strsim::damerau_levenshtein(&name, &other)
+        }
     };
     let (distance, best) = known.map(|other| (distance(other), other)).min()?;
     (distance <= (name.len() + 1) / 3).then(|| format!("did you mean `{best}`?"))

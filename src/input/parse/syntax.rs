@@ -38,12 +38,26 @@ pub struct Call<'a> {
 type Parsed<'a> = Result<Ast<'a>, FormatError>;
 
 pub fn constraint<'a>(tokens: &mut Tokens<'a>) -> Parsed<'a> {
-    let ast = Parser { tokens, nesting: 0, in_arguments: false }.disjunction()?;
-    if tokens.peek() == Token::End { Ok(ast) } else { Err(tokens.expected("an operator or the end")) }
+    let ast = Parser {
+        tokens,
+        nesting: 0,
+        in_arguments: false,
+    }
+    .disjunction()?;
+    if tokens.peek() == Token::End {
+        Ok(ast)
+    } else {
+        Err(tokens.expected("an operator or the end"))
+    }
 }
 
 pub fn arithmetic<'a>(tokens: &mut Tokens<'a>) -> Parsed<'a> {
-    Parser { tokens, nesting: 0, in_arguments: false }.sum()
+    Parser {
+        tokens,
+        nesting: 0,
+        in_arguments: false,
+    }
+    .sum()
 }
 
 struct Parser<'t, 'a> {
@@ -55,7 +69,10 @@ struct Parser<'t, 'a> {
 
 impl<'a> Parser<'_, 'a> {
     fn finish(&self, start: usize, form: Form<'a>) -> Parsed<'a> {
-        Ok(Ast { span: self.tokens.since(start), form })
+        Ok(Ast {
+            span: self.tokens.since(start),
+            form,
+        })
     }
 
     fn nested(&mut self, in_arguments: bool, parse: fn(&mut Self) -> Parsed<'a>) -> Parsed<'a> {
@@ -71,7 +88,11 @@ impl<'a> Parser<'_, 'a> {
         ast
     }
 
-    fn joined(&mut self, operators: &[(&str, Op)], operand: fn(&mut Self) -> Parsed<'a>) -> Parsed<'a> {
+    fn joined(
+        &mut self,
+        operators: &[(&str, Op)],
+        operand: fn(&mut Self) -> Parsed<'a>,
+    ) -> Parsed<'a> {
         const MOST: usize = 64;
         let start = self.tokens.span().start;
         let mut left = operand(self)?;
@@ -82,11 +103,15 @@ impl<'a> Parser<'_, 'a> {
             let right = operand(self)?;
             left = self.finish(start, Form::Bin(op, Box::new(left), Box::new(right)))?;
         }
-        Err(self.tokens.error(left.span, format!("this joins more than {MOST} operands")))
+        Err(self
+            .tokens
+            .error(left.span, format!("this joins more than {MOST} operands")))
     }
 
     fn disjunction(&mut self) -> Parsed<'a> {
-        self.joined(&[("or", Op::Or)], |parser| parser.joined(&[("and", Op::And)], Self::negation))
+        self.joined(&[("or", Op::Or)], |parser| {
+            parser.joined(&[("and", Op::And)], Self::negation)
+        })
     }
 
     fn negation(&mut self) -> Parsed<'a> {
@@ -111,7 +136,10 @@ impl<'a> Parser<'_, 'a> {
         }
         match <[Ast; 1]>::try_from(lists.swap_remove(0)) {
             Ok([only]) => Ok(only),
-            Err(_) => Err(self.tokens.expected("a comparison after this list").help(super::COMMA_HELP)),
+            Err(_) => Err(self
+                .tokens
+                .expected("a comparison after this list")
+                .help(super::COMMA_HELP)),
         }
     }
 
@@ -125,14 +153,23 @@ impl<'a> Parser<'_, 'a> {
 
     fn sum(&mut self) -> Parsed<'a> {
         self.joined(&[("+", Op::Add), ("-", Op::Sub)], |parser| {
-            parser.joined(&[("*", Op::Mul), ("/", Op::Div), ("%", Op::Mod)], Self::power)
+            parser.joined(
+                &[("*", Op::Mul), ("/", Op::Div), ("%", Op::Mod)],
+                Self::power,
+            )
         })
     }
 
     fn power(&mut self) -> Parsed<'a> {
         let span = self.tokens.span();
         let (op, left) = if self.tokens.eat("-") {
-            (Op::Sub, Ast { span: span.clone(), form: Form::Number(0, 0) })
+            (
+                Op::Sub,
+                Ast {
+                    span: span.clone(),
+                    form: Form::Number(0, 0),
+                },
+            )
         } else {
             let base = self.subscripted()?;
             if !self.tokens.eat("^") {
@@ -165,7 +202,9 @@ impl<'a> Parser<'_, 'a> {
                 Form::Number(digits, exponent)
             }
             Token::Quoted(text) => Form::Quoted(text),
-            Token::Name(name) if self.tokens.peek_second() == Token::Symbol("(") => return self.call(name),
+            Token::Name(name) if self.tokens.peek_second() == Token::Symbol("(") => {
+                return self.call(name);
+            }
             Token::Name(name) if !super::KEYWORDS.contains(&name) => Form::Name(name),
             Token::Symbol("(") => {
                 self.tokens.advance();
@@ -174,7 +213,10 @@ impl<'a> Parser<'_, 'a> {
                 return self.finish(span.start, inner.form);
             }
             Token::Symbol("*") => {
-                return Err(self.tokens.expected("a number or a name").help("write a power as `10^9`"));
+                return Err(self
+                    .tokens
+                    .expected("a number or a name")
+                    .help("write a power as `10^9`"));
             }
             _ => return Err(self.tokens.expected("a number or a name")),
         };
@@ -196,7 +238,11 @@ impl<'a> Parser<'_, 'a> {
             return Ok(());
         }
         let text = &source[number.start..end];
-        let help = format!("write `{}` or `{}`", text.replace(',', ""), text.replace(',', "_"));
+        let help = format!(
+            "write `{}` or `{}`",
+            text.replace(',', ""),
+            text.replace(',', "_")
+        );
         let message = format!("`{text}` has a comma, which separates values here");
         Err(self.tokens.error(number.start..end, message).help(help))
     }
@@ -209,8 +255,19 @@ impl<'a> Parser<'_, 'a> {
         while self.tokens.eat(",") {
             arguments.push(self.nested(true, Self::disjunction)?);
         }
-        let per = if self.tokens.eat("per") { Some(self.tokens.name()?) } else { None };
+        let per = if self.tokens.eat("per") {
+            Some(self.tokens.name()?)
+        } else {
+            None
+        };
         self.tokens.expect(")")?;
-        self.finish(start, Form::Call(Call { name, arguments, per }))
+        self.finish(
+            start,
+            Form::Call(Call {
+                name,
+                arguments,
+                per,
+            }),
+        )
     }
 }

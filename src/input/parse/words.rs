@@ -9,7 +9,9 @@ use super::resolve::{Names, Resolver};
 use super::syntax::{Ast, Call, Form};
 use crate::input::error::{FormatError, Origin};
 use crate::input::expr::{Expr, Op};
-use crate::input::model::{Graph, Kind, Model, Property, ROOT, Rule, ScopeId, Sequence, Spelling, VarId};
+use crate::input::model::{
+    Graph, Kind, Model, Property, ROOT, Rule, ScopeId, Sequence, Spelling, VarId,
+};
 use crate::input::pattern::{Alphabet, Automaton, Language};
 
 pub const WORDS: [&str; 10] = [
@@ -37,35 +39,71 @@ impl Clause<'_> {
     }
 
     fn misused(&self, call: &Call, example: &str) -> FormatError {
-        let error = self.error(&self.ast.span, format!("wrong arguments for `{}`", call.name));
+        let error = self.error(
+            &self.ast.span,
+            format!("wrong arguments for `{}`", call.name),
+        );
         error.help(format!("write `{}({example})`", call.name))
     }
 
     /// For `chars` and `matches`: the strings declared, and what they may be.
     fn spelling<'c>(&self, call: &'c Call<'c>) -> Result<(&'c [Ast<'c>], Automaton), FormatError> {
-        let ([names @ .., Ast { form: Form::Quoted(text), span }], None, 2..) =
-            (&call.arguments[..], &call.per, call.arguments.len())
+        let (
+            [
+                names @ ..,
+                Ast {
+                    form: Form::Quoted(text),
+                    span,
+                },
+            ],
+            None,
+            2..,
+        ) = (&call.arguments[..], &call.per, call.arguments.len())
         else {
-            return Err(self.misused(call, if call.name == "chars" { "s, \"a-z\"" } else { "s, \"[a-z]+\"" }));
+            return Err(self.misused(
+                call,
+                if call.name == "chars" {
+                    "s, \"a-z\""
+                } else {
+                    "s, \"[a-z]+\""
+                },
+            ));
         };
         let automaton = match call.name {
             "chars" => Alphabet::parse(&unquote(text)).map(Automaton::over),
             _ => Automaton::matching(text),
         };
-        automaton.map(|automaton| (names, automaton)).map_err(|why| self.bad_text(span, why))
+        automaton
+            .map(|automaton| (names, automaton))
+            .map_err(|why| self.bad_text(span, why))
     }
 
     fn bad_text(&self, span: &Range<usize>, why: String) -> FormatError {
         let complex = why.contains("complex");
         let error = self.error(span, why);
-        if complex { error.help("bound the length with `len(s)` rather than with `{...}`") } else { error }
+        if complex {
+            error.help("bound the length with `len(s)` rather than with `{...}`")
+        } else {
+            error
+        }
     }
 
     fn places<'c>(&self, call: &'c Call<'c>) -> Result<(&'c [Ast<'c>], u32), FormatError> {
         match (&call.arguments[..], &call.per) {
-            ([names @ .., Ast { form: Form::Number(places, 0), span }], None) if !names.is_empty() => {
+            (
+                [
+                    names @ ..,
+                    Ast {
+                        form: Form::Number(places, 0),
+                        span,
+                    },
+                ],
+                None,
+            ) if !names.is_empty() => {
                 let places = u32::try_from(*places).ok().filter(|&places| places <= 18);
-                places.map(|places| (names, places)).ok_or_else(|| self.error(span, "the limit is 18 places"))
+                places
+                    .map(|places| (names, places))
+                    .ok_or_else(|| self.error(span, "the limit is 18 places"))
             }
             _ => Err(self.misused(call, "x, 3")),
         }
@@ -74,30 +112,43 @@ impl Clause<'_> {
 
 pub fn split<'a>(constraint: usize, ast: Ast<'a>, clauses: &mut Vec<Clause<'a>>) {
     match ast.form {
-        Form::Bin(Op::And, a, b) => [a, b].into_iter().for_each(|part| split(constraint, *part, clauses)),
+        Form::Bin(Op::And, a, b) => [a, b]
+            .into_iter()
+            .for_each(|part| split(constraint, *part, clauses)),
         _ => clauses.push(Clause { constraint, ast }),
     }
 }
 
 /// The names that are not integers.
-pub fn declared_kinds<'a>(clauses: &'a [Clause<'a>]) -> Result<BTreeMap<&'a str, Kind>, FormatError> {
+pub fn declared_kinds<'a>(
+    clauses: &'a [Clause<'a>],
+) -> Result<BTreeMap<&'a str, Kind>, FormatError> {
     const MAX_DECLARATIONS: usize = 200;
     let mut kinds = BTreeMap::new();
     let mut declarations = 0;
     for clause in clauses {
-        let Form::Call(call) = &clause.ast.form else { continue };
+        let Form::Call(call) = &clause.ast.form else {
+            continue;
+        };
         let (names, automaton, places) = match call.name {
-            "chars" | "matches" => clause.spelling(call).map(|(names, a)| (names, Some(a), 0))?,
-            "decimals" => clause.places(call).map(|(names, places)| (names, None, places))?,
+            "chars" | "matches" => clause
+                .spelling(call)
+                .map(|(names, a)| (names, Some(a), 0))?,
+            "decimals" => clause
+                .places(call)
+                .map(|(names, places)| (names, None, places))?,
             _ => continue,
         };
         for ast in names {
-            let Form::Name(name) = ast.form else { return Err(clause.error(&ast.span, "expected a name")) };
+            let Form::Name(name) = ast.form else {
+                return Err(clause.error(&ast.span, "expected a name"));
+            };
             declarations += 1;
             if declarations > MAX_DECLARATIONS {
-                return Err(
-                    clause.error(&ast.span, format!("more than {MAX_DECLARATIONS} types are declared"))
-                );
+                return Err(clause.error(
+                    &ast.span,
+                    format!("more than {MAX_DECLARATIONS} types are declared"),
+                ));
             }
             let text = |automaton: Result<Automaton, String>| {
                 let language = automaton.and_then(Language::new);
@@ -109,8 +160,15 @@ pub fn declared_kinds<'a>(clauses: &'a [Clause<'a>]) -> Result<BTreeMap<&'a str,
                 (None, None) => Kind::Number(places),
                 (None, Some(automaton)) => text(Ok(automaton.clone()))?,
                 (Some(&Kind::Number(earlier)), None) => Kind::Number(places.min(earlier)),
-                (Some(Kind::Text(earlier)), Some(automaton)) => text(earlier.automaton.intersect(automaton))?,
-                _ => return Err(clause.error(&ast.span, format!("`{name}` is both a string and a decimal"))),
+                (Some(Kind::Text(earlier)), Some(automaton)) => {
+                    text(earlier.automaton.intersect(automaton))?
+                }
+                _ => {
+                    return Err(clause.error(
+                        &ast.span,
+                        format!("`{name}` is both a string and a decimal"),
+                    ));
+                }
             };
             kinds.insert(name, kind);
         }
@@ -120,7 +178,11 @@ pub fn declared_kinds<'a>(clauses: &'a [Clause<'a>]) -> Result<BTreeMap<&'a str,
 
 pub fn apply(model: &mut Model, names: &Names, clause: &Clause) -> Result<(), FormatError> {
     let constraint = clause.constraint;
-    let resolver = &mut Resolver { model, names, origin: Origin::Constraint(constraint) };
+    let resolver = &mut Resolver {
+        model,
+        names,
+        origin: Origin::Constraint(constraint),
+    };
     let call = match &clause.ast.form {
         Form::Call(call) if WORDS.contains(&call.name) => call,
         _ => {
@@ -132,7 +194,11 @@ pub fn apply(model: &mut Model, names: &Names, clause: &Clause) -> Result<(), Fo
         "chars" | "matches" => {
             let (names, automaton) = clause.spelling(call)?;
             for var in values(resolver, names)? {
-                resolver.model.spellings.push(Spelling { var, automaton: automaton.clone(), constraint });
+                resolver.model.spellings.push(Spelling {
+                    var,
+                    automaton: automaton.clone(),
+                    constraint,
+                });
             }
             Ok(())
         }
@@ -147,13 +213,28 @@ pub fn apply(model: &mut Model, names: &Names, clause: &Clause) -> Result<(), Fo
 
 fn add_rules(resolver: &mut Resolver, expr: Expr, span: &Range<usize>) -> Result<(), FormatError> {
     match expr {
-        Expr::Bin(Op::And, a, b) => [a, b].into_iter().try_for_each(|part| add_rules(resolver, *part, span)),
-        _ if resolver.model.rules.iter().map(|rule| rule.size).sum::<usize>() > MAX_RULES_SIZE => {
-            Err(resolver.error(span, format!("the constraints expand to more than {MAX_RULES_SIZE} terms")))
+        Expr::Bin(Op::And, a, b) => [a, b]
+            .into_iter()
+            .try_for_each(|part| add_rules(resolver, *part, span)),
+        _ if resolver
+            .model
+            .rules
+            .iter()
+            .map(|rule| rule.size)
+            .sum::<usize>()
+            > MAX_RULES_SIZE =>
+        {
+            Err(resolver.error(
+                span,
+                format!("the constraints expand to more than {MAX_RULES_SIZE} terms"),
+            ))
         }
         _ => {
             let scope = resolver.scope(&expr, span)?;
-            resolver.model.rules.push(Rule::new(expr, scope, resolver.origin, false));
+            resolver
+                .model
+                .rules
+                .push(Rule::new(expr, scope, resolver.origin, false));
             Ok(())
         }
     }
@@ -163,14 +244,23 @@ fn add_rules(resolver: &mut Resolver, expr: Expr, span: &Range<usize>) -> Result
 fn values(resolver: &Resolver, arguments: &[Ast]) -> Result<Vec<VarId>, FormatError> {
     let mut vars = Vec::new();
     for ast in arguments {
-        let found =
-            if let Form::Name(name) = ast.form { Some(resolver.lookup(name, &ast.span)?) } else { None };
+        let found = if let Form::Name(name) = ast.form {
+            Some(resolver.lookup(name, &ast.span)?)
+        } else {
+            None
+        };
         match found {
             Some(Expr::Var(var)) if vars.contains(&var) => {
                 return Err(resolver.error(&ast.span, "this name is given twice"));
             }
-            Some(Expr::Var(var)) if !matches!(resolver.model.vars[var].kind, Kind::Rounds) => vars.push(var),
-            _ => return Err(resolver.error(&ast.span, "expected the bare name of a value of the input")),
+            Some(Expr::Var(var)) if !matches!(resolver.model.vars[var].kind, Kind::Rounds) => {
+                vars.push(var)
+            }
+            _ => {
+                return Err(
+                    resolver.error(&ast.span, "expected the bare name of a value of the input")
+                );
+            }
         }
     }
     Ok(vars)
@@ -180,11 +270,17 @@ fn values(resolver: &Resolver, arguments: &[Ast]) -> Result<Vec<VarId>, FormatEr
 fn common_loop(model: &Model, clause: &Clause, vars: &[VarId]) -> Result<ScopeId, FormatError> {
     let scope = model.vars[vars[0]].scope;
     if vars.iter().any(|&var| model.vars[var].scope != scope) {
-        let error = clause.error(&clause.ast.span, "these names are not in the same array or `repeat`");
+        let error = clause.error(
+            &clause.ast.span,
+            "these names are not in the same array or `repeat`",
+        );
         return Err(error.help("several names make a tuple, so they must stand side by side"));
     }
     if scope == ROOT {
-        let error = clause.error(&clause.ast.span, "this needs values in an array or a `repeat`");
+        let error = clause.error(
+            &clause.ast.span,
+            "this needs values in an array or a `repeat`",
+        );
         return Err(error.help("compare single values directly, as in `a != b` or `a <= b`"));
     }
     Ok(scope)
@@ -203,7 +299,9 @@ fn sequence(
     let span = &clause.ast.span;
     let vars = values(resolver, &call.arguments)?;
     let scope = common_loop(resolver.model, clause, &vars)?;
-    let per = resolver.per(call, scope)?.unwrap_or(resolver.model.scopes[scope].parent);
+    let per = resolver
+        .per(call, scope)?
+        .unwrap_or(resolver.model.scopes[scope].parent);
     if per == scope {
         let error = clause.error(span, "this restarts at every value, so it says nothing");
         return Err(error.help("after `per`, name a value of an enclosing block"));
@@ -211,17 +309,33 @@ fn sequence(
     if property == Property::Permutation {
         let model = &*resolver.model;
         if vars.len() > 1 || !is_plain_integer(model, vars[0]) {
-            return Err(clause.error(span, "`permutation` takes one integer name, outside any `oneof`"));
+            return Err(clause.error(
+                span,
+                "`permutation` takes one integer name, outside any `oneof`",
+            ));
         }
-        let counts = model.between(per, scope).iter().map(|&scope| model.scopes[scope].count.clone());
-        let length = counts.fold(Expr::Const(1), |product, count| Expr::bin(Op::Mul, product, count));
-        let fixed = model.scope_of(&length).is_some_and(|needed| model.encloses(needed, per));
+        let counts = model
+            .between(per, scope)
+            .iter()
+            .map(|&scope| model.scopes[scope].count.clone());
+        let length = counts.fold(Expr::Const(1), |product, count| {
+            Expr::bin(Op::Mul, product, count)
+        });
+        let fixed = model
+            .scope_of(&length)
+            .is_some_and(|needed| model.encloses(needed, per));
         add_rules(resolver, Expr::Const(1).at_most(Expr::Var(vars[0])), span)?;
         if fixed {
             add_rules(resolver, Expr::Var(vars[0]).at_most(length), span)?;
         }
     }
-    resolver.model.sequences.push(Sequence { property, vars, scope, per, constraint: clause.constraint });
+    resolver.model.sequences.push(Sequence {
+        property,
+        vars,
+        scope,
+        per,
+        constraint: clause.constraint,
+    });
     Ok(())
 }
 
@@ -237,17 +351,39 @@ fn graph(resolver: &mut Resolver, clause: &Clause, call: &Call) -> Result<(), Fo
     let needed = resolver.scope(&vertices, &count.span)?;
     let model = &mut *resolver.model;
     if !ends.iter().all(|&end| is_plain_integer(model, end)) {
-        return Err(clause.error(span, "the ends of an edge must be integers, outside any `oneof`"));
+        return Err(clause.error(
+            span,
+            "the ends of an edge must be integers, outside any `oneof`",
+        ));
     }
-    let is_earlier = |&var: &VarId| var < ends[0].min(ends[1]) && model.vars[var].presence.is_none();
-    if !model.encloses(needed, model.scopes[scope].parent) || !vertices.vars().iter().all(is_earlier) {
-        return Err(clause.error(&count.span, "the number of vertices must come before the edges"));
+    let is_earlier =
+        |&var: &VarId| var < ends[0].min(ends[1]) && model.vars[var].presence.is_none();
+    if !model.encloses(needed, model.scopes[scope].parent)
+        || !vertices.vars().iter().all(is_earlier)
+    {
+        return Err(clause.error(
+            &count.span,
+            "the number of vertices must come before the edges",
+        ));
     }
     let shares = |graph: &Graph| ends.iter().any(|end| graph.ends.contains(end));
-    let index = model.graphs.iter().position(shares).unwrap_or(model.graphs.len());
+    let index = model
+        .graphs
+        .iter()
+        .position(shares)
+        .unwrap_or(model.graphs.len());
     if index == model.graphs.len() {
         let (vertices, tree, simple, connected) = (vertices.clone(), None, None, None);
-        model.graphs.push(Graph { vertices, ends, scope, base: 1, constraint, tree, simple, connected });
+        model.graphs.push(Graph {
+            vertices,
+            ends,
+            scope,
+            base: 1,
+            constraint,
+            tree,
+            simple,
+            connected,
+        });
     }
     let graph = &mut model.graphs[index];
     if graph.vertices != vertices || !ends.iter().all(|end| graph.ends.contains(end)) {

@@ -41,7 +41,11 @@ struct Weight {
 impl Weight {
     fn of(model: &Model, data: &Data, input: &[u8]) -> Self {
         let elements = data.extents.iter().map(|extent| extent.len).sum();
-        let mut weight = Self { elements, bytes: input.len(), ..Self::default() };
+        let mut weight = Self {
+            elements,
+            bytes: input.len(),
+            ..Self::default()
+        };
         for (var, column) in model.vars.iter().zip(&data.columns) {
             for (row, value) in (0..column.len()).filter_map(|row| Some((row, column.get(row)?))) {
                 if let Some(text) = column.text(row) {
@@ -70,10 +74,20 @@ struct Shrinker<'a> {
 }
 
 pub fn shrink(model: &Model, input: &[u8], test: &mut dyn FnMut(&[u8]) -> Trial) -> Vec<u8> {
-    let Ok(data) = accept(model, input) else { return input.to_vec() };
+    let Ok(data) = accept(model, input) else {
+        return input.to_vec();
+    };
     let (weight, tried) = (Weight::of(model, &data, input), BTreeSet::new());
-    let mut shrinker =
-        Shrinker { model, test, input: input.to_vec(), data, weight, tried, idle: 0, stopped: false };
+    let mut shrinker = Shrinker {
+        model,
+        test,
+        input: input.to_vec(),
+        data,
+        weight,
+        tried,
+        idle: 0,
+        stopped: false,
+    };
     let passes = [
         Shrinker::drop_elements,
         Shrinker::simplify_columns,
@@ -109,7 +123,8 @@ impl Shrinker<'_> {
         self.idle += self.input.len() + 256;
         let mut edited = self.data.clone();
         edit(&mut edited);
-        let Some(input) = rebuild(self.model, &edited, cut).map(|data| write(self.model, &data)) else {
+        let Some(input) = rebuild(self.model, &edited, cut).map(|data| write(self.model, &data))
+        else {
             return false;
         };
         let mut hasher = DefaultHasher::new();
@@ -117,7 +132,9 @@ impl Shrinker<'_> {
         if self.tried.contains(&hasher.finish()) {
             return false;
         }
-        let Ok(data) = accept(self.model, &input) else { return false };
+        let Ok(data) = accept(self.model, &input) else {
+            return false;
+        };
         let weight = Weight::of(self.model, &data, &input);
         if (weight, &input) >= (self.weight, &self.input) {
             return false;

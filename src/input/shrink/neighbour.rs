@@ -12,10 +12,15 @@ use crate::input::write::write;
 pub fn neighbour(model: &Model, input: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
     let data = accept(model, input).ok()?;
     let is_editable = |&var: &VarId| {
-        !matches!(model.vars[var].kind, Kind::Choice | Kind::Total(_)) && data.columns[var].len() > 0
+        !matches!(model.vars[var].kind, Kind::Choice | Kind::Total(_))
+            && data.columns[var].len() > 0
     };
     let vars: Vec<_> = (0..model.vars.len()).filter(is_editable).collect();
-    let tries = if vars.is_empty() { 0 } else { (1_000_000 / (input.len() + 1)).clamp(3, 24) };
+    let tries = if vars.is_empty() {
+        0
+    } else {
+        (1_000_000 / (input.len() + 1)).clamp(3, 24)
+    };
     (0..tries).find_map(|_| {
         let mut edited = data.clone();
         for _ in 0..=rng.below(2) {
@@ -46,7 +51,12 @@ fn change(model: &Model, data: &mut Data, id: VarId, rng: &mut Rng) {
         (1, Some(copied)) if row != other => copied,
         (2 | 3, _) => mixed(var.range, value, rng),
         (4, _) => value + rng.one_of(&[-1, 1]) * rng.magnitude(value.abs()),
-        _ => value + Some(rng.nudge()).filter(|&step| step != 0).unwrap_or_else(|| rng.one_of(&[-1, 1])),
+        _ => {
+            value
+                + Some(rng.nudge())
+                    .filter(|&step| step != 0)
+                    .unwrap_or_else(|| rng.one_of(&[-1, 1]))
+        }
     };
     column.set(row, changed);
 }

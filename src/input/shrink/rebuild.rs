@@ -24,9 +24,17 @@ pub struct Cut {
 }
 
 pub fn rebuild(model: &Model, old: &Data, cut: &Cut) -> Option<Data> {
-    let positions = (0..model.vars.len()).map(|var| cut.renumber && is_position(model, var, cut)).collect();
-    let mut copier =
-        Copier { old, old_rows: Rows::default(), draft: Draft::new(model), cut, positions, shortened: false };
+    let positions = (0..model.vars.len())
+        .map(|var| cut.renumber && is_position(model, var, cut))
+        .collect();
+    let mut copier = Copier {
+        old,
+        old_rows: Rows::default(),
+        draft: Draft::new(model),
+        cut,
+        positions,
+        shortened: false,
+    };
     copier.nodes(&model.body)?;
     let mut data = copier.draft.data;
     restate_totals(model, &mut data);
@@ -34,27 +42,42 @@ pub fn rebuild(model: &Model, old: &Data, cut: &Cut) -> Option<Data> {
 }
 
 fn is_position(model: &Model, id: VarId, cut: &Cut) -> bool {
-    let (var, Some(size)) = (&model.vars[id], cut.var) else { return false };
+    let (var, Some(size)) = (&model.vars[id], cut.var) else {
+        return false;
+    };
     let by_size = |expr: &Expr| {
         expr.mentions(size)
-            || expr.any(|e| matches!(*e, Expr::Index(scope) if model.scopes[scope].count.mentions(size)))
+            || expr.any(
+                |e| matches!(*e, Expr::Index(scope) if model.scopes[scope].count.mentions(size)),
+            )
     };
     let relabelled = var.guide.edge.is_some() && cut.listed.is_some();
     var.is_number()
         && !var.sizing
         && !relabelled
-        && var.guide.limits().any(|limit| limit.upper && by_size(&limit.expr))
+        && var
+            .guide
+            .limits()
+            .any(|limit| limit.upper && by_size(&limit.expr))
 }
 
 /// Where the file states a total, as in `sum(k) == m`, brings the statement up to date.
 fn restate_totals(model: &Model, data: &mut Data) {
     add_totals(model, data);
     for rule in &model.rules {
-        let Expr::Bin(Op::Eq, a, b) = &rule.expr else { continue };
-        let (&Expr::Var(a), &Expr::Var(b)) = (&**a, &**b) else { continue };
+        let Expr::Bin(Op::Eq, a, b) = &rule.expr else {
+            continue;
+        };
+        let (&Expr::Var(a), &Expr::Var(b)) = (&**a, &**b) else {
+            continue;
+        };
         let (stated, total) = (a.min(b), a.max(b));
-        let counts = model.scopes.iter().any(|scope| scope.count.mentions(stated));
-        let alike = model.vars[stated].is_number() && model.vars[stated].scope == model.vars[total].scope;
+        let counts = model
+            .scopes
+            .iter()
+            .any(|scope| scope.count.mentions(stated));
+        let alike =
+            model.vars[stated].is_number() && model.vars[stated].scope == model.vars[total].scope;
         if alike && !counts && model.totals.iter().any(|known| known.var == total) {
             for row in 0..data.columns[stated].len() {
                 if let (Some(_), Some(sum)) = (data.get((stated, row)), data.get((total, row))) {
@@ -68,8 +91,14 @@ fn restate_totals(model: &Model, data: &mut Data) {
 /// The offsets that remain when `len` elements become `count`. Extra ones repeat the last.
 fn kept(len: usize, count: usize, from: usize) -> impl Iterator<Item = usize> {
     let (dropped, from) = (len.saturating_sub(count), from.min(count));
-    (0..count)
-        .map(move |offset| if offset < from { offset } else { offset + dropped }.min(len.saturating_sub(1)))
+    (0..count).map(move |offset| {
+        if offset < from {
+            offset
+        } else {
+            offset + dropped
+        }
+        .min(len.saturating_sub(1))
+    })
 }
 
 struct Copier<'a> {
@@ -85,7 +114,11 @@ struct Copier<'a> {
 
 impl Copier<'_> {
     fn old_place(&self) -> Place<'_> {
-        Place { model: self.draft.model, data: self.old, rows: &self.old_rows }
+        Place {
+            model: self.draft.model,
+            data: self.old,
+            rows: &self.old_rows,
+        }
     }
 
     fn nodes(&mut self, nodes: &[Node]) -> Option<()> {
@@ -111,7 +144,11 @@ impl Copier<'_> {
         let mut want = self.old.get((id, row))?;
         if self.cut.var == Some(id) {
             self.shortened = row == self.cut.row;
-            want -= if self.shortened { self.cut.offsets.len() as Value } else { 0 };
+            want -= if self.shortened {
+                self.cut.offsets.len() as Value
+            } else {
+                0
+            };
         } else if self.positions[id] && self.shortened {
             let first = var.range.lo.min(1) + self.cut.offsets.start as Value;
             want -= (want - first + 1).clamp(0, self.cut.offsets.len() as Value);
@@ -122,7 +159,11 @@ impl Copier<'_> {
         match self.old.columns[id].text(row) {
             Some(text) => {
                 let offsets = kept(text.len(), value as usize, self.cut.offsets.start);
-                column.push_text(&offsets.map(|at| text.get(at).copied()).collect::<Option<Vec<_>>>()?);
+                column.push_text(
+                    &offsets
+                        .map(|at| text.get(at).copied())
+                        .collect::<Option<Vec<_>>>()?,
+                );
             }
             None => column.push(value),
         }
@@ -149,17 +190,28 @@ impl Copier<'_> {
             .filter(|(at, row, _)| (*at, *row) == (id, self.old_place().row(scope.parent)));
         let offsets: Vec<_> = match listed {
             Some((_, _, list)) => Some(list.clone()).filter(|list| list.len() == count)?,
-            None => kept(old.len(), count, self.first_dropped(id, old.len().saturating_sub(count))).collect(),
+            None => kept(
+                old.len(),
+                count,
+                self.first_dropped(id, old.len().saturating_sub(count)),
+            )
+            .collect(),
         };
         let rows = self.draft.open(id, count);
         let is_permuted = |sequence: &&Sequence| {
-            sequence.property == Property::Permutation && (sequence.scope, sequence.per) == (id, scope.parent)
+            sequence.property == Property::Permutation
+                && (sequence.scope, sequence.per) == (id, scope.parent)
         };
         for (row, &offset) in rows.clone().zip(&offsets) {
             (self.draft.rows[id], self.old_rows[id]) = (row as u32, (old.start + offset) as u32);
             self.nodes(body)?;
         }
-        for var in model.sequences.iter().filter(is_permuted).map(|sequence| sequence.vars[0]) {
+        for var in model
+            .sequences
+            .iter()
+            .filter(is_permuted)
+            .map(|sequence| sequence.vars[0])
+        {
             let mut order: Vec<_> = rows.clone().zip(&offsets).collect();
             order.sort_by_cached_key(|&(_, offset)| self.old.get((var, old.start + offset)));
             order

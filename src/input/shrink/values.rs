@@ -19,11 +19,16 @@ impl Shrinker<'_> {
 
     fn cells_of(&self, var: VarId) -> Vec<(Cell, Value)> {
         let column = &self.data.columns[var];
-        (0..column.len()).filter_map(|row| Some(((var, row), column.get(row)?))).collect()
+        (0..column.len())
+            .filter_map(|row| Some(((var, row), column.get(row)?)))
+            .collect()
     }
 
     fn free_cells(&self) -> Vec<(Cell, Value)> {
-        self.free_vars().into_iter().flat_map(|var| self.cells_of(var)).collect()
+        self.free_vars()
+            .into_iter()
+            .flat_map(|var| self.cells_of(var))
+            .collect()
     }
 
     fn simplest(&self, var: VarId) -> Value {
@@ -79,14 +84,20 @@ impl Shrinker<'_> {
             4 => 3,
             _ => return,
         };
-        let digits =
-            |code: u32| (0..cells.len() as u32).map(|at| code / reach.pow(at) % reach).collect::<Vec<_>>();
+        let digits = |code: u32| {
+            (0..cells.len() as u32)
+                .map(|at| code / reach.pow(at) % reach)
+                .collect::<Vec<_>>()
+        };
         let mut steps: Vec<_> = (0..reach.pow(cells.len() as u32)).map(digits).collect();
         steps.sort_by_key(|steps| (steps.iter().copied().max(), steps.iter().sum::<u32>()));
         for steps in steps {
             let tiny = cells.iter().zip(steps).map(|(&(cell, value), step)| {
                 let simplest = self.simplest(cell.0);
-                (cell, simplest + Value::from(step) * if value < simplest { -1 } else { 1 })
+                (
+                    cell,
+                    simplest + Value::from(step) * if value < simplest { -1 } else { 1 },
+                )
             });
             if self.assign(tiny.collect::<Vec<_>>()) {
                 return;
@@ -97,7 +108,11 @@ impl Shrinker<'_> {
     /// Divides or shifts several numbers at once, which keeps their ratio or their difference.
     pub(super) fn lower_together(&mut self) {
         const FEW: usize = 4;
-        let all: Vec<_> = self.free_cells().into_iter().map(|(cell, _)| cell).collect();
+        let all: Vec<_> = self
+            .free_cells()
+            .into_iter()
+            .map(|(cell, _)| cell)
+            .collect();
         if all.len() < 2 {
             return;
         }
@@ -120,7 +135,8 @@ impl Shrinker<'_> {
                 let value = self.data.get(cell)?;
                 Some((
                     cell,
-                    (value + value.signum() * Value::from(rounding >> (index % 2) & 1 == 1)) / divisor,
+                    (value + value.signum() * Value::from(rounding >> (index % 2) & 1 == 1))
+                        / divisor,
                 ))
             });
             self.assign(divided.collect::<Vec<_>>())
@@ -131,29 +147,39 @@ impl Shrinker<'_> {
     fn shift(&mut self, cells: &[(Cell, Value)]) {
         let mut moving = Vec::new();
         for &(cell, weight) in cells {
-            let Some(value) = self.data.get(cell) else { return };
+            let Some(value) = self.data.get(cell) else {
+                return;
+            };
             moving.push((cell, value, (self.simplest(cell.0) - value, weight)));
         }
         moving.retain(|(_, _, (way, _))| *way != 0);
-        let most = moving.iter().map(|(_, _, (way, weight))| way.abs() / weight).min().unwrap_or(0);
-        let mut fails = |step: Value| {
-            self.assign(
-                moving
-                    .iter()
-                    .map(|&(cell, value, (way, weight))| (cell, value + way.signum() * weight * step)),
-            )
-        };
+        let most = moving
+            .iter()
+            .map(|(_, _, (way, weight))| way.abs() / weight)
+            .min()
+            .unwrap_or(0);
+        let mut fails =
+            |step: Value| {
+                self.assign(moving.iter().map(|&(cell, value, (way, weight))| {
+                    (cell, value + way.signum() * weight * step)
+                }))
+            };
         if most == 0 || fails(most) {
             return;
         }
         // Bisection is wasted on a value that is already at a threshold, so a few steps go first.
-        let first =
-            [most - 1, most / 2, 1, 2].into_iter().find(|&step| 0 < step && step < most && fails(step));
+        let first = [most - 1, most / 2, 1, 2]
+            .into_iter()
+            .find(|&step| 0 < step && step < most && fails(step));
         let Some(mut done) = first else { return };
         let mut too_far = most;
         while too_far - done > 1 {
             let step = done + (too_far - done) / 2;
-            (done, too_far) = if fails(step) { (step, too_far) } else { (done, step) };
+            (done, too_far) = if fails(step) {
+                (step, too_far)
+            } else {
+                (done, step)
+            };
         }
     }
 
@@ -162,7 +188,10 @@ impl Shrinker<'_> {
         self.free_cells()
             .into_iter()
             .for_each(|(cell, value)| equal.entry(value).or_default().push((cell, 1)));
-        equal.values().filter(|cells| cells.len() > 1).for_each(|cells| self.shift(cells));
+        equal
+            .values()
+            .filter(|cells| cells.len() > 1)
+            .for_each(|cells| self.shift(cells));
     }
 
     pub(super) fn lower_each_value(&mut self) {
@@ -176,15 +205,18 @@ impl Shrinker<'_> {
 
     pub(super) fn simplify_letters(&mut self) {
         for (id, var) in self.model.vars.iter().enumerate() {
-            let Some(language) = var.language() else { continue };
+            let Some(language) = var.language() else {
+                continue;
+            };
             let letters = &language.letters[usize::from(language.has_spaces())..];
             // One letter for another throughout, which keeps equal characters equal.
             for (rank, &from) in letters.iter().enumerate() {
                 let rows = 0..self.data.columns[id].len();
-                if rows
-                    .clone()
-                    .any(|row| self.data.columns[id].text(row).is_some_and(|text| text.contains(&from)))
-                {
+                if rows.clone().any(|row| {
+                    self.data.columns[id]
+                        .text(row)
+                        .is_some_and(|text| text.contains(&from))
+                }) {
                     letters[..rank].iter().take(3).any(|&to| {
                         self.edit(|data| {
                             for row in rows.clone() {
@@ -199,7 +231,10 @@ impl Shrinker<'_> {
                 }
             }
             for row in 0..self.data.columns[id].len() {
-                letters.first().into_iter().for_each(|&first| self.fill_stretches((id, row), first));
+                letters
+                    .first()
+                    .into_iter()
+                    .for_each(|&first| self.fill_stretches((id, row), first));
             }
         }
     }
@@ -208,8 +243,13 @@ impl Shrinker<'_> {
         let len = self.data.columns[var].text(row).map_or(0, <[u8]>::len);
         let mut length = len;
         while length > 0 && self.is_active() {
-            for stretch in (0..len).step_by(length).map(|start| start..len.min(start + length)) {
-                let now = self.data.columns[var].text(row).and_then(|text| text.get(stretch.clone()));
+            for stretch in (0..len)
+                .step_by(length)
+                .map(|start| start..len.min(start + length))
+            {
+                let now = self.data.columns[var]
+                    .text(row)
+                    .and_then(|text| text.get(stretch.clone()));
                 if now.is_some_and(|now| now.iter().any(|&c| c != letter)) {
                     self.edit(|data| data.columns[var].text_mut(row)[stretch].fill(letter));
                 }

@@ -30,10 +30,16 @@ pub fn derive(model: &mut Model) -> Result<(), Conflict> {
             let origin = need.origin;
             let dead = estimate.rows(&model.scopes[need.scope].path).hi == 0;
             if need.expr == Expr::Const(0) && !dead {
-                return Err(Conflict { origin, var: Some(var) });
+                return Err(Conflict {
+                    origin,
+                    var: Some(var),
+                });
             }
             let expr = guarded(model, &estimate, var, need);
-            if let Some(scope) = model.scope_of(&expr).filter(|_| estimate.span(&expr) != Interval::TRUE) {
+            if let Some(scope) = model
+                .scope_of(&expr)
+                .filter(|_| estimate.span(&expr) != Interval::TRUE)
+            {
                 rules.push(Rule::new(expr, scope, origin, true));
             }
         }
@@ -54,22 +60,47 @@ fn rank(model: &Model, var: VarId) -> (usize, std::cmp::Reverse<VarId>) {
 
 /// The variable of `rule` that is known last, if this module can reason about the rule.
 pub fn last_var(model: &Model, rule: &Rule) -> Option<VarId> {
-    rule.vars().max_by_key(|&var| rank(model, var)).filter(|_| !rule.expr.any(|e| matches!(e, Expr::At(..))))
+    rule.vars()
+        .max_by_key(|&var| rank(model, var))
+        .filter(|_| !rule.expr.any(|e| matches!(e, Expr::At(..))))
 }
 
 /// The limits on `var` in terms of earlier values, each with the scope in which it holds.
 fn earlier_limits(model: &Model, var: VarId) -> Vec<(Limit, ScopeId)> {
     let own = &model.vars[var];
     let mut found = Vec::new();
-    for rule in model.rules.iter().filter(|rule| rule.mentions >> var & 1 == 1) {
+    for rule in model
+        .rules
+        .iter()
+        .filter(|rule| rule.mentions >> var & 1 == 1)
+    {
         let limits = limits(&rule.expr, var).filter(|_| last_var(model, rule) == Some(var));
-        let relative = limits.into_iter().flatten().filter(|(_, expr)| !matches!(expr, Expr::Const(_)));
-        found.extend(relative.map(|(upper, expr)| (Limit { upper, expr, origin: rule.origin }, rule.scope)));
+        let relative = limits
+            .into_iter()
+            .flatten()
+            .filter(|(_, expr)| !matches!(expr, Expr::Const(_)));
+        found.extend(relative.map(|(upper, expr)| {
+            (
+                Limit {
+                    upper,
+                    expr,
+                    origin: rule.origin,
+                },
+                rule.scope,
+            )
+        }));
     }
     found.truncate(MAX_LIMITS);
     for (upper, end) in [(false, own.range.lo), (true, own.range.hi)] {
         if end.abs() < INFINITY && !own.range.is_empty() {
-            found.push((Limit { upper, expr: Expr::Const(end), origin: Origin::Layout }, own.scope));
+            found.push((
+                Limit {
+                    upper,
+                    expr: Expr::Const(end),
+                    origin: Origin::Layout,
+                },
+                own.scope,
+            ));
         }
     }
     found
@@ -81,28 +112,52 @@ fn needs(model: &Model, var: VarId) -> Vec<Need> {
     let mut needs = Vec::new();
     for (lower, a) in own.iter().filter(|(limit, _)| !limit.upper) {
         for (upper, b) in own.iter().filter(|(limit, _)| limit.upper) {
-            let scope = [(*a, *b), (*b, *a)].into_iter().find(|&(outer, inner)| model.encloses(outer, inner));
-            let origin = if upper.origin == Origin::Layout { lower.origin } else { upper.origin };
+            let scope = [(*a, *b), (*b, *a)]
+                .into_iter()
+                .find(|&(outer, inner)| model.encloses(outer, inner));
+            let origin = if upper.origin == Origin::Layout {
+                lower.origin
+            } else {
+                upper.origin
+            };
             let found = simplified_at_most(&lower.expr, &upper.expr).zip(scope);
-            needs.extend(found.map(|(expr, (_, scope))| Need { expr, scope, origin }));
+            needs.extend(found.map(|(expr, (_, scope))| Need {
+                expr,
+                scope,
+                origin,
+            }));
         }
     }
-    for rule in model.rules.iter().filter(|rule| !rule.derived && rule.scope == scope) {
+    for rule in model
+        .rules
+        .iter()
+        .filter(|rule| !rule.derived && rule.scope == scope)
+    {
         // Two values can differ only if there are two to choose from.
         if let Expr::Bin(Op::Ne, a, b) = &rule.expr
             && let (&Expr::Var(a), &Expr::Var(b)) = (&**a, &**b)
             && a.min(b) == var
             && model.accompanies(a.max(b), var)
             && let Some((least, most)) = extent(model, var, model.scopes[scope].parent)
-            && extent(model, a.max(b), model.scopes[scope].parent) == Some((least.clone(), most.clone()))
+            && extent(model, a.max(b), model.scopes[scope].parent)
+                == Some((least.clone(), most.clone()))
         {
-            needs.push(Need { expr: least.plus(1).at_most(most), scope, origin: rule.origin });
+            needs.push(Need {
+                expr: least.plus(1).at_most(most),
+                scope,
+                origin: rule.origin,
+            });
         }
     }
-    let distinct =
-        |arrangement: &&Arrangement| arrangement.distinct && arrangement.vars.iter().min() == Some(&var);
+    let distinct = |arrangement: &&Arrangement| {
+        arrangement.distinct && arrangement.vars.iter().min() == Some(&var)
+    };
     needs.extend(
-        model.arrangements.iter().filter(distinct).filter_map(|arrangement| room(model, arrangement)),
+        model
+            .arrangements
+            .iter()
+            .filter(distinct)
+            .filter_map(|arrangement| room(model, arrangement)),
     );
     needs
 }
@@ -112,12 +167,22 @@ fn extent(model: &Model, var: VarId, outer: ScopeId) -> Option<(Expr, Expr)> {
     let limits = earlier_limits(model, var);
     let side = |upper: bool, op: Op| {
         let usable = |limit: &&Limit| {
-            let always = limit.expr.vars().iter().all(|&other| model.accompanies(other, var));
+            let always = limit
+                .expr
+                .vars()
+                .iter()
+                .all(|&other| model.accompanies(other, var));
             limit.upper == upper
                 && always
-                && model.scope_of(&limit.expr).is_some_and(|s| model.encloses(s, outer))
+                && model
+                    .scope_of(&limit.expr)
+                    .is_some_and(|s| model.encloses(s, outer))
         };
-        let exprs = limits.iter().map(|(limit, _)| limit).filter(usable).map(|limit| limit.expr.clone());
+        let exprs = limits
+            .iter()
+            .map(|(limit, _)| limit)
+            .filter(usable)
+            .map(|limit| limit.expr.clone());
         exprs.reduce(|a, b| Expr::bin(op, a, b))
     };
     side(false, Op::Max).zip(side(true, Op::Min))
@@ -132,28 +197,47 @@ fn room(model: &Model, arrangement: &Arrangement) -> Option<Need> {
         tuples = Expr::bin(Op::Mul, tuples, Expr::bin(Op::Sub, most, least).plus(1));
     }
     let mut rows = Expr::Const(1);
-    for &scope in model.between(arrangement.per, arrangement.scope).iter().rev() {
+    for &scope in model
+        .between(arrangement.per, arrangement.scope)
+        .iter()
+        .rev()
+    {
         let scope = &model.scopes[scope];
-        let fixed = model.scope_of(&rows).is_some_and(|needed| model.encloses(needed, scope.parent));
+        let fixed = model
+            .scope_of(&rows)
+            .is_some_and(|needed| model.encloses(needed, scope.parent));
         if !fixed || (scope.presence.is_some() && rows != Expr::Const(1)) {
             break;
         }
         rows = Expr::bin(Op::Mul, rows, scope.count.clone());
     }
     let expr = rows.at_most(Expr::bin(Op::Max, tuples, Expr::Const(0)));
-    Some(Need { expr, scope: arrangement.scope, origin: arrangement.origin })
+    Some(Need {
+        expr,
+        scope: arrangement.scope,
+        origin: arrangement.origin,
+    })
 }
 
 /// Weakens a need to "or else `var` does not occur", where its own terms do not already say so.
 fn guarded(model: &Model, estimate: &Estimate, var: VarId, need: Need) -> Expr {
     let unless = |expr: Expr, presence: Option<Presence>| {
-        let Some(presence) = presence else { return expr };
-        if expr.vars().iter().any(|&other| Presence::implies(model.vars[other].presence, Some(presence))) {
+        let Some(presence) = presence else {
+            return expr;
+        };
+        if expr
+            .vars()
+            .iter()
+            .any(|&other| Presence::implies(model.vars[other].presence, Some(presence)))
+        {
             return expr;
         }
         let avoids = |branch| Expr::bin(Op::Ne, Expr::Var(presence.choice), Expr::Const(branch));
         let branches = (0..64).filter(|&branch| presence.includes(branch));
-        branches.map(avoids).fold(Expr::Const(1), |all, one| Expr::bin(Op::And, all, one)).or(expr)
+        branches
+            .map(avoids)
+            .fold(Expr::Const(1), |all, one| Expr::bin(Op::And, all, one))
+            .or(expr)
     };
     let mut expr = unless(need.expr, model.vars[var].presence);
     let mut id = need.scope;

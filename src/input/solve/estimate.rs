@@ -39,47 +39,83 @@ impl Leaves for Solving<'_> {
             Expr::Letters(text, _) => Interval::new(0, self.estimate.span(text).hi),
             _ => Interval::EMPTY,
         };
-        if range.is_empty() { Leaf::Skipped } else { Leaf::Within(range) }
+        if range.is_empty() {
+            Leaf::Skipped
+        } else {
+            Leaf::Within(range)
+        }
     }
 }
 
 impl<'a> Estimate<'a> {
     pub fn new(model: &'a Model) -> Self {
-        Self { model, ranges: model.ranges(), focus: None }
+        Self {
+            model,
+            ranges: model.ranges(),
+            focus: None,
+        }
     }
 
     /// The ranges of those inputs in which `var` occurs; `None` if there are none.
     pub fn around(model: &'a Model, var: VarId) -> Option<Self> {
-        let mut this = Self { focus: Some(var), ..Self::new(model) };
-        let path = model.scopes[model.vars[var].scope].path.iter().map(|&scope| &model.scopes[scope]);
-        for presence in path.clone().filter_map(|scope| scope.presence).chain(model.vars[var].presence) {
+        let mut this = Self {
+            focus: Some(var),
+            ..Self::new(model)
+        };
+        let path = model.scopes[model.vars[var].scope]
+            .path
+            .iter()
+            .map(|&scope| &model.scopes[scope]);
+        for presence in path
+            .clone()
+            .filter_map(|scope| scope.presence)
+            .chain(model.vars[var].presence)
+        {
             let branch = Interval::point(presence.branches.trailing_zeros().into());
             if presence.branches.is_power_of_two() && !this.restrict(presence.choice, branch) {
                 return None;
             }
         }
-        let occurs = path.clone().all(|scope| this.require(&scope.count, Interval::at_least(1)));
-        (occurs && !this.ranges[var].is_empty() && this.tighten(u128::MAX, FUEL, &mut Vec::new()).is_ok())
-            .then_some(this)
+        let occurs = path
+            .clone()
+            .all(|scope| this.require(&scope.count, Interval::at_least(1)));
+        (occurs
+            && !this.ranges[var].is_empty()
+            && this.tighten(u128::MAX, FUEL, &mut Vec::new()).is_ok())
+        .then_some(this)
     }
 
     pub fn span(&self, expr: &Expr) -> Interval {
-        Solving { estimate: self, unknown: None }.reach(expr, Interval::ALL).unwrap_or(Interval::ALL)
+        Solving {
+            estimate: self,
+            unknown: None,
+        }
+        .reach(expr, Interval::ALL)
+        .unwrap_or(Interval::ALL)
     }
 
     /// What is left of `range` for `var` if `expr` is to lie in `want`.
     pub fn solve(&self, var: VarId, range: Interval, expr: &Expr, want: Interval) -> Interval {
-        Solving { estimate: self, unknown: Some(var) }.narrow(expr, want, range)
+        Solving {
+            estimate: self,
+            unknown: Some(var),
+        }
+        .narrow(expr, want, range)
     }
 
     /// Applies every rule. Returns the variables left without values that an input could do without.
     pub fn settle(&mut self) -> Result<Vec<Conflict>, Conflict> {
-        let constant = |rule: &&Rule| rule.mentions == 0 && self.span(&rule.expr) == Interval::FALSE;
+        let constant =
+            |rule: &&Rule| rule.mentions == 0 && self.span(&rule.expr) == Interval::FALSE;
         if let Some(rule) = self.model.rules.iter().find(constant) {
-            return Err(Conflict { origin: rule.origin, var: None });
+            return Err(Conflict {
+                origin: rule.origin,
+                var: None,
+            });
         }
         let mut emptied = Vec::new();
-        self.tighten(u128::MAX, FUEL, &mut emptied).map(|()| emptied)
+        self.tighten(u128::MAX, FUEL, &mut emptied)
+            .map(|()| emptied)
     }
 
     fn occurs(&self, id: VarId) -> bool {
@@ -93,12 +129,17 @@ impl<'a> Estimate<'a> {
         let (model, own) = (self.model, self.model.vars[var].scope);
         let always_runs = model.encloses(own, rule.scope)
             && self.rows(model.between(own, rule.scope)).lo > 0
-            && rule.vars().all(|other| model.vars[other].presence.is_none());
+            && rule
+                .vars()
+                .all(|other| model.vars[other].presence.is_none());
         always_runs
-            || [Some(var), self.focus.filter(|_| self.occurs(var))].into_iter().flatten().any(|witness| {
-                model.encloses(rule.scope, model.vars[witness].scope)
-                    && rule.vars().all(|other| model.accompanies(other, witness))
-            })
+            || [Some(var), self.focus.filter(|_| self.occurs(var))]
+                .into_iter()
+                .flatten()
+                .any(|witness| {
+                    model.encloses(rule.scope, model.vars[witness].scope)
+                        && rule.vars().all(|other| model.accompanies(other, witness))
+                })
     }
 
     fn tighten(
@@ -110,9 +151,16 @@ impl<'a> Estimate<'a> {
         const ROUNDS: usize = 64;
         for _ in 0..ROUNDS {
             let stale = std::mem::take(&mut changed);
-            for rule in self.model.rules.iter().filter(|rule| rule.mentions & stale != 0) {
+            for rule in self
+                .model
+                .rules
+                .iter()
+                .filter(|rule| rule.mentions & stale != 0)
+            {
                 for var in rule.vars() {
-                    let Some(left) = fuel.checked_sub(rule.size) else { return Ok(()) };
+                    let Some(left) = fuel.checked_sub(rule.size) else {
+                        return Ok(());
+                    };
                     fuel = left;
                     let before = self.ranges[var];
                     if before.is_empty() || !self.binds(rule, var) {
@@ -121,7 +169,10 @@ impl<'a> Estimate<'a> {
                     self.ranges[var] = self.solve(var, before, &rule.expr, Interval::TRUE);
                     changed |= u128::from(self.ranges[var] != before) << var;
                     if self.ranges[var].is_empty() {
-                        let conflict = Conflict { origin: rule.origin, var: Some(var) };
+                        let conflict = Conflict {
+                            origin: rule.origin,
+                            var: Some(var),
+                        };
                         if self.occurs(var) {
                             return Err(conflict);
                         }
@@ -143,7 +194,9 @@ impl<'a> Estimate<'a> {
         let mut emptied = Vec::new();
         let possible = self.ranges[var] == before[var]
             || (!self.ranges[var].is_empty()
-                && self.tighten(1 << var, FUEL_FOR_A_TRIAL, &mut emptied).is_ok()
+                && self
+                    .tighten(1 << var, FUEL_FOR_A_TRIAL, &mut emptied)
+                    .is_ok()
                 && !emptied
                     .iter()
                     .filter_map(|conflict| conflict.var)
@@ -182,8 +235,11 @@ impl<'a> Estimate<'a> {
                 if middle == near {
                     break;
                 }
-                (near, far) =
-                    if self.clone().restrict(var, reaching(middle)) { (near, middle) } else { (middle, far) };
+                (near, far) = if self.clone().restrict(var, reaching(middle)) {
+                    (near, middle)
+                } else {
+                    (middle, far)
+                };
             }
             self.restrict(var, reaching(far));
             self.restrict(var, Interval::point(self.ranges[var].nearest(far)));
@@ -193,9 +249,16 @@ impl<'a> Estimate<'a> {
 
     /// The product of the counts of `loops`.
     pub fn rows(&self, loops: &[usize]) -> Interval {
-        loops.iter().map(|&scope| &self.model.scopes[scope]).fold(Interval::TRUE, |rows, scope| {
-            let count = Interval::apply(Op::Max, self.span(&scope.count), Interval::FALSE);
-            rows.times(if scope.presence.is_some() { count.hull(Interval::FALSE) } else { count })
-        })
+        loops
+            .iter()
+            .map(|&scope| &self.model.scopes[scope])
+            .fold(Interval::TRUE, |rows, scope| {
+                let count = Interval::apply(Op::Max, self.span(&scope.count), Interval::FALSE);
+                rows.times(if scope.presence.is_some() {
+                    count.hull(Interval::FALSE)
+                } else {
+                    count
+                })
+            })
     }
 }

@@ -13,15 +13,18 @@ pub fn arrange(model: &mut Model) {
         scope: sequence.scope,
         per: sequence.per,
         distinct: sequence.property != Property::Sorted,
-        direction: matches!(sequence.property, Property::Sorted | Property::Increasing).then_some(1),
+        direction: matches!(sequence.property, Property::Sorted | Property::Increasing)
+            .then_some(1),
         origin: Origin::Constraint(sequence.constraint),
     });
-    let mut wanted: Vec<_> =
-        from_words.chain(model.rules.iter().filter_map(|rule| monotone(model, rule))).collect();
+    let mut wanted: Vec<_> = from_words
+        .chain(model.rules.iter().filter_map(|rule| monotone(model, rule)))
+        .collect();
     // Where two overlap, the one on fewer names and over more rows tends to imply the other.
     wanted.sort_by_key(|arrangement| (arrangement.vars.len(), model.depth(arrangement.per)));
     for new in wanted {
-        let overlaps = |known: &&mut Arrangement| known.vars.iter().any(|var| new.vars.contains(var));
+        let overlaps =
+            |known: &&mut Arrangement| known.vars.iter().any(|var| new.vars.contains(var));
         match model.arrangements.iter_mut().find(overlaps) {
             Some(known) if (&known.vars, known.per) == (&new.vars, new.per) => {
                 known.distinct |= new.distinct;
@@ -34,7 +37,9 @@ pub fn arrange(model: &mut Model) {
 }
 
 fn monotone(model: &Model, rule: &Rule) -> Option<Arrangement> {
-    let Expr::Bin(Op::Le, smaller, larger) = &rule.expr else { return None };
+    let Expr::Bin(Op::Le, smaller, larger) = &rule.expr else {
+        return None;
+    };
     let (smaller, distinct) = match &**smaller {
         Expr::Bin(Op::Add, inner, step) if **step == Expr::Const(1) => (&**inner, true),
         other => (other, false),
@@ -42,25 +47,26 @@ fn monotone(model: &Model, rule: &Rule) -> Option<Arrangement> {
     let position = |expr: &Expr| match expr {
         Expr::Var(var) => Some((*var, 0)),
         Expr::At(var, subscripts) => match subscripts[..] {
-            [ref only] => {
-                only.as_offset_index().filter(|(s, _)| *s == rule.scope).map(|(_, step)| (*var, step))
-            }
+            [ref only] => only
+                .as_offset_index()
+                .filter(|(s, _)| *s == rule.scope)
+                .map(|(_, step)| (*var, step)),
             _ => None,
         },
         _ => None,
     };
     let ((var, from), (other, to)) = (position(smaller)?, position(larger)?);
     let direction = to.checked_sub(from).filter(|step| matches!(step, 1 | -1))?;
-    (var == other && model.vars[var].scope == rule.scope && model.vars[var].is_number()).then(|| {
-        Arrangement {
+    (var == other && model.vars[var].scope == rule.scope && model.vars[var].is_number()).then(
+        || Arrangement {
             vars: vec![var],
             scope: rule.scope,
             per: model.scopes[rule.scope].parent,
             distinct,
             direction: Some(direction),
             origin: rule.origin,
-        }
-    })
+        },
+    )
 }
 
 pub fn guide(model: &Model, var: VarId) -> Guide {
@@ -68,17 +74,30 @@ pub fn guide(model: &Model, var: VarId) -> Guide {
     let mut guide = Guide {
         totals: (0..model.totals.len())
             .filter(|&t| {
-                model.totals[t].scope == own.scope && model.totals[t].term.any(|e| *e == Expr::Var(var))
+                model.totals[t].scope == own.scope
+                    && model.totals[t].term.any(|e| *e == Expr::Var(var))
             })
             .collect(),
-        arrangement: model.arrangements.iter().position(|arrangement| arrangement.vars.contains(&var)),
-        edge: (model.graphs.iter().enumerate())
-            .find_map(|(index, graph)| Some((index, graph.ends.iter().position(|&end| end == var)?))),
+        arrangement: model
+            .arrangements
+            .iter()
+            .position(|arrangement| arrangement.vars.contains(&var)),
+        edge: (model.graphs.iter().enumerate()).find_map(|(index, graph)| {
+            Some((index, graph.ends.iter().position(|&end| end == var)?))
+        }),
         ..Guide::default()
     };
-    for (index, rule) in model.rules.iter().enumerate().filter(|(_, rule)| rule.mentions >> var & 1 == 1) {
+    for (index, rule) in model
+        .rules
+        .iter()
+        .enumerate()
+        .filter(|(_, rule)| rule.mentions >> var & 1 == 1)
+    {
         let mut add_view = |subscripts: &[Expr]| {
-            let view = View { rule: index, subscripts: subscripts.to_vec() };
+            let view = View {
+                rule: index,
+                subscripts: subscripts.to_vec(),
+            };
             if !guide.views.contains(&view) {
                 guide.views.push(view);
             }
@@ -95,13 +114,30 @@ pub fn guide(model: &Model, var: VarId) -> Guide {
             continue;
         };
         // Constant limits are already part of the variable's range.
-        for (upper, expr) in limits.into_iter().filter(|(_, expr)| !matches!(expr, Expr::Const(_))) {
+        for (upper, expr) in limits
+            .into_iter()
+            .filter(|(_, expr)| !matches!(expr, Expr::Const(_)))
+        {
             let steady = model.scope_of(&expr) != Some(own.scope)
                 && !expr.any(|e| matches!(e, Expr::At(..)))
-                && expr.vars().iter().all(|&other| model.vars[other].order < own.order);
-            let list = if steady { &mut guide.steady } else { &mut guide.varying };
-            if !list.iter().any(|known| known.upper == upper && known.expr == expr) {
-                list.push(Limit { upper, expr, origin: rule.origin });
+                && expr
+                    .vars()
+                    .iter()
+                    .all(|&other| model.vars[other].order < own.order);
+            let list = if steady {
+                &mut guide.steady
+            } else {
+                &mut guide.varying
+            };
+            if !list
+                .iter()
+                .any(|known| known.upper == upper && known.expr == expr)
+            {
+                list.push(Limit {
+                    upper,
+                    expr,
+                    origin: rule.origin,
+                });
             }
         }
     }
@@ -113,7 +149,9 @@ fn is_left_to_later(model: &Model, rule: &Rule, var: VarId) -> bool {
     let own = &model.vars[var];
     if rule.scope != own.scope {
         let before = |other: VarId| other == var || model.vars[other].order < own.order;
-        let inner_values = rule.vars().any(|other| model.vars[other].scope == rule.scope);
+        let inner_values = rule
+            .vars()
+            .any(|other| model.vars[other].scope == rule.scope);
         return rule.derived || !inner_values || !rule.vars().all(before);
     }
     last_var(model, rule).is_some_and(|last| {

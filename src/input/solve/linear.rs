@@ -16,13 +16,19 @@ impl<'a> Linear<'a> {
         sum.add(a, 1)?;
         sum.add(b, -1)?;
         sum.terms.retain(|&(_, factor)| factor != 0);
-        let mut numbers = sum.terms.iter().map(|&(_, factor)| factor).chain([sum.constant]);
+        let mut numbers = sum
+            .terms
+            .iter()
+            .map(|&(_, factor)| factor)
+            .chain([sum.constant]);
         numbers.all(|number| number != Value::MIN).then_some(sum)
     }
 
     fn add(&mut self, expr: &'a Expr, factor: Value) -> Option<()> {
         match expr {
-            Expr::Const(value) => self.constant = self.constant.checked_add(value.checked_mul(factor)?)?,
+            Expr::Const(value) => {
+                self.constant = self.constant.checked_add(value.checked_mul(factor)?)?
+            }
             Expr::Bin(op @ (Op::Add | Op::Sub), a, b) => {
                 self.add(a, factor)?;
                 self.add(b, op.apply(0, factor)?)?;
@@ -44,9 +50,16 @@ impl<'a> Linear<'a> {
 
     /// The sum times `sign`.
     fn to_expr(&self, sign: Value) -> Expr {
-        let terms = self.terms.iter().map(|&(term, factor)| (term.clone(), factor * sign));
+        let terms = self
+            .terms
+            .iter()
+            .map(|&(term, factor)| (term.clone(), factor * sign));
         let sum = terms.fold(Expr::Const(0), |sum, (term, factor)| {
-            Expr::bin(if factor > 0 { Op::Add } else { Op::Sub }, sum, term.times(factor.abs()))
+            Expr::bin(
+                if factor > 0 { Op::Add } else { Op::Sub },
+                sum,
+                term.times(factor.abs()),
+            )
         });
         sum.plus(self.constant * sign)
     }
@@ -59,16 +72,32 @@ pub fn simplified_at_most(a: &Expr, b: &Expr) -> Option<Expr> {
 
 /// The limits, upper (`true`) or lower, that say the same about `var` as `condition`, if there are such.
 pub fn limits(condition: &Expr, var: VarId) -> Option<Vec<(bool, Expr)>> {
-    let Expr::Bin(op @ (Op::Le | Op::Eq), a, b) = condition else { return None };
+    let Expr::Bin(op @ (Op::Le | Op::Eq), a, b) = condition else {
+        return None;
+    };
     let mut rest = Linear::difference(a, b)?;
-    let own = rest.terms.iter().position(|(term, _)| **term == Expr::Var(var))?;
+    let own = rest
+        .terms
+        .iter()
+        .position(|(term, _)| **term == Expr::Var(var))?;
     let (_, factor) = rest.terms.remove(own);
     if rest.terms.iter().any(|(term, _)| term.mentions(var)) {
         return None;
     }
     let limit = |upper: bool| {
         let rounding = if upper { 0 } else { factor.abs() - 1 };
-        (upper, Expr::bin(Op::Div, rest.to_expr(-factor.signum()).plus(rounding), Expr::Const(factor.abs())))
+        (
+            upper,
+            Expr::bin(
+                Op::Div,
+                rest.to_expr(-factor.signum()).plus(rounding),
+                Expr::Const(factor.abs()),
+            ),
+        )
     };
-    Some(if *op == Op::Eq { vec![limit(false), limit(true)] } else { vec![limit(factor > 0)] })
+    Some(if *op == Op::Eq {
+        vec![limit(false), limit(true)]
+    } else {
+        vec![limit(factor > 0)]
+    })
 }

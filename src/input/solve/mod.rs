@@ -24,7 +24,12 @@ pub fn analyse(model: &mut Model) -> Result<(), FormatError> {
     settle(model)?;
     implied::add_checked(model);
     settle(model)?;
-    let steps = [implied::add_structural, implied::cap_terms, implied::bound_totals, implied::budget_rounds];
+    let steps = [
+        implied::add_structural,
+        implied::cap_terms,
+        implied::bound_totals,
+        implied::budget_rounds,
+    ];
     for step in steps {
         step(model);
         settle(model)?;
@@ -45,30 +50,57 @@ fn settle(model: &mut Model) -> Result<(), FormatError> {
     // An index is bounded by its loop's count, which in turn may be bounded by an outer index.
     for _ in 0..4 {
         let mut estimate = Estimate::new(model);
-        let emptied = estimate.settle().map_err(|conflict| contradiction(model, conflict))?;
+        let emptied = estimate
+            .settle()
+            .map_err(|conflict| contradiction(model, conflict))?;
         let occurs = |var: VarId| estimate.rows(&model.scopes[model.vars[var].scope].path).hi > 0;
-        if let Some(&conflict) = emptied.iter().find(|conflict| conflict.var.is_some_and(occurs)) {
+        if let Some(&conflict) = emptied
+            .iter()
+            .find(|conflict| conflict.var.is_some_and(occurs))
+        {
             return Err(contradiction(model, conflict));
         }
-        let longest: Vec<_> = model.scopes.iter().map(|scope| estimate.span(&scope.count).hi).collect();
+        let longest: Vec<_> = model
+            .scopes
+            .iter()
+            .map(|scope| estimate.span(&scope.count).hi)
+            .collect();
         let ranges = estimate.ranges;
-        model.vars.iter_mut().zip(ranges).for_each(|(var, range)| var.range = range);
+        model
+            .vars
+            .iter_mut()
+            .zip(ranges)
+            .for_each(|(var, range)| var.range = range);
         if model.scopes.iter().map(|scope| &scope.longest).eq(&longest) {
             break;
         }
-        model.scopes.iter_mut().zip(longest).for_each(|(scope, longest)| scope.longest = longest);
+        model
+            .scopes
+            .iter_mut()
+            .zip(longest)
+            .for_each(|(scope, longest)| scope.longest = longest);
     }
     Ok(())
 }
 
 fn contradiction(model: &Model, Conflict { origin, var }: Conflict) -> FormatError {
     let Some(var) = var.filter(|&var| !model.vars[var].name.is_empty()) else {
-        return model.error(origin, var, format!("{} can never hold", model.quote(origin)));
+        return model.error(
+            origin,
+            var,
+            format!("{} can never hold", model.quote(origin)),
+        );
     };
-    let message =
-        format!("the constraints contradict each other: no value of `{}` fits", model.vars[var].label());
+    let message = format!(
+        "the constraints contradict each other: no value of `{}` fits",
+        model.vars[var].label()
+    );
     let mut involved = Vec::new();
-    for rule in model.rules.iter().filter(|rule| rule.mentions >> var & 1 == 1 && rule.origin != origin) {
+    for rule in model
+        .rules
+        .iter()
+        .filter(|rule| rule.mentions >> var & 1 == 1 && rule.origin != origin)
+    {
         let quoted = model.quote(rule.origin);
         if !involved.contains(&quoted) && involved.len() < 4 {
             involved.push(quoted);
@@ -84,13 +116,20 @@ fn contradiction(model: &Model, Conflict { origin, var }: Conflict) -> FormatErr
 /// The constraint that gives `var` its upper or lower bound, or else the layout.
 fn bounded_by(model: &Model, var: VarId, upper: bool) -> Origin {
     let estimate = Estimate::new(model);
-    let written = model.rules.iter().filter(|rule| !rule.derived && rule.mentions >> var & 1 == 1);
+    let written = model
+        .rules
+        .iter()
+        .filter(|rule| !rule.derived && rule.mentions >> var & 1 == 1);
     let reach = written.filter_map(|rule| {
-        let (_, limit) = linear::limits(&rule.expr, var)?.into_iter().find(|(side, _)| *side == upper)?;
+        let (_, limit) = linear::limits(&rule.expr, var)?
+            .into_iter()
+            .find(|(side, _)| *side == upper)?;
         let span = estimate.span(&limit);
         Some((if upper { span.hi } else { -span.lo }, rule.origin))
     });
-    reach.min_by_key(|(reach, _)| *reach).map_or(Origin::Layout, |(_, origin)| origin)
+    reach
+        .min_by_key(|(reach, _)| *reach)
+        .map_or(Origin::Layout, |(_, origin)| origin)
 }
 
 fn check_range(model: &Model, id: VarId) -> Result<(), FormatError> {
@@ -100,8 +139,15 @@ fn check_range(model: &Model, id: VarId) -> Result<(), FormatError> {
     }
     let name = var.label();
     let is_label = model.graphs.iter().any(|graph| graph.ends.contains(&id));
-    let (most, shown) = if is_label { (10i128.pow(18), "10^18") } else { (MAX_VALUE, "10^30") };
-    for (upper, side, reach) in [(true, "upper", var.range.hi), (false, "lower", -var.range.lo)] {
+    let (most, shown) = if is_label {
+        (10i128.pow(18), "10^18")
+    } else {
+        (MAX_VALUE, "10^30")
+    };
+    for (upper, side, reach) in [
+        (true, "upper", var.range.hi),
+        (false, "lower", -var.range.lo),
+    ] {
         if reach <= most {
             continue;
         }
@@ -115,7 +161,11 @@ fn check_range(model: &Model, id: VarId) -> Result<(), FormatError> {
             })
         };
         if reach == INFINITY && !matches!(origin, Origin::Constraint(index) if is_constant(index)) {
-            let error = model.error(Origin::Layout, Some(id), format!("`{name}` has no {side} bound"));
+            let error = model.error(
+                Origin::Layout,
+                Some(id),
+                format!("`{name}` has no {side} bound"),
+            );
             return Err(error.help(format!("add a constraint such as `1 <= {name} <= 100`")));
         }
         let message = format!("`{name}` overflows: its {side} bound is beyond {shown}");
@@ -127,15 +177,23 @@ fn check_range(model: &Model, id: VarId) -> Result<(), FormatError> {
 fn check_size(model: &Model) -> Result<(), FormatError> {
     let (limit, mut estimate) = (MAX_CELLS as Value, Estimate::new(model));
     let too_long = |(scope, _): &(usize, _)| model.scopes[*scope].longest > limit;
-    let loop_span = model.scopes.iter().enumerate().find(too_long).map(|(_, scope)| scope.span.clone());
+    let loop_span = model
+        .scopes
+        .iter()
+        .enumerate()
+        .find(too_long)
+        .map(|(_, scope)| scope.span.clone());
     sizes(model).for_each(|var| estimate.aim(var, INFINITY));
     if loop_span.is_none() && cells(model, &estimate) <= limit {
         return Ok(());
     }
     let largest = (0..model.vars.len()).max_by_key(|&var| size::cells_of(model, &estimate, var));
-    let message =
-        format!("this can make an input of more than {MAX_CELLS} numbers and characters, the limit");
+    let message = format!(
+        "this can make an input of more than {MAX_CELLS} numbers and characters, the limit"
+    );
     let mut error = model.error(Origin::Layout, largest, message);
     error.span = loop_span.unwrap_or(error.span);
-    Err(error.help("lower a bound, or cap the total as statements do: `sum(n) <= 2*10^5`, `n*m <= 10^6`"))
+    Err(error.help(
+        "lower a bound, or cap the total as statements do: `sum(n) <= 2*10^5`, `n*m <= 10^6`",
+    ))
 }

@@ -34,7 +34,9 @@ pub trait Leaves {
 
     /// Trims from the ends of `x` values that cannot put `expr` in `want`.
     fn narrow(&self, expr: &Expr, want: Interval, x: Interval) -> Interval {
-        let Some(have) = self.reach(expr, x).filter(|_| !x.is_empty()) else { return x };
+        let Some(have) = self.reach(expr, x).filter(|_| !x.is_empty()) else {
+            return x;
+        };
         let want = want.meet(have);
         if want.is_empty() {
             return Interval::EMPTY;
@@ -43,13 +45,21 @@ pub trait Leaves {
             return x;
         }
         match expr {
-            Expr::Abs(a) => self.narrow(a, want, x).hull(self.narrow(a, want.negated(), x)),
-            Expr::Bin(op @ (Op::And | Op::Or), a, b) if (*op == Op::And) == (want == Interval::TRUE) => {
+            Expr::Abs(a) => self
+                .narrow(a, want, x)
+                .hull(self.narrow(a, want.negated(), x)),
+            Expr::Bin(op @ (Op::And | Op::Or), a, b)
+                if (*op == Op::And) == (want == Interval::TRUE) =>
+            {
                 self.narrow(b, want, self.narrow(a, want, x))
             }
-            Expr::Bin(Op::And | Op::Or, a, b) => self.narrow(a, want, x).hull(self.narrow(b, want, x)),
+            Expr::Bin(Op::And | Op::Or, a, b) => {
+                self.narrow(a, want, x).hull(self.narrow(b, want, x))
+            }
             Expr::Bin(op, a, b) => {
-                let (Some(left), Some(right)) = (self.reach(a, x), self.reach(b, x)) else { return x };
+                let (Some(left), Some(right)) = (self.reach(a, x), self.reach(b, x)) else {
+                    return x;
+                };
                 let (left, right) = operands(*op, want, left, right);
                 self.narrow(b, right, self.narrow(a, left, x))
             }
@@ -69,33 +79,65 @@ fn operands(op: Op, want: Interval, a: Interval, b: Interval) -> (Interval, Inte
         Op::Mul => (want.factors(b), want.factors(a)),
         Op::Div if b.lo > 0 => {
             let dividend = Interval::new(want.times(b).lo, want.plus(one).times(b).minus(one).hi);
-            let most = if want.lo > 0 { a.factors(Interval::point(want.lo)).hi } else { INFINITY };
-            let least = if a.lo >= 0 && want.hi < INFINITY { a.lo / (want.hi + 1) + 1 } else { 1 };
+            let most = if want.lo > 0 {
+                a.factors(Interval::point(want.lo)).hi
+            } else {
+                INFINITY
+            };
+            let least = if a.lo >= 0 && want.hi < INFINITY {
+                a.lo / (want.hi + 1) + 1
+            } else {
+                1
+            };
             (dividend, Interval::new(least, most))
         }
         Op::Mod => match (a.single(), b.single()) {
             (_, Some(modulus @ 1..)) => (congruent(a, modulus, want), b),
-            (Some(multiple @ 1..), _) if want == Interval::FALSE && b.lo > 0 => (a, divisors(multiple, b)),
+            (Some(multiple @ 1..), _) if want == Interval::FALSE && b.lo > 0 => {
+                (a, divisors(multiple, b))
+            }
             _ => (a, b),
         },
         Op::Pow => match (a.single(), b.single()) {
             (_, Some(exponent @ 1..)) => {
                 let roots = preimage(want.abs(), |base| Op::Pow.apply(base, exponent));
-                (if a.lo >= 0 { roots } else { roots.hull(roots.negated()) }, b)
+                (
+                    if a.lo >= 0 {
+                        roots
+                    } else {
+                        roots.hull(roots.negated())
+                    },
+                    b,
+                )
             }
             (Some(base @ 2..), _) => (a, preimage(want, |exponent| Op::Pow.apply(base, exponent))),
             _ => (a, b),
         },
         Op::Min => {
-            let side = |other: Interval| if other.lo > want.hi { want } else { Interval::at_least(want.lo) };
+            let side = |other: Interval| {
+                if other.lo > want.hi {
+                    want
+                } else {
+                    Interval::at_least(want.lo)
+                }
+            };
             (side(b), side(a))
         }
         Op::Max => {
-            let side = |other: Interval| if other.hi < want.lo { want } else { Interval::at_most(want.hi) };
+            let side = |other: Interval| {
+                if other.hi < want.lo {
+                    want
+                } else {
+                    Interval::at_most(want.hi)
+                }
+            };
             (side(b), side(a))
         }
         Op::Le if holds => (Interval::at_most(b.hi), Interval::at_least(a.lo)),
-        Op::Le => (Interval::at_least(b.plus(one).lo), Interval::at_most(a.minus(one).hi)),
+        Op::Le => (
+            Interval::at_least(b.plus(one).lo),
+            Interval::at_most(a.minus(one).hi),
+        ),
         Op::Eq | Op::Ne if holds == (op == Op::Eq) => (b, a),
         Op::Eq | Op::Ne => (without(a, b.single()), without(b, a.single())),
         Op::Div | Op::And | Op::Or => (a, b),
@@ -113,8 +155,16 @@ fn without(range: Interval, value: Option<Value>) -> Interval {
 fn congruent(range: Interval, modulus: Value, want: Interval) -> Interval {
     let fits = |end: Value| end.abs() == INFINITY || want.contains(end.rem_euclid(modulus));
     Interval::new(
-        if fits(range.lo) { range.lo } else { range.lo + (want.lo - range.lo).rem_euclid(modulus) },
-        if fits(range.hi) { range.hi } else { range.hi - (range.hi - want.hi).rem_euclid(modulus) },
+        if fits(range.lo) {
+            range.lo
+        } else {
+            range.lo + (want.lo - range.lo).rem_euclid(modulus)
+        },
+        if fits(range.hi) {
+            range.hi
+        } else {
+            range.hi - (range.hi - want.hi).rem_euclid(modulus)
+        },
     )
 }
 
@@ -147,12 +197,20 @@ fn preimage(want: Interval, function: impl Fn(Value) -> Option<Value>) -> Interv
         }
         while lo < hi {
             let middle = (lo + hi) / 2;
-            (lo, hi) = if above(middle) { (lo, middle) } else { (middle + 1, hi) };
+            (lo, hi) = if above(middle) {
+                (lo, middle)
+            } else {
+                (middle + 1, hi)
+            };
         }
         lo
     };
     Interval::new(
         first_above(want.lo - 1),
-        if want.hi == INFINITY { INFINITY } else { first_above(want.hi) - 1 },
+        if want.hi == INFINITY {
+            INFINITY
+        } else {
+            first_above(want.hi) - 1
+        },
     )
 }

@@ -10,9 +10,15 @@ const SHORT_WORD: Value = 32;
 
 pub fn mark_sizing(model: &mut Model) {
     let counts = model.scopes.iter().map(|scope| &scope.count);
-    let mut pending: Vec<_> =
-        counts.chain(model.graphs.iter().map(|g| &g.vertices)).flat_map(Expr::vars).collect();
-    let is_long = |&var: &VarId| model.vars[var].language().is_some_and(|l| l.lengths().hi > SHORT_WORD);
+    let mut pending: Vec<_> = counts
+        .chain(model.graphs.iter().map(|g| &g.vertices))
+        .flat_map(Expr::vars)
+        .collect();
+    let is_long = |&var: &VarId| {
+        model.vars[var]
+            .language()
+            .is_some_and(|l| l.lengths().hi > SHORT_WORD)
+    };
     pending.extend((0..model.vars.len()).filter(is_long));
     while let Some(var) = pending.pop() {
         if std::mem::replace(&mut model.vars[var].sizing, true) {
@@ -24,11 +30,19 @@ pub fn mark_sizing(model: &mut Model) {
         pending.extend(lower.flat_map(|limit| limit.expr.vars()).filter(is_earlier));
         let adds_sizes = |total: &&Total| {
             total.term.mentions(var)
-                && !total.term.any(|e| matches!(e, Expr::Letters(..) | Expr::Char(..)))
+                && !total
+                    .term
+                    .any(|e| matches!(e, Expr::Letters(..) | Expr::Char(..)))
                 && !matches!(&total.term, Expr::Same(..))
                 && !matches!(&total.term, Expr::Bin(op, ..) if op.compares())
         };
-        pending.extend(model.totals.iter().filter(adds_sizes).map(|total| total.var));
+        pending.extend(
+            model
+                .totals
+                .iter()
+                .filter(adds_sizes)
+                .map(|total| total.var),
+        );
     }
 }
 
@@ -42,20 +56,24 @@ pub fn sizes(model: &Model) -> impl DoubleEndedIterator<Item = VarId> + Clone {
 pub fn holds_cases(model: &Model, scope: ScopeId) -> bool {
     sizes(model).map(|var| &model.vars[var]).any(|var| {
         let lower = var.guide.steady.iter().filter(|limit| !limit.upper);
-        let tied = lower.clone().any(|a| var.guide.steady.iter().any(|b| b.upper && a.expr == b.expr));
+        let tied = lower
+            .clone()
+            .any(|a| var.guide.steady.iter().any(|b| b.upper && a.expr == b.expr));
         model.encloses(scope, var.scope) && !tied && var.range.single().is_none()
     })
 }
 
 pub fn counts_cases(model: &Model, var: VarId) -> bool {
-    (1..model.scopes.len()).any(|scope| model.scopes[scope].count.mentions(var) && holds_cases(model, scope))
+    (1..model.scopes.len())
+        .any(|scope| model.scopes[scope].count.mentions(var) && holds_cases(model, scope))
 }
 
 /// About how many numbers and characters an input within these ranges can hold.
 pub fn cells(model: &Model, estimate: &Estimate) -> Value {
     let all = (0..model.vars.len()).map(|var| cells_of(model, estimate, var));
     let rows = (0..model.scopes.len()).map(|scope| rows(model, estimate, scope));
-    all.fold(0, Value::saturating_add).max(rows.max().unwrap_or(0))
+    all.fold(0, Value::saturating_add)
+        .max(rows.max().unwrap_or(0))
 }
 
 pub fn cells_of(model: &Model, estimate: &Estimate, id: VarId) -> Value {
@@ -69,7 +87,11 @@ pub fn cells_of(model: &Model, estimate: &Estimate, id: VarId) -> Value {
 
 fn rows(model: &Model, estimate: &Estimate, id: ScopeId) -> Value {
     let scope = &model.scopes[id];
-    if scope.path.is_empty() { 1 } else { repeated(model, estimate, scope.parent, &scope.count) }
+    if scope.path.is_empty() {
+        1
+    } else {
+        repeated(model, estimate, scope.parent, &scope.count)
+    }
 }
 
 /// The sum of `size` over all rows of `scope`, held down by any total that involves it.
@@ -83,12 +105,17 @@ fn repeated(model: &Model, estimate: &Estimate, scope: ScopeId, size: &Expr) -> 
     }
     let caps = model.totals.iter().filter_map(|total| {
         let per = model.vars[total.var].scope;
-        let involved = model.vars[total.var].sizing && related.iter().any(|&var| total.term.mentions(var));
-        (involved && model.encloses(per, total.scope) && model.encloses(total.scope, scope)).then(|| {
-            let one_row = each.times(estimate.rows(model.between(total.scope, scope))).hi;
-            let cap = Interval::point(estimate.ranges[total.var].hi.max(one_row));
-            cap.times(estimate.rows(&model.scopes[per].path)).hi
-        })
+        let involved =
+            model.vars[total.var].sizing && related.iter().any(|&var| total.term.mentions(var));
+        (involved && model.encloses(per, total.scope) && model.encloses(total.scope, scope)).then(
+            || {
+                let one_row = each
+                    .times(estimate.rows(model.between(total.scope, scope)))
+                    .hi;
+                let cap = Interval::point(estimate.ranges[total.var].hi.max(one_row));
+                cap.times(estimate.rows(&model.scopes[per].path)).hi
+            },
+        )
     });
     caps.fold(uncapped, Value::min)
 }

@@ -6,12 +6,17 @@ use crate::input::{Format, Origin};
 /// The error as `the text pointed at: message (help)`.
 #[track_caller]
 fn error(layout: &str, constraints: &str) -> String {
-    let error = try_format(layout, constraints).map(drop).expect_err(constraints);
+    let error = try_format(layout, constraints)
+        .map(drop)
+        .expect_err(constraints);
     let source = match error.origin {
         Origin::Layout => layout,
         Origin::Constraint(index) => split(constraints)[index],
     };
-    let help = error.help.map(|help| format!(" ({help})")).unwrap_or_default();
+    let help = error
+        .help
+        .map(|help| format!(" ({help})"))
+        .unwrap_or_default();
     format!("{}: {}{help}", &source[error.span], error.message)
 }
 
@@ -23,14 +28,27 @@ fn starts(layout: &str, constraints: &str, expected: &str) {
 
 #[test]
 fn unknown_names_get_a_suggestion() {
-    assert_eq!(error("size", "1 <= szie <= 9"), "szie: unknown name `szie` (did you mean `size`?)");
-    assert_eq!(error("m n", "1 <= N <= 9"), "N: unknown name `N` (did you mean `n`?)");
-    assert_eq!(error("a[3]", "1 <= a_i <= 9"), "a_i: unknown name `a_i` (did you mean `a`?)");
+    assert_eq!(
+        error("size", "1 <= szie <= 9"),
+        "szie: unknown name `szie` (did you mean `size`?)"
+    );
+    assert_eq!(
+        error("m n", "1 <= N <= 9"),
+        "N: unknown name `N` (did you mean `n`?)"
+    );
+    assert_eq!(
+        error("a[3]", "1 <= a_i <= 9"),
+        "a_i: unknown name `a_i` (did you mean `a`?)"
+    );
     assert_eq!(
         error("a[3]", "distnct(a)"),
         "distnct(a): unknown function `distnct` (did you mean `distinct`?)"
     );
-    starts("a[n];n", "", "n: unknown name `n` (a count can use only names that come before it)");
+    starts(
+        "a[n];n",
+        "",
+        "n: unknown name `n` (a count can use only names that come before it)",
+    );
 }
 
 #[test]
@@ -39,11 +57,27 @@ fn slips_of_notation() {
         error("n", "1 <= n <= 100,000"),
         "100,000: `100,000` has a comma, which separates values here (write `100000` or `100_000`)"
     );
-    starts("n m", "1 <= n <= 9, 1 <= m <= 9", "9: a number stands in a list of names");
+    starts(
+        "n m",
+        "1 <= n <= 9, 1 <= m <= 9",
+        "9: a number stands in a list of names",
+    );
     starts("n", "n = 5", "=: unexpected `=` (compare with `==`");
-    starts("n", "1 <= 2n <= 9", "2n: a letter follows this number directly");
-    starts("n", "1 <= n <= 10**9", "*: expected a number or a name, found `*` (write a power as `10^9`)");
-    starts("n", "1 <= n <=", ": expected a number or a name, found the end");
+    starts(
+        "n",
+        "1 <= 2n <= 9",
+        "2n: a letter follows this number directly",
+    );
+    starts(
+        "n",
+        "1 <= n <= 10**9",
+        "*: expected a number or a name, found `*` (write a power as `10^9`)",
+    );
+    starts(
+        "n",
+        "1 <= n <=",
+        ": expected a number or a name, found the end",
+    );
     starts("n", "n + 1", "n + 1: this is not a condition");
     starts("n, m", "", ",: expected a name, a number or a quoted word");
     starts("n;a[n][n]", "", "[: an array has one length");
@@ -57,9 +91,21 @@ fn contradictions() {
         error("n", "1 <= n <= 9; n >= 10"),
         "n >= 10: the constraints contradict each other: no value of `n` fits (it must also satisfy `1 <= n <= 9`)"
     );
-    starts("n;a[n]", "0 <= n <= 9; 5 <= a <= 3", "5 <= a <= 3: the constraints contradict");
-    starts("a b", "1 <= a, b <= 10^18; a < b; b < a", "b < a: the constraints contradict");
-    starts("a[5]", "1 <= a <= 4; distinct(a)", "distinct(a): the constraints contradict");
+    starts(
+        "n;a[n]",
+        "0 <= n <= 9; 5 <= a <= 3",
+        "5 <= a <= 3: the constraints contradict",
+    );
+    starts(
+        "a b",
+        "1 <= a, b <= 10^18; a < b; b < a",
+        "b < a: the constraints contradict",
+    );
+    starts(
+        "a[5]",
+        "1 <= a <= 4; distinct(a)",
+        "distinct(a): the constraints contradict",
+    );
     starts(
         "n;repeat n { u v }",
         "1 <= n <= 9; tree(n, u, v)",
@@ -86,13 +132,25 @@ fn unbounded_and_overflowing_values() {
 
 #[test]
 fn limits_of_size_and_nesting() {
-    starts("n;a[n]", "1 <= n, a <= 10^9", "a[n]: this can make an input of more than 50000000");
+    starts(
+        "n;a[n]",
+        "1 <= n, a <= 10^9",
+        "a[n]: this can make an input of more than 50000000",
+    );
     let cases = "t;repeat t {;n;a[n];}";
-    starts(cases, "1 <= t, n, a <= 10^5", "a: this can make an input of more than");
+    starts(
+        cases,
+        "1 <= t, n, a <= 10^5",
+        "a: this can make an input of more than",
+    );
     assert!(try_format(cases, "1 <= t, n, a <= 10^5; sum(n) <= 10^5").is_ok());
     assert!(try_format("n m;repeat n { a[m] }", "1 <= n, m, a <= 10^5; n*m <= 10^6").is_ok());
     let nested = format!("{}a{}", "repeat 1 {".repeat(9), "}".repeat(9));
-    starts(&nested, "", "repeat 1: loops and arrays are nested more than 8 deep");
+    starts(
+        &nested,
+        "",
+        "repeat 1: loops and arrays are nested more than 8 deep",
+    );
     starts(
         "n",
         &format!("{}n{} == 1", "(".repeat(99), ")".repeat(99)),
@@ -100,29 +158,72 @@ fn limits_of_size_and_nesting() {
     );
     starts(&"1 ".repeat(100_000), "", "1: this is too long");
     assert!(Format::parse("n", &["n == 1"; 201]).is_err());
-    starts("s", r#"matches(s, "[ab]*a[ab]{30}")"#, r#""[ab]*a[ab]{30}": this pattern is too complex"#);
+    starts(
+        "s",
+        r#"matches(s, "[ab]*a[ab]{30}")"#,
+        r#""[ab]*a[ab]{30}": this pattern is too complex"#,
+    );
 }
 
 #[test]
 fn later_values_that_a_size_limits_do_not_count_as_sizes() {
     let constraints = "1 <= t <= 4; 2 <= n <= 12; -20 <= x < y <= 50; x*y <= n; tree(n, u, v)";
-    assert_eq!(try_format("t;repeat t {;n;x y;repeat n-1 { u v };}", constraints).map(drop), Ok(()));
+    assert_eq!(
+        try_format("t;repeat t {;n;x y;repeat n-1 { u v };}", constraints).map(drop),
+        Ok(())
+    );
 }
 
 #[test]
 fn misplaced_names_and_words() {
-    starts("a[2];b[2]", "a <= b", "a <= b: this relates values from two separate loops");
-    starts("repeat 2 { u };repeat 2 { u }", "", "u: `u` already names something in another scope");
-    starts("repeat 2 { k };a[k]", "", "k: this count has no single value");
-    starts("oneof {;a b;c d;}", "", "c d: this reads like an earlier branch");
+    starts(
+        "a[2];b[2]",
+        "a <= b",
+        "a <= b: this relates values from two separate loops",
+    );
+    starts(
+        "repeat 2 { u };repeat 2 { u }",
+        "",
+        "u: `u` already names something in another scope",
+    );
+    starts(
+        "repeat 2 { k };a[k]",
+        "",
+        "k: this count has no single value",
+    );
+    starts(
+        "oneof {;a b;c d;}",
+        "",
+        "c d: this reads like an earlier branch",
+    );
     starts("repeat until eof { a };b", "", "b: nothing can follow");
-    starts("a b", "distinct(a, b)", "distinct(a, b): this needs values in an array");
-    starts("a[2]", "not sorted(a)", "sorted(a): `sorted` must stand on its own");
+    starts(
+        "a b",
+        "distinct(a, b)",
+        "distinct(a, b): this needs values in an array",
+    );
+    starts(
+        "a[2]",
+        "not sorted(a)",
+        "sorted(a): `sorted` must stand on its own",
+    );
     starts("a[2]", "a[1][1] == 0", "a: `a` has more subscripts");
     starts("s", "len(s) <= 9", "s: this is not a string of the input");
-    starts("s", r#"chars(s, "a"); s <= 9"#, "s <= 9: this compares text with a number");
+    starts(
+        "s",
+        r#"chars(s, "a"); s <= 9"#,
+        "s <= 9: this compares text with a number",
+    );
     starts("s k", r#"chars(s, "a ")"#, "s: `s` may hold spaces");
-    starts("s", r#"chars(s, "z-a")"#, r#""z-a": the range `z-a` runs backwards"#);
-    starts("s", r#"matches(s, "(a")"#, r#""(a": this is not a regular expression: unclosed group"#);
+    starts(
+        "s",
+        r#"chars(s, "z-a")"#,
+        r#""z-a": the range `z-a` runs backwards"#,
+    );
+    starts(
+        "s",
+        r#"matches(s, "(a")"#,
+        r#""(a": this is not a regular expression: unclosed group"#,
+    );
     starts("x;a[x]", "decimals(x, 2)", "x: this must be an integer");
 }

@@ -14,7 +14,8 @@ use crate::input::{Format, Rng};
 /// Parses a format in shorthand: `;` ends a line of the layout and separates the constraints.
 #[track_caller]
 fn format(layout: &str, constraints: &str) -> Format {
-    try_format(layout, constraints).unwrap_or_else(|error| panic!("{layout} | {constraints}: {error:?}"))
+    try_format(layout, constraints)
+        .unwrap_or_else(|error| panic!("{layout} | {constraints}: {error:?}"))
 }
 
 fn try_format(layout: &str, constraints: &str) -> Result<Format, crate::input::FormatError> {
@@ -22,7 +23,11 @@ fn try_format(layout: &str, constraints: &str) -> Result<Format, crate::input::F
 }
 
 fn split(constraints: &str) -> Vec<&str> {
-    constraints.split(';').map(str::trim).filter(|constraint| !constraint.is_empty()).collect()
+    constraints
+        .split(';')
+        .map(str::trim)
+        .filter(|constraint| !constraint.is_empty())
+        .collect()
 }
 
 fn rng(seed: u64) -> Rng {
@@ -35,7 +40,11 @@ fn text(input: &[u8]) -> &str {
 
 /// Each line's numbers.
 fn rows(input: &[u8]) -> Vec<Vec<i64>> {
-    let numbers = |line: &str| line.split_whitespace().map(|word| word.parse().unwrap()).collect();
+    let numbers = |line: &str| {
+        line.split_whitespace()
+            .map(|word| word.parse().unwrap())
+            .collect()
+    };
     text(input).lines().map(numbers).collect()
 }
 
@@ -45,11 +54,24 @@ fn edge(format: &Format, name: &str) -> Vec<u8> {
     let names: Vec<_> = shapes.iter().map(|shape| shape.name()).collect();
     let shape = shapes.iter().find(|shape| shape.name() == name);
     let shape = shape.unwrap_or_else(|| panic!("no {name} in {names:?}"));
-    format.edge(shape, &mut rng(1)).unwrap().unwrap_or_else(|| panic!("{name} was not made"))
+    format
+        .edge(shape, &mut rng(1))
+        .unwrap()
+        .unwrap_or_else(|| panic!("{name} was not made"))
 }
 
 fn degrees(edges: &[Vec<i64>]) -> Vec<usize> {
-    let mut degrees = vec![0; edges.iter().flatten().max().map_or(0, |&last| last as usize + 1)];
-    edges.iter().flatten().for_each(|&end| degrees[end as usize] += 1);
+    let mut degrees = vec![
+        0;
+        edges
+            .iter()
+            .flatten()
+            .max()
+            .map_or(0, |&last| last as usize + 1)
+    ];
+    edges
+        .iter()
+        .flatten()
+        .for_each(|&end| degrees[end as usize] += 1);
     degrees
 }

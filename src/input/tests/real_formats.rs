@@ -9,24 +9,44 @@ use super::{format, rng};
 fn reaches(layout: &str, constraints: &str, maximum: &str) {
     let format = format(layout, constraints);
     let (bounds, shapes) = (format.bounds(), format.shapes());
-    assert!(bounds.iter().any(|bound| bound.description == format!("{maximum} (upper bound)")), "{bounds:?}");
-    let names: BTreeSet<_> = shapes.iter().map(|shape| shape.name().to_lowercase()).collect();
+    assert!(
+        bounds
+            .iter()
+            .any(|bound| bound.description == format!("{maximum} (upper bound)")),
+        "{bounds:?}"
+    );
+    let names: BTreeSet<_> = shapes
+        .iter()
+        .map(|shape| shape.name().to_lowercase())
+        .collect();
     assert!(shapes.len() <= 60 && names.len() == shapes.len());
     assert!(
-        names.iter().flat_map(|name| name.bytes()).all(|c| c.is_ascii_alphanumeric() || b"_-".contains(&c))
+        names
+            .iter()
+            .flat_map(|name| name.bytes())
+            .all(|c| c.is_ascii_alphanumeric() || b"_-".contains(&c))
     );
     let mut open: BTreeSet<_> = (0..bounds.len()).collect();
     for (shape, seed) in shapes.iter().zip(0..) {
         let input = format.edge(shape, &mut rng(seed)).unwrap();
-        let reached = format.reached(&input.unwrap_or_else(|| panic!("{} was not made", shape.name())));
+        let reached =
+            format.reached(&input.unwrap_or_else(|| panic!("{} was not made", shape.name())));
         open.retain(|bound| !reached.contains(bound));
         if open.is_empty() {
             break;
         }
     }
-    assert_eq!(open.iter().map(|&bound| &bounds[bound].description).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(
+        open.iter()
+            .map(|&bound| &bounds[bound].description)
+            .collect::<Vec<_>>(),
+        [""; 0]
+    );
     for index in [0, 1, 5, 8] {
-        assert_eq!(format.validate(&format.random(index, &mut rng(index.into())).unwrap()), Ok(()));
+        assert_eq!(
+            format.validate(&format.random(index, &mut rng(index.into())).unwrap()),
+            Ok(())
+        );
     }
 }
 

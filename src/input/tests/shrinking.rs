@@ -7,13 +7,22 @@ use crate::input::{Format, Trial};
 
 /// Shrinks while holding the shrinker to its contract, and checks the number of calls.
 #[track_caller]
-pub fn shrunk(format: &Format, input: &[u8], most_calls: usize, fails: impl Fn(&[u8]) -> bool) -> String {
+pub fn shrunk(
+    format: &Format,
+    input: &[u8],
+    most_calls: usize,
+    fails: impl Fn(&[u8]) -> bool,
+) -> String {
     assert!(fails(input));
     let mut tried = BTreeSet::from([input.to_vec()]);
     let mut best = input.to_vec();
     let result = format.shrink(input, &mut |candidate| {
         assert_eq!(format.validate(candidate), Ok(()));
-        assert!(tried.insert(candidate.to_vec()), "tried twice: {}", text(candidate));
+        assert!(
+            tried.insert(candidate.to_vec()),
+            "tried twice: {}",
+            text(candidate)
+        );
         if tried.len() > most_calls {
             Trial::Stop
         } else if fails(candidate) {
@@ -39,15 +48,26 @@ fn one_equal_pair_among_200000_is_isolated() {
     let mut values: Vec<_> = (1..=200_000).map(|i| (i * 4999).to_string()).collect();
     values[171_234] = values[31_415].clone();
     let input = format!("200000\n{}\n", values.join(" "));
-    assert_eq!(shrunk(&array, input.as_bytes(), 200, |input| has_repeat(&rows(input)[1])), "2\n1 1\n");
+    assert_eq!(
+        shrunk(&array, input.as_bytes(), 200, |input| has_repeat(
+            &rows(input)[1]
+        )),
+        "2\n1 1\n"
+    );
 }
 
 #[test]
 fn a_vertex_of_degree_three_needs_four_vertices() {
-    let tree = format("n;c[n];repeat n-1 { u v }", "1 <= n <= 200000; 1 <= c <= n; tree(n, u, v)");
+    let tree = format(
+        "n;c[n];repeat n-1 { u v }",
+        "1 <= n <= 200000; 1 <= c <= n; tree(n, u, v)",
+    );
     for shape in ["max-random", "max-caterpillar"] {
         let fails = |input: &[u8]| degrees(&rows(input)[2..]).contains(&3);
-        assert!(shrunk(&tree, &edge(&tree, shape), 200, fails).starts_with("4\n"), "{shape}");
+        assert!(
+            shrunk(&tree, &edge(&tree, shape), 200, fails).starts_with("4\n"),
+            "{shape}"
+        );
     }
 }
 
@@ -72,41 +92,81 @@ fn scattered_failures_end_with_tiny_scalars() {
 fn scalars_move_together() {
     let pair = format("n k", "-10^9 <= n, k <= 10^9");
     let related = |input: &[u8], test: fn(i64, i64) -> bool| {
-        shrunk(&pair, input, 600, |input| test(rows(input)[0][0], rows(input)[0][1]))
+        shrunk(&pair, input, 600, |input| {
+            test(rows(input)[0][0], rows(input)[0][1])
+        })
     };
-    assert_eq!(related(b"700000 701000\n", |n, k| n >= 50 && k - n == 1000), "50 1050\n");
-    assert_eq!(related(b"300001 600003\n", |n, k| n >= 500 && k == 2 * n + 1), "500 1001\n");
+    assert_eq!(
+        related(b"700000 701000\n", |n, k| n >= 50 && k - n == 1000),
+        "50 1050\n"
+    );
+    assert_eq!(
+        related(b"300001 600003\n", |n, k| n >= 500 && k == 2 * n + 1),
+        "500 1001\n"
+    );
     assert_eq!(related(b"-987654 5\n", |n, _| n <= -321), "-321 0\n");
 }
 
 #[test]
 fn indices_follow_the_elements_that_they_point_at() {
-    let queries = format("n q;a[n];repeat q { l r }", "1 <= n, q <= 2000; 0 <= a <= 10^6; 1 <= l <= r <= n");
+    let queries = format(
+        "n q;a[n];repeat q { l r }",
+        "1 <= n, q <= 2000; 0 <= a <= 10^6; 1 <= l <= r <= n",
+    );
     let fails = |input: &[u8]| {
         let rows = rows(input);
-        rows[2..].iter().any(|query| query[0] < query[1] && rows[1][query[1] as usize - 1] >= 900_000)
+        rows[2..]
+            .iter()
+            .any(|query| query[0] < query[1] && rows[1][query[1] as usize - 1] >= 900_000)
     };
-    assert_eq!(shrunk(&queries, &edge(&queries, "max-random"), 400, fails), "2 1\n0 900000\n1 2\n");
+    assert_eq!(
+        shrunk(&queries, &edge(&queries, "max-random"), 400, fails),
+        "2 1\n0 900000\n1 2\n"
+    );
 }
 
 #[test]
 fn permutations_and_order_are_kept() {
-    let both = format("n;p[n];a[n]", "1 <= n <= 1000; permutation(p); 1 <= a <= 10^9; increasing(a)");
-    let fails = |input: &[u8]| rows(input)[1].windows(3).any(|w| w[0] > w[1] && w[1] > w[2]);
-    assert_eq!(shrunk(&both, &edge(&both, "max-random"), 300, fails), "3\n3 2 1\n1 2 3\n");
+    let both = format(
+        "n;p[n];a[n]",
+        "1 <= n <= 1000; permutation(p); 1 <= a <= 10^9; increasing(a)",
+    );
+    let fails = |input: &[u8]| {
+        rows(input)[1]
+            .windows(3)
+            .any(|w| w[0] > w[1] && w[1] > w[2])
+    };
+    assert_eq!(
+        shrunk(&both, &edge(&both, "max-random"), 300, fails),
+        "3\n3 2 1\n1 2 3\n"
+    );
 }
 
 #[test]
 fn grids_lose_rows_and_columns() {
-    let grid = format("n m;repeat n { g }", r#"1 <= n, m <= 100; chars(g, "a-d"); len(g) == m"#);
+    let grid = format(
+        "n m;repeat n { g }",
+        r#"1 <= n, m <= 100; chars(g, "a-d"); len(g) == m"#,
+    );
     assert_eq!(
-        shrunk(&grid, &edge(&grid, "max-random"), 200, |input| text(input).contains("dad")),
+        shrunk(&grid, &edge(&grid, "max-random"), 200, |input| text(input)
+            .contains("dad")),
         "1 3\ndad\n"
     );
-    let matrix = format("n;repeat n as i { a[n as j] }", "1 <= n <= 50; 0 <= a <= 99; a[i][j] == a[j][i]");
-    let fails =
-        |input: &[u8]| rows(input)[1..].iter().enumerate().any(|(i, row)| row[..i].iter().any(|&a| a > 90));
-    assert_eq!(shrunk(&matrix, &edge(&matrix, "max-random"), 200, fails), "2\n0 91\n91 0\n");
+    let matrix = format(
+        "n;repeat n as i { a[n as j] }",
+        "1 <= n <= 50; 0 <= a <= 99; a[i][j] == a[j][i]",
+    );
+    let fails = |input: &[u8]| {
+        rows(input)[1..]
+            .iter()
+            .enumerate()
+            .any(|(i, row)| row[..i].iter().any(|&a| a > 90))
+    };
+    assert_eq!(
+        shrunk(&matrix, &edge(&matrix, "max-random"), 200, fails),
+        "2\n0 91\n91 0\n"
+    );
 }
 
 #[test]
@@ -116,7 +176,10 @@ fn cases_and_queries_are_dropped() {
         "1 <= q <= 500; 1 <= x <= 999; sum(q) <= 3000",
     );
     let fails = |input: &[u8]| text(input).contains("pop\npop\npush");
-    assert_eq!(shrunk(&cases, &edge(&cases, "max-random"), 200, fails), "3\npop\npop\npush 1\n0\n");
+    assert_eq!(
+        shrunk(&cases, &edge(&cases, "max-random"), 200, fails),
+        "3\npop\npop\npush 1\n0\n"
+    );
 }
 
 #[test]
@@ -128,5 +191,8 @@ fn stop_ends_the_search_at_once() {
         Trial::Stop
     });
     assert_eq!((&result[..], calls), (&input[..], 1));
-    assert_eq!(array.shrink(b"invalid", &mut |_| unreachable!()), b"invalid");
+    assert_eq!(
+        array.shrink(b"invalid", &mut |_| unreachable!()),
+        b"invalid"
+    );
 }

@@ -27,14 +27,22 @@ const HARMLESS: &str = "primary_language public_testcases risultati score_mode s
     author source tags";
 
 pub fn holds(folder: &Path) -> bool {
-    let has_data = ["input", "gen", "sol"].iter().any(|name| folder.join(name).is_dir());
+    let has_data = ["input", "gen", "sol"]
+        .iter()
+        .any(|name| folder.join(name).is_dir());
     let signs = "time_limit timeout memory_limit memlimit infile outfile n_input";
     yaml::may_have_any(&folder.join("task.yaml"), signs)
-        || (has_data && ["task.yaml", ORIGINAL, "task.toml"].iter().any(|name| folder.join(name).is_file()))
+        || (has_data
+            && ["task.yaml", ORIGINAL, "task.toml"]
+                .iter()
+                .any(|name| folder.join(name).is_file()))
 }
 
 pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
-    let Some(file) = ["task.yaml", ORIGINAL].into_iter().find(|name| folder.join(name).is_file()) else {
+    let Some(file) = ["task.yaml", ORIGINAL]
+        .into_iter()
+        .find(|name| folder.join(name).is_file())
+    else {
         let message = "task.toml is not supported; run task-maker, which writes a task.yaml";
         return Err(Error::usage(message).within(folder.display()));
     };
@@ -42,19 +50,31 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     refuse_other_kinds(folder, &settings, file == ORIGINAL)?;
     settings.refuse_other_keys(&[APPLIED, HARMLESS])?;
 
-    let mut problem =
-        Problem::new(id, folder.to_owned(), Tests::Given { tests: Vec::new(), scoring: Scoring::PassFail });
+    let mut problem = Problem::new(
+        id,
+        folder.to_owned(),
+        Tests::Given {
+            tests: Vec::new(),
+            scoring: Scoring::PassFail,
+        },
+    );
     let either = |key, older| settings.get(key).or_else(|| settings.get(older));
     if let Some(title) = either("title", "nome") {
         problem.title = text::visible(title.text()?.as_bytes(), 200);
     }
     match either("time_limit", "timeout") {
         Some(time) => problem.limits = problem.limits.with_time(time.duration("s")?),
-        None => settings.warn(events, "there is no `time_limit`, so --time or the default applies"),
+        None => settings.warn(
+            events,
+            "there is no `time_limit`, so --time or the default applies",
+        ),
     }
     match either("memory_limit", "memlimit") {
         Some(memory) => problem.limits.memory = memory.size("MB")?,
-        None => settings.warn(events, "there is no `memory_limit`, so --memory or the default applies"),
+        None => settings.warn(
+            events,
+            "there is no `memory_limit`, so --memory or the default applies",
+        ),
     }
     problem.checker = checker(folder)?;
     add_solutions(&mut problem)?;
@@ -66,7 +86,11 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
         ListedTest::new(format!("{number:03}"), input, answer)
     };
     let tests: Vec<ListedTest> = (0..count).map(test).collect();
-    let tests = listed::read_tests(folder, &tests, "generate the tests first, with task-maker or cmsMake")?;
+    let tests = listed::read_tests(
+        folder,
+        &tests,
+        "generate the tests first, with task-maker or cmsMake",
+    )?;
     let subtasks = plan.map(|plan| plan.subtasks).unwrap_or_default();
     let scoring = scoring::read(&settings, subtasks, count, &problem)?;
     problem.tests = Tests::Given { tests, scoring };
@@ -79,7 +103,10 @@ fn files_named(task: &Path, folders: &[&str], stems: &[&str]) -> Result<Vec<Path
     for folder in folders {
         found.extend(entries(&task.join(folder))?);
     }
-    let is_named = |path: &Path| path.file_stem().is_some_and(|stem| stems.iter().any(|it| stem == *it));
+    let is_named = |path: &Path| {
+        path.file_stem()
+            .is_some_and(|stem| stems.iter().any(|it| stem == *it))
+    };
     found.retain(|path| path.is_file() && is_named(path));
     Ok(found)
 }
@@ -96,11 +123,16 @@ fn refuse_other_kinds(folder: &Path, settings: &Node, streams_by_default: bool) 
         ("grader", "a grader that is linked with the solution"),
         ("stub", "a stub that is linked with the solution"),
     ] {
-        if let Some(file) = files_named(folder, &["sol", "check", "cor", "managers"], &[stem])?.first() {
+        if let Some(file) =
+            files_named(folder, &["sol", "check", "cor", "managers"], &[stem])?.first()
+        {
             return Err(Error::usage(unsupported(feature)).within(file.display()));
         }
     }
-    for (key, usual, stream) in [("infile", "input.txt", "stdin"), ("outfile", "output.txt", "stdout")] {
+    for (key, usual, stream) in [
+        ("infile", "input.txt", "stdin"),
+        ("outfile", "output.txt", "stdout"),
+    ] {
         let stated = settings.entries()?.iter().any(|(name, _)| name == key);
         let file = match settings.get(key) {
             Some(file) => file.text()?,
@@ -121,15 +153,21 @@ fn refuse_other_kinds(folder: &Path, settings: &Node, streams_by_default: bool) 
 fn checker(folder: &Path) -> Result<Checker<ProgramFile>> {
     const FOLDERS: [&str; 3] = ["check", "cor", "managers"];
     let mut files = files_named(folder, &FOLDERS, &["checker", "correttore"])?;
-    let is_no_program =
-        |it: &std::ffi::OsStr| ["h", "hpp", "o", "exe", "txt", "md"].iter().any(|end| it == *end);
+    let is_no_program = |it: &std::ffi::OsStr| {
+        ["h", "hpp", "o", "exe", "txt", "md"]
+            .iter()
+            .any(|end| it == *end)
+    };
     files.retain(|file| !file.extension().is_some_and(is_no_program));
     // A binary beside its source may be stale, or built for another machine.
     if files.iter().any(|file| file.extension().is_some()) {
         files.retain(|file| file.extension().is_some());
     }
     match &files[..] {
-        [file] => Ok(Checker::Programs(vec![ProgramFile::new(file.clone(), Protocol::Cms)])),
+        [file] => Ok(Checker::Programs(vec![ProgramFile::new(
+            file.clone(),
+            Protocol::Cms,
+        )])),
         [first, second, ..] => Err(Error::usage(format!(
             "cannot tell whether {} or {} is the checker; keep one",
             first.display(),
@@ -142,7 +180,9 @@ fn checker(folder: &Path) -> Result<Checker<ProgramFile>> {
                     return Err(Error::usage(message).within(folder.join(name).display()));
                 }
             }
-            Ok(Checker::Compare(Comparison::TOKENS.with_line_breaks(LineBreaks::Same)))
+            Ok(Checker::Compare(
+                Comparison::TOKENS.with_line_breaks(LineBreaks::Same),
+            ))
         }
     }
 }
@@ -150,17 +190,33 @@ fn checker(folder: &Path) -> Result<Checker<ProgramFile>> {
 /// Only the official solution has a known outcome.
 fn add_solutions(problem: &mut Problem) -> Result<()> {
     let folder = &problem.folder;
-    let shown = |path: &Path| path.strip_prefix(folder).unwrap_or(path).display().to_string();
+    let shown = |path: &Path| {
+        path.strip_prefix(folder)
+            .unwrap_or(path)
+            .display()
+            .to_string()
+    };
     let official = files_named(folder, &["sol"], &["solution", "soluzione"])?;
-    for path in entries(&folder.join("sol"))?.into_iter().filter(|path| path.extension().is_some()) {
+    for path in entries(&folder.join("sol"))?
+        .into_iter()
+        .filter(|path| path.extension().is_some())
+    {
         if official.contains(&path) {
-            problem.submissions.push(Labelled::new("accepted", path, Rule::requiring(&[])));
+            problem
+                .submissions
+                .push(Labelled::new("accepted", path, Rule::requiring(&[])));
         } else {
-            problem.unchecked.push((shown(&path), "only the official solution has a label".into()));
+            problem.unchecked.push((
+                shown(&path),
+                "only the official solution has a label".into(),
+            ));
         }
     }
     for path in files_named(folder, &["gen"], &["validator", "valida"])? {
-        problem.unchecked.push((shown(&path), "the validators of task-maker are not supported".into()));
+        problem.unchecked.push((
+            shown(&path),
+            "the validators of task-maker are not supported".into(),
+        ));
     }
     Ok(())
 }
@@ -172,13 +228,27 @@ fn test_file(folder: &Path, kind: &str, number: usize) -> PathBuf {
 /// The number of tests, on which `n_input`, the generation plan and the `input` folder must agree.
 fn count_tests(folder: &Path, settings: &Node, planned: Option<usize>) -> Result<usize> {
     let stated = settings.get("n_input").map(Node::count).transpose()?;
-    if let Some((stated, planned)) = stated.zip(planned).filter(|(stated, planned)| stated != planned) {
-        return Err(settings.fault(format!("`n_input` is {stated}, but gen/ describes {planned} tests")));
+    if let Some((stated, planned)) = stated
+        .zip(planned)
+        .filter(|(stated, planned)| stated != planned)
+    {
+        return Err(settings.fault(format!(
+            "`n_input` is {stated}, but gen/ describes {planned} tests"
+        )));
     }
     let number_of = |path: &PathBuf| {
-        path.file_name()?.to_str()?.strip_prefix("input")?.strip_suffix(".txt")?.parse::<u16>().ok()
+        path.file_name()?
+            .to_str()?
+            .strip_prefix("input")?
+            .strip_suffix(".txt")?
+            .parse::<u16>()
+            .ok()
     };
-    let last = entries(&folder.join("input"))?.iter().filter_map(number_of).max().map(usize::from);
+    let last = entries(&folder.join("input"))?
+        .iter()
+        .filter_map(number_of)
+        .max()
+        .map(usize::from);
     match (stated.or(planned), last) {
         (Some(count), Some(last)) if last >= count => Err(Error::usage(format!(
             "{} is not among the task's {}; remove it, or correct `n_input` or gen/",

@@ -26,19 +26,26 @@ enum Line<'a> {
 }
 
 pub fn read(folder: &Path) -> Result<Option<Plan>> {
-    let Some(path) =
-        ["gen/cases.gen", "gen/GEN"].map(|name| folder.join(name)).into_iter().find(|it| it.is_file())
+    let Some(path) = ["gen/cases.gen", "gen/GEN"]
+        .map(|name| folder.join(name))
+        .into_iter()
+        .find(|it| it.is_file())
     else {
         return Ok(None);
     };
     let mut plan = Plan::default();
     for (index, line) in text::read(&path, ByteSize::mib(16))?.lines().enumerate() {
-        let line = if path.ends_with("GEN") { Ok(line_of_gen(line)) } else { line_of_cases(line) };
+        let line = if path.ends_with("GEN") {
+            Ok(line_of_gen(line))
+        } else {
+            line_of_cases(line)
+        };
         line.and_then(|line| plan.add(line)).map_err(|message| {
             Error::usage(message).within(format_args!("{}:{}", path.display(), index + 1))
         })?;
     }
-    plan.include_tests().map_err(|message| Error::usage(message).within(path.display()))?;
+    plan.include_tests()
+        .map_err(|message| Error::usage(message).within(path.display()))?;
     Ok(Some(plan))
 }
 
@@ -50,7 +57,11 @@ fn line_of_gen(line: &str) -> Line<'_> {
     if !without_comment(line).is_empty() {
         return Line::Test;
     }
-    match line.trim().strip_prefix('#').and_then(|comment| comment.trim().split_once(':')) {
+    match line
+        .trim()
+        .strip_prefix('#')
+        .and_then(|comment| comment.trim().split_once(':'))
+    {
         Some(("COPY", _)) => Line::Test,
         Some(("ST", rest)) => Line::Subtask(without_comment(rest)),
         Some(("STNAME", rest)) => Line::Name(without_comment(rest)),
@@ -62,15 +73,24 @@ fn line_of_gen(line: &str) -> Line<'_> {
 fn line_of_cases(line: &str) -> Result<Line<'_>, String> {
     let line = without_comment(line);
     let Some(command) = line.strip_prefix(':').map(str::trim) else {
-        return Ok(if line.is_empty() { Line::Nothing } else { Line::Test });
+        return Ok(if line.is_empty() {
+            Line::Nothing
+        } else {
+            Line::Test
+        });
     };
-    Ok(match command.split_once(char::is_whitespace).unwrap_or((command, "")) {
-        ("COPY" | "RUN", _) => Line::Test,
-        ("SUBTASK", rest) => Line::Subtask(rest),
-        ("STDEP", rest) => Line::Includes(rest),
-        ("GEN" | "VAL" | "CONSTRAINT", _) => Line::Nothing,
-        (other, _) => return Err(unsupported(&format!("the command `{other}`"))),
-    })
+    Ok(
+        match command
+            .split_once(char::is_whitespace)
+            .unwrap_or((command, ""))
+        {
+            ("COPY" | "RUN", _) => Line::Test,
+            ("SUBTASK", rest) => Line::Subtask(rest),
+            ("STDEP", rest) => Line::Includes(rest),
+            ("GEN" | "VAL" | "CONSTRAINT", _) => Line::Nothing,
+            (other, _) => return Err(unsupported(&format!("the command `{other}`"))),
+        },
+    )
 }
 
 impl Plan {
@@ -85,13 +105,17 @@ impl Plan {
                 self.tests += 1;
             }
             (Line::Subtask(_), None) if self.tests > 0 => {
-                return Err("the tests before the first subtask belong to none; move them into one".into());
+                return Err(
+                    "the tests before the first subtask belong to none; move them into one".into(),
+                );
             }
             (Line::Subtask(text), _) => {
                 let mut words = text.split_whitespace();
                 let points = words.next().and_then(|word| word.parse().ok());
                 let points = points.filter(|points| (0.0..=1e9).contains(points));
-                let name = words.next().map_or_else(|| (self.subtasks.len() + 1).to_string(), String::from);
+                let name = words
+                    .next()
+                    .map_or_else(|| (self.subtasks.len() + 1).to_string(), String::from);
                 self.subtasks.push(Subtask::new(
                     name,
                     points.ok_or("a subtask needs its points")?,
@@ -100,9 +124,12 @@ impl Plan {
             }
             (Line::Name(name), Some(current)) => self.subtasks[current].name = name.into(),
             (Line::Includes(names), Some(current)) => {
-                self.inclusions.extend(names.split_whitespace().map(|name| (current, name.into())));
+                self.inclusions
+                    .extend(names.split_whitespace().map(|name| (current, name.into())));
             }
-            (Line::Name(_) | Line::Includes(_), None) => return Err("this line must follow a subtask".into()),
+            (Line::Name(_) | Line::Includes(_), None) => {
+                return Err("this line must follow a subtask".into());
+            }
         }
         Ok(())
     }
@@ -115,7 +142,9 @@ impl Plan {
                 linked[*subtask].depends.extend(0..self.subtasks.len());
             } else {
                 let other = linked.iter().position(|other| other.name == *name);
-                linked[*subtask].depends.push(other.ok_or(format!("there is no subtask `{name}`"))?);
+                linked[*subtask]
+                    .depends
+                    .push(other.ok_or(format!("there is no subtask `{name}`"))?);
             }
         }
         for (subtask, links) in self.subtasks.iter_mut().zip(&linked) {

@@ -11,10 +11,17 @@ use crate::problem::scoring::{Aggregation, Scoring, Subtask};
 use crate::problem::yaml::Node;
 
 /// `planned` are the subtasks of the generation plan, and `count` is the number of tests.
-pub fn read(settings: &Node, planned: Vec<Subtask>, count: usize, problem: &Problem) -> Result<Scoring> {
+pub fn read(
+    settings: &Node,
+    planned: Vec<Subtask>,
+    count: usize,
+    problem: &Problem,
+) -> Result<Scoring> {
     let whole = |points| vec![Subtask::new("tests".into(), points, (0..count).collect())];
     let kind = settings.get("score_type");
-    let by_task_maker = [super::ORIGINAL, "gen/cases.gen"].iter().any(|it| problem.folder.join(it).is_file());
+    let by_task_maker = [super::ORIGINAL, "gen/cases.gen"]
+        .iter()
+        .any(|it| problem.folder.join(it).is_file());
     // task-maker sums the tests of a lone subtask, where CMS takes their minimum.
     let mut is_summed = planned.is_empty() || (planned.len() == 1 && by_task_maker);
     let mut subtasks = match settings.get("score_type_parameters") {
@@ -26,7 +33,11 @@ pub fn read(settings: &Node, planned: Vec<Subtask>, count: usize, problem: &Prob
             is_summed = true;
             whole(each.points()? * count as f64)
         }
-        None if planned.is_empty() => whole(settings.get("total_value").map_or(Ok(100.0), Node::points)?),
+        None if planned.is_empty() => whole(
+            settings
+                .get("total_value")
+                .map_or(Ok(100.0), Node::points)?,
+        ),
         None => planned,
     };
     let aggregation = match kind.map(Node::text).transpose()? {
@@ -38,7 +49,9 @@ pub fn read(settings: &Node, planned: Vec<Subtask>, count: usize, problem: &Prob
         }
         None | Some("GroupMin" | "min") => Aggregation::Min,
         Some("GroupMul") => Aggregation::Product,
-        Some(other) => return Err(settings.fault(unsupported(&format!("the score type `{other}`")))),
+        Some(other) => {
+            return Err(settings.fault(unsupported(&format!("the score type `{other}`"))));
+        }
     };
     for subtask in &mut subtasks {
         if subtask.tests.is_empty() && subtask.points > 0.0 {
@@ -56,17 +69,24 @@ fn listed_subtasks(groups: &Node, count: usize) -> Result<Vec<Subtask>> {
         let Ok([points, members]) = group.items() else {
             return Err(group.fault(unsupported("a subtask that is not written [points, tests]")));
         };
-        let tests = if members.is_quoted() || members.count().is_err() || is_test_name(members.text()?) {
-            matching_tests(members, count)?
-        } else {
-            let first = next;
-            next += members.count()?;
-            if next > count {
-                return Err(members.fault(format!("the subtasks hold more tests than the {count} there are")));
-            }
-            (first..next).collect()
-        };
-        subtasks.push(Subtask::new((subtasks.len() + 1).to_string(), points.points()?, tests));
+        let tests =
+            if members.is_quoted() || members.count().is_err() || is_test_name(members.text()?) {
+                matching_tests(members, count)?
+            } else {
+                let first = next;
+                next += members.count()?;
+                if next > count {
+                    return Err(members.fault(format!(
+                        "the subtasks hold more tests than the {count} there are"
+                    )));
+                }
+                (first..next).collect()
+            };
+        subtasks.push(Subtask::new(
+            (subtasks.len() + 1).to_string(),
+            points.points()?,
+            tests,
+        ));
     }
     Ok(subtasks)
 }
@@ -80,12 +100,18 @@ fn matching_tests(pattern: &Node, count: usize) -> Result<Vec<usize>> {
     const MOST_BYTES: Option<usize> = Some(8 << 20);
     let automaton = dense::Builder::new()
         .syntax(syntax::Config::new().unicode(false).utf8(false))
-        .configure(dense::Config::new().dfa_size_limit(MOST_BYTES).determinize_size_limit(MOST_BYTES))
+        .configure(
+            dense::Config::new()
+                .dfa_size_limit(MOST_BYTES)
+                .determinize_size_limit(MOST_BYTES),
+        )
         .build(pattern.text()?)
         .map_err(|_| pattern.fault(unsupported("this pattern of test names")))?;
     let matches = |test: &usize| {
         let name = format!("{test:03}");
-        automaton.try_search_fwd(&Input::new(&name).anchored(Anchored::Yes)).is_ok_and(|end| end.is_some())
+        automaton
+            .try_search_fwd(&Input::new(&name).anchored(Anchored::Yes))
+            .is_ok_and(|end| end.is_some())
     };
     Ok((0..count).filter(matches).collect())
 }

@@ -37,17 +37,27 @@ pub fn load_with(
 }
 
 pub fn tests_of(problem: &Problem) -> &[Test] {
-    let Tests::Given { tests, .. } = &problem.tests else { panic!("the tests are not given") };
+    let Tests::Given { tests, .. } = &problem.tests else {
+        panic!("the tests are not given")
+    };
     tests
 }
 
 pub fn names_of(problem: &Problem) -> Vec<&str> {
-    tests_of(problem).iter().map(|test| test.name.as_str()).collect()
+    tests_of(problem)
+        .iter()
+        .map(|test| test.name.as_str())
+        .collect()
 }
 
 #[track_caller]
 pub fn assert_refused<T>(result: Result<T>, words: &str) {
-    let error = result.err().unwrap_or_else(|| panic!("expected a refusal with `{words}`"));
-    assert!(error.message.contains(words), "`{words}` is not in: {error}");
+    let error = result
+        .err()
+        .unwrap_or_else(|| panic!("expected a refusal with `{words}`"));
+    assert!(
+        error.message.contains(words),
+        "`{words}` is not in: {error}"
+    );
     assert_eq!(error.exit, crate::error::Exit::Usage, "{error}");
 }

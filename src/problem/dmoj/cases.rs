@@ -34,7 +34,10 @@ fn points(scopes: &[&Node]) -> Result<f64> {
 }
 
 pub fn read(settings: &Node, folder: &Path, archive: Option<&Path>) -> Result<Cases> {
-    let mut cases = Cases { checker: settings.get("checker").cloned(), ..Cases::default() };
+    let mut cases = Cases {
+        checker: settings.get("checker").cloned(),
+        ..Cases::default()
+    };
     match (settings.get("test_cases"), archive) {
         (Some(list), _) if list.is_list() => {
             for item in list.items()? {
@@ -43,7 +46,9 @@ pub fn read(settings: &Node, folder: &Path, archive: Option<&Path>) -> Result<Ca
         }
         (_, Some(archive)) => cases.add_implied(settings, archive)?,
         (_, None) => {
-            return Err(settings.fault("list the `test_cases`, or name an `archive` that holds them"));
+            return Err(
+                settings.fault("list the `test_cases`, or name an `archive` that holds them")
+            );
         }
     }
     Ok(cases)
@@ -71,7 +76,9 @@ impl Cases {
             case.refuse_other_keys(&["in out", SHARED])?;
             let scopes = [case, item, settings];
             if points(&scopes)? != worth {
-                return Err(case.fault(unsupported("a case whose `points` differ from its batch's")));
+                return Err(
+                    case.fault(unsupported("a case whose `points` differ from its batch's"))
+                );
             }
             let checker = inherited(&scopes, "checker");
             if self.tests.is_empty() && files.is_empty() {
@@ -79,11 +86,17 @@ impl Cases {
             } else if checker != self.checker.as_ref() {
                 return Err(case.fault(unsupported("a `checker` that differs between cases")));
             }
-            let file = |key| case.get(key).map(|name| find(name.text()?, folder, archive)).transpose();
+            let file = |key| {
+                case.get(key)
+                    .map(|name| find(name.text()?, folder, archive))
+                    .transpose()
+            };
             files.push([file("in")?, file("out")?]);
         }
         if item.get("batched").is_none() {
-            files.into_iter().for_each(|case| self.add_case(case, worth));
+            files
+                .into_iter()
+                .for_each(|case| self.add_case(case, worth));
             return Ok(());
         }
         if files.is_empty() {
@@ -91,8 +104,13 @@ impl Cases {
         }
         let mut depends = Vec::new();
         for number in item.get("dependencies").map_or(Ok(&[][..]), Node::items)? {
-            let batch = number.count()?.checked_sub(1).and_then(|index| self.batches.get(index));
-            depends.push(*batch.ok_or_else(|| number.fault("a batch may depend only on earlier batches"))?);
+            let batch = number
+                .count()?
+                .checked_sub(1)
+                .and_then(|index| self.batches.get(index));
+            depends.push(
+                *batch.ok_or_else(|| number.fault("a batch may depend only on earlier batches"))?,
+            );
         }
         self.add_batch(files, worth, depends);
         Ok(())
@@ -101,24 +119,35 @@ impl Cases {
     fn add_implied(&mut self, settings: &Node, archive: &Path) -> Result<()> {
         let hints = settings.get("test_cases");
         hints.map_or(Ok(()), |hints| hints.refuse_other_keys(&["case_points"]))?;
-        let stated = hints.and_then(|hints| hints.get("case_points")).map(Node::items).transpose()?;
+        let stated = hints
+            .and_then(|hints| hints.get("case_points"))
+            .map(Node::items)
+            .transpose()?;
         for (index, ((_, is_batch), cases)) in implied(settings, archive)?.into_iter().enumerate() {
             let worth = match stated {
-                Some(stated) => {
-                    stated.get(index).ok_or_else(|| settings.fault("`case_points` is too short"))?.points()?
-                }
+                Some(stated) => stated
+                    .get(index)
+                    .ok_or_else(|| settings.fault("`case_points` is too short"))?
+                    .points()?,
                 None => points(&[settings])?,
             };
             if let Some([input, answer]) = cases.values().find(|files| files.contains(&None)) {
-                let lone = input.iter().chain(answer).find_map(|path| path.file_name()).unwrap_or_default();
-                return Err(
-                    settings.fault(format!("{} in the archive lacks its input or answer", lone.display()))
-                );
+                let lone = input
+                    .iter()
+                    .chain(answer)
+                    .find_map(|path| path.file_name())
+                    .unwrap_or_default();
+                return Err(settings.fault(format!(
+                    "{} in the archive lacks its input or answer",
+                    lone.display()
+                )));
             }
             if is_batch {
                 self.add_batch(cases.into_values().collect(), worth, Vec::new());
             } else {
-                cases.into_values().for_each(|case| self.add_case(case, worth));
+                cases
+                    .into_values()
+                    .for_each(|case| self.add_case(case, worth));
             }
         }
         Ok(())
@@ -139,9 +168,15 @@ impl Cases {
     }
 
     fn add_batch(&mut self, cases: Vec<Files>, worth: f64, depends: Vec<usize>) {
-        let tests = cases.into_iter().map(|files| self.add_test(files, worth)).collect();
+        let tests = cases
+            .into_iter()
+            .map(|files| self.add_test(files, worth))
+            .collect();
         self.batches.push(self.subtasks.len());
-        self.add_subtask(Subtask::new(format!("batch {}", self.batches.len()), worth, tests), depends);
+        self.add_subtask(
+            Subtask::new(format!("batch {}", self.batches.len()), worth, tests),
+            depends,
+        );
     }
 
     fn add_subtask(&mut self, subtask: Subtask, mut depends: Vec<usize>) {
@@ -150,14 +185,20 @@ impl Cases {
         if subtask.points == 0.0 {
             self.gates.push(self.subtasks.len());
         }
-        self.subtasks.push(Subtask { aggregation: Aggregation::Min, depends, ..subtask });
+        self.subtasks.push(Subtask {
+            aggregation: Aggregation::Min,
+            depends,
+            ..subtask
+        });
     }
 }
 
 /// DMOJ looks in the problem's folder first, and then in its archive.
 fn find(name: &str, folder: &Path, archive: Option<&Path>) -> Result<PathBuf> {
     let beside = listed::inside(folder, name)?;
-    let packed = archive.map(|archive| archive.join(name)).filter(|path| path.is_file() && !beside.is_file());
+    let packed = archive
+        .map(|archive| archive.join(name))
+        .filter(|path| path.is_file() && !beside.is_file());
     Ok(packed.unwrap_or(beside))
 }
 
@@ -172,20 +213,29 @@ fn implied(settings: &Node, archive: &Path) -> Result<Implied> {
             pending.extend(entries(&path)?);
             continue;
         }
-        let name = path.strip_prefix(archive).unwrap_or(&path).to_string_lossy().to_lowercase();
+        let name = path
+            .strip_prefix(archive)
+            .unwrap_or(&path)
+            .to_string_lossy()
+            .to_lowercase();
         let is_marked = |mark: &&str| name.starts_with(mark) || name.contains(&format!(".{mark}"));
         // An answer of a problem such as `inversions` starts with `in` too.
         let side = ["in", "out"]
             .iter()
             .rposition(is_marked)
             .map(|side| if name.ends_with(".in") { 0 } else { side });
-        let (Some(side), Some((batch, case))) = (side, position(&name)) else { continue };
-        let files =
-            found.entry((batch.unwrap_or(case), batch.is_some())).or_default().entry(case).or_default();
+        let (Some(side), Some((batch, case))) = (side, position(&name)) else {
+            continue;
+        };
+        let files = found
+            .entry((batch.unwrap_or(case), batch.is_some()))
+            .or_default()
+            .entry(case)
+            .or_default();
         if files[side].replace(path).is_some() {
-            return Err(
-                settings.fault(format!("{name} has the number of another case; list the `test_cases`"))
-            );
+            return Err(settings.fault(format!(
+                "{name} has the number of another case; list the `test_cases`"
+            )));
         }
     }
     Ok(found)
@@ -199,7 +249,7 @@ fn position(name: &str) -> Option<(Option<u64>, u64)> {
         Some((before, through[before.len()..].parse().ok()?))
     }
     let (rest, case) = last_number(name)?;
-    let batch =
-        last_number(rest).filter(|(before, _)| !before.ends_with(|c: char| c.is_alphabetic() || c == '_'));
+    let batch = last_number(rest)
+        .filter(|(before, _)| !before.ends_with(|c: char| c.is_alphabetic() || c == '_'));
     Some((batch.map(|(_, number)| number), case))
 }

@@ -17,16 +17,23 @@ use crate::units::ByteSize;
 
 const DESCRIPTION: &str = "init.yml";
 const APPLIED: &str = "archive test_cases points checker interactive output_limit_length";
-const HARMLESS: &str = "output_prefix_length wall_time_factor short_circuit hints unbuffered symlinks";
+const HARMLESS: &str =
+    "output_prefix_length wall_time_factor short_circuit hints unbuffered symlinks";
 
 pub fn holds(folder: &Path) -> bool {
-    yaml::may_have_any(&folder.join(DESCRIPTION), "test_cases archive custom_judge signature_grader checker")
+    yaml::may_have_any(
+        &folder.join(DESCRIPTION),
+        "test_cases archive custom_judge signature_grader checker",
+    )
 }
 
 pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     let settings = Node::read(&folder.join(DESCRIPTION))?;
     for (key, feature) in [
-        ("signature_grader", "a grader that is linked with the solution"),
+        (
+            "signature_grader",
+            "a grader that is linked with the solution",
+        ),
         ("custom_judge", "a custom judge"),
         ("generator", "generating tests while judging"),
         ("pretest_test_cases", "a separate list of pretests"),
@@ -39,37 +46,63 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     settings.refuse_other_keys(&[APPLIED, HARMLESS])?;
     warn_of_conveniences(&settings, events);
 
-    let mut problem =
-        Problem::new(id, folder.to_owned(), Tests::Given { tests: Vec::new(), scoring: Scoring::PassFail });
-    problem.limits.output =
-        settings.get("output_limit_length").map_or(Ok(ByteSize::mib(24)), |it| it.size("B"))?;
+    let mut problem = Problem::new(
+        id,
+        folder.to_owned(),
+        Tests::Given {
+            tests: Vec::new(),
+            scoring: Scoring::PassFail,
+        },
+    );
+    problem.limits.output = settings
+        .get("output_limit_length")
+        .map_or(Ok(ByteSize::mib(24)), |it| it.size("B"))?;
     if let Some(interactive) = settings.get("interactive") {
         problem.interactor = Some(checker::interactor(folder, interactive)?);
     }
 
     let unpacked = match settings.get("archive") {
-        Some(name) => {
-            Some(archive::unpack(&listed::inside(folder, name.text()?)?, crate::text::Encoding::default())?.0)
-        }
+        Some(name) => Some(
+            archive::unpack(
+                &listed::inside(folder, name.text()?)?,
+                crate::text::Encoding::default(),
+            )?
+            .0,
+        ),
         None => None,
     };
-    let cases = cases::read(&settings, folder, unpacked.as_ref().map(|archive| archive.path()))?;
+    let cases = cases::read(
+        &settings,
+        folder,
+        unpacked.as_ref().map(|archive| archive.path()),
+    )?;
     problem.checker = checker::checker(folder, cases.checker.as_ref())?;
-    let mut tests =
-        listed::read_tests(folder, &cases.tests, "put the tests in the folder or in its archive")?;
+    let mut tests = listed::read_tests(
+        folder,
+        &cases.tests,
+        "put the tests in the folder or in its archive",
+    )?;
     if unpacked.is_some() {
         for test in &mut tests {
             (test.input, test.answer) = (copied(&test.input)?, copied(&test.answer)?);
         }
     }
-    problem.tests = Tests::Given { tests, scoring: Scoring::Subtasks(cases.subtasks) };
-    settings.warn(events, "DMOJ keeps the limits on its site, so --time and --memory or the defaults apply");
+    problem.tests = Tests::Given {
+        tests,
+        scoring: Scoring::Subtasks(cases.subtasks),
+    };
+    settings.warn(
+        events,
+        "DMOJ keeps the limits on its site, so --time and --memory or the defaults apply",
+    );
     Ok(problem)
 }
 
 /// The unpacked archive is removed after loading, so the tests may not refer to its files.
 fn copied(blob: &Blob) -> Result<Blob> {
-    blob.bytes().and_then(|bytes| Blob::from(bytes.to_vec()).parked()).doing("store a test from the archive")
+    blob.bytes()
+        .and_then(|bytes| Blob::from(bytes.to_vec()).parked())
+        .doing("store a test from the archive")
 }
 
 /// These settings matter only to a program that relies on them.

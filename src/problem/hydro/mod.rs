@@ -19,12 +19,19 @@ const HARMLESS: &str = "detail score subType num_processes";
 
 fn config_in(data: &Path) -> PathBuf {
     let other = data.join("config.yml");
-    if other.is_file() { other } else { data.join("config.yaml") }
+    if other.is_file() {
+        other
+    } else {
+        data.join("config.yaml")
+    }
 }
 
 /// Many programs keep a `config.yaml`, so its name alone proves nothing.
 fn has_config(data: &Path) -> bool {
-    yaml::may_have_any(&config_in(data), "time memory subtasks cases checker_type interactor filename")
+    yaml::may_have_any(
+        &config_in(data),
+        "time memory subtasks cases checker_type interactor filename",
+    )
 }
 
 pub fn holds(folder: &Path) -> bool {
@@ -37,9 +44,14 @@ pub fn holds(folder: &Path) -> bool {
 }
 
 pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
-    let data = Some(folder.join("testdata")).filter(|data| data.is_dir()).unwrap_or(folder.to_owned());
+    let data = Some(folder.join("testdata"))
+        .filter(|data| data.is_dir())
+        .unwrap_or(folder.to_owned());
     if !config_in(&data).is_file() && data.join("config.ini").is_file() {
-        return Err(Error::usage(unsupported("a config.ini in place of config.yaml")).within(data.display()));
+        return Err(
+            Error::usage(unsupported("a config.ini in place of config.yaml"))
+                .within(data.display()),
+        );
     }
     let config = Node::read(&config_in(&data))?;
     let is_interactive = match config.get("type").map_or(Ok("default"), Node::text)? {
@@ -50,22 +62,35 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     config.refuse_other_keys(&[APPLIED, HARMLESS])?;
     refuse_files(&config)?;
     if let Some(languages) = config.get("langs") {
-        languages.warn(events, "`langs` is not applied, so programs in any language are judged");
+        languages.warn(
+            events,
+            "`langs` is not applied, so programs in any language are judged",
+        );
     }
 
-    let mut problem =
-        Problem::new(id, folder.to_owned(), Tests::Given { tests: Vec::new(), scoring: Scoring::PassFail });
+    let mut problem = Problem::new(
+        id,
+        folder.to_owned(),
+        Tests::Given {
+            tests: Vec::new(),
+            scoring: Scoring::PassFail,
+        },
+    );
     if let Some(title) = Node::read(&folder.join("problem.yaml"))?.get("title") {
         problem.title = text::visible(title.text()?.as_bytes(), 200);
     }
     if is_interactive {
-        let interactor = config.get("interactor").ok_or_else(|| config.fault("name the `interactor`"))?;
+        let interactor = config
+            .get("interactor")
+            .ok_or_else(|| config.fault("name the `interactor`"))?;
         problem.interactor = Some(program(&data, interactor, Protocol::Testlib)?);
     } else {
         problem.checker = checker(&data, &config, events)?;
     }
     if let Some(validator) = config.get("validator") {
-        problem.validators.push(program(&data, validator, Protocol::Testlib)?);
+        problem
+            .validators
+            .push(program(&data, validator, Protocol::Testlib)?);
     }
     let found = subtasks::read(&data, &config, events)?;
     let tests = listed::read_tests(&data, &found.tests, "add the files that config.yaml names")?;
@@ -73,23 +98,33 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
         problem.limits = problem.limits.with_time(time);
         problem.limits.memory = memory;
     }
-    problem.tests = Tests::Given { tests, scoring: Scoring::Subtasks(found.subtasks) };
+    problem.tests = Tests::Given {
+        tests,
+        scoring: Scoring::Subtasks(found.subtasks),
+    };
     Ok(problem)
 }
 
 fn refuse_files(config: &Node) -> Result<()> {
     let names = |key| config.get(key).map_or(Ok(Vec::new()), Node::words);
     if let Some(name) = names("filename")?.first() {
-        return Err(config.fault(unsupported(&format!("named-file input and output (`filename` {name})"))));
+        return Err(config.fault(unsupported(&format!(
+            "named-file input and output (`filename` {name})"
+        ))));
     }
     if let Some(name) = names("user_extra_files")?.first() {
-        return Err(config.fault(unsupported(&format!("adding {name} to solutions (`user_extra_files`)"))));
+        return Err(config.fault(unsupported(&format!(
+            "adding {name} to solutions (`user_extra_files`)"
+        ))));
     }
     // Headers are found through the source that includes them.
-    match names("judge_extra_files")?.iter().find(|name| !name.ends_with(".h") && !name.ends_with(".hpp")) {
-        Some(name) => {
-            Err(config.fault(unsupported(&format!("giving {name} to the checker (`judge_extra_files`)"))))
-        }
+    match names("judge_extra_files")?
+        .iter()
+        .find(|name| !name.ends_with(".h") && !name.ends_with(".hpp"))
+    {
+        Some(name) => Err(config.fault(unsupported(&format!(
+            "giving {name} to the checker (`judge_extra_files`)"
+        )))),
         None => Ok(()),
     }
 }
@@ -100,14 +135,24 @@ fn file_name(node: &Node) -> Result<&str> {
 }
 
 fn program(data: &Path, node: &Node, protocol: Protocol) -> Result<ProgramFile> {
-    let is_python2 = matches!(node.get("lang").map(Node::text).transpose()?, Some("py.py2"));
+    let is_python2 = matches!(
+        node.get("lang").map(Node::text).transpose()?,
+        Some("py.py2")
+    );
     let language = is_python2.then(|| "python2".into());
-    Ok(ProgramFile { language, ..listed::program(data, file_name(node)?, protocol)? })
+    Ok(ProgramFile {
+        language,
+        ..listed::program(data, file_name(node)?, protocol)?
+    })
 }
 
 fn checker(data: &Path, config: &Node, events: &Events) -> Result<Checker<ProgramFile>> {
-    let kind = config.get("checker_type").map_or(Ok("default"), Node::text)?;
-    let named = config.get("checker").filter(|node| !file_name(node).is_ok_and(str::is_empty));
+    let kind = config
+        .get("checker_type")
+        .map_or(Ok("default"), Node::text)?;
+    let named = config
+        .get("checker")
+        .filter(|node| !file_name(node).is_ok_and(str::is_empty));
     match (kind, named) {
         ("default" | "strict", _) => {
             if let Some(node) = named {
@@ -117,15 +162,33 @@ fn checker(data: &Path, config: &Node, events: &Events) -> Result<Checker<Progra
                 );
             }
             if kind == "strict" {
-                config.warn(events, "`strict` is judged as `exact`, which also demands the last line's end");
+                config.warn(
+                    events,
+                    "`strict` is judged as `exact`, which also demands the last line's end",
+                );
             }
-            Ok(Checker::Compare(if kind == "strict" { Comparison::Exact } else { Comparison::Lines }))
+            Ok(Checker::Compare(if kind == "strict" {
+                Comparison::Exact
+            } else {
+                Comparison::Lines
+            }))
         }
         ("testlib", Some(node)) if !file_name(node)?.contains('.') => stock_checker(node),
-        ("testlib", Some(node)) => Ok(Checker::Programs(vec![program(data, node, Protocol::Testlib)?])),
+        ("testlib", Some(node)) => Ok(Checker::Programs(vec![program(
+            data,
+            node,
+            Protocol::Testlib,
+        )?])),
         ("kattis", Some(node)) => {
-            node.warn(events, "a score that this checker gives with a rejection is not counted");
-            Ok(Checker::Programs(vec![program(data, node, Protocol::Kattis)?]))
+            node.warn(
+                events,
+                "a score that this checker gives with a rejection is not counted",
+            );
+            Ok(Checker::Programs(vec![program(
+                data,
+                node,
+                Protocol::Kattis,
+            )?]))
         }
         ("testlib" | "kattis", None) => Err(config.fault("name the `checker`")),
         _ => Err(config.fault(unsupported(&format!("a checker of type `{kind}`")))),

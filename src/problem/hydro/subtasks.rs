@@ -54,20 +54,33 @@ pub fn read(data: &Path, config: &Node, events: &Events) -> Result<Found> {
         for other in list(group.settings, "if")? {
             let id = other.count()?;
             let index = ids.iter().position(|known| *known == id);
-            subtask.depends.push(index.ok_or_else(|| other.fault(format!("there is no subtask {id}")))?);
+            subtask
+                .depends
+                .push(index.ok_or_else(|| other.fault(format!("there is no subtask {id}")))?);
         }
         found.subtasks.push(subtask);
         for (mut listed, case) in group.cases {
-            let limit =
-                |key| [case, group.settings, Some(config)].into_iter().find_map(|it| setting(it, key));
-            let time = limit("time").map_or(Ok(Duration::from_secs(1)), |time| time.duration("ms"))?;
-            let memory = limit("memory").map_or(Ok(ByteSize::mib(256)), |memory| memory.size("MB"))?;
+            let limit = |key| {
+                [case, group.settings, Some(config)]
+                    .into_iter()
+                    .find_map(|it| setting(it, key))
+            };
+            let time =
+                limit("time").map_or(Ok(Duration::from_secs(1)), |time| time.duration("ms"))?;
+            let memory =
+                limit("memory").map_or(Ok(ByteSize::mib(256)), |memory| memory.size("MB"))?;
             if *found.limits.get_or_insert((time, memory)) != (time, memory) {
                 let place = case.or(group.settings).unwrap_or(config);
-                return Err(place.fault(unsupported("a `time` or `memory` that differs between cases")));
+                return Err(place.fault(unsupported(
+                    "a `time` or `memory` that differs between cases",
+                )));
             }
             // Subtasks may list the same file, and a test's name is unique.
-            if found.tests.iter().any(|other| other.test.name == listed.test.name) {
+            if found
+                .tests
+                .iter()
+                .any(|other| other.test.name == listed.test.name)
+            {
                 listed.test.name = format!("{} (case {})", listed.test.name, found.tests.len() + 1);
             }
             listed.test.full_points = Some(1.0);
@@ -89,11 +102,20 @@ fn scored(group: &Group, score: f64, tests: Vec<usize>) -> Result<Subtask> {
     }
     for own in cases.filter_map(|case| setting(case, "score")) {
         if ![0.0, score].contains(&own.points()?) {
-            return Err(own.fault(unsupported(&format!("a case's own `score` in a subtask of type {kind}"))));
+            return Err(own.fault(unsupported(&format!(
+                "a case's own `score` in a subtask of type {kind}"
+            ))));
         }
     }
-    let aggregation = if kind == "max" { Aggregation::Max } else { Aggregation::Min };
-    Ok(Subtask { aggregation, ..Subtask::new(name, score, tests) })
+    let aggregation = if kind == "max" {
+        Aggregation::Max
+    } else {
+        Aggregation::Min
+    };
+    Ok(Subtask {
+        aggregation,
+        ..Subtask::new(name, score, tests)
+    })
 }
 
 /// Each part's `score`. Those without one share what is left of `total` in whole points, the last getting more.
@@ -112,17 +134,30 @@ fn shared_out<'a>(total: f64, parts: impl Iterator<Item = Option<&'a Node>>) -> 
 
 fn listed_groups<'a>(data: &Path, config: &'a Node) -> Result<Vec<Group<'a>>> {
     let cases_of = |owner| -> Result<Vec<_>> {
-        list(Some(owner), "cases")?.iter().map(|case| Ok((listed_case(data, case)?, Some(case)))).collect()
+        list(Some(owner), "cases")?
+            .iter()
+            .map(|case| Ok((listed_case(data, case)?, Some(case))))
+            .collect()
     };
     let cases = cases_of(config)?;
     if !cases.is_empty() {
-        return Ok(vec![Group { id: 1, settings: None, usual_type: "sum", cases }]);
+        return Ok(vec![Group {
+            id: 1,
+            settings: None,
+            usual_type: "sum",
+            cases,
+        }]);
     }
     let mut groups = Vec::new();
     for (index, subtask) in list(Some(config), "subtasks")?.iter().enumerate() {
         subtask.refuse_other_keys(&["id type score if time memory cases"])?;
         let id = subtask.get("id").map_or(Ok(index + 1), Node::count)?;
-        groups.push(Group { id, settings: Some(subtask), usual_type: "min", cases: cases_of(subtask)? });
+        groups.push(Group {
+            id,
+            settings: Some(subtask),
+            usual_type: "min",
+            cases: cases_of(subtask)?,
+        });
     }
     groups.sort_by_key(|group| group.id);
     Ok(groups)
@@ -135,18 +170,26 @@ fn listed_case(data: &Path, case: &Node) -> Result<ListedTest> {
         Some(name) => listed::inside(data, name).map(Some),
     };
     let input = file("input")?;
-    let name =
-        input.as_deref().and_then(Path::file_stem).map_or("empty".into(), |stem| stem.to_string_lossy());
+    let name = input
+        .as_deref()
+        .and_then(Path::file_stem)
+        .map_or("empty".into(), |stem| stem.to_string_lossy());
     Ok(ListedTest::new(name.into_owned(), input, file("output")?))
 }
 
 /// A name such as `a2-1` puts a case in subtask 2. The other cases are summed in subtask 1.
 fn add_implied(data: &Path, groups: &mut Vec<Group>, events: &Events) -> Result<()> {
-    let mut by_id: BTreeMap<usize, Group> = groups.drain(..).map(|group| (group.id, group)).collect();
+    let mut by_id: BTreeMap<usize, Group> =
+        groups.drain(..).map(|group| (group.id, group)).collect();
     for listed in loose::find_tests(data, events)? {
         let stated = subtask_in_name(&listed.test.name);
         let (id, usual_type) = stated.map_or((1, "sum"), |id| (id, "min"));
-        let group = by_id.entry(id).or_insert(Group { id, settings: None, usual_type, cases: Vec::new() });
+        let group = by_id.entry(id).or_insert(Group {
+            id,
+            settings: None,
+            usual_type,
+            cases: Vec::new(),
+        });
         group.cases.push((listed, None));
     }
     groups.extend(by_id.into_values());
@@ -156,5 +199,7 @@ fn add_implied(data: &Path, groups: &mut Vec<Group>, events: &Events) -> Result<
 fn subtask_in_name(name: &str) -> Option<usize> {
     let (rest, case) = name.rsplit_once(['-', '_'])?;
     case.parse::<usize>().ok()?;
-    rest[rest.trim_end_matches(|c: char| c.is_ascii_digit()).len()..].parse().ok()
+    rest[rest.trim_end_matches(|c: char| c.is_ascii_digit()).len()..]
+        .parse()
+        .ok()
 }

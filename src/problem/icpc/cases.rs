@@ -64,15 +64,26 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(Vec<Test>, Fold
             .iter()
             .any(|start| name.trim_start_matches("data/").starts_with(start))
         {
-            problem.unchecked.push((name, "tests of the validators themselves are not run".into()));
-        } else if !matches!(&*name, "data/sample" | "data/secret") && (path.is_dir() || name.ends_with(".in"))
+            problem.unchecked.push((
+                name,
+                "tests of the validators themselves are not run".into(),
+            ));
+        } else if !matches!(&*name, "data/sample" | "data/secret")
+            && (path.is_dir() || name.ends_with(".in"))
         {
-            package
-                .events
-                .warn(format!("{} is left out; tests belong in data/sample or data/secret", path.display()));
+            package.events.warn(format!(
+                "{} is left out; tests belong in data/sample or data/secret",
+                path.display()
+            ));
         }
     }
-    let mut walk = Walk { package, problem, common_flags: Vec::new(), found: Vec::new(), entries: 0 };
+    let mut walk = Walk {
+        package,
+        problem,
+        common_flags: Vec::new(),
+        found: Vec::new(),
+        entries: 0,
+    };
     let mut defaults = Test::default();
     if let Some(flags) = package.settings.get("validator_flags") {
         defaults.checker_flags = walk.checker_flags(flags)?;
@@ -86,17 +97,32 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(Vec<Test>, Fold
                 .into(),
         ));
     }
-    let unanswered = walk.found.iter().filter(|(_, _, answer)| answer.is_none() && !package.interactive);
-    let unanswered: Vec<String> = unanswered.map(|(_, input, _)| package.shown(input)).collect();
+    let unanswered = walk
+        .found
+        .iter()
+        .filter(|(_, _, answer)| answer.is_none() && !package.interactive);
+    let unanswered: Vec<String> = unanswered
+        .map(|(_, input, _)| package.shown(input))
+        .collect();
     if !unanswered.is_empty() {
-        return Err(fault(format!("no answer for {}; add each one's .ans file", listed(&unanswered))));
+        return Err(fault(format!(
+            "no answer for {}; add each one's .ans file",
+            listed(&unanswered)
+        )));
     }
     if walk.found.iter().all(|(test, ..)| test.sample) {
-        package.events.warn(format!("{} has no secret tests, so only the samples are judged", top.display()));
+        package.events.warn(format!(
+            "{} has no secret tests, so only the samples are judged",
+            top.display()
+        ));
     }
     let tests = data::read_all(&walk.found, |(test, input, answer)| {
         let answer = answer.as_deref().map_or(Ok(Blob::default()), data::read)?;
-        Ok(Test { input: data::read(input)?, answer, ..test.clone() })
+        Ok(Test {
+            input: data::read(input)?,
+            answer,
+            ..test.clone()
+        })
     })?;
     Ok((tests, root))
 }
@@ -116,7 +142,10 @@ fn list(folder: &Path) -> Result<(HashSet<String>, HashSet<String>)> {
         let own_kind = entry.file_type().reading(folder)?;
         // A broken link stays in, so that reading it is an error that names it.
         let kind = if own_kind.is_symlink() {
-            entry.path().metadata().map_or(own_kind, |it| it.file_type())
+            entry
+                .path()
+                .metadata()
+                .map_or(own_kind, |it| it.file_type())
         } else {
             own_kind
         };
@@ -125,7 +154,10 @@ fn list(folder: &Path) -> Result<(HashSet<String>, HashSet<String>)> {
         } else if kind.is_file() || kind.is_symlink() {
             files.insert(name);
         } else {
-            return Err(Error::usage(format!("{} is not a regular file; remove it", entry.path().display())));
+            return Err(Error::usage(format!(
+                "{} is not a regular file; remove it",
+                entry.path().display()
+            )));
         }
     }
     Ok((files, folders))
@@ -144,27 +176,48 @@ impl Walk<'_> {
                 path.display()
             )));
         }
-        let file = ["test_group.yaml", "testdata.yaml"].into_iter().find(|file| files.contains(*file));
-        let settings = file.map(|file| self.package.read_with_constants(&path.join(file))).transpose()?;
+        let file = ["test_group.yaml", "testdata.yaml"]
+            .into_iter()
+            .find(|file| files.contains(*file));
+        let settings = file
+            .map(|file| self.package.read_with_constants(&path.join(file)))
+            .transpose()?;
         let template = settings
             .as_ref()
-            .map_or(Ok(inherited.clone()), |settings| self.configure(inherited, settings))?;
+            .map_or(Ok(inherited.clone()), |settings| {
+                self.configure(inherited, settings)
+            })?;
 
         let is_root = name.is_empty();
-        let tests = files.iter().filter_map(|file| file.strip_suffix(".in")).filter(|_| !is_root);
+        let tests = files
+            .iter()
+            .filter_map(|file| file.strip_suffix(".in"))
+            .filter(|_| !is_root);
         let groups = subfolders.iter().map(String::as_str).filter(|folder| {
-            if is_root { matches!(*folder, "sample" | "secret") } else { !folder.ends_with(".files") }
+            if is_root {
+                matches!(*folder, "sample" | "secret")
+            } else {
+                !folder.ends_with(".files")
+            }
         });
-        let mut members: Vec<(&str, bool)> =
-            tests.map(|test| (test, false)).chain(groups.map(|group| (group, true))).collect();
+        let mut members: Vec<(&str, bool)> = tests
+            .map(|test| (test, false))
+            .chain(groups.map(|group| (group, true)))
+            .collect();
         members.sort_unstable();
         self.name_orphans(path, &files, &subfolders);
 
         let (start, mut folders) = (self.found.len(), Vec::new());
         for (member, is_group) in members {
-            let full_name = if is_root { member.to_owned() } else { format!("{name}/{member}") };
+            let full_name = if is_root {
+                member.to_owned()
+            } else {
+                format!("{name}/{member}")
+            };
             let beside = |extension: &str, among: &HashSet<String>| {
-                among.get(&format!("{member}.{extension}")).map(|name| path.join(name))
+                among
+                    .get(&format!("{member}.{extension}"))
+                    .map(|name| path.join(name))
             };
             if !is_legal(member.as_ref()) {
                 self.package.warn_of_illegal_name(&path.join(member));
@@ -174,42 +227,69 @@ impl Walk<'_> {
                     folders.push(folder);
                 } else if !is_root {
                     let shown = path.join(member);
-                    self.package
-                        .events
-                        .warn(format!("{} is ignored, since it holds no tests", shown.display()));
+                    self.package.events.warn(format!(
+                        "{} is ignored, since it holds no tests",
+                        shown.display()
+                    ));
                 }
             } else {
-                for file in
-                    ["in", "ans", "yaml"].into_iter().filter_map(|extension| beside(extension, &files))
+                for file in ["in", "ans", "yaml"]
+                    .into_iter()
+                    .filter_map(|extension| beside(extension, &files))
                 {
                     self.package.links.check(&file)?;
                 }
                 if let Some(folder) = beside("files", &subfolders) {
                     self.package.links.files_beneath(&folder, |_| false)?;
                 }
-                let own = beside("yaml", &files).filter(|_| member != "testdata" && member != "test_group");
-                let test =
-                    own.map_or(Ok(template.clone()), |own| self.configure(&template, &Node::read(&own)?))?;
+                let own = beside("yaml", &files)
+                    .filter(|_| member != "testdata" && member != "test_group");
+                let test = own.map_or(Ok(template.clone()), |own| {
+                    self.configure(&template, &Node::read(&own)?)
+                })?;
                 let sample = full_name.starts_with("sample/");
-                let test = Test { name: full_name, sample, files: beside("files", &subfolders), ..test };
-                self.found.push((test, path.join(format!("{member}.in")), beside("ans", &files)));
+                let test = Test {
+                    name: full_name,
+                    sample,
+                    files: beside("files", &subfolders),
+                    ..test
+                };
+                self.found.push((
+                    test,
+                    path.join(format!("{member}.in")),
+                    beside("ans", &files),
+                ));
             }
         }
         let name = if is_root { "data" } else { name }.to_owned();
-        Ok(Folder { name, settings, tests: start..self.found.len(), folders })
+        Ok(Folder {
+            name,
+            settings,
+            tests: start..self.found.len(),
+            folders,
+        })
     }
 
     /// Warns of the parts of tests whose input is missing, as after an incomplete checkout.
     fn name_orphans(&self, path: &Path, files: &HashSet<String>, folders: &HashSet<String>) {
         let lacks_input = |name: &&String| {
             let test = name.strip_suffix(".ans").or(name.strip_suffix(".files"));
-            test.is_some_and(|test| is_legal(test.as_ref()) && !files.contains(&format!("{test}.in")))
+            test.is_some_and(|test| {
+                is_legal(test.as_ref()) && !files.contains(&format!("{test}.in"))
+            })
         };
-        let mut orphans: Vec<String> = files.iter().chain(folders).filter(lacks_input).cloned().collect();
+        let mut orphans: Vec<String> = files
+            .iter()
+            .chain(folders)
+            .filter(lacks_input)
+            .cloned()
+            .collect();
         orphans.sort();
         if !orphans.is_empty() {
             let (path, orphans) = (path.display(), listed(&orphans));
-            self.package.events.warn(format!("{path}: ignored for want of a .in file: {orphans}"));
+            self.package
+                .events
+                .warn(format!("{path}: ignored for want of a .in file: {orphans}"));
         }
     }
 
@@ -218,25 +298,34 @@ impl Walk<'_> {
         if let Some(grading) = settings.get("grading")
             && grading.choice(&[("default", false), ("custom", true)])?
         {
-            return Err(
-                grading.fault("custom graders are not supported; use `grading: default` with `grader_flags`")
-            );
+            return Err(grading.fault(
+                "custom graders are not supported; use `grading: default` with `grader_flags`",
+            ));
         }
         if let Some(node) = settings.get("static_validation_score") {
-            return Err(
-                node.fault("static validation is not supported; remove it to judge by the tests alone")
-            );
+            return Err(node.fault(
+                "static validation is not supported; remove it to judge by the tests alone",
+            ));
         }
         let mut test = inherited.clone();
         if let Some(arguments) = settings.get("args") {
             test.arguments = arguments.words()?.into();
         }
-        if let Some(flags) = settings.get("output_validator_args").or(settings.get("output_validator_flags"))
+        if let Some(flags) = settings
+            .get("output_validator_args")
+            .or(settings.get("output_validator_flags"))
         {
             test.checker_flags = self.checker_flags(flags)?;
         }
-        if let Some(flags) = settings.get("input_validator_args").or(settings.get("input_validator_flags")) {
-            let each = self.problem.validators.iter().map(|validator| flags_for(validator, flags));
+        if let Some(flags) = settings
+            .get("input_validator_args")
+            .or(settings.get("input_validator_flags"))
+        {
+            let each = self
+                .problem
+                .validators
+                .iter()
+                .map(|validator| flags_for(validator, flags));
             test.validator_flags = each.collect::<Result<_>>()?;
         }
         Ok(test)
@@ -269,9 +358,14 @@ fn flags_for(validator: &ProgramFile, flags: &Node) -> Result<Vec<String>> {
         return flags.words();
     }
     let is_whole = |path: &&Path| {
-        path.parent().is_some_and(|parent| INPUT_FOLDERS.iter().any(|folder| parent.ends_with(folder)))
+        path.parent()
+            .is_some_and(|parent| INPUT_FOLDERS.iter().any(|folder| parent.ends_with(folder)))
     };
-    let program = validator.path.ancestors().find(is_whole).unwrap_or(&validator.path);
+    let program = validator
+        .path
+        .ancestors()
+        .find(is_whole)
+        .unwrap_or(&validator.path);
     let names = [program.file_name(), program.file_stem()];
     let mut names = names.into_iter().filter_map(|name| name?.to_str());
     let own = match (flags.get("name"), flags.get("flags")) {

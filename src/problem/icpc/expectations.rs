@@ -17,8 +17,14 @@ pub const WA: &[Verdict] = &[Wa, Ole];
 pub const RTE: &[Verdict] = &[Mle, Ole, Re];
 
 const RULE_KEYS: [&str; 3] = ["permitted", "required", "message"];
-const OTHER_KEYS: [&str; 6] =
-    ["score", "use_for_time_limit", "language", "entrypoint", "authors", "model_solution"];
+const OTHER_KEYS: [&str; 6] = [
+    "score",
+    "use_for_time_limit",
+    "language",
+    "entrypoint",
+    "authors",
+    "model_solution",
+];
 
 /// Authors round the scores that they write down.
 const SCORE_SLACK: f64 = 1e-6;
@@ -45,12 +51,14 @@ impl<'a> Expectations<'a> {
     pub fn read(path: &Path, tests: &[Test], events: &'a Events) -> Result<Self> {
         let mut patterns = Vec::new();
         for (written, settings) in Node::read(path)?.entries()? {
-            let (mut parts, mut timed_parts, mut scored_parts) = (Vec::new(), Vec::new(), Vec::new());
+            let (mut parts, mut timed_parts, mut scored_parts) =
+                (Vec::new(), Vec::new(), Vec::new());
             let is_part = |key: &str| !RULE_KEYS.contains(&key) && !OTHER_KEYS.contains(&key);
             for (key, part) in settings.entries()?.iter().filter(|(key, _)| is_part(key)) {
                 let glob = Glob::new(key).map_err(|cause| part.fault(cause))?;
-                let chosen: Vec<usize> =
-                    (0..tests.len()).filter(|&test| glob.covers(&tests[test].name)).collect();
+                let chosen: Vec<usize> = (0..tests.len())
+                    .filter(|&test| glob.covers(&tests[test].name))
+                    .collect();
                 if chosen.is_empty() || !part.is_map() {
                     part.warn(
                         events,
@@ -58,14 +66,20 @@ impl<'a> Expectations<'a> {
                     );
                     continue;
                 }
-                part.check_keys("permitted required message score use_for_time_limit", events)?;
+                part.check_keys(
+                    "permitted required message score use_for_time_limit",
+                    events,
+                )?;
                 scored_parts.extend(part.get("score").map(|_| key.clone()));
                 let (rule, timing) = (rule_of(part)?, Timing::of(part)?);
                 if timing.is_lower_bound(rule.as_ref()) {
                     timed_parts.extend_from_slice(&chosen);
                 }
                 let rules = rule.into_iter().chain(timing.rule());
-                parts.extend(rules.map(|rule| Rule { tests: Some(chosen.clone()), ..rule }));
+                parts.extend(rules.map(|rule| Rule {
+                    tests: Some(chosen.clone()),
+                    ..rule
+                }));
             }
             let glob = Glob::new(written).map_err(|cause| settings.fault(cause))?;
             patterns.push(Pattern {
@@ -77,7 +91,11 @@ impl<'a> Expectations<'a> {
                 scored_parts,
             });
         }
-        Ok(Self { patterns, test_count: tests.len(), events })
+        Ok(Self {
+            patterns,
+            test_count: tests.len(),
+            events,
+        })
     }
 
     /// Adds to a submission that has its label's rule. Returns whether anything is expected of it here.
@@ -85,8 +103,13 @@ impl<'a> Expectations<'a> {
         let (mut described, mut all_timed, mut label_timing) = (false, false, Timing::ByRule);
         let mut timed = BTreeSet::new();
         let name = submission.name.clone();
-        for Pattern { written, settings, parts, timed_parts, .. } in
-            self.patterns.iter().filter(|it| it.glob.covers(&name))
+        for Pattern {
+            written,
+            settings,
+            parts,
+            timed_parts,
+            ..
+        } in self.patterns.iter().filter(|it| it.glob.covers(&name))
         {
             let timing = Timing::of(settings)?;
             if *written == submission.label {
@@ -121,9 +144,15 @@ impl<'a> Expectations<'a> {
                 submission.entry = Some(entry.text()?.into());
             }
             described |= !parts.is_empty()
-                || RULE_KEYS.iter().chain(&["score"]).any(|key| settings.get(key).is_some());
+                || RULE_KEYS
+                    .iter()
+                    .chain(&["score"])
+                    .any(|key| settings.get(key).is_some());
         }
-        let label_rule = submission.rules.first().filter(|_| !legacy || submission.label == "accepted");
+        let label_rule = submission
+            .rules
+            .first()
+            .filter(|_| !legacy || submission.label == "accepted");
         if all_timed || label_timing.is_lower_bound(label_rule) {
             timed.extend(0..self.test_count);
         }
@@ -134,13 +163,24 @@ impl<'a> Expectations<'a> {
     /// Warns of patterns that match none of `names`, and returns the expectations that are not checked.
     pub fn review(&self, names: &[String]) -> Vec<(String, String)> {
         let mut unchecked = Vec::new();
-        for Pattern { written, glob, settings, scored_parts, .. } in &self.patterns {
+        for Pattern {
+            written,
+            glob,
+            settings,
+            scored_parts,
+            ..
+        } in &self.patterns
+        {
             if !names.iter().any(|name| glob.covers(name)) {
                 settings.warn(self.events, format!("`{written}` matches no submission"));
             }
-            let reason = |group| format!("the score of {group} alone is not checked, only a total score");
-            unchecked
-                .extend(scored_parts.iter().map(|group| (format!("submissions/{written}"), reason(group))));
+            let reason =
+                |group| format!("the score of {group} alone is not checked, only a total score");
+            unchecked.extend(
+                scored_parts
+                    .iter()
+                    .map(|group| (format!("submissions/{written}"), reason(group))),
+            );
         }
         unchecked
     }
@@ -157,7 +197,9 @@ enum Timing {
 
 impl Timing {
     fn of(settings: &Node) -> Result<Self> {
-        let Some(node) = settings.get("use_for_time_limit") else { return Ok(Self::ByRule) };
+        let Some(node) = settings.get("use_for_time_limit") else {
+            return Ok(Self::ByRule);
+        };
         node.choice(&[
             ("false", Self::Unused),
             ("False", Self::Unused),
@@ -191,12 +233,20 @@ impl Timing {
 /// Whether every submission that meets `rule` also gets the verdicts that `other` asks of all tests.
 fn implies(rule: &Rule, other: &Rule) -> bool {
     rule.tests.is_none()
-        && rule.permitted.iter().all(|verdict| other.permitted.contains(verdict))
+        && rule
+            .permitted
+            .iter()
+            .all(|verdict| other.permitted.contains(verdict))
         && (other.required.is_empty() || other.required == rule.required)
 }
 
 fn any_outcome() -> Rule {
-    Rule { tests: None, permitted: Verdict::OF_A_RUN.into(), required: Vec::new(), message: None }
+    Rule {
+        tests: None,
+        permitted: Verdict::OF_A_RUN.into(),
+        required: Vec::new(),
+        message: None,
+    }
 }
 
 fn rule_of(settings: &Node) -> Result<Option<Rule>> {
@@ -215,7 +265,11 @@ fn amend(rule: &mut Rule, settings: &Node) -> Result<()> {
     if let Some(node) = settings.get("required") {
         rule.required = verdicts(node)?;
         // Any first test would meet it, and the rest would then go unjudged.
-        if rule.permitted.iter().all(|verdict| rule.required.contains(verdict)) {
+        if rule
+            .permitted
+            .iter()
+            .all(|verdict| rule.required.contains(verdict))
+        {
             rule.required.clear();
         }
     }
@@ -234,9 +288,9 @@ fn verdicts(node: &Node) -> Result<Vec<Verdict>> {
             "TLE" => &[Tle],
             "RTE" => RTE,
             _ => {
-                return Err(
-                    node.fault(format!("`{word}` is not a verdict here; choose from AC, WA, TLE, RTE"))
-                );
+                return Err(node.fault(format!(
+                    "`{word}` is not a verdict here; choose from AC, WA, TLE, RTE"
+                )));
             }
         });
     }
@@ -247,7 +301,11 @@ fn verdicts(node: &Node) -> Result<Vec<Verdict>> {
 
 /// The scores that both an earlier rule and `score` allow.
 fn narrow(earlier: Option<ScoreRule>, score: &Node) -> Result<ScoreRule> {
-    let ends: Option<Vec<f64>> = score.words()?.iter().map(|word| word.parse().ok()).collect();
+    let ends: Option<Vec<f64>> = score
+        .words()?
+        .iter()
+        .map(|word| word.parse().ok())
+        .collect();
     let (least, most) = match ends.as_deref() {
         Some(&[only]) if only.is_finite() => (only - SCORE_SLACK, only + SCORE_SLACK),
         Some(&[least, most]) if least <= most => (least, most),

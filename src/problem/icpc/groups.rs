@@ -8,7 +8,13 @@ use super::package::Package;
 use crate::error::{Error, Result};
 use crate::problem::yaml::Node;
 
-const LEGACY_KEYS: [&str; 5] = ["on_reject", "grader_flags", "accept_score", "reject_score", "range"];
+const LEGACY_KEYS: [&str; 5] = [
+    "on_reject",
+    "grader_flags",
+    "accept_score",
+    "reject_score",
+    "range",
+];
 const MODERN_KEYS: [&str; 3] = ["max_score", "score_aggregation", "require_pass"];
 
 /// `own_checker` says whether there is a program that could award scores.
@@ -16,7 +22,10 @@ pub fn scoring(package: &Package, data: &Folder, own_checker: bool) -> Result<Sc
     let (old, new) = (data.find(&LEGACY_KEYS), data.find(&MODERN_KEYS));
     if !package.scored {
         if let Some(node) = new.or(data.find(&["accept_score"])) {
-            node.warn(package.events, "scores are ignored, since problem.yaml does not say `type: scoring`");
+            node.warn(
+                package.events,
+                "scores are ignored, since problem.yaml does not say `type: scoring`",
+            );
         }
         check_strict(data)?;
         return Ok(Scoring::PassFail);
@@ -26,21 +35,34 @@ pub fn scoring(package: &Package, data: &Folder, own_checker: bool) -> Result<Sc
             "the `scoring` map of early drafts is not supported; write `max_score` and `score_aggregation`",
         ));
     }
-    let as_legacy = if old.is_some() == new.is_some() { package.legacy } else { old.is_some() };
+    let as_legacy = if old.is_some() == new.is_some() {
+        package.legacy
+    } else {
+        old.is_some()
+    };
     if let Some(node) = if package.legacy { new } else { old } {
         let rules = if as_legacy { "legacy" } else { "2025-09" };
         node.warn(
             package.events,
-            format!("this key is from another version of the format; scores follow the {rules} rules"),
+            format!(
+                "this key is from another version of the format; scores follow the {rules} rules"
+            ),
         );
     }
     let (scoring, bounded) = if as_legacy {
         let checker_scores = own_checker && (!package.legacy || package.validation_has("score"));
-        let mut grader = Grader { accept_score: 1.0, checker_scores, ..Grader::default() };
+        let mut grader = Grader {
+            accept_score: 1.0,
+            checker_scores,
+            ..Grader::default()
+        };
         if let Some(grading) = grading(package) {
             set_scores(&mut grader, grading)?;
-            grader.carries_on =
-                grading.get("on_reject").map(Node::text).transpose()?.is_some_and(|it| it != "first_error");
+            grader.carries_on = grading
+                .get("on_reject")
+                .map(Node::text)
+                .transpose()?
+                .is_some_and(|it| it != "first_error");
         }
         let data = legacy_group(data, grader, true)?;
         let bounded = data.is_bounded();
@@ -51,7 +73,9 @@ pub fn scoring(package: &Package, data: &Folder, own_checker: bool) -> Result<Sc
         (Scoring::Modern(secret), bounded)
     };
     if minimises(package)? {
-        package.events.warn("a lower score is better in this problem, so the maximum shown is not the goal");
+        package
+            .events
+            .warn("a lower score is better in this problem, so the maximum shown is not the goal");
     } else if !bounded {
         package
             .events
@@ -61,19 +85,28 @@ pub fn scoring(package: &Package, data: &Folder, own_checker: bool) -> Result<Sc
 }
 
 fn grading<'a>(package: &'a Package) -> Option<&'a Node> {
-    package.settings.get("grading").or(package.settings.get("scoring"))
+    package
+        .settings
+        .get("grading")
+        .or(package.settings.get("scoring"))
 }
 
 pub fn minimises(package: &Package) -> Result<bool> {
     let objective = grading(package).and_then(|grading| grading.get("objective"));
-    objective.map_or(Ok(false), |node| node.choice(&[("max", false), ("min", true)]))
+    objective.map_or(Ok(false), |node| {
+        node.choice(&[("max", false), ("min", true)])
+    })
 }
 
 /// A pass-fail problem needs every test accepted, so flags that forgive a failure cannot be honoured.
 fn check_strict(folder: &Folder) -> Result<()> {
     if let Some(node) = folder.get("grader_flags") {
         let forgiving = ["always_accept", "accept_if_any_accepted", "ignore_sample"];
-        if let Some(flag) = node.words()?.iter().find(|flag| forgiving.contains(&flag.as_str())) {
+        if let Some(flag) = node
+            .words()?
+            .iter()
+            .find(|flag| forgiving.contains(&flag.as_str()))
+        {
             return Err(node.fault(format!(
                 "`{flag}` is not supported in a pass-fail problem; remove it, or set `type: scoring`"
             )));
@@ -93,19 +126,39 @@ fn legacy_group(folder: &Folder, mut grader: Grader, is_root: bool) -> Result<le
         set_flags(&mut grader, node)?;
     }
     grader.ignore_sample &= is_root;
-    let groups =
-        folder.folders.iter().map(|inner| legacy_group(inner, grader, false)).collect::<Result<_>>()?;
-    Ok(legacy::Group { name: folder.name.clone(), tests: folder.tests.clone(), groups, grader })
+    let groups = folder
+        .folders
+        .iter()
+        .map(|inner| legacy_group(inner, grader, false))
+        .collect::<Result<_>>()?;
+    Ok(legacy::Group {
+        name: folder.name.clone(),
+        tests: folder.tests.clone(),
+        groups,
+        grader,
+    })
 }
 
 fn set_scores(grader: &mut Grader, settings: &Node) -> Result<()> {
-    grader.accept_score = settings.get("accept_score").map_or(Ok(grader.accept_score), Node::number)?;
-    grader.reject_score = settings.get("reject_score").map_or(Ok(grader.reject_score), Node::number)?;
+    grader.accept_score = settings
+        .get("accept_score")
+        .map_or(Ok(grader.accept_score), Node::number)?;
+    grader.reject_score = settings
+        .get("reject_score")
+        .map_or(Ok(grader.reject_score), Node::number)?;
     if let Some(range) = settings.get("range") {
-        let ends: Option<Vec<f64>> = range.words()?.iter().map(|word| word.parse().ok()).collect();
+        let ends: Option<Vec<f64>> = range
+            .words()?
+            .iter()
+            .map(|word| word.parse().ok())
+            .collect();
         grader.ceiling = match ends.as_deref() {
             Some(&[least, most]) if least <= most => most.is_finite().then_some(most),
-            _ => return Err(range.fault("write `range` as the least and the greatest score, like `0 100`")),
+            _ => {
+                return Err(
+                    range.fault("write `range` as the least and the greatest score, like `0 100`")
+                );
+            }
         };
     }
     Ok(())
@@ -130,9 +183,9 @@ fn set_flags(grader: &mut Grader, flags: &Node) -> Result<()> {
             "accept_if_any_accepted" => grader.accept_if_any_accepted = true,
             "ignore_sample" => grader.ignore_sample = true,
             _ => {
-                return Err(
-                    flags.fault(format!("the default grader has no flag `{flag}`; correct or remove it"))
-                );
+                return Err(flags.fault(format!(
+                    "the default grader has no flag `{flag}`; correct or remove it"
+                )));
             }
         }
     }
@@ -142,7 +195,8 @@ fn set_flags(grader: &mut Grader, flags: &Node) -> Result<()> {
 fn modern_secret(package: &Package, data: &Folder) -> Result<modern::Group> {
     let fault = |message: &str| Error::usage(message).within(package.folder.display());
     let named = |name: &str| data.folders.iter().find(|folder| folder.name == name);
-    let folder = named("secret").ok_or_else(|| fault("samples earn no score; put tests in data/secret"))?;
+    let folder =
+        named("secret").ok_or_else(|| fault("samples earn no score; put tests in data/secret"))?;
     let sample = modern::Group {
         name: "sample".into(),
         tests: 0..folder.tests.start,
@@ -154,8 +208,14 @@ fn modern_secret(package: &Package, data: &Folder) -> Result<modern::Group> {
     let mut earlier = vec![sample];
     let mut secret = modern_group(folder, Aggregation::Sum, Some(100.0), &earlier)?;
     for inner in &folder.folders {
-        if let Some(node) = inner.folders.iter().find_map(|deeper| deeper.find(&MODERN_KEYS)) {
-            return Err(node.fault("groups within groups are not supported; move this one to data/secret"));
+        if let Some(node) = inner
+            .folders
+            .iter()
+            .find_map(|deeper| deeper.find(&MODERN_KEYS))
+        {
+            return Err(
+                node.fault("groups within groups are not supported; move this one to data/secret")
+            );
         }
         if inner.settings.is_some() {
             earlier.push(modern_group(inner, Aggregation::PassFail, None, &earlier)?);
@@ -177,9 +237,14 @@ fn modern_group(
     usual_max: Option<f64>,
     earlier: &[modern::Group],
 ) -> Result<modern::Group> {
-    let aggregations =
-        [("pass-fail", Aggregation::PassFail), ("sum", Aggregation::Sum), ("min", Aggregation::Min)];
-    let aggregation = folder.get("score_aggregation").map_or(Ok(usual), |node| node.choice(&aggregations))?;
+    let aggregations = [
+        ("pass-fail", Aggregation::PassFail),
+        ("sum", Aggregation::Sum),
+        ("min", Aggregation::Min),
+    ];
+    let aggregation = folder
+        .get("score_aggregation")
+        .map_or(Ok(usual), |node| node.choice(&aggregations))?;
     let max_score = match folder.get("max_score") {
         None => usual_max,
         Some(node) if node.text()? == "unbounded" => None,
@@ -188,14 +253,17 @@ fn modern_group(
         }
         Some(node) => Some(node.number()?),
     };
-    if let (Aggregation::PassFail, None, Some(settings)) = (aggregation, max_score, &folder.settings) {
+    if let (Aggregation::PassFail, None, Some(settings)) =
+        (aggregation, max_score, &folder.settings)
+    {
         return Err(settings.fault("a pass-fail group needs its points; add `max_score`"));
     }
     let mut requires = Vec::new();
     if let Some(node) = folder.get("require_pass") {
         for name in node.words()? {
-            let required =
-                earlier.iter().find(|group| group.name == name && group.aggregation == Aggregation::PassFail);
+            let required = earlier
+                .iter()
+                .find(|group| group.name == name && group.aggregation == Aggregation::PassFail);
             let required = required.ok_or_else(|| {
                 node.fault(format!(
                     "`{name}` is not an earlier pass-fail group; name one, like sample or secret/group1"
@@ -207,5 +275,12 @@ fn modern_group(
     requires.sort_by_key(|tests| (tests.start, tests.end));
     requires.dedup();
     let (name, tests) = (folder.name.clone(), folder.tests.clone());
-    Ok(modern::Group { name, tests, groups: Vec::new(), aggregation, max_score, requires })
+    Ok(modern::Group {
+        name,
+        tests,
+        groups: Vec::new(),
+        aggregation,
+        max_score,
+        requires,
+    })
 }

@@ -14,8 +14,13 @@ const KEYS: &str = "time_limit time_resolution time_multipliers time_multiplier 
     code compilation_time compilation_memory validation_time validation_memory validation_output \
     validation_passes";
 
-const UNAPPLIED: [&str; 5] =
-    ["code", "compilation_time", "compilation_memory", "validation_memory", "validation_output"];
+const UNAPPLIED: [&str; 5] = [
+    "code",
+    "compilation_time",
+    "compilation_memory",
+    "validation_memory",
+    "validation_output",
+];
 
 pub const INI: &str = "domjudge-problem.ini";
 
@@ -29,12 +34,16 @@ pub fn apply(package: &Package, problem: &mut Problem) -> Result<()> {
     let time = given_time(package, get("time_limit"))?;
     if time.is_none() {
         let multipliers = get("time_multipliers");
-        multipliers
-            .map_or(Ok(()), |node| node.check_keys("ac_to_time_limit time_limit_to_tle", package.events))?;
-        let factor = multipliers.and_then(|node| node.get("ac_to_time_limit")).or(get("time_multiplier"));
+        multipliers.map_or(Ok(()), |node| {
+            node.check_keys("ac_to_time_limit time_limit_to_tle", package.events)
+        })?;
+        let factor = multipliers
+            .and_then(|node| node.get("ac_to_time_limit"))
+            .or(get("time_multiplier"));
         problem.time_rule = Some(TimeRule {
-            factor: factor
-                .map_or(Ok(if package.legacy { 5.0 } else { 2.0 }), |node| within(node, 1.0, 1000.0))?,
+            factor: factor.map_or(Ok(if package.legacy { 5.0 } else { 2.0 }), |node| {
+                within(node, 1.0, 1000.0)
+            })?,
             step: get("time_resolution").map_or(Ok(Duration::from_secs(1)), duration)?,
         });
     }
@@ -42,8 +51,12 @@ pub fn apply(package: &Package, problem: &mut Problem) -> Result<()> {
         let mib = get(key).map_or(Ok(default), |node| within(node, 1.0, 1_048_576.0))?;
         Ok::<_, Error>(ByteSize::kib((mib * 1024.0) as u64))
     };
-    problem.limits =
-        Limits::new(time.unwrap_or(PROVISIONAL_TIME), size("memory", 2048.0)?, size("output", 8.0)?, 1);
+    problem.limits = Limits::new(
+        time.unwrap_or(PROVISIONAL_TIME),
+        size("memory", 2048.0)?,
+        size("output", 8.0)?,
+        1,
+    );
     problem.limits.shared_output = !package.legacy;
     for key in UNAPPLIED {
         if let Some(node) = get(key) {
@@ -71,21 +84,31 @@ pub fn ini_value(package: &Package, key: &str) -> Result<Option<String>> {
 
 fn optional_file(package: &Package, name: &str) -> Result<Option<String>> {
     let path = package.folder.join(name);
-    path.is_file().then(|| text::read(&path, yaml::MOST_BYTES)).transpose()
+    path.is_file()
+        .then(|| text::read(&path, yaml::MOST_BYTES))
+        .transpose()
 }
 
 fn given_time(package: &Package, own: Option<&Node>) -> Result<Option<Duration>> {
     let mut chosen = own.map(duration).transpose()?;
-    for (file, value) in
-        [(INI, ini_value(package, "timelimit")?), (".timelimit", optional_file(package, ".timelimit")?)]
-    {
+    for (file, value) in [
+        (INI, ini_value(package, "timelimit")?),
+        (".timelimit", optional_file(package, ".timelimit")?),
+    ] {
         let Some(value) = value else { continue };
         let path = package.folder.join(file);
-        let time = value.trim().parse().ok().and_then(duration_from_seconds).ok_or_else(|| {
-            let value = text::visible(value.trim().as_bytes(), 40);
-            Error::usage(format!("`{value}` is not a time limit; write seconds, like 2 or 0.5"))
+        let time = value
+            .trim()
+            .parse()
+            .ok()
+            .and_then(duration_from_seconds)
+            .ok_or_else(|| {
+                let value = text::visible(value.trim().as_bytes(), 40);
+                Error::usage(format!(
+                    "`{value}` is not a time limit; write seconds, like 2 or 0.5"
+                ))
                 .within(path.display())
-        })?;
+            })?;
         let used = *chosen.get_or_insert(time);
         if used != time {
             let (time, used) = (seconds(time), seconds(used));

@@ -26,7 +26,9 @@ use crate::event::Events;
 use crate::text;
 
 pub fn holds(folder: &Path) -> bool {
-    ["problem.yaml", limits::INI].iter().any(|file| folder.join(file).is_file())
+    ["problem.yaml", limits::INI]
+        .iter()
+        .any(|file| folder.join(file).is_file())
         || folder.join("data/secret").is_dir()
 }
 
@@ -37,16 +39,31 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
         let message = "static validators are not supported; remove it to judge by the tests alone";
         return Err(Error::usage(message).within(static_validator.display()));
     }
-    let mut problem =
-        Problem::new(id, folder.to_owned(), Tests::Given { tests: Vec::new(), scoring: Scoring::PassFail });
+    let mut problem = Problem::new(
+        id,
+        folder.to_owned(),
+        Tests::Given {
+            tests: Vec::new(),
+            scoring: Scoring::PassFail,
+        },
+    );
     problem.title = match package.title()? {
         Some(title) => title,
-        None => text::visible(limits::ini_value(&package, "name")?.unwrap_or_default().as_bytes(), 200),
+        None => text::visible(
+            limits::ini_value(&package, "name")?
+                .unwrap_or_default()
+                .as_bytes(),
+            200,
+        ),
     };
     if let Some(allowed) = package.settings.get("languages") {
         let codes = allowed.words()?;
-        problem.languages =
-            (codes != ["all"]).then(|| codes.iter().flat_map(|code| languages::ids_of(code)).collect());
+        problem.languages = (codes != ["all"]).then(|| {
+            codes
+                .iter()
+                .flat_map(|code| languages::ids_of(code))
+                .collect()
+        });
     }
     problem.uses = languages::contest_choices(folder, events)?;
     problem.include = package.include()?;

@@ -53,27 +53,50 @@ impl<'a> Package<'a> {
             ("2025-09-draft", false),
             ("2025-09", false),
         ];
-        let legacy =
-            settings.get("problem_format_version").map_or(Ok(true), |node| node.choice(&versions))?;
+        let legacy = settings
+            .get("problem_format_version")
+            .map_or(Ok(true), |node| node.choice(&versions))?;
         let kinds = kind_words(&settings, "type", &["pass-fail", "scoring", "interactive"])?;
-        let validation = kind_words(&settings, "validation", &["default", "custom", "interactive", "score"])?;
+        let validation = kind_words(
+            &settings,
+            "validation",
+            &["default", "custom", "interactive", "score"],
+        )?;
         for key in ["validation", "validator_flags", "grading"] {
             if let Some(node) = settings.get(key).filter(|_| !legacy) {
                 node.warn(
                     events,
-                    format!("`{key}` belongs to the legacy format, and is read as it would be there"),
+                    format!(
+                        "`{key}` belongs to the legacy format, and is read as it would be there"
+                    ),
                 );
             }
         }
         let scored = kinds.iter().any(|kind| kind == "scoring");
-        if let Some(node) =
-            settings.get("type").filter(|_| scored && kinds.iter().any(|it| it == "pass-fail"))
+        if let Some(node) = settings
+            .get("type")
+            .filter(|_| scored && kinds.iter().any(|it| it == "pass-fail"))
         {
-            return Err(node.fault("a problem is either pass-fail or scoring; remove one of the two"));
+            return Err(
+                node.fault("a problem is either pass-fail or scoring; remove one of the two")
+            );
         }
-        let interactive = kinds.iter().chain(&validation).any(|kind| kind == "interactive");
+        let interactive = kinds
+            .iter()
+            .chain(&validation)
+            .any(|kind| kind == "interactive");
         let constants = constants(&settings)?;
-        Ok(Self { folder, events, links, settings, legacy, scored, interactive, validation, constants })
+        Ok(Self {
+            folder,
+            events,
+            links,
+            settings,
+            legacy,
+            scored,
+            interactive,
+            validation,
+            constants,
+        })
     }
 
     pub fn validation_has(&self, word: &str) -> bool {
@@ -81,20 +104,27 @@ impl<'a> Package<'a> {
     }
 
     pub fn title(&self) -> Result<Option<String>> {
-        let Some(name) = self.settings.get("name") else { return Ok(None) };
+        let Some(name) = self.settings.get("name") else {
+            return Ok(None);
+        };
         let name = if name.is_map() {
-            name.get("en").or(name.entries()?.first().map(|(_, node)| node))
+            name.get("en")
+                .or(name.entries()?.first().map(|(_, node)| node))
         } else {
             Some(name)
         };
-        name.map(|name| Ok(text::visible(name.text()?.trim().as_bytes(), 200))).transpose()
+        name.map(|name| Ok(text::visible(name.text()?.trim().as_bytes(), 200)))
+            .transpose()
     }
 
     /// What a folder holds, less what the format treats as absent.
     pub fn entries(&self, folder: &Path) -> Result<Vec<PathBuf>> {
-        let (legal, illegal): (Vec<_>, Vec<_>) =
-            entries(folder)?.into_iter().partition(|path| is_legal(path.file_name().unwrap_or_default()));
-        illegal.iter().for_each(|path| self.warn_of_illegal_name(path));
+        let (legal, illegal): (Vec<_>, Vec<_>) = entries(folder)?
+            .into_iter()
+            .partition(|path| is_legal(path.file_name().unwrap_or_default()));
+        illegal
+            .iter()
+            .for_each(|path| self.warn_of_illegal_name(path));
         Ok(legal)
     }
 
@@ -107,8 +137,11 @@ impl<'a> Package<'a> {
 
     /// Refuses a part that judging can do without, such as an input validator, and keeps the rest usable.
     pub fn leave_out(&self, path: &Path, error: &Error, problem: &mut Problem) {
-        self.events.warn(format!("{} is left out: {error}", self.shown(path)));
-        problem.unchecked.push((self.shown(path), error.message.clone()));
+        self.events
+            .warn(format!("{} is left out: {error}", self.shown(path)));
+        problem
+            .unchecked
+            .push((self.shown(path), error.message.clone()));
     }
 
     pub fn name_ignored_folders(&self) -> Result<()> {
@@ -136,14 +169,20 @@ impl<'a> Package<'a> {
         }
         self.links.files_beneath(&include, is_clutter)?;
         for file in self.entries(&include)?.iter().filter(|path| !path.is_dir()) {
-            self.events.warn(format!("{} is ignored; move it to include/default", file.display()));
+            self.events.warn(format!(
+                "{} is ignored; move it to include/default",
+                file.display()
+            ));
         }
         Ok(Some(include))
     }
 
     /// A path as the package's author would write it.
     pub fn shown(&self, path: &Path) -> String {
-        path.strip_prefix(self.folder).unwrap_or(path).to_string_lossy().into_owned()
+        path.strip_prefix(self.folder)
+            .unwrap_or(path)
+            .to_string_lossy()
+            .into_owned()
     }
 
     /// A group's settings, with the constants filled in.
@@ -156,25 +195,41 @@ impl<'a> Package<'a> {
 
 /// The words of `type` or `validation`.
 fn kind_words(settings: &Node, key: &str, supported: &[&str]) -> Result<Vec<String>> {
-    let Some(node) = settings.get(key) else { return Ok(Vec::new()) };
+    let Some(node) = settings.get(key) else {
+        return Ok(Vec::new());
+    };
     let words = node.words()?;
-    match words.iter().map(String::as_str).find(|word| !supported.contains(word)) {
-        Some(word @ ("multi-pass" | "submit-answer")) => {
-            Err(node.fault(format!("{word} problems are not supported; judge this one with another tool")))
-        }
-        Some(word) => {
-            Err(node.fault(format!("`{word}` is not a known {key}; choose from {}", supported.join(", "))))
-        }
+    match words
+        .iter()
+        .map(String::as_str)
+        .find(|word| !supported.contains(word))
+    {
+        Some(word @ ("multi-pass" | "submit-answer")) => Err(node.fault(format!(
+            "{word} problems are not supported; judge this one with another tool"
+        ))),
+        Some(word) => Err(node.fault(format!(
+            "`{word}` is not a known {key}; choose from {}",
+            supported.join(", ")
+        ))),
         None => Ok(words),
     }
 }
 
 fn constants(settings: &Node) -> Result<Constants> {
     let mut constants = Constants::default();
-    for (name, node) in settings.get("constants").map_or(Ok(&[][..]), Node::entries)? {
+    for (name, node) in settings
+        .get("constants")
+        .map_or(Ok(&[][..]), Node::entries)?
+    {
         let plain = [("value".to_owned(), node.clone())];
-        for (variant, value) in if node.is_map() { node.entries()? } else { &plain } {
-            constants.0.insert(format!("{name}.{variant}"), value.text()?.to_owned());
+        for (variant, value) in if node.is_map() {
+            node.entries()?
+        } else {
+            &plain
+        } {
+            constants
+                .0
+                .insert(format!("{name}.{variant}"), value.text()?.to_owned());
             if variant == "value" {
                 constants.0.insert(name.clone(), value.text()?.to_owned());
             }
@@ -187,11 +242,14 @@ fn constants(settings: &Node) -> Result<Constants> {
 pub fn is_legal(name: &OsStr) -> bool {
     let name = name.as_encoded_bytes();
     name.first().is_some_and(|first| !b".-".contains(first))
-        && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte))
+        && name
+            .iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte))
         || is_cpp_source(name)
 }
 
 /// The format lists the ending `.c++`, although its rule for names has no `+`.
 fn is_cpp_source(name: &[u8]) -> bool {
-    name.strip_suffix(b".c++").is_some_and(|stem| is_legal(OsStr::from_bytes(stem)))
+    name.strip_suffix(b".c++")
+        .is_some_and(|stem| is_legal(OsStr::from_bytes(stem)))
 }

@@ -36,13 +36,17 @@ enum Kind {
 
 pub fn has_extension(path: &Path, extensions: &str) -> bool {
     let extension = path.extension().unwrap_or_default();
-    extensions.split_whitespace().any(|known| extension.eq_ignore_ascii_case(known))
+    extensions
+        .split_whitespace()
+        .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 fn kind_of_file(path: &Path) -> Kind {
     let name = path.file_name().unwrap_or_default();
     let is_runnable = || {
-        let head = Blob::Path(path.to_owned().into()).slice(0, 4).unwrap_or_default();
+        let head = Blob::Path(path.to_owned().into())
+            .slice(0, 4)
+            .unwrap_or_default();
         head.starts_with(b"#!") || head == b"\x7fELF"
     };
     if has_extension(path, SOURCES) || name == "build" || name == "run" {
@@ -62,12 +66,18 @@ fn kind_of_file(path: &Path) -> Kind {
 
 /// The files of a program that the format counts.
 fn legal_files(package: &Package, program: &Path) -> Result<Vec<PathBuf>> {
-    package.links.files_beneath(program, |name| is_clutter(name) || !is_legal(name))
+    package
+        .links
+        .files_beneath(program, |name| is_clutter(name) || !is_legal(name))
 }
 
 fn kind_of(package: &Package, path: &Path) -> Kind {
     match legal_files(package, path) {
-        Ok(files) => files.iter().map(|file| kind_of_file(file)).max().unwrap_or(Kind::Leftover),
+        Ok(files) => files
+            .iter()
+            .map(|file| kind_of_file(file))
+            .max()
+            .unwrap_or(Kind::Leftover),
         // The fault is reported where the program is needed.
         Err(_) if path.is_dir() => Kind::Program,
         Err(_) => kind_of_file(path),
@@ -80,25 +90,41 @@ fn at_least(package: &Package, found: Vec<(PathBuf, Kind)>, least: Kind) -> Vec<
         if kind >= least {
             programs.push(path);
         } else if kind != Kind::Companion || path.is_dir() {
-            package.events.warn(format!("{} is ignored, since it is not a program", path.display()));
+            package.events.warn(format!(
+                "{} is ignored, since it is not a program",
+                path.display()
+            ));
         }
     }
     programs
 }
 
 fn classified(package: &Package, folder: &Path) -> Result<Vec<(PathBuf, Kind)>> {
-    Ok(package.entries(folder)?.into_iter().map(|path| (path.clone(), kind_of(package, &path))).collect())
+    Ok(package
+        .entries(folder)?
+        .into_iter()
+        .map(|path| (path.clone(), kind_of(package, &path)))
+        .collect())
 }
 
 /// The submissions in a label's folder. One in an unknown language stays, and is skipped by name later.
 pub fn submissions_in(package: &Package, folder: &Path) -> Result<Vec<PathBuf>> {
-    Ok(at_least(package, classified(package, folder)?, Kind::Unknown))
+    Ok(at_least(
+        package,
+        classified(package, folder)?,
+        Kind::Unknown,
+    ))
 }
 
 /// The programs that lie beside the labels' folders.
 pub fn unlabelled_in(package: &Package, folder: &Path) -> Result<Vec<PathBuf>> {
-    let files = package.entries(folder)?.into_iter().filter(|path| !path.is_dir());
-    let found = files.map(|path| (path.clone(), kind_of(package, &path))).collect();
+    let files = package
+        .entries(folder)?
+        .into_iter()
+        .filter(|path| !path.is_dir());
+    let found = files
+        .map(|path| (path.clone(), kind_of(package, &path)))
+        .collect();
     Ok(at_least(package, found, Kind::Unknown))
 }
 
@@ -106,7 +132,15 @@ pub fn unlabelled_in(package: &Package, folder: &Path) -> Result<Vec<PathBuf>> {
 pub fn validators_in(package: &Package, folder: &Path) -> Result<Vec<PathBuf>> {
     let found = classified(package, folder)?;
     let has_program = found.iter().any(|(_, kind)| *kind == Kind::Program);
-    Ok(at_least(package, found, if has_program { Kind::Program } else { Kind::Unknown }))
+    Ok(at_least(
+        package,
+        found,
+        if has_program {
+            Kind::Program
+        } else {
+            Kind::Unknown
+        },
+    ))
 }
 
 /// The one program that `folder` is, or that it wraps.
@@ -116,7 +150,10 @@ pub fn single_program(package: &Package, folder: &Path) -> Result<Option<PathBuf
     Ok(match &found[..] {
         [] => {
             if !entries(folder)?.is_empty() {
-                package.events.warn(format!("{} is ignored, since it holds no program", folder.display()));
+                package.events.warn(format!(
+                    "{} is ignored, since it holds no program",
+                    folder.display()
+                ));
             }
             None
         }
@@ -138,17 +175,33 @@ impl Program {
         let all_files = package.links.files_beneath(path, is_clutter)?;
         let files = legal_files(package, path)?;
         let mut sources = Vec::new();
-        for file in files.iter().filter(|file| kind_of_file(file) >= Kind::Unknown) {
-            let readable = file.metadata().is_ok_and(|it| it.is_file() && it.len() <= LARGEST_SOURCE.0);
-            let text = if readable { text::read(file, LARGEST_SOURCE)? } else { String::new() };
+        for file in files
+            .iter()
+            .filter(|file| kind_of_file(file) >= Kind::Unknown)
+        {
+            let readable = file
+                .metadata()
+                .is_ok_and(|it| it.is_file() && it.len() <= LARGEST_SOURCE.0);
+            let text = if readable {
+                text::read(file, LARGEST_SOURCE)?
+            } else {
+                String::new()
+            };
             sources.push((file.clone(), text));
         }
-        let program = Self { path: path.to_owned(), sources };
+        let program = Self {
+            path: path.to_owned(),
+            sources,
+        };
         if !path.is_dir() {
             program.check_headers_beside(package)?;
         }
-        let forbidden_source = |file: &&PathBuf| !files.contains(file) && has_extension(file, SOURCES);
-        all_files.iter().filter(forbidden_source).for_each(|stray| package.warn_of_illegal_name(stray));
+        let forbidden_source =
+            |file: &&PathBuf| !files.contains(file) && has_extension(file, SOURCES);
+        all_files
+            .iter()
+            .filter(forbidden_source)
+            .for_each(|stray| package.warn_of_illegal_name(stray));
         Ok(program)
     }
 
@@ -168,7 +221,11 @@ impl Program {
 
     /// Whether it has sources, and each ends in one of these extensions.
     pub fn is_all(&self, extensions: &str) -> bool {
-        !self.sources.is_empty() && self.sources.iter().all(|(file, _)| has_extension(file, extensions))
+        !self.sources.is_empty()
+            && self
+                .sources
+                .iter()
+                .all(|(file, _)| has_extension(file, extensions))
     }
 
     pub fn is_python2(&self) -> bool {

@@ -8,7 +8,8 @@ use crate::program::tokens::{Kind, Token, tokens};
 /// Functions and modules that Python 3 lacks.
 const OLD_NAMES: &str = "raw_input xrange unichr long unicode cmp reduce execfile";
 const OLD_MODULES: &str = "Queue StringIO cStringIO cPickle";
-const OLD_MEMBERS: &str = "maxint iteritems iterkeys itervalues has_key izip imap ifilter xreadlines";
+const OLD_MEMBERS: &str =
+    "maxint iteritems iterkeys itervalues has_key izip imap ifilter xreadlines";
 /// A program that uses these asks which Python runs it, so it may mention old names and still suit both.
 const VERSION_TESTS: &str = "version_info NameError ImportError AttributeError hasattr";
 
@@ -19,8 +20,16 @@ pub fn is_version_2<'a>(files: impl Iterator<Item = &'a str>) -> bool {
 }
 
 fn version(source: &str) -> Option<u8> {
-    let interpreter = source.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
-    let names = |version| ["python", "pypy"].iter().any(|it| interpreter.contains(&format!("{it}{version}")));
+    let interpreter = source
+        .lines()
+        .next()
+        .filter(|line| line.starts_with("#!"))
+        .unwrap_or_default();
+    let names = |version| {
+        ["python", "pypy"]
+            .iter()
+            .any(|it| interpreter.contains(&format!("{it}{version}")))
+    };
     if let Some(stated) = [2, 3].into_iter().find(|version| names(*version)) {
         return Some(stated);
     }
@@ -28,7 +37,9 @@ fn version(source: &str) -> Option<u8> {
     if has_new_syntax(&tokens) {
         return Some(3);
     }
-    let has_old_statement = statements(source, &tokens).into_iter().any(is_old_statement);
+    let has_old_statement = statements(source, &tokens)
+        .into_iter()
+        .any(is_old_statement);
     (has_old_statement || has_old_token(&tokens) || has_old_name(&tokens)).then_some(2)
 }
 
@@ -52,7 +63,9 @@ fn statements<'a>(source: &str, tokens: &'a [Token<'a>]) -> Vec<&'a [Token<'a>]>
             ")" | "]" | "}" => depth -= 1,
             _ => {}
         }
-        let ends_line = tokens.get(at + 1).is_none_or(|next| source[token.end()..next.start].contains('\n'));
+        let ends_line = tokens
+            .get(at + 1)
+            .is_none_or(|next| source[token.end()..next.start].contains('\n'));
         if depth == 0 && token.text != "\\" && (ends_line || is_among(token, "; :")) {
             found.push(&tokens[start..=at]);
             start = at + 1;
@@ -88,17 +101,29 @@ fn has_old_token(tokens: &[Token]) -> bool {
         Kind::Text => token.text.starts_with('`'),
         _ => false,
     };
-    tokens.iter().any(is_old) || tokens.windows(2).any(|pair| [pair[0].text, pair[1].text] == ["<", ">"])
+    tokens.iter().any(is_old)
+        || tokens
+            .windows(2)
+            .any(|pair| [pair[0].text, pair[1].text] == ["<", ">"])
 }
 
 fn has_old_name(tokens: &[Token]) -> bool {
     if tokens.iter().any(|token| is_among(token, VERSION_TESTS)) {
         return false;
     }
-    let text_at = |at: Option<usize>| at.and_then(|at| tokens.get(at)).map_or("", |token| token.text);
-    let imports_all = tokens.windows(2).any(|pair| [pair[0].text, pair[1].text] == ["import", "*"]);
+    let text_at = |at: Option<usize>| {
+        at.and_then(|at| tokens.get(at))
+            .map_or("", |token| token.text)
+    };
+    let imports_all = tokens
+        .windows(2)
+        .any(|pair| [pair[0].text, pair[1].text] == ["import", "*"]);
     let (mut used, mut defined) = (HashSet::new(), HashSet::new());
-    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Word) {
+    for (at, token) in tokens
+        .iter()
+        .enumerate()
+        .filter(|(_, token)| token.kind == Kind::Word)
+    {
         let (before, after) = (text_at(at.checked_sub(1)), text_at(Some(at + 1)));
         let is_builtin = is_among(token, OLD_NAMES) && before != ".";
         // Of these names, only `reduce` is in a module of Python 3.

@@ -14,7 +14,12 @@ use crate::error::Result;
 
 const TAG: &str = "@EXPECTED_RESULTS@:";
 /// In these folders DOMjudge pays no heed to [`TAG`].
-const STANDARD: [&str; 4] = ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"];
+const STANDARD: [&str; 4] = [
+    "accepted",
+    "wrong_answer",
+    "time_limit_exceeded",
+    "run_time_error",
+];
 
 /// A submission to judge, or the reason why it is not.
 type Checkable<T> = std::result::Result<T, String>;
@@ -26,7 +31,12 @@ struct Labeller<'a> {
     has_best_score: bool,
 }
 
-pub fn apply(package: &Package, tests: &[Test], scoring: &Scoring, problem: &mut Problem) -> Result<()> {
+pub fn apply(
+    package: &Package,
+    tests: &[Test],
+    scoring: &Scoring,
+    problem: &mut Problem,
+) -> Result<()> {
     let top = package.folder.join("submissions");
     let has_best_score = !groups::minimises(package)?
         && match scoring {
@@ -35,18 +45,32 @@ pub fn apply(package: &Package, tests: &[Test], scoring: &Scoring, problem: &mut
             _ => false,
         };
     let settings = top.join("submissions.yaml");
-    if let Err(error) = package.links.check(&top).and_then(|()| package.links.check(&settings)) {
+    if let Err(error) = package
+        .links
+        .check(&top)
+        .and_then(|()| package.links.check(&settings))
+    {
         package.leave_out(&top, &error, problem);
         return Ok(());
     }
     let expectations = Expectations::read(&settings, tests, package.events)?;
-    let labeller = Labeller { package, expectations, has_best_score };
+    let labeller = Labeller {
+        package,
+        expectations,
+        has_best_score,
+    };
     let mut names = Vec::new();
     for stray in programs::unlabelled_in(package, &top)? {
         let reason = "it has no label; move it into a folder such as accepted";
-        problem.unchecked.push((package.shown(&stray), reason.into()));
+        problem
+            .unchecked
+            .push((package.shown(&stray), reason.into()));
     }
-    for folder in package.entries(&top)?.into_iter().filter(|path| path.is_dir()) {
+    for folder in package
+        .entries(&top)?
+        .into_iter()
+        .filter(|path| path.is_dir())
+    {
         if let Err(error) = package.links.check(&folder) {
             package.leave_out(&folder, &error, problem);
             continue;
@@ -64,13 +88,19 @@ pub fn apply(package: &Package, tests: &[Test], scoring: &Scoring, problem: &mut
             }
         }
     }
-    problem.unchecked.extend(labeller.expectations.review(&names));
+    problem
+        .unchecked
+        .extend(labeller.expectations.review(&names));
     Ok(())
 }
 
 impl Labeller<'_> {
     fn label(&self, label: &str, path: PathBuf, program: &Program) -> Result<Checkable<Labelled>> {
-        let tagged = if STANDARD.contains(&label) { None } else { program.texts().find_map(tagged_rule) };
+        let tagged = if STANDARD.contains(&label) {
+            None
+        } else {
+            program.texts().find_map(tagged_rule)
+        };
         let own = match tagged {
             Some(Ok(rule)) => Some(rule),
             Some(Err(reason)) => return Ok(Err(reason)),
@@ -78,21 +108,28 @@ impl Labeller<'_> {
         };
         let partial = label == "partially_accepted";
         let known = own.is_some() || (partial && self.has_best_score);
-        let mut submission =
-            Labelled::new(label, path, own.unwrap_or_else(|| permitting(&Verdict::OF_A_RUN, &[])));
+        let mut submission = Labelled::new(
+            label,
+            path,
+            own.unwrap_or_else(|| permitting(&Verdict::OF_A_RUN, &[])),
+        );
         submission.path.clone_from(&program.path);
         submission.language = program.language(self.package);
-        let described = self.expectations.apply(&mut submission, self.package.legacy)?;
-        submission.language.take_if(|language| is_evident(language, program));
+        let described = self
+            .expectations
+            .apply(&mut submission, self.package.legacy)?;
+        submission
+            .language
+            .take_if(|language| is_evident(language, program));
         if partial && self.has_best_score {
             submission.score.get_or_insert(ScoreRule::Partial);
         }
         Ok(match (known || described, partial) {
             (true, _) => Ok(submission),
             (false, true) => Err("the problem has no best score to fall short of".into()),
-            (false, false) => {
-                Err(format!("`{label}` is not a known label; say what it expects in submissions.yaml"))
-            }
+            (false, false) => Err(format!(
+                "`{label}` is not a known label; say what it expects in submissions.yaml"
+            )),
         })
     }
 }
@@ -109,8 +146,12 @@ fn is_evident(language: &str, program: &Program) -> bool {
 }
 
 fn permitting(permitted: &[Verdict], required: &[Verdict]) -> Rule {
-    let among =
-        |verdicts: &[Verdict]| Verdict::OF_A_RUN.into_iter().filter(|it| verdicts.contains(it)).collect();
+    let among = |verdicts: &[Verdict]| {
+        Verdict::OF_A_RUN
+            .into_iter()
+            .filter(|it| verdicts.contains(it))
+            .collect()
+    };
     Rule {
         tests: None,
         permitted: among(&[&[Ac], permitted, required].concat()),
@@ -135,7 +176,10 @@ fn tagged_rule(source: &str) -> Option<Checkable<Rule>> {
     let line = source.split_once(TAG)?.1.lines().next()?;
     let mut verdicts = Vec::new();
     let words = line.split(|c: char| !c.is_ascii_alphabetic() && c != '-' && c != '_');
-    for word in words.map(|word| word.trim_matches('-')).filter(|word| !word.is_empty()) {
+    for word in words
+        .map(|word| word.trim_matches('-'))
+        .filter(|word| !word.is_empty())
+    {
         verdicts.extend_from_slice(match word.to_ascii_uppercase().replace('_', "-").as_str() {
             "CORRECT" | "ACCEPTED" => &[Ac],
             "WRONG-ANSWER" | "NO-OUTPUT" => WA,

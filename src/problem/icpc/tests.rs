@@ -25,7 +25,10 @@ fn package(settings: &str, tests: &str, files: &[(&str, &str)]) -> TempDir {
         .flat_map(|test| ["in", "ans"].map(|end| format!("data/{test}.{end}")))
         .collect();
     let data = data.iter().map(|name| (name.as_str(), "1\n"));
-    folder(data.chain([("problem.yaml", settings)]).chain(files.iter().copied()))
+    folder(
+        data.chain([("problem.yaml", settings)])
+            .chain(files.iter().copied()),
+    )
 }
 
 fn loaded(settings: &str, tests: &str, files: &[(&str, &str)]) -> Result<(Problem, String)> {
@@ -39,25 +42,48 @@ fn simple(settings: &str, files: &[(&str, &str)]) -> Result<Problem> {
 }
 
 fn score(problem: &Problem, verdicts: &[Verdict]) -> (f64, f64) {
-    let Tests::Given { scoring, .. } = &problem.tests else { panic!("the tests are not given") };
-    let tally =
-        scoring.tally(&verdicts.iter().map(|verdict| Some((*verdict, None))).collect::<Vec<_>>()).unwrap();
+    let Tests::Given { scoring, .. } = &problem.tests else {
+        panic!("the tests are not given")
+    };
+    let tally = scoring
+        .tally(
+            &verdicts
+                .iter()
+                .map(|verdict| Some((*verdict, None)))
+                .collect::<Vec<_>>(),
+        )
+        .unwrap();
     (tally.score, tally.max_score)
 }
 
 fn submission<'a>(problem: &'a Problem, name: &str) -> &'a Labelled {
-    problem.submissions.iter().find(|submission| submission.name == name).unwrap()
+    problem
+        .submissions
+        .iter()
+        .find(|submission| submission.name == name)
+        .unwrap()
 }
 
 fn unchecked(problem: &Problem) -> Vec<&str> {
-    problem.unchecked.iter().map(|(file, _)| file.as_str()).collect()
+    problem
+        .unchecked
+        .iter()
+        .map(|(file, _)| file.as_str())
+        .collect()
 }
 
 #[test]
 fn tests_are_named_by_path_in_lexicographic_order() {
-    let (problem, warnings) =
-        loaded("name: Sum\nnmae: x", "secret/2 secret/10 secret/1g/a sample/1 secret/a+b", &[]).unwrap();
-    assert_eq!(names_of(&problem), ["sample/1", "secret/10", "secret/1g/a", "secret/2"]);
+    let (problem, warnings) = loaded(
+        "name: Sum\nnmae: x",
+        "secret/2 secret/10 secret/1g/a sample/1 secret/a+b",
+        &[],
+    )
+    .unwrap();
+    assert_eq!(
+        names_of(&problem),
+        ["sample/1", "secret/10", "secret/1g/a", "secret/2"]
+    );
     assert!(tests_of(&problem)[0].sample && !tests_of(&problem)[1].sample);
     assert_eq!(problem.title, "Sum");
     assert!(
@@ -65,26 +91,51 @@ fn tests_are_named_by_path_in_lexicographic_order() {
         "{warnings}"
     );
     assert_refused(loaded("", "", &[]), "there are no tests");
-    assert_refused(simple("", &[("data/secret/2.in", "")]), "no answer for data/secret/2.in");
+    assert_refused(
+        simple("", &[("data/secret/2.in", "")]),
+        "no answer for data/secret/2.in",
+    );
 }
 
 #[test]
 fn the_time_limit_is_given_or_derived() {
     let rule = |settings: &str| simple(settings, &[]).unwrap().time_rule;
-    let derived = |factor, millis| Some(TimeRule { factor, step: Duration::from_millis(millis) });
+    let derived = |factor, millis| {
+        Some(TimeRule {
+            factor,
+            step: Duration::from_millis(millis),
+        })
+    };
     assert_eq!(rule(""), derived(5.0, 1000));
     assert_eq!(rule("limits: {time_multiplier: 1.5}"), derived(1.5, 1000));
-    assert_eq!(rule(&format!("{MODERN}limits: {{time_resolution: 0.25}}")), derived(2.0, 250));
-    let files = [(limits::INI, "name = 'A; B'\ntimelimit = '2.5'\n"), (".timelimit", "3\n")];
-    for (settings, files, millis) in
-        [("limits: {time_limit: 1}", &files[..], 1000), ("", &files, 2500), ("", &files[1..], 3000)]
-    {
+    assert_eq!(
+        rule(&format!("{MODERN}limits: {{time_resolution: 0.25}}")),
+        derived(2.0, 250)
+    );
+    let files = [
+        (limits::INI, "name = 'A; B'\ntimelimit = '2.5'\n"),
+        (".timelimit", "3\n"),
+    ];
+    for (settings, files, millis) in [
+        ("limits: {time_limit: 1}", &files[..], 1000),
+        ("", &files, 2500),
+        ("", &files[1..], 3000),
+    ] {
         let problem = simple(settings, files).unwrap();
-        assert_eq!((problem.limits.time.as_millis(), problem.time_rule), (millis, None));
+        assert_eq!(
+            (problem.limits.time.as_millis(), problem.time_rule),
+            (millis, None)
+        );
     }
     assert_eq!(simple("", &files).unwrap().title, "A; B");
-    assert_eq!(simple("limits: {memory: 256}", &[]).unwrap().limits.memory, ByteSize::mib(256));
-    assert_refused(simple("limits:\n  memory: 1GB", &[]), "problem.yaml:2: `1GB` is not a number");
+    assert_eq!(
+        simple("limits: {memory: 256}", &[]).unwrap().limits.memory,
+        ByteSize::mib(256)
+    );
+    assert_refused(
+        simple("limits:\n  memory: 1GB", &[]),
+        "problem.yaml:2: `1GB` is not a number",
+    );
     assert_refused(simple("", &[(".timelimit", "0")]), "not a time limit");
 }
 
@@ -98,29 +149,54 @@ fn arguments_are_inherited_and_checked() {
             "data/secret/test_group.yaml",
             "output_validator_args: [float_tolerance, {{eps}}]\ninput_validator_args: {c: [007]}",
         ),
-        ("data/secret/g/2.yaml", "args: [a b]\ninput_validator_args: [x]"),
+        (
+            "data/secret/g/2.yaml",
+            "args: [a b]\ninput_validator_args: [x]",
+        ),
         ("data/secret/g/2.files/extra.in", ""),
     ];
-    let (problem, warnings) =
-        loaded(&format!("{MODERN}constants: {{eps: 1e-6}}"), "secret/g/1 secret/g/2", &files).unwrap();
-    let [first, second] = tests_of(&problem) else { panic!("expected two tests") };
+    let (problem, warnings) = loaded(
+        &format!("{MODERN}constants: {{eps: 1e-6}}"),
+        "secret/g/1 secret/g/2",
+        &files,
+    )
+    .unwrap();
+    let [first, second] = tests_of(&problem) else {
+        panic!("expected two tests")
+    };
     assert_eq!(*second.checker_flags, ["float_tolerance", "1e-6"]);
     assert_eq!(*first.validator_flags, [vec![], vec!["007"]]);
     assert_eq!(*second.validator_flags, [["x"], ["x"]]);
     assert_eq!(*second.arguments, ["a b"]);
-    assert!(first.files.is_none() && second.files.is_some() && warnings.is_empty(), "{warnings}");
+    assert!(
+        first.files.is_none() && second.files.is_some() && warnings.is_empty(),
+        "{warnings}"
+    );
     assert_eq!(unchecked(&problem), ["input_validators/b.ctd"]);
 
-    let group = [("data/testdata.yaml", "output_validator_flags: space_change_sensitive")];
+    let group = [(
+        "data/testdata.yaml",
+        "output_validator_flags: space_change_sensitive",
+    )];
     let problem = simple("validator_flags: case_sensitive", &group).unwrap();
-    assert_eq!(*tests_of(&problem)[0].checker_flags, ["case_sensitive", "space_change_sensitive"]);
-    assert_refused(simple("validator_flags: float_tolerance", &[]), "needs a number");
+    assert_eq!(
+        *tests_of(&problem)[0].checker_flags,
+        ["case_sensitive", "space_change_sensitive"]
+    );
+    assert_refused(
+        simple("validator_flags: float_tolerance", &[]),
+        "needs a number",
+    );
 }
 
 #[test]
 fn output_validators_are_found_in_each_layout() {
     for (settings, file, program) in [
-        ("validation: custom", "output_validators/v/v.cpp", "output_validators/v"),
+        (
+            "validation: custom",
+            "output_validators/v/v.cpp",
+            "output_validators/v",
+        ),
         (MODERN, "output_validator/v.cpp", "output_validator"),
         (MODERN, "output_validator/v/v.cpp", "output_validator/v"),
         (MODERN, "output_validators/v.py", "output_validators/v.py"),
@@ -132,19 +208,42 @@ fn output_validators_are_found_in_each_layout() {
         );
     }
     let files = [("output_validators/v.py", "")];
-    assert!(matches!(simple("", &files).unwrap().checker, Checker::IcpcDefault));
-    assert!(simple("validation: custom interactive", &files).unwrap().interactor.is_some());
-    assert_refused(simple("validation: custom", &[]), "needs its own output validator");
+    assert!(matches!(
+        simple("", &files).unwrap().checker,
+        Checker::IcpcDefault
+    ));
+    assert!(
+        simple("validation: custom interactive", &files)
+            .unwrap()
+            .interactor
+            .is_some()
+    );
+    assert_refused(
+        simple("validation: custom", &[]),
+        "needs its own output validator",
+    );
 }
 
 #[test]
 fn both_versions_of_groups_are_scored() {
     let tests = "sample/1 secret/a/1 secret/b/1";
     let old = [
-        ("data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample"),
-        ("data/secret/testdata.yaml", "grader_flags: accept_if_any_accepted"),
-        ("data/secret/a/testdata.yaml", "accept_score: 40\ngrader_flags: min"),
-        ("data/secret/b/testdata.yaml", "accept_score: 60\ngrader_flags: min"),
+        (
+            "data/testdata.yaml",
+            "on_reject: continue\ngrader_flags: ignore_sample",
+        ),
+        (
+            "data/secret/testdata.yaml",
+            "grader_flags: accept_if_any_accepted",
+        ),
+        (
+            "data/secret/a/testdata.yaml",
+            "accept_score: 40\ngrader_flags: min",
+        ),
+        (
+            "data/secret/b/testdata.yaml",
+            "accept_score: 60\ngrader_flags: min",
+        ),
         ("submissions/partially_accepted/a.py", ""),
     ];
     let scoring = format!("{MODERN}type: [scoring]");
@@ -156,7 +255,10 @@ fn both_versions_of_groups_are_scored() {
     }
     let new = |second| {
         let files = [
-            ("data/secret/a/test_group.yaml", "max_score: 40\nrequire_pass: sample"),
+            (
+                "data/secret/a/test_group.yaml",
+                "max_score: 40\nrequire_pass: sample",
+            ),
             ("data/secret/b/test_group.yaml", second),
         ];
         loaded(&scoring, tests, &files)
@@ -165,7 +267,10 @@ fn both_versions_of_groups_are_scored() {
     assert_eq!(score(&problem, &[Ac, Ac, Wa]), (40.0, 100.0));
     assert_eq!(score(&problem, &[Wa, Ac, Ac]), (0.0, 100.0));
     assert_refused(new(""), "add `max_score`");
-    assert_refused(new("max_score: 1\nrequire_pass: secret/c"), "not an earlier pass-fail group");
+    assert_refused(
+        new("max_score: 1\nrequire_pass: secret/c"),
+        "not an earlier pass-fail group",
+    );
 }
 
 #[test]
@@ -174,17 +279,37 @@ fn labels_follow_the_version() {
         ("submissions/accepted/a.py", ""),
         ("submissions/run_time_error/a.py", ""),
         ("submissions/time_limit_exceeded/a.py", ""),
-        ("submissions/mixed/a.c", "/* @EXPECTED_RESULTS@: TIMELIMIT, RUN-ERROR */"),
+        (
+            "submissions/mixed/a.c",
+            "/* @EXPECTED_RESULTS@: TIMELIMIT, RUN-ERROR */",
+        ),
         ("submissions/mixed/b.c", ""),
     ];
     let (old, new) = (simple("", &files).unwrap(), simple(MODERN, &files).unwrap());
-    assert_eq!(submission(&old, "time_limit_exceeded/a.py").rules[0].permitted, [Ac, Wa, Tle, Ole]);
-    assert_eq!(submission(&new, "time_limit_exceeded/a.py").rules[0].permitted, [Ac, Tle]);
-    assert_eq!(submission(&new, "run_time_error/a.py").rules[0].required, [Mle, Ole, Re]);
-    assert_eq!(submission(&old, "mixed/a.c").rules[0].required, [Tle, Mle, Re]);
+    assert_eq!(
+        submission(&old, "time_limit_exceeded/a.py").rules[0].permitted,
+        [Ac, Wa, Tle, Ole]
+    );
+    assert_eq!(
+        submission(&new, "time_limit_exceeded/a.py").rules[0].permitted,
+        [Ac, Tle]
+    );
+    assert_eq!(
+        submission(&new, "run_time_error/a.py").rules[0].required,
+        [Mle, Ole, Re]
+    );
+    assert_eq!(
+        submission(&old, "mixed/a.c").rules[0].required,
+        [Tle, Mle, Re]
+    );
     assert!(submission(&old, "accepted/a.py").is_right());
-    let bounds =
-        |problem: &Problem| problem.submissions.iter().filter(|it| !it.timed_tests.is_empty()).count();
+    let bounds = |problem: &Problem| {
+        problem
+            .submissions
+            .iter()
+            .filter(|it| !it.timed_tests.is_empty())
+            .count()
+    };
     assert_eq!((bounds(&old), bounds(&new)), (1, 2));
     assert_eq!(unchecked(&old), ["submissions/mixed/b.c"]);
 }
@@ -209,19 +334,32 @@ gone: {authors: A}
     let [slow] = &submission(&problem, "time_limit_exceeded/a.c").rules[..] else {
         panic!("expected one rule")
     };
-    assert_eq!((&slow.permitted[..], &slow.required[..]), (&[Ac, Wa, Tle, Ole][..], &[Tle][..]));
+    assert_eq!(
+        (&slow.permitted[..], &slow.required[..]),
+        (&[Ac, Wa, Tle, Ole][..], &[Tle][..])
+    );
     let right = submission(&problem, "accepted/b.py");
     assert_eq!(
-        (right.language.as_deref(), right.entry.as_deref(), right.timed_tests.len()),
+        (
+            right.language.as_deref(),
+            right.entry.as_deref(),
+            right.timed_tests.len()
+        ),
         (None, Some("b"), 0)
     );
     let other = submission(&problem, "other/a.c");
     assert_eq!(other.score, Some(ScoreRule::Within(1.0..=2.0)));
     assert_eq!(
-        (other.rules[1].tests.as_deref(), other.rules[1].message.as_deref()),
+        (
+            other.rules[1].tests.as_deref(),
+            other.rules[1].message.as_deref()
+        ),
         (Some(&[1][..]), Some("slow"))
     );
-    assert!(warnings.contains("`gone` matches no submission"), "{warnings}");
+    assert!(
+        warnings.contains("`gone` matches no submission"),
+        "{warnings}"
+    );
 }
 
 #[test]
@@ -245,16 +383,56 @@ fn languages_and_included_files_are_passed_on() {
 #[test]
 fn unsupported_features_are_named() {
     for (settings, file, text, words) in [
-        ("type: [pass-fail, multi-pass]", "x", "", "multi-pass problems"),
-        ("validation: custom multi-pass", "x", "", "multi-pass problems"),
+        (
+            "type: [pass-fail, multi-pass]",
+            "x",
+            "",
+            "multi-pass problems",
+        ),
+        (
+            "validation: custom multi-pass",
+            "x",
+            "",
+            "multi-pass problems",
+        ),
         ("type: submit-answer", "x", "", "submit-answer problems"),
-        ("problem_format_version: 2031-01", "x", "", "`2031-01` is not known"),
-        ("", "data/secret/testdata.yaml", "grading: custom", "custom graders"),
-        ("", "data/testdata.yaml", "grader_flags: always_accept", "`always_accept`"),
-        ("", "data/secret/test_group.yaml", "static_validation_score: 5", "static validation"),
-        ("type: [pass-fail, scoring]", "x", "", "either pass-fail or scoring"),
+        (
+            "problem_format_version: 2031-01",
+            "x",
+            "",
+            "`2031-01` is not known",
+        ),
+        (
+            "",
+            "data/secret/testdata.yaml",
+            "grading: custom",
+            "custom graders",
+        ),
+        (
+            "",
+            "data/testdata.yaml",
+            "grader_flags: always_accept",
+            "`always_accept`",
+        ),
+        (
+            "",
+            "data/secret/test_group.yaml",
+            "static_validation_score: 5",
+            "static validation",
+        ),
+        (
+            "type: [pass-fail, scoring]",
+            "x",
+            "",
+            "either pass-fail or scoring",
+        ),
         ("", "static_validator/v.py", "", "static validators"),
-        ("", limits::INI, "special_compare = float", "special_compare"),
+        (
+            "",
+            limits::INI,
+            "special_compare = float",
+            "special_compare",
+        ),
     ] {
         assert_refused(simple(settings, &[(file, text)]), words);
     }
@@ -262,14 +440,30 @@ fn unsupported_features_are_named() {
 
 #[test]
 fn yaml_has_limits() {
-    let bomb: String = (1..40).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1)).collect();
-    assert_refused(simple(&format!("a0: &a0 x\n{bomb}"), &[]), "aliases included");
-    assert_refused(simple(&format!("a:\n  {}x", "- ".repeat(100_000)), &[]), "levels deep");
-    assert_refused(simple(&format!("a: {}", "[".repeat(100_000)), &[]), "problem.yaml:1");
+    let bomb: String = (1..40)
+        .map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1))
+        .collect();
+    assert_refused(
+        simple(&format!("a0: &a0 x\n{bomb}"), &[]),
+        "aliases included",
+    );
+    assert_refused(
+        simple(&format!("a:\n  {}x", "- ".repeat(100_000)), &[]),
+        "levels deep",
+    );
+    assert_refused(
+        simple(&format!("a: {}", "[".repeat(100_000)), &[]),
+        "problem.yaml:1",
+    );
     assert_refused(simple(&"#".repeat(2 << 20), &[]), "larger than");
     assert_refused(simple("a: &a [*a]", &[]), "refers to itself");
     assert_refused(simple("name: a\nname: b", &[]), "given twice");
-    assert_eq!(simple("\u{feff}source: &s {en: A}\r\nname: {<<: *s}\r\n", &[]).unwrap().title, "A");
+    assert_eq!(
+        simple("\u{feff}source: &s {en: A}\r\nname: {<<: *s}\r\n", &[])
+            .unwrap()
+            .title,
+        "A"
+    );
 }
 
 #[test]
@@ -284,16 +478,25 @@ other/d.c: {use_for_time_limit: upper}
     let mut files = vec![("submissions/submissions.yaml", yaml)];
     files.extend(names.iter().map(|name| (name.as_str(), "")));
     let (problem, _) = loaded(MODERN, "secret/easy/1 secret/hard/1", &files).unwrap();
-    let timed: Vec<&[usize]> = problem.submissions.iter().map(|it| &it.timed_tests[..]).collect();
+    let timed: Vec<&[usize]> = problem
+        .submissions
+        .iter()
+        .map(|it| &it.timed_tests[..])
+        .collect();
     assert_eq!(timed, [&[0][..], &[], &[1], &[]]);
-    assert!(!submission(&problem, "other/c.c").rules[1].permitted.contains(&Tle));
+    assert!(
+        !submission(&problem, "other/c.c").rules[1]
+            .permitted
+            .contains(&Tle)
+    );
     assert_eq!(submission(&problem, "other/d.c").rules[1].required, [Tle]);
 }
 
 #[test]
 fn limits_follow_the_version_or_are_named() {
     assert!(!simple("", &[]).unwrap().limits.shared_output);
-    let (problem, warnings) = loaded(&format!("{MODERN}limits: {{code: 1}}"), "secret/1", &[]).unwrap();
+    let (problem, warnings) =
+        loaded(&format!("{MODERN}limits: {{code: 1}}"), "secret/1", &[]).unwrap();
     assert!(problem.limits.shared_output);
     assert!(warnings.contains("`code` is not applied"), "{warnings}");
 }

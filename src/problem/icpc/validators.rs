@@ -12,16 +12,20 @@ use crate::error::{Error, Result};
 pub const INPUT_FOLDERS: [&str; 2] = ["input_validators", "input_format_validators"];
 
 fn validator(package: &Package, program: Program) -> ProgramFile {
-    ProgramFile { language: program.language(package), ..ProgramFile::new(program.path, Protocol::Kattis) }
+    ProgramFile {
+        language: program.language(package),
+        ..ProgramFile::new(program.path, Protocol::Kattis)
+    }
 }
 
 /// Sets the checker, or the interactor.
 pub fn apply_output(package: &Package, problem: &mut Problem) -> Result<()> {
     let paths = output_validators(package)?;
     let fault = |message: &str| Error::usage(message).within(package.folder.display());
-    for (key, usual, own) in
-        [("special_compare", "compare", !paths.is_empty()), ("special_run", "run", package.interactive)]
-    {
+    for (key, usual, own) in [
+        ("special_compare", "compare", !paths.is_empty()),
+        ("special_run", "run", package.interactive),
+    ] {
         if !own && ini_value(package, key)?.is_some_and(|name| name != usual) {
             return Err(fault(&format!(
                 "`{key}` in {INI} names a program on a DOMjudge server, which is not supported; \
@@ -33,12 +37,20 @@ pub fn apply_output(package: &Package, problem: &mut Problem) -> Result<()> {
     let mut programs: Vec<ProgramFile> = paths.iter().map(read).collect::<Result<_>>()?;
     problem.checker = match programs.len() {
         0 if package.interactive || package.validation_has("custom") => {
-            let place = if package.legacy { "output_validators" } else { "output_validator" };
-            return Err(fault(&format!("the problem needs its own output validator; put it in {place}/")));
+            let place = if package.legacy {
+                "output_validators"
+            } else {
+                "output_validator"
+            };
+            return Err(fault(&format!(
+                "the problem needs its own output validator; put it in {place}/"
+            )));
         }
         0 => Checker::IcpcDefault,
         2.. if package.interactive => {
-            return Err(fault("an interactive problem has one output validator; remove the others"));
+            return Err(fault(
+                "an interactive problem has one output validator; remove the others",
+            ));
         }
         _ => {
             // An interactor's word is final, so it leaves no checker to run.
@@ -50,16 +62,27 @@ pub fn apply_output(package: &Package, problem: &mut Problem) -> Result<()> {
 }
 
 fn output_validators(package: &Package) -> Result<Vec<PathBuf>> {
-    let [single, several] = ["output_validator", "output_validators"].map(|name| package.folder.join(name));
+    let [single, several] =
+        ["output_validator", "output_validators"].map(|name| package.folder.join(name));
     let own = programs::single_program(package, &single)?;
     let listed = programs::validators_in(package, &several)?;
-    let warn = |message: &str| package.events.warn(format!("{}: {message}", package.folder.display()));
+    let warn = |message: &str| {
+        package
+            .events
+            .warn(format!("{}: {message}", package.folder.display()))
+    };
     let declared = package.interactive || package.validation_has("custom");
     let by_default = package.validation_has("default") || (package.legacy && own.is_none());
     if !declared && by_default {
         if own.is_some() || !listed.is_empty() {
-            let folder = if own.is_some() { "output_validator" } else { "output_validators" };
-            warn(&format!("{folder}/ is not used, since problem.yaml does not say `validation: custom`"));
+            let folder = if own.is_some() {
+                "output_validator"
+            } else {
+                "output_validators"
+            };
+            warn(&format!(
+                "{folder}/ is not used, since problem.yaml does not say `validation: custom`"
+            ));
         }
         return Ok(Vec::new());
     }
@@ -94,7 +117,10 @@ pub fn apply_input(package: &Package, problem: &mut Problem) -> Result<()> {
                 }
             };
             let foreign = [("ctd", "Checktestdata"), ("viva", "VIVA")];
-            match foreign.into_iter().find(|(extension, _)| program.is_all(extension)) {
+            match foreign
+                .into_iter()
+                .find(|(extension, _)| program.is_all(extension))
+            {
                 Some((extension, name)) => {
                     let reason = format!("{name} (.{extension}) validators are not supported");
                     problem.unchecked.push((package.shown(&path), reason));

@@ -27,7 +27,13 @@ pub struct Named {
 }
 
 /// Files that build tools keep as `NAME.in`.
-const TEMPLATES: [&str; 5] = ["makefile", "manifest", "requirements", "configure", "config.h"];
+const TEMPLATES: [&str; 5] = [
+    "makefile",
+    "manifest",
+    "requirements",
+    "configure",
+    "config.h",
+];
 
 fn role_of_word(word: &str) -> Option<Role> {
     match word.to_ascii_lowercase().as_str() {
@@ -69,41 +75,82 @@ fn is_number(name: &str) -> bool {
 pub fn classify(path: &str) -> Option<Named> {
     let mut folders: Vec<&str> = path.split('/').collect();
     let file = folders.pop()?;
-    let marker = folders.iter().rposition(|folder| role_of_word(folder).is_some());
+    let marker = folders
+        .iter()
+        .rposition(|folder| role_of_word(folder).is_some());
     let by_folder = marker.and_then(|at| role_of_word(folders.remove(at)));
     let name = match file.rsplit_once('.') {
         Some((name, extension))
-            if ["txt", "dat", "tst"].iter().any(|it| extension.eq_ignore_ascii_case(it)) =>
+            if ["txt", "dat", "tst"]
+                .iter()
+                .any(|it| extension.eq_ignore_ascii_case(it)) =>
         {
             name
         }
         _ => file,
     };
-    let clear_if = |clear| if clear { Evidence::Clear } else { Evidence::Doubtful };
+    let clear_if = |clear| {
+        if clear {
+            Evidence::Clear
+        } else {
+            Evidence::Doubtful
+        }
+    };
     let (role, stem, evidence) = if let Some((role, stem)) = by_extension(name) {
-        let evidence = clear_if(!TEMPLATES.iter().any(|template| stem.eq_ignore_ascii_case(template)));
+        let evidence = clear_if(
+            !TEMPLATES
+                .iter()
+                .any(|template| stem.eq_ignore_ascii_case(template)),
+        );
         // `expected/1.out` is an answer, even beside `output/1.out`.
-        let role = if role == Role::Output && by_folder == Some(Role::Answer) { Role::Answer } else { role };
+        let role = if role == Role::Output && by_folder == Some(Role::Answer) {
+            Role::Answer
+        } else {
+            role
+        };
         // `input1.in` goes with `output1.out`.
-        (role, by_word(&stem).map(|(_, rest)| rest).filter(|rest| is_number(rest)).unwrap_or(stem), evidence)
+        (
+            role,
+            by_word(&stem)
+                .map(|(_, rest)| rest)
+                .filter(|rest| is_number(rest))
+                .unwrap_or(stem),
+            evidence,
+        )
     } else if let Some(number) = name.strip_suffix(".a").filter(|number| is_number(number)) {
         (Role::Answer, number.into(), Evidence::Clear)
     } else if name.contains('.') && name == file {
         return None;
-    } else if let Some((role, stem)) = by_word(name)
-        .filter(|(role, _)| by_folder.is_none_or(|it| (it == Role::Input) == (*role == Role::Input)))
-    {
+    } else if let Some((role, stem)) = by_word(name).filter(|(role, _)| {
+        by_folder.is_none_or(|it| (it == Role::Input) == (*role == Role::Input))
+    }) {
         let evidence = clear_if(by_folder.is_some() || has_digit(path));
-        (if by_folder == Some(Role::Answer) { Role::Answer } else { role }, stem, evidence)
+        (
+            if by_folder == Some(Role::Answer) {
+                Role::Answer
+            } else {
+                role
+            },
+            stem,
+            evidence,
+        )
     } else if let Some(role) = by_folder {
-        (role, name.into(), clear_if(!name.eq_ignore_ascii_case("readme")))
+        (
+            role,
+            name.into(),
+            clear_if(!name.eq_ignore_ascii_case("readme")),
+        )
     } else if is_number(file) || (name != file && has_digit(name)) {
         (Role::Input, name.into(), Evidence::Unmarked)
     } else {
         return None;
     };
     folders.extend(Some(stem.as_str()).filter(|stem| !stem.is_empty()));
-    Some(Named { role, test: folders.join("/"), evidence })
+    Some(Named {
+        role,
+        test: folders.join("/"),
+        evidence,
+    })
 }
 
 /// `NAME.in`, `NAME.in.3` and `I.3`.
@@ -130,7 +177,11 @@ fn by_word(name: &str) -> Option<(Role, String)> {
     for piece in name.split_inclusive(|c: char| !c.is_alphabetic()) {
         let word = piece.trim_end_matches(|c: char| !c.is_alphabetic());
         if let Some(role) = role_of_word(word) {
-            let rest = [&name[..start], name[start + word.len()..].trim_start_matches(SEPARATORS)].concat();
+            let rest = [
+                &name[..start],
+                name[start + word.len()..].trim_start_matches(SEPARATORS),
+            ]
+            .concat();
             return Some((role, rest.trim_end_matches(SEPARATORS).into()));
         }
         start += piece.len();

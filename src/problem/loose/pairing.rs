@@ -19,8 +19,9 @@ pub struct Pair<'a> {
 
 pub fn pair_up(found: &[Found]) -> BTreeMap<String, Pair<'_>> {
     let mut pairs: BTreeMap<String, Pair> = BTreeMap::new();
-    let (unmarked, marked): (Vec<&Found>, Vec<&Found>) =
-        found.iter().partition(|file| file.named.evidence == Evidence::Unmarked);
+    let (unmarked, marked): (Vec<&Found>, Vec<&Found>) = found
+        .iter()
+        .partition(|file| file.named.evidence == Evidence::Unmarked);
     for file in marked {
         let pair = pairs.entry(key(file)).or_default();
         match file.named.role {
@@ -30,8 +31,13 @@ pub fn pair_up(found: &[Found]) -> BTreeMap<String, Pair<'_>> {
         }
     }
     // Where one test has both kinds, a lone output is no answer either: a program would be compared with itself.
-    if !pairs.values().any(|pair| !pair.answers.is_empty() && !pair.outputs.is_empty()) {
-        pairs.values_mut().for_each(|pair| pair.answers.append(&mut pair.outputs));
+    if !pairs
+        .values()
+        .any(|pair| !pair.answers.is_empty() && !pair.outputs.is_empty())
+    {
+        pairs
+            .values_mut()
+            .for_each(|pair| pair.answers.append(&mut pair.outputs));
     }
     add_unmarked_inputs(unmarked, &mut pairs);
     pairs
@@ -43,32 +49,61 @@ fn key(file: &Found) -> String {
 
 /// Files such as `001.dat` are inputs only if one with that extension has an answer that lacks an input.
 fn add_unmarked_inputs<'a>(mut files: Vec<&'a Found>, pairs: &mut BTreeMap<String, Pair<'a>>) {
-    let extension = |file: &Found| file.path.extension().unwrap_or_default().to_ascii_lowercase();
-    files.retain(|file| pairs.get(&key(file)).is_none_or(|pair| pair.inputs.is_empty()));
+    let extension = |file: &Found| {
+        file.path
+            .extension()
+            .unwrap_or_default()
+            .to_ascii_lowercase()
+    };
+    files.retain(|file| {
+        pairs
+            .get(&key(file))
+            .is_none_or(|pair| pair.inputs.is_empty())
+    });
     // `1000` and `1000.out` are more often two builds of a solution.
     let is_answered = |file: &Found| {
-        let fits = |answer: &&Found| answer.named.role == Role::Answer || !extension(file).is_empty();
-        pairs.get(&key(file)).is_some_and(|pair| pair.answers.iter().any(fits))
+        let fits =
+            |answer: &&Found| answer.named.role == Role::Answer || !extension(file).is_empty();
+        pairs
+            .get(&key(file))
+            .is_some_and(|pair| pair.answers.iter().any(fits))
     };
-    let proven: HashSet<OsString> =
-        files.iter().filter(|it| is_answered(it)).map(|it| extension(it)).collect();
-    for file in files.into_iter().filter(|file| proven.contains(&extension(file))) {
+    let proven: HashSet<OsString> = files
+        .iter()
+        .filter(|it| is_answered(it))
+        .map(|it| extension(it))
+        .collect();
+    for file in files
+        .into_iter()
+        .filter(|file| proven.contains(&extension(file)))
+    {
         pairs.entry(key(file)).or_default().inputs.push(file);
     }
 }
 
 /// Every input with its one answer, or an error that names all inputs that have none or several.
-pub fn complete_pairs<'a>(found: &'a [Found], events: &Events) -> Result<Vec<(&'a Found, &'a Found)>> {
+pub fn complete_pairs<'a>(
+    found: &'a [Found],
+    events: &Events,
+) -> Result<Vec<(&'a Found, &'a Found)>> {
     let (mut complete, mut unanswered, mut ambiguous, mut unused) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let mut outputs = Vec::new();
     for (test, pair) in pair_up(found) {
         outputs.extend(pair.outputs.iter().map(|file| file.shown.clone()));
-        let names = pair.inputs.iter().chain(&pair.answers).map(|file| file.shown.clone());
+        let names = pair
+            .inputs
+            .iter()
+            .chain(&pair.answers)
+            .map(|file| file.shown.clone());
         match (&pair.inputs[..], &pair.answers[..]) {
             ([input], [answer]) => complete.push((*input, *answer)),
             ([], _) => unused.extend(names.filter(|_| naming::has_digit(&test))),
-            (inputs, []) if inputs.iter().all(|input| input.named.evidence == Evidence::Doubtful) => {
+            (inputs, [])
+                if inputs
+                    .iter()
+                    .all(|input| input.named.evidence == Evidence::Doubtful) =>
+            {
                 unused.extend(names)
             }
             (_, []) => unanswered.extend(names),
@@ -98,10 +133,16 @@ pub fn complete_pairs<'a>(found: &'a [Found], events: &Events) -> Result<Vec<(&'
         return Err(Error::usage(faults.join("\n")));
     }
     if !unused.is_empty() {
-        events.warn(format!("left out, for lack of a matching input or answer: {}", listed(&unused)));
+        events.warn(format!(
+            "left out, for lack of a matching input or answer: {}",
+            listed(&unused)
+        ));
     }
     if !outputs.is_empty() {
-        events.warn(format!("left out, as a program's own output beside the answers: {}", listed(&outputs)));
+        events.warn(format!(
+            "left out, as a program's own output beside the answers: {}",
+            listed(&outputs)
+        ));
     }
     Ok(complete)
 }

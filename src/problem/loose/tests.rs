@@ -39,7 +39,9 @@ fn every_usual_naming_pairs_up() {
         ("1.in.txt", "1.ans.txt", "1"),
         ("예제.in", "예제.out", "예제"),
     ] {
-        let folder = files(&format!("{input} {answer} main.cpp sol.py README.md a.out .DS_Store"));
+        let folder = files(&format!(
+            "{input} {answer} main.cpp sol.py README.md a.out .DS_Store"
+        ));
         assert!(holds(folder.path()), "{input}");
         let (problem, warnings) = load_with(load, folder.path()).unwrap();
         assert_eq!((names_of(&problem), &*warnings), (vec![name], ""));
@@ -51,21 +53,37 @@ fn every_usual_naming_pairs_up() {
 
 #[test]
 fn tests_run_in_natural_order_and_samples_are_marked() {
-    let (problem, _) = loaded("g/10.in g/10.out g/2.in g/2.out samples/1.in samples/1.out").unwrap();
+    let (problem, _) =
+        loaded("g/10.in g/10.out g/2.in g/2.out samples/1.in samples/1.out").unwrap();
     assert_eq!(names_of(&problem), ["g/2", "g/10", "samples/1"]);
-    assert_eq!(tests_of(&problem).iter().map(|test| test.sample).collect::<Vec<_>>(), [false, false, true]);
+    assert_eq!(
+        tests_of(&problem)
+            .iter()
+            .map(|test| test.sample)
+            .collect::<Vec<_>>(),
+        [false, false, true]
+    );
     assert!(!problem.allowances);
 }
 
 #[test]
 fn nothing_is_dropped_silently() {
-    assert_refused(loaded("1.in 1.out 10.in 2.in big.in"), "no answer for 2.in, 10.in, big.in;");
+    assert_refused(
+        loaded("1.in 1.out 10.in 2.in big.in"),
+        "no answer for 2.in, 10.in, big.in;",
+    );
     assert_refused(loaded("01 01.a 02"), "no answer for 02;");
-    assert_refused(loaded("1.in 1.ok 1.ans"), "cannot tell which of 1.ans, 1.in, 1.ok");
+    assert_refused(
+        loaded("1.in 1.ok 1.ans"),
+        "cannot tell which of 1.ans, 1.in, 1.ok",
+    );
     assert_refused(loaded("001.dat 001.ans 002.dat"), "no answer for 002.dat;");
     assert_refused(loaded("main.cpp"), "there are no tests");
     let (_, warnings) = loaded("1.in 1.out 2.out input.txt check.cpp").unwrap();
-    assert!(warnings.contains("2.out, input.txt") && warnings.contains("--checker"), "{warnings}");
+    assert!(
+        warnings.contains("2.out, input.txt") && warnings.contains("--checker"),
+        "{warnings}"
+    );
 }
 
 #[test]
@@ -99,11 +117,15 @@ fn an_interactor_is_refused() {
 
 #[test]
 fn an_output_beside_an_answer_is_the_programs_own() {
-    for (names, answer) in
-        [("0.in 0.out 0.ans", "0.ans"), ("in/0.txt out/0.txt expected/0.out", "expected/0.out")]
-    {
+    for (names, answer) in [
+        ("0.in 0.out 0.ans", "0.ans"),
+        ("in/0.txt out/0.txt expected/0.out", "expected/0.out"),
+    ] {
         let (problem, warnings) = loaded(names).unwrap();
-        assert_eq!(&*tests_of(&problem)[0].answer.bytes().unwrap(), answer.as_bytes());
+        assert_eq!(
+            &*tests_of(&problem)[0].answer.bytes().unwrap(),
+            answer.as_bytes()
+        );
         assert!(warnings.contains("own output"), "{warnings}");
     }
     assert_refused(loaded("0.in 0.out 0.ans 1.in 1.out"), "no answer for 1.in;");
@@ -111,10 +133,21 @@ fn an_output_beside_an_answer_is_the_programs_own() {
 
 #[test]
 fn only_a_whole_word_makes_a_sample() {
-    for name in ["sample1.in", "00_Sample_01.in", "examples/1.in", "a.example.in"] {
+    for name in [
+        "sample1.in",
+        "00_Sample_01.in",
+        "examples/1.in",
+        "a.example.in",
+    ] {
         assert!(naming::is_sample(name), "{name}");
     }
-    for name in ["counterexample.in", "counter-example.in", "resampled.in", "not_sample/1.in", "sampler.in"] {
+    for name in [
+        "counterexample.in",
+        "counter-example.in",
+        "resampled.in",
+        "not_sample/1.in",
+        "sampler.in",
+    ] {
         assert!(!naming::is_sample(name), "{name}");
     }
 }

@@ -4,44 +4,87 @@ use proptest::test_runner::{Config, RngSeed};
 use super::*;
 
 fn read(text: &str) -> Result<Problem> {
-    Loader::new(Path::new("/nonexistent/problem.toml"), text, Encoding::default()).problem("p".into())
+    Loader::new(
+        Path::new("/nonexistent/problem.toml"),
+        text,
+        Encoding::default(),
+    )
+    .problem("p".into())
 }
 
 #[test]
 fn a_broken_spec_points_at_its_line_and_says_what_to_write() {
     let input = "[input]\nlayout = \"n\"\n";
     let cases = [
-        ("title = \"a\"\nrefrence = \"a.c\"".to_owned(), 2, "did you mean `reference`?"),
+        (
+            "title = \"a\"\nrefrence = \"a.c\"".to_owned(),
+            2,
+            "did you mean `reference`?",
+        ),
         ("[limits]\ntime = 2".into(), 2, "write \"2s\""),
         ("[limits]\n\nmemory = \"256\"".into(), 3, "write \"256MB\""),
         ("checker = \"token\"".into(), 1, "did you mean `tokens`?"),
         ("checker = { float = -1 }".into(), 1, "not a checker"),
         ("reference = \"gone.c\"".into(), 1, "does not exist"),
         ("title = “a”".into(), 1, "straight quotes"),
-        ("[[cases]]\nname = \"../x\"\ninput = \"1\"".into(), 2, "letters, digits"),
+        (
+            "[[cases]]\nname = \"../x\"\ninput = \"1\"".into(),
+            2,
+            "letters, digits",
+        ),
         ("[tests]\nrandom = 4000000000".into(), 2, "from 0 to 100000"),
-        (format!("{input}constraints = [\n\"1 <= n <= 5\",\n\"n > 7\",\n]"), 5, "n > 7"),
-        (format!("{input}constraints = [\"1 <= n <= 100,000\"]"), 3, "100"),
-        (format!("{input}constraints = [\"1 <= n <= 5\"]\n[[samples]]\ninput = \"6\""), 5, "not valid"),
-        ("[input]\nlayout = \"\"\"\nn\na[m]\n\"\"\"\nconstraints = [\"1 <= n, a <= 5\"]".into(), 4, "`m`"),
+        (
+            format!("{input}constraints = [\n\"1 <= n <= 5\",\n\"n > 7\",\n]"),
+            5,
+            "n > 7",
+        ),
+        (
+            format!("{input}constraints = [\"1 <= n <= 100,000\"]"),
+            3,
+            "100",
+        ),
+        (
+            format!("{input}constraints = [\"1 <= n <= 5\"]\n[[samples]]\ninput = \"6\""),
+            5,
+            "not valid",
+        ),
+        (
+            "[input]\nlayout = \"\"\"\nn\na[m]\n\"\"\"\nconstraints = [\"1 <= n, a <= 5\"]".into(),
+            4,
+            "`m`",
+        ),
     ];
     for (text, line, advice) in cases {
-        let message = read(&text).err().unwrap_or_else(|| panic!("accepted: {text}")).message;
-        assert!(message.contains(&format!("problem.toml:{line}:")) && message.contains(advice), "{message}");
+        let message = read(&text)
+            .err()
+            .unwrap_or_else(|| panic!("accepted: {text}"))
+            .message;
+        assert!(
+            message.contains(&format!("problem.toml:{line}:")) && message.contains(advice),
+            "{message}"
+        );
     }
 }
 
 #[test]
 fn every_key_is_optional() {
     let problem = read("").unwrap();
-    assert_eq!((problem.limits.time.as_millis(), problem.limits.memory.as_mib()), (250, 512));
+    assert_eq!(
+        (
+            problem.limits.time.as_millis(),
+            problem.limits.memory.as_mib()
+        ),
+        (250, 512)
+    );
     assert!(problem.allowances);
 }
 
 #[test]
 fn a_pinned_input_with_odd_spacing_is_tidied() {
     let text = "[input]\nlayout = 'a b'\nconstraints = ['0 <= a, b <= 9']\n[[samples]]\ninput = \" 1 \\t2 \\r\\n\\n\"";
-    let Tests::Planned(plan) = read(text).unwrap().tests else { panic!("not planned") };
+    let Tests::Planned(plan) = read(text).unwrap().tests else {
+        panic!("not planned")
+    };
     assert_eq!(plan.pinned[0].input, b"1 2\n");
 }
 

@@ -38,9 +38,18 @@ pub fn apply(root: Element, problem: &mut Problem, events: &Events) -> Result<()
     if !problem.checker.is_custom() {
         loose::warn_of_unused_checker(&folder, events);
     }
-    for own_tests in ["assets/checker/testset/tests/test", "assets/validators/validator/testset/tests/test"] {
-        if let Some(owner) = own_tests.split('/').nth(1).filter(|_| root.child(own_tests).is_some()) {
-            problem.unchecked.push((format!("tests of the {owner}"), "they are not run".into()));
+    for own_tests in [
+        "assets/checker/testset/tests/test",
+        "assets/validators/validator/testset/tests/test",
+    ] {
+        if let Some(owner) = own_tests
+            .split('/')
+            .nth(1)
+            .filter(|_| root.child(own_tests).is_some())
+        {
+            problem
+                .unchecked
+                .push((format!("tests of the {owner}"), "they are not run".into()));
         }
     }
     Ok(())
@@ -49,22 +58,33 @@ pub fn apply(root: Element, problem: &mut Problem, events: &Events) -> Result<()
 /// A resource that is marked for solutions is compiled into them, or put beside them when they run.
 fn refuse_graders(root: Element) -> Result<()> {
     for file in root.all("files/resources/file") {
-        if file.all("assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution")) {
+        if file
+            .all("assets/asset")
+            .iter()
+            .any(|asset| asset.attribute("name") == Some("solution"))
+        {
             let path = file.required("path")?;
-            return Err(file.fault(unsupported(&format!("a grader that is added to solutions ({path})"))));
+            return Err(file.fault(unsupported(&format!(
+                "a grader that is added to solutions ({path})"
+            ))));
         }
     }
     Ok(())
 }
 
 fn source(owner: Element) -> Result<Element> {
-    owner.child("source").ok_or_else(|| owner.fault(format!("<{}> needs a <source>", owner.name())))
+    owner
+        .child("source")
+        .ok_or_else(|| owner.fault(format!("<{}> needs a <source>", owner.name())))
 }
 
 fn program(folder: &Path, owner: Element) -> Result<ProgramFile> {
     let source = source(owner)?;
     let file = listed::program(folder, source.required("path")?, Protocol::Testlib)?;
-    Ok(ProgramFile { language: language(source), ..file })
+    Ok(ProgramFile {
+        language: language(source),
+        ..file
+    })
 }
 
 /// The language of a source's `type`, where its extension would say something else.
@@ -82,7 +102,9 @@ fn language(source: Element) -> Option<String> {
         _ => return None,
     };
     let path = source.attribute("path")?;
-    extension.is_none_or(|extension| !path.ends_with(extension)).then(|| language.into())
+    extension
+        .is_none_or(|extension| !path.ends_with(extension))
+        .then(|| language.into())
 }
 
 fn add_solutions(solutions: Element, problem: &mut Problem) -> Result<()> {
@@ -94,12 +116,15 @@ fn add_solutions(solutions: Element, problem: &mut Problem) -> Result<()> {
         let name = source.required("path")?;
         let path = listed::inside(&problem.folder, name)?;
         match rule(tag) {
-            _ if !path.is_file() => problem.unchecked.push((name.into(), "the package lacks it".into())),
+            _ if !path.is_file() => problem
+                .unchecked
+                .push((name.into(), "the package lacks it".into())),
             Err(reason) => problem.unchecked.push((name.into(), reason)),
             Ok(rule) => {
-                problem
-                    .submissions
-                    .push(Labelled { language: language(source), ..Labelled::new(tag, path, rule) });
+                problem.submissions.push(Labelled {
+                    language: language(source),
+                    ..Labelled::new(tag, path, rule)
+                });
             }
         }
     }
@@ -115,7 +140,10 @@ fn rule(tag: &str) -> Result<Rule, String> {
         "memory-limit-exceeded" => Rule::requiring(&[Mle]),
         "runtime-error" => Rule::requiring(&[Re]),
         "time-limit-exceeded-or-memory-limit-exceeded" => Rule::requiring(&[Tle, Mle]),
-        "time-limit-exceeded-or-accepted" => Rule { permitted: vec![Ac, Tle], ..Rule::requiring(&[]) },
+        "time-limit-exceeded-or-accepted" => Rule {
+            permitted: vec![Ac, Tle],
+            ..Rule::requiring(&[])
+        },
         "rejected" => Rule::requiring(&[Wa, Tle, Mle, Ole, Re]),
         "failed" => return Err("it is meant to make the checker fail, which is not checked".into()),
         "do-not-run" => return Err("it is tagged do-not-run".into()),

@@ -8,8 +8,10 @@ use crate::problem::scoring::{Aggregation, Scoring, Subtask};
 pub fn scoring(testset: Element, tests: &[Element]) -> Result<Scoring> {
     let declared = testset.all("groups/group");
     // Tests may name groups that are not declared, or none at all. Those tests earn their own points.
-    let mut names: Vec<Option<&str>> =
-        declared.iter().map(|group| group.required("name").map(Some)).collect::<Result<_>>()?;
+    let mut names: Vec<Option<&str>> = declared
+        .iter()
+        .map(|group| group.required("name").map(Some))
+        .collect::<Result<_>>()?;
     for name in tests.iter().map(|test| test.attribute("group")) {
         if !names.contains(&name) {
             names.push(name);
@@ -17,9 +19,12 @@ pub fn scoring(testset: Element, tests: &[Element]) -> Result<Scoring> {
     }
     let mut subtasks = Vec::new();
     for (index, &name) in names.iter().enumerate() {
-        let members: Vec<usize> =
-            (0..tests.len()).filter(|&it| tests[it].attribute("group") == name).collect();
-        let points = members.iter().map(|&test| Ok(tests[test].points()?.unwrap_or(0.0)));
+        let members: Vec<usize> = (0..tests.len())
+            .filter(|&it| tests[it].attribute("group") == name)
+            .collect();
+        let points = members
+            .iter()
+            .map(|&test| Ok(tests[test].points()?.unwrap_or(0.0)));
         let points = points.collect::<Result<_>>()?;
         let mut subtask = Subtask::summed(name.unwrap_or("tests").into(), members, points);
         if let Some(&group) = declared.get(index) {
@@ -28,7 +33,11 @@ pub fn scoring(testset: Element, tests: &[Element]) -> Result<Scoring> {
         subtasks.push(subtask);
     }
     let has_points = subtasks.iter().any(|subtask| subtask.points > 0.0);
-    Ok(if has_points { Scoring::Subtasks(subtasks) } else { Scoring::PassFail })
+    Ok(if has_points {
+        Scoring::Subtasks(subtasks)
+    } else {
+        Scoring::PassFail
+    })
 }
 
 fn apply_group(group: Element, names: &[Option<&str>], subtask: &mut Subtask) -> Result<()> {
@@ -46,12 +55,17 @@ fn apply_group(group: Element, names: &[Option<&str>], subtask: &mut Subtask) ->
         other => return Err(group.fault(unsupported(&format!("the points policy `{other}`")))),
     }
     if subtask.tests.is_empty() && subtask.points > 0.0 {
-        return Err(group.fault(format!("the group `{}` has points but no tests", subtask.name)));
+        return Err(group.fault(format!(
+            "the group `{}` has points but no tests",
+            subtask.name
+        )));
     }
     for dependency in group.all("dependencies/dependency") {
         let name = dependency.required("group")?;
         let index = names.iter().position(|known| *known == Some(name));
-        subtask.depends.push(index.ok_or_else(|| dependency.fault(format!("there is no group `{name}`")))?);
+        subtask
+            .depends
+            .push(index.ok_or_else(|| dependency.fault(format!("there is no group `{name}`")))?);
     }
     Ok(())
 }

@@ -57,7 +57,11 @@ struct Grade {
 
 impl Grader {
     fn counted<'a, T>(&self, results: &'a [T]) -> &'a [T] {
-        if self.ignore_sample { &results[results.len().saturating_sub(1)..] } else { results }
+        if self.ignore_sample {
+            &results[results.len().saturating_sub(1)..]
+        } else {
+            results
+        }
     }
 
     fn combine(&self, scores: impl ExactSizeIterator<Item = f64>) -> f64 {
@@ -72,14 +76,22 @@ impl Grader {
 
     fn grade_test(&self, outcome: Outcome) -> Grade {
         match outcome {
-            Some((Verdict::Ac, Some(Score::Points(score)))) if self.checker_scores => {
-                Grade { accepted: true, score }
-            }
-            Some((Verdict::Ac, Some(Score::Share(share)))) if self.checker_scores => {
-                Grade { accepted: true, score: share * self.accept_score }
-            }
-            Some((Verdict::Ac, _)) => Grade { accepted: true, score: self.accept_score },
-            _ => Grade { accepted: false, score: self.reject_score },
+            Some((Verdict::Ac, Some(Score::Points(score)))) if self.checker_scores => Grade {
+                accepted: true,
+                score,
+            },
+            Some((Verdict::Ac, Some(Score::Share(share)))) if self.checker_scores => Grade {
+                accepted: true,
+                score: share * self.accept_score,
+            },
+            Some((Verdict::Ac, _)) => Grade {
+                accepted: true,
+                score: self.accept_score,
+            },
+            _ => Grade {
+                accepted: false,
+                score: self.reject_score,
+            },
         }
     }
 }
@@ -89,14 +101,23 @@ impl Group {
         let mut reached = Vec::new();
         // `always_accept` must not reward a submission that does not compile.
         let Grade { accepted, score } = if outcomes.is_empty() {
-            Grade { accepted: false, score: 0.0 }
+            Grade {
+                accepted: false,
+                score: 0.0,
+            }
         } else {
             self.grade(outcomes, &mut reached)?
         };
-        let subtasks =
-            self.groups.iter().filter(|group| group.name == "secret").flat_map(|secret| &secret.groups);
+        let subtasks = self
+            .groups
+            .iter()
+            .filter(|group| group.name == "secret")
+            .flat_map(|secret| &secret.groups);
         let report = |group: &Group| {
-            let score = reached.iter().find(|(name, _)| *name == group.name).map_or(0.0, |(_, score)| *score);
+            let score = reached
+                .iter()
+                .find(|(name, _)| *name == group.name)
+                .map_or(0.0, |(_, score)| *score);
             let verdict = verdict_of(group.tests.clone(), outcomes);
             GroupScore {
                 name: group.name.clone(),
@@ -120,7 +141,14 @@ impl Group {
 
     fn max_score(&self, score: f64) -> f64 {
         let best = self.best(true);
-        rounded(if best.is_finite() { best } else { self.best(false) }.max(score))
+        rounded(
+            if best.is_finite() {
+                best
+            } else {
+                self.best(false)
+            }
+            .max(score),
+        )
     }
 
     /// The score if all is accepted: with the most that a checker may award, or with `accept_score`.
@@ -132,23 +160,36 @@ impl Group {
             Member::Group(group) => group.best(awarded),
         };
         let scores: Vec<f64> = self.members().map(best).collect();
-        let best = self.grader.combine(self.grader.counted(&scores).iter().copied());
-        self.grader.ceiling.filter(|_| open).map_or(best, |ceiling| best.min(ceiling))
+        let best = self
+            .grader
+            .combine(self.grader.counted(&scores).iter().copied());
+        self.grader
+            .ceiling
+            .filter(|_| open)
+            .map_or(best, |ceiling| best.min(ceiling))
     }
 
     fn members(&self) -> impl Iterator<Item = Member<'_>> {
-        self.tests.clone().filter_map(|test| match self.group_of(test) {
-            Some(group) => (group.tests.start == test).then_some(Member::Group(group)),
-            None => Some(Member::Test(test)),
-        })
+        self.tests
+            .clone()
+            .filter_map(|test| match self.group_of(test) {
+                Some(group) => (group.tests.start == test).then_some(Member::Group(group)),
+                None => Some(Member::Test(test)),
+            })
     }
 
     fn group_of(&self, test: usize) -> Option<&Group> {
         let next = self.groups.partition_point(|group| group.tests.end <= test);
-        self.groups.get(next).filter(|group| group.tests.contains(&test))
+        self.groups
+            .get(next)
+            .filter(|group| group.tests.contains(&test))
     }
 
-    fn grade<'a>(&'a self, outcomes: &[Outcome], reached: &mut Vec<(&'a str, f64)>) -> Result<Grade, String> {
+    fn grade<'a>(
+        &'a self,
+        outcomes: &[Outcome],
+        reached: &mut Vec<(&'a str, f64)>,
+    ) -> Result<Grade, String> {
         let grader = &self.grader;
         let mut grades = Vec::new();
         for member in self.members() {
@@ -165,7 +206,11 @@ impl Group {
         let accepted = grader.always_accept
             || grades.iter().all(|grade| grade.accepted)
             || (grader.accept_if_any_accepted && grades.iter().any(|grade| grade.accepted));
-        let score = if accepted { grader.combine(grades.iter().map(|grade| grade.score)) } else { 0.0 };
+        let score = if accepted {
+            grader.combine(grades.iter().map(|grade| grade.score))
+        } else {
+            0.0
+        };
         let ceiling = grader.ceiling.filter(|_| accepted && grader.checker_scores);
         let score = at_most(ceiling, score, &format!("the group {}", self.name))?;
         reached.push((&self.name, score));
@@ -174,18 +219,29 @@ impl Group {
 
     /// Whether failing `test` is sure to reject the member that holds it.
     fn loses_member(&self, test: usize) -> bool {
-        self.group_of(test).is_none_or(|group| group.is_rejected_by(test))
+        self.group_of(test)
+            .is_none_or(|group| group.is_rejected_by(test))
     }
 
     fn is_rejected_by(&self, test: usize) -> bool {
         let grader = &self.grader;
-        let ignored = grader.ignore_sample && self.groups.last().is_some_and(|last| test < last.tests.start);
-        !grader.always_accept && !grader.accept_if_any_accepted && !ignored && self.loses_member(test)
+        let ignored = grader.ignore_sample
+            && self
+                .groups
+                .last()
+                .is_some_and(|last| test < last.tests.start);
+        !grader.always_accept
+            && !grader.accept_if_any_accepted
+            && !ignored
+            && self.loses_member(test)
     }
 
     pub(super) fn overshadows(&self, earlier: usize, later: usize) -> bool {
         self.is_rejected_by(earlier)
-            || match self.group_of(earlier).filter(|group| group.tests.contains(&later)) {
+            || match self
+                .group_of(earlier)
+                .filter(|group| group.tests.contains(&later))
+            {
                 Some(shared) => shared.overshadows(earlier, later),
                 None => !self.grader.carries_on && earlier <= later && self.loses_member(earlier),
             }

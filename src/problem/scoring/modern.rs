@@ -36,7 +36,11 @@ impl Group {
     pub(super) fn tally(&self, outcomes: &[Outcome]) -> Result<Tally, String> {
         let score = rounded(self.score(outcomes)?);
         let report = |group: &Group| {
-            let score = if self.is_unlocked(outcomes) { rounded(group.score(outcomes)?) } else { 0.0 };
+            let score = if self.is_unlocked(outcomes) {
+                rounded(group.score(outcomes)?)
+            } else {
+                0.0
+            };
             let verdict = verdict_of(group.tests.clone(), outcomes);
             Ok(GroupScore {
                 name: group.name.clone(),
@@ -45,10 +49,15 @@ impl Group {
                 max_score: group.max_score.unwrap_or(score),
             })
         };
-        let groups: Vec<GroupScore> = self.groups.iter().map(report).collect::<Result<_, String>>()?;
-        let max_score = self
-            .max_score
-            .unwrap_or_else(|| self.combine(groups.iter().map(|group| group.max_score)).max(score));
+        let groups: Vec<GroupScore> = self
+            .groups
+            .iter()
+            .map(report)
+            .collect::<Result<_, String>>()?;
+        let max_score = self.max_score.unwrap_or_else(|| {
+            self.combine(groups.iter().map(|group| group.max_score))
+                .max(score)
+        });
         Ok(Tally {
             score,
             max_score,
@@ -79,7 +88,10 @@ impl Group {
                 .map(|test| self.test_score(outcomes.get(test).copied().flatten()))
                 .collect::<Result<_, _>>()?
         } else {
-            self.groups.iter().map(|group| group.score(outcomes)).collect::<Result<_, _>>()?
+            self.groups
+                .iter()
+                .map(|group| group.score(outcomes))
+                .collect::<Result<_, _>>()?
         };
         let score = match self.aggregation {
             Aggregation::PassFail => {
@@ -93,22 +105,30 @@ impl Group {
     }
 
     fn test_score(&self, outcome: Outcome) -> Result<f64, String> {
-        let Some((Verdict::Ac, awarded)) = outcome else { return Ok(0.0) };
+        let Some((Verdict::Ac, awarded)) = outcome else {
+            return Ok(0.0);
+        };
         let name = &self.name;
-        let sharers = if self.aggregation == Aggregation::Sum { self.tests.len() } else { 1 };
+        let sharers = if self.aggregation == Aggregation::Sum {
+            self.tests.len()
+        } else {
+            1
+        };
         match (awarded, self.max_score.map(|max| max / sharers as f64)) {
-            (Some(_), _) if self.aggregation == Aggregation::PassFail => {
-                Err(format!("the checker scored a test of {name}, which is a pass-fail group"))
+            (Some(_), _) if self.aggregation == Aggregation::PassFail => Err(format!(
+                "the checker scored a test of {name}, which is a pass-fail group"
+            )),
+            (Some(Score::Points(points)), _) if points < 0.0 => Err(format!(
+                "the checker gave a test of {name} the negative score {points}"
+            )),
+            (Some(Score::Points(points)), worth) => {
+                at_most(worth, points, &format!("a test of {name}"))
             }
-            (Some(Score::Points(points)), _) if points < 0.0 => {
-                Err(format!("the checker gave a test of {name} the negative score {points}"))
-            }
-            (Some(Score::Points(points)), worth) => at_most(worth, points, &format!("a test of {name}")),
             (Some(Score::Share(share)), Some(worth)) => Ok(share * worth),
             (None, Some(worth)) => Ok(worth),
-            (_, None) => {
-                Err(format!("the checker wrote no score.txt for a test of {name}, which is unbounded"))
-            }
+            (_, None) => Err(format!(
+                "the checker wrote no score.txt for a test of {name}, which is unbounded"
+            )),
         }
     }
 
@@ -125,6 +145,9 @@ impl Group {
     pub(super) fn overshadows(&self, earlier: usize, later: usize) -> bool {
         earlier.max(later) < self.tests.start
             || self.is_zeroed_by(earlier)
-            || self.groups.iter().any(|group| group.tests.contains(&later) && group.is_zeroed_by(earlier))
+            || self
+                .groups
+                .iter()
+                .any(|group| group.tests.contains(&later) && group.is_zeroed_by(earlier))
     }
 }

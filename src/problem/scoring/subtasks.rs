@@ -45,13 +45,22 @@ impl Aggregation {
 impl Subtask {
     /// An all-or-nothing subtask that depends on no other.
     pub fn new(name: String, points: f64, tests: Vec<usize>) -> Self {
-        Self { name, points, tests, aggregation: Aggregation::default(), depends: Vec::new() }
+        Self {
+            name,
+            points,
+            tests,
+            aggregation: Aggregation::default(),
+            depends: Vec::new(),
+        }
     }
 
     /// A subtask in which each test earns its own points.
     pub fn summed(name: String, tests: Vec<usize>, points: Vec<f64>) -> Self {
         let total = rounded(points.iter().sum());
-        Self { aggregation: Aggregation::Weighted(points), ..Self::new(name, total, tests) }
+        Self {
+            aggregation: Aggregation::Weighted(points),
+            ..Self::new(name, total, tests)
+        }
     }
 
     /// The tests of all subtasks that this one depends on, directly or not.
@@ -70,19 +79,34 @@ impl Subtask {
     pub(super) fn score(&self, all: &[Self], outcomes: &[Outcome]) -> GroupScore {
         let required = verdict_of(self.required_tests(all), outcomes);
         let (verdict, share) = match required {
-            Some(Verdict::Ac) => (verdict_of(self.tests.iter().copied(), outcomes), self.share(outcomes)),
+            Some(Verdict::Ac) => (
+                verdict_of(self.tests.iter().copied(), outcomes),
+                self.share(outcomes),
+            ),
             _ => (required, 0.0),
         };
-        let score = if share == 1.0 { self.points } else { rounded(self.points * share) };
-        GroupScore { name: self.name.clone(), verdict, score, max_score: self.points }
+        let score = if share == 1.0 {
+            self.points
+        } else {
+            rounded(self.points * share)
+        };
+        GroupScore {
+            name: self.name.clone(),
+            verdict,
+            score,
+            max_score: self.points,
+        }
     }
 
     fn share(&self, outcomes: &[Outcome]) -> f64 {
-        let shares = self.tests.iter().map(|&test| match outcomes.get(test).copied().flatten() {
-            Some((Verdict::Ac | Verdict::Wa, Some(Score::Share(share)))) => share,
-            Some((Verdict::Ac, _)) => 1.0,
-            _ => 0.0,
-        });
+        let shares = self
+            .tests
+            .iter()
+            .map(|&test| match outcomes.get(test).copied().flatten() {
+                Some((Verdict::Ac | Verdict::Wa, Some(Score::Share(share)))) => share,
+                Some((Verdict::Ac, _)) => 1.0,
+                _ => 0.0,
+            });
         match &self.aggregation {
             Aggregation::AllOrNothing => {
                 f64::from(verdict_of(self.tests.iter().copied(), outcomes) == Some(Verdict::Ac))
@@ -92,7 +116,10 @@ impl Subtask {
             Aggregation::Product => shares.product(),
             Aggregation::Mean => shares.sum::<f64>() / self.tests.len().max(1) as f64,
             Aggregation::Weighted(weights) => {
-                let earned: f64 = shares.zip(weights).map(|(share, weight)| share * weight).sum();
+                let earned: f64 = shares
+                    .zip(weights)
+                    .map(|(share, weight)| share * weight)
+                    .sum();
                 let total: f64 = weights.iter().sum();
                 if total > 0.0 { earned / total } else { 0.0 }
             }
@@ -127,8 +154,15 @@ mod tests {
             (Aggregation::Mean, 40.0),
             (Aggregation::Weighted(vec![4.0, 1.0, 1.0]), 50.0),
         ] {
-            let subtask = Subtask { aggregation, ..Subtask::new("a".into(), 60.0, vec![0, 1, 2]) };
-            assert_eq!(subtask.score(&[], &[RIGHT, HALF, HALF]).score, score, "{subtask:?}");
+            let subtask = Subtask {
+                aggregation,
+                ..Subtask::new("a".into(), 60.0, vec![0, 1, 2])
+            };
+            assert_eq!(
+                subtask.score(&[], &[RIGHT, HALF, HALF]).score,
+                score,
+                "{subtask:?}"
+            );
             assert_eq!(subtask.score(&[], &[RIGHT; 3]).score, 60.0);
             assert_eq!(subtask.score(&[], &[]).score, 0.0);
         }
@@ -136,12 +170,27 @@ mod tests {
 
     #[test]
     fn a_failure_costs_every_subtask_that_depends_on_it() {
-        let after = |test, depends| Subtask { depends, ..Subtask::new("a".into(), 10.0, vec![test]) };
-        let chain = vec![after(0, vec![]), after(1, vec![0]), after(2, vec![1]), after(3, vec![])];
+        let after = |test, depends| Subtask {
+            depends,
+            ..Subtask::new("a".into(), 10.0, vec![test])
+        };
+        let chain = vec![
+            after(0, vec![]),
+            after(1, vec![0]),
+            after(2, vec![1]),
+            after(3, vec![]),
+        ];
         let scoring = Scoring::Subtasks(chain);
-        assert_eq!(scoring.tally(&[WRONG, RIGHT, RIGHT, RIGHT]).unwrap().score, 10.0);
+        assert_eq!(
+            scoring.tally(&[WRONG, RIGHT, RIGHT, RIGHT]).unwrap().score,
+            10.0
+        );
         assert!(scoring.overshadows(0, 2) && !scoring.overshadows(0, 3));
-        let summed = Scoring::Subtasks(vec![Subtask::summed("a".into(), vec![0, 1], vec![1.0, 2.0])]);
+        let summed = Scoring::Subtasks(vec![Subtask::summed(
+            "a".into(),
+            vec![0, 1],
+            vec![1.0, 2.0],
+        )]);
         assert!(!summed.overshadows(0, 1));
     }
 

@@ -17,8 +17,13 @@ const MOST_VALUES: usize = 100_000;
 
 /// The first document of a text, if it has one.
 pub fn document(path: &Path, text: &str) -> Result<Option<Node>> {
-    Reader { parser: Parser::new_from_str(text), file: path.into(), anchors: HashMap::new(), values: 0 }
-        .node(0)
+    Reader {
+        parser: Parser::new_from_str(text),
+        file: path.into(),
+        anchors: HashMap::new(),
+        values: 0,
+    }
+    .node(0)
 }
 
 struct Reader<'a> {
@@ -40,10 +45,16 @@ impl Reader<'_> {
             ))
             .within(place)
         })?;
-        let mut node =
-            Node { file: Arc::clone(&self.file), line: mark.line(), quoted: false, value: Value::Null };
+        let mut node = Node {
+            file: Arc::clone(&self.file),
+            line: mark.line(),
+            quoted: false,
+            value: Value::Null,
+        };
         if depth > MOST_DEPTH {
-            return Err(node.fault(format!("values nest more than {MOST_DEPTH} levels deep; flatten them")));
+            return Err(node.fault(format!(
+                "values nest more than {MOST_DEPTH} levels deep; flatten them"
+            )));
         }
         let before = self.values;
         let anchor;
@@ -53,8 +64,16 @@ impl Reader<'_> {
                 // Long text counts for more, since each use of it is copied.
                 self.values += text.len() / 64;
                 node.quoted = style != TScalarStyle::Plain;
-                let null = style == TScalarStyle::Plain && matches!(text.as_str(), "" | "~" | "null");
-                (if null { Value::Null } else { Value::Text(text.into()) }, anchor)
+                let null =
+                    style == TScalarStyle::Plain && matches!(text.as_str(), "" | "~" | "null");
+                (
+                    if null {
+                        Value::Null
+                    } else {
+                        Value::Text(text.into())
+                    },
+                    anchor,
+                )
             }
             Event::Alias(anchor) => {
                 let (value, size) = self
@@ -78,7 +97,8 @@ impl Reader<'_> {
             )));
         }
         if anchor != 0 {
-            self.anchors.insert(anchor, (node.value.clone(), self.values - before));
+            self.anchors
+                .insert(anchor, (node.value.clone(), self.values - before));
         }
         Ok(Some(node))
     }
@@ -87,7 +107,9 @@ impl Reader<'_> {
         let (mut entries, mut merged) = (Vec::new(), Vec::new());
         let mut seen = HashSet::new();
         while let Some(key) = self.node(depth)? {
-            let mut value = self.node(depth)?.ok_or_else(|| key.fault("this key needs a value"))?;
+            let mut value = self
+                .node(depth)?
+                .ok_or_else(|| key.fault("this key needs a value"))?;
             value.line = key.line;
             match key.text()? {
                 "<<" => merged.extend_from_slice(value.entries()?),
@@ -95,7 +117,11 @@ impl Reader<'_> {
                 name => return Err(key.fault(format!("the key `{name}` is given twice; keep one"))),
             }
         }
-        entries.extend(merged.into_iter().filter(|(name, _)| seen.insert(name.clone())));
+        entries.extend(
+            merged
+                .into_iter()
+                .filter(|(name, _)| seen.insert(name.clone())),
+        );
         Ok(Value::Map(entries.into()))
     }
 }

@@ -15,7 +15,10 @@ fn headings<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
 }
 
 fn notes(notes: Vec<String>) -> String {
-    notes.into_iter().map(|note| styled(YELLOW, note) + "\n").collect()
+    notes
+        .into_iter()
+        .map(|note| styled(YELLOW, note) + "\n")
+        .collect()
 }
 
 /// Colours the lines of a diff.

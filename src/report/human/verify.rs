@@ -12,7 +12,11 @@ use crate::verify::{Check, ProblemChecks, Status, Verification};
 
 pub fn write(verification: &Verification, verbose: bool, out: &mut dyn Write) -> io::Result<()> {
     for problem in &verification.problems {
-        writeln!(out, "{}", styled(BOLD, phrase::problem(&problem.problem, &problem.title)))?;
+        writeln!(
+            out,
+            "{}",
+            styled(BOLD, phrase::problem(&problem.problem, &problem.title))
+        )?;
         for rows in [plain_checks(problem), submissions(problem, verbose)] {
             if !rows.is_empty() {
                 writeln!(out, "{}", indented(2, &table(&rows)))?;
@@ -20,13 +24,36 @@ pub fn write(verification: &Verification, verbose: bool, out: &mut dyn Write) ->
         }
     }
     for problem in &verification.problems {
-        for check in problem.checks.iter().filter(|check| phrase::has_failed(check)) {
-            let file = check.file.as_ref().map(|file| format!(" ({file})")).unwrap_or_default();
-            writeln!(out, "{} {} {}{file}", status(check.status), problem.problem, check.name)?;
-            writeln!(out, "{}", indented(4, &coloured(&phrase::check_failure(check))))?;
+        for check in problem
+            .checks
+            .iter()
+            .filter(|check| phrase::has_failed(check))
+        {
+            let file = check
+                .file
+                .as_ref()
+                .map(|file| format!(" ({file})"))
+                .unwrap_or_default();
+            writeln!(
+                out,
+                "{} {} {}{file}",
+                status(check.status),
+                problem.problem,
+                check.name
+            )?;
+            writeln!(
+                out,
+                "{}",
+                indented(4, &coloured(&phrase::check_failure(check)))
+            )?;
         }
     }
-    writeln!(out, "{}{}", notes(phrase::check_notes(verification)), phrase::check_summary(verification))
+    writeln!(
+        out,
+        "{}{}",
+        notes(phrase::check_notes(verification)),
+        phrase::check_summary(verification)
+    )
 }
 
 fn status(status: Status) -> String {
@@ -39,39 +66,76 @@ fn status(status: Status) -> String {
 }
 
 fn plain_checks(problem: &ProblemChecks) -> Vec<Vec<String>> {
-    let row = |it: &Check| vec![status(it.status), it.name.clone(), phrase::first_line(&it.message).into()];
-    problem.checks.iter().filter(|check| check.result.is_none()).map(row).collect()
+    let row = |it: &Check| {
+        vec![
+            status(it.status),
+            it.name.clone(),
+            phrase::first_line(&it.message).into(),
+        ]
+    };
+    problem
+        .checks
+        .iter()
+        .filter(|check| check.result.is_none())
+        .map(row)
+        .collect()
 }
 
 fn submissions(problem: &ProblemChecks, verbose: bool) -> Vec<Vec<String>> {
-    let judged: Vec<(&Check, &SubmissionResult)> =
-        problem.checks.iter().filter_map(|check| Some((check, check.result.as_ref()?))).collect();
+    let judged: Vec<(&Check, &SubmissionResult)> = problem
+        .checks
+        .iter()
+        .filter_map(|check| Some((check, check.result.as_ref()?)))
+        .collect();
     if judged.is_empty() {
         return Vec::new();
     }
-    let seen: BTreeSet<Verdict> =
-        judged.iter().flat_map(|(_, result)| &result.tests).filter_map(|test| test.verdict).collect();
+    let seen: BTreeSet<Verdict> = judged
+        .iter()
+        .flat_map(|(_, result)| &result.tests)
+        .filter_map(|test| test.verdict)
+        .collect();
     let mut heading = headings(["submission", "verdict"]);
-    heading.extend(seen.iter().map(|verdict| styled(DIM, format!("{verdict:>3}"))));
+    heading.extend(
+        seen.iter()
+            .map(|verdict| styled(DIM, format!("{verdict:>3}"))),
+    );
     heading.extend(headings(["slowest", "margin", "label"]));
     let row = |(check, result): (&Check, &SubmissionResult)| {
         let mut row = vec![check.name.clone(), verdict(result.verdict)];
         for &column in &seen {
-            row.push(match result.tests.iter().filter(|test| test.verdict == Some(column)).count() {
-                0 => styled(DIM, "  ·"),
-                count => format!("{count:>3}"),
-            });
+            row.push(
+                match result
+                    .tests
+                    .iter()
+                    .filter(|test| test.verdict == Some(column))
+                    .count()
+                {
+                    0 => styled(DIM, "  ·"),
+                    count => format!("{count:>3}"),
+                },
+            );
         }
-        let timed = [format!("{:>7}", phrase::time(result.slowest_ms())), phrase::margin(result)];
+        let timed = [
+            format!("{:>7}", phrase::time(result.slowest_ms())),
+            phrase::margin(result),
+        ];
         row.extend(if result.tests.iter().any(|test| test.verdict.is_some()) {
             timed
         } else {
             Default::default()
         });
         let explained = verbose || check.status == Status::Skipped;
-        let remark = if explained { phrase::first_line(&check.message) } else { "" };
+        let remark = if explained {
+            phrase::first_line(&check.message)
+        } else {
+            ""
+        };
         row.push(format!("{}  {remark}", status(check.status)));
         row
     };
-    [heading].into_iter().chain(judged.into_iter().map(row)).collect()
+    [heading]
+        .into_iter()
+        .chain(judged.into_iter().map(row))
+        .collect()
 }

@@ -6,12 +6,19 @@ use crate::judge::ELSEWHERE;
 use crate::verify::{Check, ProblemChecks, Status, Verification};
 
 pub fn join(shards: Vec<Part<Verification>>) -> Result<Verification> {
-    agree(&shards, "the problems", |it| Some(it.problems.iter().map(|it| &it.problem).collect::<Vec<_>>()))?;
+    agree(&shards, "the problems", |it| {
+        Some(it.problems.iter().map(|it| &it.problem).collect::<Vec<_>>())
+    })?;
     let incomplete = shards.iter().any(|shard| shard.body.incomplete);
     let file = shards.first().map_or("", |shard| shard.file);
-    let problems =
-        by_item(shards, |verification| verification.problems).map(problem).collect::<Result<_>>()?;
-    let joined = Verification { incomplete, shard: None, problems };
+    let problems = by_item(shards, |verification| verification.problems)
+        .map(problem)
+        .collect::<Result<_>>()?;
+    let joined = Verification {
+        incomplete,
+        shard: None,
+        problems,
+    };
     if !incomplete && let Some(check) = joined.checks().find(|check| is_elsewhere(check)) {
         return Err(unclaimed(file, &check.name));
     }
@@ -24,13 +31,27 @@ fn is_elsewhere(check: &Check) -> bool {
 
 fn problem(versions: Vec<Part<ProblemChecks>>) -> Result<ProblemChecks> {
     let field = |of: fn(&ProblemChecks) -> &str| {
-        versions.iter().find_map(|it| known(of(&it.body))).unwrap_or_default().to_owned()
+        versions
+            .iter()
+            .find_map(|it| known(of(&it.body)))
+            .unwrap_or_default()
+            .to_owned()
     };
-    let (problem, title, suite_hash) =
-        (field(|it| &it.problem), field(|it| &it.title), field(|it| &it.suite_hash));
-    agree(&versions, &format!("the tests of {problem}"), |it| known(&it.suite_hash))?;
+    let (problem, title, suite_hash) = (
+        field(|it| &it.problem),
+        field(|it| &it.title),
+        field(|it| &it.suite_hash),
+    );
+    agree(&versions, &format!("the tests of {problem}"), |it| {
+        known(&it.suite_hash)
+    })?;
     agree(&versions, &format!("the checks of {problem}"), |it| {
-        Some(it.checks.iter().map(|check| &check.name).collect::<Vec<_>>())
+        Some(
+            it.checks
+                .iter()
+                .map(|check| &check.name)
+                .collect::<Vec<_>>(),
+        )
     })?;
     agree(&versions, "the limits", |it| it.limits)?;
     let limits = versions.iter().find_map(|it| it.body.limits);
@@ -40,9 +61,22 @@ fn problem(versions: Vec<Part<ProblemChecks>>) -> Result<ProblemChecks> {
         agree(&versions, &format!("the contents of {name}"), |it| {
             known(&it.result.as_ref()?.submission_hash)
         })?;
-        agree(&versions, "the limits", |it| it.result.as_ref().map(|result| result.limits))?;
-        checks
-            .extend(best(versions, |it| (it.status.exit(), it.status != Status::Skipped, !is_elsewhere(it))));
+        agree(&versions, "the limits", |it| {
+            it.result.as_ref().map(|result| result.limits)
+        })?;
+        checks.extend(best(versions, |it| {
+            (
+                it.status.exit(),
+                it.status != Status::Skipped,
+                !is_elsewhere(it),
+            )
+        }));
     }
-    Ok(ProblemChecks { problem, title, suite_hash, limits, checks })
+    Ok(ProblemChecks {
+        problem,
+        title,
+        suite_hash,
+        limits,
+        checks,
+    })
 }

@@ -18,9 +18,16 @@ fn class() -> Results {
         score,
         max_score,
     };
-    let groups = vec![group("small", Ac, 30.0, 30.0), group("large", Tle, 0.0, 70.0)];
+    let groups = vec![
+        group("small", Ac, 30.0, 30.0),
+        group("large", Tle, 0.0, 70.0),
+    ];
     graded(vec![
-        SubmissionResult { score: Some(30.0), groups, ..submission("김민수.cpp", &[Ac, Tle]) },
+        SubmissionResult {
+            score: Some(30.0),
+            groups,
+            ..submission("김민수.cpp", &[Ac, Tle])
+        },
         uncompilable("bo.cpp", "In function main:\nbo.cpp:1: error: no"),
         skipped("notes.txt", "not a program"),
     ])
@@ -42,8 +49,19 @@ WA  1 of 3 passed · slowest 14 ms · peak 7.1 MB
 ";
     let results = graded(vec![submission("main.cpp", &[Ac, Wa, Wa])]);
     assert_eq!(text(&results, Format::Human), expected);
-    let verbose = raw(&results, Format::Human, Options { verbose: true, reveal: None });
-    assert!(verbose.contains("sample-1") && verbose.contains("debug 2") && !verbose.contains("more failure"));
+    let verbose = raw(
+        &results,
+        Format::Human,
+        Options {
+            verbose: true,
+            reveal: None,
+        },
+    );
+    assert!(
+        verbose.contains("sample-1")
+            && verbose.contains("debug 2")
+            && !verbose.contains("more failure")
+    );
 }
 
 #[test]
@@ -52,7 +70,10 @@ fn an_allowance_and_weak_isolation_are_named() {
     (result.base_limits, result.limits.time_ms) = (Some(result.limits), 2750);
     result.isolation = Isolation::Off;
     let text = text(&graded(vec![result]), Format::Human);
-    assert_has(&text, "allowance: C++17 gets 2.75 s, 512 MB instead of 0.25 s, 512 MB\nisolation: off\n");
+    assert_has(
+        &text,
+        "allowance: C++17 gets 2.75 s, 512 MB instead of 0.25 s, 512 MB\nisolation: off\n",
+    );
     assert_has(&text, "AC  sample-1");
 }
 
@@ -60,7 +81,10 @@ fn an_allowance_and_weak_isolation_are_named() {
 fn a_class_has_counts_and_reasons() {
     let text = text(&class(), Format::Human);
     assert_has(&text, "bo.cpp:1: error: no\n");
-    assert_has(&text, "3 submissions: 1 TLE, 1 CE, 1 skipped\n  skipped notes.txt: not a program\n");
+    assert_has(
+        &text,
+        "3 submissions: 1 TLE, 1 CE, 1 skipped\n  skipped notes.txt: not a program\n",
+    );
 }
 
 #[test]
@@ -68,18 +92,33 @@ fn verify_lists_every_failure_and_ends_with_the_counts() {
     let results = Results::Verify(verification(vec![
         check("spec", Status::Passed, "", None),
         check("data", Status::Error, "one\ntwo", None),
-        check("accepted/a.cpp", Status::Failed, "must be accepted", Some(submission("a.cpp", &[Ac, Wa]))),
+        check(
+            "accepted/a.cpp",
+            Status::Failed,
+            "must be accepted",
+            Some(submission("a.cpp", &[Ac, Wa])),
+        ),
         check("accepted/b.kt", Status::Skipped, "no kotlinc", None),
     ]));
     for format in [Format::Human, Format::Github] {
         let text = text(&results, format);
-        assert_has(&text, "accepted/a.cpp  WA         1    1    14 ms  18× under  FAILED\n");
+        assert_has(
+            &text,
+            "accepted/a.cpp  WA         1    1    14 ms  18× under  FAILED\n",
+        );
         assert_has(&text, "    one\n    two\n");
         assert_has(&text, "    must be accepted\n    WA on edge-1");
         assert_eq!(text.lines().last(), Some("1 passed, 2 failed, 1 skipped"));
     }
-    assert_has(&text(&results, Format::Junit), r#"tests="4" failures="1" errors="1" skipped="1""#);
-    assert!(results.write(Format::Csv, Options::default(), &mut Vec::new()).is_err());
+    assert_has(
+        &text(&results, Format::Junit),
+        r#"tests="4" failures="1" errors="1" skipped="1""#,
+    );
+    assert!(
+        results
+            .write(Format::Csv, Options::default(), &mut Vec::new())
+            .is_err()
+    );
 }
 
 #[test]
@@ -95,13 +134,19 @@ notes.txt,17071,cpp,,,100,,,,,,,not a program,complete\r
 
 #[test]
 fn junit_tells_failures_from_errors_and_keeps_names_apart() {
-    let results = graded(vec![submission("a", &[Ac, Wa, Je]), uncompilable("a", "bad")]);
+    let results = graded(vec![
+        submission("a", &[Ac, Wa, Je]),
+        uncompilable("a", "bad"),
+    ]);
     let xml = text(&results, Format::Junit);
     assert_has(
         &xml,
         r#"<testsuites name="hideseek" tests="4" failures="2" errors="1" skipped="0" time="0.0420">"#,
     );
-    assert_has(&xml, r#"<testcase classname="17071/a (2)" name="submission""#);
+    assert_has(
+        &xml,
+        r#"<testcase classname="17071/a (2)" name="submission""#,
+    );
 }
 
 #[test]
@@ -110,7 +155,10 @@ fn gradescope_gets_the_best_score_and_hides_tests_by_default() {
     assert_eq!(report["score"], 30);
     assert_eq!(report["tests"][1]["name"], "김민수.cpp: group large");
     assert_eq!(report["tests"][1]["max_score"], 70);
-    assert_eq!(report["tests"][3]["output"], "TLE · 14 ms · 7.1 MB\ntime limit exceeded");
+    assert_eq!(
+        report["tests"][3]["output"],
+        "TLE · 14 ms · 7.1 MB\ntime limit exceeded"
+    );
     let twice = graded(vec![submission("a", &[Ac]), submission("b", &[Ac])]);
     assert_has(&text(&twice, Format::Gradescope), r#"{"score":100,"#);
 }
@@ -128,19 +176,47 @@ fn json_begins_with_its_schema() {
 #[test]
 fn a_hidden_test_leaves_no_trace_in_any_format() {
     let result = submission("a.cpp", &[Ac, Wa]);
-    let quoting =
-        check("accepted/a.cpp", Status::Failed, &format!("got WA: {}", result.message), Some(result.clone()));
-    for results in [graded(vec![result]), Results::Verify(verification(vec![quoting]))] {
+    let quoting = check(
+        "accepted/a.cpp",
+        Status::Failed,
+        &format!("got WA: {}", result.message),
+        Some(result.clone()),
+    );
+    for results in [
+        graded(vec![result]),
+        Results::Verify(verification(vec![quoting])),
+    ] {
         for format in formats_for(&results) {
-            let shown = |reveal| raw(&results, format, Options { reveal: Some(reveal), verbose: true });
+            let shown = |reveal| {
+                raw(
+                    &results,
+                    format,
+                    Options {
+                        reveal: Some(reveal),
+                        verbose: true,
+                    },
+                )
+            };
             assert_has(&shown(Reveal::All), "expected 41");
             for secret in ["expected 41", "17 51", "- 41", "debug 1"] {
-                assert!(!shown(Reveal::Samples).contains(secret), "{secret} in {format:?}");
+                assert!(
+                    !shown(Reveal::Samples).contains(secret),
+                    "{secret} in {format:?}"
+                );
             }
         }
     }
     let failed_sample = graded(vec![submission("a.cpp", &[Wa])]);
-    let shown = |reveal| raw(&failed_sample, Format::Json, Options { reveal: Some(reveal), verbose: false });
+    let shown = |reveal| {
+        raw(
+            &failed_sample,
+            Format::Json,
+            Options {
+                reveal: Some(reveal),
+                verbose: false,
+            },
+        )
+    };
     assert_has(&shown(Reveal::Samples), "17 50");
     assert_has(
         &shown(Reveal::None),
@@ -151,23 +227,37 @@ fn a_hidden_test_leaves_no_trace_in_any_format() {
 #[test]
 fn partial_results_are_marked_in_every_format() {
     let shard = Some(Shard { index: 2, count: 3 });
-    let grading = Grading { incomplete: true, shard, scoring: None, results: vec![submission("a", &[Ac])] };
-    let verification = Verification { incomplete: true, shard, ..verification(Vec::new()) };
+    let grading = Grading {
+        incomplete: true,
+        shard,
+        scoring: None,
+        results: vec![submission("a", &[Ac])],
+    };
+    let verification = Verification {
+        incomplete: true,
+        shard,
+        ..verification(Vec::new())
+    };
     for results in [Results::Grade(grading), Results::Verify(verification)] {
         for format in formats_for(&results) {
             let marks = match format {
                 Format::Json => [r#""incomplete":true"#, r#""shard":{"index":2,"count":3}"#],
                 _ => ["incomplete", "shard 2/3"],
             };
-            marks.iter().for_each(|mark| assert_has(&text(&results, format), mark));
+            marks
+                .iter()
+                .for_each(|mark| assert_has(&text(&results, format), mark));
         }
     }
 }
 
 #[test]
 fn a_huge_class_fits_a_step_summary() {
-    let results =
-        graded((0..300).map(|index| uncompilable(&index.to_string(), &"error\n".repeat(1000))).collect());
+    let results = graded(
+        (0..300)
+            .map(|index| uncompilable(&index.to_string(), &"error\n".repeat(1000)))
+            .collect(),
+    );
     let markdown = raw(&results, Format::Markdown, Options::default());
     assert!(markdown.len() < 1 << 20);
     assert_has(&markdown, "| `299` | **CE** |");
@@ -195,7 +285,9 @@ fn a_closed_pipe_is_reported_as_one() {
     }
     for results in [class(), graded(vec![submission("a", &[Wa; 30]); 200])] {
         for format in formats_for(&results) {
-            let fault = results.write(format, Options::default(), &mut Closed).unwrap_err();
+            let fault = results
+                .write(format, Options::default(), &mut Closed)
+                .unwrap_err();
             assert_eq!(fault.kind(), io::ErrorKind::BrokenPipe, "{format:?}");
         }
     }
@@ -203,13 +295,23 @@ fn a_closed_pipe_is_reported_as_one() {
 
 #[test]
 fn columns_line_up_by_display_width() {
-    let rows = [vec!["숨바".into(), "x".into()], vec![painted(Ac), "y".into()], vec!["a long remark".into()]];
-    assert_eq!(table(&rows), format!("숨바  x\n{}    y\na long remark\n", painted(Ac)));
+    let rows = [
+        vec!["숨바".into(), "x".into()],
+        vec![painted(Ac), "y".into()],
+        vec!["a long remark".into()],
+    ];
+    assert_eq!(
+        table(&rows),
+        format!("숨바  x\n{}    y\na long remark\n", painted(Ac))
+    );
 }
 
 #[test]
 fn the_extension_picks_the_format() {
-    assert_eq!(Format::of_file(Path::new("out/results.json")), Some(Format::Json));
+    assert_eq!(
+        Format::of_file(Path::new("out/results.json")),
+        Some(Format::Json)
+    );
     assert_eq!(Format::of_file(Path::new("Class.HTML")), Some(Format::Html));
     assert_eq!(Format::of_file(Path::new("report")), None);
 }

@@ -13,7 +13,11 @@ use crate::verify::{Check, ProblemChecks, Status, Verification};
 /// Only the first test is a sample.
 fn test(index: usize, verdict: Verdict) -> TestResult {
     let passed = TestResult {
-        name: if index == 0 { "sample-1".into() } else { format!("edge-{index}") },
+        name: if index == 0 {
+            "sample-1".into()
+        } else {
+            format!("edge-{index}")
+        },
         verdict: Some(verdict),
         cpu_ms: 14.0,
         memory_kib: 7270,
@@ -41,7 +45,10 @@ fn submission(name: &str, verdicts: &[Verdict]) -> SubmissionResult {
         language: "cpp".into(),
         language_name: "C++17".into(),
         isolation: Isolation::Full,
-        limits: ShownLimits { time_ms: 250, memory_kib: 512 << 10 },
+        limits: ShownLimits {
+            time_ms: 250,
+            memory_kib: 512 << 10,
+        },
         base_limits: None,
         suite_hash: "5e".into(),
         submission_hash: "ab".into(),
@@ -54,7 +61,11 @@ fn submission(name: &str, verdicts: &[Verdict]) -> SubmissionResult {
         score: Some(0.0),
         max_score: 100.0,
         groups: Vec::new(),
-        tests: verdicts.iter().enumerate().map(|(index, &verdict)| test(index, verdict)).collect(),
+        tests: verdicts
+            .iter()
+            .enumerate()
+            .map(|(index, &verdict)| test(index, verdict))
+            .collect(),
     };
     if !verdicts.is_empty() {
         result.conclude(&Scoring::PassFail);
@@ -63,19 +74,35 @@ fn submission(name: &str, verdicts: &[Verdict]) -> SubmissionResult {
 }
 
 fn uncompilable(name: &str, message: &str) -> SubmissionResult {
-    SubmissionResult { verdict: Some(Verdict::Ce), message: message.into(), ..submission(name, &[]) }
+    SubmissionResult {
+        verdict: Some(Verdict::Ce),
+        message: message.into(),
+        ..submission(name, &[])
+    }
 }
 
 fn skipped(name: &str, reason: &str) -> SubmissionResult {
-    SubmissionResult { skipped: Some(reason.into()), ..submission(name, &[]) }
+    SubmissionResult {
+        skipped: Some(reason.into()),
+        ..submission(name, &[])
+    }
 }
 
 fn graded(results: Vec<SubmissionResult>) -> Results {
-    Results::Grade(Grading { results, ..Grading::default() })
+    Results::Grade(Grading {
+        results,
+        ..Grading::default()
+    })
 }
 
 fn check(name: &str, status: Status, message: &str, result: Option<SubmissionResult>) -> Check {
-    Check { name: name.into(), status, message: message.into(), file: Some(name.into()), result }
+    Check {
+        name: name.into(),
+        status,
+        message: message.into(),
+        file: Some(name.into()),
+        result,
+    }
 }
 
 fn verification(checks: Vec<Check>) -> Verification {
@@ -86,7 +113,10 @@ fn verification(checks: Vec<Check>) -> Verification {
         suite_hash: "5e".into(),
         checks,
     };
-    Verification { problems: vec![problem], ..Verification::default() }
+    Verification {
+        problems: vec![problem],
+        ..Verification::default()
+    }
 }
 
 fn raw(results: &Results, format: Format, options: Options) -> String {
@@ -101,7 +131,9 @@ fn text(results: &Results, format: Format) -> String {
 }
 
 fn formats_for(results: &Results) -> impl Iterator<Item = Format> {
-    let all = <Format as clap::ValueEnum>::value_variants().iter().copied();
+    let all = <Format as clap::ValueEnum>::value_variants()
+        .iter()
+        .copied();
     all.filter(move |format| matches!(results, Results::Grade(_)) || format.suits_verify())
 }
 

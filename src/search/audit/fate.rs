@@ -46,7 +46,12 @@ pub fn is_slow(source: &Source) -> bool {
 
 impl<'a> Auditor<'a> {
     pub fn new(judge: &'a Judge<'a>, suite: &'a Suite, fresh: Vec<Test>) -> Self {
-        Self { judge, tests: Mutex::new(suite.tests.iter().collect()), fresh, originals: Mutex::default() }
+        Self {
+            judge,
+            tests: Mutex::new(suite.tests.iter().collect()),
+            fresh,
+            originals: Mutex::default(),
+        }
     }
 
     /// In order. After Ctrl-C, only those that were finished.
@@ -57,13 +62,17 @@ impl<'a> Auditor<'a> {
     ) -> Result<Vec<(&'s Subject<'s>, Fate)>> {
         let events = &self.judge.jury.host.events;
         events.stage(stage, subjects.len());
-        let fates: Vec<Mutex<Option<Result<Fate>>>> = subjects.iter().map(|_| Mutex::default()).collect();
+        let fates: Vec<Mutex<Option<Result<Fate>>>> =
+            subjects.iter().map(|_| Mutex::default()).collect();
         each_in_order(subjects.len(), |index| {
-            *fates[index].lock().unwrap_or_else(PoisonError::into_inner) = Some(self.fate(&subjects[index]));
+            *fates[index].lock().unwrap_or_else(PoisonError::into_inner) =
+                Some(self.fate(&subjects[index]));
             events.step();
         });
         let finished = |fate: Mutex<Option<Result<Fate>>>| {
-            fate.into_inner().ok()?.filter(|fate| !fate.as_ref().is_err_and(Error::is_interrupt))
+            fate.into_inner()
+                .ok()?
+                .filter(|fate| !fate.as_ref().is_err_and(Error::is_interrupt))
         };
         subjects
             .iter()
@@ -73,14 +82,21 @@ impl<'a> Auditor<'a> {
     }
 
     fn fate(&self, subject: &Subject) -> Result<Fate> {
-        let changed = subject
-            .mutation
-            .as_ref()
-            .map(|mutation| subject.source.with_main_text(mutation.apply(&subject.source.main_text())));
-        let Ok(contestant) = self.judge.build(changed.as_ref().unwrap_or(subject.source))? else {
+        let changed = subject.mutation.as_ref().map(|mutation| {
+            subject
+                .source
+                .with_main_text(mutation.apply(&subject.source.main_text()))
+        });
+        let Ok(contestant) = self
+            .judge
+            .build(changed.as_ref().unwrap_or(subject.source))?
+        else {
             return Ok(Fate::NotCompiled);
         };
-        let mut originals = self.originals.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut originals = self
+            .originals
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         if changed.is_none() {
             originals.insert(contestant.program.contents());
         } else if originals.contains(&contestant.program.contents()) {
@@ -88,9 +104,16 @@ impl<'a> Auditor<'a> {
         }
         drop(originals);
 
-        let tests = self.tests.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let tests = self
+            .tests
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone();
         for test in tests {
-            if self.failure(&contestant, &contestant.limits, test, changed.is_none())?.is_some() {
+            if self
+                .failure(&contestant, &contestant.limits, test, changed.is_none())?
+                .is_some()
+            {
                 let mut order = self.tests.lock().unwrap_or_else(PoisonError::into_inner);
                 order.sort_by_key(|other| !std::ptr::eq(*other, test));
                 return Ok(Fate::Caught);
@@ -98,14 +121,25 @@ impl<'a> Auditor<'a> {
         }
         // A test that fails only now and then, or only just on time, would close no hole.
         let limits = lenient(contestant.limits);
-        for test in
-            self.fresh.iter().take(self.fresh.len().div_ceil(if is_slow(subject.source) { 10 } else { 1 }))
+        for test in self
+            .fresh
+            .iter()
+            .take(
+                self.fresh
+                    .len()
+                    .div_ceil(if is_slow(subject.source) { 10 } else { 1 }),
+            )
         {
-            let Some(failure) = self.failure(&contestant, &limits, test, false)? else { continue };
+            let Some(failure) = self.failure(&contestant, &limits, test, false)? else {
+                continue;
+            };
             if repeats(self.judge, &contestant, &limits, &failure)? {
                 let (smallest, _) = shrink(self.judge, &contestant, failure.clone(), SHRINK_TIME)?;
-                let steady =
-                    if repeats(self.judge, &contestant, &limits, &smallest)? { smallest } else { failure };
+                let steady = if repeats(self.judge, &contestant, &limits, &smallest)? {
+                    smallest
+                } else {
+                    failure
+                };
                 return Ok(Fate::Hole(Box::new((contestant, steady))));
             }
         }
@@ -123,7 +157,10 @@ impl<'a> Auditor<'a> {
         match judged.verdict {
             Verdict::Ac => Ok(None),
             Verdict::Je => Err(Error::judge(judged.message)),
-            _ => Ok(Some(Failure { test: test.clone(), judged })),
+            _ => Ok(Some(Failure {
+                test: test.clone(),
+                judged,
+            })),
         }
     }
 }

@@ -33,35 +33,60 @@ pub struct AuditOptions {
 
 pub fn audit(judge: &Judge, suite: &Suite, options: &AuditOptions) -> Result<Audit> {
     let (jury, problem) = (judge.jury, judge.jury.problem);
-    let mut audit = Audit { problem: problem.id.clone(), tests: suite.tests.len(), ..Audit::default() };
+    let mut audit = Audit {
+        problem: problem.id.clone(),
+        tests: suite.tests.len(),
+        ..Audit::default()
+    };
     bounds(judge, suite, &mut audit)?;
-    let (right, wrong): (Vec<_>, Vec<_>) =
-        problem.submissions.iter().partition(|submission| submission.is_right());
+    let (right, wrong): (Vec<_>, Vec<_>) = problem
+        .submissions
+        .iter()
+        .partition(|submission| submission.is_right());
     let wrong: Vec<Entrant> = wrong.into_iter().map(Entrant::labelled).collect();
-    let mut entrants: Vec<Entrant> =
-        reference_entrant(jury)?.into_iter().chain(right.into_iter().map(Entrant::labelled)).collect();
+    let mut entrants: Vec<Entrant> = reference_entrant(jury)?
+        .into_iter()
+        .chain(right.into_iter().map(Entrant::labelled))
+        .collect();
     let mutable = entrants.len();
     for (entrant, result) in std::iter::zip(wrong.iter(), grade(judge, suite, &wrong, None).results)
         .filter(|(_, it)| !it.tests.is_empty())
     {
-        let caught_by =
-            result.tests.iter().filter(|test| test.failed()).map(|test| test.name.clone()).collect();
-        audit.wrong_submissions.push(Dependence { submission: entrant.name.clone(), caught_by });
+        let caught_by = result
+            .tests
+            .iter()
+            .filter(|test| test.failed())
+            .map(|test| test.name.clone())
+            .collect();
+        audit.wrong_submissions.push(Dependence {
+            submission: entrant.name.clone(),
+            caught_by,
+        });
     }
     let uncaught = |entrant: &Entrant| {
-        audit.wrong_submissions.iter().any(|it| it.submission == entrant.name && it.caught_by.is_empty())
+        audit
+            .wrong_submissions
+            .iter()
+            .any(|it| it.submission == entrant.name && it.caught_by.is_empty())
     };
     entrants.extend(wrong.into_iter().filter(uncaught));
 
     let auditor = Auditor::new(judge, suite, fresh(judge, options)?);
     let mut sources: Vec<(usize, Source)> = Vec::new();
     for (index, entrant) in entrants.iter().enumerate() {
-        let source =
-            entrant.source(jury).and_then(|source| jury.host.locate(&source.language).map(|_| source));
+        let source = entrant
+            .source(jury)
+            .and_then(|source| jury.host.locate(&source.language).map(|_| source));
         match source {
-            Ok(source) if sources.iter().any(|(_, other)| other.hash() == source.hash()) => {}
+            Ok(source)
+                if sources
+                    .iter()
+                    .any(|(_, other)| other.hash() == source.hash()) => {}
             Ok(source) => sources.push((index, source)),
-            Err(ref error) => jury.host.events.warn(format!("{} is left out: {error}", entrant.name)),
+            Err(ref error) => jury
+                .host
+                .events
+                .warn(format!("{} is left out: {error}", entrant.name)),
         }
     }
     audit.sources = sources
@@ -75,7 +100,11 @@ pub fn audit(judge: &Judge, suite: &Suite, options: &AuditOptions) -> Result<Aud
     let unchanged: Vec<Subject> = sources
         .iter()
         .enumerate()
-        .map(|(tally, (_, source))| Subject { tally, source, mutation: None })
+        .map(|(tally, (_, source))| Subject {
+            tally,
+            source,
+            mutation: None,
+        })
         .collect();
     let (mut mutants, mut holes) = (Vec::new(), Vec::new());
     for (subject, fate) in auditor.fates("checking the solutions", &unchanged)? {
@@ -92,8 +121,13 @@ pub fn audit(judge: &Judge, suite: &Suite, options: &AuditOptions) -> Result<Aud
             }
             (Fate::NoDifference, Some(syntax)) => {
                 let all = mutations(&subject.source.main_text(), syntax);
-                let count =
-                    all.len().min(options.mutants.div_ceil(if is_slow(subject.source) { 4 } else { 1 }));
+                let count = all
+                    .len()
+                    .min(
+                        options
+                            .mutants
+                            .div_ceil(if is_slow(subject.source) { 4 } else { 1 }),
+                    );
                 mutants.extend((0..count).map(|index| Subject {
                     mutation: Some(all[index * all.len() / count].clone()),
                     ..*subject
@@ -115,13 +149,21 @@ pub fn audit(judge: &Judge, suite: &Suite, options: &AuditOptions) -> Result<Aud
         audit.holes.push(describe(&tally.source, subject, failure)?);
     }
     if !interrupted() {
-        audit.remedy = remedy(judge, &holes.iter().map(|(_, hole)| hole).collect::<Vec<_>>())?;
+        audit.remedy = remedy(
+            judge,
+            &holes.iter().map(|(_, hole)| hole).collect::<Vec<_>>(),
+        )?;
     }
-    Ok(Audit { incomplete: interrupted(), ..audit })
+    Ok(Audit {
+        incomplete: interrupted(),
+        ..audit
+    })
 }
 
 fn bounds(judge: &Judge, suite: &Suite, audit: &mut Audit) -> Result<()> {
-    let Some(format) = &judge.jury.problem.format else { return Ok(()) };
+    let Some(format) = &judge.jury.problem.format else {
+        return Ok(());
+    };
     let mut reached = BTreeSet::new();
     for test in &suite.tests {
         reached.extend(format.reached(&test.input.bytes().doing("read a test")?));
@@ -144,7 +186,10 @@ fn fresh(judge: &Judge, options: &AuditOptions) -> Result<Vec<Test>> {
     let mut tests = Vec::new();
     while tests.len() < options.runs && !inputs.is_exhausted() && !interrupted() {
         for test in inputs.batch(None)? {
-            tests.push(Test { answer: test.answer.clone().parked().doing("keep an answer")?, ..test });
+            tests.push(Test {
+                answer: test.answer.clone().parked().doing("keep an answer")?,
+                ..test
+            });
         }
     }
     tests.truncate(options.runs);
@@ -153,18 +198,32 @@ fn fresh(judge: &Judge, options: &AuditOptions) -> Result<Vec<Test>> {
 
 fn describe(name: &str, subject: &Subject, failure: &Failure) -> Result<Hole> {
     let source = subject.source.main_text();
-    let line = subject.mutation.as_ref().map(|mutation| source[..mutation.span.start].matches('\n').count());
+    let line = subject
+        .mutation
+        .as_ref()
+        .map(|mutation| source[..mutation.span.start].matches('\n').count());
     let shown = |text: &str| {
-        text::visible(line.and_then(|line| text.lines().nth(line)).unwrap_or_default().trim().as_bytes(), 160)
+        text::visible(
+            line.and_then(|line| text.lines().nth(line))
+                .unwrap_or_default()
+                .trim()
+                .as_bytes(),
+            160,
+        )
     };
     Ok(Hole {
         source: name.into(),
         line: line.map(|line| line + 1),
         original: shown(&source),
         changed: shown(
-            &subject.mutation.as_ref().map(|mutation| mutation.apply(&source)).unwrap_or_default(),
+            &subject
+                .mutation
+                .as_ref()
+                .map(|mutation| mutation.apply(&source))
+                .unwrap_or_default(),
         ),
-        input: String::from_utf8_lossy(&failure.test.input.bytes().doing("read an input")?).into_owned(),
+        input: String::from_utf8_lossy(&failure.test.input.bytes().doing("read an input")?)
+            .into_owned(),
         verdict: failure.judged.verdict,
         message: failure.judged.message.clone(),
     })

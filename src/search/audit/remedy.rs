@@ -19,20 +19,35 @@ pub fn remedy(judge: &Judge, holes: &[&(Contestant, Failure)]) -> Result<Vec<Vec
         let (contestant, test) = (&holes[hole].0, holes[input].1.test.clone());
         let limits = lenient(contestant.limits);
         let judged = judge.test(contestant, &limits, &test, &false)?;
-        Ok(judged.verdict != Verdict::Ac && repeats(judge, contestant, &limits, &Failure { test, judged })?)
+        Ok(judged.verdict != Verdict::Ac
+            && repeats(judge, contestant, &limits, &Failure { test, judged })?)
     };
     let (mut open, mut chosen): (Vec<usize>, _) = ((0..holes.len()).collect(), Vec::new());
     while !open.is_empty() {
         let left_open = |&input: &usize| -> Result<(Vec<usize>, usize)> {
-            let left = open
-                .par_iter()
-                .filter_map(|&hole| closes(input, hole).map(|closed| (!closed).then_some(hole)).transpose());
+            let left = open.par_iter().filter_map(|&hole| {
+                closes(input, hole)
+                    .map(|closed| (!closed).then_some(hole))
+                    .transpose()
+            });
             Ok((left.collect::<Result<_>>()?, input))
         };
-        let choices: Vec<_> =
-            open.iter().step_by(open.len().div_ceil(CHOICES)).map(left_open).collect::<Result<_>>()?;
-        let Some((left, input)) = choices.into_iter().min_by_key(|(left, _)| left.len()) else { break };
-        chosen.push(holes[input].1.test.input.slice(0, u64::MAX).doing("read an input")?);
+        let choices: Vec<_> = open
+            .iter()
+            .step_by(open.len().div_ceil(CHOICES))
+            .map(left_open)
+            .collect::<Result<_>>()?;
+        let Some((left, input)) = choices.into_iter().min_by_key(|(left, _)| left.len()) else {
+            break;
+        };
+        chosen.push(
+            holes[input]
+                .1
+                .test
+                .input
+                .slice(0, u64::MAX)
+                .doing("read an input")?,
+        );
         open = left;
     }
     Ok(chosen)

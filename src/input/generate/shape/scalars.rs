@@ -50,14 +50,21 @@ pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
     let estimate = Estimate::new(model);
     let is_open = |&var: &VarId| model.vars[var].is_number() && model.vars[var].range.width() > 1;
     let open: Vec<_> = (0..model.vars.len()).filter(is_open).collect();
-    let signed = open.iter().any(|&var| model.vars[var].range.lo < 0 && model.vars[var].range.hi > 0);
-    let uniform = |name: &str, pick| Shape::new(model, name, &estimate, Style::plain(model, pick, pick));
+    let signed = open
+        .iter()
+        .any(|&var| model.vars[var].range.lo < 0 && model.vars[var].range.hi > 0);
+    let uniform =
+        |name: &str, pick| Shape::new(model, name, &estimate, Style::plain(model, pick, pick));
     let marked = |vars: &[VarId], marks: &[Mark]| {
         let mut style = Style::plain(model, Pick::Mixed, Pick::Mixed);
         vars.iter()
             .zip(marks)
             .for_each(|(&var, &(landmark, step))| style.picks[var] = Pick::At(landmark, step));
-        let parts: Vec<_> = vars.iter().zip(marks).map(|(&var, &mark)| describe(model, var, mark)).collect();
+        let parts: Vec<_> = vars
+            .iter()
+            .zip(marks)
+            .map(|(&var, &mark)| describe(model, var, mark))
+            .collect();
         Shape::new(model, parts.join("_"), &estimate, style)
     };
     let pairs = PAIRS.iter().chain(SIGNED_PAIRS.iter().filter(|_| signed));
@@ -69,23 +76,39 @@ pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
             .map(|&mark| marked(&open, &[mark]))
             .collect(),
         [_, _] => {
-            let tangled = open.iter().any(|&var| !model.vars[var].guide.views.is_empty());
-            let witnesses =
-                extremes.iter().filter(|_| tangled).filter_map(|&extreme| witness(model, extreme));
-            pairs.map(|marks| marked(&open, marks)).chain(witnesses).collect()
+            let tangled = open
+                .iter()
+                .any(|&var| !model.vars[var].guide.views.is_empty());
+            let witnesses = extremes
+                .iter()
+                .filter(|_| tangled)
+                .filter_map(|&extreme| witness(model, extreme));
+            pairs
+                .map(|marks| marked(&open, marks))
+                .chain(witnesses)
+                .collect()
         }
         _ => {
             let mut shapes = vec![uniform("all-min", MIN), uniform("all-max", MAX)];
             shapes.extend(signed.then(|| uniform("all-zero", Pick::At(Zero, 0))));
             let related = open.iter().any(|&var| !model.vars[var].guide.is_free());
-            shapes.extend(extremes.iter().filter(|_| related).filter_map(|&extreme| witness(model, extreme)));
+            shapes.extend(
+                extremes
+                    .iter()
+                    .filter(|_| related)
+                    .filter_map(|&extreme| witness(model, extreme)),
+            );
             for (name, step) in [("all-equal", 0), ("consecutive", 1)] {
                 let mut shape = uniform(name, Pick::At(Same, step));
                 shape.style.picks[open[0]] = Pick::At(Third, 0);
                 shapes.push(shape);
             }
             // Each neighbouring pair of names takes its turn at the table.
-            shapes.extend(pairs.zip(open.windows(2).cycle()).map(|(marks, vars)| marked(vars, marks)));
+            shapes.extend(
+                pairs
+                    .zip(open.windows(2).cycle())
+                    .map(|(marks, vars)| marked(vars, marks)),
+            );
             shapes
         }
     }

@@ -3,38 +3,90 @@
 use super::*;
 
 fn checkers(problem: &Problem) -> Vec<String> {
-    let Checker::Programs(programs) = &problem.checker else { return Vec::new() };
-    programs.iter().map(|it| it.path.strip_prefix(&problem.folder).unwrap().display().to_string()).collect()
+    let Checker::Programs(programs) = &problem.checker else {
+        return Vec::new();
+    };
+    programs
+        .iter()
+        .map(|it| {
+            it.path
+                .strip_prefix(&problem.folder)
+                .unwrap()
+                .display()
+                .to_string()
+        })
+        .collect()
 }
 
 #[test]
 fn what_is_no_program_is_named_and_passed_over() {
-    let strays = ["v.ctd.template", "v.py.bak", "v (old).py", "-v.py", "v.py~", "Makefile", "empty/.gitkeep"];
+    let strays = [
+        "v.ctd.template",
+        "v.py.bak",
+        "v (old).py",
+        "-v.py",
+        "v.py~",
+        "Makefile",
+        "empty/.gitkeep",
+    ];
     for stray in strays {
-        let folders = ["output_validators", "input_validators", "submissions/accepted"];
+        let folders = [
+            "output_validators",
+            "input_validators",
+            "submissions/accepted",
+        ];
         let names = folders.map(|folder| [format!("{folder}/v.py"), format!("{folder}/{stray}")]);
-        let files: Vec<_> = names.iter().flatten().map(|name| (name.as_str(), "")).collect();
+        let files: Vec<_> = names
+            .iter()
+            .flatten()
+            .map(|name| (name.as_str(), ""))
+            .collect();
         let (problem, warnings) = loaded("validation: custom", "secret/1", &files).unwrap();
         assert_eq!(checkers(&problem), ["output_validators/v.py"], "{stray}");
-        assert_eq!((problem.validators.len(), problem.submissions.len()), (1, 1), "{stray}");
-        assert_eq!(warnings.matches(stray.trim_end_matches("/.gitkeep")).count(), 3, "{warnings}");
+        assert_eq!(
+            (problem.validators.len(), problem.submissions.len()),
+            (1, 1),
+            "{stray}"
+        );
+        assert_eq!(
+            warnings
+                .matches(stray.trim_end_matches("/.gitkeep"))
+                .count(),
+            3,
+            "{warnings}"
+        );
     }
 }
 
 #[test]
 fn a_validator_in_a_language_that_we_lack_is_never_dropped() {
-    let files = [("output_validators/a.py", ""), ("output_validators/b.hs", "")];
-    assert_eq!(checkers(&simple("validation: custom", &files).unwrap()).len(), 2);
-    assert_eq!(checkers(&simple(MODERN, &[("output_validator/v.own", "")]).unwrap()), ["output_validator"]);
+    let files = [
+        ("output_validators/a.py", ""),
+        ("output_validators/b.hs", ""),
+    ];
+    assert_eq!(
+        checkers(&simple("validation: custom", &files).unwrap()).len(),
+        2
+    );
+    assert_eq!(
+        checkers(&simple(MODERN, &[("output_validator/v.own", "")]).unwrap()),
+        ["output_validator"]
+    );
 }
 
 #[test]
 fn a_copy_with_an_illegal_name_is_no_part_of_a_program() {
-    let files = [("output_validator/v.c", ""), ("output_validator/v copy.c", "")];
+    let files = [
+        ("output_validator/v.c", ""),
+        ("output_validator/v copy.c", ""),
+    ];
     let problem = simple(MODERN, &files).unwrap();
     assert_eq!(checkers(&problem), ["output_validator"]);
     assert!(!problem.is_legal.unwrap()("v copy.c".as_ref()));
-    assert!(matches!(simple(MODERN, &files[1..]).unwrap().checker, Checker::IcpcDefault));
+    assert!(matches!(
+        simple(MODERN, &files[1..]).unwrap().checker,
+        Checker::IcpcDefault
+    ));
 }
 
 #[test]
@@ -50,7 +102,10 @@ fn whatever_is_ignored_is_named() {
         ("include/a.h", "include/default"),
     ] {
         let (problem, warnings) = loaded("", "secret/1", &[(file, "")]).unwrap();
-        assert!(warnings.contains(named) && problem.submissions.is_empty(), "{file}: {warnings}");
+        assert!(
+            warnings.contains(named) && problem.submissions.is_empty(),
+            "{file}: {warnings}"
+        );
     }
     let expected = [
         ("statement/problem.en.md", ""),
@@ -70,10 +125,15 @@ fn a_legacy_package_may_hold_python_2() {
     ];
     for (settings, language) in [("validation: custom", Some("python2")), (MODERN, None)] {
         let problem = simple(settings, &files).unwrap();
-        let Checker::Programs(checkers) = &problem.checker else { panic!("expected a validator") };
+        let Checker::Programs(checkers) = &problem.checker else {
+            panic!("expected a validator")
+        };
         assert_eq!(checkers[0].language.as_deref(), language);
         assert_eq!(problem.validators[0].language.as_deref(), language);
-        assert_eq!(submission(&problem, "accepted/old.py").language.as_deref(), language);
+        assert_eq!(
+            submission(&problem, "accepted/old.py").language.as_deref(),
+            language
+        );
         assert_eq!(submission(&problem, "accepted/new.py").language, None);
     }
 }
