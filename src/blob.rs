@@ -29,6 +29,12 @@ impl From<Vec<u8>> for Blob {
     }
 }
 
+impl From<File> for Blob {
+    fn from(file: File) -> Self {
+        Self::Spilled(Arc::new(file))
+    }
+}
+
 impl From<&[u8]> for Blob {
     fn from(bytes: &[u8]) -> Self {
         Self::Memory(bytes.into())
@@ -61,7 +67,7 @@ impl Blob {
     }
 
     /// Moves large contents out of memory, for a blob that will be kept among many.
-    pub fn parked(self) -> io::Result<Self> {
+    pub fn spilled(self) -> io::Result<Self> {
         match &self {
             Self::Memory(bytes) if bytes.len() as u64 > 32 * SMALL => {
                 let mut file = tempfile::tempfile()?;

@@ -83,7 +83,7 @@ fn attempt(
     )?;
     let record = match std::fs::read(own.scratch().join("output")) {
         Ok(bytes) => Blob::from(bytes)
-            .parked()
+            .spilled()
             .doing("keep the interactor's output")?,
         Err(_) => Blob::default(),
     };

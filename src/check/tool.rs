@@ -130,7 +130,7 @@ impl Tool {
         let mut stdin = output;
         let nothing = Blob::default();
         if self.protocol != Protocol::Kattis {
-            lease.furnish("output", output)?;
+            lease.add_file("output", output)?;
             stdin = &nothing;
         }
         let run = lease.run(&command, stdin, &self.limits)?;
@@ -145,13 +145,13 @@ impl Tool {
             ""
         });
         let [input, answer] = ["input", "answer"].map(|name| folder.join(name));
-        lease.furnish(&input, case.input)?;
-        lease.furnish(&answer, case.answer)?;
+        lease.add_file(&input, case.input)?;
+        lease.add_file(&answer, case.answer)?;
         Ok(match self.protocol {
             Protocol::Testlib => self.command(["input", "output", "answer"]),
             Protocol::Cms => self.command(["input", "answer", "output"]),
             Protocol::Kattis => {
-                lease.furnish(format!("{FEEDBACK}judgemessage.txt"), &Blob::default())?;
+                lease.add_file(format!("{FEEDBACK}judgemessage.txt"), &Blob::default())?;
                 // Absolute, because a `run` script may change its directory.
                 let paths = [input, answer, FEEDBACK.into()]
                     .map(|name| OsString::from(lease.scratch().join(name)));
@@ -200,13 +200,13 @@ pub fn add_files(
     test_files: Option<&Path>,
 ) -> Result<()> {
     for (name, contents) in own {
-        lease.furnish(name, contents)?;
+        lease.add_file(name, contents)?;
     }
     let Some(folder) = test_files else {
         return Ok(());
     };
     for name in files_in(folder).reading(folder)? {
-        lease.furnish(&name, &Blob::open(&folder.join(&name)).reading(folder)?)?;
+        lease.add_file(&name, &Blob::open(&folder.join(&name)).reading(folder)?)?;
     }
     Ok(())
 }

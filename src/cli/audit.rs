@@ -8,9 +8,9 @@ use super::output::Plain;
 use crate::error::{Exit, Result};
 use crate::judge::Judge;
 use crate::problem::edit;
+use crate::report;
 use crate::search::{self, AuditOptions};
-use crate::suite::{Jury, Suite};
-use crate::{report, sandbox};
+use crate::suite::{ProblemTools, Suite};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -47,11 +47,11 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     if arguments.harden {
         edit::writable(&problem)?;
     }
-    sandbox::catch_interrupts();
-    let jury = Jury::new(&host, &problem);
+    host.cancel_on_signals()?;
+    let tools = ProblemTools::new(&host, &problem);
     let mut audit = search::audit(
-        &Judge::new(&jury, problem.limits)?,
-        &Suite::open(&jury)?,
+        &Judge::new(&tools, problem.limits)?,
+        &Suite::open(&tools)?,
         &AuditOptions {
             seed,
             runs,
@@ -59,12 +59,12 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
         },
     )?;
     let mut regenerated = Ok(String::new());
-    if arguments.harden && !audit.remedy.is_empty() {
+    if arguments.harden && !audit.killing_inputs.is_empty() {
         audit.pinned = edit::pin(
             &problem,
             "audit",
             &audit
-                .remedy
+                .killing_inputs
                 .iter()
                 .map(|input| (&input[..], None))
                 .collect::<Vec<_>>(),

@@ -9,7 +9,7 @@ use super::output::{self, Plain};
 use crate::error::{Error, Exit, Result};
 use crate::problem::{Problem, Tests, all_problems};
 use crate::program::Host;
-use crate::suite::{self, Jury};
+use crate::suite::{self, ProblemTools};
 use crate::text::count;
 
 #[derive(clap::Args)]
@@ -87,15 +87,18 @@ pub fn generate(
             plan.spec.display()
         )));
     }
-    let (jury, folder) = (Jury::new(host, problem), out.unwrap_or(&plan.folder));
-    let made = suite::make(&jury, plan)?;
+    let (tools, folder) = (
+        ProblemTools::new(host, problem),
+        out.unwrap_or(&plan.folder),
+    );
+    let made = suite::make(&tools, plan)?;
     let mut result = Generated {
         problem: problem.id.clone(),
         tests: made.tests.len(),
         ..Generated::default()
     };
     if check {
-        result.drift = suite::drift(&jury, &made, folder)?;
+        result.drift = suite::drift(&tools, &made, folder)?;
     } else {
         let changes = suite::store(&made, folder)?;
         (result.written, result.removed) = (changes.written, changes.removed);

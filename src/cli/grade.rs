@@ -6,11 +6,11 @@ use super::flags::{Global, Overrides, command_line, operand};
 use super::output::{self, Reports};
 use super::solve::read_input;
 use crate::error::{Error, Exit, Result};
-use crate::judge::{self, Entrant, Grading, Judge, Shard};
+use crate::judge::{self, Grading, Judge, Shard, Submission};
 use crate::problem::{Problem, Scoring, Test, Tests, Verdict};
 use crate::report::{Format, Results};
-use crate::sandbox::{self, Isolation, Mode};
-use crate::suite::{Jury, Suite};
+use crate::sandbox::{Isolation, Mode};
+use crate::suite::{ProblemTools, Suite};
 use crate::verify;
 
 #[derive(clap::Args)]
@@ -61,22 +61,23 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
     language
         .map(|name| host.languages.named(name))
         .transpose()?;
-    let mut entrants = judge::entrants(&host, &arguments.submissions, language, arguments.whole)?;
+    let mut submissions =
+        judge::submissions(&host, &arguments.submissions, language, arguments.whole)?;
     if arguments.fail_fast {
-        entrants.iter_mut().for_each(|entrant| {
-            entrant.stop_at = [&Verdict::OF_A_RUN[1..], &[Verdict::Je]].concat()
+        submissions.iter_mut().for_each(|submission| {
+            submission.stop_at = [&Verdict::OF_A_RUN[1..], &[Verdict::Je]].concat()
         });
     }
-    let jury = Jury::new(&host, &problem);
+    let tools = ProblemTools::new(&host, &problem);
     let wants_report = arguments.reports.format != Format::Human || arguments.reports.has_files();
-    let grading = match grade(&jury, &arguments, &entrants) {
+    let grading = match grade(&tools, &arguments, &submissions) {
         // A pipeline that reads the report should find JE there, and not nothing.
         Err(error) if error.exit == Exit::Judge && wants_report => {
             output::complain(&error);
             judge::grade_nothing(
                 &problem,
                 host.sandbox.isolation().unwrap_or(Isolation::Partial),
-                &entrants,
+                &submissions,
                 &error,
             )
         }
@@ -131,19 +132,23 @@ pub fn refuse_derived_limit(problem: &Problem, shard: Option<Shard>) -> Result<(
     }
 }
 
-fn grade(jury: &Jury, arguments: &Arguments, entrants: &[Entrant]) -> Result<Grading> {
+fn grade(
+    tools: &ProblemTools,
+    arguments: &Arguments,
+    submissions: &[Submission],
+) -> Result<Grading> {
     let replayed = arguments
         .input
         .as_ref()
-        .map(|file| read_input(jury, file))
+        .map(|file| read_input(tools, file))
         .transpose()?;
-    sandbox::catch_interrupts();
-    jury.host.sandbox.isolation()?;
-    let limits = judge::derive_time_limit(jury)?;
+    tools.host.cancel_on_signals()?;
+    tools.host.sandbox.isolation()?;
+    let limits = judge::derive_time_limit(tools)?;
     let suite = match (replayed, &arguments.test) {
         (Some(input), _) => {
             // An imported problem's checker flags come with its tests.
-            let like = if let Tests::Given { tests, .. } = &jury.problem.tests {
+            let like = if let Tests::Given { tests, .. } = &tools.problem.tests {
                 tests.last()
             } else {
                 None
@@ -153,7 +158,7 @@ fn grade(jury: &Jury, arguments: &Arguments, entrants: &[Entrant]) -> Result<Gra
                 .unwrap_or_default();
             let test = Test {
                 name: "input".into(),
-                answer: jury.answer(&input)?,
+                answer: tools.answer(&input)?,
                 input,
                 sample: true,
                 checker_flags,
@@ -161,10 +166,10 @@ fn grade(jury: &Jury, arguments: &Arguments, entrants: &[Entrant]) -> Result<Gra
             };
             Suite::new(vec![test], Scoring::PassFail)?
         }
-        (None, Some(name)) => Suite::open(jury)?.only(name)?,
-        (None, None) => Suite::open(jury)?,
+        (None, Some(name)) => Suite::open(tools)?.only(name)?,
+        (None, None) => Suite::open(tools)?,
     };
-    let judge = Judge::new(jury, limits)?;
-    verify::warn_of_a_lax_checker(jury, &suite);
-    Ok(judge::grade(&judge, &suite, entrants, arguments.shard))
+    let judge = Judge::new(tools, limits)?;
+    verify::warn_of_a_lax_checker(tools, &suite);
+    Ok(judge::grade(&judge, &suite, submissions, arguments.shard))
 }

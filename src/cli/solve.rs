@@ -7,7 +7,7 @@ use super::output;
 use crate::blob::Blob;
 use crate::error::{Context, Error, Exit, Result};
 use crate::problem::{locate, typed_input};
-use crate::suite::Jury;
+use crate::suite::ProblemTools;
 use crate::text;
 use crate::units::ByteSize;
 
@@ -29,8 +29,8 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
             problem.id
         )));
     }
-    let jury = Jury::new(&host, &problem);
-    let answer = jury.answer(&read_input(&jury, &arguments.file)?)?;
+    let tools = ProblemTools::new(&host, &problem);
+    let answer = tools.answer(&read_input(&tools, &arguments.file)?)?;
     output::to_stdout(|mut out| answer.write_to(&mut out)).map(|()| Exit::Success)
 }
 
@@ -50,13 +50,14 @@ pub fn read(file: &Path) -> Result<Vec<u8>> {
 }
 
 /// An input that the user typed or saved, tidied and valid.
-pub fn read_input(jury: &Jury, file: &Path) -> Result<Blob> {
+pub fn read_input(tools: &ProblemTools, file: &Path) -> Result<Blob> {
     let invalid = |cause: String| Error::usage(format!("the input is not valid: {cause}"));
     let typed = typed_input(
-        &jury.encoding().decode(&read(file)?),
-        jury.problem.format.as_ref(),
+        &tools.encoding().decode(&read(file)?),
+        tools.problem.format.as_ref(),
     );
     let input = Blob::from(typed.map_err(|violation| invalid(violation.to_string()))?);
-    jury.validators_complaint(&input)?
+    tools
+        .validators_complaint(&input)?
         .map_or(Ok(input), |complaint| Err(invalid(complaint)))
 }

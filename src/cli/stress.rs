@@ -6,13 +6,13 @@ use std::time::{Duration, SystemTime};
 use super::flags::{Global, Overrides, command_line, operand};
 use super::output::Plain;
 use crate::error::{Context, Error, Exit, Result};
-use crate::judge::{Entrant, Judge};
+use crate::judge::{Judge, Submission};
 use crate::problem::{Problem, Reference, edit};
 use crate::program::Host;
+use crate::report;
 use crate::search::{self, Counterexample, StressOptions};
-use crate::suite::Jury;
+use crate::suite::ProblemTools;
 use crate::units::parse_duration;
-use crate::{report, sandbox};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -66,17 +66,17 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
         // A brute force that is too slow for an input should not hold the search up for long.
         problem.judge_time = problem.judge_time.min(Duration::from_secs(1));
     }
-    sandbox::catch_interrupts();
-    let jury = Jury::new(&host, &problem);
-    let judge = Judge::new(&jury, problem.limits)?;
+    host.cancel_on_signals()?;
+    let tools = ProblemTools::new(&host, &problem);
+    let judge = Judge::new(&tools, problem.limits)?;
     let name = operand(&arguments.submission);
-    let source = Entrant::handed_in(
+    let source = Submission::handed_in(
         name.clone(),
         &arguments.submission,
         arguments.lang.as_deref(),
     )
-    .source(&jury)?;
-    let contestant = judge
+    .source(&tools)?;
+    let compiled = judge
         .build(&source)?
         .map_err(|message| Error::rejected(format!("{name} does not compile:\n{message}")))?;
     let clock = || {
@@ -95,7 +95,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
         shrink_time: arguments.shrink_for,
         against: arguments.against.is_some(),
     };
-    let stress = search::stress(&judge, &contestant, &options)?;
+    let stress = search::stress(&judge, &compiled, &options)?;
 
     let found = stress.counterexample.as_ref();
     let replay = found

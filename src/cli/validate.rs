@@ -8,7 +8,7 @@ use super::flags::Global;
 use super::output::Plain;
 use crate::error::{Error, Exit, Result};
 use crate::problem::locate;
-use crate::suite::Jury;
+use crate::suite::ProblemTools;
 use crate::text;
 
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
             problem.id
         )));
     }
-    let jury = Jury::new(&host, &problem);
+    let tools = ProblemTools::new(&host, &problem);
     let (mut exit, mut results, mut lines) = (Exit::Success, Vec::new(), String::new());
     for file in &arguments.files {
         let name = if file.as_os_str() == "-" {
@@ -40,7 +40,7 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
             file.to_string_lossy()
         };
         let (outcome, complaint) = match super::solve::read(file) {
-            Ok(bytes) => (Exit::Rejected, jury.complaint(&bytes.into())?),
+            Ok(bytes) => (Exit::Rejected, tools.complaint(&bytes.into())?),
             Err(error) => (error.exit, Some(error.message)),
         };
         exit = exit.max(if complaint.is_some() {

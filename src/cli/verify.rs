@@ -8,7 +8,6 @@ use crate::error::{Exit, Result};
 use crate::judge::Shard;
 use crate::problem::all_problems;
 use crate::report::Results;
-use crate::sandbox;
 use crate::verify::{Options, Verification, Verifier};
 
 #[derive(clap::Args)]
@@ -41,7 +40,7 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     arguments.reports.suit_verify()?;
     let host = global.host()?;
     let locations = all_problems(&host, &arguments.problems)?;
-    sandbox::catch_interrupts();
+    host.cancel_on_signals()?;
     host.sandbox.isolation()?;
     let mut verifier = Verifier {
         host: &host,
@@ -53,7 +52,7 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
         dealt: 0,
     };
     let mut problems = Vec::new();
-    for location in locations.iter().take_while(|_| !sandbox::interrupted()) {
+    for location in locations.iter().take_while(|_| !host.is_cancelled()) {
         let problem = location
             .load(&host)
             .and_then(|problem| arguments.overrides.apply(problem));
@@ -63,7 +62,7 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
         problems.push(verifier.verify(location.id(), problem));
     }
     Ok(arguments.reports.emit(&Results::Verify(Verification {
-        incomplete: sandbox::interrupted(),
+        incomplete: host.is_cancelled(),
         shard,
         problems,
     })))

@@ -1,16 +1,16 @@
 //! Schedules runs, decides verdicts and scores, and derives missing time limits.
 
-mod entrant;
 mod record;
 mod schedule;
 mod shard;
+mod submission;
 mod time_limit;
 mod trial;
 mod verdict;
 
-pub use entrant::{Entrant, Origin, entrants};
 pub use record::{Grading, ShownLimits, SubmissionResult, TestResult};
 pub use schedule::{each_in_order, grade, grade_nothing};
 pub use shard::{ELSEWHERE, Shard};
+pub use submission::{Submission, SubmissionOrigin, submissions};
 pub use time_limit::derive_time_limit;
-pub use trial::{Contestant, Doubt, Judge, Judged, excerpt};
+pub use trial::{CompiledSubmission, Judge, Judged, RetryPolicy, excerpt};

@@ -3,13 +3,13 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::entrant::{Entrant, Origin};
 use super::record::{Grading, SubmissionResult, TestResult};
 use super::shard::{ELSEWHERE, Shard};
-use super::trial::{Contestant, Doubt, Judge};
+use super::submission::{Submission, SubmissionOrigin};
+use super::trial::{CompiledSubmission, Judge, RetryPolicy};
 use crate::error::{Error, Exit};
 use crate::problem::{Problem, Scoring, Verdict};
-use crate::sandbox::{Isolation, Limits, interrupted};
+use crate::sandbox::{Isolation, Limits};
 use crate::suite::Suite;
 use crate::transcode;
 
@@ -19,11 +19,11 @@ const CONFIRMATIONS: usize = 2;
 
 /// Calls `work` on `0..count` in parallel. Unlike a parallel iterator it starts them in order, so that
 /// little is wasted when an early one settles the matter.
-pub fn each_in_order(count: usize, work: impl Fn(usize) + Sync) {
+pub fn each_in_order(judge: &Judge, count: usize, work: impl Fn(usize) + Sync) {
     let next = AtomicUsize::new(0);
     rayon::broadcast(|_| {
-        while let Some(index) =
-            Some(next.fetch_add(1, Relaxed)).filter(|&index| index < count && !interrupted())
+        while let Some(index) = Some(next.fetch_add(1, Relaxed))
+            .filter(|&index| index < count && !judge.tools.host.is_cancelled())
         {
             work(index);
         }
@@ -33,60 +33,66 @@ pub fn each_in_order(count: usize, work: impl Fn(usize) + Sync) {
 /// A submission's state while it is graded.
 struct Progress {
     /// The result so far, and the program unless that is all there is to say.
-    built: OnceLock<(SubmissionResult, Option<Contestant>)>,
+    built: OnceLock<(SubmissionResult, Option<CompiledSubmission>)>,
     done: Mutex<Vec<(usize, TestResult)>>,
     /// The first test that stops it.
     cutoff: AtomicUsize,
     timeouts: Mutex<Vec<usize>>,
 }
 
-pub fn grade(judge: &Judge, suite: &Suite, entrants: &[Entrant], shard: Option<Shard>) -> Grading {
-    let (tests, events) = (&suite.tests, &judge.jury.host.events);
-    let owned =
-        |entrant, test| shard.is_none_or(|shard| shard.owns_run(entrants.len(), entrant, test));
+pub fn grade(
+    judge: &Judge,
+    suite: &Suite,
+    submissions: &[Submission],
+    shard: Option<Shard>,
+) -> Grading {
+    let (tests, events) = (&suite.tests, &judge.tools.host.events);
+    let owned = |submission, test| {
+        shard.is_none_or(|shard| shard.owns_run(submissions.len(), submission, test))
+    };
     let fresh = |_| Progress {
         built: OnceLock::new(),
         done: Mutex::default(),
         cutoff: usize::MAX.into(),
         timeouts: Mutex::default(),
     };
-    let progress: Vec<Progress> = entrants.iter().map(fresh).collect();
+    let progress: Vec<Progress> = submissions.iter().map(fresh).collect();
     let built = |index: usize| {
         progress[index].built.get_or_init(|| {
             build(
                 judge,
                 suite,
-                &entrants[index],
+                &submissions[index],
                 (0..tests.len()).any(|test| owned(index, test)),
             )
         })
     };
 
     // Each submission's slot starts by building a later one, so that workers seldom wait for a compiler.
-    let ahead = rayon::current_num_threads().min(entrants.len());
+    let ahead = rayon::current_num_threads().min(submissions.len());
     let slot = tests.len() + 1;
     events.stage(
-        format!("{}: grading", judge.jury.problem.id),
-        entrants.len() * tests.len(),
+        format!("{}: grading", judge.tools.problem.id),
+        submissions.len() * tests.len(),
     );
-    each_in_order(ahead + entrants.len() * slot, |step| {
+    each_in_order(judge, ahead + submissions.len() * slot, |step| {
         let Some(step) = step.checked_sub(ahead) else {
             built(step);
             return;
         };
         let (index, Some(test)) = (step / slot, (step % slot).checked_sub(1)) else {
-            if step / slot + ahead < entrants.len() {
+            if step / slot + ahead < submissions.len() {
                 built(step / slot + ahead);
             }
             return;
         };
         let state = &progress[index];
-        if let Some(contestant) = built(index)
+        if let Some(compiled) = built(index)
             .1
             .as_ref()
             .filter(|_| owned(index, test) && test < state.cutoff.load(Relaxed))
             .filter(|_| {
-                !entrants[index].only_for_score
+                !submissions[index].only_for_score
                     || settled_by(
                         &state.done.lock().unwrap_or_else(PoisonError::into_inner),
                         &suite.scoring,
@@ -95,19 +101,19 @@ pub fn grade(judge: &Judge, suite: &Suite, entrants: &[Entrant], shard: Option<S
                     .is_none()
             })
         {
-            let doubt = Timeout {
+            let retry = Timeout {
                 state,
                 scoring: &suite.scoring,
                 test,
             };
-            if let Ok(judged) = judge.test(contestant, &contestant.limits, &tests[test], &doubt) {
-                if entrants[index].stop_at.contains(&judged.verdict) {
+            if let Ok(judged) = judge.test(compiled, &compiled.limits, &tests[test], &retry) {
+                if submissions[index].stop_at.contains(&judged.verdict) {
                     state.cutoff.fetch_min(test, Relaxed);
                 }
                 let holds = |text: &&String| {
                     judged.judge_message.contains(*text) || judged.message.contains(*text)
                 };
-                let found = entrants[index]
+                let found = submissions[index]
                     .sought
                     .iter()
                     .filter(holds)
@@ -132,13 +138,13 @@ pub fn grade(judge: &Judge, suite: &Suite, entrants: &[Entrant], shard: Option<S
             (
                 SubmissionResult {
                     skipped: Some(INTERRUPTED.into()),
-                    ..blank(judge, suite, &entrants[index])
+                    ..blank(judge, suite, &submissions[index])
                 },
                 None,
             )
         };
-        let (mut result, contestant) = state.built.into_inner().unwrap_or_else(unbuilt);
-        if contestant.is_some() {
+        let (mut result, compiled) = state.built.into_inner().unwrap_or_else(unbuilt);
+        if compiled.is_some() {
             let cutoff = state.cutoff.into_inner();
             let skip = |test: usize| match () {
                 () if !owned(index, test) => ELSEWHERE.into(),
@@ -165,7 +171,7 @@ pub fn grade(judge: &Judge, suite: &Suite, entrants: &[Entrant], shard: Option<S
                         .map_or_else(|| unrun(test), |it| it.1)
                 })
                 .collect();
-            if entrants[index].only_for_score {
+            if submissions[index].only_for_score {
                 leave_out_settled(&mut result.tests, suite);
             }
             result.conclude(&suite.scoring);
@@ -178,7 +184,7 @@ pub fn grade(judge: &Judge, suite: &Suite, entrants: &[Entrant], shard: Option<S
     };
     let results = progress.into_iter().enumerate().map(conclude).collect();
     Grading {
-        incomplete: interrupted(),
+        incomplete: judge.tools.host.is_cancelled(),
         shard,
         scoring: shard.map(|_| suite.scoring.clone()),
         results,
@@ -216,8 +222,8 @@ fn leave_out_settled(results: &mut [TestResult], suite: &Suite) {
 fn encoding_hint(judge: &Judge, suite: &Suite, result: &SubmissionResult) -> Option<String> {
     // Each look reads a whole test, so only the first failures get one.
     const LOOKED_AT: usize = 3;
-    if judge.jury.problem.has_foreign_spec && result.first_failure().is_some() {
-        return Some(judge.jury.encoding().hint("the spec"));
+    if judge.tools.problem.has_foreign_spec && result.first_failure().is_some() {
+        return Some(judge.tools.encoding().hint("the spec"));
     }
     let failed = suite
         .tests
@@ -231,7 +237,7 @@ fn encoding_hint(judge: &Judge, suite: &Suite, result: &SubmissionResult) -> Opt
             .find(|(_, blob)| transcode::is_utf8(blob).is_ok_and(|is| !is))?;
         Some(
             judge
-                .jury
+                .tools
                 .encoding()
                 .hint(&format!("the {part} of test {}", test.name)),
         )
@@ -244,7 +250,7 @@ struct Timeout<'a> {
     test: usize,
 }
 
-impl Doubt for Timeout<'_> {
+impl RetryPolicy for Timeout<'_> {
     fn matters(&self) -> bool {
         let timeouts = self
             .state
@@ -270,12 +276,12 @@ fn unjudged(
     problem: &Problem,
     limits: Limits,
     isolation: Isolation,
-    entrant: &Entrant,
+    submission: &Submission,
 ) -> SubmissionResult {
     SubmissionResult {
         problem: problem.id.clone(),
         title: problem.title.clone(),
-        submission: entrant.name.clone(),
+        submission: submission.name.clone(),
         file: String::new(),
         language: String::new(),
         language_name: String::new(),
@@ -296,16 +302,16 @@ fn unjudged(
     }
 }
 
-fn blank(judge: &Judge, suite: &Suite, entrant: &Entrant) -> SubmissionResult {
+fn blank(judge: &Judge, suite: &Suite, submission: &Submission) -> SubmissionResult {
     let isolation = judge
-        .jury
+        .tools
         .host
         .sandbox
         .isolation()
         .unwrap_or(Isolation::Off);
     let mut result = SubmissionResult {
         suite_hash: judge.suite_hash(suite),
-        ..unjudged(judge.jury.problem, judge.limits, isolation, entrant)
+        ..unjudged(judge.tools.problem, judge.limits, isolation, submission)
     };
     if let Ok(tally) = suite.scoring.tally(&[]) {
         (result.max_score, result.groups) = (tally.max_score, tally.groups);
@@ -317,17 +323,17 @@ fn blank(judge: &Judge, suite: &Suite, entrant: &Entrant) -> SubmissionResult {
 pub fn grade_nothing(
     problem: &Problem,
     isolation: Isolation,
-    entrants: &[Entrant],
+    submissions: &[Submission],
     error: &Error,
 ) -> Grading {
-    let fail = |entrant| SubmissionResult {
+    let fail = |submission| SubmissionResult {
         verdict: Some(Verdict::Je),
         message: error.message.clone(),
         score: None,
-        ..unjudged(problem, problem.limits, isolation, entrant)
+        ..unjudged(problem, problem.limits, isolation, submission)
     };
     Grading {
-        results: entrants.iter().map(fail).collect(),
+        results: submissions.iter().map(fail).collect(),
         ..Grading::default()
     }
 }
@@ -335,11 +341,11 @@ pub fn grade_nothing(
 fn build(
     judge: &Judge,
     suite: &Suite,
-    entrant: &Entrant,
+    submission: &Submission,
     wanted: bool,
-) -> (SubmissionResult, Option<Contestant>) {
-    let mut result = blank(judge, suite, entrant);
-    let built = entrant.source(judge.jury).and_then(|source| {
+) -> (SubmissionResult, Option<CompiledSubmission>) {
+    let mut result = blank(judge, suite, submission);
+    let built = submission.source(judge.tools).and_then(|source| {
         let limits = judge.limits_for(&source);
         result.file = source
             .path
@@ -348,9 +354,9 @@ fn build(
             .unwrap_or_default();
         result.hints.extend(source.has_foreign_text.then(|| {
             judge
-                .jury
+                .tools
                 .encoding()
-                .hint(&format!("the source of {}", entrant.name))
+                .hint(&format!("the source of {}", submission.name))
         }));
         (result.language, result.language_name) =
             (source.language.id.clone(), source.language.name.clone());
@@ -359,18 +365,18 @@ fn build(
         wanted.then(|| judge.build(&source)).transpose()
     });
     match built {
-        Ok(Some(Ok(contestant))) => {
+        Ok(Some(Ok(compiled))) => {
             // It may have been built under another standard than the first that was tried.
-            let language = &contestant.program.language;
+            let language = &compiled.program.language;
             (result.language, result.language_name) = (language.id.clone(), language.name.clone());
-            return (result, Some(contestant));
+            return (result, Some(compiled));
         }
         Ok(Some(Err(message))) => (result.verdict, result.message) = (Some(Verdict::Ce), message),
         Ok(None) => result.skipped = Some(ELSEWHERE.into()),
         Err(error) if error.exit == Exit::Judge => result.fail(error.message),
         Err(error) => {
             result.unrunnable =
-                !error.is_interrupt() && !matches!(entrant.origin, Origin::Stray(_));
+                !error.is_interrupt() && !matches!(submission.origin, SubmissionOrigin::Stray(_));
             result.skipped = Some(error.message);
             if result.unrunnable {
                 result.withhold_score();

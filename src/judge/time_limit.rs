@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::{Entrant, Judge, grade};
+use super::{Judge, Submission, grade};
 use crate::blob::Hasher;
 use crate::error::{Context, Error, Result};
 use crate::problem::{Scoring, Verdict};
 use crate::sandbox::Limits;
-use crate::suite::{Jury, Suite};
+use crate::suite::{ProblemTools, Suite};
 use crate::units::{measured, seconds};
 
 /// The limit under which the submissions are timed.
@@ -16,31 +16,31 @@ const PROVISIONAL: Duration = Duration::from_secs(30);
 
 /// The problem's limits, with the time derived if need be. It is cached, so that a class graded in
 /// several sittings gets the same limit.
-pub fn derive_time_limit(jury: &Jury) -> Result<Limits> {
-    let problem = jury.problem;
+pub fn derive_time_limit(tools: &ProblemTools) -> Result<Limits> {
+    let problem = tools.problem;
     let Some(rule) = problem.time_rule else {
         return Ok(problem.limits);
     };
-    let judge = Judge::new(jury, problem.limits.with_time(PROVISIONAL))?;
-    let batches = batches(jury)?;
+    let judge = Judge::new(tools, problem.limits.with_time(PROVISIONAL))?;
+    let batches = batches(tools)?;
     let mut key = Hasher::default();
     // A run that a lower memory or output limit cut short says nothing about the time under the usual ones.
     key.add("slowest run")
         .add(problem.limits.memory.0.to_le_bytes());
-    for Batch { suite, entrants } in &batches {
+    for Batch { suite, submissions } in &batches {
         key.add(judge.suite_hash(suite));
-        for entrant in entrants {
-            let source = entrant.source(jury);
-            match source.and_then(|source| jury.host.locate(&source.language).map(|_| source)) {
+        for submission in submissions {
+            let source = submission.source(tools);
+            match source.and_then(|source| tools.host.locate(&source.language).map(|_| source)) {
                 Ok(source) => _ = key.add(source.hash().as_bytes()),
-                Err(error) => jury.host.events.warn(format!(
+                Err(error) => tools.host.events.warn(format!(
                     "the time limit of {} is derived without {}, so it may be too low: {error}",
-                    problem.id, entrant.name
+                    problem.id, submission.name
                 )),
             }
         }
     }
-    let entry = jury.host.cache.get_or_put(key.finish(), |folder| {
+    let entry = tools.host.cache.get_or_put(key.finish(), |folder| {
         let slowest = slowest_ms(&judge, &batches)?.ok_or_else(|| {
             Error::usage(format!(
                 "{} gives no time limit, and no accepted submission runs here to derive one from; pass --time",
@@ -58,7 +58,7 @@ pub fn derive_time_limit(jury: &Jury) -> Result<Limits> {
             / 1000.0,
     );
     let limit = rounded_up(slowest.mul_f64(rule.factor), rule.step);
-    jury.host.events.warn(format!(
+    tools.host.events.warn(format!(
         "{} gives no time limit; using {}, from a slowest run of {} × {} (--time sets another)",
         problem.id,
         seconds(limit),
@@ -71,35 +71,35 @@ pub fn derive_time_limit(jury: &Jury) -> Result<Limits> {
 /// Submissions that bound the time limit on the same tests.
 struct Batch {
     suite: Suite,
-    entrants: Vec<Entrant>,
+    submissions: Vec<Submission>,
 }
 
-fn batches(jury: &Jury) -> Result<Vec<Batch>> {
-    let all_tests = Suite::open(jury)?.tests;
-    let mut by_tests: BTreeMap<&[usize], Vec<Entrant>> = BTreeMap::new();
-    for submission in jury
+fn batches(tools: &ProblemTools) -> Result<Vec<Batch>> {
+    let all_tests = Suite::open(tools)?.tests;
+    let mut by_tests: BTreeMap<&[usize], Vec<Submission>> = BTreeMap::new();
+    for labelled in tools
         .problem
         .submissions
         .iter()
         .filter(|it| !it.timed_tests.is_empty())
     {
-        let entrant = Entrant {
+        let submission = Submission {
             stop_at: vec![Verdict::Tle],
-            ..Entrant::labelled(submission)
+            ..Submission::labelled(labelled)
         };
         by_tests
-            .entry(&submission.timed_tests)
+            .entry(&labelled.timed_tests)
             .or_default()
-            .push(entrant);
+            .push(submission);
     }
-    let batch = |(indices, entrants): (&[usize], _)| {
+    let batch = |(indices, submissions): (&[usize], _)| {
         let tests = indices
             .iter()
             .filter_map(|&index| all_tests.get(index).cloned())
             .collect();
         Ok(Batch {
             suite: Suite::new(tests, Scoring::PassFail)?,
-            entrants,
+            submissions,
         })
     };
     by_tests.into_iter().map(batch).collect()
@@ -108,8 +108,8 @@ fn batches(jury: &Jury) -> Result<Vec<Batch>> {
 /// The CPU time of the slowest run that finished, if any did.
 fn slowest_ms(judge: &Judge, batches: &[Batch]) -> Result<Option<f64>> {
     let mut times = Vec::new();
-    for Batch { suite, entrants } in batches {
-        let grading = grade(judge, suite, entrants, None);
+    for Batch { suite, submissions } in batches {
+        let grading = grade(judge, suite, submissions, None);
         if grading.incomplete {
             return Err(Error::interrupted());
         }

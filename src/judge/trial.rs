@@ -12,11 +12,11 @@ use crate::error::Result;
 use crate::problem::{Test, Verdict};
 use crate::program::{Program, Source};
 use crate::sandbox::{Ending, Limits, Run};
-use crate::suite::{Jury, Suite};
+use crate::suite::{ProblemTools, Suite};
 use crate::text;
 
 pub struct Judge<'a> {
-    pub jury: &'a Jury<'a>,
+    pub tools: &'a ProblemTools<'a>,
     /// The problem's, before any allowance.
     pub limits: Limits,
     /// Of how outputs are judged.
@@ -25,7 +25,7 @@ pub struct Judge<'a> {
     cores: RwLock<()>,
 }
 
-pub struct Contestant {
+pub struct CompiledSubmission {
     pub program: Program,
     pub limits: Limits,
     /// What it finds in its working directory.
@@ -46,24 +46,25 @@ pub struct Judged {
 
 impl<'a> Judge<'a> {
     /// Builds the checker and interactor, so that their faults show before any submission's.
-    pub fn new(jury: &'a Jury<'a>, limits: Limits) -> Result<Self> {
-        jury.host.sandbox.isolation()?;
+    pub fn new(tools: &'a ProblemTools<'a>, limits: Limits) -> Result<Self> {
+        tools.host.sandbox.isolation()?;
         let mut rules = Hasher::default();
-        let mut tools: Vec<_> = jury.interactor()?.into_iter().collect();
-        match jury.checker()? {
+        let mut programs: Vec<_> = tools.interactor()?.into_iter().collect();
+        match tools.checker()? {
             Checker::Compare(comparison) => _ = rules.add(format!("{comparison:?}")),
             Checker::IcpcDefault => _ = rules.add("icpc"),
             Checker::Builtin(_) => _ = rules.add("builtin"),
-            Checker::Programs(programs) => tools.extend(programs),
+            Checker::Programs(checkers) => programs.extend(checkers),
         }
-        for tool in tools {
+        for tool in programs {
             rules
                 .add(tool.source_hash.as_bytes())
                 .add([tool.protocol as u8]);
         }
-        let problem = jury.problem;
-        if problem.interactor.is_some() && problem.checker_stated && !jury.checks_record() {
-            jury.host
+        let problem = tools.problem;
+        if problem.interactor.is_some() && problem.checker_stated && !tools.checks_record() {
+            tools
+                .host
                 .events
                 .warn("the checker is not used, since a Kattis interactor's word is final");
         }
@@ -71,7 +72,7 @@ impl<'a> Judge<'a> {
             .add(limits.output.0.to_le_bytes())
             .add(limits.processes.to_le_bytes());
         Ok(Self {
-            jury,
+            tools,
             limits,
             rules,
             cores: RwLock::new(()),
@@ -93,20 +94,20 @@ impl<'a> Judge<'a> {
         let allowance = source
             .language
             .allowance
-            .filter(|_| self.jury.problem.allowances);
+            .filter(|_| self.tools.problem.allowances);
         allowance.map_or(self.limits, |allowance| allowance.apply(self.limits))
     }
 
     /// The contestant, or the compiler's message.
-    pub fn build(&self, source: &Source) -> Result<Result<Contestant, String>> {
-        let built = self.alongside(|| self.jury.host.build(source))?;
-        let shown = self.jury.problem.shows_submission;
+    pub fn build(&self, source: &Source) -> Result<Result<CompiledSubmission, String>> {
+        let built = self.alongside(|| self.tools.host.build(source))?;
+        let shown = self.tools.problem.shows_submission;
         let files = if shown {
             source.submitted_files()
         } else {
             source.working_files()
         };
-        Ok(built.map(|program| Contestant {
+        Ok(built.map(|program| CompiledSubmission {
             program,
             limits: self.limits_for(source),
             files,
@@ -118,36 +119,41 @@ impl<'a> Judge<'a> {
     /// Only an interrupt is an error; other failures are JE.
     pub fn test(
         &self,
-        contestant: &Contestant,
+        compiled: &CompiledSubmission,
         limits: &Limits,
         test: &Test,
-        doubt: &impl Doubt,
+        retry: &impl RetryPolicy,
     ) -> Result<Judged> {
-        let mut judged = self.alongside(|| self.attempt(contestant, limits, test))?;
-        if judged.verdict != Verdict::Tle || !doubt.matters() {
+        let mut judged = self.alongside(|| self.attempt(compiled, limits, test))?;
+        if judged.verdict != Verdict::Tle || !retry.matters() {
             return Ok(judged);
         }
         let _alone = self.cores.write().unwrap_or_else(PoisonError::into_inner);
-        if doubt.matters() {
-            judged = self.attempt(contestant, limits, test)?;
+        if retry.matters() {
+            judged = self.attempt(compiled, limits, test)?;
             if judged.verdict == Verdict::Tle
                 && judged.run.as_ref().is_some_and(|run| run.stop.is_none())
             {
-                judged = self.attempt(contestant, limits, test)?;
+                judged = self.attempt(compiled, limits, test)?;
             }
             if judged.verdict == Verdict::Tle {
-                doubt.confirmed();
+                retry.confirmed();
             }
         }
         Ok(judged)
     }
 
-    fn attempt(&self, contestant: &Contestant, limits: &Limits, test: &Test) -> Result<Judged> {
-        let (run, decision) = match self.run(contestant, limits, test) {
+    fn attempt(
+        &self,
+        compiled: &CompiledSubmission,
+        limits: &Limits,
+        test: &Test,
+    ) -> Result<Judged> {
+        let (run, decision) = match self.run(compiled, limits, test) {
             Ok((run, decision)) => (Some(run), decision),
             Err(error) => (None, Some(Err(error))),
         };
-        let program = &contestant.program;
+        let program = &compiled.program;
         let out_of_memory = run
             .as_ref()
             .is_some_and(|run| program.ran_out_of_memory(&run.stderr));
@@ -157,7 +163,7 @@ impl<'a> Judge<'a> {
         // A runtime that cannot start here fails like a program does, and that is not the contestant's fault.
         let broken = fault
             .as_ref()
-            .and_then(|_| self.jury.host.prove(&program.language).err());
+            .and_then(|_| self.tools.host.prove(&program.language).err());
         let mut judged = match broken.map(Err).or(decision) {
             Some(Err(error)) if error.is_interrupt() => return Err(error),
             Some(Err(error)) => Judged::new((Verdict::Je, error.message.replace('\n', " "))),
@@ -181,16 +187,16 @@ impl<'a> Judge<'a> {
     /// The run, and the jury's decision unless the run's own fault comes first.
     fn run(
         &self,
-        contestant: &Contestant,
+        compiled: &CompiledSubmission,
         limits: &Limits,
         test: &Test,
     ) -> Result<(Run, Option<Result<Decision>>)> {
-        let jury = self.jury;
-        let command = contestant.program.command(limits, test.arguments.iter());
-        let mut lease = jury.host.sandbox.lease()?;
-        check::add_files(&mut lease, &contestant.files, test.files.as_deref())?;
-        let submitted = if jury.problem.shows_submission {
-            &contestant.files[..]
+        let tools = self.tools;
+        let command = compiled.program.command(limits, test.arguments.iter());
+        let mut lease = tools.host.sandbox.lease()?;
+        check::add_files(&mut lease, &compiled.files, test.files.as_deref())?;
+        let submitted = if tools.problem.shows_submission {
+            &compiled.files[..]
         } else {
             &[]
         };
@@ -199,13 +205,13 @@ impl<'a> Judge<'a> {
             ..test.case()
         };
         let ended_well = |run: &Run| verdict::fault(run, limits, false).is_none();
-        let Some(interactor) = jury.interactor()? else {
+        let Some(interactor) = tools.interactor()? else {
             let run = lease.run(&command, &test.input, limits)?;
             drop(lease);
-            let decision = ended_well(&run).then(|| jury.check(&case, &run.stdout));
+            let decision = ended_well(&run).then(|| tools.check(&case, &run.stdout));
             return Ok((run, decision));
         };
-        let talk = check::interact(jury.host, interactor, &case, &mut lease, &command, limits)?;
+        let talk = check::interact(tools.host, interactor, &case, &mut lease, &command, limits)?;
         drop(lease);
         let decision = match &talk.decision {
             Ok(decision) if !decision.is_accepted() && talk.decided_first => Some(talk.decision),
@@ -214,8 +220,8 @@ impl<'a> Judge<'a> {
             Err(_) if !talk.decided_first && !talk.interactor_stopped && !ended_well(&talk.run) => {
                 None
             }
-            Ok(decision) if decision.is_accepted() && jury.checks_record() => {
-                Some(jury.check_record(&case, &talk.record))
+            Ok(decision) if decision.is_accepted() && tools.checks_record() => {
+                Some(tools.check_record(&case, &talk.record))
             }
             _ => Some(talk.decision),
         };
@@ -224,13 +230,13 @@ impl<'a> Judge<'a> {
 }
 
 /// Whether a timeout is worth running again.
-pub trait Doubt {
+pub trait RetryPolicy {
     fn matters(&self) -> bool;
     /// It timed out alone as well.
     fn confirmed(&self) {}
 }
 
-impl Doubt for bool {
+impl RetryPolicy for bool {
     fn matters(&self) -> bool {
         *self
     }

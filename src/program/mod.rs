@@ -35,9 +35,9 @@ pub use tokens::Syntax;
 use toolchain::Toolchain;
 
 use crate::blob::{Hash, Hasher};
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::event::Events;
-use crate::sandbox::{Command, Limits, Mode, Sandbox};
+use crate::sandbox::{Cancellation, Command, Limits, Mode, Sandbox};
 use crate::text::Encoding;
 
 /// This machine's means to build and run programs.
@@ -90,7 +90,14 @@ impl Host {
             includes,
             encoding,
         } = *options;
-        let (sandbox, cache) = (Sandbox::new(mode, events.clone()), Cache::open(&events)?);
+        let (sandbox, cache) = (
+            Sandbox::new(
+                mode,
+                events.clone(),
+                Cancellation::new().doing("set up the sandbox")?,
+            ),
+            Cache::open(&events)?,
+        );
         sandbox.keep_secret(&cache.root);
         std::env::home_dir()
             .iter()
@@ -110,6 +117,18 @@ impl Host {
             proofs: PerLanguage::new(),
             headers: PerLanguage::new(),
         })
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.sandbox.cancellation.is_cancelled()
+    }
+
+    /// From now on Ctrl-C ends the runs, and leaves the command to report what it has.
+    pub fn cancel_on_signals(&self) -> Result<()> {
+        self.sandbox
+            .cancellation
+            .listen_for_signals()
+            .doing("listen for Ctrl-C")
     }
 
     fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {

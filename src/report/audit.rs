@@ -66,7 +66,7 @@ pub fn describe(audit: &Audit) -> String {
         () if !audit.holes.is_empty() => {
             format!(
                 "`--harden` closes them with {}\n",
-                count(audit.remedy.len(), "input")
+                count(audit.killing_inputs.len(), "input")
             )
         }
         () => String::new(),

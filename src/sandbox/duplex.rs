@@ -7,7 +7,6 @@ use std::os::fd::{AsFd, OwnedFd};
 
 use rustix::pipe::{PipeFlags, pipe_with};
 
-use super::lease::wait_for;
 use super::wire::Request;
 use super::{Command, Lease, Limits, Run};
 use crate::error::{Context, Result};
@@ -41,7 +40,11 @@ pub fn converse(host: Party, guest: Party, dismiss: impl Fn(&Run) -> bool) -> Re
         &[guest_in.as_fd(), guest_out.as_fd()],
     )?;
 
-    if wait_for(&[host.lease.socket(), guest.lease.socket()])? == 0 {
+    if host
+        .lease
+        .wait_for(&[host.lease.socket(), guest.lease.socket()])?
+        == 0
+    {
         let host = finish(host.lease, None, || ())?;
         if dismiss(&host) {
             guest.lease.send(&Request::Cancel, &[])?;
@@ -78,7 +81,7 @@ fn finish(lease: &mut Lease, unread: Option<&OwnedFd>, mut on_idle: impl FnMut()
         let watched: Vec<_> = std::iter::once(lease.socket())
             .chain(unread.map(AsFd::as_fd))
             .collect();
-        match (wait_for(&watched)?, unread) {
+        match (lease.wait_for(&watched)?, unread) {
             (1, Some(pipe)) => {
                 // The program can reopen the pipe and take the data first, so this must not block.
                 let _ = rustix::io::ioctl_fionbio(pipe, true);

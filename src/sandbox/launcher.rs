@@ -234,7 +234,7 @@ fn answer(post: &Post) -> io::Result<()> {
             continue;
         };
         let ruleset = grants.ruleset(post, &start)?;
-        let (run, littered) =
+        let (run, left_files) =
             watch::run(post, &start, streams, ruleset, &mut spawner, &mut capture)?;
         let (stdout, spill) = capture.take_stdout()?;
         let attached: Vec<BorrowedFd> = spill.iter().map(AsFd::as_fd).collect();
@@ -244,7 +244,7 @@ fn answer(post: &Post) -> io::Result<()> {
             &Reply::Done {
                 run,
                 stdout,
-                littered,
+                left_files,
             },
             &attached,
         )?;

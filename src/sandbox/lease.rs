@@ -8,7 +8,6 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Stdio};
-use std::sync::Arc;
 
 use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{MemfdFlags, SealFlags};
@@ -17,9 +16,7 @@ use tempfile::TempDir;
 
 use super::key::Key;
 use super::wire::{self, Reply, Request, Start};
-use super::{
-    Command, Features, LAUNCHER_FLAG, Limits, Mode, Run, Sandbox, interrupt, launcher, system,
-};
+use super::{Command, Features, LAUNCHER_FLAG, Limits, Mode, Run, Sandbox, launcher, system};
 use crate::blob::Blob;
 use crate::error::{Context, Error, Result};
 
@@ -81,7 +78,6 @@ impl Launcher {
             Ok((Reply::Failed(cause), _)) => {
                 Err(Error::judge(format!("the sandbox failed: {cause}")))
             }
-            Err(_) if interrupt::interrupted() => Err(Error::interrupted()),
             received => received.doing("hear from the sandbox's launcher"),
         }
     }
@@ -107,8 +103,8 @@ pub struct Lease<'a> {
     launcher: Option<Launcher>,
     /// A request is unanswered, so the launcher cannot be used again.
     busy: bool,
-    furnished: bool,
-    littered: bool,
+    has_files: bool,
+    left_files: bool,
 }
 
 impl<'a> Lease<'a> {
@@ -117,8 +113,8 @@ impl<'a> Lease<'a> {
             sandbox,
             launcher: Some(launcher),
             busy: false,
-            furnished: false,
-            littered: false,
+            has_files: false,
+            left_files: false,
         }
     }
 
@@ -130,12 +126,12 @@ impl<'a> Lease<'a> {
 
     /// The folder to put files in before a run and to take them from after it.
     pub fn scratch(&mut self) -> &Path {
-        self.furnished = true;
+        self.has_files = true;
         self.launcher().scratch.path()
     }
 
     /// Copies a file into the scratch folder.
-    pub fn furnish(&mut self, name: impl AsRef<Path>, contents: &Blob) -> Result<()> {
+    pub fn add_file(&mut self, name: impl AsRef<Path>, contents: &Blob) -> Result<()> {
         let path = self.scratch().join(name);
         path.parent()
             .map_or(Ok(()), std::fs::create_dir_all)
@@ -150,11 +146,31 @@ impl<'a> Lease<'a> {
         self.start(command, limits, &[stdin.as_fd()])?;
         drop(stdin);
         loop {
-            wait_for(&[self.socket()])?;
+            self.wait_for(&[self.socket()])?;
             if let Some(run) = self.receive()? {
                 return Ok(run);
             }
         }
+    }
+
+    /// Waits until one of the descriptors is readable and returns the index of the first such.
+    pub(super) fn wait_for(&self, fds: &[BorrowedFd]) -> Result<usize> {
+        let watched = fds
+            .iter()
+            .copied()
+            .chain([self.sandbox.cancellation.alarm()]);
+        let mut polled: Vec<PollFd> = watched
+            .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
+            .collect();
+        rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, None))
+            .doing("wait for the sandbox")?;
+        if self.sandbox.cancellation.is_cancelled() {
+            return Err(Error::interrupted());
+        }
+        polled[..fds.len()]
+            .iter()
+            .position(|fd| !fd.revents().is_empty())
+            .ok_or_else(Error::interrupted)
     }
 
     pub(super) fn socket(&self) -> BorrowedFd<'_> {
@@ -167,7 +183,7 @@ impl<'a> Lease<'a> {
         limits: &Limits,
         streams: &[BorrowedFd],
     ) -> Result<()> {
-        if interrupt::interrupted() {
+        if self.sandbox.cancellation.is_cancelled() {
             return Err(Error::interrupted());
         }
         if let Some(ceiling) =
@@ -184,7 +200,7 @@ impl<'a> Lease<'a> {
             grants: &list(&command.grants)?,
             compiler: command.compiler,
             limits: *limits,
-            furnished: self.furnished,
+            has_files: self.has_files,
         };
         self.busy = true;
         self.send(&Request::Start(start), streams)
@@ -204,18 +220,17 @@ impl<'a> Lease<'a> {
             Reply::Done {
                 run,
                 stdout,
-                littered,
+                left_files,
             },
             mut files,
         ) = launcher.receive()?
         else {
             return Ok(None);
         };
-        let stdout = files.pop().map_or_else(
-            || stdout.into(),
-            |file| Blob::Spilled(Arc::new(file.into())),
-        );
-        (self.busy, self.littered) = (false, self.littered || littered);
+        let stdout = files
+            .pop()
+            .map_or_else(|| stdout.into(), |file| Blob::from(File::from(file)));
+        (self.busy, self.left_files) = (false, self.left_files || left_files);
         let Run {
             ending,
             stop,
@@ -244,7 +259,7 @@ impl Drop for Lease<'_> {
         let Some(launcher) = self.launcher.take() else {
             return;
         };
-        let dirty = self.furnished || self.littered;
+        let dirty = self.has_files || self.left_files;
         if !self.busy && (!dirty || empty(launcher.scratch.path()).is_ok()) {
             self.sandbox.put_back(launcher);
         }
@@ -290,18 +305,4 @@ fn sealed(input: &Blob) -> io::Result<File> {
     )?;
     // Older kernels refuse even a read-only shared mapping of a sealed file that is open for writing.
     File::open(format!("/proc/self/fd/{}", file.as_raw_fd()))
-}
-
-/// Waits until one of the descriptors is readable and returns the index of the first such.
-pub(super) fn wait_for(fds: &[BorrowedFd]) -> Result<usize> {
-    let watched = fds.iter().copied().chain(interrupt::alarm());
-    let mut polled: Vec<PollFd> = watched
-        .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
-        .collect();
-    rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, None))
-        .doing("wait for the sandbox")?;
-    polled[..fds.len()]
-        .iter()
-        .position(|fd| !fd.revents().is_empty())
-        .ok_or_else(Error::interrupted)
 }

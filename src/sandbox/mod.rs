@@ -7,12 +7,12 @@
 #![allow(unsafe_code)]
 
 mod bpf;
+mod cancellation;
 mod capture;
 mod census;
 mod children;
 mod duplex;
 mod filter;
-mod interrupt;
 mod key;
 mod landlock;
 mod launcher;
@@ -33,8 +33,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
+pub use cancellation::Cancellation;
 pub use duplex::{Party, converse};
-pub use interrupt::{catch_interrupts, interrupted};
 pub use launcher::{LAUNCHER_FLAG, serve};
 pub use lease::Lease;
 pub use run::{Command, Ending, Limits, Run, Stop};
@@ -103,16 +103,18 @@ impl Features {
 pub struct Sandbox {
     mode: Mode,
     events: Events,
+    pub cancellation: Cancellation,
     idle: Mutex<Vec<lease::Launcher>>,
     features: OnceLock<Result<Features>>,
     secrets: Mutex<Vec<PathBuf>>,
 }
 
 impl Sandbox {
-    pub fn new(mode: Mode, events: Events) -> Self {
+    pub fn new(mode: Mode, events: Events, cancellation: Cancellation) -> Self {
         Self {
             mode,
             events,
+            cancellation,
             idle: Mutex::default(),
             features: OnceLock::new(),
             secrets: Mutex::default(),

@@ -55,6 +55,16 @@ pub fn prepare_grader() {
     }
 }
 
+/// Whether this process was started with the signal ignored.
+pub fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: all-zero is a valid `sigaction`, and without a new action the call only writes to it.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
 /// The hard limit on the stack, which no program can be given more than.
 pub fn stack_ceiling() -> Option<ByteSize> {
     static CEILING: LazyLock<Option<u64>> = LazyLock::new(|| getrlimit(Resource::Stack).maximum);

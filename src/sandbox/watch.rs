@@ -44,7 +44,7 @@ pub fn run(
         .ok_or_else(|| io::Error::other("the input did not arrive"))?;
     let pipes = [Pipe::new(post.key)?, Pipe::new(post.key)?];
     let stdout = streams.get(1).unwrap_or(&pipes[0].write);
-    let furniture = if start.furnished {
+    let furniture = if start.has_files {
         census::folder_size(&post.scratch)
     } else {
         0

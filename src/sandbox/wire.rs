@@ -32,7 +32,7 @@ pub struct Start<'a> {
     pub compiler: bool,
     pub limits: Limits,
     /// The scratch folder holds the grader's files, which take nothing from the program's quota.
-    pub furnished: bool,
+    pub has_files: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,7 +43,7 @@ pub enum Reply<'a> {
     Done {
         run: Run<()>,
         stdout: &'a [u8],
-        littered: bool,
+        left_files: bool,
     },
     Failed(String),
 }

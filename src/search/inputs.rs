@@ -67,7 +67,7 @@ pub struct Inputs<'a> {
 
 impl<'a> Inputs<'a> {
     pub fn new(judge: &'a Judge<'a>, seed: u64, forgiving: bool) -> Result<Self> {
-        let (jury, problem) = (judge.jury, judge.jury.problem);
+        let (tools, problem) = (judge.tools, judge.tools.problem);
         let listed = if let Tests::Planned(plan) = &problem.tests {
             &plan.generators[..]
         } else {
@@ -82,13 +82,13 @@ impl<'a> Inputs<'a> {
         let build = |generator: &'a Generator| {
             Ok((
                 generator,
-                jury.tool("generator", &generator.program, Protocol::default())?,
+                tools.tool("generator", &generator.program, Protocol::default())?,
             ))
         };
         let screen = match &problem.reference {
             Some(Reference::Builtin(builtin)) => Some(Screen::new(builtin.solve)),
-            _ if problem.interactor.is_some() && !jury.checks_record() => None,
-            _ => jury.reference().map(|_| None)?,
+            _ if problem.interactor.is_some() && !tools.checks_record() => None,
+            _ => tools.reference().map(|_| None)?,
         };
         Ok(Self {
             judge,
@@ -110,7 +110,7 @@ impl<'a> Inputs<'a> {
 
     pub fn is_exhausted(&self) -> bool {
         self.barren
-            >= if self.judge.jury.problem.format.is_some() {
+            >= if self.judge.tools.problem.format.is_some() {
                 EXHAUSTED
             } else {
                 EXHAUSTED / 10
@@ -123,7 +123,7 @@ impl<'a> Inputs<'a> {
         let count = first.clamp(16, 128);
         self.drawn += count;
         let slots: Vec<OnceLock<_>> = (0..count).map(|_| OnceLock::new()).collect();
-        each_in_order(slots.len(), |slot| {
+        each_in_order(self.judge, slots.len(), |slot| {
             let index = first + slot as u64;
             if deadline.is_none_or(|deadline| Instant::now() < deadline) {
                 let _ =
@@ -150,7 +150,7 @@ impl<'a> Inputs<'a> {
                         continue;
                     }
                     self.given_up.push(kind);
-                    let events = &self.judge.jury.host.events;
+                    let events = &self.judge.tools.host.events;
                     events.warn(format!(
                         "{error}; the search goes on without such large inputs"
                     ));
@@ -164,7 +164,7 @@ impl<'a> Inputs<'a> {
 
     fn kind(&self, index: u64) -> Kind {
         let kind = match TURNS[index as usize % TURNS.len()] {
-            _ if self.judge.jury.problem.format.is_none() => return Kind::Generated,
+            _ if self.judge.tools.problem.format.is_none() => return Kind::Generated,
             _ if index < TINY_START => Kind::Probe(Scale::Tiny),
             Kind::Generated if self.generators.is_empty() => Kind::Probe(Scale::Medium),
             Kind::Screened if self.screen.is_none() => Kind::Probe(Scale::Small),
@@ -179,12 +179,12 @@ impl<'a> Inputs<'a> {
 
     /// A valid input that is not from an earlier batch, and the outcome of asking for its answer.
     fn draw(&self, index: u64) -> Result<Option<(Hash, Result<Test>)>> {
-        let jury = self.judge.jury;
+        let tools = self.judge.tools;
         let mut rng = stream(self.seed, &format!("stress-{index}"));
         let kind = self.kind(index);
-        let input = match (kind, &jury.problem.format) {
+        let input = match (kind, &tools.problem.format) {
             (Kind::Generated, _) | (_, None) => {
-                let turn = if jury.problem.format.is_some() {
+                let turn = if tools.problem.format.is_some() {
                     index / TURNS.len() as u64
                 } else {
                     index
@@ -193,7 +193,7 @@ impl<'a> Inputs<'a> {
                 let number =
                     (turn / self.generators.len() as u64) % u64::from(generator.count.max(1)) + 1;
                 Some(generated_input(
-                    jury,
+                    tools,
                     generator,
                     tool,
                     number as u32,
@@ -218,7 +218,7 @@ impl<'a> Inputs<'a> {
         let Some(input) = input else { return Ok(None) };
         let hash = input.hash().doing("read an input")?;
         if self.seen.contains(&hash)
-            || (kind != Kind::Generated && jury.validators_complaint(&input)?.is_some())
+            || (kind != Kind::Generated && tools.validators_complaint(&input)?.is_some())
         {
             return Ok(None);
         }
@@ -228,19 +228,19 @@ impl<'a> Inputs<'a> {
                 crate::judge::excerpt(&input, 4, 60)
             ))
         };
-        let answer = jury.answer(&input).map_err(quoted);
-        let parked = |blob: Blob| {
+        let answer = tools.answer(&input).map_err(quoted);
+        let spilled = |blob: Blob| {
             if matches!(kind, Kind::Probe(Scale::Tiny | Scale::Small)) {
                 Ok(blob)
             } else {
-                blob.parked().doing("keep an input")
+                blob.spilled().doing("keep an input")
             }
         };
         Ok(Some((
             hash,
             answer.and_then(|answer| {
                 Ok(Test {
-                    input: parked(input)?,
+                    input: spilled(input)?,
                     answer,
                     ..Test::default()
                 })

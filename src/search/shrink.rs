@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use crate::blob::Blob;
 use crate::error::{Context, Result};
 use crate::input::Trial;
-use crate::judge::{Contestant, Judge, Judged};
+use crate::judge::{CompiledSubmission, Judge, Judged};
 use crate::problem::{Test, Verdict};
-use crate::sandbox::{Limits, interrupted};
+use crate::sandbox::Limits;
 
 /// The budget is counted in runs and not in seconds, so that the result is the same on any machine.
 const RUNS: u64 = 6000;
@@ -28,7 +28,7 @@ pub fn lenient(limits: Limits) -> Limits {
 /// Whether the test fails like this twice more.
 pub fn repeats(
     judge: &Judge,
-    contestant: &Contestant,
+    compiled: &CompiledSubmission,
     limits: &Limits,
     failure: &Failure,
 ) -> Result<bool> {
@@ -37,11 +37,7 @@ pub fn repeats(
     } else {
         2
     } {
-        if judge
-            .test(contestant, limits, &failure.test, &false)?
-            .verdict
-            == Verdict::Ac
-        {
+        if judge.test(compiled, limits, &failure.test, &false)?.verdict == Verdict::Ac {
             return Ok(false);
         }
     }
@@ -51,39 +47,39 @@ pub fn repeats(
 /// The simplest failure found within `patience`, and whether the search ran to its end.
 pub fn shrink(
     judge: &Judge,
-    contestant: &Contestant,
+    compiled: &CompiledSubmission,
     failure: Failure,
     patience: Duration,
 ) -> Result<(Failure, bool)> {
-    let jury = judge.jury;
-    let Some(format) = &jury.problem.format else {
+    let tools = judge.tools;
+    let Some(format) = &tools.problem.format else {
         return Ok((failure, false));
     };
     let verdict = failure.judged.verdict;
     let limits = if verdict == Verdict::Tle {
-        lenient(contestant.limits)
+        lenient(compiled.limits)
     } else {
-        contestant.limits
+        compiled.limits
     };
     let original = failure.test.input.bytes().doing("read the input")?;
     let (mut best, mut spent, mut finished) = (failure, 0, true);
     let deadline = Instant::now() + patience;
     let attempt = |input: Blob| -> Result<Option<Failure>> {
-        if jury.validators_complaint(&input)?.is_some() {
+        if tools.validators_complaint(&input)?.is_some() {
             return Ok(None);
         }
         let test = Test {
-            answer: jury.answer(&input)?,
+            answer: tools.answer(&input)?,
             input,
             ..Test::default()
         };
         Ok(Some(Failure {
-            judged: judge.test(contestant, &limits, &test, &false)?,
+            judged: judge.test(compiled, &limits, &test, &false)?,
             test,
         }))
     };
     format.shrink(&original, &mut |candidate| {
-        if spent >= RUNS || Instant::now() >= deadline || interrupted() {
+        if spent >= RUNS || Instant::now() >= deadline || judge.tools.host.is_cancelled() {
             finished = false;
             return Trial::Stop;
         }

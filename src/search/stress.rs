@@ -10,9 +10,8 @@ use super::inputs::Inputs;
 use super::shrink::{Failure, repeats, shrink};
 use crate::blob::Blob;
 use crate::error::{Context, Error, Exit, Result};
-use crate::judge::{Contestant, Doubt, Judge, each_in_order};
+use crate::judge::{CompiledSubmission, Judge, RetryPolicy, each_in_order};
 use crate::problem::{Test, Verdict};
-use crate::sandbox::interrupted;
 
 /// Without a layout nothing can be shrunk, and under a validator little, so the search then goes on for a
 /// smaller failure among this many runs.
@@ -67,19 +66,23 @@ impl Stress {
     }
 }
 
-pub fn stress(judge: &Judge, contestant: &Contestant, options: &StressOptions) -> Result<Stress> {
-    let events = &judge.jury.host.events;
+pub fn stress(
+    judge: &Judge,
+    compiled: &CompiledSubmission,
+    options: &StressOptions,
+) -> Result<Stress> {
+    let events = &judge.tools.host.events;
     let mut inputs = Inputs::new(judge, options.seed, options.against)?;
     let deadline = options.time.map(|time| Instant::now() + time);
     let shrinkable =
-        judge.jury.problem.format.is_some() && judge.jury.problem.validators.is_empty();
+        judge.tools.problem.format.is_some() && judge.tools.problem.validators.is_empty();
     let size = |test: &Test| test.input.size().unwrap_or(u64::MAX);
     let (mut runs, mut most_runs) = (0, options.runs.unwrap_or(u64::MAX));
     let mut found: Option<Failure> = None;
     events.stage("searching", options.runs.unwrap_or(0) as usize);
     while runs < most_runs
         && !inputs.is_exhausted()
-        && !interrupted()
+        && !judge.tools.host.is_cancelled()
         && deadline.is_none_or(|deadline| Instant::now() < deadline)
     {
         let mut tests = match inputs.batch(deadline) {
@@ -95,7 +98,7 @@ pub fn stress(judge: &Judge, contestant: &Contestant, options: &StressOptions) -
             });
             runs = most_runs.min(runs + (drawn - tests.len()) as u64);
             tests.truncate(usize::try_from(most_runs.saturating_sub(runs)).unwrap_or(usize::MAX));
-            let (ran, failure) = first_failure(judge, contestant, &tests, deadline)?;
+            let (ran, failure) = first_failure(judge, compiled, &tests, deadline)?;
             runs += ran as u64;
             if failure.is_none() {
                 break;
@@ -114,14 +117,14 @@ pub fn stress(judge: &Judge, contestant: &Contestant, options: &StressOptions) -
     }
     events.stage("shrinking", 0);
     let counterexample = found
-        .map(|failure| refine(judge, contestant, failure, options.shrink_time))
+        .map(|failure| refine(judge, compiled, failure, options.shrink_time))
         .transpose()?;
     let exhausted = counterexample.is_none() && inputs.is_exhausted();
     Ok(Stress {
         runs,
         seed: options.seed,
         exhausted,
-        incomplete: interrupted(),
+        incomplete: judge.tools.host.is_cancelled(),
         counterexample,
     })
 }
@@ -129,7 +132,7 @@ pub fn stress(judge: &Judge, contestant: &Contestant, options: &StressOptions) -
 /// A timeout matters while no earlier test has failed.
 struct Earliest<'a>(&'a AtomicUsize, usize);
 
-impl Doubt for Earliest<'_> {
+impl RetryPolicy for Earliest<'_> {
     fn matters(&self) -> bool {
         self.1 < self.0.load(Relaxed)
     }
@@ -142,21 +145,21 @@ impl Doubt for Earliest<'_> {
 /// The first failure in order, whichever finished first, and how many tests were run up to it.
 fn first_failure(
     judge: &Judge,
-    contestant: &Contestant,
+    compiled: &CompiledSubmission,
     tests: &[Test],
     deadline: Option<Instant>,
 ) -> Result<(usize, Option<Failure>)> {
     let (first, passed) = (AtomicUsize::new(usize::MAX), AtomicUsize::new(0));
     let failures = Mutex::new(Vec::new());
-    each_in_order(tests.len(), |index| {
+    each_in_order(judge, tests.len(), |index| {
         if index > first.load(Relaxed)
             || deadline.is_some_and(|deadline| Instant::now() >= deadline)
         {
             return;
         }
         match judge.test(
-            contestant,
-            &contestant.limits,
+            compiled,
+            &compiled.limits,
             &tests[index],
             &Earliest(&first, index),
         ) {
@@ -170,7 +173,7 @@ fn first_failure(
             }
             Err(_) => {}
         }
-        judge.jury.host.events.step();
+        judge.tools.host.events.step();
     });
     match failures
         .into_inner()
@@ -192,16 +195,16 @@ fn first_failure(
 
 fn refine(
     judge: &Judge,
-    contestant: &Contestant,
+    compiled: &CompiledSubmission,
     failure: Failure,
     patience: Duration,
 ) -> Result<Counterexample> {
     let found_bytes = failure.test.input.size().doing("read the input")?;
     // After Ctrl-C nothing more can be run, and the best so far stands.
     let steady =
-        |failure: &Failure| repeats(judge, contestant, &contestant.limits, failure).unwrap_or(true);
+        |failure: &Failure| repeats(judge, compiled, &compiled.limits, failure).unwrap_or(true);
     let (Failure { test, judged }, minimal, flaky) = if steady(&failure) {
-        let (smallest, finished) = shrink(judge, contestant, failure, patience)?;
+        let (smallest, finished) = shrink(judge, compiled, failure, patience)?;
         let flaky = smallest.judged.verdict != Verdict::Tle && !steady(&smallest);
         (smallest, finished, flaky)
     } else {

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::Jury;
-use super::make::Made;
+use super::ProblemTools;
+use super::make::GeneratedTests;
 use super::manifest::{self, Manifest};
 use crate::error::Result;
 use crate::problem::Test;
@@ -14,7 +14,7 @@ use crate::text;
 use crate::units::ByteSize;
 
 /// Every way in which the data in `folder` is not current.
-pub fn drift(jury: &Jury, fresh: &Made, folder: &Path) -> Result<Vec<String>> {
+pub fn drift(tools: &ProblemTools, fresh: &GeneratedTests, folder: &Path) -> Result<Vec<String>> {
     if !super::has_data(folder) {
         return Ok(vec![format!("{} is missing", manifest::FILE)]);
     }
@@ -27,7 +27,7 @@ pub fn drift(jury: &Jury, fresh: &Made, folder: &Path) -> Result<Vec<String>> {
         faults.push("it was made from another version of the problem".into());
     }
     if stored.generator < fresh.manifest.generator {
-        faults.extend(older(jury, stored, folder)?);
+        faults.extend(older(tools, stored, folder)?);
         return Ok(faults);
     }
     if stored.generator > fresh.manifest.generator {
@@ -53,19 +53,19 @@ pub fn drift(jury: &Jury, fresh: &Made, folder: &Path) -> Result<Vec<String>> {
 }
 
 /// An older generator's data cannot be made again, so it only has to be whole, valid and rightly answered.
-fn older(jury: &Jury, stored: Manifest, folder: &Path) -> Result<Vec<String>> {
+fn older(tools: &ProblemTools, stored: Manifest, folder: &Path) -> Result<Vec<String>> {
     let made = match stored.load(folder) {
         Ok(made) => made,
         Err(cause) => return Ok(vec![cause]),
     };
     let fault = |test: &Test| -> Result<Option<String>> {
-        if let Some(complaint) = jury.complaint(&test.input)? {
+        if let Some(complaint) = tools.complaint(&test.input)? {
             return Ok(Some(format!("{}.in is not valid: {complaint}", test.name)));
         }
-        if jury.problem.interactor.is_some() {
+        if tools.problem.interactor.is_some() {
             return Ok(None);
         }
-        let decision = jury.check(&test.case(), &jury.answer(&test.input)?)?;
+        let decision = tools.check(&test.case(), &tools.answer(&test.input)?)?;
         Ok(decision
             .complaint()
             .map(|message| format!("{}.ans is not the reference's answer: {message}", test.name)))

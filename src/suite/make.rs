@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use rand::{Rng as _, SeedableRng};
 use rayon::prelude::*;
 
-use super::Jury;
-use super::manifest::{self, Entry, Manifest, Origin};
+use super::ProblemTools;
+use super::manifest::{self, Entry, Manifest, TestOrigin};
 use crate::blob::{Blob, Hash, Hasher};
 use crate::check::{Case, Protocol, Tool};
 use crate::error::{Context, Error, Result};
@@ -17,7 +17,7 @@ use crate::problem::{Generator, Pinned, Plan, Reference, Test};
 const DRAWS: usize = 100;
 
 /// Tests and the manifest that describes them, in the same order.
-pub struct Made {
+pub struct GeneratedTests {
     pub tests: Vec<Test>,
     pub manifest: Manifest,
 }
@@ -41,8 +41,8 @@ pub fn stream(seed: u64, name: &str) -> Rng {
 }
 
 /// The hash of everything that the data depends on, but for the generator's version.
-pub fn made_from(jury: &Jury, plan: &Plan) -> Result<String> {
-    let problem = jury.problem;
+pub fn made_from(tools: &ProblemTools, plan: &Plan) -> Result<String> {
+    let problem = tools.problem;
     let mut hasher = Hasher::default();
     hasher
         .add(plan.seed.to_le_bytes())
@@ -74,27 +74,28 @@ pub fn made_from(jury: &Jury, plan: &Plan) -> Result<String> {
         None => {}
     }
     for path in programs {
-        hasher.add(jury.source(path, None)?.text_hash().as_bytes());
+        hasher.add(tools.source(path, None)?.text_hash().as_bytes());
     }
     Ok(hasher
-        .add([jury.checks_record().into()])
+        .add([tools.checks_record().into()])
         .finish()
         .to_string())
 }
 
 /// Each `output` in the spec that the reference does not agree with.
-pub fn disagreements(jury: &Jury, plan: &Plan) -> Result<Vec<String>> {
-    let comparable = jury.problem.reference.is_some() && jury.problem.interactor.is_none();
+pub fn disagreements(tools: &ProblemTools, plan: &Plan) -> Result<Vec<String>> {
+    let comparable = tools.problem.reference.is_some() && tools.problem.interactor.is_none();
     let found = in_order(plan.pinned.par_iter().map(|case| {
         let Some(given) = case.output.as_deref().filter(|_| comparable) else {
             return Ok(None);
         };
         let input = Blob::from(&case.input[..]);
         let compare = || {
-            let answer = jury.answer(&input)?;
+            let answer = tools.answer(&input)?;
             // A checker need not trust the answer, so it is asked about each of the two in turn.
             for (answer, output) in [(&given.into(), &answer), (&answer, &given.into())] {
-                if let Some(message) = jury.check(&Case::new(&input, answer), output)?.complaint() {
+                if let Some(message) = tools.check(&Case::new(&input, answer), output)?.complaint()
+                {
                     return Ok(Some(format!(
                         "{}: the reference disagrees with `output`: {message}",
                         case.name
@@ -109,9 +110,9 @@ pub fn disagreements(jury: &Jury, plan: &Plan) -> Result<Vec<String>> {
 }
 
 /// The tests, provided that the reference agrees with the spec.
-pub fn make(jury: &Jury, plan: &Plan) -> Result<Made> {
-    let made = make_unchecked(jury, plan)?;
-    let faults = disagreements(jury, plan)?;
+pub fn make(tools: &ProblemTools, plan: &Plan) -> Result<GeneratedTests> {
+    let made = make_unchecked(tools, plan)?;
+    let faults = disagreements(tools, plan)?;
     if faults.is_empty() {
         Ok(made)
     } else {
@@ -119,11 +120,11 @@ pub fn make(jury: &Jury, plan: &Plan) -> Result<Made> {
     }
 }
 
-pub fn make_unchecked(jury: &Jury, plan: &Plan) -> Result<Made> {
-    let problem = jury.problem;
+pub fn make_unchecked(tools: &ProblemTools, plan: &Plan) -> Result<GeneratedTests> {
+    let problem = tools.problem;
     let answerable = problem.reference.is_some() || problem.interactor.is_some();
     let build =
-        |generator: &Generator| jury.tool("generator", &generator.program, Protocol::default());
+        |generator: &Generator| tools.tool("generator", &generator.program, Protocol::default());
     let listed = if answerable {
         &plan.generators[..]
     } else {
@@ -131,7 +132,7 @@ pub fn make_unchecked(jury: &Jury, plan: &Plan) -> Result<Made> {
     };
     let (generators, ()) = rayon::join(
         || in_order(listed.par_iter().map(build)),
-        || jury.build_all(),
+        || tools.build_all(),
     );
     let generators: Vec<Tool> = generators?;
     let mut recipes = recipes(problem.format.as_ref(), plan, &generators);
@@ -146,12 +147,13 @@ pub fn make_unchecked(jury: &Jury, plan: &Plan) -> Result<Made> {
             )
     });
 
-    jury.host
+    tools
+        .host
         .events
         .stage(format!("{}: making tests", problem.id), 2 * recipes.len());
     let inputs = in_order(recipes.par_iter().map(|(name, recipe)| {
-        let input = input(jury, plan.seed, name, recipe).map_err(|error| error.within(name))?;
-        jury.host.events.step();
+        let input = input(tools, plan.seed, name, recipe).map_err(|error| error.within(name))?;
+        tools.host.events.step();
         input
             .map(|input| kept(input).doing("keep a test"))
             .transpose()
@@ -166,7 +168,7 @@ pub fn make_unchecked(jury: &Jury, plan: &Plan) -> Result<Made> {
         if seen.insert(hash) {
             unique.push((name, recipe, input, hash));
         } else if matches!(recipe, Recipe::Pinned(_)) {
-            jury.host.events.warn(format!(
+            tools.host.events.warn(format!(
                 "{name} repeats an earlier input, so it is left out"
             ));
         }
@@ -179,18 +181,18 @@ pub fn make_unchecked(jury: &Jury, plan: &Plan) -> Result<Made> {
     }
     let finished = in_order(unique.into_par_iter().map(|(name, recipe, input, hash)| {
         let finished =
-            finish(jury, plan, name, recipe, input, hash).map_err(|error| error.within(name));
-        jury.host.events.step();
+            finish(tools, plan, name, recipe, input, hash).map_err(|error| error.within(name));
+        tools.host.events.step();
         finished
     }))?;
     let (tests, entries) = finished.into_iter().unzip();
     let manifest = Manifest {
         format: manifest::FORMAT,
         generator: GENERATOR_VERSION,
-        made_from: made_from(jury, plan)?,
+        made_from: made_from(tools, plan)?,
         tests: entries,
     };
-    Ok(Made { tests, manifest })
+    Ok(GeneratedTests { tests, manifest })
 }
 
 /// The results in order, or the first error in order. Work after an error is not started.
@@ -218,7 +220,7 @@ fn in_order<T: Send>(work: impl IndexedParallelIterator<Item = Result<T>>) -> Re
 fn recipes<'a>(
     format: Option<&'a Format>,
     plan: &'a Plan,
-    tools: &'a [Tool],
+    programs: &'a [Tool],
 ) -> Vec<(String, Recipe<'a>)> {
     let mut recipes: Vec<_> = plan
         .pinned
@@ -243,7 +245,7 @@ fn recipes<'a>(
             )
         }));
     }
-    for (generator, tool) in plan.generators.iter().zip(tools) {
+    for (generator, tool) in plan.generators.iter().zip(programs) {
         recipes.extend((1..=generator.count).map(|index| {
             (
                 format!("gen-{}-{index}", generator.name),
@@ -256,12 +258,12 @@ fn recipes<'a>(
 
 fn kept(blob: Blob) -> std::io::Result<(Blob, Hash)> {
     let hash = blob.hash()?;
-    Ok((blob.parked()?, hash))
+    Ok((blob.spilled()?, hash))
 }
 
 /// A valid input, or none for an edge case that cannot exist.
-fn input(jury: &Jury, seed: u64, name: &str, recipe: &Recipe) -> Result<Option<Blob>> {
-    if crate::sandbox::interrupted() {
+fn input(tools: &ProblemTools, seed: u64, name: &str, recipe: &Recipe) -> Result<Option<Blob>> {
+    if tools.host.is_cancelled() {
         return Err(Error::interrupted());
     }
     let mut rng = stream(seed, name);
@@ -273,7 +275,7 @@ fn input(jury: &Jury, seed: u64, name: &str, recipe: &Recipe) -> Result<Option<B
     match recipe {
         Recipe::Pinned(case) => {
             let input = Blob::from(&case.input[..]);
-            let complaint = jury.validators_complaint(&input)?;
+            let complaint = tools.validators_complaint(&input)?;
             complaint.map_or(Ok(Some(input)), |complaint| {
                 Err(Error::rejected(format!(
                     "the input is not valid: {complaint}"
@@ -282,7 +284,7 @@ fn input(jury: &Jury, seed: u64, name: &str, recipe: &Recipe) -> Result<Option<B
         }
         Recipe::Edge(format, shape) => {
             match format.edge(shape, &mut rng).map_err(unmet)?.map(Blob::from) {
-                Some(input) if jury.validators_complaint(&input)?.is_none() => Ok(Some(input)),
+                Some(input) if tools.validators_complaint(&input)?.is_none() => Ok(Some(input)),
                 _ => Ok(None),
             }
         }
@@ -291,7 +293,7 @@ fn input(jury: &Jury, seed: u64, name: &str, recipe: &Recipe) -> Result<Option<B
             for draw in 0..DRAWS as u32 {
                 // Later draws try the other sizes, where the validator may be easier to please.
                 let input = Blob::from(format.random(index + draw / 10, &mut rng).map_err(unmet)?);
-                match jury.validators_complaint(&input)? {
+                match tools.validators_complaint(&input)? {
                     Some(said) => complaint = said,
                     None => return Ok(Some(input)),
                 }
@@ -301,14 +303,14 @@ fn input(jury: &Jury, seed: u64, name: &str, recipe: &Recipe) -> Result<Option<B
             )))
         }
         Recipe::Program(generator, tool, index) => {
-            generated_input(jury, generator, tool, *index, &mut rng).map(Some)
+            generated_input(tools, generator, tool, *index, &mut rng).map(Some)
         }
     }
 }
 
 /// Runs a generator and validates what it prints.
 pub fn generated_input(
-    jury: &Jury,
+    tools: &ProblemTools,
     generator: &Generator,
     tool: &Tool,
     index: u32,
@@ -322,8 +324,8 @@ pub fn generated_input(
             .replace("{index}", &index.to_string())
     };
     let arguments: Vec<String> = generator.arguments.iter().map(fill).collect();
-    let input = tool.produce(jury.host, &arguments, &Blob::default())?;
-    match jury.complaint(&input)? {
+    let input = tool.produce(tools.host, &arguments, &Blob::default())?;
+    match tools.complaint(&input)? {
         None => Ok(input),
         Some(complaint) => Err(Error::judge(format!(
             "{} {} printed an invalid input: {complaint}",
@@ -334,7 +336,7 @@ pub fn generated_input(
 }
 
 fn finish(
-    jury: &Jury,
+    tools: &ProblemTools,
     plan: &Plan,
     name: &str,
     recipe: &Recipe,
@@ -344,19 +346,20 @@ fn finish(
     let (origin, given) = match recipe {
         Recipe::Pinned(case) => (
             if case.sample {
-                Origin::Sample
+                TestOrigin::Sample
             } else {
-                Origin::Case
+                TestOrigin::Case
             },
             case.output.as_deref().map(Blob::from),
         ),
-        Recipe::Edge(..) => (Origin::Edge, None),
-        Recipe::Random(..) => (Origin::Random, None),
-        Recipe::Program(..) => (Origin::Generator, None),
+        Recipe::Edge(..) => (TestOrigin::Edge, None),
+        Recipe::Random(..) => (TestOrigin::Random, None),
+        Recipe::Program(..) => (TestOrigin::Generator, None),
     };
-    let answer = match given.filter(|_| jury.problem.interactor.is_none() || jury.checks_record()) {
-        Some(given) if jury.problem.reference.is_none() => given,
-        _ => jury.answer(&input)?,
+    let answer = match given.filter(|_| tools.problem.interactor.is_none() || tools.checks_record())
+    {
+        Some(given) if tools.problem.reference.is_none() => given,
+        _ => tools.answer(&input)?,
     };
     let (answer, answer_hash) = kept(answer).doing("keep an answer")?;
     let mut groups = Vec::new();
@@ -382,7 +385,7 @@ fn finish(
             name: name.into(),
             input,
             answer,
-            sample: origin == Origin::Sample,
+            sample: origin == TestOrigin::Sample,
             ..Test::default()
         },
         entry,

@@ -5,7 +5,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::make::Made;
+use super::make::GeneratedTests;
 use crate::blob::Blob;
 use crate::problem::Test;
 use crate::text;
@@ -26,7 +26,7 @@ pub struct Manifest {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub name: String,
-    pub origin: Origin,
+    pub origin: TestOrigin,
     pub input: String,
     pub answer: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -35,7 +35,7 @@ pub struct Entry {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Origin {
+pub enum TestOrigin {
     Sample,
     Case,
     Edge,
@@ -115,10 +115,10 @@ impl Manifest {
     }
 
     /// The tests, if every file has its hash.
-    pub fn load(self, folder: &Path) -> Result<Made, String> {
+    pub fn load(self, folder: &Path) -> Result<GeneratedTests, String> {
         let load = |entry: &Entry| {
             let [input, answer] = entry.files().map(|(name, hash)| open(folder, &name, hash));
-            let sample = entry.origin == Origin::Sample;
+            let sample = entry.origin == TestOrigin::Sample;
             Ok(Test {
                 name: entry.name.clone(),
                 input: input?,
@@ -128,7 +128,7 @@ impl Manifest {
             })
         };
         let tests: Vec<Result<Test, String>> = self.tests.par_iter().map(load).collect();
-        Ok(Made {
+        Ok(GeneratedTests {
             tests: tests.into_iter().collect::<Result<_, _>>()?,
             manifest: self,
         })

@@ -1,15 +1,15 @@
 //! A problem's tests: planned, made, stored and found again.
 
 mod drift;
-mod jury;
 mod make;
 mod manifest;
 mod store;
+mod tools;
 
 pub use drift::drift;
-pub use jury::Jury;
 pub use make::{disagreements, generated_input, make, make_unchecked, stream};
 pub use store::{has_data, shown_folder, store};
+pub use tools::ProblemTools;
 
 use rayon::prelude::*;
 
@@ -17,7 +17,7 @@ use crate::blob::Hasher;
 use crate::error::{Context, Error, Exit, Result};
 use crate::problem::{Plan, Reference, Scoring, Subtask, Test, Tests};
 use crate::program::Entry;
-use make::Made;
+use make::GeneratedTests;
 use manifest::Manifest;
 
 pub struct Suite {
@@ -30,11 +30,11 @@ pub struct Suite {
 
 impl Suite {
     /// The stored tests if they are current and whole, else tests made in the cache.
-    pub fn open(jury: &Jury) -> Result<Self> {
-        let plan = match &jury.problem.tests {
+    pub fn open(tools: &ProblemTools) -> Result<Self> {
+        let plan = match &tools.problem.tests {
             Tests::Given { tests, scoring } => {
                 let tidy = |test: &Test| {
-                    test.tidied(jury.encoding())
+                    test.tidied(tools.encoding())
                         .doing(&format!("read the test {}", test.name))
                 };
                 return Self::new(
@@ -44,7 +44,7 @@ impl Suite {
             }
             Tests::Planned(plan) => plan,
         };
-        let made_from = make::made_from(jury, plan)?;
+        let made_from = make::made_from(tools, plan)?;
         if has_data(&plan.folder) {
             let stored = Manifest::read(&plan.folder).and_then(|manifest| {
                 if manifest.made_from == made_from {
@@ -55,7 +55,7 @@ impl Suite {
             });
             match stored {
                 Ok(made) => return Self::of(plan, made),
-                Err(cause) => jury.host.events.warn(format!(
+                Err(cause) => tools.host.events.warn(format!(
                     "not using the test data in {}: {cause}; `hideseek gen` renews it",
                     shown_folder(&plan.folder)
                 )),
@@ -65,15 +65,16 @@ impl Suite {
         key.add("tests")
             .add(&made_from)
             .add(crate::input::GENERATOR_VERSION.to_le_bytes());
-        if let Some(Reference::Builtin(builtin)) = &jury.problem.reference {
+        if let Some(Reference::Builtin(builtin)) = &tools.problem.reference {
             key.add(builtin.source);
         }
-        if jury.problem.reference.is_none() && jury.problem.interactor.is_none() {
-            jury.host
+        if tools.problem.reference.is_none() && tools.problem.interactor.is_none() {
+            tools
+                .host
                 .events
                 .warn("the problem has no `reference`, so only the cases with an `output` are run");
         }
-        let entry = jury.host.cache.get_or_put(key.finish(), |folder| {
+        let entry = tools.host.cache.get_or_put(key.finish(), |folder| {
             // A jury at odds with itself must not look like a rejected submission.
             let ours = |error: Error| {
                 if error.exit == Exit::Rejected {
@@ -82,7 +83,7 @@ impl Suite {
                     error
                 }
             };
-            store(&make(jury, plan).map_err(ours)?, folder).map(drop)
+            store(&make(tools, plan).map_err(ours)?, folder).map(drop)
         })?;
         let made = Manifest::read(&entry.path)
             .and_then(|manifest| manifest.load(&entry.path))
@@ -93,7 +94,7 @@ impl Suite {
         })
     }
 
-    pub fn of(plan: &Plan, made: Made) -> Result<Self> {
+    pub fn of(plan: &Plan, made: GeneratedTests) -> Result<Self> {
         let entries = &made.manifest.tests;
         let mut subtasks = Vec::new();
         for group in &plan.groups {

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use super::make::Made;
+use super::make::GeneratedTests;
 use super::manifest::{self, Manifest};
 use crate::blob::Blob;
 use crate::error::{Context, Error, Result};
@@ -26,7 +26,7 @@ pub fn has_data(folder: &Path) -> bool {
     folder.join(manifest::FILE).exists()
 }
 
-pub fn store(made: &Made, folder: &Path) -> Result<Changes> {
+pub fn store(made: &GeneratedTests, folder: &Path) -> Result<Changes> {
     fs::create_dir_all(folder).writing(folder)?;
     let lock = fs::File::open(folder).writing(folder)?;
     let _ = rustix::fs::flock(&lock, rustix::fs::FlockOperation::LockExclusive);

@@ -2,25 +2,25 @@
 
 use super::{Check, Options, Status};
 use crate::error::Result;
-use crate::judge::{ELSEWHERE, Entrant, Judge, Origin, SubmissionResult, grade};
+use crate::judge::{ELSEWHERE, Judge, Submission, SubmissionOrigin, SubmissionResult, grade};
 use crate::problem::{
     Labelled, Reference, Rule, ScoreRule, Scoring, Storage, Verdict, default_limits,
 };
 use crate::program::Source;
-use crate::suite::{Jury, Suite};
+use crate::suite::{ProblemTools, Suite};
 
 /// The reference as a submission like any other, unless it is an accepted submission already.
-pub fn reference_entrant(jury: &Jury) -> Result<Option<Entrant>> {
-    let path = |path| Origin::Path {
+pub fn reference_submission(tools: &ProblemTools) -> Result<Option<Submission>> {
+    let path = |path| SubmissionOrigin::Path {
         path,
         language: None,
         entry: None,
         trusted: true,
     };
-    let origin = match &jury.problem.reference {
+    let origin = match &tools.problem.reference {
         None => return Ok(None),
         Some(Reference::Program(file))
-            if jury
+            if tools
                 .problem
                 .submissions
                 .iter()
@@ -31,23 +31,23 @@ pub fn reference_entrant(jury: &Jury) -> Result<Option<Entrant>> {
         Some(Reference::Program(file)) => path(file.clone()),
         Some(Reference::Builtin(builtin)) => {
             // In hideseek's own source tree, the file as it is now, and not as it was when this was built.
-            let beside = jury
+            let beside = tools
                 .problem
                 .folder
                 .join("../../reference")
                 .join(builtin.file_name);
-            if matches!(jury.problem.storage, Storage::InPlace) && beside.is_file() {
+            if matches!(tools.problem.storage, Storage::InPlace) && beside.is_file() {
                 path(beside)
             } else {
-                Origin::Source(Source::from_text(
-                    jury.host.languages.named("rust")?,
+                SubmissionOrigin::Source(Source::from_text(
+                    tools.host.languages.named("rust")?,
                     builtin.file_name,
                     builtin.source,
                 ))
             }
         }
     };
-    Ok(Some(Entrant::new("reference".into(), origin)))
+    Ok(Some(Submission::new("reference".into(), origin)))
 }
 
 pub fn check(
@@ -56,74 +56,76 @@ pub fn check(
     options: Options,
     mut owns_next: impl FnMut() -> bool,
 ) -> Result<Vec<Check>> {
-    let jury = judge.jury;
+    let tools = judge.tools;
     let right = Labelled::new("accepted", Default::default(), Rule::requiring(&[]));
-    let reference = reference_entrant(jury)?.map(|entrant| (entrant, &right));
-    let labelled = jury
+    let reference = reference_submission(tools)?.map(|submission| (submission, &right));
+    let labelled = tools
         .problem
         .submissions
         .iter()
-        .map(|submission| (Entrant::labelled(submission), submission));
+        .map(|labelled| (Submission::labelled(labelled), labelled));
 
-    let (mut checks, mut entrants, mut pending) = (Vec::new(), Vec::new(), Vec::new());
-    for (mut entrant, label) in reference.into_iter().chain(labelled) {
+    let (mut checks, mut submissions, mut pending) = (Vec::new(), Vec::new(), Vec::new());
+    for (mut submission, label) in reference.into_iter().chain(labelled) {
         let lacking = || {
-            entrant
-                .source(jury)
-                .and_then(|source| jury.host.locate(&source.language))
+            submission
+                .source(tools)
+                .and_then(|source| tools.host.locate(&source.language))
                 .err()
                 .filter(|error| error.missing_toolchain)
         };
-        let mut check = Check::new(&entrant.name, Status::Skipped, ELSEWHERE);
-        let file = if let Origin::Path { path, .. } = &entrant.origin {
+        let mut check = Check::new(&submission.name, Status::Skipped, ELSEWHERE);
+        let file = if let SubmissionOrigin::Path { path, .. } = &submission.origin {
             Some(path.to_string_lossy().into_owned())
         } else {
             None
         };
         if owns_next() {
             if let Some(error) = lacking() {
-                check = Check::unchecked(&entrant.name, &error.message, options);
+                check = Check::unchecked(&submission.name, &error.message, options);
             } else {
-                entrant.stop_at = if options.full {
+                submission.stop_at = if options.full {
                     Vec::new()
                 } else {
                     decisive(label)
                 };
-                entrant.only_for_score = !options.full && demands_only_a_score(label);
-                entrant.sought = label
+                submission.only_for_score = !options.full && demands_only_a_score(label);
+                submission.sought = label
                     .rules
                     .iter()
                     .filter_map(|rule| rule.message.clone())
                     .collect();
-                entrants.push(entrant);
+                submissions.push(submission);
                 pending.push((checks.len(), label));
             }
         }
         checks.push(Check { file, ..check });
     }
-    let mut results = grade(judge, suite, &entrants, None).results;
+    let mut results = grade(judge, suite, &submissions, None).results;
     // One that was stopped at a failure that costs nothing might still earn the full score.
-    for (entrant, result) in entrants.iter_mut().zip(&mut results) {
+    for (submission, result) in submissions.iter_mut().zip(&mut results) {
         let was_stopped = result.first_failure().is_some()
             && result.tests.iter().any(|test| test.verdict.is_none());
         if was_stopped && could_score_fully(result, &suite.scoring) {
-            entrant.stop_at = vec![Verdict::Je];
-            *result = grade(judge, suite, std::slice::from_ref(entrant), None)
+            submission.stop_at = vec![Verdict::Je];
+            *result = grade(judge, suite, std::slice::from_ref(submission), None)
                 .results
                 .remove(0);
         }
     }
-    for (((at, label), entrant), mut result) in pending.into_iter().zip(&entrants).zip(results) {
+    for (((at, label), submission), mut result) in
+        pending.into_iter().zip(&submissions).zip(results)
+    {
         (checks[at].status, checks[at].message) = judgement(label, &result, &suite.scoring);
         let built_in = std::ptr::eq(label, &right)
-            && matches!(jury.problem.reference, Some(Reference::Builtin(_)));
+            && matches!(tools.problem.reference, Some(Reference::Builtin(_)));
         if let Some(excess) =
             over_budget(&result).filter(|_| built_in && checks[at].status == Status::Passed)
         {
             (checks[at].status, checks[at].message) = (Status::Failed, excess);
         }
         if checks[at].status == Status::Passed {
-            measure_margin(judge, suite, entrant, &mut result);
+            measure_margin(judge, suite, submission, &mut result);
         }
         checks[at].result = Some(result);
     }
@@ -148,7 +150,7 @@ fn over_budget(result: &SubmissionResult) -> Option<String> {
 fn measure_margin(
     judge: &Judge,
     suite: &Suite,
-    entrant: &Entrant,
+    submission: &Submission,
     result: &mut SubmissionResult,
 ) -> Option<()> {
     const STRETCH: u32 = 3;
@@ -157,12 +159,13 @@ fn measure_margin(
         .tests
         .iter()
         .position(|test| test.verdict == Some(Verdict::Tle) && test.cpu_ms > limit)?;
-    let contestant = judge.build(&entrant.source(judge.jury).ok()?).ok()?.ok()?;
-    let limits = contestant
-        .limits
-        .with_time(contestant.limits.time * STRETCH);
+    let compiled = judge
+        .build(&submission.source(judge.tools).ok()?)
+        .ok()?
+        .ok()?;
+    let limits = compiled.limits.with_time(compiled.limits.time * STRETCH);
     let longer = judge
-        .test(&contestant, &limits, &suite.tests[at], &false)
+        .test(&compiled, &limits, &suite.tests[at], &false)
         .ok()?
         .record(&suite.tests[at]);
     let test = Some(&mut result.tests[at]).filter(|test| longer.cpu_ms > test.cpu_ms)?;

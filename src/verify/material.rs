@@ -9,7 +9,7 @@ use crate::blob::Blob;
 use crate::check::Checker;
 use crate::error::Result;
 use crate::problem::{Plan, Scoring, Test};
-use crate::suite::{Jury, Suite, disagreements};
+use crate::suite::{ProblemTools, Suite, disagreements};
 use crate::text;
 
 fn faults<T: Sync>(
@@ -23,26 +23,26 @@ fn faults<T: Sync>(
 }
 
 /// Every output in the spec agrees with the reference.
-pub fn samples(jury: &Jury, plan: &Plan) -> Check {
+pub fn samples(tools: &ProblemTools, plan: &Plan) -> Check {
     let given = plan
         .pinned
         .iter()
         .filter(|case| case.output.is_some())
         .count();
-    if given == 0 || jury.problem.interactor.is_some() || jury.problem.reference.is_none() {
+    if given == 0 || tools.problem.interactor.is_some() || tools.problem.reference.is_none() {
         return Check::new("samples", Status::Passed, "nothing to compare");
     }
     let summary = format!(
         "the reference agrees with {}",
         text::count(given, "given output")
     );
-    Check::of_faults("samples", summary, disagreements(jury, plan))
+    Check::of_faults("samples", summary, disagreements(tools, plan))
 }
 
 /// Every imported input passes the validators.
-pub fn given_data(jury: &Jury, suite: &Suite) -> Check {
+pub fn given_data(tools: &ProblemTools, suite: &Suite) -> Check {
     let tests = text::count(suite.tests.len(), "test");
-    if jury.problem.validators.is_empty() {
+    if tools.problem.validators.is_empty() {
         return Check::new(
             "data",
             Status::Passed,
@@ -50,7 +50,7 @@ pub fn given_data(jury: &Jury, suite: &Suite) -> Check {
         );
     }
     let found = faults(&suite.tests, |test| {
-        Ok(jury
+        Ok(tools
             .test_complaint(test)?
             .map(|complaint| format!("{}: {complaint}", test.name)))
     });
@@ -61,8 +61,8 @@ pub fn given_data(jury: &Jury, suite: &Suite) -> Check {
 }
 
 /// A custom checker accepts the answers, and rejects empty and garbled output without crashing.
-pub fn checker(jury: &Jury, suite: &Suite) -> Check {
-    if !jury.problem.checker.is_custom() {
+pub fn checker(tools: &ProblemTools, suite: &Suite) -> Check {
+    if !tools.problem.checker.is_custom() {
         return Check::new("checker", Status::Passed, "a built-in comparison");
     }
     let found = || {
@@ -70,13 +70,13 @@ pub fn checker(jury: &Jury, suite: &Suite) -> Check {
         let outputs: Vec<&Test> = suite
             .tests
             .iter()
-            .filter(|test| test.sample || jury.problem.reference.is_some())
+            .filter(|test| test.sample || tools.problem.reference.is_some())
             .collect();
         let rejected = faults(&outputs, |test| {
-            Ok((!accepts(jury, test, &test.answer, "its answer")?)
+            Ok((!accepts(tools, test, &test.answer, "its answer")?)
                 .then(|| format!("{}: it rejects the reference's output", test.name)))
         })?;
-        Ok([rejected, accepted_junk(jury, suite, 8)?].concat())
+        Ok([rejected, accepted_junk(tools, suite, 8)?].concat())
     };
     Check::of_faults(
         "checker",
@@ -86,23 +86,24 @@ pub fn checker(jury: &Jury, suite: &Suite) -> Check {
 }
 
 /// Warns if a checker program accepts junk or crashes on it, since its verdicts then mean little.
-pub fn warn_of_a_lax_checker(jury: &Jury, suite: &Suite) {
-    if jury.problem.interactor.is_some() || !matches!(jury.problem.checker, Checker::Programs(_)) {
+pub fn warn_of_a_lax_checker(tools: &ProblemTools, suite: &Suite) {
+    if tools.problem.interactor.is_some() || !matches!(tools.problem.checker, Checker::Programs(_))
+    {
         return;
     }
-    let fault = match accepted_junk(jury, suite, 2) {
+    let fault = match accepted_junk(tools, suite, 2) {
         Ok(faults) => faults.into_iter().next(),
         Err(error) => (!error.is_interrupt()).then_some(error.message),
     };
     if let Some(fault) = fault {
-        jury.host.events.warn(format!(
+        tools.host.events.warn(format!(
             "the checker fails a sanity test, so its verdicts may be wrong: {fault}"
         ));
     }
 }
 
 /// Gives the checker empty and garbled output for about this many tests, and lists what it accepts.
-fn accepted_junk(jury: &Jury, suite: &Suite, tests: usize) -> Result<Vec<String>> {
+fn accepted_junk(tools: &ProblemTools, suite: &Suite, tests: usize) -> Result<Vec<String>> {
     const JUNK: [(&str, &[u8]); 3] = [
         ("empty output", b""),
         ("garbled text", b"?#! x9-z ]]\n~~ 0x\n"),
@@ -122,22 +123,22 @@ fn accepted_junk(jury: &Jury, suite: &Suite, tests: usize) -> Result<Vec<String>
     let mut found = Vec::new();
     for (what, output) in JUNK {
         found.extend(faults(&tried, |test| {
-            Ok(accepts(jury, test, &output.into(), what)?
+            Ok(accepts(tools, test, &output.into(), what)?
                 .then(|| format!("{}: it accepts {what}", test.name)))
         })?);
     }
     Ok(found)
 }
 
-fn accepts(jury: &Jury, test: &Test, output: &Blob, what: &str) -> Result<bool> {
-    let decision = jury.check(&test.case(), output);
+fn accepts(tools: &ProblemTools, test: &Test, output: &Blob, what: &str) -> Result<bool> {
+    let decision = tools.check(&test.case(), output);
     Ok(decision
         .map_err(|error| error.within(format!("{}, given {what}", test.name)))?
         .is_accepted())
 }
 
 /// A failure on a test that is in no group costs no points.
-pub fn warn_of_ungrouped_tests(jury: &Jury, suite: &Suite) {
+pub fn warn_of_ungrouped_tests(tools: &ProblemTools, suite: &Suite) {
     let Scoring::Subtasks(groups) = &suite.scoring else {
         return;
     };
@@ -151,9 +152,9 @@ pub fn warn_of_ungrouped_tests(jury: &Jury, suite: &Suite) {
         .map(|(_, test)| test)
         .collect();
     if let Some(first) = ungrouped.first() {
-        jury.host.events.warn(format!(
+        tools.host.events.warn(format!(
             "{}: no group holds {}, such as {}, so failing them costs nothing; widen a group's constraints",
-            jury.problem.id,
+            tools.problem.id,
             text::count(ungrouped.len(), "test"),
             first.name
         ));

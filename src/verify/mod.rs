@@ -4,7 +4,7 @@ mod labels;
 mod material;
 mod record;
 
-pub use labels::reference_entrant;
+pub use labels::reference_submission;
 pub use material::warn_of_a_lax_checker;
 pub use record::{Check, ProblemChecks, Status, Verification};
 
@@ -12,7 +12,7 @@ use crate::error::{Error, Exit, Result};
 use crate::judge::{ELSEWHERE, Judge, Shard, derive_time_limit};
 use crate::problem::{Problem, Tests};
 use crate::program::Host;
-use crate::suite::{self, Jury, Suite};
+use crate::suite::{self, ProblemTools, Suite};
 use crate::text;
 
 #[derive(Clone, Copy)]
@@ -109,7 +109,9 @@ impl Verifier<'_> {
             Err(error) => report.checks.push(Check::of_error("spec", error)),
             Ok(problem) => {
                 report.title.clone_from(&problem.title);
-                if let Err(error) = self.check_all(&Jury::new(self.host, &problem), &mut report) {
+                if let Err(error) =
+                    self.check_all(&ProblemTools::new(self.host, &problem), &mut report)
+                {
                     report.checks.push(Check::of_error("tests", error));
                 }
                 if let Tests::Planned(plan) = &problem.tests {
@@ -126,8 +128,8 @@ impl Verifier<'_> {
         report
     }
 
-    fn check_all(&mut self, jury: &Jury, report: &mut ProblemChecks) -> Result<()> {
-        let (problem, checks) = (jury.problem, &mut report.checks);
+    fn check_all(&mut self, tools: &ProblemTools, report: &mut ProblemChecks) -> Result<()> {
+        let (problem, checks) = (tools.problem, &mut report.checks);
         checks.push(Check::new("spec", Status::Passed, ""));
         checks.extend(
             problem
@@ -137,13 +139,13 @@ impl Verifier<'_> {
         );
         let suite = match &problem.tests {
             Tests::Given { .. } => {
-                let suite = Suite::open(jury)?;
-                checks.push(self.shared("data", || material::given_data(jury, &suite)));
+                let suite = Suite::open(tools)?;
+                checks.push(self.shared("data", || material::given_data(tools, &suite)));
                 suite
             }
             Tests::Planned(plan) => {
-                checks.push(self.shared("samples", || material::samples(jury, plan)));
-                let made = suite::make_unchecked(jury, plan)?;
+                checks.push(self.shared("samples", || material::samples(tools, plan)));
+                let made = suite::make_unchecked(tools, plan)?;
                 let tests = text::count(made.tests.len(), "test");
                 checks.push(self.shared("data", || match suite::has_data(&plan.folder) {
                     true => {
@@ -151,7 +153,7 @@ impl Verifier<'_> {
                             "run `hideseek gen` to renew {}",
                             suite::shown_folder(&plan.folder)
                         );
-                        let faults = suite::drift(jury, &made, &plan.folder);
+                        let faults = suite::drift(tools, &made, &plan.folder);
                         let mut check =
                             Check::of_faults("data", format!("{tests}, valid and current"), faults);
                         if check.status == Status::Failed {
@@ -168,11 +170,11 @@ impl Verifier<'_> {
                 Suite::of(plan, made)?
             }
         };
-        material::warn_of_ungrouped_tests(jury, &suite);
+        material::warn_of_ungrouped_tests(tools, &suite);
         if problem.interactor.is_none() {
-            checks.push(self.shared("checker", || material::checker(jury, &suite)));
+            checks.push(self.shared("checker", || material::checker(tools, &suite)));
         }
-        let judge = Judge::new(jury, derive_time_limit(jury)?)?;
+        let judge = Judge::new(tools, derive_time_limit(tools)?)?;
         (report.suite_hash, report.limits) = (judge.suite_hash(&suite), Some(judge.limits.into()));
         let options = self.options;
         checks.extend(labels::check(&judge, &suite, options, || self.owns_next())?);

@@ -101,7 +101,7 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
 /// The unpacked archive is removed after loading, so the tests may not refer to its files.
 fn copied(blob: &Blob) -> Result<Blob> {
     blob.bytes()
-        .and_then(|bytes| Blob::from(bytes.to_vec()).parked())
+        .and_then(|bytes| Blob::from(bytes.to_vec()).spilled())
         .doing("store a test from the archive")
 }
 

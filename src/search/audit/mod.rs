@@ -1,8 +1,8 @@
 //! Measures a problem's tests: the bounds they reach, and the mistakes that they would let through.
 
-mod fate;
+mod killing_inputs;
+mod mutant;
 mod record;
-mod remedy;
 
 use std::collections::BTreeSet;
 
@@ -12,16 +12,15 @@ use super::inputs::Inputs;
 use super::mutate::mutations;
 use super::shrink::Failure;
 use crate::error::{Context, Result};
-use crate::judge::{Entrant, Judge, grade};
+use crate::judge::{Judge, Submission, grade};
 use crate::problem::Test;
 use crate::program::Source;
-use crate::sandbox::interrupted;
 use crate::suite::Suite;
 use crate::text;
-use crate::verify::reference_entrant;
-use fate::{Auditor, Fate, Subject, is_slow};
+use crate::verify::reference_submission;
+use killing_inputs::killing_inputs;
+use mutant::{Auditor, Mutant, MutantOutcome, is_slow};
 use record::Dependence;
-use remedy::remedy;
 
 pub struct AuditOptions {
     pub seed: u64,
@@ -32,7 +31,7 @@ pub struct AuditOptions {
 }
 
 pub fn audit(judge: &Judge, suite: &Suite, options: &AuditOptions) -> Result<Audit> {
-    let (jury, problem) = (judge.jury, judge.jury.problem);
+    let (tools, problem) = (judge.tools, judge.tools.problem);
     let mut audit = Audit {
         problem: problem.id.clone(),
         tests: suite.tests.len(),
@@ -43,14 +42,15 @@ pub fn audit(judge: &Judge, suite: &Suite, options: &AuditOptions) -> Result<Aud
         .submissions
         .iter()
         .partition(|submission| submission.is_right());
-    let wrong: Vec<Entrant> = wrong.into_iter().map(Entrant::labelled).collect();
-    let mut entrants: Vec<Entrant> = reference_entrant(jury)?
+    let wrong: Vec<Submission> = wrong.into_iter().map(Submission::labelled).collect();
+    let mut submissions: Vec<Submission> = reference_submission(tools)?
         .into_iter()
-        .chain(right.into_iter().map(Entrant::labelled))
+        .chain(right.into_iter().map(Submission::labelled))
         .collect();
-    let mutable = entrants.len();
-    for (entrant, result) in std::iter::zip(wrong.iter(), grade(judge, suite, &wrong, None).results)
-        .filter(|(_, it)| !it.tests.is_empty())
+    let mutable = submissions.len();
+    for (submission, result) in
+        std::iter::zip(wrong.iter(), grade(judge, suite, &wrong, None).results)
+            .filter(|(_, it)| !it.tests.is_empty())
     {
         let caught_by = result
             .tests
@@ -59,109 +59,109 @@ pub fn audit(judge: &Judge, suite: &Suite, options: &AuditOptions) -> Result<Aud
             .map(|test| test.name.clone())
             .collect();
         audit.wrong_submissions.push(Dependence {
-            submission: entrant.name.clone(),
+            submission: submission.name.clone(),
             caught_by,
         });
     }
-    let uncaught = |entrant: &Entrant| {
+    let uncaught = |submission: &Submission| {
         audit
             .wrong_submissions
             .iter()
-            .any(|it| it.submission == entrant.name && it.caught_by.is_empty())
+            .any(|it| it.submission == submission.name && it.caught_by.is_empty())
     };
-    entrants.extend(wrong.into_iter().filter(uncaught));
+    submissions.extend(wrong.into_iter().filter(uncaught));
 
     let auditor = Auditor::new(judge, suite, fresh(judge, options)?);
     let mut sources: Vec<(usize, Source)> = Vec::new();
-    for (index, entrant) in entrants.iter().enumerate() {
-        let source = entrant
-            .source(jury)
-            .and_then(|source| jury.host.locate(&source.language).map(|_| source));
+    for (index, submission) in submissions.iter().enumerate() {
+        let source = submission
+            .source(tools)
+            .and_then(|source| tools.host.locate(&source.language).map(|_| source));
         match source {
             Ok(source)
                 if sources
                     .iter()
                     .any(|(_, other)| other.hash() == source.hash()) => {}
             Ok(source) => sources.push((index, source)),
-            Err(ref error) => jury
+            Err(ref error) => tools
                 .host
                 .events
-                .warn(format!("{} is left out: {error}", entrant.name)),
+                .warn(format!("{} is left out: {error}", submission.name)),
         }
     }
     audit.sources = sources
         .iter()
         .map(|(index, _)| SourceTally {
-            source: entrants[*index].file_name(problem),
+            source: submissions[*index].file_name(problem),
             ..SourceTally::default()
         })
         .collect();
 
-    let unchanged: Vec<Subject> = sources
+    let unchanged: Vec<Mutant> = sources
         .iter()
         .enumerate()
-        .map(|(tally, (_, source))| Subject {
+        .map(|(tally, (_, source))| Mutant {
             tally,
             source,
             mutation: None,
         })
         .collect();
     let (mut mutants, mut holes) = (Vec::new(), Vec::new());
-    for (subject, fate) in auditor.fates("checking the solutions", &unchanged)? {
-        let tally = &mut audit.sources[subject.tally];
-        match (fate, subject.source.language.syntax) {
-            (Fate::Hole(hole), _) => holes.push((subject, *hole)),
-            (Fate::NotCompiled, _) => tally.skipped = Some("it does not compile".into()),
-            (Fate::Caught, _) => tally.skipped = Some("it fails the tests".into()),
-            (Fate::NoDifference, _) if sources[subject.tally].0 >= mutable => {
+    for (mutant, outcome) in auditor.outcomes("checking the solutions", &unchanged)? {
+        let tally = &mut audit.sources[mutant.tally];
+        match (outcome, mutant.source.language.syntax) {
+            (MutantOutcome::Hole(hole), _) => holes.push((mutant, *hole)),
+            (MutantOutcome::NotCompiled, _) => tally.skipped = Some("it does not compile".into()),
+            (MutantOutcome::Caught, _) => tally.skipped = Some("it fails the tests".into()),
+            (MutantOutcome::NoDifference, _) if sources[mutant.tally].0 >= mutable => {
                 tally.skipped = Some("no input breaks it".into())
             }
-            (Fate::NoDifference, None) => {
-                tally.skipped = Some(format!("{} is not mutated", subject.source.language.name))
+            (MutantOutcome::NoDifference, None) => {
+                tally.skipped = Some(format!("{} is not mutated", mutant.source.language.name))
             }
-            (Fate::NoDifference, Some(syntax)) => {
-                let all = mutations(&subject.source.main_text(), syntax);
+            (MutantOutcome::NoDifference, Some(syntax)) => {
+                let all = mutations(&mutant.source.main_text(), syntax);
                 let count = all
                     .len()
                     .min(
                         options
                             .mutants
-                            .div_ceil(if is_slow(subject.source) { 4 } else { 1 }),
+                            .div_ceil(if is_slow(mutant.source) { 4 } else { 1 }),
                     );
-                mutants.extend((0..count).map(|index| Subject {
+                mutants.extend((0..count).map(|index| Mutant {
                     mutation: Some(all[index * all.len() / count].clone()),
-                    ..*subject
+                    ..*mutant
                 }));
             }
         }
     }
-    for (subject, fate) in auditor.fates("trying mutants", &mutants)? {
-        match fate {
-            Fate::NotCompiled => {}
-            Fate::Caught => audit.sources[subject.tally].caught += 1,
-            Fate::NoDifference => audit.sources[subject.tally].no_difference += 1,
-            Fate::Hole(hole) => holes.push((subject, *hole)),
+    for (mutant, outcome) in auditor.outcomes("trying mutants", &mutants)? {
+        match outcome {
+            MutantOutcome::NotCompiled => {}
+            MutantOutcome::Caught => audit.sources[mutant.tally].caught += 1,
+            MutantOutcome::NoDifference => audit.sources[mutant.tally].no_difference += 1,
+            MutantOutcome::Hole(hole) => holes.push((mutant, *hole)),
         }
     }
-    for (subject, (_, failure)) in &holes {
-        let tally = &mut audit.sources[subject.tally];
+    for (mutant, (_, failure)) in &holes {
+        let tally = &mut audit.sources[mutant.tally];
         tally.holes += 1;
-        audit.holes.push(describe(&tally.source, subject, failure)?);
+        audit.holes.push(describe(&tally.source, mutant, failure)?);
     }
-    if !interrupted() {
-        audit.remedy = remedy(
+    if !judge.tools.host.is_cancelled() {
+        audit.killing_inputs = killing_inputs(
             judge,
             &holes.iter().map(|(_, hole)| hole).collect::<Vec<_>>(),
         )?;
     }
     Ok(Audit {
-        incomplete: interrupted(),
+        incomplete: judge.tools.host.is_cancelled(),
         ..audit
     })
 }
 
 fn bounds(judge: &Judge, suite: &Suite, audit: &mut Audit) -> Result<()> {
-    let Some(format) = &judge.jury.problem.format else {
+    let Some(format) = &judge.tools.problem.format else {
         return Ok(());
     };
     let mut reached = BTreeSet::new();
@@ -181,13 +181,13 @@ fn bounds(judge: &Judge, suite: &Suite, audit: &mut Audit) -> Result<()> {
 
 /// The inputs that every surviving mutant is tried on.
 fn fresh(judge: &Judge, options: &AuditOptions) -> Result<Vec<Test>> {
-    judge.jury.host.events.stage("making fresh inputs", 0);
+    judge.tools.host.events.stage("making fresh inputs", 0);
     let mut inputs = Inputs::new(judge, options.seed, false)?;
     let mut tests = Vec::new();
-    while tests.len() < options.runs && !inputs.is_exhausted() && !interrupted() {
+    while tests.len() < options.runs && !inputs.is_exhausted() && !judge.tools.host.is_cancelled() {
         for test in inputs.batch(None)? {
             tests.push(Test {
-                answer: test.answer.clone().parked().doing("keep an answer")?,
+                answer: test.answer.clone().spilled().doing("keep an answer")?,
                 ..test
             });
         }
@@ -196,9 +196,9 @@ fn fresh(judge: &Judge, options: &AuditOptions) -> Result<Vec<Test>> {
     Ok(tests)
 }
 
-fn describe(name: &str, subject: &Subject, failure: &Failure) -> Result<Hole> {
-    let source = subject.source.main_text();
-    let line = subject
+fn describe(name: &str, mutant: &Mutant, failure: &Failure) -> Result<Hole> {
+    let source = mutant.source.main_text();
+    let line = mutant
         .mutation
         .as_ref()
         .map(|mutation| source[..mutation.span.start].matches('\n').count());
@@ -216,7 +216,7 @@ fn describe(name: &str, subject: &Subject, failure: &Failure) -> Result<Hole> {
         line: line.map(|line| line + 1),
         original: shown(&source),
         changed: shown(
-            &subject
+            &mutant
                 .mutation
                 .as_ref()
                 .map(|mutation| mutation.apply(&source))

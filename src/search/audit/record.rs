@@ -19,7 +19,7 @@ pub struct Audit {
     pub pinned: Vec<String>,
     /// A few inputs that between them close every hole.
     #[serde(skip)]
-    pub remedy: Vec<Vec<u8>>,
+    pub killing_inputs: Vec<Vec<u8>>,
 }
 
 #[derive(Debug, Serialize)]

@@ -3,24 +3,27 @@
 use rayon::prelude::*;
 
 use crate::error::{Context, Result};
-use crate::judge::{Contestant, Judge};
+use crate::judge::{CompiledSubmission, Judge};
 use crate::problem::Verdict;
 use crate::search::shrink::{Failure, lenient, repeats};
 
 /// Greedily picks the input that closes the most holes, until none is open.
-pub fn remedy(judge: &Judge, holes: &[&(Contestant, Failure)]) -> Result<Vec<Vec<u8>>> {
+pub fn killing_inputs(
+    judge: &Judge,
+    holes: &[&(CompiledSubmission, Failure)],
+) -> Result<Vec<Vec<u8>>> {
     /// How many inputs are tried on all open holes before the best is taken.
     const CHOICES: usize = 6;
-    judge.jury.host.events.stage("choosing inputs", 0);
+    judge.tools.host.events.stage("choosing inputs", 0);
     let closes = |input: usize, hole: usize| -> Result<bool> {
         if input == hole {
             return Ok(true);
         }
-        let (contestant, test) = (&holes[hole].0, holes[input].1.test.clone());
-        let limits = lenient(contestant.limits);
-        let judged = judge.test(contestant, &limits, &test, &false)?;
+        let (compiled, test) = (&holes[hole].0, holes[input].1.test.clone());
+        let limits = lenient(compiled.limits);
+        let judged = judge.test(compiled, &limits, &test, &false)?;
         Ok(judged.verdict != Verdict::Ac
-            && repeats(judge, contestant, &limits, &Failure { test, judged })?)
+            && repeats(judge, compiled, &limits, &Failure { test, judged })?)
     };
     let (mut open, mut chosen): (Vec<usize>, _) = ((0..holes.len()).collect(), Vec::new());
     while !open.is_empty() {

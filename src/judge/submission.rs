@@ -7,11 +7,11 @@ use std::sync::Arc;
 use crate::error::{Context, Error, Result};
 use crate::problem::{Labelled, Problem, Verdict, entries};
 use crate::program::{EXECUTABLE, Host, Reading, Source, is_program};
-use crate::suite::Jury;
+use crate::suite::ProblemTools;
 
-pub struct Entrant {
+pub struct Submission {
     pub name: String,
-    pub origin: Origin,
+    pub origin: SubmissionOrigin,
     /// Tests after the first with one of these verdicts are not run.
     pub stop_at: Vec<Verdict>,
     /// Tests are not run once an earlier failure has cost all that they could earn.
@@ -22,7 +22,7 @@ pub struct Entrant {
     pub entries: Arc<HashSet<PathBuf>>,
 }
 
-pub enum Origin {
+pub enum SubmissionOrigin {
     Path {
         path: PathBuf,
         language: Option<String>,
@@ -34,8 +34,8 @@ pub enum Origin {
     Stray(String),
 }
 
-impl Entrant {
-    pub fn new(name: String, origin: Origin) -> Self {
+impl Submission {
+    pub fn new(name: String, origin: SubmissionOrigin) -> Self {
         Self {
             name,
             origin,
@@ -49,7 +49,7 @@ impl Entrant {
     pub fn handed_in(name: String, path: &Path, language: Option<&str>) -> Self {
         Self::new(
             name,
-            Origin::Path {
+            SubmissionOrigin::Path {
                 path: path.into(),
                 language: language.map(String::from),
                 entry: None,
@@ -68,7 +68,7 @@ impl Entrant {
         } = submission.clone();
         Self::new(
             name,
-            Origin::Path {
+            SubmissionOrigin::Path {
                 path,
                 language,
                 entry,
@@ -80,7 +80,7 @@ impl Entrant {
     /// Its path within the problem's folder, if it has one there.
     pub fn file_name(&self, problem: &Problem) -> String {
         match &self.origin {
-            Origin::Path { path, .. } => path
+            SubmissionOrigin::Path { path, .. } => path
                 .strip_prefix(&problem.folder)
                 .unwrap_or(path)
                 .display()
@@ -89,18 +89,18 @@ impl Entrant {
         }
     }
 
-    pub fn source(&self, jury: &Jury) -> Result<Source> {
+    pub fn source(&self, tools: &ProblemTools) -> Result<Source> {
         let source = match &self.origin {
-            Origin::Stray(reason) => return Err(Error::usage(reason)),
-            Origin::Source(source) => source.clone(),
-            Origin::Path {
+            SubmissionOrigin::Stray(reason) => return Err(Error::usage(reason)),
+            SubmissionOrigin::Source(source) => source.clone(),
+            SubmissionOrigin::Path {
                 path,
                 language,
                 entry,
                 trusted,
             } => {
                 let (language, entry) = (language.as_deref(), entry.as_deref());
-                jury.solution(
+                tools.solution(
                     path,
                     Reading {
                         language,
@@ -113,7 +113,7 @@ impl Entrant {
             }
         };
         let id = source.language.family();
-        match &jury.problem.languages {
+        match &tools.problem.languages {
             Some(allowed)
                 if id != EXECUTABLE
                     && !allowed
@@ -133,17 +133,17 @@ impl Entrant {
 }
 
 /// Each file is a submission, and so is each entry of a folder, unless folders are taken `whole`.
-pub fn entrants(
+pub fn submissions(
     host: &Host,
     paths: &[PathBuf],
     language: Option<&str>,
     whole: bool,
-) -> Result<Vec<Entrant>> {
-    let (mut entrants, mut real_paths) = (Vec::new(), HashSet::new());
+) -> Result<Vec<Submission>> {
+    let (mut submissions, mut real_paths) = (Vec::new(), HashSet::new());
     for path in paths {
         host.sandbox.keep_secret(path);
         if whole || !path.is_dir() {
-            entrants.push(Entrant::handed_in(
+            submissions.push(Submission::handed_in(
                 path.to_string_lossy().into(),
                 path,
                 language,
@@ -176,17 +176,17 @@ pub fn entrants(
             };
             let name = name.to_string_lossy().into_owned();
             real_paths.insert(class.join(member.file_name().unwrap_or_default()));
-            entrants.push(match why_stray(host, &member) {
-                Some(reason) => Entrant::new(name, Origin::Stray(reason.into())),
-                None => Entrant::handed_in(name, &member, language),
+            submissions.push(match why_stray(host, &member) {
+                Some(reason) => Submission::new(name, SubmissionOrigin::Stray(reason.into())),
+                None => Submission::handed_in(name, &member, language),
             });
         }
     }
     let entries = Arc::new(real_paths);
-    entrants
+    submissions
         .iter_mut()
-        .for_each(|entrant| entrant.entries = Arc::clone(&entries));
-    Ok(entrants)
+        .for_each(|submission| submission.entries = Arc::clone(&entries));
+    Ok(submissions)
 }
 
 /// Why an entry of a class is no submission, if it is none.

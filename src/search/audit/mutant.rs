@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::blob::Hash;
 use crate::error::{Error, Result};
-use crate::judge::{Contestant, Judge, each_in_order};
+use crate::judge::{CompiledSubmission, Judge, each_in_order};
 use crate::problem::{Test, Verdict};
 use crate::program::Source;
 use crate::sandbox::Limits;
@@ -17,17 +17,17 @@ use crate::suite::Suite;
 const SHRINK_TIME: Duration = Duration::from_secs(10);
 
 /// A source as it stands, or one of its mutants.
-pub struct Subject<'a> {
+pub struct Mutant<'a> {
     pub tally: usize,
     pub source: &'a Source,
     pub mutation: Option<Mutation>,
 }
 
-pub enum Fate {
+pub enum MutantOutcome {
     NotCompiled,
     Caught,
     NoDifference,
-    Hole(Box<(Contestant, Failure)>),
+    Hole(Box<(CompiledSubmission, Failure)>),
 }
 
 pub struct Auditor<'a> {
@@ -55,52 +55,56 @@ impl<'a> Auditor<'a> {
     }
 
     /// In order. After Ctrl-C, only those that were finished.
-    pub fn fates<'s>(
+    pub fn outcomes<'s>(
         &self,
         stage: &str,
-        subjects: &'s [Subject<'s>],
-    ) -> Result<Vec<(&'s Subject<'s>, Fate)>> {
-        let events = &self.judge.jury.host.events;
-        events.stage(stage, subjects.len());
-        let fates: Vec<Mutex<Option<Result<Fate>>>> =
-            subjects.iter().map(|_| Mutex::default()).collect();
-        each_in_order(subjects.len(), |index| {
-            *fates[index].lock().unwrap_or_else(PoisonError::into_inner) =
-                Some(self.fate(&subjects[index]));
+        mutants: &'s [Mutant<'s>],
+    ) -> Result<Vec<(&'s Mutant<'s>, MutantOutcome)>> {
+        let events = &self.judge.tools.host.events;
+        events.stage(stage, mutants.len());
+        let outcomes: Vec<Mutex<Option<Result<MutantOutcome>>>> =
+            mutants.iter().map(|_| Mutex::default()).collect();
+        each_in_order(self.judge, mutants.len(), |index| {
+            *outcomes[index]
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner) = Some(self.outcome(&mutants[index]));
             events.step();
         });
-        let finished = |fate: Mutex<Option<Result<Fate>>>| {
-            fate.into_inner()
+        let finished = |outcome: Mutex<Option<Result<MutantOutcome>>>| {
+            outcome
+                .into_inner()
                 .ok()?
-                .filter(|fate| !fate.as_ref().is_err_and(Error::is_interrupt))
+                .filter(|outcome| !outcome.as_ref().is_err_and(Error::is_interrupt))
         };
-        subjects
+        mutants
             .iter()
-            .zip(fates)
-            .filter_map(|(subject, fate)| Some(finished(fate)?.map(|fate| (subject, fate))))
+            .zip(outcomes)
+            .filter_map(|(mutant, outcome)| {
+                Some(finished(outcome)?.map(|outcome| (mutant, outcome)))
+            })
             .collect()
     }
 
-    fn fate(&self, subject: &Subject) -> Result<Fate> {
-        let changed = subject.mutation.as_ref().map(|mutation| {
-            subject
+    fn outcome(&self, mutant: &Mutant) -> Result<MutantOutcome> {
+        let changed = mutant.mutation.as_ref().map(|mutation| {
+            mutant
                 .source
-                .with_main_text(mutation.apply(&subject.source.main_text()))
+                .with_main_text(mutation.apply(&mutant.source.main_text()))
         });
-        let Ok(contestant) = self
+        let Ok(compiled) = self
             .judge
-            .build(changed.as_ref().unwrap_or(subject.source))?
+            .build(changed.as_ref().unwrap_or(mutant.source))?
         else {
-            return Ok(Fate::NotCompiled);
+            return Ok(MutantOutcome::NotCompiled);
         };
         let mut originals = self
             .originals
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
         if changed.is_none() {
-            originals.insert(contestant.program.contents());
-        } else if originals.contains(&contestant.program.contents()) {
-            return Ok(Fate::NoDifference);
+            originals.insert(compiled.program.contents());
+        } else if originals.contains(&compiled.program.contents()) {
+            return Ok(MutantOutcome::NoDifference);
         }
         drop(originals);
 
@@ -111,49 +115,49 @@ impl<'a> Auditor<'a> {
             .clone();
         for test in tests {
             if self
-                .failure(&contestant, &contestant.limits, test, changed.is_none())?
+                .failure(&compiled, &compiled.limits, test, changed.is_none())?
                 .is_some()
             {
                 let mut order = self.tests.lock().unwrap_or_else(PoisonError::into_inner);
                 order.sort_by_key(|other| !std::ptr::eq(*other, test));
-                return Ok(Fate::Caught);
+                return Ok(MutantOutcome::Caught);
             }
         }
         // A test that fails only now and then, or only just on time, would close no hole.
-        let limits = lenient(contestant.limits);
+        let limits = lenient(compiled.limits);
         for test in self
             .fresh
             .iter()
             .take(
                 self.fresh
                     .len()
-                    .div_ceil(if is_slow(subject.source) { 10 } else { 1 }),
+                    .div_ceil(if is_slow(mutant.source) { 10 } else { 1 }),
             )
         {
-            let Some(failure) = self.failure(&contestant, &limits, test, false)? else {
+            let Some(failure) = self.failure(&compiled, &limits, test, false)? else {
                 continue;
             };
-            if repeats(self.judge, &contestant, &limits, &failure)? {
-                let (smallest, _) = shrink(self.judge, &contestant, failure.clone(), SHRINK_TIME)?;
-                let steady = if repeats(self.judge, &contestant, &limits, &smallest)? {
+            if repeats(self.judge, &compiled, &limits, &failure)? {
+                let (smallest, _) = shrink(self.judge, &compiled, failure.clone(), SHRINK_TIME)?;
+                let steady = if repeats(self.judge, &compiled, &limits, &smallest)? {
                     smallest
                 } else {
                     failure
                 };
-                return Ok(Fate::Hole(Box::new((contestant, steady))));
+                return Ok(MutantOutcome::Hole(Box::new((compiled, steady))));
             }
         }
-        Ok(Fate::NoDifference)
+        Ok(MutantOutcome::NoDifference)
     }
 
     fn failure(
         &self,
-        contestant: &Contestant,
+        compiled: &CompiledSubmission,
         limits: &Limits,
         test: &Test,
-        doubt: bool,
+        retry: bool,
     ) -> Result<Option<Failure>> {
-        let judged = self.judge.test(contestant, limits, test, &doubt)?;
+        let judged = self.judge.test(compiled, limits, test, &retry)?;
         match judged.verdict {
             Verdict::Ac => Ok(None),
             Verdict::Je => Err(Error::judge(judged.message)),

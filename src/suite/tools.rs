@@ -12,7 +12,7 @@ use crate::sandbox::Limits;
 use crate::text::Encoding;
 use crate::units::ByteSize;
 
-pub struct Jury<'a> {
+pub struct ProblemTools<'a> {
     pub host: &'a Host,
     pub problem: &'a Problem,
     /// The machine's languages, with the problem's choices for extensions.
@@ -27,7 +27,7 @@ fn built<T>(cell: &OnceLock<Result<T>>, build: impl FnOnce() -> Result<T>) -> Re
     cell.get_or_init(build).as_ref().map_err(Error::clone)
 }
 
-impl<'a> Jury<'a> {
+impl<'a> ProblemTools<'a> {
     pub fn new(host: &'a Host, problem: &'a Problem) -> Self {
         let (checker, interactor, validators, reference) = Default::default();
         let languages = host.languages.clone().using(&problem.uses);
