@@ -57,7 +57,7 @@ impl Limits {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct Command {
     /// The program's absolute path, then its arguments.
     pub argv: Vec<OsString>,
