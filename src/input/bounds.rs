@@ -1,9 +1,10 @@
 //! The bounds of values, lengths and totals, and which of them an input touches.
 
+use super::arithmetic::Value;
 use super::data::Data;
-use super::expr::Value;
+use super::ids::VarId;
 use super::interval::Interval;
-use super::model::{Kind, Model, VarId};
+use super::model::{Kind, Model};
 use super::numeral::show_number;
 use super::solve::Estimate;
 
@@ -36,7 +37,7 @@ pub fn extremes(model: &Model) -> Vec<Extreme> {
         let first = found.len();
         for (upper, end) in [(false, var.range.lo), (true, var.range.hi)] {
             let mut estimate = around.clone();
-            estimate.aim(id, end);
+            estimate.fix_near(id, end);
             let value = estimate.ranges[id].nearest(end);
             let counts =
                 !matches!(var.kind, Kind::Total(_) | Kind::Rounds) || is_stated(model, id, upper);

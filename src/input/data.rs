@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::expr::Value;
-use super::model::{MAX_SCOPES, Model, Presence, ROOT, ScopeId, VarId};
+use super::arithmetic::Value;
+use super::ids::{ROOT, ScopeId, VarId};
+use super::model::{BranchMask, MAX_SCOPES, Model};
 
 /// The current row of every scope.
 pub type Rows = [u32; MAX_SCOPES];
@@ -197,21 +198,21 @@ impl Data {
     /// Records that `choice` takes `branch`, and so that the other branches' values are absent.
     pub fn choose(&mut self, model: &Model, choice: VarId, branch: Value) {
         let scope = &model.scopes[model.vars[choice].scope];
-        let left_out = |presence: Option<Presence>| {
-            presence.is_some_and(|p| p.choice == choice && !p.includes(branch))
+        let left_out = |branch_mask: Option<BranchMask>| {
+            branch_mask.is_some_and(|p| p.choice == choice && !p.includes(branch))
         };
         self.columns[choice].push(branch);
         for &var in scope
             .vars
             .iter()
-            .filter(|&&var| left_out(model.vars[var].presence))
+            .filter(|&&var| left_out(model.vars[var].branch_mask))
         {
             self.columns[var].push_absent();
         }
         for &child in scope
             .children
             .iter()
-            .filter(|&&child| left_out(model.scopes[child].presence))
+            .filter(|&&child| left_out(model.scopes[child].branch_mask))
         {
             self.extents[child].open(0);
         }
@@ -222,13 +223,16 @@ impl Data {
         let scope = &model.scopes[model.vars[choice].scope];
         self.columns[choice].truncate(row);
         for &var in &scope.vars {
-            if model.vars[var].presence.is_some_and(|p| p.choice == choice) {
+            if model.vars[var]
+                .branch_mask
+                .is_some_and(|p| p.choice == choice)
+            {
                 self.columns[var].truncate(row);
             }
         }
         for &child in &scope.children {
             if model.scopes[child]
-                .presence
+                .branch_mask
                 .is_some_and(|p| p.choice == choice)
             {
                 self.close(model, child, row);
@@ -255,4 +259,9 @@ impl Data {
         extent.starts.truncate(parent_row);
         self.clear_from(model, scope, len);
     }
+}
+
+/// One member of a tuple, in a form that orders numbers and strings alike.
+pub fn sort_key(data: &Data, (var, row): Cell) -> Option<(Option<&[u8]>, Value)> {
+    Some((data.columns[var].text(row), data.get((var, row))?))
 }

@@ -2,47 +2,49 @@
 
 use std::ops::ControlFlow;
 
+use super::arithmetic::Value;
 use super::data::{Cell, Data, Rows};
-use super::error::Origin;
-use super::eval::Place;
-use super::expr::{Expr, Value};
+use super::error::FormatPart;
+use super::eval::Cursor;
+use super::expr::Expr;
+use super::ids::{ScopeId, VarId};
 use super::interval::Interval;
-use super::model::{Limit, Model, ScopeId, VarId, View};
-use super::solve::{Leaf, Leaves};
+use super::model::{Limit, Model, RuleUse};
+use super::solve::{Leaf, LeafValues};
 
 /// An expression that the next value must put within an interval, on top of the rules.
 #[derive(Clone, Copy)]
-pub struct Demand<'a> {
+pub struct Requirement<'a> {
     pub expr: &'a Expr,
     pub want: Interval,
-    pub origin: Origin,
+    pub origin: FormatPart,
 }
 
 pub struct Draft<'a> {
     pub model: &'a Model,
     pub data: Data,
     pub rows: Rows,
-    pub demands: Vec<Demand<'a>>,
+    pub requirements: Vec<Requirement<'a>>,
     /// Each variable's range under its steady limits, once known in the current run of its loop.
-    steady: Vec<Option<Interval>>,
+    invariant: Vec<Option<Interval>>,
 }
 
 /// What is known when one cell is being chosen. Later values can be anything in their ranges.
-struct Choosing<'a> {
-    place: Place<'a>,
+struct CellContext<'a> {
+    cursor: Cursor<'a>,
     unknown: Option<Cell>,
 }
 
-impl Leaves for Choosing<'_> {
+impl LeafValues for CellContext<'_> {
     fn leaf(&self, expr: &Expr) -> Leaf {
-        let Place { model, data, .. } = self.place;
+        let Cursor { model, data, .. } = self.cursor;
         let (Expr::Var(id) | Expr::At(id, _)) = *expr else {
             return self
-                .place
+                .cursor
                 .value(expr)
                 .map_or(Leaf::Skipped, |value| Leaf::Within(Interval::point(value)));
         };
-        let (cell, var) = (self.place.cell(expr), &model.vars[id]);
+        let (cell, var) = (self.cursor.cell(expr), &model.vars[id]);
         if cell.is_some() && cell == self.unknown {
             return Leaf::Unknown;
         }
@@ -53,12 +55,14 @@ impl Leaves for Choosing<'_> {
             Some((_, row)) => {
                 let chosen = |choice: VarId| data.columns[choice].len() > row;
                 data.columns[id].len() <= row
-                    && var.presence.is_none_or(|presence| chosen(presence.choice))
+                    && var
+                        .branch_mask
+                        .is_none_or(|branch_mask| chosen(branch_mask.choice))
             }
             None => self.unknown.is_some_and(|(now, _)| {
                 model.vars[now].scope != var.scope
                     && model.vars[now].order < var.order
-                    && var.presence.is_none()
+                    && var.branch_mask.is_none()
             }),
         };
         if to_come && !var.range.is_empty() {
@@ -71,7 +75,7 @@ impl Leaves for Choosing<'_> {
 
 impl<'a> Draft<'a> {
     pub fn new(model: &'a Model) -> Self {
-        let steady = if model.scopes.len() > 1 {
+        let invariant = if model.scopes.len() > 1 {
             vec![None; model.vars.len()]
         } else {
             Vec::new()
@@ -80,13 +84,13 @@ impl<'a> Draft<'a> {
             model,
             data: Data::new(model),
             rows: Rows::default(),
-            demands: Vec::new(),
-            steady,
+            requirements: Vec::new(),
+            invariant,
         }
     }
 
-    pub fn place(&self) -> Place<'_> {
-        Place {
+    pub fn cursor(&self) -> Cursor<'_> {
+        Cursor {
             model: self.model,
             data: &self.data,
             rows: &self.rows,
@@ -100,7 +104,7 @@ impl<'a> Draft<'a> {
     /// Starts a run of a loop and returns its rows.
     pub fn open(&mut self, scope: ScopeId, count: usize) -> std::ops::Range<usize> {
         for &var in &self.model.scopes[scope].vars {
-            self.steady[var] = None;
+            self.invariant[var] = None;
             self.data.columns[var].reserve(count);
         }
         self.data.extents[scope].open(count)
@@ -111,16 +115,16 @@ impl<'a> Draft<'a> {
         var: VarId,
         mut range: Interval,
         limits: &[Limit],
-    ) -> Result<Interval, Origin> {
+    ) -> Result<Interval, FormatPart> {
         for limit in limits {
             let reach = self
-                .place()
+                .cursor()
                 .value(&limit.expr)
                 .map(Interval::point)
                 .ok()
                 .or_else(|| {
-                    Choosing {
-                        place: self.place(),
+                    CellContext {
+                        cursor: self.cursor(),
                         unknown: Some(self.cell(var)),
                     }
                     .reach(&limit.expr, range)
@@ -136,7 +140,7 @@ impl<'a> Draft<'a> {
             }
         }
         if range.is_empty() {
-            Err(Origin::Layout)
+            Err(FormatPart::Layout)
         } else {
             Ok(range)
         }
@@ -144,13 +148,13 @@ impl<'a> Draft<'a> {
 
     /// The range of `var` in every row of the current run of its loop.
     #[inline]
-    pub fn steady_range(&mut self, id: VarId) -> Result<Interval, Origin> {
-        if let Some(&Some(range)) = self.steady.get(id) {
+    pub fn invariant_range(&mut self, id: VarId) -> Result<Interval, FormatPart> {
+        if let Some(&Some(range)) = self.invariant.get(id) {
             return Ok(range);
         }
         let var = &self.model.vars[id];
-        let range = self.limited(id, var.range, &var.guide.steady)?;
-        if let Some(slot) = self.steady.get_mut(id) {
+        let range = self.limited(id, var.range, &var.hints.invariant)?;
+        if let Some(slot) = self.invariant.get_mut(id) {
             *slot = Some(range);
         }
         Ok(range)
@@ -158,39 +162,40 @@ impl<'a> Draft<'a> {
 
     /// An interval around the values that the next cell of `var` may take. It may have holes.
     #[inline]
-    pub fn domain(&mut self, var: VarId) -> Result<Interval, Origin> {
-        let steady = self.steady_range(var)?;
-        let varying = &self.model.vars[var].guide.varying;
+    pub fn domain(&mut self, var: VarId) -> Result<Interval, FormatPart> {
+        let invariant = self.invariant_range(var)?;
+        let varying = &self.model.vars[var].hints.varying;
         self.trim(
             var,
             if varying.is_empty() {
-                steady
+                invariant
             } else {
-                self.limited(var, steady, varying)?
+                self.limited(var, invariant, varying)?
             },
         )
     }
 
     /// Narrows `range` by the demands, and by the rules that are not plain limits.
     #[inline]
-    pub fn trim(&self, var: VarId, range: Interval) -> Result<Interval, Origin> {
-        if self.demands.is_empty() && self.model.vars[var].guide.views.is_empty() {
+    pub fn trim(&self, var: VarId, range: Interval) -> Result<Interval, FormatPart> {
+        if self.requirements.is_empty() && self.model.vars[var].hints.rule_uses.is_empty() {
             return Ok(range);
         }
         let (mut range, unknown) = (range, Some(self.cell(var)));
-        let mut apply = |place: Place, demand: Demand| {
-            range = Choosing { place, unknown }.narrow(demand.expr, demand.want, range);
+        let mut apply = |cursor: Cursor, requirement: Requirement| {
+            range =
+                CellContext { cursor, unknown }.narrow(requirement.expr, requirement.want, range);
             if range.is_empty() {
-                ControlFlow::Break(demand.origin)
+                ControlFlow::Break(requirement.origin)
             } else {
                 ControlFlow::Continue(())
             }
         };
-        let demanded = self
-            .demands
+        let required = self
+            .requirements
             .iter()
-            .try_for_each(|&demand| apply(self.place(), demand));
-        let failure = demanded
+            .try_for_each(|&requirement| apply(self.cursor(), requirement));
+        let failure = required
             .break_value()
             .or_else(|| self.instances(var, &mut apply).break_value());
         failure.map_or(Ok(range), Err)
@@ -198,10 +203,15 @@ impl<'a> Draft<'a> {
 
     /// The allowed value in `domain` that is closest to `want`, as far as a short search can tell.
     #[inline]
-    pub fn snap(&self, var: VarId, domain: Interval, want: Value) -> Result<Value, Origin> {
+    pub fn nearest_allowed(
+        &self,
+        var: VarId,
+        domain: Interval,
+        want: Value,
+    ) -> Result<Value, FormatPart> {
         const STEPS: usize = 24;
         let want = domain.nearest(want);
-        let Err(origin) = self.admit(var, want) else {
+        let Err(origin) = self.check_allowed(var, want) else {
             return Ok(want);
         };
         let search = |mut range: Interval, upwards: bool| {
@@ -210,7 +220,7 @@ impl<'a> Draft<'a> {
                     .trim(var, Some(range).filter(|range| !range.is_empty())?)
                     .ok()?;
                 let end = if upwards { range.lo } else { range.hi };
-                if self.admit(var, end).is_ok() {
+                if self.check_allowed(var, end).is_ok() {
                     return Some(end);
                 }
                 range = if upwards {
@@ -233,18 +243,18 @@ impl<'a> Draft<'a> {
     }
 
     #[inline]
-    pub fn admit(&self, var: VarId, value: Value) -> Result<(), Origin> {
+    pub fn check_allowed(&self, var: VarId, value: Value) -> Result<(), FormatPart> {
         if self.model.vars[var]
             .language()
             .is_some_and(|language| !language.can_end(0, value as usize))
         {
-            let spelling = self
+            let string_pattern = self
                 .model
-                .spellings
+                .string_patterns
                 .iter()
-                .rfind(|spelling| spelling.var == var);
-            return Err(spelling.map_or(Origin::Layout, |spelling| {
-                Origin::Constraint(spelling.constraint)
+                .rfind(|string_pattern| string_pattern.var == var);
+            return Err(string_pattern.map_or(FormatPart::Layout, |string_pattern| {
+                FormatPart::Constraint(string_pattern.constraint)
             }));
         }
         self.trim(var, Interval::point(value)).map(drop)
@@ -254,45 +264,49 @@ impl<'a> Draft<'a> {
     pub fn instances<B>(
         &self,
         var: VarId,
-        visit: &mut impl FnMut(Place, Demand<'a>) -> ControlFlow<B>,
+        visit: &mut impl FnMut(Cursor, Requirement<'a>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let (model, scope) = (self.model, self.model.vars[var].scope);
-        model.vars[var].guide.views.iter().try_for_each(|view| {
-            let rule = &model.rules[view.rule];
-            let demand = Demand {
-                expr: &rule.expr,
-                want: Interval::TRUE,
-                origin: rule.origin,
-            };
-            if view.subscripts.is_empty() {
-                return self
-                    .place()
-                    .each(model.between(scope, rule.scope), &mut |place| {
-                        visit(place, demand)
-                    });
-            }
-            match self.rows_for(var, view) {
-                Some(rows) => visit(
-                    Place {
-                        rows: &rows,
-                        ..self.place()
-                    },
-                    demand,
-                ),
-                None => ControlFlow::Continue(()),
-            }
-        })
+        model.vars[var]
+            .hints
+            .rule_uses
+            .iter()
+            .try_for_each(|rule_use| {
+                let rule = &model.rules[rule_use.rule];
+                let requirement = Requirement {
+                    expr: &rule.expr,
+                    want: Interval::TRUE,
+                    origin: rule.origin,
+                };
+                if rule_use.subscripts.is_empty() {
+                    return self
+                        .cursor()
+                        .each(model.between(scope, rule.scope), &mut |cursor| {
+                            visit(cursor, requirement)
+                        });
+                }
+                match self.rows_for(var, rule_use) {
+                    Some(rows) => visit(
+                        Cursor {
+                            rows: &rows,
+                            ..self.cursor()
+                        },
+                        requirement,
+                    ),
+                    None => ControlFlow::Continue(()),
+                }
+            })
     }
 
-    /// The rows at which the subscripts of `view` select the current cell of `var`.
-    fn rows_for(&self, var: VarId, view: &View) -> Option<Rows> {
-        let (model, here) = (self.model, self.place());
-        let levels = model.subscripted(var, view.subscripts.len());
+    /// The rows at which the subscripts of `rule_use` select the current cell of `var`.
+    fn rows_for(&self, var: VarId, rule_use: &RuleUse) -> Option<Rows> {
+        let (model, here) = (self.model, self.cursor());
+        let levels = model.subscripted(var, rule_use.subscripts.len());
         let (mut rows, mut moved) = (self.rows, false);
-        for &scope in &model.scopes[model.rules[view.rule].scope].path {
+        for &scope in &model.scopes[model.rules[rule_use.rule].scope].path {
             let offset = levels
                 .iter()
-                .zip(&view.subscripts)
+                .zip(&rule_use.subscripts)
                 .find_map(|(&level, subscript)| {
                     let (_, step) = subscript
                         .as_offset_index()
@@ -301,7 +315,7 @@ impl<'a> Draft<'a> {
                 });
             match offset {
                 Some(offset) => {
-                    let row = Place {
+                    let row = Cursor {
                         rows: &rows,
                         ..here
                     }
@@ -314,11 +328,11 @@ impl<'a> Draft<'a> {
                 None => return None,
             }
         }
-        let selected = Place {
+        let selected = Cursor {
             rows: &rows,
             ..here
         }
-        .subscripted(var, &view.subscripts);
+        .subscripted(var, &rule_use.subscripts);
         (selected == Some(self.cell(var))).then_some(rows)
     }
 }

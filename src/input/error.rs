@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// Which of the strings given to `Format::parse` an error is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub enum FormatPart {
     Layout,
     /// An index into the constraints.
     Constraint(usize),
@@ -14,7 +14,7 @@ pub enum Origin {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct FormatError {
-    pub origin: Origin,
+    pub origin: FormatPart,
     /// Bytes of the string that `origin` names.
     pub span: Range<usize>,
     pub message: String,
@@ -22,7 +22,7 @@ pub struct FormatError {
 }
 
 impl FormatError {
-    pub(super) fn new(origin: Origin, span: Range<usize>, message: impl Into<String>) -> Self {
+    pub(super) fn new(origin: FormatPart, span: Range<usize>, message: impl Into<String>) -> Self {
         Self {
             origin,
             span,
@@ -57,3 +57,6 @@ pub(super) fn excerpt(bytes: &[u8]) -> String {
         if bytes.len() > LONGEST { "..." } else { "" }
     )
 }
+
+pub const HUGE_HELP: &str =
+    "values go up to 10^30; describe a longer number as a string: `matches(n, \"[1-9][0-9]*\")`";

@@ -4,16 +4,18 @@ use std::ops::ControlFlow;
 
 use num_bigint::{BigInt, Sign};
 
+use super::arithmetic::{Op, Value};
 use super::data::{Cell, Data, Rows};
-use super::expr::{Expr, Op, Value};
-use super::model::{Model, ROOT, ScopeId, Total, VarId};
+use super::expr::Expr;
+use super::ids::{ROOT, ScopeId, VarId};
+use super::model::{Model, Total};
 
 /// Intermediate results may grow to this many bits.
 const MAX_BITS: u64 = 4096;
 
 /// Why an expression has no value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Gap {
+pub enum NoValue {
     /// It names something out of range, in a branch not taken, or still to come.
     Missing,
     /// It overflows 128 bits or divides by zero.
@@ -21,13 +23,13 @@ pub enum Gap {
 }
 
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct Cursor<'a> {
     pub model: &'a Model,
     pub data: &'a Data,
     pub rows: &'a Rows,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Cursor<'a> {
     pub fn row(self, scope: ScopeId) -> usize {
         self.rows[scope] as usize
     }
@@ -68,27 +70,27 @@ impl<'a> Place<'a> {
             .checked_sub(1)
     }
 
-    pub fn text(self, expr: &'a Expr) -> Result<&'a [u8], Gap> {
+    pub fn text(self, expr: &'a Expr) -> Result<&'a [u8], NoValue> {
         match expr {
             Expr::Word(word) => Ok(word),
             _ => self
                 .cell(expr)
                 .and_then(|(var, row)| self.data.columns[var].text(row))
-                .ok_or(Gap::Missing),
+                .ok_or(NoValue::Missing),
         }
     }
 
-    pub fn value(self, expr: &Expr) -> Result<Value, Gap> {
+    pub fn value(self, expr: &Expr) -> Result<Value, NoValue> {
         match expr {
             Expr::Const(value) => Ok(*value),
             Expr::Var(var) => self
                 .data
                 .get((*var, self.row(self.model.vars[*var].scope)))
-                .ok_or(Gap::Missing),
+                .ok_or(NoValue::Missing),
             Expr::At(..) => self
                 .cell(expr)
                 .and_then(|cell| self.data.get(cell))
-                .ok_or(Gap::Missing),
+                .ok_or(NoValue::Missing),
             Expr::Index(scope) => {
                 Ok(self.row(*scope) as Value - self.run(*scope).start as Value + 1)
             }
@@ -97,12 +99,12 @@ impl<'a> Place<'a> {
                 self.offset(position)
                     .and_then(|at| text.get(at))
                     .map(|&c| c.into())
-                    .ok_or(Gap::Missing)
+                    .ok_or(NoValue::Missing)
             }
             Expr::Letters(text, alphabet) => Ok(alphabet.count_in(self.text(text)?) as Value),
             Expr::Word(word) => Ok(word.len() as Value),
             Expr::Same(equal, a, b) => Ok(((self.text(a)? == self.text(b)?) == *equal).into()),
-            Expr::Abs(a) => self.value(a)?.checked_abs().ok_or(Gap::Undefined),
+            Expr::Abs(a) => self.value(a)?.checked_abs().ok_or(NoValue::Undefined),
             Expr::Bin(op @ (Op::And | Op::Or), a, b) => {
                 let decisive = Ok(Value::from(*op == Op::Or));
                 let first = self.value(a);
@@ -117,13 +119,13 @@ impl<'a> Place<'a> {
                 }
             }
             Expr::Bin(op, a, b) => match (self.value(a), self.value(b)) {
-                (Ok(x), Ok(y)) => op.apply(x, y).ok_or(Gap::Undefined),
-                (Err(Gap::Missing), _) | (_, Err(Gap::Missing)) => Err(Gap::Missing),
+                (Ok(x), Ok(y)) => op.apply(x, y).ok_or(NoValue::Undefined),
+                (Err(NoValue::Missing), _) | (_, Err(NoValue::Missing)) => Err(NoValue::Missing),
                 _ if op.compares() => {
                     let exact = unbounded(expr, &|leaf| self.value(leaf).ok());
                     Ok(exact.is_some_and(|holds| holds.sign() == Sign::Plus).into())
                 }
-                _ => Err(Gap::Undefined),
+                _ => Err(NoValue::Undefined),
             },
         }
     }
@@ -137,7 +139,7 @@ impl<'a> Place<'a> {
     pub fn each<B>(
         self,
         loops: &[ScopeId],
-        visit: &mut impl FnMut(Place<'_>) -> ControlFlow<B>,
+        visit: &mut impl FnMut(Cursor<'_>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let Some((&scope, inner)) = loops.split_first() else {
             return visit(self);
@@ -145,14 +147,14 @@ impl<'a> Place<'a> {
         let mut rows = *self.rows;
         for row in self.run(scope) {
             rows[scope] = row as u32;
-            let place = Place {
+            let cursor = Cursor {
                 rows: &rows,
                 ..self
             };
             if inner.is_empty() {
-                visit(place)?
+                visit(cursor)?
             } else {
-                place.each(inner, visit)?
+                cursor.each(inner, visit)?
             }
         }
         ControlFlow::Continue(())
@@ -164,11 +166,11 @@ impl<'a> Place<'a> {
         let loops = self
             .model
             .between(self.model.vars[total.var].scope, total.scope);
-        let _ = self.each::<()>(loops, &mut |place| {
-            sum = sum.saturating_add(match place.value(&total.term) {
+        let _ = self.each::<()>(loops, &mut |cursor| {
+            sum = sum.saturating_add(match cursor.value(&total.term) {
                 Ok(term) => term,
-                Err(Gap::Missing) => 0,
-                Err(Gap::Undefined) => Value::MAX,
+                Err(NoValue::Missing) => 0,
+                Err(NoValue::Undefined) => Value::MAX,
             });
             ControlFlow::Continue(())
         });
@@ -209,4 +211,36 @@ pub fn unbounded(expr: &Expr, leaf: &dyn Fn(&Expr) -> Option<Value>) -> Option<B
         Op::Ne => (a != b).into(),
     };
     (result.bits() <= MAX_BITS).then_some(result)
+}
+
+/// The first thing that `find` finds in a row of `scope`.
+pub fn first_in_rows<T>(
+    model: &Model,
+    data: &Data,
+    scope: ScopeId,
+    mut find: impl FnMut(Cursor) -> Option<T>,
+) -> Option<T> {
+    let start = Cursor {
+        model,
+        data,
+        rows: &Rows::default(),
+    };
+    let mut visit =
+        |cursor: Cursor| find(cursor).map_or(ControlFlow::Continue(()), ControlFlow::Break);
+    start
+        .each(&model.scopes[scope].path, &mut visit)
+        .break_value()
+}
+
+pub fn add_totals(model: &Model, data: &mut Data) {
+    for total in &model.totals {
+        let mut sums = Vec::new();
+        first_in_rows::<()>(model, data, model.vars[total.var].scope, |cursor| {
+            sums.push(cursor.add_up(total));
+            None
+        });
+        data.columns[total.var].truncate(0);
+        sums.into_iter()
+            .for_each(|sum| data.columns[total.var].push(sum));
+    }
 }

@@ -1,6 +1,6 @@
 //! Closed integer intervals and their arithmetic. Results may be too wide, never too narrow.
 
-use super::expr::{Op, Value};
+use super::arithmetic::{Op, Value};
 
 /// Stands for "no bound" at the outer end of an interval. Sums of two still fit a `Value`.
 pub const INFINITY: Value = 10i128.pow(37);
@@ -62,7 +62,7 @@ impl Interval {
         value.min(self.hi).max(self.lo)
     }
 
-    pub fn meet(self, other: Self) -> Self {
+    pub fn intersect(self, other: Self) -> Self {
         Self {
             lo: self.lo.max(other.lo),
             hi: self.hi.min(other.hi),
@@ -80,14 +80,14 @@ impl Interval {
         }
     }
 
-    /// The part that lies in `wish`, or else the end closest to it.
-    pub fn prefer(self, wish: Self) -> Self {
-        if wish.is_empty() {
+    /// The part that lies in `target`, or else the end closest to it.
+    pub fn prefer(self, target: Self) -> Self {
+        if target.is_empty() {
             self
         } else {
             Self {
-                lo: self.nearest(wish.lo),
-                hi: self.nearest(wish.hi),
+                lo: self.nearest(target.lo),
+                hi: self.nearest(target.hi),
             }
         }
     }
@@ -101,7 +101,8 @@ impl Interval {
 
     pub fn abs(self) -> Self {
         let positive = Self::at_least(0);
-        self.meet(positive).hull(self.negated().meet(positive))
+        self.intersect(positive)
+            .hull(self.negated().intersect(positive))
     }
 
     pub fn plus(self, other: Self) -> Self {
@@ -140,7 +141,7 @@ impl Interval {
         [(self, divisor), (self.negated(), divisor.negated())]
             .into_iter()
             .fold(Self::EMPTY, |all, (a, b)| {
-                let b = b.meet(Self::at_least(1));
+                let b = b.intersect(Self::at_least(1));
                 if b.is_empty() {
                     all
                 } else {
@@ -190,7 +191,7 @@ impl Interval {
     }
 
     fn powers(self, exponent: Self) -> Self {
-        let exponent = exponent.meet(Self::at_least(0));
+        let exponent = exponent.intersect(Self::at_least(0));
         if exponent.is_empty() {
             return Self::EMPTY;
         }
@@ -240,8 +241,8 @@ impl Interval {
             },
             Op::Le if a.lo > b.hi => Self::FALSE,
             Op::Le if a.hi <= b.lo && a.hi < INFINITY && b.lo > -INFINITY => Self::TRUE,
-            Op::Eq if a.meet(b).is_empty() => Self::FALSE,
-            Op::Ne if a.meet(b).is_empty() => Self::TRUE,
+            Op::Eq if a.intersect(b).is_empty() => Self::FALSE,
+            Op::Ne if a.intersect(b).is_empty() => Self::TRUE,
             Op::Le | Op::Eq | Op::Ne => Self::EITHER,
         }
     }

@@ -3,16 +3,19 @@
 //! `parse` turns the text into a `Model`, and `solve` works out its ranges. `read` and `write` convert
 //! between bytes and `Data`, which `check` judges, `generate` builds and `shrink` edits. Nothing here does I/O.
 
+mod arithmetic;
 mod bounds;
 mod check;
+mod choices;
 mod data;
-mod dice;
+mod describe;
+mod disjoint_sets;
 mod draft;
 mod error;
 mod eval;
 mod expr;
-mod forest;
 mod generate;
+mod ids;
 mod interval;
 mod model;
 mod numeral;
@@ -25,17 +28,15 @@ mod solve;
 mod tests;
 mod write;
 
-use std::sync::OnceLock;
-
 pub use bounds::Bound;
-pub use error::{FormatError, Origin, Violation};
+pub use choices::Rng;
+pub use error::{FormatError, FormatPart, Violation};
 pub use generate::{Scale, Shape};
 pub use shrink::Trial;
+use std::sync::OnceLock;
 
 /// Goes up whenever the same format and random stream would give other bytes.
 pub const GENERATOR_VERSION: u32 = 1;
-
-pub type Rng = rand_chacha::ChaCha8Rng;
 
 /// A layout with its constraints. Every input that it makes has been validated.
 #[derive(Debug, Clone)]

@@ -1,6 +1,6 @@
 //! The one way to write each integer or decimal, in both directions. Decimals are held scaled.
 
-use super::expr::Value;
+use super::arithmetic::Value;
 use super::model::MAX_VALUE;
 
 #[inline]

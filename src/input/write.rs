@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::data::{Data, Rows};
-use super::eval::Place;
+use super::eval::Cursor;
 use super::expr::Expr;
-use super::model::{End, LONG_RUN, Model, Node, VarId};
+use super::ids::VarId;
+use super::model::{End, LONG_RUN, Model, Node};
 use super::numeral::write_number;
 
 pub fn write(model: &Model, data: &Data) -> Vec<u8> {
@@ -30,8 +31,8 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn place(&self) -> Place<'_> {
-        Place {
+    fn cursor(&self) -> Cursor<'_> {
+        Cursor {
             model: self.model,
             data: self.data,
             rows: &self.rows,
@@ -52,14 +53,14 @@ impl Writer<'_> {
                     self.out.extend_from_slice(text);
                     self.out.push(b' ');
                 }
-                Node::Value(var) | Node::Echo(Expr::Var(var)) => self.value(*var),
-                Node::Echo(index) => {
-                    let position = self.place().value(index).unwrap_or(0);
+                Node::Value(var) | Node::Known(Expr::Var(var)) => self.value(*var),
+                Node::Known(index) => {
+                    let position = self.cursor().value(index).unwrap_or(0);
                     write_number(&mut self.out, position, 0);
                     self.out.push(b' ');
                 }
                 Node::Loop(scope, body) => {
-                    let rows = self.place().run(*scope);
+                    let rows = self.cursor().run(*scope);
                     if rows.len() < LONG_RUN || self.plain_rows(rows.clone(), body).is_none() {
                         for row in rows {
                             self.rows[*scope] = row as u32;
@@ -72,7 +73,7 @@ impl Writer<'_> {
                     }
                 }
                 Node::OneOf(choice, branches) => {
-                    let branch = self.place().value(&Expr::Var(*choice)).unwrap_or(0) as usize;
+                    let branch = self.cursor().value(&Expr::Var(*choice)).unwrap_or(0) as usize;
                     self.nodes(&branches[branch..=branch]);
                 }
             }

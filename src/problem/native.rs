@@ -12,7 +12,7 @@ use super::spec_file::SpecFile;
 use super::typed::typed_input;
 use crate::check::{Checker, Comparison, Protocol};
 use crate::error::{Error, Result};
-use crate::input::{Format, Origin};
+use crate::input::{Format, FormatPart};
 use crate::sandbox::Limits;
 use crate::text::Encoding;
 use crate::units::{ByteSize, parse_duration};
@@ -310,8 +310,10 @@ impl<'a> Loader<'a> {
             .map(Some)
             .map_err(|error| {
                 let string = match error.origin {
-                    Origin::Constraint(index) => constraints.get(index).copied().unwrap_or(layout),
-                    Origin::Layout => layout,
+                    FormatPart::Constraint(index) => {
+                        constraints.get(index).copied().unwrap_or(layout)
+                    }
+                    FormatPart::Layout => layout,
                 };
                 self.file.error(
                     self.file.inside(string, error.span),

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use hideseek::input::{Format, Origin, Rng, Scale, Trial};
+use hideseek::input::{Format, FormatPart, Rng, Scale, Trial};
 use rand::SeedableRng;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -17,8 +17,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         Ok(format) => exercise(&format, input),
         Err(error) => {
             let source = match error.origin {
-                Origin::Layout => &layout,
-                Origin::Constraint(index) => constraints[index],
+                FormatPart::Layout => &layout,
+                FormatPart::Constraint(index) => constraints[index],
             };
             assert!(source.get(error.span).is_some());
         }

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use super::style::{Pick, mixed};
-use super::{Generator, Step};
-use crate::input::dice::Dice;
-use crate::input::expr::Value;
+use super::generator::{Generator, Step};
+use super::style::{ValueStyle, mixed};
+use crate::input::arithmetic::Value;
+use crate::input::choices::Choices;
+use crate::input::ids::VarId;
 use crate::input::interval::Interval;
-use crate::input::model::VarId;
 
 /// After this many failures the style is given up for plain random draws.
-pub const FREE_SLACK: u32 = 8;
+pub const STYLED_RETRIES: u32 = 8;
 
 impl Generator<'_> {
     /// An allowed value, or length, for the next cell of `var`.
@@ -25,15 +25,15 @@ impl Generator<'_> {
         bounds: Interval,
         want: impl Fn(&mut Self, VarId, Interval) -> Value,
     ) -> Step<Value> {
-        if self.model.vars[var].guide.totals.is_empty() {
+        if self.model.vars[var].hints.totals.is_empty() {
             return self.attempt(var, bounds, &want);
         }
         let mut outcome = Ok(0);
         for fair in [true, false] {
             outcome = self
-                .demand_shares(var, fair)
+                .require_shares(var, fair)
                 .and_then(|()| self.attempt(var, bounds, &want));
-            self.draft.demands.clear();
+            self.draft.requirements.clear();
             if outcome.is_ok() {
                 break;
             }
@@ -51,35 +51,35 @@ impl Generator<'_> {
         /// A search that finds nothing takes as long as drawing many values does.
         const SEARCH_COST: usize = 8;
         let domain = self.draft.domain(var)?.prefer(bounds);
-        let keep_wish =
-            self.slack < 2 * FREE_SLACK || (self.model.vars[var].sizing && !self.rng.one_in(4));
-        let wished = if keep_wish {
-            domain.prefer(self.wishes[var])
+        let keep_target = self.retries < 2 * STYLED_RETRIES
+            || (self.model.vars[var].sizing && !self.rng.one_in(4));
+        let target = if keep_target {
+            domain.prefer(self.target_ranges[var])
         } else {
             domain
         };
-        let value = match self.slack {
-            0 => want(self, var, wished),
-            1..FREE_SLACK => {
+        let value = match self.retries {
+            0 => want(self, var, target),
+            1..STYLED_RETRIES => {
                 let (value, reach) = (
-                    wished.nearest(want(self, var, wished)),
-                    1 << (self.slack - 1),
+                    target.nearest(want(self, var, target)),
+                    1 << (self.retries - 1),
                 );
                 self.rng
-                    .uniform(Interval::new(value - reach, value + reach).meet(domain))
+                    .uniform(Interval::new(value - reach, value + reach).intersect(domain))
             }
             _ if self.model.vars[var].sizing => {
-                self.rng.log_uniform(Interval::new(domain.lo, wished.hi))
+                self.rng.log_uniform(Interval::new(domain.lo, target.hi))
             }
-            _ => mixed(wished, self.previous, self.rng),
+            _ => mixed(target, self.previous, self.rng),
         };
-        let mut outcome = self.draft.snap(var, domain, value);
+        let mut outcome = self.draft.nearest_allowed(var, domain, value);
         for _ in 0..REDRAWS {
             if outcome.is_err() {
                 self.waste(SEARCH_COST);
-                outcome = self
-                    .draft
-                    .snap(var, domain, mixed(wished, self.previous, self.rng));
+                outcome =
+                    self.draft
+                        .nearest_allowed(var, domain, mixed(target, self.previous, self.rng));
             }
         }
         outcome
@@ -88,36 +88,38 @@ impl Generator<'_> {
     /// What the style asks for in the current row. It may lie outside `range`.
     pub(super) fn wanted(&mut self, var: VarId, range: Interval) -> Value {
         let position = |this: &Self| {
-            let (place, scope) = (this.draft.place(), this.model.vars[var].scope);
-            let run = place.run(scope);
+            let (cursor, scope) = (this.draft.cursor(), this.model.vars[var].scope);
+            let run = cursor.run(scope);
             (
-                (place.row(scope) - run.start) as Value,
+                (cursor.row(scope) - run.start) as Value,
                 run.len().max(1) as Value,
             )
         };
-        match self.style.picks[var] {
-            Pick::At(landmark, step) => landmark.locate(range, self.previous) + Value::from(step),
-            Pick::Uniform => self.rng.uniform(range),
-            Pick::Log => self.rng.log_uniform(range),
-            Pick::Mixed => mixed(range, self.previous, self.rng),
-            pick @ (Pick::Equal | Pick::Few) => {
-                self.salts.resize(self.model.vars.len(), 0);
+        match self.style.value_styles[var] {
+            ValueStyle::At(special, step) => {
+                special.locate(range, self.previous) + Value::from(step)
+            }
+            ValueStyle::Uniform => self.rng.uniform(range),
+            ValueStyle::Log => self.rng.log_uniform(range),
+            ValueStyle::Mixed => mixed(range, self.previous, self.rng),
+            value_style @ (ValueStyle::Equal | ValueStyle::Few) => {
+                self.repeat_seeds.resize(self.model.vars.len(), 0);
                 if position(self).0 == 0 {
-                    self.salts[var] = self.rng.word();
+                    self.repeat_seeds[var] = self.rng.word();
                 }
-                let turn = if pick == Pick::Few {
+                let turn = if value_style == ValueStyle::Few {
                     21 * self.rng.below(3) as u32
                 } else {
                     0
                 };
-                let fraction = Value::from(self.salts[var].rotate_left(turn) >> 32);
+                let fraction = Value::from(self.repeat_seeds[var].rotate_left(turn) >> 32);
                 range.lo + scaled(range.width(), fraction, 1 << 32)
             }
-            Pick::Alternating if position(self).0 % 2 == 0 => range.lo,
-            Pick::Alternating => range.hi,
-            pick @ (Pick::Ascending | Pick::Descending) => {
+            ValueStyle::Alternating if position(self).0 % 2 == 0 => range.lo,
+            ValueStyle::Alternating => range.hi,
+            value_style @ (ValueStyle::Ascending | ValueStyle::Descending) => {
                 let (row, rows) = position(self);
-                let slot = if pick == Pick::Ascending {
+                let slot = if value_style == ValueStyle::Ascending {
                     row
                 } else {
                     rows - 1 - row
@@ -137,21 +139,21 @@ impl Generator<'_> {
             .totals
             .iter()
             .any(|total| total.scope == var.scope);
-        let unhindered = var.guide.is_steady() && var.guide.arrangement.is_none() && !counted;
-        unhindered
+        let independent = var.hints.is_invariant() && var.hints.arrangement.is_none() && !counted;
+        independent
             && var
-                .guide
+                .hints
                 .edge
-                .is_none_or(|(graph, _)| self.admits_all_labels(id, graph))
+                .is_none_or(|(graph, _)| self.allows_all_labels(id, graph))
     }
 
     pub(super) fn bulk(&mut self, var: VarId, rows: Range<usize>) -> Step {
-        let domain = self.draft.steady_range(var)?;
-        let range = domain.prefer(self.wishes[var]);
+        let domain = self.draft.invariant_range(var)?;
+        let range = domain.prefer(self.target_ranges[var]);
         self.drawn += rows.len();
-        if let Some((graph, end)) = self.model.vars[var].guide.edge {
+        if let Some((graph, end)) = self.model.vars[var].hints.edge {
             self.copy_edge_ends(graph, end);
-        } else if self.style.picks[var] == Pick::Uniform {
+        } else if self.style.value_styles[var] == ValueStyle::Uniform {
             let column = &mut self.draft.data.columns[var];
             rows.for_each(|_| column.push(self.rng.uniform(range)));
         } else {

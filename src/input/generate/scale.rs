@@ -2,19 +2,20 @@
 
 use std::sync::OnceLock;
 
-use super::style::{Landmark, MAX, Pick, Style};
-use super::{Effort, generate, unmet};
-use crate::input::Rng;
+use super::attempts::{Effort, generate, unmet_constraint};
+use super::style::{MAX, SpecialValue, Style, ValueStyle};
+use crate::input::arithmetic::Value;
 use crate::input::bounds::is_stated;
-use crate::input::dice::Dice;
+use crate::input::choices::{Choices, Rng};
 use crate::input::error::FormatError;
-use crate::input::expr::{Expr, Value};
+use crate::input::expr::Expr;
+use crate::input::ids::{ROOT, VarId};
 use crate::input::interval::{INFINITY, Interval};
-use crate::input::model::{Kind, MAX_CELLS, Model, ROOT, Total, VarId};
+use crate::input::model::{Kind, MAX_CELLS, Model, Total};
 use crate::input::solve::{Estimate, cells, counts_cases, holds_cases, sizes};
 
 /// Above this many cells, an input with every size at its maximum is too costly to be the usual large one.
-const HEAVY: Value = 2_000_000;
+const MAX_USUAL_CELLS: Value = 2_000_000;
 
 /// How large a probe is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,7 +35,7 @@ pub enum Scale {
 pub struct Scales([OnceLock<Vec<Vec<Interval>>>; 4]);
 
 impl Scales {
-    fn wishes(&self, model: &Model, scale: Scale, rng: &mut Rng) -> &[Interval] {
+    fn target_ranges(&self, model: &Model, scale: Scale, rng: &mut Rng) -> &[Interval] {
         let variants = self.0[scale as usize].get_or_init(|| match scale {
             Scale::Full => full(model),
             _ => vec![capped(model, scale, true), capped(model, scale, false)],
@@ -48,61 +49,73 @@ impl Scales {
         scale: Scale,
         rng: &mut Rng,
     ) -> Result<Vec<u8>, FormatError> {
-        let sizes: &[Pick] = match scale {
-            Scale::Tiny | Scale::Small => &[Pick::Uniform, Pick::Uniform, Pick::Uniform, MAX],
-            Scale::Medium => &[Pick::Uniform, Pick::Log, Pick::Mixed],
-            Scale::Full => &[MAX, MAX, Pick::At(Landmark::Max, -1), Pick::Uniform],
+        let sizes: &[ValueStyle] = match scale {
+            Scale::Tiny | Scale::Small => &[
+                ValueStyle::Uniform,
+                ValueStyle::Uniform,
+                ValueStyle::Uniform,
+                MAX,
+            ],
+            Scale::Medium => &[ValueStyle::Uniform, ValueStyle::Log, ValueStyle::Mixed],
+            Scale::Full => &[
+                MAX,
+                MAX,
+                ValueStyle::At(SpecialValue::Max, -1),
+                ValueStyle::Uniform,
+            ],
         };
         let mut style = Style::random(model, sizes, rng);
         if scale == Scale::Tiny {
             style
-                .picks
+                .value_styles
                 .iter_mut()
-                .filter(|pick| **pick == Pick::Mixed)
-                .for_each(|pick| *pick = Pick::Uniform);
+                .filter(|value_style| **value_style == ValueStyle::Mixed)
+                .for_each(|value_style| *value_style = ValueStyle::Uniform);
         }
         generate(
             model,
-            self.wishes(model, scale, rng),
+            self.target_ranges(model, scale, rng),
             &style,
             Effort::AnyValidInput,
             rng,
         )
-        .map_err(|origin| unmet(model, origin))
+        .map_err(|origin| unmet_constraint(model, origin))
     }
 
     /// Test by test, the sizes go round small, medium, anything, medium and full.
     pub fn random(&self, model: &Model, index: u32, rng: &mut Rng) -> Result<Vec<u8>, FormatError> {
         let (scale, size) = match index % 5 {
-            0 => (Scale::Small, Pick::Uniform),
-            1 => (Scale::Medium, Pick::Log),
-            2 => (Scale::Full, Pick::Log),
-            3 => (Scale::Medium, Pick::Uniform),
+            0 => (Scale::Small, ValueStyle::Uniform),
+            1 => (Scale::Medium, ValueStyle::Log),
+            2 => (Scale::Full, ValueStyle::Log),
+            3 => (Scale::Medium, ValueStyle::Uniform),
             _ => (Scale::Full, MAX),
         };
-        let mut wishes = self.wishes(model, scale, rng).to_vec();
-        if size == Pick::Log {
-            wishes.iter_mut().for_each(|wish| wish.lo = -INFINITY);
+        let mut target_ranges = self.target_ranges(model, scale, rng).to_vec();
+        if size == ValueStyle::Log {
+            target_ranges
+                .iter_mut()
+                .for_each(|target| target.lo = -INFINITY);
         }
         // The first round of the scales is plainly uniform; the later ones vary the style as well.
         let mut style = if index < 5 {
-            Style::plain(model, size, Pick::Uniform)
+            Style::plain(model, size, ValueStyle::Uniform)
         } else {
             Style::random(model, &[size], rng)
         };
-        for (var, pick) in model.vars.iter().zip(&mut style.picks) {
+        for (var, value_style) in model.vars.iter().zip(&mut style.value_styles) {
             if var.scope == ROOT && var.is_number() && !var.sizing {
-                *pick = rng.one_of(&[
-                    Pick::Uniform,
-                    Pick::Uniform,
-                    Pick::Log,
-                    Pick::Log,
-                    Pick::Mixed,
+                *value_style = rng.one_of(&[
+                    ValueStyle::Uniform,
+                    ValueStyle::Uniform,
+                    ValueStyle::Log,
+                    ValueStyle::Log,
+                    ValueStyle::Mixed,
                 ]);
             }
         }
-        generate(model, &wishes, &style, Effort::AnyValidInput, rng)
-            .map_err(|origin| unmet(model, origin))
+        generate(model, &target_ranges, &style, Effort::AnyValidInput, rng)
+            .map_err(|origin| unmet_constraint(model, origin))
     }
 }
 
@@ -163,16 +176,18 @@ pub fn large<'a>(model: &'a Model, first: &[(VarId, Value)]) -> Estimate<'a> {
     let mut estimate = Estimate::new(model);
     first
         .iter()
-        .for_each(|&(var, goal)| estimate.aim(var, goal));
+        .for_each(|&(var, goal)| estimate.fix_near(var, goal));
     let (cases, others): (Vec<_>, Vec<_>) = sizes(model).partition(|&var| counts_cases(model, var));
     others
         .into_iter()
-        .for_each(|var| estimate.aim(var, INFINITY));
+        .for_each(|var| estimate.fix_near(var, INFINITY));
     let mut everything = estimate.clone();
-    cases.iter().for_each(|&var| everything.aim(var, INFINITY));
+    cases
+        .iter()
+        .for_each(|&var| everything.fix_near(var, INFINITY));
     let is_cap = |total: &&Total| model.vars[total.var].sizing && is_stated(model, total.var, true);
     let caps: Vec<_> = model.totals.iter().filter(is_cap).collect();
-    if caps.is_empty() && cells(model, &everything) <= HEAVY {
+    if caps.is_empty() && cells(model, &everything) <= MAX_USUAL_CELLS {
         return everything;
     }
     // Spending a cap in full would override a size that was asked to stay below its maximum.
@@ -183,19 +198,19 @@ pub fn large<'a>(model: &'a Model, first: &[(VarId, Value)]) -> Estimate<'a> {
     };
     caps.into_iter()
         .filter(|total| !held_back(total))
-        .for_each(|total| estimate.aim(total.var, INFINITY));
-    cases.into_iter().for_each(|var| estimate.aim(var, 1));
+        .for_each(|total| estimate.fix_near(total.var, INFINITY));
+    cases.into_iter().for_each(|var| estimate.fix_near(var, 1));
     estimate
 }
 
 /// Goals that make the sizes as large as they can be together, which matters under `n*m <= 10^6`.
 pub fn balanced(model: &Model) -> Vec<(VarId, Value)> {
-    let rivals: Vec<_> = sizes(model)
+    let competing: Vec<_> = sizes(model)
         .filter(|&var| !counts_cases(model, var))
         .collect();
     let fits = |least: Value| {
         let mut estimate = Estimate::new(model);
-        rivals.iter().all(|&var| {
+        competing.iter().all(|&var| {
             estimate.restrict(var, Interval::at_least(least.min(model.vars[var].range.hi)))
         })
     };
@@ -208,7 +223,7 @@ pub fn balanced(model: &Model) -> Vec<(VarId, Value)> {
             (lo, middle - 1)
         };
     }
-    rivals.into_iter().map(|var| (var, lo)).collect()
+    competing.into_iter().map(|var| (var, lo)).collect()
 }
 
 fn full(model: &Model) -> Vec<Vec<Interval>> {
@@ -232,7 +247,7 @@ fn full(model: &Model) -> Vec<Vec<Interval>> {
     }
     let loosened = |goals: Vec<_>| {
         let pinned = large(model, &goals).ranges;
-        let wishes = model
+        let target_ranges = model
             .vars
             .iter()
             .zip(pinned)
@@ -241,7 +256,7 @@ fn full(model: &Model) -> Vec<Vec<Interval>> {
                 _ if var.sizing => Interval::new(pinned.lo - pinned.lo / 10, pinned.hi),
                 _ => pinned,
             });
-        wishes.collect()
+        target_ranges.collect()
     };
     goals.into_iter().map(loosened).collect()
 }

@@ -1,24 +1,24 @@
 //! The choices that the constraints leave open: how values, strings and graphs should look.
 
-use crate::input::Rng;
-use crate::input::dice::Dice;
-use crate::input::expr::Value;
+use crate::input::arithmetic::Value;
+use crate::input::choices::{Choices, Rng};
+use crate::input::ids::{ROOT, VarId};
 use crate::input::interval::Interval;
-use crate::input::model::{Kind, Model, ROOT, VarId};
+use crate::input::model::{Kind, Model};
 
 #[derive(Debug, Clone)]
 pub struct Style {
     /// By variable. For a string it picks the length.
-    pub picks: Vec<Pick>,
+    pub value_styles: Vec<ValueStyle>,
     pub graph: GraphStyle,
     pub text: TextStyle,
     pub spread: Spread,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Pick {
+pub enum ValueStyle {
     /// A landmark and a step from it.
-    At(Landmark, i8),
+    At(SpecialValue, i8),
     Uniform,
     Log,
     /// Mostly near landmarks, otherwise log-uniform or uniform.
@@ -30,11 +30,11 @@ pub enum Pick {
     Alternating,
 }
 
-pub const MIN: Pick = Pick::At(Landmark::Min, 0);
-pub const MAX: Pick = Pick::At(Landmark::Max, 0);
+pub const MIN: ValueStyle = ValueStyle::At(SpecialValue::Min, 0);
+pub const MAX: ValueStyle = ValueStyle::At(SpecialValue::Max, 0);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Landmark {
+pub enum SpecialValue {
     Min,
     Max,
     Zero,
@@ -90,7 +90,7 @@ pub enum Spread {
     Greedy,
 }
 
-impl Landmark {
+impl SpecialValue {
     pub fn locate(self, range: Interval, previous: Value) -> Value {
         let part = |divisor: Value| match range.hi / divisor {
             part if range.contains(part) => part,
@@ -113,7 +113,7 @@ impl Landmark {
 
 /// A value of `range` that lies near a landmark more often than not.
 pub fn mixed(range: Interval, previous: Value, rng: &mut Rng) -> Value {
-    use Landmark::{Double, Half, Halved, Max, Min, Quarter, Same, Third, Zero};
+    use SpecialValue::{Double, Half, Halved, Max, Min, Quarter, Same, Third, Zero};
     let near = match rng.below(16) {
         0..=2 => return rng.log_uniform(range),
         3..=5 => return rng.uniform(range),
@@ -125,11 +125,11 @@ pub fn mixed(range: Interval, previous: Value, rng: &mut Rng) -> Value {
                 .map_or(0, |bits| value.signum() << bits)
         }
         _ => {
-            let landmarks = [
+            let specials = [
                 Min, Min, Max, Max, Max, Zero, Half, Half, Third, Quarter, Same, Same, Double,
                 Halved,
             ];
-            rng.one_of(&landmarks).locate(range, previous)
+            rng.one_of(&specials).locate(range, previous)
         }
     };
     let step = rng.nudge();
@@ -141,15 +141,15 @@ pub fn mixed(range: Interval, previous: Value, rng: &mut Rng) -> Value {
 
 impl Style {
     /// Every size by one pick and every other value by another. Branches and short words stay random.
-    pub fn plain(model: &Model, sizes: Pick, values: Pick) -> Self {
-        let pick = |var: VarId| match &model.vars[var] {
+    pub fn plain(model: &Model, sizes: ValueStyle, values: ValueStyle) -> Self {
+        let value_style = |var: VarId| match &model.vars[var] {
             var if var.sizing => sizes,
             var if var.is_number() => values,
-            _ => Pick::Uniform,
+            _ => ValueStyle::Uniform,
         };
-        let picks = (0..model.vars.len()).map(pick).collect();
+        let value_styles = (0..model.vars.len()).map(value_style).collect();
         Self {
-            picks,
+            value_styles,
             graph: GraphStyle::Random,
             text: TextStyle::Random,
             spread: Spread::Even,
@@ -157,13 +157,13 @@ impl Style {
     }
 
     /// `sizes` lists the picks that a size may get.
-    pub fn random(model: &Model, sizes: &[Pick], rng: &mut Rng) -> Self {
-        use Pick::{Alternating, Ascending, Descending, Equal, Few, Log, Mixed, Uniform};
+    pub fn random(model: &Model, sizes: &[ValueStyle], rng: &mut Rng) -> Self {
+        use ValueStyle::{Alternating, Ascending, Descending, Equal, Few, Log, Mixed, Uniform};
         let repeated = [
             Uniform, Uniform, Uniform, Uniform, Log, Log, Mixed, Mixed, Mixed, Few, Few,
         ];
         let patterned = [Equal, Ascending, Descending, Alternating, MIN, MAX];
-        let picks = model.vars.iter().map(|var| match var.kind {
+        let value_styles = model.vars.iter().map(|var| match var.kind {
             Kind::Choice => rng.one_of(&[Uniform, Uniform, Uniform, Few]),
             _ if var.sizing => rng.one_of(sizes),
             Kind::Number(_) if var.scope == ROOT => Mixed,
@@ -171,9 +171,9 @@ impl Style {
             Kind::Number(_) => rng.one_of(&repeated),
             _ => Uniform,
         });
-        let picks = picks.collect();
+        let value_styles = value_styles.collect();
         let mut style = Self {
-            picks,
+            value_styles,
             graph: GraphStyle::Random,
             text: TextStyle::Random,
             spread: Spread::Random,
@@ -191,7 +191,7 @@ impl Style {
                 Multi,
             ]);
         }
-        if !model.spellings.is_empty() && !rng.one_in(3) {
+        if !model.string_patterns.is_empty() && !rng.one_in(3) {
             use TextStyle::{Alternating, FirstLetter, Palindrome, Periodic, Sparse, TwoLetters};
             style.text = rng.one_of(&[
                 TwoLetters,

@@ -1,35 +1,16 @@
 //! Keeps running sums, and gives each row a share of a total that the later rows can complete.
 
+use super::generator::{Generator, Step};
+use super::running_total::RunningTotal;
 use super::style::Spread;
-use super::{Generator, Step};
-use crate::input::dice::Dice;
-use crate::input::draft::Demand;
-use crate::input::error::Origin;
-use crate::input::expr::{Expr, Value};
+use crate::input::arithmetic::Value;
+use crate::input::choices::Choices;
+use crate::input::draft::Requirement;
+use crate::input::error::FormatPart;
+use crate::input::expr::Expr;
+use crate::input::ids::{ScopeId, VarId};
 use crate::input::interval::Interval;
-use crate::input::model::{Model, ScopeId, Var, VarId};
-use crate::input::solve::{Estimate, term_range};
-
-pub struct Tally {
-    pub sum: Value,
-    /// What any one row can add.
-    term: Interval,
-}
-
-pub fn tallies(model: &Model) -> Vec<Tally> {
-    if model.totals.is_empty() {
-        return Vec::new();
-    }
-    let estimate = Estimate::new(model);
-    model
-        .totals
-        .iter()
-        .map(|total| Tally {
-            sum: 0,
-            term: term_range(model, &estimate, total),
-        })
-        .collect()
-}
+use crate::input::model::Var;
 
 /// How many rows follow the current one.
 pub struct Remaining {
@@ -41,7 +22,7 @@ pub struct Remaining {
 impl Generator<'_> {
     /// The rows of `scope` that are still to come under the current row of `per`.
     pub(super) fn remaining(&self, per: ScopeId, scope: ScopeId) -> Remaining {
-        let (model, place) = (self.model, self.draft.place());
+        let (model, cursor) = (self.model, self.draft.cursor());
         let mut rest = Remaining {
             range: Interval::FALSE,
             likely: 0,
@@ -49,8 +30,8 @@ impl Generator<'_> {
         let (mut each, mut likely_each) = (Interval::TRUE, 1 as Value);
         let loops = model.between(per, scope);
         for (depth, &id) in loops.iter().enumerate().rev() {
-            let (run, scope) = (place.run(id), &model.scopes[id]);
-            let later = (run.end - place.row(id) - 1) as Value;
+            let (run, scope) = (cursor.run(id), &model.scopes[id]);
+            let later = (run.end - cursor.row(id) - 1) as Value;
             rest.range = rest.range.plus(each.times(Interval::point(later)));
             rest.likely = rest
                 .likely
@@ -58,12 +39,12 @@ impl Generator<'_> {
             if depth == 0 {
                 break;
             }
-            let fixed = scope.presence.is_none()
+            let fixed = scope.branch_mask.is_none()
                 && model
                     .scope_of(&scope.count)
                     .is_some_and(|s| model.encloses(s, per));
             let least = match scope.count {
-                Expr::Var(var) if scope.presence.is_none() => model.vars[var].range.lo,
+                Expr::Var(var) if scope.branch_mask.is_none() => model.vars[var].range.lo,
                 _ => 0,
             };
             each = each.times(if fixed {
@@ -77,19 +58,19 @@ impl Generator<'_> {
     }
 
     pub(super) fn open_totals(&mut self, scope: ScopeId) {
-        for (total, tally) in self.model.totals.iter().zip(&mut self.tallies) {
+        for (total, running) in self.model.totals.iter().zip(&mut self.running_totals) {
             if self.model.vars[total.var].scope == scope {
-                tally.sum = 0;
+                running.sum = 0;
             }
         }
     }
 
     pub(super) fn add_terms(&mut self, scope: ScopeId) {
-        for (total, tally) in self.model.totals.iter().zip(&mut self.tallies) {
+        for (total, running) in self.model.totals.iter().zip(&mut self.running_totals) {
             if total.scope == scope {
-                tally.sum = tally
+                running.sum = running
                     .sum
-                    .saturating_add(self.draft.place().value(&total.term).unwrap_or(0));
+                    .saturating_add(self.draft.cursor().value(&total.term).unwrap_or(0));
             }
         }
     }
@@ -102,16 +83,16 @@ impl Generator<'_> {
             if open && complete(var) && self.model.encloses(var.scope, scope) {
                 let single = total.scope == var.scope;
                 let sum = if single {
-                    self.draft.place().add_up(total)
+                    self.draft.cursor().add_up(total)
                 } else {
-                    self.tallies[index].sum
+                    self.running_totals[index].sum
                 };
                 if !self
                     .draft
                     .domain(total.var)?
                     .contains(Interval::point(sum).lo)
                 {
-                    return Err(Origin::Constraint(total.constraint));
+                    return Err(FormatPart::Constraint(total.constraint));
                 }
                 self.draft.data.columns[total.var].push(sum);
             }
@@ -123,33 +104,34 @@ impl Generator<'_> {
     fn goal(&mut self, index: usize) -> Step<Interval> {
         let total = &self.model.totals[index];
         let own = self.draft.domain(total.var)?;
-        let Some(served) = total.serves else {
+        let Some(consumed) = total.consumes else {
             return Ok(own);
         };
         let left = self
-            .goal(served)?
-            .minus(Interval::point(self.tallies[served].sum));
-        let rows = Interval::point(left.hi / self.tallies[served].term.lo.max(1));
+            .goal(consumed)?
+            .minus(Interval::point(self.running_totals[consumed].sum));
+        let rows = Interval::point(left.hi / self.running_totals[consumed].term.lo.max(1));
         Ok(own.prefer(Interval::at_most(
-            rows.plus(Interval::point(self.tallies[index].sum)).hi,
+            rows.plus(Interval::point(self.running_totals[index].sum))
+                .hi,
         )))
     }
 
     /// What the current row must add to a total, or if `fair`, what it should add to follow the style.
     pub(super) fn share(&mut self, index: usize, fair: bool) -> Step<Interval> {
         let total = &self.model.totals[index];
-        let demands = std::mem::take(&mut self.draft.demands);
+        let requirements = std::mem::take(&mut self.draft.requirements);
         let goal = self.goal(index);
-        self.draft.demands = demands;
-        let (goal, Tally { sum, term }) = (goal?, &self.tallies[index]);
+        self.draft.requirements = requirements;
+        let (goal, RunningTotal { sum, term }) = (goal?, &self.running_totals[index]);
         let rest = self.remaining(self.model.vars[total.var].scope, total.scope);
         let (sum, later) = (Interval::point(*sum), rest.range.times(*term));
         let needed = goal.minus(sum).minus(later);
         if !fair {
             return Ok(needed);
         }
-        let left = goal.prefer(self.wishes[total.var]).minus(sum);
-        let spread = if self.slack == 0 {
+        let left = goal.prefer(self.target_ranges[total.var]).minus(sum);
+        let spread = if self.retries == 0 {
             self.style.spread
         } else {
             Spread::Random
@@ -171,13 +153,13 @@ impl Generator<'_> {
         Ok(needed.prefer(Interval::new(floor - leeway, cap + leeway)))
     }
 
-    pub(super) fn demand_shares(&mut self, var: VarId, fair: bool) -> Step {
-        for &index in &self.model.vars[var].guide.totals {
+    pub(super) fn require_shares(&mut self, var: VarId, fair: bool) -> Step {
+        for &index in &self.model.vars[var].hints.totals {
             let (total, want) = (&self.model.totals[index], self.share(index, fair)?);
-            self.draft.demands.push(Demand {
+            self.draft.requirements.push(Requirement {
                 expr: &total.term,
                 want,
-                origin: Origin::Constraint(total.constraint),
+                origin: FormatPart::Constraint(total.constraint),
             });
         }
         Ok(())

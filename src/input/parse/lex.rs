@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::input::error::{FormatError, Origin};
-use crate::input::expr::Value;
+use crate::input::arithmetic::Value;
+use crate::input::error::{FormatError, FormatPart, HUGE_HELP};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Token<'a> {
@@ -33,14 +33,14 @@ const SYMBOLS: [&str; 19] = [
 ];
 
 pub struct Tokens<'a> {
-    pub origin: Origin,
+    pub origin: FormatPart,
     pub source: &'a str,
     tokens: Vec<(Token<'a>, Range<usize>)>,
     next: usize,
 }
 
 impl<'a> Tokens<'a> {
-    pub fn new(origin: Origin, source: &'a str, most: usize) -> Result<Self, FormatError> {
+    pub fn new(origin: FormatPart, source: &'a str, most: usize) -> Result<Self, FormatError> {
         let mut this = Self {
             origin,
             source,
@@ -49,7 +49,7 @@ impl<'a> Tokens<'a> {
         };
         let mut at = 0;
         while let Some(c) = source[at..].chars().next() {
-            let ends_line = c == '\n' && origin == Origin::Layout;
+            let ends_line = c == '\n' && origin == FormatPart::Layout;
             if !ends_line && (c.is_whitespace() || c == '\u{feff}') {
                 at += c.len_utf8();
                 continue;
@@ -102,12 +102,13 @@ impl<'a> Tokens<'a> {
                 .error(at..at + 1, "this quote is never closed")
                 .help(help));
         }
-        let mut spellings = ALIASES
+        let mut written_forms = ALIASES
             .into_iter()
             .chain(SYMBOLS.map(|symbol| (symbol, symbol)));
-        if let Some((spelling, symbol)) = spellings.find(|(spelling, _)| rest.starts_with(spelling))
+        if let Some((written, symbol)) =
+            written_forms.find(|(written, _)| rest.starts_with(written))
         {
-            return Ok((Token::Symbol(symbol), spelling.len()));
+            return Ok((Token::Symbol(symbol), written.len()));
         }
         let error = self.error(
             at..at + first.len_utf8(),
@@ -126,7 +127,7 @@ impl<'a> Tokens<'a> {
         })
     }
 
-    fn number(&self, at: usize) -> Result<(Token<'a>, usize), FormatError> {
+    pub(super) fn number(&self, at: usize) -> Result<(Token<'a>, usize), FormatError> {
         let rest = &self.source[at..];
         let digits_at = |from: usize| run(&rest[from..], |c| c.is_ascii_digit());
         let mut len = run(rest, |c| c.is_ascii_digit() || c == b'_');
@@ -154,7 +155,7 @@ impl<'a> Tokens<'a> {
             }
             _ => Err(self
                 .error(at..at + len, "this number overflows")
-                .help(super::HUGE_HELP)),
+                .help(HUGE_HELP)),
         }
     }
 
@@ -202,7 +203,7 @@ impl<'a> Tokens<'a> {
         let (Token::Name(name), span) = (self.peek(), self.span()) else {
             return Err(self.expected("a name"));
         };
-        if super::KEYWORDS.contains(&name) {
+        if KEYWORDS.contains(&name) {
             return Err(self.error(
                 span,
                 format!("`{name}` is a keyword, so it cannot be a name"),
@@ -243,3 +244,5 @@ pub fn unquote(quoted: &str) -> Vec<u8> {
     }
     word
 }
+
+pub const KEYWORDS: [&str; 8] = ["repeat", "oneof", "until", "as", "per", "and", "or", "not"];

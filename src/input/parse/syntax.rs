@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::lex::{Token, Tokens};
+use super::lex::{KEYWORDS, Token, Tokens};
+use crate::input::arithmetic::{Op, Value};
 use crate::input::error::FormatError;
-use crate::input::expr::{Op, Value};
 
 const MAX_NESTING: usize = 24;
 const COMPARISONS: [&str; 6] = ["<=", "<", ">=", ">", "==", "!="];
@@ -123,7 +123,7 @@ impl<'a> Parser<'_, 'a> {
         self.finish(start, Form::Not(Box::new(inner)))
     }
 
-    fn chain(&mut self) -> Parsed<'a> {
+    pub(super) fn chain(&mut self) -> Parsed<'a> {
         let start = self.tokens.span().start;
         let mut lists = vec![self.list()?];
         let mut comparisons = Vec::new();
@@ -139,7 +139,7 @@ impl<'a> Parser<'_, 'a> {
             Err(_) => Err(self
                 .tokens
                 .expected("a comparison after this list")
-                .help(super::COMMA_HELP)),
+                .help(COMMA_HELP)),
         }
     }
 
@@ -181,7 +181,7 @@ impl<'a> Parser<'_, 'a> {
         self.finish(span.start, Form::Bin(op, Box::new(left), Box::new(right)))
     }
 
-    fn subscripted(&mut self) -> Parsed<'a> {
+    pub(super) fn subscripted(&mut self) -> Parsed<'a> {
         let base = self.atom()?;
         let mut subscripts = Vec::new();
         while self.tokens.eat("[") {
@@ -205,7 +205,7 @@ impl<'a> Parser<'_, 'a> {
             Token::Name(name) if self.tokens.peek_second() == Token::Symbol("(") => {
                 return self.call(name);
             }
-            Token::Name(name) if !super::KEYWORDS.contains(&name) => Form::Name(name),
+            Token::Name(name) if !KEYWORDS.contains(&name) => Form::Name(name),
             Token::Symbol("(") => {
                 self.tokens.advance();
                 let inner = self.nested(false, Self::disjunction)?;
@@ -247,7 +247,7 @@ impl<'a> Parser<'_, 'a> {
         Err(self.tokens.error(number.start..end, message).help(help))
     }
 
-    fn call(&mut self, name: &'a str) -> Parsed<'a> {
+    pub(super) fn call(&mut self, name: &'a str) -> Parsed<'a> {
         let start = self.tokens.span().start;
         self.tokens.advance();
         self.tokens.advance();
@@ -271,3 +271,5 @@ impl<'a> Parser<'_, 'a> {
         )
     }
 }
+
+pub const COMMA_HELP: &str = "a comma lists names that share bounds; join conditions with `and`";

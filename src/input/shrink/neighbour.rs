@@ -1,12 +1,12 @@
 //! Small random edits of a valid input, for local search.
 
 use super::rebuild::{Cut, rebuild};
-use crate::input::Rng;
 use crate::input::check::accept;
+use crate::input::choices::{Choices, Rng};
 use crate::input::data::Data;
-use crate::input::dice::Dice;
 use crate::input::generate::mixed;
-use crate::input::model::{Kind, Model, VarId};
+use crate::input::ids::VarId;
+use crate::input::model::{Kind, Model};
 use crate::input::write::write;
 
 pub fn neighbour(model: &Model, input: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {

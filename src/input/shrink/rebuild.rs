@@ -3,12 +3,13 @@
 
 use std::ops::Range;
 
-use crate::input::check::add_totals;
+use crate::input::arithmetic::{Op, Value};
 use crate::input::data::{Data, Rows};
 use crate::input::draft::Draft;
-use crate::input::eval::Place;
-use crate::input::expr::{Expr, Op, Value};
-use crate::input::model::{End, MAX_CELLS, Model, Node, Property, ScopeId, Sequence, VarId};
+use crate::input::eval::{Cursor, add_totals};
+use crate::input::expr::Expr;
+use crate::input::ids::{ScopeId, VarId};
+use crate::input::model::{End, MAX_CELLS, Model, Node, Property, Sequence};
 
 /// Says which elements go when a size has been lowered.
 #[derive(Default)]
@@ -51,12 +52,12 @@ fn is_position(model: &Model, id: VarId, cut: &Cut) -> bool {
                 |e| matches!(*e, Expr::Index(scope) if model.scopes[scope].count.mentions(size)),
             )
     };
-    let relabelled = var.guide.edge.is_some() && cut.listed.is_some();
+    let relabelled = var.hints.edge.is_some() && cut.listed.is_some();
     var.is_number()
         && !var.sizing
         && !relabelled
         && var
-            .guide
+            .hints
             .limits()
             .any(|limit| limit.upper && by_size(&limit.expr))
 }
@@ -113,8 +114,8 @@ struct Copier<'a> {
 }
 
 impl Copier<'_> {
-    fn old_place(&self) -> Place<'_> {
-        Place {
+    fn old_cursor(&self) -> Cursor<'_> {
+        Cursor {
             model: self.draft.model,
             data: self.old,
             rows: &self.old_rows,
@@ -128,11 +129,11 @@ impl Copier<'_> {
                 Node::Value(var) => self.value(*var)?,
                 Node::Loop(scope, body) => self.run(*scope, body)?,
                 Node::OneOf(choice, branches) => {
-                    let branch = self.old_place().value(&Expr::Var(*choice)).ok()?;
+                    let branch = self.old_cursor().value(&Expr::Var(*choice)).ok()?;
                     self.draft.data.choose(self.draft.model, *choice, branch);
                     self.nodes(std::slice::from_ref(&branches[branch as usize]))?;
                 }
-                Node::Literal(_) | Node::Echo(_) => {}
+                Node::Literal(_) | Node::Known(_) => {}
             }
         }
         Some(())
@@ -154,7 +155,7 @@ impl Copier<'_> {
             want -= (want - first + 1).clamp(0, self.cut.offsets.len() as Value);
         }
         let domain = self.draft.domain(id).ok()?;
-        let value = self.draft.snap(id, domain, want).ok()?;
+        let value = self.draft.nearest_allowed(id, domain, want).ok()?;
         let column = &mut self.draft.data.columns[id];
         match self.old.columns[id].text(row) {
             Some(text) => {
@@ -175,8 +176,8 @@ impl Copier<'_> {
         if let (End::Line(_) | End::Eof, &Expr::Var(rounds)) = (&scope.end, &scope.count) {
             self.value(rounds)?;
         }
-        let old = self.old_place().run(id);
-        let count = usize::try_from(self.draft.place().value(&scope.count).ok()?).ok()?;
+        let old = self.old_cursor().run(id);
+        let count = usize::try_from(self.draft.cursor().value(&scope.count).ok()?).ok()?;
         if count > 2 * old.len() + 64
             || (old.is_empty() && count > 0)
             || self.draft.data.extents[id].len > MAX_CELLS
@@ -187,7 +188,7 @@ impl Copier<'_> {
             .cut
             .listed
             .as_ref()
-            .filter(|(at, row, _)| (*at, *row) == (id, self.old_place().row(scope.parent)));
+            .filter(|(at, row, _)| (*at, *row) == (id, self.old_cursor().row(scope.parent)));
         let offsets: Vec<_> = match listed {
             Some((_, _, list)) => Some(list.clone()).filter(|list| list.len() == count)?,
             None => kept(

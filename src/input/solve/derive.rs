@@ -3,20 +3,22 @@
 
 use super::estimate::{Conflict, Estimate};
 use super::linear::{limits, simplified_at_most};
-use crate::input::error::Origin;
-use crate::input::expr::{Expr, Op};
+use crate::input::arithmetic::Op;
+use crate::input::error::FormatPart;
+use crate::input::expr::Expr;
+use crate::input::ids::{ROOT, ScopeId, VarId};
 use crate::input::interval::{INFINITY, Interval};
-use crate::input::model::{Arrangement, Limit, Model, Presence, ROOT, Rule, ScopeId, VarId};
+use crate::input::model::{Arrangement, BranchMask, Limit, Model, Rule};
 
 const MAX_DERIVED: usize = 400;
 const MAX_SIZE: usize = 60;
 const MAX_LIMITS: usize = 24;
 
 /// A condition that is needed wherever `var` occurs in a row of `scope`.
-struct Need {
+struct Precondition {
     expr: Expr,
     scope: ScopeId,
-    origin: Origin,
+    origin: FormatPart,
 }
 
 pub fn derive(model: &mut Model) -> Result<(), Conflict> {
@@ -26,16 +28,16 @@ pub fn derive(model: &mut Model) -> Result<(), Conflict> {
     for var in order {
         let estimate = Estimate::new(model);
         let mut rules = Vec::new();
-        for need in needs(model, var) {
-            let origin = need.origin;
-            let dead = estimate.rows(&model.scopes[need.scope].path).hi == 0;
-            if need.expr == Expr::Const(0) && !dead {
+        for precondition in preconditions(model, var) {
+            let origin = precondition.origin;
+            let never_runs = estimate.rows(&model.scopes[precondition.scope].path).hi == 0;
+            if precondition.expr == Expr::Const(0) && !never_runs {
                 return Err(Conflict {
                     origin,
                     var: Some(var),
                 });
             }
-            let expr = guarded(model, &estimate, var, need);
+            let expr = guarded(model, &estimate, var, precondition);
             if let Some(scope) = model
                 .scope_of(&expr)
                 .filter(|_| estimate.span(&expr) != Interval::TRUE)
@@ -97,7 +99,7 @@ fn earlier_limits(model: &Model, var: VarId) -> Vec<(Limit, ScopeId)> {
                 Limit {
                     upper,
                     expr: Expr::Const(end),
-                    origin: Origin::Layout,
+                    origin: FormatPart::Layout,
                 },
                 own.scope,
             ));
@@ -106,22 +108,22 @@ fn earlier_limits(model: &Model, var: VarId) -> Vec<(Limit, ScopeId)> {
     found
 }
 
-fn needs(model: &Model, var: VarId) -> Vec<Need> {
+fn preconditions(model: &Model, var: VarId) -> Vec<Precondition> {
     let scope = model.vars[var].scope;
     let own = earlier_limits(model, var);
-    let mut needs = Vec::new();
+    let mut preconditions = Vec::new();
     for (lower, a) in own.iter().filter(|(limit, _)| !limit.upper) {
         for (upper, b) in own.iter().filter(|(limit, _)| limit.upper) {
             let scope = [(*a, *b), (*b, *a)]
                 .into_iter()
                 .find(|&(outer, inner)| model.encloses(outer, inner));
-            let origin = if upper.origin == Origin::Layout {
+            let origin = if upper.origin == FormatPart::Layout {
                 lower.origin
             } else {
                 upper.origin
             };
             let found = simplified_at_most(&lower.expr, &upper.expr).zip(scope);
-            needs.extend(found.map(|(expr, (_, scope))| Need {
+            preconditions.extend(found.map(|(expr, (_, scope))| Precondition {
                 expr,
                 scope,
                 origin,
@@ -142,7 +144,7 @@ fn needs(model: &Model, var: VarId) -> Vec<Need> {
             && extent(model, a.max(b), model.scopes[scope].parent)
                 == Some((least.clone(), most.clone()))
         {
-            needs.push(Need {
+            preconditions.push(Precondition {
                 expr: least.plus(1).at_most(most),
                 scope,
                 origin: rule.origin,
@@ -152,14 +154,14 @@ fn needs(model: &Model, var: VarId) -> Vec<Need> {
     let distinct = |arrangement: &&Arrangement| {
         arrangement.distinct && arrangement.vars.iter().min() == Some(&var)
     };
-    needs.extend(
+    preconditions.extend(
         model
             .arrangements
             .iter()
             .filter(distinct)
-            .filter_map(|arrangement| room(model, arrangement)),
+            .filter_map(|arrangement| enough_tuples(model, arrangement)),
     );
-    needs
+    preconditions
 }
 
 /// The least and the greatest value of `var`, in terms of what is known in a row of `outer`.
@@ -189,10 +191,10 @@ fn extent(model: &Model, var: VarId, outer: ScopeId) -> Option<(Expr, Expr)> {
 }
 
 /// There cannot be more distinct tuples than combinations of values.
-fn room(model: &Model, arrangement: &Arrangement) -> Option<Need> {
+fn enough_tuples(model: &Model, arrangement: &Arrangement) -> Option<Precondition> {
     let mut tuples = Expr::Const(1);
     for &var in &arrangement.vars {
-        let plain = model.vars[var].is_number() && model.vars[var].presence.is_none();
+        let plain = model.vars[var].is_number() && model.vars[var].branch_mask.is_none();
         let (least, most) = extent(model, var, arrangement.per).filter(|_| plain)?;
         tuples = Expr::bin(Op::Mul, tuples, Expr::bin(Op::Sub, most, least).plus(1));
     }
@@ -206,13 +208,13 @@ fn room(model: &Model, arrangement: &Arrangement) -> Option<Need> {
         let fixed = model
             .scope_of(&rows)
             .is_some_and(|needed| model.encloses(needed, scope.parent));
-        if !fixed || (scope.presence.is_some() && rows != Expr::Const(1)) {
+        if !fixed || (scope.branch_mask.is_some() && rows != Expr::Const(1)) {
             break;
         }
         rows = Expr::bin(Op::Mul, rows, scope.count.clone());
     }
     let expr = rows.at_most(Expr::bin(Op::Max, tuples, Expr::Const(0)));
-    Some(Need {
+    Some(Precondition {
         expr,
         scope: arrangement.scope,
         origin: arrangement.origin,
@@ -220,27 +222,27 @@ fn room(model: &Model, arrangement: &Arrangement) -> Option<Need> {
 }
 
 /// Weakens a need to "or else `var` does not occur", where its own terms do not already say so.
-fn guarded(model: &Model, estimate: &Estimate, var: VarId, need: Need) -> Expr {
-    let unless = |expr: Expr, presence: Option<Presence>| {
-        let Some(presence) = presence else {
+fn guarded(model: &Model, estimate: &Estimate, var: VarId, precondition: Precondition) -> Expr {
+    let unless = |expr: Expr, branch_mask: Option<BranchMask>| {
+        let Some(branch_mask) = branch_mask else {
             return expr;
         };
         if expr
             .vars()
             .iter()
-            .any(|&other| Presence::implies(model.vars[other].presence, Some(presence)))
+            .any(|&other| BranchMask::implies(model.vars[other].branch_mask, Some(branch_mask)))
         {
             return expr;
         }
-        let avoids = |branch| Expr::bin(Op::Ne, Expr::Var(presence.choice), Expr::Const(branch));
-        let branches = (0..64).filter(|&branch| presence.includes(branch));
+        let avoids = |branch| Expr::bin(Op::Ne, Expr::Var(branch_mask.choice), Expr::Const(branch));
+        let branches = (0..64).filter(|&branch| branch_mask.includes(branch));
         branches
             .map(avoids)
             .fold(Expr::Const(1), |all, one| Expr::bin(Op::And, all, one))
             .or(expr)
     };
-    let mut expr = unless(need.expr, model.vars[var].presence);
-    let mut id = need.scope;
+    let mut expr = unless(precondition.expr, model.vars[var].branch_mask);
+    let mut id = precondition.scope;
     while id != ROOT && model.scope_of(&expr) != Some(id) {
         let scope = &model.scopes[id];
         let empty = scope.count.clone().at_most(Expr::Const(0));
@@ -252,7 +254,7 @@ fn guarded(model: &Model, estimate: &Estimate, var: VarId, need: Need) -> Expr {
         {
             expr = empty.or(expr);
         }
-        expr = unless(expr, scope.presence);
+        expr = unless(expr, scope.branch_mask);
         id = scope.parent;
     }
     expr

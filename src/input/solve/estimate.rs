@@ -1,18 +1,20 @@
 //! Ranges of all variables at once, tightened against each other before any input exists.
 
-use super::narrow::{Leaf, Leaves};
-use crate::input::error::Origin;
-use crate::input::expr::{Expr, Op, Value};
+use super::narrow::{Leaf, LeafValues};
+use crate::input::arithmetic::{Op, Value};
+use crate::input::error::FormatPart;
+use crate::input::expr::Expr;
+use crate::input::ids::{ROOT, VarId};
 use crate::input::interval::Interval;
-use crate::input::model::{Model, ROOT, Rule, VarId};
+use crate::input::model::{Model, Rule};
 
 /// Work, in expression nodes, after which tightening stops. Stopping early only leaves ranges wider.
-const FUEL: usize = 200_000;
-const FUEL_FOR_A_TRIAL: usize = 4_000;
+const WORK_LIMIT: usize = 200_000;
+const TRIAL_WORK_LIMIT: usize = 4_000;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Conflict {
-    pub origin: Origin,
+    pub origin: FormatPart,
     pub var: Option<VarId>,
 }
 
@@ -24,12 +26,12 @@ pub struct Estimate<'a> {
     focus: Option<VarId>,
 }
 
-struct Solving<'a> {
+struct RangeContext<'a> {
     estimate: &'a Estimate<'a>,
     unknown: Option<VarId>,
 }
 
-impl Leaves for Solving<'_> {
+impl LeafValues for RangeContext<'_> {
     fn leaf(&self, expr: &Expr) -> Leaf {
         let Estimate { model, ranges, .. } = self.estimate;
         let range = match expr {
@@ -66,13 +68,14 @@ impl<'a> Estimate<'a> {
             .path
             .iter()
             .map(|&scope| &model.scopes[scope]);
-        for presence in path
+        for branch_mask in path
             .clone()
-            .filter_map(|scope| scope.presence)
-            .chain(model.vars[var].presence)
+            .filter_map(|scope| scope.branch_mask)
+            .chain(model.vars[var].branch_mask)
         {
-            let branch = Interval::point(presence.branches.trailing_zeros().into());
-            if presence.branches.is_power_of_two() && !this.restrict(presence.choice, branch) {
+            let branch = Interval::point(branch_mask.branches.trailing_zeros().into());
+            if branch_mask.branches.is_power_of_two() && !this.restrict(branch_mask.choice, branch)
+            {
                 return None;
             }
         }
@@ -81,12 +84,12 @@ impl<'a> Estimate<'a> {
             .all(|scope| this.require(&scope.count, Interval::at_least(1)));
         (occurs
             && !this.ranges[var].is_empty()
-            && this.tighten(u128::MAX, FUEL, &mut Vec::new()).is_ok())
+            && this.tighten(u128::MAX, WORK_LIMIT, &mut Vec::new()).is_ok())
         .then_some(this)
     }
 
     pub fn span(&self, expr: &Expr) -> Interval {
-        Solving {
+        RangeContext {
             estimate: self,
             unknown: None,
         }
@@ -96,7 +99,7 @@ impl<'a> Estimate<'a> {
 
     /// What is left of `range` for `var` if `expr` is to lie in `want`.
     pub fn solve(&self, var: VarId, range: Interval, expr: &Expr, want: Interval) -> Interval {
-        Solving {
+        RangeContext {
             estimate: self,
             unknown: Some(var),
         }
@@ -104,7 +107,7 @@ impl<'a> Estimate<'a> {
     }
 
     /// Applies every rule. Returns the variables left without values that an input could do without.
-    pub fn settle(&mut self) -> Result<Vec<Conflict>, Conflict> {
+    pub fn propagate(&mut self) -> Result<Vec<Conflict>, Conflict> {
         let constant =
             |rule: &&Rule| rule.mentions == 0 && self.span(&rule.expr) == Interval::FALSE;
         if let Some(rule) = self.model.rules.iter().find(constant) {
@@ -114,13 +117,13 @@ impl<'a> Estimate<'a> {
             });
         }
         let mut emptied = Vec::new();
-        self.tighten(u128::MAX, FUEL, &mut emptied)
+        self.tighten(u128::MAX, WORK_LIMIT, &mut emptied)
             .map(|()| emptied)
     }
 
     fn occurs(&self, id: VarId) -> bool {
         let var = &self.model.vars[id];
-        (var.scope == ROOT && var.presence.is_none())
+        (var.scope == ROOT && var.branch_mask.is_none())
             || self.focus.is_some_and(|f| self.model.accompanies(id, f))
     }
 
@@ -131,7 +134,7 @@ impl<'a> Estimate<'a> {
             && self.rows(model.between(own, rule.scope)).lo > 0
             && rule
                 .vars()
-                .all(|other| model.vars[other].presence.is_none());
+                .all(|other| model.vars[other].branch_mask.is_none());
         always_runs
             || [Some(var), self.focus.filter(|_| self.occurs(var))]
                 .into_iter()
@@ -145,7 +148,7 @@ impl<'a> Estimate<'a> {
     fn tighten(
         &mut self,
         mut changed: u128,
-        mut fuel: usize,
+        mut work_left: usize,
         emptied: &mut Vec<Conflict>,
     ) -> Result<(), Conflict> {
         const ROUNDS: usize = 64;
@@ -158,10 +161,10 @@ impl<'a> Estimate<'a> {
                 .filter(|rule| rule.mentions & stale != 0)
             {
                 for var in rule.vars() {
-                    let Some(left) = fuel.checked_sub(rule.size) else {
+                    let Some(left) = work_left.checked_sub(rule.size) else {
                         return Ok(());
                     };
-                    fuel = left;
+                    work_left = left;
                     let before = self.ranges[var];
                     if before.is_empty() || !self.binds(rule, var) {
                         continue;
@@ -190,12 +193,12 @@ impl<'a> Estimate<'a> {
     /// Confines `var` to `range` unless that is seen to be impossible.
     pub fn restrict(&mut self, var: VarId, range: Interval) -> bool {
         let before = self.ranges.clone();
-        self.ranges[var] = before[var].meet(range);
+        self.ranges[var] = before[var].intersect(range);
         let mut emptied = Vec::new();
         let possible = self.ranges[var] == before[var]
             || (!self.ranges[var].is_empty()
                 && self
-                    .tighten(1 << var, FUEL_FOR_A_TRIAL, &mut emptied)
+                    .tighten(1 << var, TRIAL_WORK_LIMIT, &mut emptied)
                     .is_ok()
                 && !emptied
                     .iter()
@@ -209,7 +212,7 @@ impl<'a> Estimate<'a> {
 
     /// Confines the variables of `expr` so that it can lie in `want`.
     pub fn require(&mut self, expr: &Expr, want: Interval) -> bool {
-        !self.span(expr).meet(want).is_empty()
+        !self.span(expr).intersect(want).is_empty()
             && expr
                 .vars()
                 .into_iter()
@@ -217,7 +220,7 @@ impl<'a> Estimate<'a> {
     }
 
     /// Fixes `var` at `goal`, or else as near to it as seems possible.
-    pub fn aim(&mut self, var: VarId, goal: Value) {
+    pub fn fix_near(&mut self, var: VarId, goal: Value) {
         const STEPS: usize = 40;
         let range = self.ranges[var];
         let goal = range.nearest(goal);
@@ -254,7 +257,7 @@ impl<'a> Estimate<'a> {
             .map(|&scope| &self.model.scopes[scope])
             .fold(Interval::TRUE, |rows, scope| {
                 let count = Interval::apply(Op::Max, self.span(&scope.count), Interval::FALSE);
-                rows.times(if scope.presence.is_some() {
+                rows.times(if scope.branch_mask.is_some() {
                     count.hull(Interval::FALSE)
                 } else {
                     count

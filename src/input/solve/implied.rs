@@ -2,33 +2,36 @@
 
 use super::estimate::Estimate;
 use super::linear::simplified_at_most;
-use crate::input::error::Origin;
-use crate::input::expr::{Expr, Op, Value};
+use crate::input::arithmetic::{Op, Value};
+use crate::input::error::FormatPart;
+use crate::input::expr::Expr;
+use crate::input::ids::{ROOT, VarId};
 use crate::input::interval::{INFINITY, Interval};
-use crate::input::model::{End, Kind, MAX_VARS, Model, Node, ROOT, Rule, Total, VarId};
+use crate::input::model::{End, Model, Node, Rule};
 use crate::input::numeral::read_number;
 
-fn add(model: &mut Model, expr: Expr, origin: Origin, derived: bool) {
+pub fn add_rule(model: &mut Model, expr: Expr, origin: FormatPart, derived: bool) {
     if let Some(scope) = model.scope_of(&expr).filter(|_| expr != Expr::Const(1)) {
         model.rules.push(Rule::new(expr, scope, origin, derived));
     }
 }
 
-fn spelt_by(model: &Model, var: VarId) -> Option<Origin> {
+fn pattern_origin(model: &Model, var: VarId) -> Option<FormatPart> {
     model
-        .spellings
+        .string_patterns
         .iter()
-        .find(|spelling| spelling.var == var)
-        .map(|s| Origin::Constraint(s.constraint))
+        .find(|string_pattern| string_pattern.var == var)
+        .map(|s| FormatPart::Constraint(s.constraint))
 }
 
 /// Rules that validation checks along with the written ones.
 pub fn add_checked(model: &mut Model) {
     for var in 0..model.vars.len() {
         // A string may be empty only if a constraint says so.
-        if let Some(origin) = spelt_by(model, var).filter(|_| model.vars[var].range.lo == -INFINITY)
+        if let Some(origin) =
+            pattern_origin(model, var).filter(|_| model.vars[var].range.lo == -INFINITY)
         {
-            add(model, Expr::Const(1).at_most(Expr::Var(var)), origin, false);
+            add_rule(model, Expr::Const(1).at_most(Expr::Var(var)), origin, false);
         }
     }
     for index in 0..model.graphs.len() {
@@ -46,7 +49,7 @@ pub fn add_checked(model: &mut Model) {
         let mut imply = |constraint: Option<usize>, expr: Expr| {
             constraint
                 .into_iter()
-                .for_each(|at| add(model, expr.clone(), Origin::Constraint(at), false));
+                .for_each(|at| add_rule(model, expr.clone(), FormatPart::Constraint(at), false));
         };
         for end in graph.ends {
             imply(
@@ -79,19 +82,21 @@ pub fn add_checked(model: &mut Model) {
 /// What reading the layout enforces by itself: counts, branches, lengths and closing lines.
 pub fn add_structural(model: &mut Model) {
     let body = std::mem::take(&mut model.body);
-    structure(model, &body, false);
+    add_node_rules(model, &body, false);
     model.body = body;
 }
 
-fn structure(model: &mut Model, nodes: &[Node], alone: bool) {
+fn add_node_rules(model: &mut Model, nodes: &[Node], alone: bool) {
     for node in nodes {
         match node {
-            Node::Line(items) => structure(model, items, items.len() == 1),
+            Node::Line(items) => add_node_rules(model, items, items.len() == 1),
             &Node::Value(var) => {
                 if let (Some(language), Some(origin)) =
-                    (model.vars[var].language(), spelt_by(model, var))
+                    (model.vars[var].language(), pattern_origin(model, var))
                 {
-                    let lengths = language.lengths().meet(Interval::at_least((!alone).into()));
+                    let lengths = language
+                        .lengths()
+                        .intersect(Interval::at_least((!alone).into()));
                     confine(model, var, lengths, origin);
                 }
             }
@@ -100,39 +105,39 @@ fn structure(model: &mut Model, nodes: &[Node], alone: bool) {
                     model,
                     *choice,
                     Interval::new(0, branches.len() as Value - 1),
-                    Origin::Layout,
+                    FormatPart::Layout,
                 );
-                structure(model, branches, false);
+                add_node_rules(model, branches, false);
             }
             Node::Loop(id, body) => {
                 let scope = model.scopes[*id].clone();
                 let open_ended = matches!(scope.count, Expr::Var(rounds)
                     if scope.end != End::Count && model.vars[rounds].range.lo == -INFINITY && model.vars[rounds].range.hi > 0);
-                add(
+                add_rule(
                     model,
                     Expr::Const(open_ended.into()).at_most(scope.count),
-                    Origin::Layout,
+                    FormatPart::Layout,
                     true,
                 );
                 if let (End::Line(closing), Some(first)) = (&scope.end, body.first()) {
-                    avoid(model, closing, first);
+                    avoid_closing_line(model, closing, first);
                 }
-                structure(model, body, false);
+                add_node_rules(model, body, false);
             }
-            Node::Literal(_) | Node::Echo(_) => {}
+            Node::Literal(_) | Node::Known(_) => {}
         }
     }
 }
 
-fn confine(model: &mut Model, var: VarId, range: Interval, origin: Origin) {
-    add(
+fn confine(model: &mut Model, var: VarId, range: Interval, origin: FormatPart) {
+    add_rule(
         model,
         Expr::Const(range.lo).at_most(Expr::Var(var)),
         origin,
         true,
     );
     if range.hi < INFINITY {
-        add(
+        add_rule(
             model,
             Expr::Var(var).at_most(Expr::Const(range.hi)),
             origin,
@@ -142,7 +147,7 @@ fn confine(model: &mut Model, var: VarId, range: Interval, origin: Origin) {
 }
 
 /// Keeps the first line of a round from reading as the line that closes the loop.
-fn avoid(model: &mut Model, closing: &[u8], first: &Node) {
+fn avoid_closing_line(model: &mut Model, closing: &[u8], first: &Node) {
     let Node::Line(items) = first else { return };
     let words: Vec<_> = closing.split(|&c| c == b' ').collect();
     let differs = |(item, word): (&Node, &&[u8])| match *item {
@@ -159,101 +164,12 @@ fn avoid(model: &mut Model, closing: &[u8], first: &Node) {
     };
     let differences: Option<Vec<_>> = items.iter().zip(&words).map(differs).collect();
     if let Some(differences) = differences.filter(|_| items.len() == words.len()) {
-        add(
+        add_rule(
             model,
             differences.into_iter().fold(Expr::Const(0), Expr::or),
-            Origin::Layout,
+            FormatPart::Layout,
             true,
         );
-    }
-}
-
-/// What one row can add to a total.
-pub fn term_range(model: &Model, estimate: &Estimate, total: &Total) -> Interval {
-    let range = estimate.span(&total.term);
-    let optional = total
-        .term
-        .vars()
-        .iter()
-        .any(|&var| model.vars[var].presence.is_some());
-    if optional {
-        range.hull(Interval::FALSE)
-    } else {
-        range
-    }
-}
-
-/// No term exceeds its total if none is negative. This may be the only upper bound on a value.
-pub fn cap_terms(model: &mut Model) {
-    let mut index = 0;
-    while let Some(total) = model.totals.get(index).cloned() {
-        index += 1;
-        let (estimate, origin) = (Estimate::new(model), Origin::Constraint(total.constraint));
-        let (least, per) = (
-            term_range(model, &estimate, &total).lo,
-            model.vars[total.var].scope,
-        );
-        if least < 0 || matches!(total.term, Expr::Letters(..)) {
-            continue;
-        }
-        let others = (estimate.rows(model.between(per, total.scope)).lo - 1).max(0);
-        let floor = total.term.clone().plus(others.saturating_mul(least));
-        add(model, floor.at_most(Expr::Var(total.var)), origin, true);
-        // Rows use up the total too, so the counts of an inner loop get a hidden total of their own.
-        let inner = model.scopes[total.scope].clone();
-        let nested = model.between(per, total.scope).len() > 1 && inner.presence.is_none();
-        if nested
-            && least > 0
-            && model.scope_of(&inner.count) == Some(inner.parent)
-            && model.vars.len() < MAX_VARS
-        {
-            let var = model.add_var("", inner.span, per, Kind::Total(0));
-            let order = model.vars[total.var].order;
-            model.vars[var].order = order;
-            model.totals.push(Total {
-                var,
-                term: inner.count,
-                scope: inner.parent,
-                serves: Some(index - 1),
-                ..total
-            });
-            add(
-                model,
-                Expr::Var(var).times(least).at_most(Expr::Var(total.var)),
-                origin,
-                true,
-            );
-        }
-    }
-}
-
-/// A total lies between its number of rows times the least term, and times the greatest.
-pub fn bound_totals(model: &mut Model) {
-    for total in model.totals.clone() {
-        let (estimate, per) = (Estimate::new(model), model.vars[total.var].scope);
-        let (mut rows, mut each) = (Expr::Const(1), term_range(model, &estimate, &total));
-        for &id in model.between(per, total.scope) {
-            let scope = &model.scopes[id];
-            if scope.presence.is_none()
-                && model.encloses(model.scope_of(&scope.count).unwrap_or(ROOT), per)
-            {
-                rows = Expr::bin(Op::Mul, rows, scope.count.clone());
-            } else {
-                each = each.times(estimate.rows(&[id]));
-            }
-        }
-        let (sum, origin) = (Expr::Var(total.var), Origin::Constraint(total.constraint));
-        if each.lo > -INFINITY {
-            add(
-                model,
-                rows.clone().times(each.lo).at_most(sum.clone()),
-                origin,
-                true,
-            );
-        }
-        if each.hi < INFINITY {
-            add(model, sum.at_most(rows.times(each.hi)), origin, true);
-        }
     }
 }
 
@@ -289,10 +205,10 @@ pub fn budget_rounds(model: &mut Model) {
             .clamp(2, if scope.parent == ROOT { MOST } else { 100 });
         let most = most.max(model.vars[rounds].range.lo);
         model.vars[rounds].range.hi = most;
-        add(
+        add_rule(
             model,
             Expr::Var(rounds).at_most(Expr::Const(most)),
-            Origin::Layout,
+            FormatPart::Layout,
             true,
         );
     }

@@ -1,7 +1,8 @@
 //! Sums of multiples of terms, for moving a variable to one side of a comparison.
 
-use crate::input::expr::{Expr, Op, Value};
-use crate::input::model::VarId;
+use crate::input::arithmetic::{Op, Value};
+use crate::input::expr::Expr;
+use crate::input::ids::VarId;
 
 #[derive(Default)]
 struct Linear<'a> {

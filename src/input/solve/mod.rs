@@ -2,56 +2,57 @@
 //! boundless ones, and prepares what steers the generator.
 
 mod derive;
+mod diagnose;
 mod estimate;
-mod guide;
+mod hints;
 mod implied;
+mod inverse;
 mod linear;
 mod narrow;
 mod size;
+mod totals;
 
-use super::error::{FormatError, Origin};
-use super::expr::Value;
-use super::interval::INFINITY;
-use super::model::{Kind, MAX_CELLS, MAX_VALUE, Model, VarId};
-use super::parse::HUGE_HELP;
-use estimate::Conflict;
+use super::error::FormatError;
+use super::ids::VarId;
+use super::model::Model;
+use diagnose::{check_range, check_size, contradiction};
 pub use estimate::Estimate;
-pub use implied::term_range;
-pub use narrow::{Leaf, Leaves};
+pub use narrow::{Leaf, LeafValues};
 pub use size::{cells, counts_cases, holds_cases, sizes};
+pub use totals::term_range;
 
 pub fn analyse(model: &mut Model) -> Result<(), FormatError> {
-    settle(model)?;
+    propagate(model)?;
     implied::add_checked(model);
-    settle(model)?;
+    propagate(model)?;
     let steps = [
         implied::add_structural,
-        implied::cap_terms,
-        implied::bound_totals,
+        totals::cap_terms,
+        totals::bound_totals,
         implied::budget_rounds,
     ];
     for step in steps {
         step(model);
-        settle(model)?;
+        propagate(model)?;
     }
-    guide::arrange(model);
+    hints::arrange(model);
     derive::derive(model).map_err(|conflict| contradiction(model, conflict))?;
-    settle(model)?;
+    propagate(model)?;
     for var in 0..model.vars.len() {
         check_range(model, var)?;
-        model.vars[var].guide = guide::guide(model, var);
+        model.vars[var].hints = hints::hints(model, var);
     }
     size::mark_sizing(model);
     check_size(model)
 }
 
 /// Tightens the model's ranges by all its rules.
-fn settle(model: &mut Model) -> Result<(), FormatError> {
+fn propagate(model: &mut Model) -> Result<(), FormatError> {
     // An index is bounded by its loop's count, which in turn may be bounded by an outer index.
     for _ in 0..4 {
         let mut estimate = Estimate::new(model);
         let emptied = estimate
-            .settle()
+            .propagate()
             .map_err(|conflict| contradiction(model, conflict))?;
         let occurs = |var: VarId| estimate.rows(&model.scopes[model.vars[var].scope].path).hi > 0;
         if let Some(&conflict) = emptied
@@ -81,119 +82,4 @@ fn settle(model: &mut Model) -> Result<(), FormatError> {
             .for_each(|(scope, longest)| scope.longest = longest);
     }
     Ok(())
-}
-
-fn contradiction(model: &Model, Conflict { origin, var }: Conflict) -> FormatError {
-    let Some(var) = var.filter(|&var| !model.vars[var].name.is_empty()) else {
-        return model.error(
-            origin,
-            var,
-            format!("{} can never hold", model.quote(origin)),
-        );
-    };
-    let message = format!(
-        "the constraints contradict each other: no value of `{}` fits",
-        model.vars[var].label()
-    );
-    let mut involved = Vec::new();
-    for rule in model
-        .rules
-        .iter()
-        .filter(|rule| rule.mentions >> var & 1 == 1 && rule.origin != origin)
-    {
-        let quoted = model.quote(rule.origin);
-        if !involved.contains(&quoted) && involved.len() < 4 {
-            involved.push(quoted);
-        }
-    }
-    let help = match &involved[..] {
-        [] => "check that each lower bound is at most its upper bound".to_owned(),
-        _ => format!("it must also satisfy {}", involved.join(" and ")),
-    };
-    model.error(origin, Some(var), message).help(help)
-}
-
-/// The constraint that gives `var` its upper or lower bound, or else the layout.
-fn bounded_by(model: &Model, var: VarId, upper: bool) -> Origin {
-    let estimate = Estimate::new(model);
-    let written = model
-        .rules
-        .iter()
-        .filter(|rule| !rule.derived && rule.mentions >> var & 1 == 1);
-    let reach = written.filter_map(|rule| {
-        let (_, limit) = linear::limits(&rule.expr, var)?
-            .into_iter()
-            .find(|(side, _)| *side == upper)?;
-        let span = estimate.span(&limit);
-        Some((if upper { span.hi } else { -span.lo }, rule.origin))
-    });
-    reach
-        .min_by_key(|(reach, _)| *reach)
-        .map_or(Origin::Layout, |(_, origin)| origin)
-}
-
-fn check_range(model: &Model, id: VarId) -> Result<(), FormatError> {
-    let var = &model.vars[id];
-    if var.range.is_empty() || matches!(var.kind, Kind::Total(_)) {
-        return Ok(());
-    }
-    let name = var.label();
-    let is_label = model.graphs.iter().any(|graph| graph.ends.contains(&id));
-    let (most, shown) = if is_label {
-        (10i128.pow(18), "10^18")
-    } else {
-        (MAX_VALUE, "10^30")
-    };
-    for (upper, side, reach) in [
-        (true, "upper", var.range.hi),
-        (false, "lower", -var.range.lo),
-    ] {
-        if reach <= most {
-            continue;
-        }
-        let origin = bounded_by(model, id, upper);
-        let is_constant = |index: usize| {
-            model.rules.iter().any(|rule| {
-                rule.origin == Origin::Constraint(index)
-                    && rule.mentions == 1 << id
-                    && linear::limits(&rule.expr, id)
-                        .is_some_and(|limits| limits.iter().any(|(side, _)| *side == upper))
-            })
-        };
-        if reach == INFINITY && !matches!(origin, Origin::Constraint(index) if is_constant(index)) {
-            let error = model.error(
-                Origin::Layout,
-                Some(id),
-                format!("`{name}` has no {side} bound"),
-            );
-            return Err(error.help(format!("add a constraint such as `1 <= {name} <= 100`")));
-        }
-        let message = format!("`{name}` overflows: its {side} bound is beyond {shown}");
-        return Err(model.error(origin, Some(id), message).help(HUGE_HELP));
-    }
-    Ok(())
-}
-
-fn check_size(model: &Model) -> Result<(), FormatError> {
-    let (limit, mut estimate) = (MAX_CELLS as Value, Estimate::new(model));
-    let too_long = |(scope, _): &(usize, _)| model.scopes[*scope].longest > limit;
-    let loop_span = model
-        .scopes
-        .iter()
-        .enumerate()
-        .find(too_long)
-        .map(|(_, scope)| scope.span.clone());
-    sizes(model).for_each(|var| estimate.aim(var, INFINITY));
-    if loop_span.is_none() && cells(model, &estimate) <= limit {
-        return Ok(());
-    }
-    let largest = (0..model.vars.len()).max_by_key(|&var| size::cells_of(model, &estimate, var));
-    let message = format!(
-        "this can make an input of more than {MAX_CELLS} numbers and characters, the limit"
-    );
-    let mut error = model.error(Origin::Layout, largest, message);
-    error.span = loop_span.unwrap_or(error.span);
-    Err(error.help(
-        "lower a bound, or cap the total as statements do: `sum(n) <= 2*10^5`, `n*m <= 10^6`",
-    ))
 }

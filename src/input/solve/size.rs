@@ -1,9 +1,11 @@
 //! Which variables decide the size of an input, and how large it can get.
 
 use super::estimate::Estimate;
-use crate::input::expr::{Expr, Value};
+use crate::input::arithmetic::Value;
+use crate::input::expr::Expr;
+use crate::input::ids::{ScopeId, VarId};
 use crate::input::interval::Interval;
-use crate::input::model::{Kind, Model, ScopeId, Total, VarId};
+use crate::input::model::{Kind, Model, Total};
 
 /// A pattern whose strings are no longer than this is a choice of words rather than a size.
 const SHORT_WORD: Value = 32;
@@ -25,7 +27,7 @@ pub fn mark_sizing(model: &mut Model) {
             continue;
         }
         // Whatever a size must reach is a size as well, as m is in `len(s) == m`.
-        let lower = model.vars[var].guide.limits().filter(|limit| !limit.upper);
+        let lower = model.vars[var].hints.limits().filter(|limit| !limit.upper);
         let is_earlier = |&other: &VarId| model.vars[other].order < model.vars[var].order;
         pending.extend(lower.flat_map(|limit| limit.expr.vars()).filter(is_earlier));
         let adds_sizes = |total: &&Total| {
@@ -55,10 +57,13 @@ pub fn sizes(model: &Model) -> impl DoubleEndedIterator<Item = VarId> + Clone {
 /// Whether the rounds of this loop have sizes of their own, as test cases do.
 pub fn holds_cases(model: &Model, scope: ScopeId) -> bool {
     sizes(model).map(|var| &model.vars[var]).any(|var| {
-        let lower = var.guide.steady.iter().filter(|limit| !limit.upper);
-        let tied = lower
-            .clone()
-            .any(|a| var.guide.steady.iter().any(|b| b.upper && a.expr == b.expr));
+        let lower = var.hints.invariant.iter().filter(|limit| !limit.upper);
+        let tied = lower.clone().any(|a| {
+            var.hints
+                .invariant
+                .iter()
+                .any(|b| b.upper && a.expr == b.expr)
+        });
         model.encloses(scope, var.scope) && !tied && var.range.single().is_none()
     })
 }
@@ -100,7 +105,7 @@ fn repeated(model: &Model, estimate: &Estimate, scope: ScopeId, size: &Expr) -> 
     let uncapped = each.times(Interval::point(rows(model, estimate, scope))).hi;
     let mut related = size.vars();
     for var in related.clone() {
-        let upper = model.vars[var].guide.limits().filter(|limit| limit.upper);
+        let upper = model.vars[var].hints.limits().filter(|limit| limit.upper);
         related.extend(upper.flat_map(|limit| limit.expr.vars()));
     }
     let caps = model.totals.iter().filter_map(|total| {

@@ -1,7 +1,7 @@
 //! Faulty formats: where the error points, and what it says.
 
 use super::{split, try_format};
-use crate::input::{Format, Origin};
+use crate::input::{Format, FormatPart};
 
 /// The error as `the text pointed at: message (help)`.
 #[track_caller]
@@ -10,8 +10,8 @@ fn error(layout: &str, constraints: &str) -> String {
         .map(drop)
         .expect_err(constraints);
     let source = match error.origin {
-        Origin::Layout => layout,
-        Origin::Constraint(index) => split(constraints)[index],
+        FormatPart::Layout => layout,
+        FormatPart::Constraint(index) => split(constraints)[index],
     };
     let help = error
         .help

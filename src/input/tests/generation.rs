@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{degrees, edge, format, rng, rows, text};
-use crate::input::{Format, GENERATOR_VERSION, Origin, Scale};
+use crate::input::{Format, FormatPart, GENERATOR_VERSION, Scale};
 
 const SCALES: [Scale; 4] = [Scale::Tiny, Scale::Small, Scale::Medium, Scale::Full];
 
@@ -262,7 +262,7 @@ fn tight_constraints_are_met_at_full_size() {
 fn a_hopeless_constraint_is_named() {
     let format = format("a b", "1 <= a, b <= 10^9; a*a == 2*b*b");
     let error = format.random(0, &mut rng(1)).unwrap_err();
-    assert_eq!(error.origin, Origin::Constraint(1));
+    assert_eq!(error.origin, FormatPart::Constraint(1));
     assert_eq!(
         error.message,
         "found no input that satisfies `a*a == 2*b*b` after many tries"

@@ -2,10 +2,10 @@
 
 use super::shrinking::shrunk;
 use super::{rng, split, try_format};
-use crate::input::dice::Dice;
-use crate::input::expr::Op;
+use crate::input::arithmetic::Op;
+use crate::input::choices::Choices;
 use crate::input::interval::Interval;
-use crate::input::{Origin, Rng, Scale};
+use crate::input::{FormatPart, Rng, Scale};
 
 /// Layout fragments with the constraints that they need, then some that they may get. `@` stands for a
 /// suffix that keeps names apart, and `n` for a size from the first line of the enclosing block.
@@ -175,8 +175,8 @@ fn damaged_formats_get_an_error_within_their_text() {
         *victim = String::from_utf8_lossy(&mutated(victim.as_bytes(), rng)).into_owned();
         if let Err(error) = try_format(&layout, &constraints) {
             let source = match error.origin {
-                Origin::Layout => &layout,
-                Origin::Constraint(index) => split(&constraints)[index],
+                FormatPart::Layout => &layout,
+                FormatPart::Constraint(index) => split(&constraints)[index],
             };
             assert!(
                 source.get(error.span.clone()).is_some(),

@@ -1,25 +1,27 @@
 //! Shapes for a layout of single numbers: landmarks of their ranges, alone and in pairs.
 
-use super::{Shape, slug, witness};
+use super::definition::{Shape, slug};
+use super::witness::witness;
 use crate::input::bounds::Extreme;
-use crate::input::generate::style::Landmark::{
-    self, Double, Half, Halved, Max, Min, Power, Quarter, Same, Third, Zero,
+use crate::input::generate::style::SpecialValue::{
+    Double, Half, Halved, Max, Min, Power, Quarter, Same, Third, Zero,
 };
-use crate::input::generate::style::{MAX, MIN, Pick, Style};
-use crate::input::model::{Model, VarId};
+use crate::input::generate::style::{MAX, MIN, SpecialValue, Style, ValueStyle};
+use crate::input::ids::VarId;
+use crate::input::model::Model;
 use crate::input::solve::Estimate;
 
-type Mark = (Landmark, i8);
+type NearSpecial = (SpecialValue, i8);
 
 #[rustfmt::skip]
-const SINGLES: [Mark; 22] = [
+const SINGLES: [NearSpecial; 22] = [
     (Min, 0), (Min, 1), (Min, 2), (Min, 3), (Min, 4), (Min, 5), (Min, 6), (Min, 9),
     (Zero, -1), (Zero, 0), (Zero, 1), (Quarter, 0), (Third, 0), (Half, -1), (Half, 0), (Half, 1),
     (Power, -1), (Power, 0), (Power, 1), (Max, -2), (Max, -1), (Max, 0),
 ];
 
 #[rustfmt::skip]
-const PAIRS: [[Mark; 2]; 49] = [
+const PAIRS: [[NearSpecial; 2]; 49] = [
     // Tiny values.
     [(Min, 0), (Min, 0)], [(Min, 0), (Min, 1)], [(Min, 1), (Min, 0)], [(Min, 1), (Min, 1)],
     [(Min, 0), (Min, 2)], [(Min, 1), (Min, 2)], [(Min, 2), (Min, 1)], [(Min, 0), (Min, 3)],
@@ -41,7 +43,7 @@ const PAIRS: [[Mark; 2]; 49] = [
 ];
 
 #[rustfmt::skip]
-const SIGNED_PAIRS: [[Mark; 2]; 7] = [
+const SIGNED_PAIRS: [[NearSpecial; 2]; 7] = [
     [(Zero, 0), (Zero, 0)], [(Zero, -1), (Zero, 1)], [(Zero, 1), (Zero, -1)], [(Zero, -1), (Zero, -1)],
     [(Zero, 0), (Max, 0)], [(Min, 0), (Zero, 0)], [(Zero, 0), (Min, 0)],
 ];
@@ -53,13 +55,19 @@ pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
     let signed = open
         .iter()
         .any(|&var| model.vars[var].range.lo < 0 && model.vars[var].range.hi > 0);
-    let uniform =
-        |name: &str, pick| Shape::new(model, name, &estimate, Style::plain(model, pick, pick));
-    let marked = |vars: &[VarId], marks: &[Mark]| {
-        let mut style = Style::plain(model, Pick::Mixed, Pick::Mixed);
-        vars.iter()
-            .zip(marks)
-            .for_each(|(&var, &(landmark, step))| style.picks[var] = Pick::At(landmark, step));
+    let uniform = |name: &str, value_style| {
+        Shape::new(
+            model,
+            name,
+            &estimate,
+            Style::plain(model, value_style, value_style),
+        )
+    };
+    let marked = |vars: &[VarId], marks: &[NearSpecial]| {
+        let mut style = Style::plain(model, ValueStyle::Mixed, ValueStyle::Mixed);
+        vars.iter().zip(marks).for_each(|(&var, &(special, step))| {
+            style.value_styles[var] = ValueStyle::At(special, step)
+        });
         let parts: Vec<_> = vars
             .iter()
             .zip(marks)
@@ -76,12 +84,12 @@ pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
             .map(|&mark| marked(&open, &[mark]))
             .collect(),
         [_, _] => {
-            let tangled = open
+            let has_complex_rules = open
                 .iter()
-                .any(|&var| !model.vars[var].guide.views.is_empty());
+                .any(|&var| !model.vars[var].hints.rule_uses.is_empty());
             let witnesses = extremes
                 .iter()
-                .filter(|_| tangled)
+                .filter(|_| has_complex_rules)
                 .filter_map(|&extreme| witness(model, extreme));
             pairs
                 .map(|marks| marked(&open, marks))
@@ -90,8 +98,8 @@ pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
         }
         _ => {
             let mut shapes = vec![uniform("all-min", MIN), uniform("all-max", MAX)];
-            shapes.extend(signed.then(|| uniform("all-zero", Pick::At(Zero, 0))));
-            let related = open.iter().any(|&var| !model.vars[var].guide.is_free());
+            shapes.extend(signed.then(|| uniform("all-zero", ValueStyle::At(Zero, 0))));
+            let related = open.iter().any(|&var| !model.vars[var].hints.is_free());
             shapes.extend(
                 extremes
                     .iter()
@@ -99,8 +107,8 @@ pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
                     .filter_map(|&extreme| witness(model, extreme)),
             );
             for (name, step) in [("all-equal", 0), ("consecutive", 1)] {
-                let mut shape = uniform(name, Pick::At(Same, step));
-                shape.style.picks[open[0]] = Pick::At(Third, 0);
+                let mut shape = uniform(name, ValueStyle::At(Same, step));
+                shape.style.value_styles[open[0]] = ValueStyle::At(Third, 0);
                 shapes.push(shape);
             }
             // Each neighbouring pair of names takes its turn at the table.
@@ -114,8 +122,8 @@ pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
     }
 }
 
-fn describe(model: &Model, var: VarId, (landmark, step): Mark) -> String {
-    let landmark = match landmark {
+fn describe(model: &Model, var: VarId, (special, step): NearSpecial) -> String {
+    let special = match special {
         Min => "min",
         Max => "max",
         Zero => "zero",
@@ -128,8 +136,8 @@ fn describe(model: &Model, var: VarId, (landmark, step): Mark) -> String {
         Halved => "halved",
     };
     match step {
-        0 => format!("{}-{landmark}", slug(model, var)),
-        1.. => format!("{}-{landmark}-plus-{step}", slug(model, var)),
-        _ => format!("{}-{landmark}-minus-{}", slug(model, var), -step),
+        0 => format!("{}-{special}", slug(model, var)),
+        1.. => format!("{}-{special}-plus-{step}", slug(model, var)),
+        _ => format!("{}-{special}-minus-{}", slug(model, var), -step),
     }
 }

@@ -1,11 +1,11 @@
 //! Disjoint sets of vertices.
 
-pub struct Forest {
+pub struct DisjointSets {
     /// A vertex's parent, or for a root the negated size of its set.
     links: Vec<i32>,
 }
 
-impl Forest {
+impl DisjointSets {
     pub fn new(vertices: usize) -> Self {
         Self {
             links: vec![-1; vertices],
@@ -25,7 +25,7 @@ impl Forest {
 
     /// Loads the first links from these vertices. Unlike those of successive joins, such loads do not wait
     /// for each other, so in a forest larger than the cache their misses overlap.
-    pub fn warm(&self, vertices: impl Iterator<Item = usize>) {
+    pub fn prefetch(&self, vertices: impl Iterator<Item = usize>) {
         let link = |vertex: usize| self.links.get(vertex).copied().unwrap_or(0);
         std::hint::black_box(
             vertices.fold(0, |all, vertex| all ^ link(link(vertex).max(0) as usize)),

@@ -1,35 +1,20 @@
 //! Reads bytes along the layout, insisting on exact spacing and canonical numbers.
 
+mod error;
+
+use super::arithmetic::Value;
 use super::data::{Data, Rows};
-use super::error::excerpt;
-use super::eval::Place;
-use super::expr::{Expr, Value};
-use super::model::{End, Kind, LONG_RUN, MAX_CELLS, Model, Node, ScopeId, VarId};
-use super::numeral::{ends_token, read_number, short_integer, show_number};
-
-/// Where reading stopped, and why. It is cheap to make, since a `oneof` discards most of them.
-#[derive(Debug, Clone, Copy)]
-pub struct Stop<'a> {
-    pub offset: usize,
-    wanted: Wanted<'a>,
-}
-
-#[derive(Debug, Clone, Copy)]
-enum Wanted<'a> {
-    Value(VarId, usize),
-    Echo(&'a Expr, Value),
-    Literal(&'a [u8]),
-    Branch(&'a [Node]),
-    LineEnd,
-    LastLine(&'a [u8]),
-    FileEnd,
-    Count(Option<Value>),
-}
+use super::eval::Cursor;
+use super::expr::Expr;
+use super::ids::{ScopeId, VarId};
+use super::model::{End, LONG_RUN, MAX_CELLS, Model, Node};
+use super::numeral::{ends_token, read_number, short_integer};
+use error::{ReadError, Wanted};
 
 pub struct Reading<'a> {
     /// All that was read, even if reading stopped early.
     pub data: Data,
-    pub stop: Option<Stop<'a>>,
+    pub error: Option<ReadError<'a>>,
     /// If asked for: the byte offset of each cell, by variable and row.
     pub offsets: Vec<Vec<usize>>,
 }
@@ -51,13 +36,13 @@ pub fn read<'a>(model: &'a Model, input: &[u8], data: Data, trace: bool) -> Read
         rows,
         offsets,
     };
-    let mut stop = reader.nodes(&model.body).err();
-    if stop.is_none() && reader.at < input.len() {
-        stop = Some(reader.stop(Wanted::FileEnd));
+    let mut error = reader.nodes(&model.body).err();
+    if error.is_none() && reader.at < input.len() {
+        error = Some(reader.error(Wanted::FileEnd));
     }
     Reading {
         data: reader.data,
-        stop,
+        error,
         offsets: reader.offsets,
     }
 }
@@ -72,19 +57,19 @@ struct Reader<'a, 'i> {
     offsets: Vec<Vec<usize>>,
 }
 
-type Step<'a> = Result<(), Stop<'a>>;
+type Step<'a> = Result<(), ReadError<'a>>;
 
 impl<'a, 'i> Reader<'a, 'i> {
-    fn place(&self) -> Place<'_> {
-        Place {
+    fn cursor(&self) -> Cursor<'_> {
+        Cursor {
             model: self.model,
             data: &self.data,
             rows: &self.rows,
         }
     }
 
-    fn stop(&self, wanted: Wanted<'a>) -> Stop<'a> {
-        Stop {
+    fn error(&self, wanted: Wanted<'a>) -> ReadError<'a> {
+        ReadError {
             offset: self.at,
             wanted,
         }
@@ -97,15 +82,15 @@ impl<'a, 'i> Reader<'a, 'i> {
                     self.line_start = self.at;
                     self.nodes(items)?;
                     if self.input.get(self.at) != Some(&b'\n') {
-                        return Err(self.stop(Wanted::LineEnd));
+                        return Err(self.error(Wanted::LineEnd));
                     }
                     self.at += 1;
                 }
                 Node::Literal(text) => self
                     .word(text)
-                    .ok_or_else(|| self.stop(Wanted::Literal(text)))?,
+                    .ok_or_else(|| self.error(Wanted::Literal(text)))?,
                 Node::Value(var) => self.value(*var)?,
-                Node::Echo(known) => self.echo(known)?,
+                Node::Known(known) => self.known_value(known)?,
                 Node::Loop(scope, body) if self.model.scopes[*scope].end == End::Count => {
                     self.counted(*scope, body)?;
                 }
@@ -140,9 +125,9 @@ impl<'a, 'i> Reader<'a, 'i> {
     #[inline]
     fn value(&mut self, id: VarId) -> Step<'a> {
         let var = &self.model.vars[id];
-        let failure = self.stop(Wanted::Value(id, self.rows[var.scope] as usize));
+        let failure = self.error(Wanted::Value(id, self.rows[var.scope] as usize));
         let rest = self.rest().ok_or(failure)?;
-        self.note(id, self.at);
+        self.record_offset(id, self.at);
         let len = if let Some(language) = var.language() {
             let end = if language.has_spaces() { b'\n' } else { b' ' };
             let len = memchr::memchr2(end, b'\n', rest).unwrap_or(rest.len());
@@ -161,17 +146,17 @@ impl<'a, 'i> Reader<'a, 'i> {
     }
 
     #[inline]
-    fn note(&mut self, var: VarId, offset: usize) {
+    fn record_offset(&mut self, var: VarId, offset: usize) {
         if let Some(offsets) = self.offsets.get_mut(var) {
             offsets.resize(self.data.columns[var].len(), offset);
             offsets.push(offset);
         }
     }
 
-    fn echo(&mut self, known: &'a Expr) -> Step<'a> {
-        let value = self.place().value(known).unwrap_or(0);
-        let failure = self.stop(Wanted::Echo(known, value));
-        if let Ok(text) = self.place().text(known).map(<[u8]>::to_vec) {
+    fn known_value(&mut self, known: &'a Expr) -> Step<'a> {
+        let value = self.cursor().value(known).unwrap_or(0);
+        let failure = self.error(Wanted::Known(known, value));
+        if let Ok(text) = self.cursor().text(known).map(<[u8]>::to_vec) {
             return self.word(&text).ok_or(failure);
         }
         let places = known
@@ -189,16 +174,16 @@ impl<'a, 'i> Reader<'a, 'i> {
 
     fn counted(&mut self, scope: ScopeId, body: &'a [Node]) -> Step<'a> {
         let expr = &self.model.scopes[scope].count;
-        let stated = self.place().value(expr).ok();
+        let stated = self.cursor().value(expr).ok();
         let room = MAX_CELLS.saturating_sub(self.data.extents[scope].len);
         let count = stated
             .and_then(|count| usize::try_from(count).ok())
             .filter(|&count| count <= room);
-        let count = count.ok_or(self.stop(Wanted::Count(stated)))?;
+        let count = count.ok_or(self.error(Wanted::Count(stated)))?;
         let left = self.input.len() - self.at;
         // Rows may be empty, so running out of bytes would not stop a count that breaks its bounds.
         if count > left && count as Value > self.model.scopes[scope].longest {
-            return Err(self.stop(Wanted::Count(stated)));
+            return Err(self.error(Wanted::Count(stated)));
         }
         for &var in &self.model.scopes[scope].vars {
             self.data.columns[var].reserve(count.min(left));
@@ -270,7 +255,7 @@ impl<'a, 'i> Reader<'a, 'i> {
                     break start;
                 }
                 End::Line(line) if rest.is_empty() || rest == line => {
-                    return Err(self.stop(Wanted::LastLine(line)));
+                    return Err(self.error(Wanted::LastLine(line)));
                 }
                 _ if rest.is_empty() => break start.saturating_sub(1),
                 _ => {}
@@ -278,11 +263,11 @@ impl<'a, 'i> Reader<'a, 'i> {
             self.next_row(id);
             self.nodes(body)?;
             if self.at == start {
-                return Err(self.stop(Wanted::FileEnd));
+                return Err(self.error(Wanted::FileEnd));
             }
         };
         if let Expr::Var(rounds) = scope.count {
-            self.note(rounds, end);
+            self.record_offset(rounds, end);
             self.data.columns[rounds].push((self.data.extents[id].len - first) as Value);
         }
         Ok(())
@@ -293,11 +278,11 @@ impl<'a, 'i> Reader<'a, 'i> {
         let (start, row) = (self.at, self.data.columns[choice].len());
         let mut furthest = None;
         for branch in 0..branches.len() {
-            let Err(stop) = self.branch(choice, branches, branch) else {
+            let Err(error) = self.branch(choice, branches, branch) else {
                 return Ok(());
             };
-            if stop.offset > furthest.map_or(start, |(offset, _)| offset) {
-                furthest = Some((stop.offset, branch));
+            if error.offset > furthest.map_or(start, |(offset, _)| offset) {
+                furthest = Some((error.offset, branch));
             }
             self.data.unchoose(self.model, choice, row);
             self.at = start;
@@ -305,88 +290,12 @@ impl<'a, 'i> Reader<'a, 'i> {
         // Reading the likeliest branch again leaves its values in place for the message.
         match furthest {
             Some((_, branch)) => self.branch(choice, branches, branch),
-            None => Err(self.stop(Wanted::Branch(branches))),
+            None => Err(self.error(Wanted::Branch(branches))),
         }
     }
 
     fn branch(&mut self, choice: VarId, branches: &'a [Node], branch: usize) -> Step<'a> {
         self.data.choose(self.model, choice, branch as Value);
         self.nodes(&branches[branch..=branch])
-    }
-}
-
-impl Stop<'_> {
-    pub fn explain(self, model: &Model, data: &Data, input: &[u8]) -> String {
-        let line_start = self.offset == 0 || input[self.offset - 1] == b'\n';
-        let rest = &input[self.offset..];
-        let item = rest
-            .strip_prefix(b" ")
-            .filter(|_| !line_start)
-            .unwrap_or(rest);
-        let token = &item[..item.iter().take_while(|c| !ends_token(Some(c))).count()];
-        let found = match (rest, item) {
-            ([], _) => "the end of the file".to_owned(),
-            ([b'\n', ..], _) if line_start => "a blank line".to_owned(),
-            ([b'\n', ..], _) => "the end of the line".to_owned(),
-            (_, [] | [b' ' | b'\n', ..]) => "an extra space".to_owned(),
-            (_, [b'\r', ..]) => "a carriage return".to_owned(),
-            (_, [b'\t', ..]) => "a tab".to_owned(),
-            _ => excerpt(token),
-        };
-        let wanted = match self.wanted {
-            Wanted::Value(var, row) => {
-                let name = super::check::cell_name(model, data, (var, row));
-                match (
-                    &model.vars[var].kind,
-                    read_number(token, model.vars[var].places()),
-                ) {
-                    (Kind::Number(_), Err(why)) if !token.is_empty() => {
-                        return format!("{name} = {found} {why}");
-                    }
-                    _ => name,
-                }
-            }
-            Wanted::Echo(&Expr::Var(var), value) => match &model.vars[var] {
-                var if var.is_text() => format!("{} again", var.name),
-                var => format!("{} = {} again", var.name, show_number(value, var.places())),
-            },
-            Wanted::Echo(_, index) => format!("the index {index}"),
-            Wanted::Literal([]) => "a blank line".to_owned(),
-            Wanted::Literal(text) => excerpt(text),
-            Wanted::Branch(branches) => {
-                let mut starts: Vec<_> = branches
-                    .iter()
-                    .map(|branch| opening(model, branch))
-                    .collect();
-                starts.dedup();
-                format!("a line that starts with {}", starts.join(" or "))
-            }
-            Wanted::LineEnd if rest.is_empty() && !line_start => {
-                return "the final newline is missing".into();
-            }
-            Wanted::LineEnd if line_start => "a blank line".to_owned(),
-            Wanted::LineEnd => "the end of the line".to_owned(),
-            Wanted::LastLine(_) if !rest.is_empty() => {
-                return "the final newline is missing".into();
-            }
-            Wanted::LastLine(line) => format!("the closing line {}", excerpt(line)),
-            Wanted::FileEnd => "the end of the file".to_owned(),
-            Wanted::Count(Some(count)) => {
-                return format!("the layout cannot repeat anything {count} times");
-            }
-            Wanted::Count(None) => return "a count here overflows or divides by zero".into(),
-        };
-        format!("expected {wanted}, found {found}")
-    }
-}
-
-fn opening(model: &Model, node: &Node) -> String {
-    match node {
-        Node::Line(items) | Node::Loop(_, items) | Node::OneOf(_, items) => {
-            opening(model, &items[0])
-        }
-        Node::Literal(text) => excerpt(text),
-        Node::Value(var) | Node::Echo(Expr::Var(var)) => model.vars[*var].name.clone(),
-        Node::Echo(_) => "the index".to_owned(),
     }
 }

@@ -1,4 +1,4 @@
-//! Sets of strings over printable ASCII, as automata that both recognise strings and spell them.
+//! Finite automata that recognise the strings of an alphabet or a regular expression.
 
 use std::collections::BTreeMap;
 
@@ -7,56 +7,18 @@ use regex_automata::nfa::thompson;
 use regex_automata::util::{start, syntax};
 use regex_automata::{Anchored, MatchKind};
 
-use super::interval::{INFINITY, Interval};
+use super::alphabet::{Alphabet, PRINTABLE};
 
-const PRINTABLE: std::ops::RangeInclusive<u8> = b' '..=b'~';
-const MAX_STATES: usize = 1024;
-const TOO_COMPLEX: &str = "this pattern is too complex";
-
+pub const MAX_STATES: usize = 1024;
+pub const TOO_COMPLEX: &str = "this pattern is too complex";
 pub type State = u16;
-const DEAD: State = State::MAX;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Alphabet(u128);
-
-impl Alphabet {
-    /// Reads characters and ranges such as `a-z0-9_`. A `-` at either end stands for itself.
-    pub fn parse(mut text: &[u8]) -> Result<Self, String> {
-        if text.is_empty() || !text.iter().all(|c| PRINTABLE.contains(c)) {
-            return Err("an alphabet is one or more printable ASCII characters".into());
-        }
-        let mut bits = 0;
-        loop {
-            let (first, last);
-            (first, last, text) = match text {
-                [first, b'-', last, rest @ ..] => (*first, *last, rest),
-                [only, rest @ ..] => (*only, *only, rest),
-                [] => return Ok(Self(bits)),
-            };
-            if first > last {
-                return Err(format!(
-                    "the range `{}-{}` runs backwards",
-                    first as char, last as char
-                ));
-            }
-            bits = (first..=last).fold(bits, |bits, c| bits | 1 << c);
-        }
-    }
-
-    pub fn contains(self, c: u8) -> bool {
-        c < 128 && self.0 >> c & 1 == 1
-    }
-
-    pub fn count_in(self, text: &[u8]) -> usize {
-        text.iter().filter(|&&c| self.contains(c)).count()
-    }
-}
-
+pub const DEAD: State = State::MAX;
 /// A deterministic automaton that starts in state 0.
 #[derive(Debug, Clone)]
 pub struct Automaton {
-    next: Vec<[State; 128]>,
-    accepting: Vec<bool>,
+    pub(super) next: Vec<[State; 128]>,
+    pub(super) accepting: Vec<bool>,
 }
 
 impl Automaton {
@@ -187,88 +149,5 @@ impl Automaton {
             }
         }
         (!self.accepting[usize::from(state)]).then_some(text.len())
-    }
-}
-
-/// All that a string variable may be, prepared for spelling strings of an exact length.
-#[derive(Debug, Clone)]
-pub struct Language {
-    pub automaton: Automaton,
-    /// The characters that can occur, ascending.
-    pub letters: Vec<u8>,
-    /// Entry k marks the states with an accepted ending of exactly k characters. The sequence is
-    /// eventually periodic: after its last entry it goes on from `cycle`.
-    endings: Vec<Vec<bool>>,
-    cycle: usize,
-}
-
-impl Language {
-    pub fn new(automaton: Automaton) -> Result<Self, String> {
-        let distinct_targets = |row: &[State; 128]| {
-            let mut targets: Vec<_> = row
-                .iter()
-                .filter(|&&s| s != DEAD)
-                .map(|&s| usize::from(s))
-                .collect();
-            targets.sort_unstable();
-            targets.dedup();
-            targets
-        };
-        let targets: Vec<_> = automaton.next.iter().map(distinct_targets).collect();
-        let mut seen = BTreeMap::new();
-        let mut endings = Vec::new();
-        let mut current = automaton.accepting.clone();
-        while !seen.contains_key(&current) {
-            if endings.len() > 2 * MAX_STATES {
-                return Err(TOO_COMPLEX.into());
-            }
-            let longer = targets
-                .iter()
-                .map(|row| row.iter().any(|&s| current[s]))
-                .collect();
-            seen.insert(current.clone(), endings.len());
-            endings.push(std::mem::replace(&mut current, longer));
-        }
-        let used = |&c: &u8| automaton.next.iter().any(|row| row[usize::from(c)] != DEAD);
-        let letters: Vec<_> = PRINTABLE.filter(used).collect();
-        if !endings.iter().any(|states| states[0]) || letters.is_empty() {
-            return Err("no string of printable characters fits this".into());
-        }
-        Ok(Self {
-            automaton,
-            letters,
-            endings,
-            cycle: seen[&current],
-        })
-    }
-
-    /// Whether exactly `length` more characters can lead from `state` to acceptance.
-    pub fn can_end(&self, state: State, length: usize) -> bool {
-        let period = self.endings.len() - self.cycle;
-        let entry = match length.checked_sub(self.cycle) {
-            None => length,
-            Some(_) if period == 1 => self.cycle,
-            Some(past) => self.cycle + past % period,
-        };
-        self.endings[entry][usize::from(state)]
-    }
-
-    pub fn lengths(&self) -> Interval {
-        let possible = |length: &usize| self.can_end(0, *length);
-        let shortest = (0..self.endings.len()).find(possible).unwrap_or(0);
-        let longest = (0..self.endings.len()).rfind(possible).unwrap_or(0);
-        Interval::new(
-            shortest as i128,
-            if longest >= self.cycle {
-                INFINITY
-            } else {
-                longest as i128
-            },
-        )
-    }
-
-    /// Such a string takes the rest of its line.
-    pub fn has_spaces(&self) -> bool {
-        self.letters.first() == Some(&b' ')
     }
 }

@@ -3,11 +3,10 @@
 
 use rand::Rng as _;
 
-use super::Rng;
-use super::expr::Value;
+use super::arithmetic::Value;
 use super::interval::Interval;
 
-pub trait Dice {
+pub trait Choices {
     fn word(&mut self) -> u64;
 
     /// Uniform in `0..bound`, and 0 if that is empty. The bias is below `bound / 2^64`.
@@ -81,20 +80,22 @@ pub trait Dice {
 
     /// `count` different numbers below `space`, ascending.
     fn sample(&mut self, count: usize, space: u64) -> Vec<u64> {
-        let slack = space - count as u64;
-        let mut picks: Vec<_> = (0..count).map(|_| self.below(slack + 1)).collect();
-        picks.sort_unstable();
-        picks
+        let spare = space - count as u64;
+        let mut drawn: Vec<_> = (0..count).map(|_| self.below(spare + 1)).collect();
+        drawn.sort_unstable();
+        drawn
             .iter_mut()
             .zip(0..)
-            .for_each(|(pick, rank)| *pick += rank);
-        picks
+            .for_each(|(number, rank)| *number += rank);
+        drawn
     }
 }
 
-impl Dice for Rng {
+impl Choices for Rng {
     #[inline]
     fn word(&mut self) -> u64 {
         self.next_u64()
     }
 }
+
+pub type Rng = rand_chacha::ChaCha8Rng;

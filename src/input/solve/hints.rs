@@ -2,9 +2,11 @@
 
 use super::derive::last_var;
 use super::linear::limits;
-use crate::input::error::Origin;
-use crate::input::expr::{Expr, Op};
-use crate::input::model::{Arrangement, Guide, Limit, Model, Property, Rule, VarId, View};
+use crate::input::arithmetic::Op;
+use crate::input::error::FormatPart;
+use crate::input::expr::Expr;
+use crate::input::ids::VarId;
+use crate::input::model::{Arrangement, Hints, Limit, Model, Property, Rule, RuleUse};
 
 /// Merges the sequence words, and comparisons of neighbours such as `a[j] < a[j-1]`, into arrangements.
 pub fn arrange(model: &mut Model) {
@@ -15,7 +17,7 @@ pub fn arrange(model: &mut Model) {
         distinct: sequence.property != Property::Sorted,
         direction: matches!(sequence.property, Property::Sorted | Property::Increasing)
             .then_some(1),
-        origin: Origin::Constraint(sequence.constraint),
+        origin: FormatPart::Constraint(sequence.constraint),
     });
     let mut wanted: Vec<_> = from_words
         .chain(model.rules.iter().filter_map(|rule| monotone(model, rule)))
@@ -69,9 +71,9 @@ fn monotone(model: &Model, rule: &Rule) -> Option<Arrangement> {
     )
 }
 
-pub fn guide(model: &Model, var: VarId) -> Guide {
+pub fn hints(model: &Model, var: VarId) -> Hints {
     let own = &model.vars[var];
-    let mut guide = Guide {
+    let mut hints = Hints {
         totals: (0..model.totals.len())
             .filter(|&t| {
                 model.totals[t].scope == own.scope
@@ -85,7 +87,7 @@ pub fn guide(model: &Model, var: VarId) -> Guide {
         edge: (model.graphs.iter().enumerate()).find_map(|(index, graph)| {
             Some((index, graph.ends.iter().position(|&end| end == var)?))
         }),
-        ..Guide::default()
+        ..Hints::default()
     };
     for (index, rule) in model
         .rules
@@ -93,24 +95,24 @@ pub fn guide(model: &Model, var: VarId) -> Guide {
         .enumerate()
         .filter(|(_, rule)| rule.mentions >> var & 1 == 1)
     {
-        let mut add_view = |subscripts: &[Expr]| {
-            let view = View {
+        let mut add_rule_use = |subscripts: &[Expr]| {
+            let rule_use = RuleUse {
                 rule: index,
                 subscripts: subscripts.to_vec(),
             };
-            if !guide.views.contains(&view) {
-                guide.views.push(view);
+            if !hints.rule_uses.contains(&rule_use) {
+                hints.rule_uses.push(rule_use);
             }
         };
         rule.expr.walk(&mut |e| match e {
-            Expr::At(other, subscripts) if *other == var => add_view(subscripts),
+            Expr::At(other, subscripts) if *other == var => add_rule_use(subscripts),
             _ => {}
         });
         if !rule.expr.any(|e| *e == Expr::Var(var)) || is_left_to_later(model, rule, var) {
             continue;
         }
         let Some(limits) = limits(&rule.expr, var).filter(|_| rule.scope == own.scope) else {
-            add_view(&[]);
+            add_rule_use(&[]);
             continue;
         };
         // Constant limits are already part of the variable's range.
@@ -118,16 +120,16 @@ pub fn guide(model: &Model, var: VarId) -> Guide {
             .into_iter()
             .filter(|(_, expr)| !matches!(expr, Expr::Const(_)))
         {
-            let steady = model.scope_of(&expr) != Some(own.scope)
+            let invariant = model.scope_of(&expr) != Some(own.scope)
                 && !expr.any(|e| matches!(e, Expr::At(..)))
                 && expr
                     .vars()
                     .iter()
                     .all(|&other| model.vars[other].order < own.order);
-            let list = if steady {
-                &mut guide.steady
+            let list = if invariant {
+                &mut hints.invariant
             } else {
-                &mut guide.varying
+                &mut hints.varying
             };
             if !list
                 .iter()
@@ -141,7 +143,7 @@ pub fn guide(model: &Model, var: VarId) -> Guide {
             }
         }
     }
-    guide
+    hints
 }
 
 /// Whether a later variable will see to `rule`, with derived rules leaving it room to do so.
@@ -155,6 +157,6 @@ fn is_left_to_later(model: &Model, rule: &Rule, var: VarId) -> bool {
         return rule.derived || !inner_values || !rule.vars().all(before);
     }
     last_var(model, rule).is_some_and(|last| {
-        last != var && model.vars[last].presence.is_none() && limits(&rule.expr, last).is_some()
+        last != var && model.vars[last].branch_mask.is_none() && limits(&rule.expr, last).is_some()
     })
 }

@@ -1,0 +1,44 @@
+//! A constraint that an input breaks, and the message that says so.
+
+use crate::input::data::{Cell, Data};
+use crate::input::describe::show_cell;
+use crate::input::error::FormatPart;
+use crate::input::model::Model;
+
+/// A broken constraint, with the cells that break it.
+pub struct Failure {
+    pub(super) origin: FormatPart,
+    pub(super) cells: Vec<Cell>,
+    pub(super) reason: Option<String>,
+}
+
+impl Failure {
+    pub(super) fn of(constraint: usize, cells: Vec<Cell>, reason: String) -> Option<Self> {
+        Some(Self {
+            origin: FormatPart::Constraint(constraint),
+            cells,
+            reason: Some(reason),
+        })
+    }
+
+    pub(super) fn explain(&self, model: &Model, data: &Data) -> String {
+        let shown: Vec<_> = self
+            .cells
+            .iter()
+            .map(|&cell| show_cell(model, data, cell))
+            .collect();
+        let rule = model.quote(self.origin);
+        match (&shown[..], &self.reason) {
+            ([], _) => format!("the input breaks {rule}"),
+            ([_], Some(reason)) => format!("{} breaks {rule}: {reason}", shown[0]),
+            (_, Some(reason)) => {
+                let tuple: Vec<_> = shown.into_iter().rev().collect();
+                format!("{} breaks {rule}: {reason}", tuple.join(", "))
+            }
+            ([only], None) => format!("{only} breaks {rule}"),
+            ([last, others @ ..], None) => {
+                format!("{last} breaks {rule}, where {}", others.join(" and "))
+            }
+        }
+    }
+}

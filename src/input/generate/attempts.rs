@@ -1,0 +1,71 @@
+//! Runs the generator until it makes an input that validates, or until its budget is spent.
+
+use super::generator::{Generator, Step, WASTE};
+use super::number::STYLED_RETRIES;
+use super::style::Style;
+use crate::input::check::accept_into;
+use crate::input::choices::Rng;
+use crate::input::error::{FormatError, FormatPart};
+use crate::input::ids::ROOT;
+use crate::input::interval::Interval;
+use crate::input::model::Model;
+use crate::input::write::write;
+
+/// How hard to try at one input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// Give up before the input strays so far from the style that it no longer deserves its name.
+    KeepStyle,
+    AnyValidInput,
+}
+
+/// Makes an input and validates it. Each variable stays within its entry of `target_ranges` where it can.
+pub fn generate(
+    model: &Model,
+    target_ranges: &[Interval],
+    style: &Style,
+    effort: Effort,
+    rng: &mut Rng,
+) -> Step<Vec<u8>> {
+    let mut failure = FormatPart::Layout;
+    let (tries, budget) = match effort {
+        Effort::KeepStyle => (STYLED_RETRIES, 3 * WASTE),
+        Effort::AnyValidInput => (300, 16 * WASTE),
+    };
+    let mut wasted = 0;
+    for retries in 0..tries {
+        // Large attempts that keep failing are cut short by skipping to the styles that favour small sizes.
+        let retries = if wasted > WASTE && effort == Effort::AnyValidInput {
+            retries.max(STYLED_RETRIES)
+        } else {
+            retries
+        };
+        let mut generator = Generator::new(model, target_ranges, style, rng, retries);
+        let built = generator.row(ROOT, &model.body);
+        wasted += generator.drawn.min(WASTE);
+        let data = generator.finish();
+        let input = built.map(|()| write(model, &data));
+        match input.and_then(|input| accept_into(model, &input, data).map(|_| input)) {
+            Ok(input) => return Ok(input),
+            Err(origin) if origin != FormatPart::Layout => failure = origin,
+            Err(_) => {}
+        }
+        if wasted >= budget {
+            break;
+        }
+    }
+    Err(failure)
+}
+
+pub fn unmet_constraint(model: &Model, origin: FormatPart) -> FormatError {
+    let message = format!(
+        "found no input that satisfies {} after many tries",
+        model.quote(origin)
+    );
+    model.error(origin, None, message).help(match origin {
+        FormatPart::Layout => "check that no line can be read in two ways, such as one branch as another",
+        FormatPart::Constraint(_) => {
+            "if it can hold at all, say it with bounds or a word such as `sorted`, or add a generator program"
+        }
+    })
+}

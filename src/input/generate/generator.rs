@@ -1,0 +1,78 @@
+//! The state of one attempt at an input. The sibling modules add the methods that draw values.
+
+use super::edges::Edges;
+use super::running_total::{RunningTotal, running_totals};
+use super::sampler::DistinctSampler;
+use super::style::Style;
+use crate::input::arithmetic::Value;
+use crate::input::choices::Rng;
+use crate::input::data::Data;
+use crate::input::draft::Draft;
+use crate::input::error::FormatPart;
+use crate::input::interval::Interval;
+use crate::input::model::Model;
+
+/// Values that may be thrown away in all, plus `WASTE_PER_VALUE` for each that is kept.
+pub const WASTE: usize = 100_000;
+/// On failure, the constraint that could not be met.
+pub type Step<T = ()> = Result<T, FormatPart>;
+
+pub struct Generator<'a> {
+    pub(super) model: &'a Model,
+    pub(super) draft: Draft<'a>,
+    pub(super) target_ranges: &'a [Interval],
+    pub(super) style: &'a Style,
+    pub(super) rng: &'a mut Rng,
+    /// How many failures lie behind the rows being drawn.
+    pub(super) retries: u32,
+    pub(super) drawn: usize,
+    pub(super) wasted: usize,
+    pub(super) previous: Value,
+    /// By variable: the seed of its repeated values in the current run of its loop.
+    pub(super) repeat_seeds: Vec<u64>,
+    pub(super) samplers: Vec<DistinctSampler>,
+    pub(super) edges: Vec<Edges>,
+    pub(super) running_totals: Vec<RunningTotal>,
+    /// The sums of `running_totals` at the start of each open row.
+    pub(super) saved: Vec<Value>,
+}
+
+impl<'a> Generator<'a> {
+    pub(super) fn new(
+        model: &'a Model,
+        target_ranges: &'a [Interval],
+        style: &'a Style,
+        rng: &'a mut Rng,
+        retries: u32,
+    ) -> Self {
+        Self {
+            model,
+            draft: Draft::new(model),
+            target_ranges,
+            style,
+            rng,
+            retries,
+            drawn: 0,
+            wasted: 0,
+            previous: 0,
+            repeat_seeds: Vec::new(),
+            samplers: model
+                .arrangements
+                .iter()
+                .map(|_| DistinctSampler::default())
+                .collect(),
+            edges: model.graphs.iter().map(|_| Edges::default()).collect(),
+            running_totals: running_totals(model),
+            saved: Vec::new(),
+        }
+    }
+
+    pub(super) fn finish(self) -> Data {
+        self.draft.data
+    }
+
+    pub(super) fn waste(&mut self, cost: usize) {
+        self.drawn += cost;
+        self.wasted += cost;
+    }
+}

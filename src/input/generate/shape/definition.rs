@@ -1,0 +1,75 @@
+//! One edge case: its name, the ranges that it targets, and its style.
+
+use crate::input::arithmetic::Value;
+use crate::input::choices::Rng;
+use crate::input::generate::attempts::{Effort, generate};
+use crate::input::generate::style::Style;
+use crate::input::ids::VarId;
+use crate::input::interval::Interval;
+use crate::input::model::Model;
+use crate::input::solve::{Estimate, cells};
+
+/// One kind of edge case.
+#[derive(Debug, Clone)]
+pub struct Shape {
+    pub(super) name: String,
+    pub(super) target_ranges: Vec<Interval>,
+    pub(super) style: Style,
+    pub(super) cells: Value,
+}
+
+impl Shape {
+    /// Says which shape it is, in letters, digits, `_` and `-`. It is unique even if case is ignored.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(super) fn new(
+        model: &Model,
+        name: impl Into<String>,
+        estimate: &Estimate,
+        style: Style,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            target_ranges: estimate.ranges.clone(),
+            style,
+            cells: cells(model, estimate),
+        }
+    }
+
+    pub(in crate::input) fn make(&self, model: &Model, rng: &mut Rng) -> Option<Vec<u8>> {
+        // A shape of some other format has nothing to say about this one.
+        let own = self.target_ranges.len() == model.vars.len();
+        own.then(|| {
+            generate(
+                model,
+                &self.target_ranges,
+                &self.style,
+                Effort::KeepStyle,
+                rng,
+            )
+            .ok()
+        })
+        .flatten()
+    }
+}
+
+/// A variable's name as part of a shape's name: `sum(len(s))` becomes `sum-len-s`.
+pub fn slug(model: &Model, var: VarId) -> String {
+    let label = model.vars[var].label();
+    let words = label
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty());
+    let slug: String = words
+        .collect::<Vec<_>>()
+        .join("-")
+        .chars()
+        .take(32)
+        .collect();
+    if slug.is_empty() {
+        "rounds".to_owned()
+    } else {
+        slug
+    }
+}

@@ -1,0 +1,51 @@
+//! Builds a shape that touches one bound of one variable.
+
+use super::definition::{Shape, slug};
+use crate::input::bounds::Extreme;
+use crate::input::generate::style::{GraphStyle, MAX, MIN, Spread, Style, ValueStyle};
+use crate::input::interval::{INFINITY, Interval};
+use crate::input::model::Model;
+use crate::input::solve::{Estimate, sizes};
+
+/// The smallest input that touches a bound.
+pub fn witness(model: &Model, Extreme { var, upper, value }: Extreme) -> Option<Shape> {
+    let mut estimate = Estimate::around(model, var)?;
+    estimate.fix_near(var, value);
+    let terms = model
+        .totals
+        .iter()
+        .find(|total| total.var == var)
+        .map(|total| total.term.vars())
+        .unwrap_or_default();
+    sizes(model)
+        .filter(|size| !terms.contains(size))
+        .for_each(|size| estimate.fix_near(size, -INFINITY));
+    let mut style = Style {
+        spread: Spread::Greedy,
+        ..Style::plain(model, MIN, ValueStyle::Uniform)
+    };
+    terms
+        .into_iter()
+        .chain([var])
+        .for_each(|var| style.value_styles[var] = if upper { MAX } else { MIN });
+    let path = model.scopes[model.vars[var].scope]
+        .path
+        .iter()
+        .filter_map(|&scope| model.scopes[scope].branch_mask);
+    for branch_mask in path.chain(model.vars[var].branch_mask) {
+        let mut branches = (0..64).filter(|&branch| branch_mask.includes(branch));
+        branches.any(|branch| estimate.restrict(branch_mask.choice, Interval::point(branch)));
+    }
+    if let Some((_, end)) = model.vars[var].hints.edge {
+        style.graph = GraphStyle::Ordered {
+            mirrored: upper,
+            swapped: end == 1,
+        };
+    }
+    Some(Shape::new(
+        model,
+        format!("{}-{}", slug(model, var), if upper { "max" } else { "min" }),
+        &estimate,
+        style,
+    ))
+}

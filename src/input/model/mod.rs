@@ -1,0 +1,166 @@
+//! A parsed format: the tree of the layout, its variables and scopes, and the rules over them.
+//!
+//! The whole file is scope 0, with one row. Each array or `repeat` is a scope with a row per round, and
+//! each variable has one cell in every row of its scope.
+
+mod constraint;
+mod hints;
+mod layout;
+
+use std::ops::Range;
+
+use super::arithmetic::Value;
+use super::error::{FormatError, FormatPart};
+use super::expr::Expr;
+use super::ids::{ROOT, ScopeId, VarId};
+use super::interval::Interval;
+pub use constraint::Graph;
+pub use constraint::Property;
+pub use constraint::Rule;
+pub use constraint::Sequence;
+pub use constraint::StringPattern;
+pub use constraint::Total;
+pub use hints::Arrangement;
+pub use hints::Hints;
+pub use hints::Limit;
+pub use hints::RuleUse;
+pub use layout::BranchMask;
+pub use layout::End;
+pub use layout::Kind;
+pub use layout::Node;
+pub use layout::Scope;
+pub use layout::Var;
+pub const MAX_SCOPES: usize = 32;
+/// Variables, hidden ones included, must fit the bits of `Rule::mentions`.
+pub const MAX_VARS: usize = 128;
+/// Loops at least this long are worth setting up a fast path for.
+pub const LONG_RUN: usize = 32;
+/// The largest magnitude of a value, after scaling a decimal.
+pub const MAX_VALUE: Value = 10i128.pow(30);
+/// The most numbers and characters in one input.
+pub const MAX_CELLS: usize = 50_000_000;
+
+#[derive(Debug, Clone, Default)]
+pub struct Model {
+    pub body: Vec<Node>,
+    pub vars: Vec<Var>,
+    pub scopes: Vec<Scope>,
+    pub rules: Vec<Rule>,
+    pub totals: Vec<Total>,
+    pub sequences: Vec<Sequence>,
+    pub graphs: Vec<Graph>,
+    pub string_patterns: Vec<StringPattern>,
+    pub arrangements: Vec<Arrangement>,
+    /// The constraints as written.
+    pub sources: Vec<String>,
+}
+
+impl Model {
+    pub fn depth(&self, scope: ScopeId) -> usize {
+        self.scopes[scope].path.len()
+    }
+
+    /// Whether `inner` is `outer` or lies inside it.
+    pub fn encloses(&self, outer: ScopeId, inner: ScopeId) -> bool {
+        outer == ROOT || self.scopes[inner].path.contains(&outer)
+    }
+
+    /// The loops that lead from `outer` down to `inner`, which it must enclose.
+    pub fn between(&self, outer: ScopeId, inner: ScopeId) -> &[ScopeId] {
+        &self.scopes[inner].path[self.depth(outer)..]
+    }
+
+    /// The loops that `count` subscripts of `var` select from.
+    pub fn subscripted(&self, var: VarId, count: usize) -> &[ScopeId] {
+        let path = &self.scopes[self.vars[var].scope].path;
+        &path[path.len() - count..]
+    }
+
+    /// The innermost scope that `expr` needs a current row of; `None` if it needs two unrelated ones.
+    pub fn scope_of(&self, expr: &Expr) -> Option<ScopeId> {
+        let mut deepest = Some(ROOT);
+        expr.walk(&mut |e| {
+            let needed = match e {
+                Expr::Var(var) => self.vars[*var].scope,
+                Expr::Index(scope) => *scope,
+                Expr::At(var, subscripts) => {
+                    self.scopes[self.subscripted(*var, subscripts.len())[0]].parent
+                }
+                _ => return,
+            };
+            deepest = deepest.and_then(|known| {
+                let outer = self.encloses(needed, known).then_some(known);
+                outer.or(self.encloses(known, needed).then_some(needed))
+            });
+        });
+        deepest
+    }
+
+    pub fn add_var(&mut self, name: &str, span: Range<usize>, scope: ScopeId, kind: Kind) -> VarId {
+        let id = self.vars.len();
+        self.vars.push(Var {
+            name: name.to_owned(),
+            span,
+            scope,
+            kind,
+            order: 2 * id,
+            branch_mask: None,
+            range: Interval::ALL,
+            sizing: false,
+            hints: Hints::default(),
+        });
+        self.scopes[scope].vars.push(id);
+        id
+    }
+
+    pub fn ranges(&self) -> Vec<Interval> {
+        self.vars.iter().map(|var| var.range).collect()
+    }
+
+    /// If the body of a loop is nothing but integers: those, and whether each round is a line.
+    pub fn plain_row(&self, body: &[Node]) -> Option<(Vec<VarId>, bool)> {
+        let (items, is_line) = match body {
+            [Node::Line(items)] => (&items[..], true),
+            _ => (body, false),
+        };
+        let integer = |item: &Node| match *item {
+            Node::Value(var) if matches!(self.vars[var].kind, Kind::Number(0)) => Some(var),
+            _ => None,
+        };
+        items
+            .iter()
+            .map(integer)
+            .collect::<Option<_>>()
+            .map(|vars| (vars, is_line))
+    }
+
+    /// Whether `other` has a value wherever `var` has one.
+    pub fn accompanies(&self, other: VarId, var: VarId) -> bool {
+        let (other, var) = (&self.vars[other], &self.vars[var]);
+        self.encloses(other.scope, var.scope) && {
+            let way_down = self.between(other.scope, var.scope).first();
+            BranchMask::implies(
+                way_down.map_or(var.branch_mask, |&scope| self.scopes[scope].branch_mask),
+                other.branch_mask,
+            )
+        }
+    }
+
+    /// An error that points at a whole constraint, or at where the layout names `var`.
+    pub fn error(&self, origin: FormatPart, var: Option<VarId>, message: String) -> FormatError {
+        let span = match origin {
+            FormatPart::Constraint(index) => 0..self.sources[index].len(),
+            FormatPart::Layout => var.map_or(self.scopes[ROOT].span.clone(), |var| {
+                self.vars[var].span.clone()
+            }),
+        };
+        FormatError::new(origin, span, message)
+    }
+
+    pub fn quote(&self, origin: FormatPart) -> String {
+        match origin {
+            FormatPart::Constraint(index) => format!("`{}`", self.sources[index].trim()),
+            FormatPart::Layout => "the layout".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Resolves calls of functions such as `min`, `len` and `sum`.
+
+use std::ops::Range;
+
+use super::resolver::Resolver;
+use super::term::{Scaled, Term, aligned};
+use crate::input::arithmetic::Op;
+use crate::input::error::{FormatError, FormatPart};
+use crate::input::expr::Expr;
+use crate::input::ids::ROOT;
+use crate::input::model::{Kind, Total};
+use crate::input::parse::lex::unquote;
+use crate::input::parse::limits::MAX_NAMES;
+use crate::input::parse::syntax::{Ast, Call, Form};
+use crate::input::parse::vocabulary::{FUNCTIONS, WORDS, nearest};
+use crate::input::pattern::Alphabet;
+
+impl Resolver<'_, '_> {
+    pub(super) fn call(&mut self, call: &Call, span: &Range<usize>) -> Result<Term, FormatError> {
+        if let Some((_, span)) = call
+            .per
+            .as_ref()
+            .filter(|_| matches!(call.name, "min" | "max" | "abs" | "len"))
+        {
+            return Err(self.error(span, format!("`{}` does not take `per`", call.name)));
+        }
+        let usage = match (call.name, &call.arguments[..]) {
+            ("min" | "max", [first, rest @ ..]) if (1..64).contains(&rest.len()) => {
+                let op = if call.name == "min" { Op::Min } else { Op::Max };
+                let mut result = self.number(first)?;
+                for argument in rest {
+                    let (a, b, places) = aligned(result, self.number(argument)?);
+                    result = (Expr::bin(op, a, b), places);
+                }
+                return Ok(Term::Number(result));
+            }
+            ("abs", [argument]) => {
+                let (expr, places) = self.number(argument)?;
+                return Ok(Term::Number((Expr::Abs(Box::new(expr)), places)));
+            }
+            ("len", [argument]) => return Ok(Term::Number((self.text(argument)?, 0))),
+            ("sum", [argument]) => {
+                let term = self.number(argument)?;
+                return self.total(term, call, span);
+            }
+            ("count", [condition]) => {
+                let term = self.truth(condition)?;
+                return self.total((term, 0), call, span);
+            }
+            (
+                "count",
+                [
+                    text,
+                    Ast {
+                        form: Form::Quoted(letters),
+                        span: at,
+                    },
+                ],
+            ) => {
+                let alphabet =
+                    Alphabet::parse(&unquote(letters)).map_err(|why| self.error(at, why))?;
+                let term = Expr::Letters(Box::new(self.text(text)?), alphabet);
+                return self.total((term, 0), call, span);
+            }
+            ("min" | "max", _) => {
+                "`min(n, m)`; a bound on a name already holds for each of its values"
+            }
+            ("abs", _) => "`abs(x - y)`",
+            ("len", _) => "`len(s)`",
+            ("sum", _) => "`sum(n)` or `sum(a per n)`",
+            ("count", _) => "`count(a > 0)` or `count(s, \"#\")`",
+            (name, _) if WORDS.contains(&name) => {
+                return Err(self.error(
+                    span,
+                    format!("`{name}` must stand on its own, or be joined by `and`"),
+                ));
+            }
+            (name, _) => {
+                let help = nearest(name, FUNCTIONS.into_iter().chain(WORDS)).unwrap_or_else(|| {
+                    "a rule that the language lacks needs a `validator` program".into()
+                });
+                return Err(self
+                    .error(span, format!("unknown function `{name}`"))
+                    .help(help));
+            }
+        };
+        Err(self
+            .error(span, format!("wrong arguments for `{}`", call.name))
+            .help(format!("write {usage}")))
+    }
+
+    fn total(
+        &mut self,
+        (term, places): Scaled,
+        call: &Call,
+        span: &Range<usize>,
+    ) -> Result<Term, FormatError> {
+        let FormatPart::Constraint(constraint) = self.origin else {
+            return Err(self.error(span, "a count in the layout cannot use a total"));
+        };
+        let scope = self.scope(&term, span)?;
+        let per = self.per(call, scope)?.unwrap_or(ROOT);
+        let model = &mut *self.model;
+        let same = |total: &&Total| total.term == term && model.vars[total.var].scope == per;
+        if let Some(total) = model.totals.iter().find(same) {
+            return Ok(Term::Number((Expr::Var(total.var), places)));
+        }
+        if model.vars.len() >= MAX_NAMES {
+            return Err(self.error(
+                span,
+                format!("there are more than {MAX_NAMES} names and totals"),
+            ));
+        }
+        let outermost = model.between(per, scope).first();
+        let in_loop = model
+            .vars
+            .iter()
+            .filter(|var| outermost.is_some_and(|&top| model.encloses(top, var.scope)));
+        let last = in_loop
+            .chain(term.vars().into_iter().map(|var| &model.vars[var]))
+            .map(|var| var.order)
+            .max();
+        let name = model.sources[constraint][span.clone()].to_owned();
+        let var = model.add_var(
+            &name,
+            model.scopes[scope].span.clone(),
+            per,
+            Kind::Total(places),
+        );
+        model.vars[var].order = last.unwrap_or(0) | 1;
+        model.totals.push(Total {
+            var,
+            term,
+            scope,
+            constraint,
+            consumes: None,
+        });
+        Ok(Term::Number((Expr::Var(var), places)))
+    }
+}
