@@ -48,7 +48,7 @@ pub fn trivial_tests(bench: &Bench) {
     let measured = format!("{:.2}× (bare: {base:.2} ms a run)", one / base);
     row(
         "Whole `grade`, 1,000 trivial tests, full sandbox, `-j 1`",
-        "at most 1.2× the bare loop",
+        "at most 1.1× the bare loop",
         &measured,
     );
     row(

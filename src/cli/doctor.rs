@@ -100,6 +100,15 @@ fn kernel(host: &Host) -> Vec<Finding> {
                 )),
                 Seccomp::Missing => None,
             });
+            if features.seccomp == Seccomp::Listener && !features.can_trace {
+                findings.push(finding(
+                    "ptrace",
+                    Status::Warning,
+                    "denied, so in a program that handles signals, calls such as `fork` and `kill` can \
+                     fail with EINTR; set `kernel.yama.ptrace_scope` to 0 or 1, and run outside any \
+                     debugger or container profile that forbids `ptrace`",
+                ));
+            }
             let faults = features.faults();
             findings.extend(
                 faults

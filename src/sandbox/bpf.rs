@@ -1,6 +1,8 @@
 //! Just enough of an assembler for seccomp filters.
 //!
-//! The crates for this lack the user-notification action or need the C library libseccomp.
+//! No crate is used for this. `seccompiler` lacks the user-notification action and gives one action to all
+//! of a filter's rules, while this filter has several. `libseccomp` needs a C library on the user's machine.
+//! The order of the checks matters too: the kernel caches an answer only if no argument was read for it.
 
 use libc::{
     BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_RET, BPF_W,

@@ -6,7 +6,7 @@ use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 
 use rustix::fs::{AtFlags, Mode, OFlags};
 
-use super::key::Key;
+use super::key::FilterKey;
 
 /// Standard output is buffered up to this size, and goes on to an unlinked file beyond it.
 const BUFFER: usize = 64 << 10;
@@ -20,7 +20,7 @@ pub struct Pipe {
 }
 
 impl Pipe {
-    pub fn new(key: Key) -> io::Result<Self> {
+    pub fn new(key: FilterKey) -> io::Result<Self> {
         let mut fds: [RawFd; 2] = [-1; 2];
         // SAFETY: the kernel fills `fds` with two new descriptors.
         let pipe = unsafe {
@@ -46,7 +46,7 @@ impl Pipe {
     }
 
     /// A program that prints a lot then waits for the launcher less often.
-    fn enlarge(&self, key: Key) {
+    fn enlarge(&self, key: FilterKey) {
         let arguments = [
             self.read.as_raw_fd() as usize,
             libc::F_SETPIPE_SZ as usize,
@@ -82,7 +82,7 @@ impl Capture {
     }
 
     /// Reads once, and says whether more may be waiting.
-    pub fn read_stdout(&mut self, key: Key, pipe: &Pipe) -> io::Result<bool> {
+    pub fn read_stdout(&mut self, key: FilterKey, pipe: &Pipe) -> io::Result<bool> {
         let count = pipe.read(&mut self.buffer[self.buffered..])?;
         self.buffered += count;
         self.printed += count as u64;

@@ -1,17 +1,17 @@
-//! Hears from the launcher's children, and from the threads and processes that it traces.
+//! Waits for the launcher's children, and for the threads and processes that it traces.
 
 use std::io;
 use std::time::Duration;
 
-use super::census;
 use super::key::checked;
+use super::procfs;
 use super::run::Ending;
 use crate::units::ByteSize;
 
 pub struct Report {
     pub pid: i32,
     pub status: i32,
-    /// Only for the launcher's own children. Whatever else it traces is charged to its real parent.
+    /// Only the launcher's own children have this. Whatever else it traces is charged to its real parent.
     pub end: Option<End>,
 }
 
@@ -42,7 +42,7 @@ pub fn next_report(flags: i32, tracing: bool, first: i32) -> io::Result<Option<R
             return Ok(None);
         }
         wanted = pid;
-        own = pid == first || (code != libc::CLD_TRAPPED && census::is_own_child(pid));
+        own = pid == first || (code != libc::CLD_TRAPPED && procfs::is_own_child(pid));
     }
     let mut status = 0;
     // SAFETY: all-zero is a valid `rusage`, and `wait4` only writes to the variables given.

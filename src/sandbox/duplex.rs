@@ -1,14 +1,17 @@
-//! Two runs that talk to each other, with an order of events that does not depend on scheduling.
+//! An interactor and a submission that talk to each other, in an order of events that does not depend on
+//! scheduling.
 //!
-//! The grader holds the read ends of both pipes, so nobody dies of SIGPIPE. It also holds the guest's
-//! write end, so the host does not see the end of its input before the grader chooses.
+//! The grader holds the read ends of both pipes, so nobody dies of SIGPIPE. It also holds the submission's
+//! write end, so the interactor does not see the end of its input before the grader chooses.
 
 use std::os::fd::{AsFd, OwnedFd};
 
 use rustix::pipe::{PipeFlags, pipe_with};
 
-use super::wire::Request;
-use super::{Command, Lease, Limits, Run};
+use super::lease::Lease;
+use super::run::{Command, Ending, Limits, Run};
+use super::slots;
+use super::wire::{Attached, Request};
 use crate::error::{Context, Result};
 
 pub struct Party<'a, 'b> {
@@ -17,59 +20,81 @@ pub struct Party<'a, 'b> {
     pub limits: &'a Limits,
 }
 
+impl Party<'_, '_> {
+    fn start(&mut self, stdin: &OwnedFd, stdout: &OwnedFd) -> Result<()> {
+        let streams = [stdin.as_fd(), stdout.as_fd()];
+        self.lease
+            .start(self.command, self.limits, &streams, Attached::Stdout)
+    }
+}
+
 pub struct Dialogue {
+    /// The interactor's run.
     pub host: Run,
+    /// The submission's run.
     pub guest: Run,
-    /// The host ended on what it had read, and not because its input was closed.
+    /// The interactor ended on what it had read, and not because its input was closed.
     pub host_decided: bool,
 }
 
-/// Joins the two programs' standard streams. If the host ends first, `dismiss` says whether to stop the guest.
-pub fn converse(host: Party, guest: Party, dismiss: impl Fn(&Run) -> bool) -> Result<Dialogue> {
-    let (host_in, guest_out) = pipe_with(PipeFlags::CLOEXEC).doing("make a pipe")?;
-    let (guest_in, host_out) = pipe_with(PipeFlags::CLOEXEC).doing("make a pipe")?;
-    host.lease.start(
-        host.command,
-        host.limits,
-        &[host_in.as_fd(), host_out.as_fd()],
-    )?;
-    drop(host_out);
-    guest.lease.start(
-        guest.command,
-        guest.limits,
-        &[guest_in.as_fd(), guest_out.as_fd()],
-    )?;
+/// Joins the two programs' standard streams. If the interactor ends first, `rejects` says whether to stop
+/// the submission. The two share one slot, since neither can go on without the other.
+pub fn converse(
+    mut interactor: Party,
+    mut submission: Party,
+    rejects: impl Fn(&Run) -> bool,
+) -> Result<Dialogue> {
+    let slot = submission.lease.take_slot()?;
+    let dialogue = run_both(&mut interactor, &mut submission, rejects);
+    interactor.lease.stop();
+    submission.lease.stop();
+    if let Some(slot) = slot {
+        slots::release(slot.counter());
+    }
+    dialogue
+}
 
-    if host
-        .lease
-        .wait_for(&[host.lease.socket(), guest.lease.socket()])?
-        == 0
-    {
-        let host = finish(host.lease, None, || ())?;
-        if dismiss(&host) {
-            guest.lease.send(&Request::Cancel, &[])?;
+fn run_both(
+    interactor: &mut Party,
+    submission: &mut Party,
+    rejects: impl Fn(&Run) -> bool,
+) -> Result<Dialogue> {
+    let (interactor_in, submission_out) = pipe_with(PipeFlags::CLOEXEC).doing("make a pipe")?;
+    let (submission_in, interactor_out) = pipe_with(PipeFlags::CLOEXEC).doing("make a pipe")?;
+    interactor.start(&interactor_in, &interactor_out)?;
+    drop(interactor_out);
+    submission.start(&submission_in, &submission_out)?;
+
+    let sockets = [interactor.lease.socket(), submission.lease.socket()];
+    let interactor_ended_first = interactor.lease.wait_for(&sockets)? == 0;
+    if interactor_ended_first {
+        let interactor_run = finish(interactor.lease, None, || ())?;
+        if rejects(&interactor_run) {
+            submission.lease.send(&Request::Cancel)?;
         }
         return Ok(Dialogue {
-            host,
-            guest: finish(guest.lease, Some(&host_in), || ())?,
+            host: interactor_run,
+            guest: finish(submission.lease, Some(&interactor_in), || ())?,
             host_decided: true,
         });
     }
 
-    let guest = finish(guest.lease, None, || ())?;
-    // A guest that failed may have been reacting to a rejection that the host has yet to exit with. So
-    // the host's input stays open until the host has read everything and waits for more.
-    let mut guest_out = Some(guest_out);
-    if guest.stop.is_none() && guest.ending == super::Ending::Exited(0) {
-        guest_out = None;
+    let submission_run = finish(submission.lease, None, || ())?;
+    // A submission that failed may have been reacting to a rejection that the interactor has yet to exit
+    // with. So the interactor's input stays open until it has read everything and waits for more.
+    let mut submission_out = Some(submission_out);
+    if submission_run.stop.is_none() && submission_run.ending == Ending::Exited(0) {
+        submission_out = None;
     } else {
-        host.lease.send(&Request::ReportIdle, &[])?;
+        interactor.lease.send(&Request::ReportIdle)?;
     }
-    let host = finish(host.lease, Some(&guest_in), || guest_out = None)?;
+    let interactor_run = finish(interactor.lease, Some(&submission_in), || {
+        submission_out = None
+    })?;
     Ok(Dialogue {
-        host,
-        guest,
-        host_decided: guest_out.is_some(),
+        host: interactor_run,
+        guest: submission_run,
+        host_decided: submission_out.is_some(),
     })
 }
 

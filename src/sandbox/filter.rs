@@ -5,8 +5,8 @@ use std::io;
 use libc::{c_long, sock_filter};
 
 use super::bpf::{self, Code, NUMBER, allow, fail, high, if_among, if_any_bit, if_masked, low};
-use super::key::{KEY_ARGUMENT, Key, checked};
-use super::syscalls::{AUDIT_ARCH, DOUBTFUL, Doubtful, FORBIDDEN, HARMLESS, NamedCall};
+use super::key::{FilterKey, KEY_ARGUMENT, checked};
+use super::syscalls::{ALLOWED, AUDIT_ARCH, FORBIDDEN, NamedCall, SUPERVISED, SupervisedCall};
 
 const NAMESPACES: i32 = libc::CLONE_NEWNS
     | libc::CLONE_NEWCGROUP
@@ -24,8 +24,8 @@ const PR_GET_AUXV: i32 = 0x4155_5856;
 /// Stands for the program's process id in a per-run filter, until that is known.
 const OWN_PID: u32 = 0x7ead_beef;
 
-/// The launcher's filter, which asks it about doubtful calls.
-pub fn with_listener(key: Key) -> Code {
+/// The launcher's filter, which asks it about supervised calls.
+pub fn with_listener(key: FilterKey) -> Code {
     build(Some(key), |_| bpf::finish(libc::SECCOMP_RET_USER_NOTIF))
 }
 
@@ -47,13 +47,15 @@ pub fn for_one_run(may_fork: bool, compiler: bool) -> Code {
         }
     };
     build(None, |call| match call {
-        Doubtful::Clone => if_any_bit(low(0), libc::CLONE_THREAD as u32, allow(), fork()),
-        Doubtful::Fork => fork(),
-        Doubtful::Target => if_among(low(0), &[OWN_PID], allow(), permit(false)),
-        Doubtful::Handler | Doubtful::Named(_) => allow(),
-        Doubtful::Chmod if compiler => fail(0),
-        Doubtful::SocketPair | Doubtful::Map | Doubtful::MakeFolder(_) => permit(compiler),
-        Doubtful::Socket | Doubtful::Segment | Doubtful::Chmod => permit(false),
+        SupervisedCall::Clone => if_any_bit(low(0), libc::CLONE_THREAD as u32, allow(), fork()),
+        SupervisedCall::Fork => fork(),
+        SupervisedCall::Target => if_among(low(0), &[OWN_PID], allow(), permit(false)),
+        SupervisedCall::Handler | SupervisedCall::Named(_) => allow(),
+        SupervisedCall::Chmod if compiler => fail(0),
+        SupervisedCall::SocketPair | SupervisedCall::Map | SupervisedCall::MakeFolder(_) => {
+            permit(compiler)
+        }
+        SupervisedCall::Socket | SupervisedCall::Segment | SupervisedCall::Chmod => permit(false),
     })
 }
 
@@ -82,8 +84,8 @@ pub fn install(code: &[sock_filter], flags: libc::c_ulong) -> io::Result<usize> 
     })
 }
 
-fn build(key: Option<Key>, decide: impl Fn(Doubtful) -> Code) -> Code {
-    let mut rules: Vec<(&[c_long], Code)> = DOUBTFUL
+fn build(key: Option<FilterKey>, decide: impl Fn(SupervisedCall) -> Code) -> Code {
+    let mut rules: Vec<(&[c_long], Code)> = SUPERVISED
         .iter()
         .map(|&(class, calls)| (calls, narrow(class, decide(class))))
         .collect();
@@ -100,7 +102,7 @@ fn build(key: Option<Key>, decide: impl Fn(Doubtful) -> Code) -> Code {
         code = bpf::allow_if_equal(KEY_ARGUMENT, key.0, code);
     }
     // These come before any look at the arguments, so that the kernel can cache the answer.
-    code = if_among(NUMBER, &numbers(HARMLESS), allow(), code);
+    code = if_among(NUMBER, &numbers(ALLOWED), allow(), code);
     bpf::require(bpf::ARCHITECTURE, AUDIT_ARCH, fail(libc::ENOSYS), code)
 }
 
@@ -108,14 +110,14 @@ fn numbers(calls: &[c_long]) -> Vec<u32> {
     calls.iter().map(|&call| call as u32).collect()
 }
 
-/// Settles the plain cases of a doubtful call, and leaves the rest to `decide`.
-fn narrow(call: Doubtful, decide: Code) -> Code {
+/// Settles the plain cases of a supervised call, and leaves the rest to `decide`.
+fn narrow(call: SupervisedCall, decide: Code) -> Code {
     match call {
-        Doubtful::Clone => if_any_bit(low(0), NAMESPACES as u32, fail(libc::EPERM), decide),
+        SupervisedCall::Clone => if_any_bit(low(0), NAMESPACES as u32, fail(libc::EPERM), decide),
         // 0 is the caller, or for `kill` its process group, which is the run.
-        Doubtful::Target => if_among(low(0), &[0], allow(), decide),
+        SupervisedCall::Target => if_among(low(0), &[0], allow(), decide),
         // libc tries a non-blocking Unix socket whenever it looks a user up, which is not worth a report.
-        Doubtful::Socket => {
+        SupervisedCall::Socket => {
             let local = if_any_bit(
                 low(1),
                 libc::SOCK_NONBLOCK as u32,
@@ -124,19 +126,19 @@ fn narrow(call: Doubtful, decide: Code) -> Code {
             );
             if_among(low(0), &[libc::AF_UNIX as u32], local, decide)
         }
-        Doubtful::Map => {
+        SupervisedCall::Map => {
             let writable = if_any_bit(low(2), libc::PROT_WRITE as u32, decide.clone(), allow());
             let shared = if_any_bit(low(3), libc::MAP_ANONYMOUS as u32, decide, writable);
             if_any_bit(low(3), libc::MAP_SHARED as u32, shared, allow())
         }
         // A connected pair reaches nothing but itself, since `connect` and `sendmsg` are refused.
-        Doubtful::SocketPair => {
+        SupervisedCall::SocketPair => {
             let connected = [libc::SOCK_STREAM as u32, libc::SOCK_SEQPACKET as u32];
             let local = if_masked(low(1), SOCKET_TYPE, &connected, allow(), decide.clone());
             if_among(low(0), &[libc::AF_UNIX as u32], local, decide)
         }
         // A query changes nothing, and faults, which every Rust program handles, interrupt no call.
-        Doubtful::Handler => {
+        SupervisedCall::Handler => {
             let query = if_among(high(1), &[0], allow(), decide.clone());
             let change = if_among(low(1), &[0], query, decide);
             if_among(
@@ -146,11 +148,11 @@ fn narrow(call: Doubtful, decide: Code) -> Code {
                 change,
             )
         }
-        Doubtful::Named(NamedCall::Open(path)) => open(path + 1, by_path(path, decide)),
-        Doubtful::Named(NamedCall::Unlink(1)) => {
+        SupervisedCall::Named(NamedCall::Open(path)) => open(path + 1, by_path(path, decide)),
+        SupervisedCall::Named(NamedCall::Unlink(1)) => {
             if_among(low(2), &[0], by_path(1, decide), allow())
         }
-        Doubtful::Named(NamedCall::Link(path, _) | NamedCall::Unlink(path)) => {
+        SupervisedCall::Named(NamedCall::Link(path, _) | NamedCall::Unlink(path)) => {
             by_path(path, decide)
         }
         _ => decide,
@@ -191,7 +193,7 @@ fn by_argument() -> [(&'static [c_long], Code); 6] {
     use libc::*;
     let only =
         |argument, values: &[u32], errno| if_among(low(argument), values, allow(), fail(errno));
-    // Left out: those that signal a chosen process, lease files, or enlarge a pipe.
+    // The commands that signal a chosen process, lease files or enlarge a pipe are left out.
     let fcntls = [
         F_DUPFD,
         F_DUPFD_CLOEXEC,
@@ -209,7 +211,7 @@ fn by_argument() -> [(&'static [c_long], Code); 6] {
         F_GET_SEALS,
     ];
     let ioctls = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
-    // Left out: above all `PR_SET_PDEATHSIG` and `PR_SET_DUMPABLE`, which the launcher relies on.
+    // `PR_SET_PDEATHSIG` and `PR_SET_DUMPABLE` must stay out, because the launcher relies on them.
     let prctls = [
         PR_SET_NAME,
         PR_GET_NAME,
@@ -236,7 +238,7 @@ fn by_argument() -> [(&'static [c_long], Code); 6] {
         ),
         // It can take disk space past the file size limit. Linkers expect this error and do without.
         (&[SYS_fallocate], fail(EOPNOTSUPP)),
-        // Only without an address, so only to the other end of a socket pair.
+        // Without an address, it can only reach the other end of a socket pair.
         (&[SYS_sendto], only(5, &[0], EPERM)),
         // The launcher must be able to look into every scratch folder.
         (

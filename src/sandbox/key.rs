@@ -12,9 +12,9 @@ use libc::c_long;
 pub const KEY_ARGUMENT: u32 = 4;
 
 #[derive(Clone, Copy)]
-pub struct Key(pub u64);
+pub struct FilterKey(pub u64);
 
-impl Key {
+impl FilterKey {
     /// For a process that has no filter.
     pub const NONE: Self = Self(0);
 

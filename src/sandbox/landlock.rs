@@ -1,7 +1,8 @@
 //! Landlock: which files a program may open.
 //!
-//! The calls are made directly, because the last rule is added between `vfork` and `exec`, where nothing
-//! may allocate.
+//! The `landlock` crate is not used, for two reasons. The last rule is added between `vfork` and `exec`,
+//! where nothing may allocate. And each call must carry the launcher's key in a spare argument to pass the
+//! seccomp filter, which no wrapper provides for.
 
 use std::ffi::CStr;
 use std::io;
@@ -9,7 +10,7 @@ use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 
 use rustix::fs::{FileType, Mode, OFlags};
 
-use super::key::Key;
+use super::key::FilterKey;
 
 const EXECUTE: u64 = 1 << 0;
 const WRITE_FILE: u64 = 1 << 1;
@@ -63,7 +64,7 @@ impl Grant {
 /// The kernel's Landlock version, or 0 if any of its calls is missing or denied.
 pub fn version() -> u32 {
     // SAFETY: the calls get null pointers and a descriptor that is never valid.
-    let call = |number, arguments| unsafe { Key::NONE.call(number, arguments) };
+    let call = |number, arguments| unsafe { FilterKey::NONE.call(number, arguments) };
     let reachable = |number| {
         call(number, [usize::MAX, 0, 0, 0]).is_err_and(|e| e.raw_os_error() == Some(libc::EBADF))
     };
@@ -81,12 +82,12 @@ pub fn version() -> u32 {
 pub struct Ruleset {
     fd: OwnedFd,
     handled: u64,
-    key: Key,
+    key: FilterKey,
 }
 
 impl Ruleset {
     /// Denies all that this version can deny, up to the sixth. Seccomp already closes what later ones add.
-    pub fn new(key: Key, version: u32) -> io::Result<Self> {
+    pub fn new(key: FilterKey, version: u32) -> io::Result<Self> {
         let rights = match version {
             1 => 13,
             2 => 14,

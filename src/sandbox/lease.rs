@@ -1,133 +1,73 @@
-//! The grader's side of a launcher: start it, lend it to a worker, and talk to it.
+//! A launcher that one worker has borrowed to run programs with.
 
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::CommandExt;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::path::Path;
-use std::process::{Child, Stdio};
 
 use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{MemfdFlags, SealFlags};
-use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
-use tempfile::TempDir;
 
-use super::key::Key;
-use super::wire::{self, Reply, Request, Start};
-use super::{Command, Features, LAUNCHER_FLAG, Limits, Mode, Run, Sandbox, launcher, system};
+use super::cancellation::Cancellation;
+use super::connection::{Connection, IdleLaunchers};
+use super::run::{Command, Limits, Run};
+use super::slots::{self, Admission, Slots};
+use super::wire::{self, Attached, Reply, Request, Start};
+use super::{scratch, system};
 use crate::blob::Blob;
 use crate::error::{Context, Error, Result};
+use crate::event::Events;
 
-pub struct Launcher {
-    process: Child,
-    socket: OwnedFd,
-    scratch: TempDir,
-    buffer: Vec<u8>,
-}
-
-impl Launcher {
-    pub fn start(mode: Mode) -> Result<(Self, Features)> {
-        let base = std::env::temp_dir();
-        let scratch = std::path::absolute(&base)
-            .and_then(|base| private_folder().prefix("hideseek-").tempdir_in(base))
-            .doing(&format!(
-                "make a scratch folder in {} (set TMPDIR to use another)",
-                base.display()
-            ))?;
-        let (socket, theirs) = rustix::net::socketpair(
-            AddressFamily::UNIX,
-            SocketType::SEQPACKET,
-            SocketFlags::CLOEXEC,
-            None,
-        )
-        .doing("set up the sandbox")?;
-        let process = std::process::Command::new("/proc/self/exe")
-            .arg0("hideseek-launcher")
-            .args([
-                LAUNCHER_FLAG,
-                if mode == Mode::Off {
-                    launcher::UNCONFINED
-                } else {
-                    "confined"
-                },
-            ])
-            .arg(scratch.path())
-            .env_clear()
-            .envs(std::env::var_os(launcher::ABI_CAP).map(|cap| (launcher::ABI_CAP, cap)))
-            .stdin(theirs)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .doing("start the sandbox's launcher from /proc/self/exe")?;
-        let mut launcher = Self {
-            process,
-            socket,
-            scratch,
-            buffer: vec![0; wire::PACKET],
-        };
-        match launcher.receive()? {
-            (Reply::Ready(features), _) => Ok((launcher, features)),
-            _ => Err(Error::judge("the sandbox's launcher answered out of turn")),
-        }
-    }
-
-    fn receive(&mut self) -> Result<(Reply<'_>, Vec<OwnedFd>)> {
-        match wire::receive(Key::NONE, self.socket.as_fd(), &mut self.buffer) {
-            Ok((Reply::Failed(cause), _)) => {
-                Err(Error::judge(format!("the sandbox failed: {cause}")))
-            }
-            received => received.doing("hear from the sandbox's launcher"),
-        }
-    }
-}
-
-fn private_folder() -> tempfile::Builder<'static, 'static> {
-    let mut builder = tempfile::Builder::new();
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    builder
-}
-
-impl Drop for Launcher {
-    /// The launcher takes the end of the socket as the order to kill its run and leave.
-    fn drop(&mut self) {
-        let _ = rustix::net::shutdown(&self.socket, Shutdown::Both);
-        let _ = self.process.wait();
-    }
-}
+const HAS_LAUNCHER: &str = "the launcher stays until the lease is dropped";
 
 /// One launcher and its scratch folder, which is the program's working directory.
 pub struct Lease<'a> {
-    sandbox: &'a Sandbox,
-    launcher: Option<Launcher>,
+    launcher: Option<Connection>,
+    idle: &'a IdleLaunchers,
+    slots: Option<&'a Slots>,
+    cancellation: &'a Cancellation,
+    events: &'a Events,
     /// A request is unanswered, so the launcher cannot be used again.
     busy: bool,
+    /// The grader may have put files in the scratch folder.
     has_files: bool,
+    /// A program has left files in the scratch folder.
     left_files: bool,
 }
 
 impl<'a> Lease<'a> {
-    pub(super) fn new(sandbox: &'a Sandbox, launcher: Launcher) -> Self {
+    pub(super) fn new(
+        launcher: Connection,
+        idle: &'a IdleLaunchers,
+        slots: Option<&'a Slots>,
+        cancellation: &'a Cancellation,
+        events: &'a Events,
+    ) -> Self {
         Self {
-            sandbox,
             launcher: Some(launcher),
+            idle,
+            slots,
+            cancellation,
+            events,
             busy: false,
             has_files: false,
             left_files: false,
         }
     }
 
-    fn launcher(&self) -> &Launcher {
-        self.launcher
-            .as_ref()
-            .expect("the launcher stays until the lease is dropped")
+    fn launcher(&self) -> &Connection {
+        self.launcher.as_ref().expect(HAS_LAUNCHER)
+    }
+
+    fn launcher_mut(&mut self) -> &mut Connection {
+        self.launcher.as_mut().expect(HAS_LAUNCHER)
     }
 
     /// The folder to put files in before a run and to take them from after it.
     pub fn scratch(&mut self) -> &Path {
         self.has_files = true;
-        self.launcher().scratch.path()
+        self.launcher().scratch()
     }
 
     /// Copies a file into the scratch folder.
@@ -143,8 +83,21 @@ impl<'a> Lease<'a> {
 
     pub fn run(&mut self, command: &Command, stdin: &Blob, limits: &Limits) -> Result<Run> {
         let stdin = sealed(stdin).doing("pass the input to the program")?;
-        self.start(command, limits, &[stdin.as_fd()])?;
+        let Some(admission) = self.slots.map(Slots::admit) else {
+            self.start(command, limits, &[stdin.as_fd()], Attached::Nothing)?;
+            drop(stdin);
+            return self.wait_for_run();
+        };
+        let attached = [stdin.as_fd(), admission.counter()];
+        self.start(command, limits, &attached, Attached::SlotCounter)?;
         drop(stdin);
+        self.wait_for_run().inspect_err(|_| {
+            self.stop();
+            admission.abandon();
+        })
+    }
+
+    fn wait_for_run(&mut self) -> Result<Run> {
         loop {
             self.wait_for(&[self.socket()])?;
             if let Some(run) = self.receive()? {
@@ -153,18 +106,35 @@ impl<'a> Lease<'a> {
         }
     }
 
+    /// Takes a slot in the grader, for runs that must start together. The caller releases it.
+    pub(super) fn take_slot(&self) -> Result<Option<Admission<'a>>> {
+        let Some(admission) = self.slots.map(Slots::admit) else {
+            return Ok(None);
+        };
+        match slots::acquire(admission.counter(), self.cancellation.alarm()) {
+            Err(_) if self.cancellation.is_cancelled() => Err(Error::interrupted()),
+            taken => taken
+                .doing("wait for the sandbox")
+                .map(|()| Some(admission)),
+        }
+    }
+
+    /// Ends an unfinished run, and with it the launcher.
+    pub(super) fn stop(&mut self) {
+        if self.busy {
+            self.launcher_mut().stop();
+        }
+    }
+
     /// Waits until one of the descriptors is readable and returns the index of the first such.
     pub(super) fn wait_for(&self, fds: &[BorrowedFd]) -> Result<usize> {
-        let watched = fds
-            .iter()
-            .copied()
-            .chain([self.sandbox.cancellation.alarm()]);
+        let watched = fds.iter().copied().chain([self.cancellation.alarm()]);
         let mut polled: Vec<PollFd> = watched
             .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
             .collect();
         rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, None))
             .doing("wait for the sandbox")?;
-        if self.sandbox.cancellation.is_cancelled() {
+        if self.cancellation.is_cancelled() {
             return Err(Error::interrupted());
         }
         polled[..fds.len()]
@@ -174,22 +144,23 @@ impl<'a> Lease<'a> {
     }
 
     pub(super) fn socket(&self) -> BorrowedFd<'_> {
-        self.launcher().socket.as_fd()
+        self.launcher().socket()
     }
 
     pub(super) fn start(
         &mut self,
         command: &Command,
         limits: &Limits,
-        streams: &[BorrowedFd],
+        fds: &[BorrowedFd],
+        attached: Attached,
     ) -> Result<()> {
-        if self.sandbox.cancellation.is_cancelled() {
+        if self.cancellation.is_cancelled() {
             return Err(Error::interrupted());
         }
         if let Some(ceiling) =
             system::stack_ceiling().filter(|&ceiling| ceiling < limits.memory && !command.compiler)
         {
-            self.sandbox.events.warn(format!(
+            self.events.warn(format!(
                 "the stack is clamped to {ceiling} by a hard limit, so deep recursion may crash; \
                  raise it with `ulimit -Hs unlimited`"
             ));
@@ -201,55 +172,42 @@ impl<'a> Lease<'a> {
             compiler: command.compiler,
             limits: *limits,
             has_files: self.has_files,
+            attached,
         };
         self.busy = true;
-        self.send(&Request::Start(start), streams)
+        self.launcher().send(&Request::Start(start), fds)
     }
 
-    pub(super) fn send(&self, request: &Request, streams: &[BorrowedFd]) -> Result<()> {
-        wire::send(Key::NONE, self.socket(), request, streams).doing("reach the sandbox's launcher")
+    pub(super) fn send(&self, request: &Request) -> Result<()> {
+        self.launcher().send(request, &[])
     }
 
-    /// The finished run, or `None` for the news that the program is idle.
+    /// Returns the finished run, or `None` if the launcher only reports that the program is idle.
     pub(super) fn receive(&mut self) -> Result<Option<Run>> {
-        let launcher = self
-            .launcher
-            .as_mut()
-            .expect("the launcher stays until the lease is dropped");
-        let (
-            Reply::Done {
-                run,
-                stdout,
-                left_files,
-            },
-            mut files,
-        ) = launcher.receive()?
+        let (reply, mut files) = self.launcher_mut().receive()?;
+        let Reply::Done {
+            run,
+            stdout,
+            left_files,
+        } = reply
         else {
             return Ok(None);
         };
-        let stdout = files
-            .pop()
-            .map_or_else(|| stdout.into(), |file| Blob::from(File::from(file)));
-        (self.busy, self.left_files) = (false, self.left_files || left_files);
-        let Run {
-            ending,
-            stop,
-            cpu,
-            wall,
-            memory,
-            refused,
-            stderr,
-            stdout: (),
-        } = run;
+        let stdout = match files.pop() {
+            Some(file) => Blob::from(File::from(file)),
+            None => Blob::from(stdout),
+        };
+        self.busy = false;
+        self.left_files |= left_files;
         Ok(Some(Run {
-            ending,
-            stop,
-            cpu,
-            wall,
-            memory,
-            refused,
+            ending: run.ending,
+            stop: run.stop,
+            cpu: run.cpu,
+            wall: run.wall,
+            memory: run.memory,
+            refused: run.refused,
             stdout,
-            stderr,
+            stderr: run.stderr,
         }))
     }
 }
@@ -260,39 +218,18 @@ impl Drop for Lease<'_> {
             return;
         };
         let dirty = self.has_files || self.left_files;
-        if !self.busy && (!dirty || empty(launcher.scratch.path()).is_ok()) {
-            self.sandbox.put_back(launcher);
+        if !self.busy && (!dirty || scratch::clear(launcher.scratch()).is_ok()) {
+            self.idle.put_back(launcher);
         }
     }
-}
-
-fn empty(folder: &Path) -> io::Result<()> {
-    folder.read_dir()?.try_for_each(|entry| {
-        let entry = entry?;
-        if entry.file_type()?.is_dir() {
-            std::fs::remove_dir_all(entry.path())
-        } else {
-            std::fs::remove_file(entry.path())
-        }
-    })
 }
 
 fn list(strings: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
-    let mut list = Vec::new();
-    for string in strings {
-        let bytes = string.as_ref().as_bytes();
-        if bytes.contains(&0) {
-            return Err(Error::usage(
-                "a program's argument cannot contain a NUL character",
-            ));
-        }
-        list.extend_from_slice(bytes);
-        list.push(0);
-    }
-    Ok(list)
+    wire::list(strings)
+        .ok_or_else(|| Error::usage("a program's argument cannot contain a NUL character"))
 }
 
-/// A file in memory that can be sought, mapped and reopened, but never changed.
+/// Copies the input to a file in memory that can be sought, mapped and reopened, but never changed.
 fn sealed(input: &Blob) -> io::Result<File> {
     let mut file = File::from(rustix::fs::memfd_create(
         "input",

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::census::{self, FileId};
+use super::procfs::{self, FileId};
 
 #[derive(Default)]
 pub struct SharedMappings {
@@ -23,7 +23,7 @@ impl SharedMappings {
         let mut extents: BTreeMap<FileId, u64> = BTreeMap::new();
         for mapping in processes
             .iter()
-            .flat_map(|&pid| census::shared_mappings(pid))
+            .flat_map(|&pid| procfs::shared_mappings(pid))
         {
             if mapping.holds_data || self.charged.contains_key(&mapping.file) {
                 let extent = extents.entry(mapping.file).or_default();
@@ -38,7 +38,7 @@ impl SharedMappings {
         }
         self.charged = extents;
         self.expected
-            .retain(|&thread, _| census::has_thread(thread, thread));
+            .retain(|&thread, _| procfs::has_thread(thread, thread));
         self.charged.values().sum()
     }
 

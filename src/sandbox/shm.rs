@@ -11,7 +11,7 @@ use std::os::fd::OwnedFd;
 
 use rustix::fs::{AtFlags, Mode, OFlags};
 
-use super::census;
+use super::procfs;
 use super::syscalls::NamedCall;
 
 /// Makes the call if it concerns `/dev/shm`. Opening gives a descriptor for the program.
@@ -64,7 +64,7 @@ pub fn emulate(
 /// The name in the scratch folder for the path at this address, if that is directly in `/dev/shm`.
 fn private_name(thread: i32, address: u64) -> Option<Vec<u8>> {
     let mut buffer = [0; 256];
-    census::read_memory(thread, address, &mut buffer);
+    procfs::read_memory(thread, address, &mut buffer);
     let name = CStr::from_bytes_until_nul(&buffer)
         .ok()?
         .to_bytes()

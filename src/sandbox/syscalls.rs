@@ -41,7 +41,7 @@ macro_rules! calls {
 }
 
 /// Calls that touch only the program itself, or files as Landlock permits.
-pub const HARMLESS: &[c_long] = calls![
+pub const ALLOWED: &[c_long] = calls![
     SYS_read SYS_write SYS_readv SYS_writev SYS_pread64 SYS_pwrite64 SYS_preadv SYS_pwritev SYS_preadv2
     SYS_pwritev2 SYS_lseek SYS_close SYS_close_range SYS_dup SYS_dup3 SYS_fstat SYS_newfstatat SYS_statx
     SYS_statfs SYS_fstatfs SYS_faccessat SYS_faccessat2 SYS_readlinkat SYS_getdents64 SYS_getcwd SYS_chdir
@@ -76,7 +76,7 @@ pub const FORBIDDEN: &[c_long] = calls![
 
 /// Calls that the launcher decides one at a time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Doubtful {
+pub enum SupervisedCall {
     Clone,
     #[cfg_attr(
         target_arch = "aarch64",
@@ -107,45 +107,60 @@ pub enum NamedCall {
     Unlink(u32),
 }
 
-pub const DOUBTFUL: &[(Doubtful, &[c_long])] = &[
-    (Doubtful::Named(NamedCall::Open(1)), calls![SYS_openat]),
-    #[cfg(target_arch = "x86_64")]
-    (Doubtful::Named(NamedCall::Open(0)), calls![SYS_open]),
-    (Doubtful::Map, calls![SYS_mmap]),
-    (Doubtful::Clone, calls![SYS_clone]),
+pub const SUPERVISED: &[(SupervisedCall, &[c_long])] = &[
     (
-        Doubtful::Target,
+        SupervisedCall::Named(NamedCall::Open(1)),
+        calls![SYS_openat],
+    ),
+    #[cfg(target_arch = "x86_64")]
+    (SupervisedCall::Named(NamedCall::Open(0)), calls![SYS_open]),
+    (SupervisedCall::Map, calls![SYS_mmap]),
+    (SupervisedCall::Clone, calls![SYS_clone]),
+    (
+        SupervisedCall::Target,
         calls![
             SYS_prlimit64 SYS_kill SYS_tkill SYS_tgkill SYS_rt_sigqueueinfo SYS_rt_tgsigqueueinfo
             SYS_sched_setaffinity
         ],
     ),
     #[cfg(target_arch = "x86_64")]
-    (Doubtful::Fork, calls![SYS_fork SYS_vfork]),
-    (Doubtful::Socket, calls![SYS_socket]),
-    (Doubtful::SocketPair, calls![SYS_socketpair]),
-    (Doubtful::Handler, calls![SYS_rt_sigaction]),
-    (Doubtful::Named(NamedCall::Link(1, 3)), calls![SYS_linkat]),
-    (Doubtful::Named(NamedCall::Unlink(1)), calls![SYS_unlinkat]),
-    #[cfg(target_arch = "x86_64")]
-    (Doubtful::Named(NamedCall::Link(0, 1)), calls![SYS_link]),
-    #[cfg(target_arch = "x86_64")]
-    (Doubtful::Named(NamedCall::Unlink(0)), calls![SYS_unlink]),
+    (SupervisedCall::Fork, calls![SYS_fork SYS_vfork]),
+    (SupervisedCall::Socket, calls![SYS_socket]),
+    (SupervisedCall::SocketPair, calls![SYS_socketpair]),
+    (SupervisedCall::Handler, calls![SYS_rt_sigaction]),
     (
-        Doubtful::Segment,
+        SupervisedCall::Named(NamedCall::Link(1, 3)),
+        calls![SYS_linkat],
+    ),
+    (
+        SupervisedCall::Named(NamedCall::Unlink(1)),
+        calls![SYS_unlinkat],
+    ),
+    #[cfg(target_arch = "x86_64")]
+    (
+        SupervisedCall::Named(NamedCall::Link(0, 1)),
+        calls![SYS_link],
+    ),
+    #[cfg(target_arch = "x86_64")]
+    (
+        SupervisedCall::Named(NamedCall::Unlink(0)),
+        calls![SYS_unlink],
+    ),
+    (
+        SupervisedCall::Segment,
         calls![SYS_memfd_create SYS_shmget SYS_msgget SYS_semget SYS_mq_open],
     ),
     (
-        Doubtful::Chmod,
+        SupervisedCall::Chmod,
         calls![SYS_fchmod SYS_fchmodat FCHMODAT2; SYS_chmod],
     ),
-    (Doubtful::MakeFolder(2), calls![SYS_mkdirat]),
+    (SupervisedCall::MakeFolder(2), calls![SYS_mkdirat]),
     #[cfg(target_arch = "x86_64")]
-    (Doubtful::MakeFolder(1), calls![SYS_mkdir]),
+    (SupervisedCall::MakeFolder(1), calls![SYS_mkdir]),
 ];
 
-pub fn classify(number: c_long) -> Option<Doubtful> {
-    DOUBTFUL
+pub fn classify(number: c_long) -> Option<SupervisedCall> {
+    SUPERVISED
         .iter()
         .find(|(_, numbers)| numbers.contains(&number))
         .map(|(call, _)| *call)

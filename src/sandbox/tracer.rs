@@ -11,8 +11,8 @@ use std::collections::BTreeMap;
 
 use libc::{c_int, c_long};
 
-use super::census;
-use super::key::Key;
+use super::key::FilterKey;
+use super::procfs;
 use super::syscalls::classify;
 
 const OPTIONS: c_int = libc::PTRACE_O_TRACESYSGOOD
@@ -27,6 +27,23 @@ const SET_SIGNAL_MASK: c_long = 0x420b;
 
 const CALL_BOUNDARY: c_int = libc::SIGTRAP | 0x80;
 
+/// Whether this process may trace its children. A child tries it, since Yama, a container's filter and an
+/// outer tracer can each forbid it.
+pub fn is_permitted() -> bool {
+    let mut status = 0;
+    // SAFETY: the launcher has one thread, the child makes one call and exits, and `waitpid` only writes
+    // to `status`.
+    unsafe {
+        let child = libc::fork();
+        if child == 0 {
+            let traced =
+                FilterKey::NONE.call(libc::SYS_ptrace, [libc::PTRACE_TRACEME as usize, 0, 0, 0]);
+            libc::_exit(traced.is_err().into());
+        }
+        child > 0 && libc::waitpid(child, &mut status, 0) == child && status == 0
+    }
+}
+
 /// A call that is being made again with all signals blocked.
 struct Retry {
     own_mask: u64,
@@ -34,34 +51,34 @@ struct Retry {
 }
 
 pub struct Tracer {
-    key: Key,
+    key: FilterKey,
     pub active: bool,
     retries: BTreeMap<i32, Retry>,
     /// The right masks of threads and processes that were born while their parent's signals were blocked.
     inherited: BTreeMap<i32, u64>,
     /// New threads and processes, kept stopped until it is known whether they inherited a wrong mask.
-    newborn: Vec<i32>,
+    held_children: Vec<i32>,
 }
 
 impl Tracer {
-    pub fn new(key: Key) -> Self {
+    pub fn new(key: FilterKey) -> Self {
         Self {
             key,
             active: false,
             retries: BTreeMap::new(),
             inherited: BTreeMap::new(),
-            newborn: Vec::new(),
+            held_children: Vec::new(),
         }
     }
 
     /// Traces this thread's process if the `sigaction` structure at `address` can make a call fail.
     pub fn notice_handler(&mut self, thread: i32, address: u64) {
         let mut words = [[0; 8]; 2];
-        census::read_memory(thread, address, words.as_flattened_mut());
+        procfs::read_memory(thread, address, words.as_flattened_mut());
         let [handler, flags] = words.map(usize::from_ne_bytes);
         if handler > libc::SIG_IGN && flags & libc::SA_RESTART as usize == 0 {
             self.active = true;
-            for sibling in census::thread_ids(thread) {
+            for sibling in procfs::thread_ids(thread) {
                 self.request(libc::PTRACE_SEIZE, sibling, 0, OPTIONS as usize);
             }
         }
@@ -75,12 +92,12 @@ impl Tracer {
             self.retries.remove(&thread);
             self.inherited.remove(&thread);
         }
-        for child in std::mem::take(&mut self.newborn) {
+        for child in std::mem::take(&mut self.held_children) {
             match self.inherited.remove(&child) {
                 Some(mask) => self.set_mask(child, mask),
                 None if self.retries.is_empty() || self.retries.contains_key(&child) => {}
                 None => {
-                    self.newborn.push(child);
+                    self.held_children.push(child);
                     continue;
                 }
             }
@@ -106,7 +123,7 @@ impl Tracer {
                 // The kernel queues the signal again if it is now blocked.
                 self.resume(thread, signal);
             }
-            (libc::PTRACE_EVENT_STOP, libc::SIGTRAP) => self.newborn.push(thread),
+            (libc::PTRACE_EVENT_STOP, libc::SIGTRAP) => self.held_children.push(thread),
             // The program was told to stop, and stays so until it gets SIGCONT.
             (libc::PTRACE_EVENT_STOP, _) => self.request(libc::PTRACE_LISTEN, thread, 0, 0),
             // The thread has made a child.
@@ -197,7 +214,7 @@ impl Tracer {
         const SUPERVISOR_CALL: u32 = 0xd400_0001;
         let registers = self.registers(thread);
         let mut instruction = [0; 4];
-        census::read_memory(thread, registers.pc, &mut instruction);
+        procfs::read_memory(thread, registers.pc, &mut instruction);
         (u32::from_le_bytes(instruction) == SUPERVISOR_CALL).then_some(registers.regs[8] as c_long)
     }
 

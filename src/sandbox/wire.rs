@@ -2,21 +2,30 @@
 //!
 //! No program ever holds this socket, so a set-up failure cannot be faked or pass for a crash.
 
+use std::ffi::{CStr, OsStr};
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
+use std::os::unix::ffi::OsStrExt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Features;
-use super::key::Key;
+use super::features::Features;
+use super::key::FilterKey;
 use super::run::{Limits, Run};
+
+/// The first argument that makes the binary a launcher.
+pub const LAUNCHER_FLAG: &str = "--sandbox-launcher";
+/// The second argument of a launcher that uses neither Landlock nor seccomp.
+pub const UNCONFINED: &str = "unconfined";
+/// This variable caps the launcher's Landlock version, to test the older ones on a new kernel.
+pub const ABI_CAP: &str = "HIDESEEK_LANDLOCK_ABI";
 
 /// The largest packet. It fits the kernel's default socket buffer.
 pub const PACKET: usize = 128 << 10;
 
 #[derive(Serialize, Deserialize)]
 pub enum Request<'a> {
-    /// Attached: standard input, and standard output unless the launcher is to capture it.
+    /// Standard input is attached, followed by the descriptor that [`Start::attached`] names.
     Start(#[serde(borrow)] Start<'a>),
     Cancel,
     /// Asks for [`Reply::Idle`] as soon as the program does nothing but wait.
@@ -25,7 +34,7 @@ pub enum Request<'a> {
 
 #[derive(Serialize, Deserialize)]
 pub struct Start<'a> {
-    /// Lists of strings, each ended by NUL.
+    /// This and the next two are lists of strings, each ended by NUL.
     pub argv: &'a [u8],
     pub env: &'a [u8],
     pub grants: &'a [u8],
@@ -33,6 +42,17 @@ pub struct Start<'a> {
     pub limits: Limits,
     /// The scratch folder holds the grader's files, which take nothing from the program's quota.
     pub has_files: bool,
+    pub attached: Attached,
+}
+
+/// What a request to start carries after standard input.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Attached {
+    Nothing,
+    /// The program writes to this descriptor, and the launcher does not capture its output.
+    Stdout,
+    /// The program must take a slot from this counter before it starts.
+    SlotCounter,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -71,7 +91,7 @@ fn restarting(mut call: impl FnMut() -> io::Result<usize>) -> io::Result<usize> 
 }
 
 pub fn send(
-    key: Key,
+    key: FilterKey,
     socket: BorrowedFd,
     message: &impl Serialize,
     fds: &[BorrowedFd],
@@ -118,7 +138,7 @@ pub fn send(
 
 /// Waits for a message. The peer's end is [`io::ErrorKind::UnexpectedEof`].
 pub fn receive<'a, T: Deserialize<'a>>(
-    key: Key,
+    key: FilterKey,
     socket: BorrowedFd,
     buffer: &'a mut [u8],
 ) -> io::Result<(T, Vec<OwnedFd>)> {
@@ -162,7 +182,21 @@ pub fn receive<'a, T: Deserialize<'a>>(
 }
 
 /// The strings of a NUL-ended list.
-pub fn strings(list: &[u8]) -> impl Iterator<Item = &std::ffi::CStr> {
+pub fn strings(list: &[u8]) -> impl Iterator<Item = &CStr> {
     list.split_inclusive(|&byte| byte == 0)
-        .filter_map(|entry| std::ffi::CStr::from_bytes_with_nul(entry).ok())
+        .filter_map(|entry| CStr::from_bytes_with_nul(entry).ok())
+}
+
+/// Joins strings into a NUL-ended list, unless one of them contains a NUL.
+pub fn list(strings: &[impl AsRef<OsStr>]) -> Option<Vec<u8>> {
+    let mut list = Vec::new();
+    for string in strings {
+        let bytes = string.as_ref().as_bytes();
+        if bytes.contains(&0) {
+            return None;
+        }
+        list.extend_from_slice(bytes);
+        list.push(0);
+    }
+    Some(list)
 }

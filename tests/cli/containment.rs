@@ -296,18 +296,26 @@ fn a_grant_that_holds_the_problem_is_refused() {
 #[test]
 fn nothing_outlives_the_grader_and_the_next_grade_works() {
     let desk = desk();
-    for signal in [Signal::INT, Signal::KILL] {
+    // With one job, the second run is still waiting for its turn when the signal comes.
+    for (signal, jobs) in [
+        (Signal::INT, 2),
+        (Signal::KILL, 2),
+        (Signal::INT, 1),
+        (Signal::KILL, 1),
+    ] {
         write_tests(&desk, [("linger", "done"); 2]);
         let mut child = desk
-            .command("grade tests try.c --time 60s --processes 2 -j 2")
+            .command(&format!(
+                "grade tests try.c --time 60s --processes 2 -j {jobs}"
+            ))
             .spawn()
             .unwrap();
-        eventually("four programs run", || {
+        eventually("each job has two processes", || {
             processes(&desk)
                 .iter()
                 .filter(|it| it.ends_with("files/main\0"))
                 .count()
-                == 4
+                == 2 * jobs
         });
         kill_process(Pid::from_child(&child), signal).unwrap();
         assert_eq!(
@@ -353,4 +361,18 @@ fn signals_fail_no_call_for_an_ordinary_user_or_under_the_first_landlock() {
         ))
         .exits(0);
     }
+}
+
+#[test]
+fn doctor_warns_where_ptrace_is_denied() {
+    if !have_isolation() {
+        return;
+    }
+    let desk = desk();
+    let mut doctor = grader(&desk, Setting::Without("ptrace"), "doctor --format json");
+    let report = Outcome::of(doctor.env("PATH", "")).json();
+    let findings = report["findings"].as_array().unwrap();
+    let ptrace = findings.iter().find(|it| it["name"] == "ptrace").unwrap();
+    assert_eq!(ptrace["status"], "warning");
+    assert_eq!(report["isolation"], "full");
 }

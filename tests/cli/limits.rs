@@ -266,3 +266,42 @@ fn a_shared_output_limit_adds_up_both_streams_and_the_files() {
     }
     check(&mut desk.command("grade p limits.c"), &rows);
 }
+
+#[test]
+fn one_job_runs_one_program_at_a_time_and_waiting_is_not_charged() {
+    let desk = Desk::new();
+    desk.write("turns.c", include_str!("../programs/turns.c"));
+    // More runs than share one Landlock ruleset, each of which must still read its own `/proc`.
+    let mut pauses = vec!["5"; 20];
+    pauses[1] = "1000";
+    write_tests(&desk, pauses.iter().map(|&pause| (pause, "ok")));
+    let rows: Vec<_> = pauses
+        .iter()
+        .map(|&pause| (pause, "RE", "code 1"))
+        .collect();
+    let tests = check(
+        &mut desk.command("grade tests turns.c --time 10s -j 1"),
+        &rows,
+    );
+    let mut spans = Vec::new();
+    for test in &tests {
+        let text = test.to_string();
+        let (_, times) = text.split_once("ran ").unwrap();
+        let mut numbers = times
+            .split(|it: char| !it.is_ascii_digit())
+            .map(|it| it.parse::<u64>().unwrap());
+        spans.push((numbers.next().unwrap(), numbers.next().unwrap()));
+    }
+    let charged: f64 = tests
+        .iter()
+        .map(|test| test["wall_ms"].as_f64().unwrap())
+        .sum();
+    spans.sort_unstable();
+    assert!(
+        spans.windows(2).all(|pair| pair[0].1 <= pair[1].0),
+        "{spans:?}"
+    );
+    // If the wait behind the long run were charged, its second would be counted twice.
+    let elapsed = (spans[spans.len() - 1].1 - spans[0].0) as f64 / 1000.0;
+    assert!(charged < elapsed + 900.0, "{charged} ms of {elapsed} ms");
+}

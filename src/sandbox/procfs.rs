@@ -65,7 +65,7 @@ fn stat_fields(stat: &str) -> std::str::SplitWhitespace<'_> {
 }
 
 #[derive(Default)]
-pub struct Footprint {
+pub struct MemoryUse {
     /// Bytes that are resident or swapped out, page tables included.
     pub memory: u64,
     /// The part of `memory` that is shared memory.
@@ -74,7 +74,7 @@ pub struct Footprint {
 }
 
 /// With `proportional`, pages that a fork shares are split between their users. That is slower to read.
-pub fn footprint(pid: i32, proportional: bool) -> Footprint {
+pub fn memory_use(pid: i32, proportional: bool) -> MemoryUse {
     let mut folder = PathBuf::from(format!("/proc/{pid}"));
     let mut status = read(folder.join("status"));
     // Once the main thread has exited, only the other threads show the memory.
@@ -94,7 +94,7 @@ pub fn footprint(pid: i32, proportional: bool) -> Footprint {
     };
     let bytes = |name| field(&status, name).unwrap_or(0) << 10;
     let share = |name, whole| field(&rollup, name).map_or_else(|| bytes(whole), |kib| kib << 10);
-    Footprint {
+    MemoryUse {
         memory: share("Pss:", "VmRSS:") + bytes("VmSwap:") + bytes("VmPTE:"),
         shared: share("Pss_Shmem:", "RssShmem:"),
         threads: field(&status, "Threads:").unwrap_or(0),
@@ -155,17 +155,6 @@ pub fn all_asleep(processes: &[i32]) -> bool {
         )
     };
     !processes.iter().flat_map(|&pid| threads(pid)).any(busy)
-}
-
-/// The bytes in a folder's files. Each entry counts as at least a block, so empty files are not free.
-pub fn folder_size(folder: &Path) -> u64 {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let size = |entry: fs::DirEntry| match entry.metadata() {
-        Ok(metadata) if metadata.is_dir() => 4096 + folder_size(&entry.path()),
-        Ok(metadata) => metadata.len().max(4096),
-        Err(_) => 0,
-    };
-    entries.map(size).sum()
 }
 
 /// A device and an inode.

@@ -1,0 +1,191 @@
+//! Turns a new process into a launcher: small, unprivileged and filtered.
+
+use std::io;
+use std::os::fd::{BorrowedFd, FromRawFd, OwnedFd, RawFd};
+use std::path::PathBuf;
+
+use rustix::process::{DumpableBehavior, Resource, Rlimit};
+use rustix::thread::{CapabilitySet, CapabilitySets};
+
+use super::features::{Features, Seccomp};
+use super::key::{FilterKey, checked};
+use super::scratch::Scratch;
+use super::state::LauncherState;
+use super::wire::ABI_CAP;
+use super::{bpf, filter, landlock, system, tracer};
+
+pub fn set_up(
+    socket: BorrowedFd<'static>,
+    confined: bool,
+    scratch: PathBuf,
+) -> io::Result<LauncherState> {
+    // Its own process group keeps the terminal's Ctrl-C away. A session would too, but the scheduler gives
+    // each session an equal share, which would defeat `nice`.
+    rustix::process::setpgid(None, None)?;
+    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+    rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o077));
+    std::env::set_current_dir(&scratch)?;
+    close_inherited()?;
+    let children = reset_signals()?;
+    forbid_core_dumps();
+    // If the machine does run short of memory, the kernel should take a program first.
+    let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
+    let scratch = Scratch::open(scratch)?;
+    let key = FilterKey::random()?;
+    // Work that is needed only once comes before `release_unused_pages`, so no program is charged for it.
+    system::libraries();
+    let code = filter::with_listener(key);
+    let mut features = Features {
+        landlock: 0,
+        seccomp: Seccomp::Missing,
+        can_trace: false,
+    };
+    if confined {
+        drop_privileges()?;
+        features.can_trace = tracer::is_permitted();
+        features.landlock = landlock_version();
+    }
+    release_unused_pages();
+
+    let mut listener = None;
+    if confined {
+        rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+        listener = listen(&code);
+        features.seccomp = match listener {
+            Some(_) => Seccomp::Listener,
+            None if filter::install(&bpf::allow(), 0).is_ok() => Seccomp::PerRun,
+            None => Seccomp::Missing,
+        };
+    }
+    Ok(LauncherState {
+        key,
+        features,
+        socket,
+        listener,
+        children,
+        scratch,
+    })
+}
+
+fn drop_privileges() -> io::Result<()> {
+    // With no new privileges, `exec` does not give root its capabilities back.
+    rustix::thread::set_no_new_privs(true)?;
+    let none = CapabilitySet::empty();
+    let sets = CapabilitySets {
+        effective: none,
+        permitted: none,
+        inheritable: none,
+    };
+    Ok(rustix::thread::set_capabilities(None, sets)?)
+}
+
+fn landlock_version() -> u32 {
+    let cap = std::env::var(ABI_CAP).ok().and_then(|cap| cap.parse().ok());
+    landlock::version().min(cap.unwrap_or(u32::MAX).max(1))
+}
+
+/// Installs the filter and returns the descriptor on which its notifications arrive.
+fn listen(code: &[libc::sock_filter]) -> Option<OwnedFd> {
+    // Letting a call go on after a notification came with Linux 5.5. The flag `TSYNC_ESRCH` came with 5.7
+    // and does nothing here, so asking for it rules the older kernels out.
+    let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER | libc::SECCOMP_FILTER_FLAG_TSYNC_ESRCH;
+    let fd = filter::install(code, flags | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
+        .or_else(|_| filter::install(code, flags))
+        .ok()?;
+    // SAFETY: the kernel returned a new descriptor.
+    Some(unsafe { OwnedFd::from_raw_fd(fd as RawFd) })
+}
+
+/// Closes what the user's shell left open, so that no program inherits it.
+fn close_inherited() -> io::Result<()> {
+    let names = std::fs::read_dir("/proc/self/fd")?
+        .flatten()
+        .map(|entry| entry.file_name());
+    let fds: Vec<RawFd> = names
+        .filter_map(|name| name.to_str()?.parse().ok())
+        .filter(|&fd| fd > 2)
+        .collect();
+    for fd in fds {
+        // SAFETY: nothing in this process owns these descriptors yet.
+        unsafe { libc::close(fd) };
+    }
+    Ok(())
+}
+
+/// Gives every signal its default handling, which programs inherit, and turns SIGCHLD into a descriptor.
+fn reset_signals() -> io::Result<OwnedFd> {
+    // SAFETY: all-zero is the kernel's default action and an empty set; `signalfd` returns a new descriptor.
+    // The raw call also reaches the signals that libc keeps for itself.
+    unsafe {
+        let default = [0u64; 4];
+        for signal in 1..=64 {
+            let _ = FilterKey::NONE.call(
+                libc::SYS_rt_sigaction,
+                [signal, default.as_ptr() as usize, 0, 8],
+            );
+        }
+        let mut set: libc::sigset_t = std::mem::zeroed();
+        libc::sigaddset(&mut set, libc::SIGCHLD);
+        checked(libc::sigprocmask(
+            libc::SIG_SETMASK,
+            &set,
+            std::ptr::null_mut(),
+        ))?;
+        let fd = checked(libc::signalfd(
+            -1,
+            &set,
+            libc::SFD_CLOEXEC | libc::SFD_NONBLOCK,
+        ))?;
+        Ok(OwnedFd::from_raw_fd(fd as RawFd))
+    }
+}
+
+/// A dump that is piped to a handler ignores a limit of 0; the kernel takes 1 to mean none at all.
+fn forbid_core_dumps() {
+    let piped = std::fs::read("/proc/sys/kernel/core_pattern")
+        .is_ok_and(|pattern| pattern.starts_with(b"|"));
+    let set = |size| {
+        rustix::process::setrlimit(
+            Resource::Core,
+            Rlimit {
+                current: Some(size),
+                maximum: Some(size),
+            },
+        )
+    };
+    let _ = set(piped.into()).or_else(|_| set(0));
+}
+
+/// The kernel starts a program's peak memory at the launcher's. So drop the pages of code and constants
+/// that start-up touched, and reset the peak.
+fn release_unused_pages() {
+    // SAFETY: `sysconf` takes only a number.
+    let piece = (unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize).max(8 << 10);
+    let Ok(maps) = std::fs::read_to_string("/proc/self/smaps") else {
+        return;
+    };
+    let mut mapping = None;
+    for line in maps.lines() {
+        let mut bounds = line
+            .split([' ', '-'])
+            .map(|bound| usize::from_str_radix(bound, 16));
+        if let (Some(Ok(start)), Some(Ok(end))) = (bounds.next(), bounds.next()) {
+            let read_only = line.contains(" r-xp ") || line.contains(" r--p ");
+            mapping = (read_only && line.contains('/')).then_some(start..end);
+        } else if line.split_whitespace().eq(["Anonymous:", "0", "kB"])
+            && let Some(range) = mapping.take()
+        {
+            // SAFETY: these are unmodified pages of a file, which the kernel reads again when needed.
+            let advise = |start: usize, length, advice| unsafe {
+                libc::madvise(start as *mut _, length, advice)
+            };
+            // One fault can map megabytes around it, but never past its own mapping. A harmless flag on
+            // every other piece splits the mapping up.
+            for start in range.clone().step_by(2 * piece) {
+                advise(start, piece.min(range.end - start), libc::MADV_DONTDUMP);
+            }
+            advise(range.start, range.len(), libc::MADV_DONTNEED);
+        }
+    }
+    let _ = std::fs::write("/proc/self/clear_refs", "5");
+}

@@ -1,0 +1,108 @@
+//! Adds up the time, memory and files that a run uses, from samples and from its ended processes.
+
+use std::time::Duration;
+
+use super::children::End;
+use super::mappings::SharedMappings;
+use super::procfs::{self, MemoryUse};
+use super::scratch::Scratch;
+
+pub struct Usage<'a> {
+    scratch: &'a Scratch,
+    /// The bytes that the grader put in the scratch folder, which are not charged to the program.
+    provided_bytes: u64,
+    /// The bytes in the program's own files, when they were last counted.
+    pub file_bytes: u64,
+    /// The bytes that the program's own pipes and socket pairs can hold.
+    buffer_bytes: u64,
+    reaped_cpu: Duration,
+    sampled_cpu: Duration,
+    pub peak_memory: u64,
+    last_memory: u64,
+    /// The number of threads in the last sample.
+    pub threads: u64,
+}
+
+impl<'a> Usage<'a> {
+    /// Must be called before the program starts, so that the files that it is given can be told from its own.
+    pub fn new(scratch: &'a Scratch, has_files: bool) -> Self {
+        Self {
+            scratch,
+            provided_bytes: if has_files { scratch.size() } else { 0 },
+            file_bytes: 0,
+            buffer_bytes: 0,
+            reaped_cpu: Duration::ZERO,
+            sampled_cpu: Duration::ZERO,
+            peak_memory: 0,
+            last_memory: 0,
+            threads: 0,
+        }
+    }
+
+    pub fn cpu(&self) -> Duration {
+        self.reaped_cpu.max(self.sampled_cpu)
+    }
+
+    pub fn add_ended(&mut self, end: &End) {
+        self.reaped_cpu += end.cpu;
+        self.peak_memory = self.peak_memory.max(end.peak.0);
+    }
+
+    /// Parents must come first in `processes`, so that a child that is reaped meanwhile is not counted twice.
+    pub fn sample_cpu(&mut self, processes: &[i32], may_have_children: bool) {
+        let mut total = self.reaped_cpu;
+        for &pid in processes {
+            total += procfs::cpu_time(pid);
+            if may_have_children {
+                total += procfs::reaped_cpu_time(pid);
+            }
+        }
+        self.sampled_cpu = self.sampled_cpu.max(total);
+    }
+
+    pub fn sample_files(&mut self, processes: &[i32]) {
+        let open = procfs::open_files(processes, self.scratch.device);
+        self.buffer_bytes = open.buffers;
+        self.file_bytes = (self.scratch.size() + open.deleted).saturating_sub(self.provided_bytes);
+    }
+
+    /// Counts the files once the run has ended, and returns whether the scratch folder holds any.
+    pub fn count_remaining_files(&mut self) -> bool {
+        let size = self.scratch.size();
+        self.file_bytes = size.saturating_sub(self.provided_bytes);
+        size > 0
+    }
+
+    pub fn sample_memory(
+        &mut self,
+        processes: &[i32],
+        mappings: &mut SharedMappings,
+        compiler: bool,
+    ) {
+        let several = processes.len() > 1;
+        let mut total = MemoryUse::default();
+        for &pid in processes {
+            let part = procfs::memory_use(pid, several && !compiler);
+            total.memory += part.memory;
+            total.shared += part.shared;
+            total.threads += part.threads;
+        }
+        let files = if self.scratch.in_memory {
+            self.file_bytes
+        } else {
+            0
+        };
+        let mapped_but_not_resident = mappings.recount(processes).saturating_sub(total.shared);
+        let sample = total.memory + mapped_but_not_resident + self.buffer_bytes + files;
+        // A process that is just being forked briefly shows its parent's memory again, so a sum over
+        // several counts only once it has lasted for two samples.
+        let lasting = if several {
+            sample.min(self.last_memory)
+        } else {
+            sample
+        };
+        self.peak_memory = self.peak_memory.max(lasting);
+        self.last_memory = sample;
+        self.threads = total.threads;
+    }
+}
