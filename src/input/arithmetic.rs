@@ -20,7 +20,7 @@ pub enum Op {
 }
 
 impl Op {
-    /// `None` on overflow, division by zero or a negative exponent.
+    /// Computes the result, or `None` on overflow, division by zero or a negative exponent.
     pub fn apply(self, a: Value, b: Value) -> Option<Value> {
         match self {
             Op::Add => a.checked_add(b),

@@ -8,13 +8,14 @@ use super::model::{Kind, Model};
 use super::numeral::show_number;
 use super::solve::Estimate;
 
-/// A lower or upper bound that some valid input should touch.
+/// `Bound` is a lower or upper bound that some valid input should touch.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Bound {
-    /// For example `n = 200000 (upper bound)`.
+    /// A description reads like `n = 200000 (upper bound)`.
     pub description: String,
 }
 
+/// An extreme is the least or the greatest value that a variable seems able to take.
 #[derive(Debug, Clone, Copy)]
 pub struct Extreme {
     pub var: VarId,
@@ -22,7 +23,8 @@ pub struct Extreme {
     pub value: Value,
 }
 
-/// The ends of each range, moved inwards past values that the constraints are seen to exclude.
+/// Returns the ends of each range, moved inwards past values that the constraints are seen to
+/// exclude.
 pub fn extremes(model: &Model) -> Vec<Extreme> {
     let mut found = Vec::new();
     for (id, var) in model
@@ -57,13 +59,14 @@ pub fn extremes(model: &Model) -> Vec<Extreme> {
     found
 }
 
-/// Whether a written constraint sets this end of the range, which otherwise only follows from others.
+/// Tells whether a written constraint sets this end of the range, which otherwise only follows from
+/// others.
 pub fn is_stated(model: &Model, var: VarId, upper: bool) -> bool {
     let (estimate, range) = (Estimate::new(model), model.vars[var].range);
     model
         .rules
         .iter()
-        .filter(|rule| !rule.derived && rule.mentions >> var & 1 == 1)
+        .filter(|rule| !rule.derived && rule.involves(var))
         .any(|rule| {
             let alone = estimate.solve(var, Interval::ALL, &rule.expr, Interval::TRUE);
             if upper {

@@ -1,5 +1,5 @@
-//! Random choices made straight from the generator's words, so that no library's sampling method can
-//! change the test data.
+//! Random choices made straight from the generator's words, so that no library's sampling method
+//! can change the test data.
 
 use rand::Rng as _;
 
@@ -9,7 +9,8 @@ use super::interval::Interval;
 pub trait Choices {
     fn word(&mut self) -> u64;
 
-    /// Uniform in `0..bound`, and 0 if that is empty. The bias is below `bound / 2^64`.
+    /// Draws uniformly from `0..bound`, or returns 0 if that is empty. The bias is below `bound /
+    /// 2^64`.
     #[inline]
     fn below(&mut self, bound: u64) -> u64 {
         ((u128::from(self.word()) * u128::from(bound)) >> 64) as u64
@@ -37,7 +38,7 @@ pub trait Choices {
         range.lo + ((u128::from(self.word()) << 64 | u128::from(self.word())) % width) as Value
     }
 
-    /// In `0..=most`, with every number of binary digits equally likely.
+    /// Draws from `0..=most`, with every number of binary digits equally likely.
     fn magnitude(&mut self, most: Value) -> Value {
         let digits = self.below(u64::from(Value::BITS - most.max(0).leading_zeros()) + 1);
         self.uniform(Interval::new(
@@ -46,7 +47,7 @@ pub trait Choices {
         ))
     }
 
-    /// Log-uniform in the distance from the member nearest to zero.
+    /// Draws a member whose distance from the member nearest to zero is log-uniform.
     fn log_uniform(&mut self, range: Interval) -> Value {
         let origin = range.nearest(0);
         if origin == range.hi || (origin > range.lo && self.one_in(2)) {
@@ -56,7 +57,7 @@ pub trait Choices {
         }
     }
 
-    /// A step that is usually within two, and now and then a few dozen.
+    /// Draws a step that is usually within two, and now and then a few dozen.
     fn nudge(&mut self) -> Value {
         let reach = self.one_of(&[0, 1, 1, 2, 2, 4, 8, 32]);
         self.uniform(Interval::new(-reach, reach))
@@ -78,7 +79,7 @@ pub trait Choices {
         }
     }
 
-    /// `count` different numbers below `space`, ascending.
+    /// Draws `count` different numbers below `space`, in ascending order.
     fn sample(&mut self, count: usize, space: u64) -> Vec<u64> {
         let spare = space - count as u64;
         let mut drawn: Vec<_> = (0..count).map(|_| self.below(spare + 1)).collect();

@@ -7,7 +7,7 @@ use super::expr::Expr;
 use super::model::Model;
 use super::numeral::show_number;
 
-/// A cell's name with its position in each loop around it, such as `a[2][5]`.
+/// Returns a cell's name with its position in each loop around it, such as `a[2][5]`.
 pub fn cell_name(model: &Model, data: &Data, (var, row): Cell) -> String {
     let var = &model.vars[var];
     let rows = data.rows_at(model, var.scope, row);

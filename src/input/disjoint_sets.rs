@@ -1,7 +1,7 @@
 //! Disjoint sets of vertices.
 
 pub struct DisjointSets {
-    /// A vertex's parent, or for a root the negated size of its set.
+    /// Each entry holds a vertex's parent or, for a root, the negated size of its set.
     links: Vec<i32>,
 }
 
@@ -23,8 +23,8 @@ impl DisjointSets {
         vertex
     }
 
-    /// Loads the first links from these vertices. Unlike those of successive joins, such loads do not wait
-    /// for each other, so in a forest larger than the cache their misses overlap.
+    /// Loads the first links from these vertices. Unlike those of successive joins, such loads do
+    /// not wait for each other, so once the links outgrow the cache their misses overlap.
     pub fn prefetch(&self, vertices: impl Iterator<Item = usize>) {
         let link = |vertex: usize| self.links.get(vertex).copied().unwrap_or(0);
         std::hint::black_box(

@@ -2,20 +2,20 @@
 
 use std::ops::Range;
 
-/// Which of the strings given to `Format::parse` an error is about.
+/// A part names one of the strings given to `Format::parse`: the layout or one constraint.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FormatPart {
     Layout,
-    /// An index into the constraints.
+    /// The constraint has this index in the list.
     Constraint(usize),
 }
 
-/// A fault in a layout or a constraint.
+/// `FormatError` is a fault in a layout or a constraint.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct FormatError {
     pub origin: FormatPart,
-    /// Bytes of the string that `origin` names.
+    /// The error is about these bytes of the string that `origin` names.
     pub span: Range<usize>,
     pub message: String,
     pub help: Option<String>,
@@ -39,16 +39,16 @@ impl FormatError {
     }
 }
 
-/// The first place where an input departs from its format.
+/// `Violation` is the first place where an input departs from its format.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {message}")]
 pub struct Violation {
-    /// Counted from 1.
+    /// Lines are counted from 1.
     pub line: usize,
     pub message: String,
 }
 
-/// Untrusted bytes as short, printable text.
+/// Shows untrusted bytes as short, printable text.
 pub(super) fn excerpt(bytes: &[u8]) -> String {
     const LONGEST: usize = 40;
     let shown = bytes[..bytes.len().min(LONGEST)].escape_ascii();

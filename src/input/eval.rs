@@ -13,15 +13,17 @@ use super::model::{Model, Total};
 /// Intermediate results may grow to this many bits.
 const MAX_BITS: u64 = 4096;
 
-/// Why an expression has no value.
+/// An expression can lack a value for one of these reasons.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum NoValue {
-    /// It names something out of range, in a branch not taken, or still to come.
+    /// The expression names something that is out of range, in a branch not taken, or still to
+    /// come.
     Missing,
-    /// It overflows 128 bits or divides by zero.
+    /// The expression overflows 128 bits or divides by zero.
     Undefined,
 }
 
+/// A cursor points at one row of every loop of an input, which gives each expression a value.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     pub model: &'a Model,
@@ -34,7 +36,7 @@ impl<'a> Cursor<'a> {
         self.rows[scope] as usize
     }
 
-    /// The rows of the current run of a loop.
+    /// Returns the rows of the current run of a loop.
     pub fn run(self, scope: ScopeId) -> std::ops::Range<usize> {
         if scope == ROOT {
             0..1
@@ -43,7 +45,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// The cell that a variable, with or without subscripts, refers to.
+    /// Returns the cell that a variable, with or without subscripts, refers to.
     pub fn cell(self, expr: &Expr) -> Option<Cell> {
         match expr {
             Expr::Var(var) => Some((*var, self.row(self.model.vars[*var].scope))),
@@ -63,7 +65,7 @@ impl<'a> Cursor<'a> {
         Some((var, row))
     }
 
-    /// A position counted from 1, as an offset.
+    /// Turns a position that is counted from 1 into an offset.
     pub fn offset(self, position: &Expr) -> Option<usize> {
         usize::try_from(self.value(position).ok()?)
             .ok()?
@@ -130,7 +132,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Whether a condition is false here, rather than true or skipped.
+    /// Tells whether a condition is false here, rather than true or skipped.
     pub fn breaks(self, condition: &Expr) -> bool {
         self.value(condition) == Ok(0)
     }
@@ -160,7 +162,8 @@ impl<'a> Cursor<'a> {
         ControlFlow::Continue(())
     }
 
-    /// The value of a total in the current row of its own scope. It saturates rather than overflows.
+    /// Returns the value of a total in the current row of its own scope. It saturates rather than
+    /// overflows.
     pub fn add_up(self, total: &Total) -> Value {
         let mut sum: Value = 0;
         let loops = self
@@ -178,7 +181,8 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// Arithmetic beyond 128 bits. `None` if it divides by zero or outgrows `MAX_BITS`.
+/// Evaluates with integers beyond 128 bits. It returns `None` if the expression divides by zero or
+/// outgrows `MAX_BITS`.
 pub fn unbounded(expr: &Expr, leaf: &dyn Fn(&Expr) -> Option<Value>) -> Option<BigInt> {
     let (op, a, b) = match expr {
         Expr::Const(value) => return Some((*value).into()),
@@ -213,7 +217,7 @@ pub fn unbounded(expr: &Expr, leaf: &dyn Fn(&Expr) -> Option<Value>) -> Option<B
     (result.bits() <= MAX_BITS).then_some(result)
 }
 
-/// The first thing that `find` finds in a row of `scope`.
+/// Returns the first thing that `find` finds in a row of `scope`.
 pub fn first_in_rows<T>(
     model: &Model,
     data: &Data,
@@ -232,6 +236,7 @@ pub fn first_in_rows<T>(
         .break_value()
 }
 
+/// Computes every total of an input, and stores it in the column of the total's variable.
 pub fn add_totals(model: &Model, data: &mut Data) {
     for total in &model.totals {
         let mut sums = Vec::new();

@@ -1,5 +1,5 @@
-//! Resolved expressions. Everything is an integer here: decimals are scaled, a string stands for its
-//! length, and a condition is 0 or 1.
+//! Resolved expressions. Everything is an integer here: decimals are scaled, a string stands for
+//! its length, and a condition is 0 or 1.
 
 use super::arithmetic::{Op, Value};
 use super::ids::{ScopeId, VarId};
@@ -8,19 +8,19 @@ use super::pattern::Alphabet;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Expr {
     Const(Value),
-    /// The value in the current row of its scope.
+    /// `Var` is the value in the current row of its scope.
     Var(VarId),
-    /// The position of the current row within its loop, from 1.
+    /// `Index` is the position of the current row within its loop, from 1.
     Index(ScopeId),
-    /// The value at these positions of the innermost loops that hold it.
+    /// `At` is the value at these positions of the innermost loops that hold it.
     At(VarId, Vec<Expr>),
-    /// The code of a string's character at a position.
+    /// `Char` is the code of a string's character at a position.
     Char(Box<Expr>, Box<Expr>),
-    /// How many characters of a string lie in an alphabet.
+    /// `Letters` counts the characters of a string that lie in an alphabet.
     Letters(Box<Expr>, Alphabet),
-    /// A quoted word; only an operand of `Same`.
+    /// A quoted word occurs only as an operand of `Same`.
     Word(Vec<u8>),
-    /// Whether two strings are equal (`true`) or differ (`false`).
+    /// `Same` tells whether two strings are equal (`true`) or differ (`false`).
     Same(bool, Box<Expr>, Box<Expr>),
     Abs(Box<Expr>),
     Bin(Op, Box<Expr>, Box<Expr>),
@@ -61,7 +61,7 @@ impl Expr {
         Expr::bin(Op::Or, self, other)
     }
 
-    /// The opposite of a condition.
+    /// Returns the opposite of a condition.
     pub fn negated(self) -> Expr {
         match self {
             Expr::Bin(Op::Le, a, b) => b.plus(1).at_most(*a),
@@ -98,12 +98,12 @@ impl Expr {
         self.any(|e| matches!(e, Expr::Var(v) | Expr::At(v, _) if *v == var))
     }
 
-    /// Whether the result hangs on where a row stands, rather than on its values alone.
+    /// Tells whether the result hangs on where a row stands, rather than on its values alone.
     pub fn is_positional(&self) -> bool {
         self.any(|e| matches!(e, Expr::Index(_) | Expr::At(..)))
     }
 
-    /// The variables mentioned, each once, in order of appearance.
+    /// Returns the variables mentioned, each once, in order of appearance.
     pub fn vars(&self) -> Vec<VarId> {
         let mut vars = Vec::new();
         self.walk(&mut |e| match e {
@@ -119,7 +119,7 @@ impl Expr {
         nodes
     }
 
-    /// The loop and the step of a subscript such as `j` or `j - 1`.
+    /// Returns the loop and the step of a subscript such as `j` or `j - 1`.
     pub fn as_offset_index(&self) -> Option<(ScopeId, Value)> {
         match self {
             Expr::Index(scope) => Some((*scope, 0)),

@@ -2,7 +2,7 @@
 
 use super::arithmetic::{Op, Value};
 
-/// Stands for "no bound" at the outer end of an interval. Sums of two still fit a `Value`.
+/// This stands for "no bound" at the outer end of an interval. Sums of two still fit a `Value`.
 pub const INFINITY: Value = 10i128.pow(37);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,12 +52,12 @@ impl Interval {
         self.lo <= value && value <= self.hi
     }
 
-    /// The number of values.
+    /// Returns the number of values.
     pub fn width(self) -> Value {
         (self.hi - self.lo + 1).max(0)
     }
 
-    /// The member closest to `value`.
+    /// Returns the member closest to `value`.
     pub fn nearest(self, value: Value) -> Value {
         value.min(self.hi).max(self.lo)
     }
@@ -80,7 +80,7 @@ impl Interval {
         }
     }
 
-    /// The part that lies in `target`, or else the end closest to it.
+    /// Returns the part that lies in `target`, or else the end closest to it.
     pub fn prefer(self, target: Self) -> Self {
         if target.is_empty() {
             self
@@ -150,7 +150,7 @@ impl Interval {
             })
     }
 
-    /// The integers that give a member of `self` when multiplied by a member of `factor`.
+    /// Returns the integers that give a member of `self` when multiplied by a member of `factor`.
     pub fn factors(self, factor: Self) -> Self {
         if self.contains(0) && factor.contains(0) {
             return Self::ALL;
@@ -208,7 +208,7 @@ impl Interval {
         }
     }
 
-    /// All that `a op b` can be.
+    /// Returns an interval that holds every possible value of `a op b`.
     pub fn apply(op: Op, a: Self, b: Self) -> Self {
         if a.is_empty() || b.is_empty() {
             return if op.compares() {
@@ -248,7 +248,7 @@ impl Interval {
     }
 }
 
-/// The largest quotient, rounded down, for positive divisors.
+/// Returns the largest quotient, rounded down, for positive divisors.
 fn top_quotient(a: Interval, b: Interval) -> Value {
     match a.hi {
         INFINITY => INFINITY,

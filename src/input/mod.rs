@@ -1,7 +1,23 @@
-//! The input language: one description of a problem's input that validates, generates and shrinks.
+//! The input language describes a problem's input once, and that description validates, generates
+//! and shrinks inputs. Nothing here does I/O, and `Format` is the only way in.
 //!
-//! `parse` turns the text into a `Model`, and `solve` works out its ranges. `read` and `write` convert
-//! between bytes and `Data`, which `check` judges, `generate` builds and `shrink` edits. Nothing here does I/O.
+//! A format passes through these modules in order:
+//!
+//! 1. `parse` turns the layout and the constraints into a `model::Model`. Every name becomes a
+//!    variable, every loop a scope, and every condition a rule over integer expressions (`expr`).
+//! 2. `solve` finds a range for each variable by `interval` arithmetic, and refuses a format that is
+//!    contradictory or unbounded. It also derives rules that look ahead: `l <= r <= n` gives `l <= n`.
+//! 3. `read` and `write` convert between bytes and `data::Data`, which has a column for each variable.
+//! 4. `check` holds such data against every constraint, with the exact arithmetic of `eval`.
+//! 5. `generate` walks the layout once, and draws each value from the range that a `draft` says the
+//!    rules leave for it. A row that cannot be completed is drawn again.
+//! 6. `shrink` edits the data of a failing input, and mends each edit through a `draft` too.
+//!
+//! The solver's ranges may be too wide, so neither the generator nor the shrinker is trusted. Every
+//! input that they make is written out and validated before a caller sees it.
+//!
+//! All randomness comes through `choices`. A change to the order or the number of draws changes
+//! stored test data, and so needs a new `GENERATOR_VERSION`.
 
 mod arithmetic;
 mod bounds;
@@ -38,7 +54,7 @@ use std::sync::OnceLock;
 /// Goes up whenever the same format and random stream would give other bytes.
 pub const GENERATOR_VERSION: u32 = 1;
 
-/// A layout with its constraints. Every input that it makes has been validated.
+/// `Format` is a layout with its constraints. Every input that it makes has been validated.
 #[derive(Debug, Clone)]
 pub struct Format {
     model: model::Model,
@@ -63,38 +79,41 @@ impl Format {
         check::validate(&self.model, input)
     }
 
-    /// The edge cases, in a stable order with the small ones first.
+    /// Returns the edge cases, in a stable order with the small ones first.
     pub fn shapes(&self) -> Vec<Shape> {
         generate::shapes(&self.model, self.extremes())
     }
 
-    /// An input of this shape, or `None` if the constraints seem to allow none.
+    /// Returns an input of this shape, or `None` if the constraints seem to allow none.
     pub fn edge(&self, shape: &Shape, rng: &mut Rng) -> Result<Option<Vec<u8>>, FormatError> {
         Ok(shape.make(&self.model, rng))
     }
 
-    /// The random test with this index. Sizes and magnitudes vary, and every fifth has full size.
+    /// Returns the random test with this index. Sizes and magnitudes vary, and every fifth has full
+    /// size.
     pub fn random(&self, index: u32, rng: &mut Rng) -> Result<Vec<u8>, FormatError> {
         self.scales.random(&self.model, index, rng)
     }
 
-    /// An input for a stress run, whose values often lie near bounds and near each other.
+    /// Returns an input for a stress run, whose values often lie near bounds and near each other.
     pub fn probe(&self, scale: Scale, rng: &mut Rng) -> Result<Vec<u8>, FormatError> {
         self.scales.probe(&self.model, scale, rng)
     }
 
-    /// A valid input one or two small changes away from `input`, if one turns up quickly.
+    /// Returns a valid input one or two small changes away from `input`, if one turns up quickly.
     pub fn neighbour(&self, input: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
         shrink::neighbour(&self.model, input, rng)
     }
 
-    /// The simplest input found that `test` says fails, or else `input`. It is deterministic, and calls
-    /// `test` only on valid inputs that are new and simpler than the best so far.
+    /// Returns the simplest input found that `test` says fails, or else `input`. It is
+    /// deterministic, and calls `test` only on valid inputs that are new and simpler than the best
+    /// so far.
     pub fn shrink(&self, input: &[u8], test: &mut dyn FnMut(&[u8]) -> Trial) -> Vec<u8> {
         shrink::shrink(&self.model, input, test)
     }
 
-    /// The bounds of values, lengths and totals, less those that are seen to be out of reach.
+    /// Returns the bounds of values, lengths and totals, less those that are seen to be out of
+    /// reach.
     pub fn bounds(&self) -> Vec<Bound> {
         self.extremes()
             .iter()
@@ -102,7 +121,7 @@ impl Format {
             .collect()
     }
 
-    /// The indices of the bounds that `input` touches; none if it is invalid.
+    /// Returns the indices of the bounds that `input` touches, or none if it is invalid.
     pub fn reached(&self, input: &[u8]) -> Vec<usize> {
         let Ok(data) = check::accept(&self.model, input) else {
             return Vec::new();

@@ -8,7 +8,8 @@ pub fn ends_token(next: Option<&u8>) -> bool {
     matches!(next, None | Some(b' ' | b'\n' | b'\r' | b'\t'))
 }
 
-/// The value and the length of the integer that starts `text`, if it is well formed and fits 64 bits.
+/// Returns the value and the length of the integer that starts `text`, if it is well formed and
+/// fits 64 bits.
 #[inline]
 pub fn short_integer(text: &[u8]) -> Option<(i64, usize)> {
     let start = usize::from(text.first() == Some(&b'-'));
@@ -24,7 +25,7 @@ pub fn short_integer(text: &[u8]) -> Option<(i64, usize)> {
     Some((if start == 1 { -size } else { size }, end))
 }
 
-/// The value and the length of the number that starts `text`, or what is wrong with it.
+/// Returns the value and the length of the number that starts `text`, or what is wrong with it.
 pub fn read_number(text: &[u8], places: u32) -> Result<(Value, usize), &'static str> {
     if let Some((value, len)) = short_integer(text).filter(|_| places == 0) {
         return Ok((value.into(), len));

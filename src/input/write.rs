@@ -80,7 +80,8 @@ impl Writer<'_> {
         }
     }
 
-    /// The fast path, for rows of integers that fit 64 bits.
+    /// Writes rows of integers that fit 64 bits quickly. It returns `None`, having written nothing,
+    /// for other rows.
     fn plain_rows(&mut self, rows: Range<usize>, body: &[Node]) -> Option<()> {
         let (vars, is_line) = self.model.plain_row(body)?;
         let columns: Vec<_> = vars

@@ -5,7 +5,7 @@ use crate::input::describe::show_cell;
 use crate::input::error::FormatPart;
 use crate::input::model::Model;
 
-/// A broken constraint, with the cells that break it.
+/// `Failure` is a broken constraint, with the cells that break it.
 pub struct Failure {
     pub(super) origin: FormatPart,
     pub(super) cells: Vec<Cell>,

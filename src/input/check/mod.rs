@@ -1,4 +1,5 @@
-//! Validation: reads an input, holds it against every constraint, and words the earliest failure.
+//! Validates an input: it reads the input, checks every constraint, and explains the earliest
+//! failure. Each family of constraints has a module here, and `failures` runs them all.
 
 mod failure;
 mod graph;
@@ -12,19 +13,20 @@ use super::error::{FormatPart, Violation};
 use super::eval::{add_totals, first_in_rows};
 use super::ids::ROOT;
 use super::model::Model;
-use super::read::read;
+use super::read::{Reading, read};
 use failure::Failure;
 use graph::check_graph;
 use rule::check_rule;
 use sequence::check_sequence;
 use text::check_pattern;
 
-/// The input's data if it is valid, and otherwise a constraint that it breaks.
+/// Returns the input's data if it is valid, and otherwise a constraint that it breaks.
 pub fn accept(model: &Model, input: &[u8]) -> Result<Data, FormatPart> {
     accept_into(model, input, Data::new(model))
 }
 
-/// The same, reusing the memory of `spare`. For a large input, fresh pages cost as much as parsing does.
+/// Works like `accept`, but reuses the memory of `spare`. For a large input, fresh pages cost as
+/// much as parsing does.
 pub fn accept_into(model: &Model, input: &[u8], mut spare: Data) -> Result<Data, FormatPart> {
     spare.clear_from(model, ROOT, 0);
     let mut reading = read(model, input, spare, false);
@@ -36,59 +38,58 @@ pub fn accept_into(model: &Model, input: &[u8], mut spare: Data) -> Result<Data,
     failure.map_or(Ok(reading.data), |failure| Err(failure.origin))
 }
 
+/// Checks an input, and explains the fault that comes earliest in the file.
 pub fn validate(model: &Model, input: &[u8]) -> Result<(), Violation> {
     if accept(model, input).is_ok() {
         return Ok(());
     }
-    // Positions cost time and memory, so only an invalid input is read again to get them.
+    // Byte offsets cost time and memory, so only an invalid input is read again to get them.
     let mut reading = read(model, input, Data::new(model), true);
     let complete = reading.error.is_none();
     if complete {
         add_totals(model, &mut reading.data);
     }
     let data = &reading.data;
-    let offset = |&(var, row): &Cell| {
-        let (var, row) = match model.totals.iter().find(|total| total.var == var) {
-            Some(total) => {
-                let last = data
-                    .rows_under(model, model.vars[var].scope, row, total.scope)
-                    .last()?;
-                let own = total
-                    .term
-                    .vars()
-                    .into_iter()
-                    .rfind(|&v| model.vars[v].scope == total.scope);
-                (own?, last)
-            }
-            None => (var, row),
-        };
-        let offsets = &reading.offsets[var];
-        offsets.get(row).or(offsets.last()).copied()
-    };
-    let check_rule = failures(model, data, complete).map(|mut failure| {
+    let offset_of = |&cell: &Cell| byte_offset(model, &reading, cell);
+    let broken_constraints = failures(model, data, complete).map(|mut failure| {
+        // The message blames the value that was read last.
         failure
             .cells
-            .sort_by_key(|cell| std::cmp::Reverse(offset(cell)));
-        (
-            failure.cells.first().and_then(offset).unwrap_or(0),
-            failure.explain(model, data),
-        )
+            .sort_by_key(|cell| std::cmp::Reverse(offset_of(cell)));
+        let offset = failure.cells.first().and_then(offset_of).unwrap_or(0);
+        (offset, failure.explain(model, data))
     });
-    let unreadable = reading
+    let read_error = reading
         .error
         .map(|error| (error.offset, error.explain(model, data, input)));
-    let earliest = check_rule
-        .chain(unreadable)
+    let earliest = broken_constraints
+        .chain(read_error)
         .min_by_key(|(offset, _)| *offset);
-    earliest.map_or(Ok(()), |(offset, message)| {
-        Err(Violation {
-            line: memchr::memchr_iter(b'\n', &input[..offset]).count() + 1,
-            message,
-        })
-    })
+    let Some((offset, message)) = earliest else {
+        return Ok(());
+    };
+    let line = memchr::memchr_iter(b'\n', &input[..offset]).count() + 1;
+    Err(Violation { line, message })
 }
 
-/// The first failure of each constraint. Structures are judged only in a `complete` input.
+/// Finds where a cell stands in the file. A total is not written there, so its last term stands in.
+fn byte_offset(model: &Model, reading: &Reading, (var, row): Cell) -> Option<usize> {
+    let (var, row) = match model.totals.iter().find(|total| total.var == var) {
+        Some(total) => {
+            let term_rows = reading
+                .data
+                .rows_under(model, model.vars[var].scope, row, total.scope);
+            let in_loop = |&var: &usize| model.vars[var].scope == total.scope;
+            let last_var = total.term.vars().into_iter().rfind(in_loop)?;
+            (last_var, term_rows.last()?)
+        }
+        None => (var, row),
+    };
+    let offsets = &reading.offsets[var];
+    offsets.get(row).or(offsets.last()).copied()
+}
+
+/// Returns the first failure of each constraint. Structures are judged only in a `complete` input.
 fn failures<'a>(
     model: &'a Model,
     data: &'a Data,

@@ -10,6 +10,7 @@ use crate::input::expr::Expr;
 use crate::input::ids::{ROOT, VarId};
 use crate::input::model::{Model, Rule};
 
+/// Finds the first row in which a rule is false.
 pub fn check_rule(model: &Model, data: &Data, rule: &Rule) -> Option<Failure> {
     let check_row = |cursor: Cursor| {
         if !cursor.breaks(&rule.expr) {
@@ -55,7 +56,8 @@ pub fn check_rule(model: &Model, data: &Data, rule: &Rule) -> Option<Failure> {
     })
 }
 
-/// A rule that compares a column with something fixed for the loop can be checked by a plain scan.
+/// Recognises a rule that compares a column with something fixed for the loop, which a plain scan
+/// can check. Returns the variable, whether the limit is an upper one, and the limit.
 fn as_range_check<'a>(model: &Model, rule: &'a Rule) -> Option<(VarId, bool, &'a Expr)> {
     let Expr::Bin(Op::Le, a, b) = &rule.expr else {
         return None;

@@ -5,6 +5,7 @@ use crate::input::data::Data;
 use crate::input::error::excerpt;
 use crate::input::model::StringPattern;
 
+/// Finds the first string that its pattern does not match.
 pub fn check_pattern(data: &Data, string_pattern: &StringPattern) -> Option<Failure> {
     let column = &data.columns[string_pattern.var];
     (0..column.len()).find_map(|row| {

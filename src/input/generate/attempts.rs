@@ -11,7 +11,7 @@ use crate::input::interval::Interval;
 use crate::input::model::Model;
 use crate::input::write::write;
 
-/// How hard to try at one input.
+/// The effort says how hard to try at one input.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
     /// Give up before the input strays so far from the style that it no longer deserves its name.
@@ -19,7 +19,8 @@ pub enum Effort {
     AnyValidInput,
 }
 
-/// Makes an input and validates it. Each variable stays within its entry of `target_ranges` where it can.
+/// Makes an input and validates it. Each variable stays within its entry of `target_ranges` where
+/// it can.
 pub fn generate(
     model: &Model,
     target_ranges: &[Interval],

@@ -1,4 +1,5 @@
-//! Distinct and sorted sequences, built directly rather than found by trial.
+//! Generates distinct values and tuples directly, since drawing until they differ fails when few
+//! are left.
 
 use super::generator::{Generator, Step};
 use super::sampler::{DistinctSampler, axes_over};
@@ -9,7 +10,7 @@ use crate::input::data::sort_key;
 use crate::input::expr::Expr;
 use crate::input::ids::{ScopeId, VarId};
 use crate::input::interval::Interval;
-use crate::input::model::Arrangement;
+use crate::input::model::{Arrangement, Model};
 
 impl Generator<'_> {
     /// Prepares the arrangements whose first row is the current row of `scope`.
@@ -52,63 +53,41 @@ impl Generator<'_> {
         Ok(())
     }
 
+    /// Chooses the distinct tuples of all `rows` in advance. It leaves the sampler empty if there
+    /// are too few tuples, or if other rules may reject some and there are too many to list them
+    /// all.
     fn sample_tuples(&mut self, index: usize, rows: usize) -> Step {
-        let Arrangement {
-            vars, per, scope, ..
-        } = &self.model.arrangements[index];
-        let whole = vars
+        let arrangement = &self.model.arrangements[index];
+        let vars = &arrangement.vars;
+        let ranges = vars
             .iter()
             .map(|&var| self.draft.invariant_range(var))
             .collect::<Step<Vec<_>>>()?;
         let safe = vars
             .iter()
-            .map(|&var| &self.model.vars[var].hints)
-            .all(|hints| {
-                let fixed = |expr| {
-                    self.model
-                        .scope_of(expr)
-                        .is_some_and(|needed| self.model.encloses(needed, *per))
-                };
-                hints.is_invariant() && hints.invariant.iter().all(|limit| fixed(&limit.expr))
-            });
-        let (mut axes, mut space) = axes_over(&whole);
-        if space < rows as u64
-            || (!safe && (space > 4 * rows as u64 + 16 || self.model.scopes[*scope].parent != *per))
-        {
+            .all(|&var| self.has_fixed_range(var, arrangement.per));
+        let (mut axes, mut space) = axes_over(&ranges);
+        let is_one_loop = self.model.scopes[arrangement.scope].parent == arrangement.per;
+        let can_list_all = is_one_loop && space <= 4 * rows as u64 + 16;
+        if space < rows as u64 || !(safe || can_list_all) {
             return Ok(());
         }
-        let value_style = self.style.value_styles[vars[0]];
-        let mut tuples: Vec<_> = if safe {
+        let tuples = if safe {
             let windows: Vec<_> = vars
                 .iter()
-                .zip(whole)
-                .map(|(&var, all)| self.window(var, all, rows))
+                .zip(ranges)
+                .map(|(&var, range)| self.window(var, range, rows))
                 .collect();
-            (axes, space) = Some(axes_over(&windows))
-                .filter(|(_, space)| *space >= rows as u64)
-                .unwrap_or((axes, space));
-            let mut tuples = if space == rows as u64 {
-                (0..space).collect()
-            } else {
-                self.rng.sample(rows, space)
-            };
-            if matches!(value_style, ValueStyle::At(..) | ValueStyle::Alternating) && rows > 1 {
-                (tuples[0], tuples[rows - 1]) = (0, space - 1);
+            let (window_axes, window_space) = axes_over(&windows);
+            if window_space >= rows as u64 {
+                (axes, space) = (window_axes, window_space);
             }
-            tuples
+            self.tuples_in_style(self.style.value_styles[vars[0]], rows, space)
         } else {
-            (0..space).collect()
+            let mut all: Vec<_> = (0..space).collect();
+            self.rng.shuffle(&mut all);
+            all
         };
-        match value_style {
-            ValueStyle::Ascending if safe => {}
-            ValueStyle::Descending if safe => tuples.reverse(),
-            ValueStyle::Alternating if safe => {
-                tuples = (0..rows)
-                    .map(|i| tuples[if i % 2 == 0 { i / 2 } else { rows - 1 - i / 2 }])
-                    .collect();
-            }
-            _ => self.rng.shuffle(&mut tuples),
-        }
         self.samplers[index] = DistinctSampler {
             rows,
             tuples,
@@ -119,7 +98,41 @@ impl Generator<'_> {
         Ok(())
     }
 
-    /// The part of `whole` that the style draws `rows` distinct values from.
+    /// Tells whether one range is all that restricts `var` throughout a row of `per`.
+    fn has_fixed_range(&self, var: VarId, per: ScopeId) -> bool {
+        let hints = &self.model.vars[var].hints;
+        let is_fixed = |expr| {
+            self.model
+                .scope_of(expr)
+                .is_some_and(|needed| self.model.encloses(needed, per))
+        };
+        hints.is_invariant() && hints.invariant.iter().all(|limit| is_fixed(&limit.expr))
+    }
+
+    /// Draws `rows` different tuple numbers below `space`, in the order that `style` asks for.
+    fn tuples_in_style(&mut self, style: ValueStyle, rows: usize, space: u64) -> Vec<u64> {
+        let mut tuples: Vec<_> = if space == rows as u64 {
+            (0..space).collect()
+        } else {
+            self.rng.sample(rows, space)
+        };
+        let wants_extremes = matches!(style, ValueStyle::At(..) | ValueStyle::Alternating);
+        if wants_extremes && rows > 1 {
+            (tuples[0], tuples[rows - 1]) = (0, space - 1);
+        }
+        match style {
+            ValueStyle::Ascending => {}
+            ValueStyle::Descending => tuples.reverse(),
+            ValueStyle::Alternating => {
+                let from_either_end = |i| if i % 2 == 0 { i / 2 } else { rows - 1 - i / 2 };
+                tuples = (0..rows).map(|i| tuples[from_either_end(i)]).collect();
+            }
+            _ => self.rng.shuffle(&mut tuples),
+        }
+        tuples
+    }
+
+    /// Returns the part of `whole` that the style draws `rows` distinct values from.
     fn window(&mut self, var: VarId, whole: Interval, rows: usize) -> Interval {
         let (target, rows) = (whole.prefer(self.target_ranges[var]), rows as Value);
         let (start, width) = match self.style.value_styles[var] {
@@ -132,7 +145,7 @@ impl Generator<'_> {
         Interval::new(start, start + width - 1).intersect(whole)
     }
 
-    /// The next value of a member of an arrangement.
+    /// Returns the next value of a member of an arrangement.
     pub(super) fn arranged(&mut self, var: VarId, index: usize) -> Step<Value> {
         let (arrangement, sampler) = (&self.model.arrangements[index], &self.samplers[index]);
         let (_, row) = self.draft.cell(var);
@@ -164,7 +177,7 @@ impl Generator<'_> {
         }
     }
 
-    /// A value that makes the row's tuple differ from all earlier ones.
+    /// Returns a value that makes the row's tuple differ from all earlier ones.
     fn unused(&mut self, var: VarId, index: usize) -> Step<Value> {
         const REDRAWS: usize = 4;
         let opening = self.samplers[index].seen.is_empty();
@@ -233,7 +246,7 @@ impl Generator<'_> {
         fresh
     }
 
-    /// After a failed row, offers it another card. Returns whether one was thrown away for good.
+    /// Gives a row that has failed another tuple. Returns whether a tuple was discarded for good.
     pub(super) fn reject_tuples(&mut self, scope: ScopeId) -> bool {
         let (row, mut discarded) = (self.draft.rows[scope] as usize, false);
         for (arrangement, sampler) in self.model.arrangements.iter().zip(&mut self.samplers) {
@@ -249,27 +262,8 @@ impl Generator<'_> {
             if at >= sampler.tuples.len() {
                 continue;
             }
-            // A tuple that fails rules about nothing but itself would fail in any other row too.
-            let own = |expr: &Expr| {
-                let mut others = expr
-                    .vars()
-                    .into_iter()
-                    .filter(|var| !arrangement.vars.contains(var));
-                !expr.is_positional() && others.all(|var| self.model.vars[var].scope != scope)
-            };
-            let fails_in_any_row = arrangement
-                .vars
-                .iter()
-                .map(|&var| &self.model.vars[var].hints)
-                .all(|hints| {
-                    hints.totals.is_empty()
-                        && hints.varying.iter().all(|limit| own(&limit.expr))
-                        && hints
-                            .rule_uses
-                            .iter()
-                            .all(|rule_use| own(&self.model.rules[rule_use.rule].expr))
-                });
-            if fails_in_any_row && sampler.tuples.len() > sampler.rows {
+            let has_spare_tuples = sampler.tuples.len() > sampler.rows;
+            if has_spare_tuples && fails_in_any_row(self.model, arrangement) {
                 sampler.tuples.swap_remove(at);
                 discarded = true;
             } else {
@@ -279,4 +273,24 @@ impl Generator<'_> {
         }
         discarded
     }
+}
+
+/// Tells whether a tuple that fails in one row would fail in all, because its rules mention neither
+/// its position nor the other values of the row.
+fn fails_in_any_row(model: &Model, arrangement: &Arrangement) -> bool {
+    let is_other_in_row = |var: &VarId| {
+        !arrangement.vars.contains(var) && model.vars[*var].scope == arrangement.scope
+    };
+    let ignores_row =
+        |expr: &Expr| !expr.is_positional() && !expr.vars().iter().any(is_other_in_row);
+    arrangement.vars.iter().all(|&var| {
+        let hints = &model.vars[var].hints;
+        let mut rules = hints
+            .rule_uses
+            .iter()
+            .map(|rule_use| &model.rules[rule_use.rule]);
+        hints.totals.is_empty()
+            && hints.varying.iter().all(|limit| ignores_row(&limit.expr))
+            && rules.all(|rule| ignores_row(&rule.expr))
+    })
 }

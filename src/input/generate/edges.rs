@@ -8,13 +8,14 @@ use crate::input::model::Graph;
 
 type Edge = [u32; 2];
 
-/// The edges of the current run of a graph's loop.
+/// `Edges` holds the edges of the current run of a graph's loop.
 #[derive(Default)]
 pub struct Edges {
     pub(super) first_row: usize,
     pub(super) list: Vec<Edge>,
     pub(super) vertices: u32,
-    /// The labels in use, if there are far more vertices than ends of edges; otherwise empty.
+    /// `labels` holds the labels in use, if there are far more vertices than ends of edges, or else
+    /// is empty.
     pub(super) labels: Vec<u64>,
 }
 
@@ -34,6 +35,7 @@ fn pairs(vertices: u32) -> u64 {
     u64::from(vertices) * u64::from(vertices.saturating_sub(1)) / 2
 }
 
+/// Chooses the earlier vertex that `child` hangs on in a tree of this style.
 fn parent(style: GraphStyle, child: u32, vertices: u32, rng: &mut Rng) -> u32 {
     let spine = vertices.div_ceil(2);
     match style {
@@ -49,7 +51,8 @@ fn parent(style: GraphStyle, child: u32, vertices: u32, rng: &mut Rng) -> u32 {
     }
 }
 
-/// `count` different edges, which must fit, starting with a tree of the given style if there is one.
+/// Makes `count` different edges, which must fit. They start with a tree of the given style if
+/// there is one.
 fn simple_edges(vertices: u32, count: usize, tree: Option<GraphStyle>, rng: &mut Rng) -> Vec<Edge> {
     let mut edges = Vec::with_capacity(count);
     if let Some(style) = tree {
@@ -74,7 +77,7 @@ fn simple_edges(vertices: u32, count: usize, tree: Option<GraphStyle>, rng: &mut
     edges
 }
 
-/// Two parts with no edge between them, as even as the number of edges allows.
+/// Makes two components with no edge between them, as even as the number of edges allows.
 fn disconnected_edges(vertices: u32, count: usize, rng: &mut Rng) -> Option<Vec<Edge>> {
     let fits = |&small: &u32| small > 0 && pairs(small) + pairs(vertices - small) >= count as u64;
     let small = [vertices / 2, 1]
@@ -93,6 +96,8 @@ fn disconnected_edges(vertices: u32, count: usize, rng: &mut Rng) -> Option<Vec<
     Some(edges)
 }
 
+/// Makes exactly `count` edges in a style. It adds loops and repeats if the style asks for them or
+/// if different edges run out.
 pub fn build_edges(
     graph: &Graph,
     style: GraphStyle,
@@ -119,19 +124,7 @@ pub fn build_edges(
             edge.rotate_left(swapped.into());
         }
     } else {
-        let mut labels: Vec<_> = (0..vertices).collect();
-        rng.shuffle(&mut labels);
-        for chunk in edges.chunks_mut(64) {
-            let turns = rng.word();
-            chunk
-                .as_flattened_mut()
-                .iter_mut()
-                .for_each(|end| *end = labels[*end as usize]);
-            for (bit, edge) in chunk.iter_mut().enumerate() {
-                let turn = (turns >> bit & 1) as usize;
-                *edge = [edge[turn], edge[1 - turn]];
-            }
-        }
+        shuffle_labels(&mut edges, vertices, rng);
     }
     // Reversed copies come first and loops next, since those still differ as ordered pairs.
     for extra in 0..count - different {
@@ -149,4 +142,20 @@ pub fn build_edges(
         rng.shuffle(&mut edges);
     }
     edges
+}
+
+/// Renames the vertices at random, and swaps the ends of about half of the edges.
+fn shuffle_labels(edges: &mut [Edge], vertices: u32, rng: &mut Rng) {
+    let mut labels: Vec<_> = (0..vertices).collect();
+    rng.shuffle(&mut labels);
+    for chunk in edges.chunks_mut(64) {
+        let swap_bits = rng.word();
+        for end in chunk.as_flattened_mut() {
+            *end = labels[*end as usize];
+        }
+        for (bit, edge) in chunk.iter_mut().enumerate() {
+            let first = (swap_bits >> bit & 1) as usize;
+            *edge = [edge[first], edge[1 - first]];
+        }
+    }
 }

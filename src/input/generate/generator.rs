@@ -12,28 +12,30 @@ use crate::input::error::FormatPart;
 use crate::input::interval::Interval;
 use crate::input::model::Model;
 
-/// Values that may be thrown away in all, plus `WASTE_PER_VALUE` for each that is kept.
+/// An attempt may throw away this many values, plus `WASTE_PER_VALUE` for each that it keeps.
 pub const WASTE: usize = 100_000;
-/// On failure, the constraint that could not be met.
+/// A step of generation fails with the constraint that could not be met.
 pub type Step<T = ()> = Result<T, FormatPart>;
 
+/// A generator makes one attempt at an input, in one style and within target ranges.
 pub struct Generator<'a> {
     pub(super) model: &'a Model,
     pub(super) draft: Draft<'a>,
     pub(super) target_ranges: &'a [Interval],
     pub(super) style: &'a Style,
     pub(super) rng: &'a mut Rng,
-    /// How many failures lie behind the rows being drawn.
+    /// This counts the failures behind the rows being drawn. The higher it is, the further values
+    /// stray from the style.
     pub(super) retries: u32,
     pub(super) drawn: usize,
     pub(super) wasted: usize,
     pub(super) previous: Value,
-    /// By variable: the seed of its repeated values in the current run of its loop.
+    /// Each variable has a seed for the values that it repeats in the current run of its loop.
     pub(super) repeat_seeds: Vec<u64>,
     pub(super) samplers: Vec<DistinctSampler>,
     pub(super) edges: Vec<Edges>,
     pub(super) running_totals: Vec<RunningTotal>,
-    /// The sums of `running_totals` at the start of each open row.
+    /// `saved` holds the sums of `running_totals` at the start of each open row.
     pub(super) saved: Vec<Value>,
 }
 
@@ -71,6 +73,7 @@ impl<'a> Generator<'a> {
         self.draft.data
     }
 
+    /// Counts work that produced no value, so that a hopeless attempt ends in bounded time.
     pub(super) fn waste(&mut self, cost: usize) {
         self.drawn += cost;
         self.wasted += cost;

@@ -1,4 +1,4 @@
-//! Trees and graphs in near-linear time: a spanning tree of the wanted shape, then a sample of the other pairs.
+//! Fills the rows of a loop with the edges of a graph that is built when the loop starts.
 
 use super::edges::{Edges, build_edges};
 use super::generator::{Generator, Step};
@@ -99,7 +99,7 @@ impl Generator<'_> {
             .for_each(|edge| column.push(edges.label(graph, edge[end])));
     }
 
-    /// After a failed row, offers its edge the other way round, or an ordinary edge for a loop.
+    /// Swaps the ends of the edge in a row that has failed, or replaces a loop by an ordinary edge.
     pub(super) fn flip_edges(&mut self, scope: ScopeId) {
         for (_, edges) in self
             .model

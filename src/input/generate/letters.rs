@@ -4,7 +4,8 @@ use super::style::TextStyle;
 use crate::input::choices::{Choices, Rng};
 use crate::input::pattern::Language;
 
-/// A string of a length that `language` allows. `row` shifts patterns, which makes a chequered grid.
+/// Returns a string of a length that `language` allows. `row` shifts patterns, which makes a
+/// chequered grid.
 pub fn random_string(
     language: &Language,
     length: usize,

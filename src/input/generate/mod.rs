@@ -1,5 +1,6 @@
-//! Builds valid inputs. It walks the layout once, drawing each value from the range that the rules leave
-//! it. A row that runs into a dead end is drawn again, a little further from the wanted style each time.
+//! Builds valid inputs. It walks the layout once, drawing each value from the range that the rules
+//! leave it. A row that runs into a dead end is drawn again, a little further from the wanted style
+//! each time.
 
 mod attempts;
 mod distinct;

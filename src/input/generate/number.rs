@@ -13,12 +13,13 @@ use crate::input::interval::Interval;
 pub const STYLED_RETRIES: u32 = 8;
 
 impl Generator<'_> {
-    /// An allowed value, or length, for the next cell of `var`.
+    /// Returns an allowed value, or length, for the next cell of `var`.
     pub(super) fn number(&mut self, var: VarId) -> Step<Value> {
         self.number_by(var, Interval::ALL, Self::wanted)
     }
 
-    /// The same, within `bounds` and as near as possible to what `want` asks for.
+    /// Draws an allowed value for the next cell of `var`, within `bounds` and as near as possible
+    /// to what `want` asks for.
     pub(super) fn number_by(
         &mut self,
         var: VarId,
@@ -41,6 +42,8 @@ impl Generator<'_> {
         outcome
     }
 
+    /// Draws a value in the style, and moves it to the nearest allowed one. Each retry strays
+    /// further from the style.
     fn attempt(
         &mut self,
         var: VarId,
@@ -85,7 +88,7 @@ impl Generator<'_> {
         outcome
     }
 
-    /// What the style asks for in the current row. It may lie outside `range`.
+    /// Returns what the style asks for in the current row. It may lie outside `range`.
     pub(super) fn wanted(&mut self, var: VarId, range: Interval) -> Value {
         let position = |this: &Self| {
             let (cursor, scope) = (this.draft.cursor(), this.model.vars[var].scope);
@@ -131,7 +134,8 @@ impl Generator<'_> {
         }
     }
 
-    /// Whether the column of `id` can be filled for the whole run of its loop without any checks.
+    /// Tells whether the column of `id` can be filled for the whole run of its loop without any
+    /// checks.
     pub(super) fn is_bulk(&mut self, id: VarId) -> bool {
         let var = &self.model.vars[id];
         let counted = self
@@ -147,6 +151,7 @@ impl Generator<'_> {
                 .is_none_or(|(graph, _)| self.allows_all_labels(id, graph))
     }
 
+    /// Fills the column of `var` for a whole run of its loop. `is_bulk` must have allowed it.
     pub(super) fn bulk(&mut self, var: VarId, rows: Range<usize>) -> Step {
         let domain = self.draft.invariant_range(var)?;
         let range = domain.prefer(self.target_ranges[var]);
@@ -167,7 +172,7 @@ impl Generator<'_> {
     }
 }
 
-/// `width * part / whole`, rounded down, for a `whole` of at most 2^32.
+/// Computes `width * part / whole`, rounded down, for a `whole` of at most 2^32.
 fn scaled(width: Value, part: Value, whole: Value) -> Value {
     match u64::try_from(width.saturating_mul(part)) {
         Ok(product) => (product / whole as u64).into(),

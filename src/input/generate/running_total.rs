@@ -7,7 +7,7 @@ use crate::input::solve::{Estimate, term_range};
 
 pub struct RunningTotal {
     pub sum: Value,
-    /// What any one row can add.
+    /// Whatever one row adds to the total lies in this range.
     pub(super) term: Interval,
 }
 

@@ -14,23 +14,24 @@ use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::{Kind, MAX_CELLS, Model, Total};
 use crate::input::solve::{Estimate, cells, counts_cases, holds_cases, sizes};
 
-/// Above this many cells, an input with every size at its maximum is too costly to be the usual large one.
+/// Above this many cells, an input with every size at its maximum is too costly to be the usual
+/// large one.
 const MAX_USUAL_CELLS: Value = 2_000_000;
 
-/// How large a probe is.
+/// A scale says how large a probe is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scale {
-    /// About four elements, with tiny values.
+    /// The input has about four elements, with tiny values.
     Tiny,
-    /// About a dozen elements.
+    /// The input has about a dozen elements.
     Small,
-    /// About a thousand elements.
+    /// The input has about a thousand elements.
     Medium,
-    /// Near the maxima.
+    /// The sizes are near their maxima.
     Full,
 }
 
-/// For each scale, one or more sets of wished ranges, worked out on first use.
+/// Each scale has one or more sets of target ranges, which are worked out on first use.
 #[derive(Debug, Clone, Default)]
 pub struct Scales([OnceLock<Vec<Vec<Interval>>>; 4]);
 
@@ -82,7 +83,8 @@ impl Scales {
         .map_err(|origin| unmet_constraint(model, origin))
     }
 
-    /// Test by test, the sizes go round small, medium, anything, medium and full.
+    /// Makes the random test with this index. The sizes cycle through small, medium, anything,
+    /// medium and full.
     pub fn random(&self, model: &Model, index: u32, rng: &mut Rng) -> Result<Vec<u8>, FormatError> {
         let (scale, size) = match index % 5 {
             0 => (Scale::Small, ValueStyle::Uniform),
@@ -119,7 +121,7 @@ impl Scales {
     }
 }
 
-/// Ranges in which the loops multiply up to about the scale's number of elements.
+/// Returns ranges in which the loops multiply up to about the scale's number of elements.
 fn capped(model: &Model, scale: Scale, few_cases: bool) -> Vec<Interval> {
     let (cases, by_depth) = match scale {
         Scale::Tiny => (2, [4, 3, 2]),
@@ -171,7 +173,8 @@ fn capped(model: &Model, scale: Scale, few_cases: bool) -> Vec<Interval> {
     estimate.ranges
 }
 
-/// The usual large input, with `first` aimed at before everything else.
+/// Returns the ranges of the usual large input. The goals in `first` take precedence over all other
+/// sizes.
 pub fn large<'a>(model: &'a Model, first: &[(VarId, Value)]) -> Estimate<'a> {
     let mut estimate = Estimate::new(model);
     first
@@ -203,7 +206,8 @@ pub fn large<'a>(model: &'a Model, first: &[(VarId, Value)]) -> Estimate<'a> {
     estimate
 }
 
-/// Goals that make the sizes as large as they can be together, which matters under `n*m <= 10^6`.
+/// Returns goals that make the sizes as large as they can be together, which matters under
+/// `n*m <= 10^6`.
 pub fn balanced(model: &Model) -> Vec<(VarId, Value)> {
     let competing: Vec<_> = sizes(model)
         .filter(|&var| !counts_cases(model, var))

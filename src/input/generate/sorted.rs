@@ -65,7 +65,7 @@ impl Generator<'_> {
         }
     }
 
-    /// Strings and tuples are drawn in any order, and whole rows are sorted when the loop ends.
+    /// Sorts the rows of a finished loop, since strings and tuples are drawn in any order.
     pub(super) fn sort_rows(&mut self, id: ScopeId) {
         let (model, scope) = (self.model, &self.model.scopes[id]);
         let unsorted = |a: &&Arrangement| {

@@ -6,22 +6,24 @@ use crate::input::ids::{ROOT, VarId};
 use crate::input::interval::Interval;
 use crate::input::model::{Kind, Model};
 
+/// A style settles what the constraints leave open about the look of an input.
 #[derive(Debug, Clone)]
 pub struct Style {
-    /// By variable. For a string it picks the length.
+    /// Each variable has a style of its own. For a string it decides the length.
     pub value_styles: Vec<ValueStyle>,
     pub graph: GraphStyle,
     pub text: TextStyle,
     pub spread: Spread,
 }
 
+/// A value style says how the values of one variable are chosen from their range.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ValueStyle {
-    /// A landmark and a step from it.
+    /// The value lies this many steps from a special value.
     At(SpecialValue, i8),
     Uniform,
     Log,
-    /// Mostly near landmarks, otherwise log-uniform or uniform.
+    /// Values lie mostly near special values, and are otherwise log-uniform or uniform.
     Mixed,
     Equal,
     Few,
@@ -33,6 +35,7 @@ pub enum ValueStyle {
 pub const MIN: ValueStyle = ValueStyle::At(SpecialValue::Min, 0);
 pub const MAX: ValueStyle = ValueStyle::At(SpecialValue::Max, 0);
 
+/// A special value is a point of a range at which solutions often go wrong.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SpecialValue {
     Min,
@@ -41,9 +44,9 @@ pub enum SpecialValue {
     Half,
     Third,
     Quarter,
-    /// The largest power of two in range.
+    /// `Power` is the largest power of two in range.
     Power,
-    /// These three refer to the value drawn before.
+    /// `Same`, `Double` and `Halved` refer to the value drawn before.
     Same,
     Double,
     Halved,
@@ -59,9 +62,9 @@ pub enum GraphStyle {
     /// Each vertex hangs on one of the few before it.
     Deep,
     Disconnected,
-    /// With loops and parallel edges.
+    /// The graph has loops and parallel edges.
     Multi,
-    /// A path whose labels and edges are in order, from the last vertex if `mirrored`.
+    /// `Ordered` is a path whose labels and edges are in order, from the last vertex if `mirrored`.
     Ordered {
         mirrored: bool,
         swapped: bool,
@@ -77,11 +80,11 @@ pub enum TextStyle {
     Alternating,
     Periodic,
     Palindrome,
-    /// One letter, with a few others strewn in.
+    /// The string repeats one letter, with a few others strewn in.
     Sparse,
 }
 
-/// How a capped total is shared among its rows.
+/// The spread says how a capped total is shared among its rows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Spread {
     Even,
@@ -111,7 +114,7 @@ impl SpecialValue {
     }
 }
 
-/// A value of `range` that lies near a landmark more often than not.
+/// Draws a value of `range` that lies near a special value more often than not.
 pub fn mixed(range: Interval, previous: Value, rng: &mut Rng) -> Value {
     use SpecialValue::{Double, Half, Halved, Max, Min, Quarter, Same, Third, Zero};
     let near = match rng.below(16) {
@@ -140,7 +143,8 @@ pub fn mixed(range: Interval, previous: Value, rng: &mut Rng) -> Value {
 }
 
 impl Style {
-    /// Every size by one pick and every other value by another. Branches and short words stay random.
+    /// Gives every size one style and every other number another. Branches and short words stay
+    /// random.
     pub fn plain(model: &Model, sizes: ValueStyle, values: ValueStyle) -> Self {
         let value_style = |var: VarId| match &model.vars[var] {
             var if var.sizing => sizes,
@@ -156,7 +160,7 @@ impl Style {
         }
     }
 
-    /// `sizes` lists the picks that a size may get.
+    /// Chooses a style at random. Each size gets one of the styles in `sizes`.
     pub fn random(model: &Model, sizes: &[ValueStyle], rng: &mut Rng) -> Self {
         use ValueStyle::{Alternating, Ascending, Descending, Equal, Few, Log, Mixed, Uniform};
         let repeated = [

@@ -1,4 +1,5 @@
-//! Spells strings: a pattern of letters, bent where the automaton or a rule about characters demands.
+//! Generates strings, and changes single letters where a rule about characters or their count
+//! requires it.
 
 use std::ops::ControlFlow;
 
@@ -13,7 +14,8 @@ use crate::input::ids::VarId;
 use crate::input::interval::Interval;
 use crate::input::pattern::{Alphabet, Language};
 
-/// How many characters of an alphabet the string should hold, and must hold.
+/// A quota says how many characters of an alphabet a string should hold (`fair`) and must hold
+/// (`needed`).
 struct Quota {
     alphabet: Alphabet,
     fair: Interval,
@@ -22,6 +24,8 @@ struct Quota {
 }
 
 impl Generator<'_> {
+    /// Generates the next string of `var`. It chooses the length, then the letters, and then mends
+    /// what the rules about characters reject.
     pub(super) fn text(&mut self, var: VarId, language: &Language) -> Step {
         let quotas = self.quotas(var)?;
         let shortest = quotas
@@ -93,6 +97,8 @@ impl Generator<'_> {
         Ok(quotas)
     }
 
+    /// Changes letters outside the `pinned` positions until the string holds its share of each
+    /// counted alphabet.
     fn meet_quotas(
         &mut self,
         var: VarId,

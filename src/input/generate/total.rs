@@ -12,15 +12,15 @@ use crate::input::ids::{ScopeId, VarId};
 use crate::input::interval::Interval;
 use crate::input::model::Var;
 
-/// How many rows follow the current one.
+/// `Remaining` says how many rows follow the current one.
 pub struct Remaining {
     pub range: Interval,
-    /// If the later runs of inner loops are as long as the current ones.
+    /// This many rows follow if the later runs of inner loops are as long as the current ones.
     pub likely: Value,
 }
 
 impl Generator<'_> {
-    /// The rows of `scope` that are still to come under the current row of `per`.
+    /// Counts the rows of `scope` that are still to come under the current row of `per`.
     pub(super) fn remaining(&self, per: ScopeId, scope: ScopeId) -> Remaining {
         let (model, cursor) = (self.model, self.draft.cursor());
         let mut rest = Remaining {
@@ -75,7 +75,8 @@ impl Generator<'_> {
         }
     }
 
-    /// Records the totals around `scope` that are `complete`, so that later values can refer to them.
+    /// Records the totals around `scope` that are `complete`, so that later values can refer to
+    /// them.
     pub(super) fn close_totals(&mut self, complete: impl Fn(&Var) -> bool, scope: ScopeId) -> Step {
         for (index, total) in self.model.totals.iter().enumerate() {
             let (var, (_, row)) = (&self.model.vars[total.var], self.draft.cell(total.var));
@@ -100,7 +101,7 @@ impl Generator<'_> {
         Ok(())
     }
 
-    /// What a total may come to, given what has been spent of any total that it serves.
+    /// Returns what a total may come to, given what has been spent of the total that it uses up.
     fn goal(&mut self, index: usize) -> Step<Interval> {
         let total = &self.model.totals[index];
         let own = self.draft.domain(total.var)?;
@@ -117,7 +118,8 @@ impl Generator<'_> {
         )))
     }
 
-    /// What the current row must add to a total, or if `fair`, what it should add to follow the style.
+    /// Returns what the current row must add to a total, or if `fair`, what it should add to follow
+    /// the style.
     pub(super) fn share(&mut self, index: usize, fair: bool) -> Step<Interval> {
         let total = &self.model.totals[index];
         let requirements = std::mem::take(&mut self.draft.requirements);
@@ -153,6 +155,7 @@ impl Generator<'_> {
         Ok(needed.prefer(Interval::new(floor - leeway, cap + leeway)))
     }
 
+    /// Requires the next value of `var` to give each total that it adds to the current row's share.
     pub(super) fn require_shares(&mut self, var: VarId, fair: bool) -> Step {
         for &index in &self.model.vars[var].hints.totals {
             let (total, want) = (&self.model.totals[index], self.share(index, fair)?);

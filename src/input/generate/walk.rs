@@ -6,7 +6,7 @@ use crate::input::expr::Expr;
 use crate::input::ids::{ScopeId, VarId};
 use crate::input::model::{End, LONG_RUN, MAX_CELLS, Node};
 
-/// Tries at one row before the row around it is given up.
+/// A row is tried this often before the row around it is given up.
 const ROW_TRIES: u32 = 48;
 const WASTE_PER_VALUE: usize = 16;
 
@@ -48,7 +48,7 @@ impl<'a> Generator<'a> {
         Ok(())
     }
 
-    /// One run of a loop.
+    /// Generates all the rows of one run of a loop.
     pub(super) fn run(&mut self, id: ScopeId, body: &[Node]) -> Step {
         let scope = &self.model.scopes[id];
         if let (End::Line(_) | End::Eof, &Expr::Var(rounds)) = (&scope.end, &scope.count) {
@@ -111,7 +111,7 @@ impl<'a> Generator<'a> {
                 .zip(&self.saved[saved..])
                 .for_each(|(running, &sum)| running.sum = sum);
             self.flip_edges(scope);
-            // Using up a card is progress, so it does not count as a try.
+            // Discarding a tuple is progress, so it does not count as a try.
             self.retries += u32::from(!self.reject_tuples(scope));
             if self.retries - retries >= ROW_TRIES
                 || self.wasted > WASTE + WASTE_PER_VALUE * (self.drawn - self.wasted)

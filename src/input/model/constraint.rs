@@ -6,7 +6,7 @@ use crate::input::expr::Expr;
 use crate::input::ids::{ScopeId, VarId};
 use crate::input::pattern::Automaton;
 
-/// A condition that holds in every row of `scope`.
+/// `Rule` is a condition that holds in every row of `scope`.
 #[derive(Debug, Clone)]
 pub struct Rule {
     pub expr: Expr,
@@ -14,7 +14,7 @@ pub struct Rule {
     pub origin: FormatPart,
     /// Derived rules follow from the others. They guide generation and are never checked.
     pub derived: bool,
-    /// One bit for each variable mentioned.
+    /// Bit k is set if the rule mentions variable k.
     pub mentions: u128,
     pub size: usize,
 }
@@ -32,6 +32,11 @@ impl Rule {
         }
     }
 
+    /// Tells whether the rule mentions `var`, with or without subscripts.
+    pub fn involves(&self, var: VarId) -> bool {
+        self.mentions >> var & 1 == 1
+    }
+
     pub fn vars(&self) -> impl Iterator<Item = VarId> + use<> {
         let rest = |bits: u128| (bits != 0).then_some(bits);
         std::iter::successors(rest(self.mentions), move |bits| rest(bits & (bits - 1)))
@@ -46,7 +51,8 @@ pub struct Total {
     pub term: Expr,
     pub scope: ScopeId,
     pub constraint: usize,
-    /// For a hidden total of counts: the total of which each row counted uses up a part.
+    /// A hidden total counts the rows of an inner loop. This indexes the total that those rows use
+    /// up.
     pub consumes: Option<usize>,
 }
 
@@ -58,7 +64,7 @@ pub enum Property {
     Permutation,
 }
 
-/// A property of the tuples `vars` under each row of `per`.
+/// `Sequence` is a property of the tuples `vars` under each row of `per`.
 #[derive(Debug, Clone)]
 pub struct Sequence {
     pub property: Property,
@@ -68,13 +74,14 @@ pub struct Sequence {
     pub constraint: usize,
 }
 
-/// The rows of `scope` as edges. Each property holds the constraint that asks for it.
+/// A graph takes the rows of `scope` as its edges. Each property that it must have holds the index
+/// of the constraint that asks for it.
 #[derive(Debug, Clone)]
 pub struct Graph {
     pub vertices: Expr,
     pub ends: [VarId; 2],
     pub scope: ScopeId,
-    /// The label of the first vertex.
+    /// `base` holds the label of the first vertex.
     pub base: Value,
     pub constraint: usize,
     pub tree: Option<usize>,
@@ -82,7 +89,7 @@ pub struct Graph {
     pub connected: Option<usize>,
 }
 
-/// One `chars` or `matches` constraint.
+/// `StringPattern` is one `chars` or `matches` constraint.
 #[derive(Debug, Clone)]
 pub struct StringPattern {
     pub var: VarId,

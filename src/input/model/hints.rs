@@ -5,17 +5,19 @@ use crate::input::error::FormatPart;
 use crate::input::expr::Expr;
 use crate::input::ids::{ScopeId, VarId};
 
+/// Hints are the rules about one variable, sorted by how the generator can use them.
 #[derive(Debug, Clone, Default)]
 pub struct Hints {
-    /// Limits that stay the same throughout the variable's loop.
+    /// These limits stay the same throughout the variable's loop, so they are evaluated once.
     pub invariant: Vec<Limit>,
     pub varying: Vec<Limit>,
-    /// Rules that are not plain limits.
+    /// These rules cannot be solved for the variable, so each candidate value is tested against
+    /// them.
     pub rule_uses: Vec<RuleUse>,
-    /// The totals that it adds to.
+    /// These index the totals that the variable adds to.
     pub totals: Vec<usize>,
     pub arrangement: Option<usize>,
-    /// The graph, and which end of an edge it is.
+    /// If the variable is an end of an edge, this holds the index of the graph and which end it is.
     pub edge: Option<(usize, usize)>,
 }
 
@@ -24,30 +26,33 @@ impl Hints {
         self.invariant.iter().chain(&self.varying)
     }
 
-    /// Whether one interval, fixed for the whole loop, says all there is to say.
+    /// Tells whether a single interval, fixed for the whole loop, is all that the rules ask of the
+    /// variable.
     pub fn is_invariant(&self) -> bool {
         self.varying.is_empty() && self.rule_uses.is_empty() && self.totals.is_empty()
     }
 
-    /// Whether each value can be drawn from that interval without regard to the others.
+    /// Tells whether each value can be drawn from a fixed interval, without regard to the other
+    /// values.
     pub fn is_free(&self) -> bool {
         self.is_invariant() && self.arrangement.is_none() && self.edge.is_none()
     }
 }
 
-/// How the tuples `vars` are laid out under each row of `per`. It merges the sequence words about them.
+/// An arrangement says whether the tuples `vars` under each row of `per` are distinct or ordered.
+/// It merges all the sequence words about them.
 #[derive(Debug, Clone)]
 pub struct Arrangement {
     pub vars: Vec<VarId>,
     pub scope: ScopeId,
     pub per: ScopeId,
     pub distinct: bool,
-    /// 1 for ascending, -1 for descending.
+    /// The direction is 1 for ascending order and -1 for descending order.
     pub direction: Option<Value>,
     pub origin: FormatPart,
 }
 
-/// `var <= expr` or `var >= expr`.
+/// A limit says `var <= expr` if it is `upper`, and otherwise `var >= expr`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Limit {
     pub upper: bool,
@@ -55,7 +60,7 @@ pub struct Limit {
     pub origin: FormatPart,
 }
 
-/// A rule, seen from one mention of a variable, with that mention's subscripts.
+/// A rule use is one mention of a variable in a rule, with the subscripts of that mention.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RuleUse {
     pub rule: usize,

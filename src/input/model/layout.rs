@@ -9,33 +9,37 @@ use crate::input::ids::{ScopeId, VarId};
 use crate::input::interval::Interval;
 use crate::input::pattern::Language;
 
+/// A node is one element of the layout. Reading, writing and generating all walk this tree.
 #[derive(Debug, Clone)]
 pub enum Node {
     Line(Vec<Node>),
     Literal(Vec<u8>),
     Value(VarId),
-    /// A value or index that is already known and stands again.
+    /// The file repeats a value or an index that is already known.
     Known(Expr),
     Loop(ScopeId, Vec<Node>),
-    /// The hidden variable that holds the branch taken, and the branches.
+    /// A `oneof` has a hidden variable that records the branch taken, and a line for each branch.
     OneOf(VarId, Vec<Node>),
 }
 
+/// A variable is a name in the layout, or a hidden value such as a total. It has a cell in every
+/// row of its scope.
 #[derive(Debug, Clone)]
 pub struct Var {
     pub name: String,
-    /// Where the layout names it.
+    /// These bytes of the layout name the variable.
     pub span: Range<usize>,
     pub scope: ScopeId,
     pub kind: Kind,
-    /// Rank in the file; a total ranks just after the last value that it adds up.
+    /// Variables become known in this order. A total ranks just after the last value that it adds
+    /// up.
     pub order: usize,
     pub branch_mask: Option<BranchMask>,
-    /// Holds every value that a valid input can have here.
+    /// Every value that a valid input can have here lies in this range.
     pub range: Interval,
-    /// Whether it decides how long the input is.
+    /// A sizing variable, such as `n` in `a[n]`, decides how long the input is.
     pub sizing: bool,
-    /// What steers it while an input is built.
+    /// The generator follows these hints when it chooses a value.
     pub hints: Hints,
 }
 
@@ -62,7 +66,7 @@ impl Var {
         }
     }
 
-    /// What to call its numeric value.
+    /// Names the variable's numeric value, which for a string is its length.
     pub fn label(&self) -> String {
         if self.is_text() {
             format!("len({})", self.name)
@@ -74,16 +78,16 @@ impl Var {
 
 #[derive(Debug, Clone)]
 pub enum Kind {
-    /// With this many decimal places.
+    /// A number has this many decimal places, and none if it is an integer.
     Number(u32),
     Text(Box<Language>),
-    /// The number of rounds of a `repeat until`, which the file does not state.
+    /// `Rounds` is the number of rounds of a `repeat until`, which the file does not state.
     Rounds,
     Choice,
     Total(u32),
 }
 
-/// The branches of a `oneof` in which something stands.
+/// A branch mask has a bit for each branch of a `oneof` in which a value or an array stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct BranchMask {
     pub choice: VarId,
@@ -91,7 +95,8 @@ pub struct BranchMask {
 }
 
 impl BranchMask {
-    /// Whether something present at `inner` is always accompanied by something present at `outer`.
+    /// Tells whether something present at `inner` is always accompanied by something present at
+    /// `outer`.
     pub fn implies(inner: Option<Self>, outer: Option<Self>) -> bool {
         outer.is_none_or(|o| {
             inner.is_some_and(|i| i.choice == o.choice && i.branches & !o.branches == 0)
@@ -103,14 +108,15 @@ impl BranchMask {
     }
 }
 
+/// A scope is the whole file, an array or a `repeat`. It has a row for each round.
 #[derive(Debug, Clone)]
 pub struct Scope {
-    /// The loops from the outermost to this one; empty for the root.
+    /// The path lists the loops from the outermost to this one. It is empty for the root.
     pub path: Vec<ScopeId>,
     pub parent: ScopeId,
     pub span: Range<usize>,
     pub count: Expr,
-    /// An upper bound on `count`.
+    /// `longest` holds an upper bound on `count`.
     pub longest: Value,
     pub end: End,
     pub branch_mask: Option<BranchMask>,
@@ -118,6 +124,7 @@ pub struct Scope {
     pub children: Vec<ScopeId>,
 }
 
+/// A loop ends after a stated count, at a closing line, or at the end of the file.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum End {
     Count,

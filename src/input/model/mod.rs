@@ -35,11 +35,12 @@ pub const MAX_SCOPES: usize = 32;
 pub const MAX_VARS: usize = 128;
 /// Loops at least this long are worth setting up a fast path for.
 pub const LONG_RUN: usize = 32;
-/// The largest magnitude of a value, after scaling a decimal.
+/// `MAX_VALUE` is the largest magnitude of a value, after scaling a decimal.
 pub const MAX_VALUE: Value = 10i128.pow(30);
-/// The most numbers and characters in one input.
+/// `MAX_CELLS` is the most numbers and characters in one input.
 pub const MAX_CELLS: usize = 50_000_000;
 
+/// A model is everything that is known about a format once it has been parsed and solved.
 #[derive(Debug, Clone, Default)]
 pub struct Model {
     pub body: Vec<Node>,
@@ -51,7 +52,7 @@ pub struct Model {
     pub graphs: Vec<Graph>,
     pub string_patterns: Vec<StringPattern>,
     pub arrangements: Vec<Arrangement>,
-    /// The constraints as written.
+    /// `sources` holds the constraints as written.
     pub sources: Vec<String>,
 }
 
@@ -60,23 +61,24 @@ impl Model {
         self.scopes[scope].path.len()
     }
 
-    /// Whether `inner` is `outer` or lies inside it.
+    /// Tells whether `inner` is `outer` or lies inside it.
     pub fn encloses(&self, outer: ScopeId, inner: ScopeId) -> bool {
         outer == ROOT || self.scopes[inner].path.contains(&outer)
     }
 
-    /// The loops that lead from `outer` down to `inner`, which it must enclose.
+    /// Returns the loops that lead from `outer` down to `inner`, which it must enclose.
     pub fn between(&self, outer: ScopeId, inner: ScopeId) -> &[ScopeId] {
         &self.scopes[inner].path[self.depth(outer)..]
     }
 
-    /// The loops that `count` subscripts of `var` select from.
+    /// Returns the loops that `count` subscripts of `var` select from.
     pub fn subscripted(&self, var: VarId, count: usize) -> &[ScopeId] {
         let path = &self.scopes[self.vars[var].scope].path;
         &path[path.len() - count..]
     }
 
-    /// The innermost scope that `expr` needs a current row of; `None` if it needs two unrelated ones.
+    /// Returns the innermost scope that `expr` needs a current row of, or `None` if it needs two
+    /// unrelated ones.
     pub fn scope_of(&self, expr: &Expr) -> Option<ScopeId> {
         let mut deepest = Some(ROOT);
         expr.walk(&mut |e| {
@@ -117,7 +119,8 @@ impl Model {
         self.vars.iter().map(|var| var.range).collect()
     }
 
-    /// If the body of a loop is nothing but integers: those, and whether each round is a line.
+    /// If the body of a loop holds only integers, returns their variables and whether each round is
+    /// a line.
     pub fn plain_row(&self, body: &[Node]) -> Option<(Vec<VarId>, bool)> {
         let (items, is_line) = match body {
             [Node::Line(items)] => (&items[..], true),
@@ -134,7 +137,7 @@ impl Model {
             .map(|vars| (vars, is_line))
     }
 
-    /// Whether `other` has a value wherever `var` has one.
+    /// Tells whether `other` has a value wherever `var` has one.
     pub fn accompanies(&self, other: VarId, var: VarId) -> bool {
         let (other, var) = (&self.vars[other], &self.vars[var]);
         self.encloses(other.scope, var.scope) && {
@@ -146,7 +149,7 @@ impl Model {
         }
     }
 
-    /// An error that points at a whole constraint, or at where the layout names `var`.
+    /// Returns an error that points at a whole constraint, or at where the layout names `var`.
     pub fn error(&self, origin: FormatPart, var: Option<VarId>, message: String) -> FormatError {
         let span = match origin {
             FormatPart::Constraint(index) => 0..self.sources[index].len(),

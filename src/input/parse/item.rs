@@ -8,7 +8,8 @@ use crate::input::error::FormatError;
 
 pub const MAX_DEPTH: usize = 8;
 
-/// What stands on a line, before its names are declared: an array's length follows its elements.
+/// `Item` is what stands on a line, before its names are declared: an array's length follows its
+/// elements.
 pub enum Item<'a> {
     Literal(Vec<u8>),
     Name(&'a str, Range<usize>),

@@ -8,16 +8,16 @@ use crate::input::error::{FormatError, FormatPart, HUGE_HELP};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Token<'a> {
     Name(&'a str),
-    /// Digits, and the power of ten that they are multiplied by.
+    /// A number is its digits and the power of ten that they are multiplied by.
     Number(Value, i32),
-    /// What stands between the quotes, escapes included.
+    /// `Quoted` is what stands between the quotes, escapes included.
     Quoted(&'a str),
     Symbol(&'static str),
     Newline,
     End,
 }
 
-/// Spellings and what they mean, the longer before their prefixes.
+/// These are other ways to write a symbol, each with the symbol that it means.
 const ALIASES: [(&str, &str); 7] = [
     ("≤", "<="),
     ("≥", ">="),
@@ -110,11 +110,16 @@ impl<'a> Tokens<'a> {
         {
             return Ok((Token::Symbol(symbol), written.len()));
         }
+        Err(self.unexpected(at, first))
+    }
+
+    /// Refuses a character, and says how to write what its author probably meant.
+    fn unexpected(&self, at: usize, first: char) -> FormatError {
         let error = self.error(
             at..at + first.len_utf8(),
             format!("unexpected `{}`", first.escape_debug()),
         );
-        Err(match first {
+        match first {
             '=' => error.help("compare with `==`, `<=` or `>=`"),
             '&' => error.help("join conditions with `and`"),
             '|' => error.help(
@@ -124,10 +129,10 @@ impl<'a> Tokens<'a> {
             '.' | '…' => error.help("write a list as `a[n]`, and a range as `1 <= x <= 9`"),
             c if c.is_alphabetic() => error.help("names are made of ASCII letters, digits and `_`"),
             _ => error,
-        })
+        }
     }
 
-    pub(super) fn number(&self, at: usize) -> Result<(Token<'a>, usize), FormatError> {
+    fn number(&self, at: usize) -> Result<(Token<'a>, usize), FormatError> {
         let rest = &self.source[at..];
         let digits_at = |from: usize| run(&rest[from..], |c| c.is_ascii_digit());
         let mut len = run(rest, |c| c.is_ascii_digit() || c == b'_');
@@ -173,7 +178,7 @@ impl<'a> Tokens<'a> {
         self.tokens[self.next].1.clone()
     }
 
-    /// From `start` to the end of the last token taken.
+    /// Returns the span from `start` to the end of the last token taken.
     pub fn since(&self, start: usize) -> Range<usize> {
         start..self.tokens[self.next.saturating_sub(1)].1.end.max(start)
     }
@@ -231,7 +236,7 @@ fn run(text: &str, belongs: impl Fn(u8) -> bool) -> usize {
     text.bytes().take_while(|&c| belongs(c)).count()
 }
 
-/// The bytes of a quoted word, in which a backslash protects a quote or another backslash.
+/// Returns the bytes of a quoted word, in which a backslash protects a quote or another backslash.
 pub fn unquote(quoted: &str) -> Vec<u8> {
     let mut bytes = quoted.bytes().peekable();
     let mut word = Vec::new();

@@ -24,7 +24,7 @@ pub enum Form<'a> {
     Call(Call<'a>),
     Not(Box<Ast<'a>>),
     Bin(Op, Box<Ast<'a>>, Box<Ast<'a>>),
-    /// Lists of operands, with a comparison between each list and the next.
+    /// A chain has lists of operands, with a comparison between each list and the next.
     Chain(Vec<Vec<Ast<'a>>>, Vec<&'static str>),
 }
 
@@ -123,7 +123,7 @@ impl<'a> Parser<'_, 'a> {
         self.finish(start, Form::Not(Box::new(inner)))
     }
 
-    pub(super) fn chain(&mut self) -> Parsed<'a> {
+    fn chain(&mut self) -> Parsed<'a> {
         let start = self.tokens.span().start;
         let mut lists = vec![self.list()?];
         let mut comparisons = Vec::new();
@@ -181,7 +181,7 @@ impl<'a> Parser<'_, 'a> {
         self.finish(span.start, Form::Bin(op, Box::new(left), Box::new(right)))
     }
 
-    pub(super) fn subscripted(&mut self) -> Parsed<'a> {
+    fn subscripted(&mut self) -> Parsed<'a> {
         let base = self.atom()?;
         let mut subscripts = Vec::new();
         while self.tokens.eat("[") {
@@ -224,7 +224,8 @@ impl<'a> Parser<'_, 'a> {
         Ok(Ast { span, form })
     }
 
-    /// `100,000` would otherwise read as two numbers. Among arguments, `min(100,200)` is just that.
+    /// Refuses `100,000`, which would otherwise read as two numbers. Among arguments,
+    /// `min(100,200)` is allowed.
     fn refuse_grouping(&self, number: Range<usize>) -> Result<(), FormatError> {
         let source = self.tokens.source;
         let mut end = number.end;
@@ -247,7 +248,7 @@ impl<'a> Parser<'_, 'a> {
         Err(self.tokens.error(number.start..end, message).help(help))
     }
 
-    pub(super) fn call(&mut self, name: &'a str) -> Parsed<'a> {
+    fn call(&mut self, name: &'a str) -> Parsed<'a> {
         let start = self.tokens.span().start;
         self.tokens.advance();
         self.tokens.advance();

@@ -1,5 +1,6 @@
 //! The names of the constraint words and functions, and suggestions for a mistyped name.
 
+/// A word is a constraint that stands alone, and cannot be part of an expression.
 pub const WORDS: [&str; 10] = [
     "distinct",
     "sorted",
@@ -14,6 +15,7 @@ pub const WORDS: [&str; 10] = [
 ];
 
 pub const FUNCTIONS: [&str; 6] = ["min", "max", "abs", "len", "sum", "count"];
+/// Suggests the known name that is closest to a mistyped one, if any is close.
 pub fn nearest<'n>(name: &str, known: impl Iterator<Item = &'n str>) -> Option<String> {
     let name = name.to_lowercase();
     let distance = |other: &str| {

@@ -14,7 +14,7 @@ pub const TOO_COMPLEX: &str = "this pattern is too complex";
 pub type State = u16;
 
 pub const DEAD: State = State::MAX;
-/// A deterministic automaton that starts in state 0.
+/// `Automaton` is a deterministic automaton that starts in state 0.
 #[derive(Debug, Clone)]
 pub struct Automaton {
     pub(super) next: Vec<[State; 128]>,
@@ -30,7 +30,7 @@ impl Automaton {
         }
     }
 
-    /// The strings that `pattern` matches from end to end.
+    /// Builds the automaton of the strings that `pattern` matches from end to end.
     pub fn matching(pattern: &str) -> Result<Self, String> {
         const MEMORY: Option<usize> = Some(1 << 20);
         if !pattern.is_ascii() {
@@ -109,7 +109,8 @@ impl Automaton {
         .pruned())
     }
 
-    /// Cuts the moves that can never end in acceptance, so that every move left is a usable character.
+    /// Cuts the moves that can never end in acceptance, so that every move left is a usable
+    /// character.
     fn pruned(mut self) -> Self {
         let mut sources = vec![Vec::new(); self.next.len()];
         for (state, row) in self.next.iter().enumerate() {
@@ -139,7 +140,8 @@ impl Automaton {
             .filter(|&next| next != DEAD)
     }
 
-    /// The offset at which `text` goes wrong, which is its length if it merely stops too soon.
+    /// Returns the offset at which `text` goes wrong, which is its length if it merely stops too
+    /// soon.
     pub fn mismatch(&self, text: &[u8]) -> Option<usize> {
         let mut state = 0;
         for (offset, &c) in text.iter().enumerate() {

@@ -6,11 +6,12 @@ use super::alphabet::PRINTABLE;
 use super::automaton::{Automaton, DEAD, MAX_STATES, State, TOO_COMPLEX};
 use crate::input::interval::{INFINITY, Interval};
 
-/// All that a string variable may be, prepared for spelling strings of an exact length.
+/// A language is the set of strings that a variable may hold, prepared for generating strings of an
+/// exact length.
 #[derive(Debug, Clone)]
 pub struct Language {
     pub automaton: Automaton,
-    /// The characters that can occur, ascending.
+    /// `letters` holds the characters that can occur, ascending.
     pub letters: Vec<u8>,
     /// Entry k marks the states with an accepted ending of exactly k characters. The sequence is
     /// eventually periodic: after its last entry it goes on from `cycle`.
@@ -58,7 +59,7 @@ impl Language {
         })
     }
 
-    /// Whether exactly `length` more characters can lead from `state` to acceptance.
+    /// Tells whether exactly `length` more characters can lead from `state` to acceptance.
     pub fn can_end(&self, state: State, length: usize) -> bool {
         let period = self.endings.len() - self.cycle;
         let entry = match length.checked_sub(self.cycle) {
@@ -83,7 +84,7 @@ impl Language {
         )
     }
 
-    /// Such a string takes the rest of its line.
+    /// Tells whether a string may hold spaces, in which case it takes the rest of its line.
     pub fn has_spaces(&self) -> bool {
         self.letters.first() == Some(&b' ')
     }

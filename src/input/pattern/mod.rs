@@ -1,4 +1,5 @@
-//! Sets of strings over printable ASCII, as automata that both recognise strings and spell them.
+//! Represents sets of strings over printable ASCII as automata, which both recognise and generate
+//! them.
 
 mod alphabet;
 mod automaton;

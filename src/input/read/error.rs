@@ -9,7 +9,8 @@ use crate::input::ids::VarId;
 use crate::input::model::{Kind, Model, Node};
 use crate::input::numeral::{ends_token, read_number, show_number};
 
-/// Where reading stopped, and why. It is cheap to make, since a `oneof` discards most of them.
+/// A read error says where reading stopped, and why. It is cheap to make, since a `oneof` discards
+/// most of them.
 #[derive(Debug, Clone, Copy)]
 pub struct ReadError<'a> {
     pub offset: usize,
@@ -25,15 +26,7 @@ impl ReadError<'_> {
             .filter(|_| !line_start)
             .unwrap_or(rest);
         let token = &item[..item.iter().take_while(|c| !ends_token(Some(c))).count()];
-        let found = match (rest, item) {
-            ([], _) => "the end of the file".to_owned(),
-            ([b'\n', ..], _) if line_start => "a blank line".to_owned(),
-            ([b'\n', ..], _) => "the end of the line".to_owned(),
-            (_, [] | [b' ' | b'\n', ..]) => "an extra space".to_owned(),
-            (_, [b'\r', ..]) => "a carriage return".to_owned(),
-            (_, [b'\t', ..]) => "a tab".to_owned(),
-            _ => excerpt(token),
-        };
+        let found = describe_found(rest, item, token, line_start);
         let wanted = match self.wanted {
             Wanted::Value(var, row) => {
                 let name = cell_name(model, data, (var, row));
@@ -101,5 +94,19 @@ fn opening(model: &Model, node: &Node) -> String {
         Node::Literal(text) => excerpt(text),
         Node::Value(var) | Node::Known(Expr::Var(var)) => model.vars[*var].name.clone(),
         Node::Known(_) => "the index".to_owned(),
+    }
+}
+
+/// Says what stands where reading stopped. `rest` is the input from there on, `item` is the same
+/// without the separating space, and `token` is the first word of `item`.
+fn describe_found(rest: &[u8], item: &[u8], token: &[u8], line_start: bool) -> String {
+    match (rest, item) {
+        ([], _) => "the end of the file".to_owned(),
+        ([b'\n', ..], _) if line_start => "a blank line".to_owned(),
+        ([b'\n', ..], _) => "the end of the line".to_owned(),
+        (_, [] | [b' ' | b'\n', ..]) => "an extra space".to_owned(),
+        (_, [b'\r', ..]) => "a carriage return".to_owned(),
+        (_, [b'\t', ..]) => "a tab".to_owned(),
+        _ => excerpt(token),
     }
 }

@@ -12,10 +12,10 @@ use super::numeral::{ends_token, read_number, short_integer};
 use error::{ReadError, Wanted};
 
 pub struct Reading<'a> {
-    /// All that was read, even if reading stopped early.
+    /// `data` holds all that was read, even if reading stopped early.
     pub data: Data,
     pub error: Option<ReadError<'a>>,
-    /// If asked for: the byte offset of each cell, by variable and row.
+    /// If tracing was asked for, this holds the byte offset of each cell, by variable and row.
     pub offsets: Vec<Vec<usize>>,
 }
 
@@ -101,7 +101,7 @@ impl<'a, 'i> Reader<'a, 'i> {
         Ok(())
     }
 
-    /// What follows the space that is due before every item but the first of its line.
+    /// Returns what follows the space that is due before every item but the first of its line.
     #[inline]
     fn rest(&self) -> Option<&'i [u8]> {
         let rest = &self.input[self.at..];
@@ -206,7 +206,8 @@ impl<'a, 'i> Reader<'a, 'i> {
         Ok(())
     }
 
-    /// The fast path: takes up to `most` rows of ordinary integers, and leaves any other to the general one.
+    /// Reads up to `most` rows of ordinary integers quickly, and returns how many it read. It
+    /// leaves any other row to the general reader.
     fn plain_rows(&mut self, vars: &[VarId], is_line: bool, most: usize) -> usize {
         let (input, first) = (self.input, self.data.columns[vars[0]].len());
         for row in 0..most {

@@ -3,7 +3,7 @@
 use crate::input::data::Data;
 use crate::input::model::{Kind, Model};
 
-/// Inputs are ordered by this, then by their bytes.
+/// Inputs are ordered by these fields in turn, and then by their bytes.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Complexity {
     elements: usize,

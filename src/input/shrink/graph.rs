@@ -11,7 +11,7 @@ use crate::input::eval::Cursor;
 use crate::input::model::Graph;
 
 impl Shrinker<'_> {
-    /// The edges under a row of the graph's parent scope, with vertices counted from 0.
+    /// Returns the edges under a row of the graph's parent scope, with vertices counted from 0.
     fn edges(&self, graph: &Graph, parent_row: usize) -> (Range<usize>, Vec<[Value; 2]>) {
         let rows = self.data.extents[graph.scope].under(parent_row);
         let vertex = |end, row| self.data.get((end, row)).unwrap_or(graph.base) - graph.base;
@@ -25,46 +25,7 @@ impl Shrinker<'_> {
     /// Merges each vertex of the cut into a neighbour, or else deletes it with its edges.
     pub(super) fn remove_vertices(&mut self, graph: &Graph, mut cut: Cut, contract: bool) -> bool {
         let (rows, edges) = self.edges(graph, cut.row);
-        let mut labels: Vec<_> = edges.iter().flatten().copied().collect();
-        labels.sort_unstable();
-        labels.dedup();
-        let ends: Vec<_> = edges
-            .iter()
-            .map(|edge| edge.map(|end| labels.partition_point(|&l| l < end)))
-            .collect();
-        let gone = cut.offsets.start as Value..cut.offsets.end as Value;
-        let renumbered = |label: Value| {
-            if label < gone.start {
-                label
-            } else {
-                label - (gone.end - gone.start)
-            }
-        };
-        // For the root of each set: the new label of the one surviving vertex in it.
-        let mut survivor: Vec<_> = labels
-            .iter()
-            .map(|&l| (!gone.contains(&l)).then(|| renumbered(l)))
-            .collect();
-        let mut sets = DisjointSets::new(labels.len());
-        for &[u, v] in ends.iter().filter(|_| contract) {
-            let (a, b) = (survivor[sets.root(u)], survivor[sets.root(v)]);
-            if let Some(root) = (a.is_none() || b.is_none())
-                .then(|| sets.join(u, v))
-                .flatten()
-            {
-                survivor[root] = a.or(b);
-            }
-        }
-        let mut seen = std::collections::BTreeSet::new();
-        let mut kept = Vec::new();
-        for (offset, &[u, v]) in ends.iter().enumerate() {
-            let (Some(a), Some(b)) = (survivor[sets.root(u)], survivor[sets.root(v)]) else {
-                continue;
-            };
-            if (a != b || u == v) && (graph.simple.is_none() || seen.insert((a.min(b), a.max(b)))) {
-                kept.push((offset, [a, b]));
-            }
-        }
+        let kept = edges_without(graph, &edges, &cut.offsets, contract);
         cut.listed = Some((
             graph.scope,
             cut.row,
@@ -85,7 +46,7 @@ impl Shrinker<'_> {
         })
     }
 
-    /// The cell that states the number of edges, if one does.
+    /// Returns the cell that states the number of edges, if one does.
     fn count_cell(&self, graph: &Graph, parent_row: usize) -> Option<Cell> {
         let scope = &self.model.scopes[graph.scope];
         let rows = self.data.rows_at(self.model, scope.parent, parent_row);
@@ -128,4 +89,60 @@ impl Shrinker<'_> {
             },
         )
     }
+}
+
+/// Lists the edges that are left when the `removed` vertices go, each with its old offset and its
+/// new ends. With `contract`, a removed vertex hands its edges to a neighbour.
+fn edges_without(
+    graph: &Graph,
+    edges: &[[Value; 2]],
+    removed: &Range<usize>,
+    contract: bool,
+) -> Vec<(usize, [Value; 2])> {
+    let mut labels: Vec<_> = edges.iter().flatten().copied().collect();
+    labels.sort_unstable();
+    labels.dedup();
+    let ends: Vec<_> = edges
+        .iter()
+        .map(|edge| edge.map(|end| labels.partition_point(|&l| l < end)))
+        .collect();
+    let gone = removed.start as Value..removed.end as Value;
+    let renumbered = |label: Value| {
+        if label < gone.start {
+            label
+        } else {
+            label - (gone.end - gone.start)
+        }
+    };
+    // The root of each set maps to the new label of the one vertex in it that survives.
+    let mut survivor: Vec<_> = labels
+        .iter()
+        .map(|&l| (!gone.contains(&l)).then(|| renumbered(l)))
+        .collect();
+    let mut sets = DisjointSets::new(labels.len());
+    for &[u, v] in ends.iter().filter(|_| contract) {
+        let (a, b) = (survivor[sets.root(u)], survivor[sets.root(v)]);
+        if let Some(root) = (a.is_none() || b.is_none())
+            .then(|| sets.join(u, v))
+            .flatten()
+        {
+            survivor[root] = a.or(b);
+        }
+    }
+    let mut seen = std::collections::BTreeSet::new();
+    let mut kept = Vec::new();
+    for (offset, &[u, v]) in ends.iter().enumerate() {
+        let (Some(a), Some(b)) = (survivor[sets.root(u)], survivor[sets.root(v)]) else {
+            continue;
+        };
+        let was_contracted = a == b && u != v;
+        if was_contracted {
+            continue;
+        }
+        let is_allowed = graph.simple.is_none() || seen.insert((a.min(b), a.max(b)));
+        if is_allowed {
+            kept.push((offset, [a, b]));
+        }
+    }
+    kept
 }

@@ -2,40 +2,51 @@
 
 use super::shrinker::Shrinker;
 use crate::input::data::Cell;
+use crate::input::ids::VarId;
 
 impl Shrinker<'_> {
+    /// Replaces letters by earlier ones, first throughout a variable and then stretch by stretch.
     pub(super) fn simplify_letters(&mut self) {
         for (id, var) in self.model.vars.iter().enumerate() {
             let Some(language) = var.language() else {
                 continue;
             };
             let letters = &language.letters[usize::from(language.has_spaces())..];
-            // One letter for another throughout, which keeps equal characters equal.
-            for (rank, &from) in letters.iter().enumerate() {
-                let rows = 0..self.data.columns[id].len();
-                if rows.clone().any(|row| {
-                    self.data.columns[id]
-                        .text(row)
-                        .is_some_and(|text| text.contains(&from))
-                }) {
-                    letters[..rank].iter().take(3).any(|&to| {
-                        self.edit(|data| {
-                            for row in rows.clone() {
-                                data.columns[id]
-                                    .text_mut(row)
-                                    .iter_mut()
-                                    .filter(|c| **c == from)
-                                    .for_each(|c| *c = to);
-                            }
-                        })
-                    });
-                }
+            for (rank, &letter) in letters.iter().enumerate() {
+                self.replace_letter(id, letter, &letters[..rank.min(3)]);
             }
+            let Some(&first) = letters.first() else {
+                continue;
+            };
             for row in 0..self.data.columns[id].len() {
-                letters
-                    .first()
-                    .into_iter()
-                    .for_each(|&first| self.fill_stretches((id, row), first));
+                self.fill_stretches((id, row), first);
+            }
+        }
+    }
+
+    /// Tries each of `replacements` for every occurrence of `letter`, which keeps equal characters
+    /// equal.
+    fn replace_letter(&mut self, var: VarId, letter: u8, replacements: &[u8]) {
+        let column = &self.data.columns[var];
+        let rows = 0..column.len();
+        let occurs = rows
+            .clone()
+            .filter_map(|row| column.text(row))
+            .any(|text| text.contains(&letter));
+        if !occurs {
+            return;
+        }
+        for &replacement in replacements {
+            let accepted = self.edit(|data| {
+                for row in rows.clone() {
+                    let text = data.columns[var].text_mut(row);
+                    for c in text.iter_mut().filter(|c| **c == letter) {
+                        *c = replacement;
+                    }
+                }
+            });
+            if accepted {
+                return;
             }
         }
     }

@@ -1,5 +1,5 @@
-//! Copies an edited input along its layout, mending what the edit left inconsistent: loops and strings
-//! get the sizes that their counts now ask for, and values move back within their limits.
+//! Copies an edited input along its layout, mending what the edit left inconsistent: loops and
+//! strings get the sizes that their counts now ask for, and values move back within their limits.
 
 use std::ops::Range;
 
@@ -11,19 +11,22 @@ use crate::input::expr::Expr;
 use crate::input::ids::{ScopeId, VarId};
 use crate::input::model::{End, MAX_CELLS, Model, Node, Property, Sequence};
 
-/// Says which elements go when a size has been lowered.
+/// A cut says which elements go when a size has been lowered.
 #[derive(Default)]
 pub struct Cut {
-    /// The size and its row, and the offsets of the elements to drop from whatever it counts.
+    /// `var` and `row` name the size, and `offsets` the elements to drop from whatever it counts.
     pub var: Option<VarId>,
     pub row: usize,
     pub offsets: Range<usize>,
-    /// Whether values that the size limits are positions, and so move down with the elements.
+    /// `renumber` tells whether values that the size limits are positions, and so move down with
+    /// the elements.
     pub renumber: bool,
-    /// A loop whose rows to keep are listed one by one: its scope, the parent's row, and the list.
+    /// The rows to keep of one loop may be listed one by one. This holds its scope, the parent's
+    /// row and the list.
     pub listed: Option<(ScopeId, usize, Vec<usize>)>,
 }
 
+/// Copies `old` without the elements of `cut`. It returns `None` if some value cannot be mended.
 pub fn rebuild(model: &Model, old: &Data, cut: &Cut) -> Option<Data> {
     let positions = (0..model.vars.len())
         .map(|var| cut.renumber && is_position(model, var, cut))
@@ -89,7 +92,7 @@ fn restate_totals(model: &Model, data: &mut Data) {
     }
 }
 
-/// The offsets that remain when `len` elements become `count`. Extra ones repeat the last.
+/// Returns the offsets that remain when `len` elements become `count`. Extra ones repeat the last.
 fn kept(len: usize, count: usize, from: usize) -> impl Iterator<Item = usize> {
     let (dropped, from) = (len.saturating_sub(count), from.min(count));
     (0..count).map(move |offset| {
@@ -107,9 +110,9 @@ struct Copier<'a> {
     old_rows: Rows,
     draft: Draft<'a>,
     cut: &'a Cut,
-    /// By variable: whether its values are renumbered.
+    /// This says for each variable whether its values are renumbered.
     positions: Vec<bool>,
-    /// Whether the latest value of the cut size is one that was lowered.
+    /// `shortened` tells whether the latest value of the cut size is one that was lowered.
     shortened: bool,
 }
 
@@ -172,7 +175,7 @@ impl Copier<'_> {
     }
 
     fn run(&mut self, id: ScopeId, body: &[Node]) -> Option<()> {
-        let (model, scope) = (self.draft.model, &self.draft.model.scopes[id]);
+        let scope = &self.draft.model.scopes[id];
         if let (End::Line(_) | End::Eof, &Expr::Var(rounds)) = (&scope.end, &scope.count) {
             self.value(rounds)?;
         }
@@ -199,31 +202,36 @@ impl Copier<'_> {
             .collect(),
         };
         let rows = self.draft.open(id, count);
-        let is_permuted = |sequence: &&Sequence| {
-            sequence.property == Property::Permutation
-                && (sequence.scope, sequence.per) == (id, scope.parent)
-        };
         for (row, &offset) in rows.clone().zip(&offsets) {
             (self.draft.rows[id], self.old_rows[id]) = (row as u32, (old.start + offset) as u32);
             self.nodes(body)?;
         }
-        for var in model
-            .sequences
-            .iter()
-            .filter(is_permuted)
-            .map(|sequence| sequence.vars[0])
-        {
-            let mut order: Vec<_> = rows.clone().zip(&offsets).collect();
-            order.sort_by_cached_key(|&(_, offset)| self.old.get((var, old.start + offset)));
-            order
-                .into_iter()
-                .zip(1..)
-                .for_each(|((row, _), rank)| self.draft.data.columns[var].set(row, rank));
-        }
+        let old_rows: Vec<_> = offsets.iter().map(|offset| old.start + offset).collect();
+        self.renumber_permutations(id, rows, &old_rows);
         Some(())
     }
 
-    /// A loop of `2*n` rows loses two for each element cut, and one of `n-1` rows starts at the second.
+    /// Replaces the values of each permutation in `rows` by their ranks, which closes the gaps that
+    /// dropped rows left. `old_rows` holds the row that each of them was copied from.
+    fn renumber_permutations(&mut self, scope: ScopeId, rows: Range<usize>, old_rows: &[usize]) {
+        let model = self.draft.model;
+        let is_permutation = |sequence: &&Sequence| {
+            sequence.property == Property::Permutation
+                && sequence.scope == scope
+                && sequence.per == model.scopes[scope].parent
+        };
+        for sequence in model.sequences.iter().filter(is_permutation) {
+            let var = sequence.vars[0];
+            let mut by_value: Vec<_> = rows.clone().zip(old_rows).collect();
+            by_value.sort_by_cached_key(|&(_, &old_row)| self.old.get((var, old_row)));
+            for ((row, _), rank) in by_value.into_iter().zip(1..) {
+                self.draft.data.columns[var].set(row, rank);
+            }
+        }
+    }
+
+    /// Returns the offset of the first row to drop. A loop of `2*n` rows loses two for each element
+    /// cut, and one of `n-1` rows starts at the second element.
     fn first_dropped(&self, id: ScopeId, dropped: usize) -> usize {
         let per_element = (dropped / self.cut.offsets.len().max(1)).max(1);
         let is_short = matches!(self.draft.model.scopes[id].count, Expr::Bin(Op::Sub, ..));

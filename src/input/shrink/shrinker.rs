@@ -10,38 +10,40 @@ use crate::input::data::Data;
 use crate::input::model::Model;
 use crate::input::write::write;
 
-/// Bytes of candidates that a pass may build in a row without finding one worth testing. The caller can
-/// stop the search only from its test, so this keeps it responsive.
+/// A pass may build this many bytes of candidates in a row without finding one worth testing. The
+/// caller can stop the search only from its test, so this keeps it responsive.
 const MAX_UNTESTED_BYTES: usize = 16_000_000;
-/// What became of a candidate.
+/// A trial is the outcome of testing one candidate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Trial {
-    /// It still shows the failure.
+    /// The candidate still shows the failure.
     Fails,
     Passes,
     /// End the search with the best input so far.
     Stop,
 }
 
+/// A shrinker holds the simplest failing input so far. The sibling modules add its passes.
 pub struct Shrinker<'a> {
     pub(super) model: &'a Model,
     pub(super) test: &'a mut dyn FnMut(&[u8]) -> Trial,
     pub(super) input: Vec<u8>,
     pub(super) data: Data,
     pub(super) complexity: Complexity,
-    /// Hashes of the candidates tested.
+    /// These are the hashes of the candidates tested so far.
     pub(super) tried: BTreeSet<u64>,
     pub(super) untested_bytes: usize,
     pub(super) stopped: bool,
 }
 
 impl Shrinker<'_> {
-    /// Whether the current pass should go on.
+    /// Tells whether the current pass should go on.
     pub(super) fn is_active(&self) -> bool {
         !self.stopped && self.untested_bytes < MAX_UNTESTED_BYTES
     }
 
-    /// Changes a copy of the best input, mends it, and keeps it if it is valid, simpler and still fails.
+    /// Changes a copy of the best input, mends it, and keeps it if it is valid, simpler and still
+    /// fails.
     pub(super) fn attempt(&mut self, cut: &Cut, edit: impl FnOnce(&mut Data)) -> bool {
         if !self.is_active() {
             return false;

@@ -11,8 +11,8 @@ use crate::input::model::Graph;
 use crate::input::solve::sizes;
 
 impl Shrinker<'_> {
-    /// Cuts ever shorter stretches out of everything that has a size. All sizes take their turn at one
-    /// length before the next, so that none is picked at while another is still huge.
+    /// Cuts ever shorter stretches out of everything that has a size. All sizes take their turn at
+    /// one length before the next, so that none is picked at while another is still huge.
     pub(super) fn drop_elements(&mut self) {
         let model = self.model;
         let vars: Vec<_> = (0..model.vars.len())
@@ -36,7 +36,7 @@ impl Shrinker<'_> {
         }
     }
 
-    /// The value of a size, and how much of it could go.
+    /// Returns the value of a size, and how much of it could go.
     fn spare(&self, cell: Cell) -> Option<(usize, usize)> {
         let size = self.data.get(cell)?;
         let spare = size - self.model.vars[cell.0].range.lo.max(0);
@@ -45,8 +45,8 @@ impl Shrinker<'_> {
             .zip(usize::try_from(spare).ok().filter(|&spare| spare > 0))
     }
 
-    /// Tries without each of about `parts` stretches, cutting finer whenever that helps. Returns whether
-    /// there are shorter stretches still to try.
+    /// Tries without each of about `parts` stretches, cutting finer whenever that helps. Returns
+    /// whether there are shorter stretches still to try.
     fn cut_up(&mut self, cell: Cell, parts: usize) -> bool {
         let mut parts = parts;
         loop {
@@ -70,6 +70,8 @@ impl Shrinker<'_> {
         }
     }
 
+    /// Tries the input without these elements of whatever `cell` counts, and returns whether it
+    /// still fails.
     fn cut(&mut self, cell @ (var, row): Cell, offsets: Range<usize>) -> bool {
         let model = self.model;
         let cut = |renumber| Cut {

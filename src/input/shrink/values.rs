@@ -1,4 +1,4 @@
-//! Moves numbers towards zero, or the bound nearest to it, and letters towards the start of their alphabet.
+//! Moves numbers towards zero, or towards the bound that is nearest to zero.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use crate::input::data::Cell;
 use crate::input::ids::VarId;
 
 impl Shrinker<'_> {
-    /// The numbers that can change without changing the structure.
+    /// Returns the numbers that can change without changing the structure.
     fn free_vars(&self) -> Vec<VarId> {
         let model = self.model;
         let counts = |id: VarId| model.scopes.iter().any(|scope| scope.count.mentions(id));
@@ -46,7 +46,8 @@ impl Shrinker<'_> {
         })
     }
 
-    /// Whole columns at once: all simplest, replaced by their ranks, in order, then stretch by stretch.
+    /// Simplifies whole columns. It tries the simplest value throughout, then ranks, then sorted
+    /// order, then ever shorter stretches.
     pub(super) fn simplify_columns(&mut self) {
         for var in self.free_vars() {
             let (cells, simplest) = (self.cells_of(var), self.simplest(var));
@@ -74,7 +75,8 @@ impl Shrinker<'_> {
         }
     }
 
-    /// With only a few numbers left, every tiny combination, since failures are often scattered.
+    /// Tries every combination of tiny values once only a few numbers are left, since failures are
+    /// often scattered.
     pub(super) fn try_tiny_values(&mut self) {
         let cells = self.free_cells();
         let reach: u32 = match cells.len() {
@@ -143,7 +145,8 @@ impl Shrinker<'_> {
         }) {}
     }
 
-    /// Moves each cell towards its simplest value, by its weight times the largest step that still fails.
+    /// Moves each cell towards its simplest value, by its weight times the largest step that still
+    /// fails.
     fn shift(&mut self, cells: &[(Cell, Value)]) {
         let mut moving = Vec::new();
         for &(cell, weight) in cells {

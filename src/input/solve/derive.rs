@@ -1,5 +1,5 @@
-//! Looks ahead for the generator. Taking the variables from last to first, it turns "a later value must
-//! exist between these limits" into a rule about earlier values: `l <= r <= n` gives `l <= n`.
+//! Looks ahead for the generator. Taking the variables from last to first, it turns "a later value
+//! must exist between these limits" into a rule about earlier values: `l <= r <= n` gives `l <= n`.
 
 use super::estimate::{Conflict, Estimate};
 use super::linear::{limits, simplified_at_most};
@@ -14,13 +14,14 @@ const MAX_DERIVED: usize = 400;
 const MAX_SIZE: usize = 60;
 const MAX_LIMITS: usize = 24;
 
-/// A condition that is needed wherever `var` occurs in a row of `scope`.
+/// `Precondition` is a condition that is needed wherever `var` occurs in a row of `scope`.
 struct Precondition {
     expr: Expr,
     scope: ScopeId,
     origin: FormatPart,
 }
 
+/// Adds the rules that earlier values must satisfy for the later ones to exist.
 pub fn derive(model: &mut Model) -> Result<(), Conflict> {
     let mut order: Vec<_> = (0..model.vars.len()).collect();
     order.sort_by_key(|&var| std::cmp::Reverse(rank(model, var)));
@@ -55,27 +56,24 @@ pub fn derive(model: &mut Model) -> Result<(), Conflict> {
     Ok(())
 }
 
-/// Orders variables by when their values become known. Of two totals, the hidden one counts as earlier.
+/// Orders variables by when their values become known. Of two totals, the hidden one counts as
+/// earlier.
 fn rank(model: &Model, var: VarId) -> (usize, std::cmp::Reverse<VarId>) {
     (model.vars[var].order, std::cmp::Reverse(var))
 }
 
-/// The variable of `rule` that is known last, if this module can reason about the rule.
+/// Returns the variable of `rule` that is known last, if this module can reason about the rule.
 pub fn last_var(model: &Model, rule: &Rule) -> Option<VarId> {
     rule.vars()
         .max_by_key(|&var| rank(model, var))
         .filter(|_| !rule.expr.any(|e| matches!(e, Expr::At(..))))
 }
 
-/// The limits on `var` in terms of earlier values, each with the scope in which it holds.
+/// Returns the limits on `var` in terms of earlier values, each with the scope in which it holds.
 fn earlier_limits(model: &Model, var: VarId) -> Vec<(Limit, ScopeId)> {
     let own = &model.vars[var];
     let mut found = Vec::new();
-    for rule in model
-        .rules
-        .iter()
-        .filter(|rule| rule.mentions >> var & 1 == 1)
-    {
+    for rule in model.rules.iter().filter(|rule| rule.involves(var)) {
         let limits = limits(&rule.expr, var).filter(|_| last_var(model, rule) == Some(var));
         let relative = limits
             .into_iter()
@@ -108,6 +106,7 @@ fn earlier_limits(model: &Model, var: VarId) -> Vec<(Limit, ScopeId)> {
     found
 }
 
+/// Lists what must hold of earlier values for `var` to have a value.
 fn preconditions(model: &Model, var: VarId) -> Vec<Precondition> {
     let scope = model.vars[var].scope;
     let own = earlier_limits(model, var);
@@ -164,7 +163,8 @@ fn preconditions(model: &Model, var: VarId) -> Vec<Precondition> {
     preconditions
 }
 
-/// The least and the greatest value of `var`, in terms of what is known in a row of `outer`.
+/// Returns the least and the greatest value of `var`, in terms of what is known in a row of
+/// `outer`.
 fn extent(model: &Model, var: VarId, outer: ScopeId) -> Option<(Expr, Expr)> {
     let limits = earlier_limits(model, var);
     let side = |upper: bool, op: Op| {
@@ -190,7 +190,7 @@ fn extent(model: &Model, var: VarId, outer: ScopeId) -> Option<(Expr, Expr)> {
     side(false, Op::Max).zip(side(true, Op::Min))
 }
 
-/// There cannot be more distinct tuples than combinations of values.
+/// Requires that there are at least as many combinations of values as distinct tuples.
 fn enough_tuples(model: &Model, arrangement: &Arrangement) -> Option<Precondition> {
     let mut tuples = Expr::Const(1);
     for &var in &arrangement.vars {
@@ -221,7 +221,8 @@ fn enough_tuples(model: &Model, arrangement: &Arrangement) -> Option<Preconditio
     })
 }
 
-/// Weakens a need to "or else `var` does not occur", where its own terms do not already say so.
+/// Weakens a precondition by adding "or else `var` does not occur", where its own terms do not
+/// already say so.
 fn guarded(model: &Model, estimate: &Estimate, var: VarId, precondition: Precondition) -> Expr {
     let unless = |expr: Expr, branch_mask: Option<BranchMask>| {
         let Some(branch_mask) = branch_mask else {

@@ -25,7 +25,7 @@ pub fn contradiction(model: &Model, Conflict { origin, var }: Conflict) -> Forma
     for rule in model
         .rules
         .iter()
-        .filter(|rule| rule.mentions >> var & 1 == 1 && rule.origin != origin)
+        .filter(|rule| rule.involves(var) && rule.origin != origin)
     {
         let quoted = model.quote(rule.origin);
         if !involved.contains(&quoted) && involved.len() < 4 {
@@ -39,13 +39,13 @@ pub fn contradiction(model: &Model, Conflict { origin, var }: Conflict) -> Forma
     model.error(origin, Some(var), message).help(help)
 }
 
-/// The constraint that gives `var` its upper or lower bound, or else the layout.
+/// Returns the constraint that gives `var` its upper or lower bound, or else the layout.
 fn bounded_by(model: &Model, var: VarId, upper: bool) -> FormatPart {
     let estimate = Estimate::new(model);
     let written = model
         .rules
         .iter()
-        .filter(|rule| !rule.derived && rule.mentions >> var & 1 == 1);
+        .filter(|rule| !rule.derived && rule.involves(var));
     let reach = written.filter_map(|rule| {
         let (_, limit) = limits(&rule.expr, var)?
             .into_iter()
@@ -58,6 +58,7 @@ fn bounded_by(model: &Model, var: VarId, upper: bool) -> FormatPart {
         .map_or(FormatPart::Layout, |(_, origin)| origin)
 }
 
+/// Refuses a variable that has no bound on one side, or a bound too large to compute with.
 pub fn check_range(model: &Model, id: VarId) -> Result<(), FormatError> {
     let var = &model.vars[id];
     if var.range.is_empty() || matches!(var.kind, Kind::Total(_)) {
@@ -102,6 +103,7 @@ pub fn check_range(model: &Model, id: VarId) -> Result<(), FormatError> {
     Ok(())
 }
 
+/// Refuses a format whose largest input would exceed `MAX_CELLS`.
 pub fn check_size(model: &Model) -> Result<(), FormatError> {
     let (limit, mut estimate) = (MAX_CELLS as Value, Estimate::new(model));
     let too_long = |(scope, _): &(usize, _)| model.scopes[*scope].longest > limit;

@@ -8,21 +8,25 @@ use crate::input::ids::{ROOT, VarId};
 use crate::input::interval::Interval;
 use crate::input::model::{Model, Rule};
 
-/// Work, in expression nodes, after which tightening stops. Stopping early only leaves ranges wider.
+/// Tightening stops after visiting this many expression nodes. Stopping early only leaves ranges
+/// wider.
 const WORK_LIMIT: usize = 200_000;
 const TRIAL_WORK_LIMIT: usize = 4_000;
 
+/// A conflict names a constraint that cannot hold, and the variable that it leaves without values.
 #[derive(Debug, Clone, Copy)]
 pub struct Conflict {
     pub origin: FormatPart,
     pub var: Option<VarId>,
 }
 
+/// An estimate holds a range for every variable. A range may be too wide, but never too narrow.
 #[derive(Clone)]
 pub struct Estimate<'a> {
     model: &'a Model,
     pub ranges: Vec<Interval>,
-    /// A variable that is taken to occur, so that the rules about it bind what is around it too.
+    /// `focus` holds a variable that is taken to occur, so that the rules about it bind what is
+    /// around it too.
     focus: Option<VarId>,
 }
 
@@ -58,7 +62,7 @@ impl<'a> Estimate<'a> {
         }
     }
 
-    /// The ranges of those inputs in which `var` occurs; `None` if there are none.
+    /// Returns the ranges of those inputs in which `var` occurs, or `None` if there are none.
     pub fn around(model: &'a Model, var: VarId) -> Option<Self> {
         let mut this = Self {
             focus: Some(var),
@@ -88,6 +92,7 @@ impl<'a> Estimate<'a> {
         .then_some(this)
     }
 
+    /// Returns an interval that holds every value that `expr` can have.
     pub fn span(&self, expr: &Expr) -> Interval {
         RangeContext {
             estimate: self,
@@ -97,7 +102,7 @@ impl<'a> Estimate<'a> {
         .unwrap_or(Interval::ALL)
     }
 
-    /// What is left of `range` for `var` if `expr` is to lie in `want`.
+    /// Returns what is left of `range` for `var` if `expr` is to lie in `want`.
     pub fn solve(&self, var: VarId, range: Interval, expr: &Expr, want: Interval) -> Interval {
         RangeContext {
             estimate: self,
@@ -106,7 +111,8 @@ impl<'a> Estimate<'a> {
         .narrow(expr, want, range)
     }
 
-    /// Applies every rule. Returns the variables left without values that an input could do without.
+    /// Applies every rule. Returns the variables left without values that an input could do
+    /// without.
     pub fn propagate(&mut self) -> Result<Vec<Conflict>, Conflict> {
         let constant =
             |rule: &&Rule| rule.mentions == 0 && self.span(&rule.expr) == Interval::FALSE;
@@ -127,7 +133,8 @@ impl<'a> Estimate<'a> {
             || self.focus.is_some_and(|f| self.model.accompanies(id, f))
     }
 
-    /// Whether `rule` holds for every value of `var`, as opposed to those with company.
+    /// Tells whether `rule` applies to every value of `var`, and not only to those whose row has
+    /// the rule's other variables.
     fn binds(&self, rule: &Rule, var: VarId) -> bool {
         let (model, own) = (self.model, self.model.vars[var].scope);
         let always_runs = model.encloses(own, rule.scope)
@@ -145,6 +152,8 @@ impl<'a> Estimate<'a> {
                 })
     }
 
+    /// Applies the rules about the `changed` variables, one bit each, until no range changes or the
+    /// work runs out.
     fn tighten(
         &mut self,
         mut changed: u128,
@@ -250,7 +259,7 @@ impl<'a> Estimate<'a> {
         }
     }
 
-    /// The product of the counts of `loops`.
+    /// Returns the product of the counts of `loops`.
     pub fn rows(&self, loops: &[usize]) -> Interval {
         loops
             .iter()

@@ -1,4 +1,5 @@
-//! Sorts the rules by the variables that they steer, so that generating a value looks only at its own.
+//! Sorts the rules by the variables that they restrict, so that generating a value looks only at
+//! its own.
 
 use super::derive::last_var;
 use super::linear::limits;
@@ -8,7 +9,8 @@ use crate::input::expr::Expr;
 use crate::input::ids::VarId;
 use crate::input::model::{Arrangement, Hints, Limit, Model, Property, Rule, RuleUse};
 
-/// Merges the sequence words, and comparisons of neighbours such as `a[j] < a[j-1]`, into arrangements.
+/// Merges the sequence words, and comparisons of neighbours such as `a[j] < a[j-1]`, into
+/// arrangements.
 pub fn arrange(model: &mut Model) {
     let from_words = model.sequences.iter().map(|sequence| Arrangement {
         vars: sequence.vars.clone(),
@@ -38,6 +40,8 @@ pub fn arrange(model: &mut Model) {
     }
 }
 
+/// Recognises a rule that compares neighbours, such as `a[j] < a[j-1]`, as an order of the whole
+/// sequence.
 fn monotone(model: &Model, rule: &Rule) -> Option<Arrangement> {
     let Expr::Bin(Op::Le, smaller, larger) = &rule.expr else {
         return None;
@@ -71,82 +75,92 @@ fn monotone(model: &Model, rule: &Rule) -> Option<Arrangement> {
     )
 }
 
+/// Collects everything that the generator must respect when it chooses a value of `var`.
 pub fn hints(model: &Model, var: VarId) -> Hints {
-    let own = &model.vars[var];
+    let adds_to = |&index: &usize| {
+        let total = &model.totals[index];
+        total.scope == model.vars[var].scope && total.term.any(|e| *e == Expr::Var(var))
+    };
+    let edge = model.graphs.iter().enumerate().find_map(|(index, graph)| {
+        let end = graph.ends.iter().position(|&end| end == var)?;
+        Some((index, end))
+    });
     let mut hints = Hints {
-        totals: (0..model.totals.len())
-            .filter(|&t| {
-                model.totals[t].scope == own.scope
-                    && model.totals[t].term.any(|e| *e == Expr::Var(var))
-            })
-            .collect(),
+        totals: (0..model.totals.len()).filter(adds_to).collect(),
         arrangement: model
             .arrangements
             .iter()
             .position(|arrangement| arrangement.vars.contains(&var)),
-        edge: (model.graphs.iter().enumerate()).find_map(|(index, graph)| {
-            Some((index, graph.ends.iter().position(|&end| end == var)?))
-        }),
+        edge,
         ..Hints::default()
     };
-    for (index, rule) in model
-        .rules
-        .iter()
-        .enumerate()
-        .filter(|(_, rule)| rule.mentions >> var & 1 == 1)
-    {
-        let mut add_rule_use = |subscripts: &[Expr]| {
-            let rule_use = RuleUse {
-                rule: index,
-                subscripts: subscripts.to_vec(),
-            };
-            if !hints.rule_uses.contains(&rule_use) {
-                hints.rule_uses.push(rule_use);
-            }
-        };
-        rule.expr.walk(&mut |e| match e {
-            Expr::At(other, subscripts) if *other == var => add_rule_use(subscripts),
-            _ => {}
-        });
-        if !rule.expr.any(|e| *e == Expr::Var(var)) || is_left_to_later(model, rule, var) {
-            continue;
-        }
-        let Some(limits) = limits(&rule.expr, var).filter(|_| rule.scope == own.scope) else {
-            add_rule_use(&[]);
-            continue;
-        };
-        // Constant limits are already part of the variable's range.
-        for (upper, expr) in limits
-            .into_iter()
-            .filter(|(_, expr)| !matches!(expr, Expr::Const(_)))
-        {
-            let invariant = model.scope_of(&expr) != Some(own.scope)
-                && !expr.any(|e| matches!(e, Expr::At(..)))
-                && expr
-                    .vars()
-                    .iter()
-                    .all(|&other| model.vars[other].order < own.order);
-            let list = if invariant {
-                &mut hints.invariant
-            } else {
-                &mut hints.varying
-            };
-            if !list
-                .iter()
-                .any(|known| known.upper == upper && known.expr == expr)
-            {
-                list.push(Limit {
-                    upper,
-                    expr,
-                    origin: rule.origin,
-                });
-            }
+    for (index, rule) in model.rules.iter().enumerate() {
+        if rule.involves(var) {
+            add_rule_hints(model, var, index, &mut hints);
         }
     }
     hints
 }
 
-/// Whether a later variable will see to `rule`, with derived rules leaving it room to do so.
+/// Records the rule at `index` as limits on `var` where it can be solved for it, and otherwise as a
+/// use.
+fn add_rule_hints(model: &Model, var: VarId, index: usize, hints: &mut Hints) {
+    let rule = &model.rules[index];
+    let mut add_use = |subscripts: &[Expr]| {
+        let rule_use = RuleUse {
+            rule: index,
+            subscripts: subscripts.to_vec(),
+        };
+        if !hints.rule_uses.contains(&rule_use) {
+            hints.rule_uses.push(rule_use);
+        }
+    };
+    rule.expr.walk(&mut |e| match e {
+        Expr::At(other, subscripts) if *other == var => add_use(subscripts),
+        _ => {}
+    });
+    let has_bare_mention = rule.expr.any(|e| *e == Expr::Var(var));
+    if !has_bare_mention || is_left_to_later(model, rule, var) {
+        return;
+    }
+    let same_scope = rule.scope == model.vars[var].scope;
+    let Some(limits) = limits(&rule.expr, var).filter(|_| same_scope) else {
+        add_use(&[]);
+        return;
+    };
+    for (upper, expr) in limits {
+        // Constant limits are already part of the variable's range.
+        if matches!(expr, Expr::Const(_)) {
+            continue;
+        }
+        let list = if is_loop_invariant(model, &expr, var) {
+            &mut hints.invariant
+        } else {
+            &mut hints.varying
+        };
+        let is_known = list
+            .iter()
+            .any(|known| known.upper == upper && known.expr == expr);
+        if !is_known {
+            list.push(Limit {
+                upper,
+                expr,
+                origin: rule.origin,
+            });
+        }
+    }
+}
+
+/// Tells whether `expr` is known before the loop of `var` starts, and stays the same throughout it.
+fn is_loop_invariant(model: &Model, expr: &Expr, var: VarId) -> bool {
+    let own = &model.vars[var];
+    let is_earlier = |&other: &VarId| model.vars[other].order < own.order;
+    model.scope_of(expr) != Some(own.scope)
+        && !expr.any(|e| matches!(e, Expr::At(..)))
+        && expr.vars().iter().all(is_earlier)
+}
+
+/// Tells whether a later variable will see to `rule`, with derived rules leaving it room to do so.
 fn is_left_to_later(model: &Model, rule: &Rule, var: VarId) -> bool {
     let own = &model.vars[var];
     if rule.scope != own.scope {

@@ -1,4 +1,4 @@
-//! The numeric rules that come with the layout and with words such as `tree` and `sum`.
+//! Adds the numeric rules that come with the layout and with words such as `tree`.
 
 use super::estimate::Estimate;
 use super::linear::simplified_at_most;
@@ -24,7 +24,7 @@ fn pattern_origin(model: &Model, var: VarId) -> Option<FormatPart> {
         .map(|s| FormatPart::Constraint(s.constraint))
 }
 
-/// Rules that validation checks along with the written ones.
+/// Adds the implied rules that validation checks along with the written ones.
 pub fn add_checked(model: &mut Model) {
     for var in 0..model.vars.len() {
         // A string may be empty only if a constraint says so.
@@ -35,51 +35,57 @@ pub fn add_checked(model: &mut Model) {
         }
     }
     for index in 0..model.graphs.len() {
-        let graph = model.graphs[index].clone();
-        // Under `v < u` the first label is the lower bound of v.
-        let [u, v] = graph
-            .ends
-            .map(|end| Some(model.vars[end].range.lo).filter(|&lo| lo > -INFINITY));
-        let base = u.unwrap_or(1).min(v.unwrap_or(INFINITY));
-        model.graphs[index].base = base;
-        let (n, m) = (
-            graph.vertices.clone(),
-            model.scopes[graph.scope].count.clone(),
-        );
-        let mut imply = |constraint: Option<usize>, expr: Expr| {
-            constraint
-                .into_iter()
-                .for_each(|at| add_rule(model, expr.clone(), FormatPart::Constraint(at), false));
-        };
-        for end in graph.ends {
-            imply(
-                Some(graph.constraint),
-                Expr::Const(base).at_most(Expr::Var(end)),
-            );
-            imply(
-                Some(graph.constraint),
-                Expr::Var(end).at_most(n.clone().plus(base - 1)),
-            );
-        }
-        let joined = graph.tree.or(graph.connected);
-        imply(
-            joined.or(graph.simple),
-            Expr::Const(joined.is_some().into()).at_most(n.clone()),
-        );
-        let at_most =
-            |a: &Expr, b: &Expr| simplified_at_most(a, b).unwrap_or(a.clone().at_most(b.clone()));
-        imply(joined, at_most(&n.clone().plus(-1), &m));
-        imply(graph.tree, at_most(&m, &n.clone().plus(-1)));
-        let pairs = Expr::bin(
-            Op::Div,
-            Expr::bin(Op::Mul, n.clone(), n.plus(-1)),
-            Expr::Const(2),
-        );
-        imply(graph.simple, m.at_most(pairs));
+        add_graph_rules(model, index);
     }
 }
 
-/// What reading the layout enforces by itself: counts, branches, lengths and closing lines.
+/// Adds the bounds on labels and on the number of edges that the words about a graph imply.
+fn add_graph_rules(model: &mut Model, index: usize) {
+    let graph = model.graphs[index].clone();
+    // Under `v < u` the first label is the lower bound of v.
+    let [u, v] = graph
+        .ends
+        .map(|end| Some(model.vars[end].range.lo).filter(|&lo| lo > -INFINITY));
+    let base = u.unwrap_or(1).min(v.unwrap_or(INFINITY));
+    model.graphs[index].base = base;
+    let (n, m) = (
+        graph.vertices.clone(),
+        model.scopes[graph.scope].count.clone(),
+    );
+    let mut imply = |constraint: Option<usize>, expr: Expr| {
+        constraint
+            .into_iter()
+            .for_each(|at| add_rule(model, expr.clone(), FormatPart::Constraint(at), false));
+    };
+    for end in graph.ends {
+        imply(
+            Some(graph.constraint),
+            Expr::Const(base).at_most(Expr::Var(end)),
+        );
+        imply(
+            Some(graph.constraint),
+            Expr::Var(end).at_most(n.clone().plus(base - 1)),
+        );
+    }
+    let joined = graph.tree.or(graph.connected);
+    imply(
+        joined.or(graph.simple),
+        Expr::Const(joined.is_some().into()).at_most(n.clone()),
+    );
+    let at_most =
+        |a: &Expr, b: &Expr| simplified_at_most(a, b).unwrap_or(a.clone().at_most(b.clone()));
+    imply(joined, at_most(&n.clone().plus(-1), &m));
+    imply(graph.tree, at_most(&m, &n.clone().plus(-1)));
+    let pairs = Expr::bin(
+        Op::Div,
+        Expr::bin(Op::Mul, n.clone(), n.plus(-1)),
+        Expr::Const(2),
+    );
+    imply(graph.simple, m.at_most(pairs));
+}
+
+/// Adds rules for what reading the layout enforces by itself: counts, branches, lengths and closing
+/// lines.
 pub fn add_structural(model: &mut Model) {
     let body = std::mem::take(&mut model.body);
     add_node_rules(model, &body, false);
@@ -111,8 +117,14 @@ fn add_node_rules(model: &mut Model, nodes: &[Node], alone: bool) {
             }
             Node::Loop(id, body) => {
                 let scope = model.scopes[*id].clone();
-                let open_ended = matches!(scope.count, Expr::Var(rounds)
-                    if scope.end != End::Count && model.vars[rounds].range.lo == -INFINITY && model.vars[rounds].range.hi > 0);
+                // A `repeat until` whose rounds have no stated lower bound gets at least one.
+                let open_ended = match scope.count {
+                    Expr::Var(rounds) if scope.end != End::Count => {
+                        let range = model.vars[rounds].range;
+                        range.lo == -INFINITY && range.hi > 0
+                    }
+                    _ => false,
+                };
                 add_rule(
                     model,
                     Expr::Const(open_ended.into()).at_most(scope.count),

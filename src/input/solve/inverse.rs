@@ -3,7 +3,7 @@
 use crate::input::arithmetic::{Op, Value};
 use crate::input::interval::{INFINITY, Interval};
 
-/// What each operand must lie in for `a op b` to lie in `want`.
+/// Returns what each operand must lie in for `a op b` to lie in `want`.
 pub fn operands(op: Op, want: Interval, a: Interval, b: Interval) -> (Interval, Interval) {
     let holds = want == Interval::TRUE;
     let one = Interval::point(1);
@@ -102,7 +102,8 @@ fn congruent(range: Interval, modulus: Value, want: Interval) -> Interval {
     )
 }
 
-/// Moves each end of `range` inwards, by a bounded number of steps, towards a divisor of `multiple`.
+/// Moves each end of `range` inwards, by a bounded number of steps, towards a divisor of
+/// `multiple`.
 fn divisors(multiple: Value, range: Interval) -> Interval {
     const STEPS: usize = 256;
     let (mut lo, mut hi) = (range.lo, range.hi.min(multiple));
@@ -121,7 +122,8 @@ fn divisors(multiple: Value, range: Interval) -> Interval {
     Interval::new(lo, hi)
 }
 
-/// The non-negative arguments that an increasing function, `None` once it overflows, maps into `want`.
+/// Returns the non-negative arguments that an increasing function, `None` once it overflows, maps
+/// into `want`.
 fn preimage(want: Interval, function: impl Fn(Value) -> Option<Value>) -> Interval {
     let first_above = |limit: Value| {
         let above = |x| function(x).is_none_or(|y| y > limit);

@@ -11,7 +11,7 @@ struct Linear<'a> {
 }
 
 impl<'a> Linear<'a> {
-    /// `a - b`; `None` if a coefficient overflows.
+    /// Returns `a - b`, or `None` if a coefficient overflows.
     fn difference(a: &'a Expr, b: &'a Expr) -> Option<Self> {
         let mut sum = Self::default();
         sum.add(a, 1)?;
@@ -49,7 +49,7 @@ impl<'a> Linear<'a> {
         Some(())
     }
 
-    /// The sum times `sign`.
+    /// Returns the sum, as an expression, times `sign`.
     fn to_expr(&self, sign: Value) -> Expr {
         let terms = self
             .terms
@@ -66,12 +66,13 @@ impl<'a> Linear<'a> {
     }
 }
 
-/// `a <= b`, with whatever stands on both sides cancelled.
+/// Builds `a <= b`, with whatever stands on both sides cancelled.
 pub fn simplified_at_most(a: &Expr, b: &Expr) -> Option<Expr> {
     Some(Linear::difference(a, b)?.to_expr(1).at_most(Expr::Const(0)))
 }
 
-/// The limits, upper (`true`) or lower, that say the same about `var` as `condition`, if there are such.
+/// Returns the limits, upper (`true`) or lower, that say the same about `var` as `condition`, if
+/// there are such.
 pub fn limits(condition: &Expr, var: VarId) -> Option<Vec<(bool, Expr)>> {
     let Expr::Bin(op @ (Op::Le | Op::Eq), a, b) = condition else {
         return None;

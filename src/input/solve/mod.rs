@@ -1,5 +1,5 @@
-//! Reasons about a parsed format: finds each variable's range, refuses formats that have no inputs or
-//! boundless ones, and prepares what steers the generator.
+//! Reasons about a parsed format. It finds each variable's range, refuses formats that have no
+//! inputs or boundless ones, and prepares the hints for the generator.
 
 mod derive;
 mod diagnose;
@@ -21,6 +21,8 @@ pub use narrow::{Leaf, LeafValues};
 pub use size::{cells, counts_cases, holds_cases, sizes};
 pub use totals::term_range;
 
+/// Fills in the ranges and hints of a model. The ranges are tightened after each step, because the
+/// next step reads them.
 pub fn analyse(model: &mut Model) -> Result<(), FormatError> {
     propagate(model)?;
     implied::add_checked(model);

@@ -1,5 +1,5 @@
-//! Interval reasoning about one unknown: what an expression can be, and what the unknown can be if the
-//! expression is to lie in a wanted interval.
+//! Interval reasoning about one unknown: what an expression can be, and what the unknown can be if
+//! the expression is to lie in a wanted interval.
 
 use super::inverse::operands;
 use crate::input::arithmetic::Op;
@@ -9,15 +9,17 @@ use crate::input::interval::Interval;
 pub enum Leaf {
     Unknown,
     Within(Interval),
-    /// It may not exist, and then its comparison is skipped.
+    /// The value may not exist, and then its comparison is skipped.
     Skipped,
 }
 
+/// Whatever knows the values at the leaves of an expression can reason about the whole expression.
 pub trait LeafValues {
-    /// What is known of anything but a constant or an operator.
+    /// Returns what is known of anything but a constant or an operator.
     fn leaf(&self, expr: &Expr) -> Leaf;
 
-    /// All that `expr` can be while the unknown lies in `x`; `None` if it may be skipped.
+    /// Returns all that `expr` can be while the unknown lies in `x`, or `None` if it may be
+    /// skipped.
     fn reach(&self, expr: &Expr, x: Interval) -> Option<Interval> {
         match expr {
             Expr::Const(value) => Some(Interval::point(*value)),

@@ -10,6 +10,7 @@ use crate::input::model::{Kind, Model, Total};
 /// A pattern whose strings are no longer than this is a choice of words rather than a size.
 const SHORT_WORD: Value = 32;
 
+/// Marks the variables that decide how long an input is.
 pub fn mark_sizing(model: &mut Model) {
     let counts = model.scopes.iter().map(|scope| &scope.count);
     let mut pending: Vec<_> = counts
@@ -48,13 +49,13 @@ pub fn mark_sizing(model: &mut Model) {
     }
 }
 
-/// The sizes that the generator chooses, in file order.
+/// Returns the sizes that the generator chooses, in file order.
 pub fn sizes(model: &Model) -> impl DoubleEndedIterator<Item = VarId> + Clone {
     (0..model.vars.len())
         .filter(|&var| model.vars[var].sizing && !matches!(model.vars[var].kind, Kind::Total(_)))
 }
 
-/// Whether the rounds of this loop have sizes of their own, as test cases do.
+/// Tells whether the rounds of this loop have sizes of their own, as test cases do.
 pub fn holds_cases(model: &Model, scope: ScopeId) -> bool {
     sizes(model).map(|var| &model.vars[var]).any(|var| {
         let lower = var.hints.invariant.iter().filter(|limit| !limit.upper);
@@ -68,12 +69,13 @@ pub fn holds_cases(model: &Model, scope: ScopeId) -> bool {
     })
 }
 
+/// Tells whether `var` counts test cases, which are rounds with sizes of their own.
 pub fn counts_cases(model: &Model, var: VarId) -> bool {
     (1..model.scopes.len())
         .any(|scope| model.scopes[scope].count.mentions(var) && holds_cases(model, scope))
 }
 
-/// About how many numbers and characters an input within these ranges can hold.
+/// Estimates how many numbers and characters an input within these ranges can hold.
 pub fn cells(model: &Model, estimate: &Estimate) -> Value {
     let all = (0..model.vars.len()).map(|var| cells_of(model, estimate, var));
     let rows = (0..model.scopes.len()).map(|scope| rows(model, estimate, scope));
@@ -99,7 +101,7 @@ fn rows(model: &Model, estimate: &Estimate, id: ScopeId) -> Value {
     }
 }
 
-/// The sum of `size` over all rows of `scope`, held down by any total that involves it.
+/// Returns the sum of `size` over all rows of `scope`, held down by any total that involves it.
 fn repeated(model: &Model, estimate: &Estimate, scope: ScopeId, size: &Expr) -> Value {
     let each = Interval::point(estimate.span(size).hi.max(0));
     let uncapped = each.times(Interval::point(rows(model, estimate, scope))).hi;

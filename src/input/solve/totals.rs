@@ -9,7 +9,7 @@ use crate::input::ids::ROOT;
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::{Kind, MAX_VARS, Model, Total};
 
-/// What one row can add to a total.
+/// Returns what one row can add to a total.
 pub fn term_range(model: &Model, estimate: &Estimate, total: &Total) -> Interval {
     let range = estimate.span(&total.term);
     let optional = total
@@ -24,7 +24,8 @@ pub fn term_range(model: &Model, estimate: &Estimate, total: &Total) -> Interval
     }
 }
 
-/// No term exceeds its total if none is negative. This may be the only upper bound on a value.
+/// Adds the rule that no term exceeds its total if none is negative. This may be the only upper
+/// bound on a value.
 pub fn cap_terms(model: &mut Model) {
     let mut index = 0;
     while let Some(total) = model.totals.get(index).cloned() {
@@ -71,7 +72,8 @@ pub fn cap_terms(model: &mut Model) {
     }
 }
 
-/// A total lies between its number of rows times the least term, and times the greatest.
+/// Adds the rules that a total lies between its number of rows times the least term, and times the
+/// greatest.
 pub fn bound_totals(model: &mut Model) {
     for total in model.totals.clone() {
         let (estimate, per) = (Estimate::new(model), model.vars[total.var].scope);

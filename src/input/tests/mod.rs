@@ -1,5 +1,6 @@
 //! Tests of the input language, through `Format`.
 
+mod constraints;
 mod errors;
 mod generation;
 mod properties;
@@ -74,4 +75,21 @@ fn degrees(edges: &[Vec<i64>]) -> Vec<usize> {
         .flatten()
         .for_each(|&end| degrees[end as usize] += 1);
     degrees
+}
+
+impl Format {
+    #[track_caller]
+    fn takes(&self, input: &str) -> &Self {
+        assert_eq!(self.validate(input.as_bytes()), Ok(()), "{input:?}");
+        self
+    }
+
+    #[track_caller]
+    fn says(&self, input: &str, message: &str) -> &Self {
+        let outcome = self
+            .validate(input.as_bytes())
+            .map_err(|violation| violation.to_string());
+        assert_eq!(outcome, Err(message.to_owned()), "{input:?}");
+        self
+    }
 }

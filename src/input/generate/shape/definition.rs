@@ -9,7 +9,7 @@ use crate::input::interval::Interval;
 use crate::input::model::Model;
 use crate::input::solve::{Estimate, cells};
 
-/// One kind of edge case.
+/// `Shape` is one kind of edge case.
 #[derive(Debug, Clone)]
 pub struct Shape {
     pub(super) name: String,
@@ -19,7 +19,8 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// Says which shape it is, in letters, digits, `_` and `-`. It is unique even if case is ignored.
+    /// Says which shape it is, in letters, digits, `_` and `-`. It is unique even if case is
+    /// ignored.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -55,7 +56,7 @@ impl Shape {
     }
 }
 
-/// A variable's name as part of a shape's name: `sum(len(s))` becomes `sum-len-s`.
+/// Returns a variable's name as part of a shape's name: `sum(len(s))` becomes `sum-len-s`.
 pub fn slug(model: &Model, var: VarId) -> String {
     let label = model.vars[var].label();
     let words = label

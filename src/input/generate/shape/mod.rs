@@ -1,4 +1,4 @@
-//! Edge cases, derived from the constraints: each shape is a name, wished ranges and a style.
+//! Derives edge cases from the constraints. Each shape is a name, target ranges and a style.
 
 mod definition;
 mod scalars;
@@ -13,6 +13,8 @@ pub use definition::Shape;
 const MAX_SHAPES: usize = 60;
 const MAX_LARGE: usize = 25;
 
+/// Lists the edge cases of a format from small to large, with unique names and a bounded number of
+/// large ones.
 pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
     let is_flat = model.scopes.len() == 1
         && model

@@ -1,4 +1,5 @@
-//! Shapes for a layout of single numbers: landmarks of their ranges, alone and in pairs.
+//! Lists the shapes for a layout of single numbers: special values of their ranges, alone and in
+//! pairs.
 
 use super::definition::{Shape, slug};
 use super::witness::witness;
@@ -111,7 +112,7 @@ pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
                 shape.style.value_styles[open[0]] = ValueStyle::At(Third, 0);
                 shapes.push(shape);
             }
-            // Each neighbouring pair of names takes its turn at the table.
+            // Each neighbouring pair of names takes the next entry of the table.
             shapes.extend(
                 pairs
                     .zip(open.windows(2).cycle())

@@ -1,7 +1,7 @@
 //! Shapes for layouts with arrays, strings, graphs, cases or queries, the most telling ones first.
 
 use super::definition::{Shape, slug};
-use super::variants::content_variants;
+use super::variants::{Variant, content_variants};
 use super::witness::witness;
 use crate::input::arithmetic::Value;
 use crate::input::bounds::Extreme;
@@ -12,7 +12,7 @@ use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::{Kind, Model};
 use crate::input::solve::{Estimate, counts_cases, sizes};
 
-/// Large enough for a pattern to show, small enough to read.
+/// This size is large enough for a pattern to show, and small enough to read.
 const SMALL: Value = 8;
 
 pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
@@ -58,13 +58,8 @@ pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
         }
     }
     list.cases();
-    let content_variants = content_variants(model);
-    for (name, style, goal) in &content_variants {
-        let mut estimate = most.clone();
-        if goal.is_none_or(|(var, value)| estimate.restrict(var, Interval::point(value))) {
-            list.add(format!("max-{name}"), &estimate, style.clone());
-        }
-    }
+    let variants = content_variants(model);
+    list.add_variants("max", &most, &variants);
     list.proportions(&most);
     if small.ranges != most.ranges {
         list.add(
@@ -73,18 +68,13 @@ pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
             extreme(MIN, TextStyle::FirstLetter),
         );
         list.add("small-all-max", &small, extreme(MAX, TextStyle::LastLetter));
-        for (name, style, goal) in content_variants {
-            let mut estimate = small.clone();
-            if goal.is_none_or(|(var, value)| estimate.restrict(var, Interval::point(value))) {
-                list.add(format!("small-{name}"), &estimate, style);
-            }
-        }
+        list.add_variants("small", &small, &variants);
     }
     list.parameters(&small, &most);
     list.shapes
 }
 
-/// Every size as near to `goal` as it can be, in at most three cases.
+/// Fixes every size as near to `goal` as it can be, with at most three test cases.
 fn sized(model: &Model, goal: Value) -> Estimate<'_> {
     let mut estimate = Estimate::new(model);
     sizes(model).for_each(|var| {
@@ -111,41 +101,35 @@ impl ShapeList<'_> {
             .push(Shape::new(self.model, name, estimate, style));
     }
 
-    /// A shape for each bound that the smallest and the largest input are not sure to touch.
+    /// Adds each variant that is possible within the ranges of `size`.
+    fn add_variants(&mut self, prefix: &str, size: &Estimate, variants: &[Variant]) {
+        for Variant {
+            name,
+            style,
+            branch,
+        } in variants
+        {
+            let mut estimate = size.clone();
+            let is_possible = branch
+                .is_none_or(|(choice, branch)| estimate.restrict(choice, Interval::point(branch)));
+            if is_possible {
+                self.add(format!("{prefix}-{name}"), &estimate, style.clone());
+            }
+        }
+    }
+
+    /// Adds a shape for each bound that the smallest and the largest input are not sure to touch.
     fn witnesses(&mut self, extremes: &[Extreme], least: &Estimate, most: &Estimate) {
         let model = self.model;
-        let covered = |&&Extreme {
-                           var: id,
-                           upper,
-                           value,
-                       }: &&Extreme| {
-            let var = &model.vars[id];
-            let loops = &model.scopes[var.scope].path;
-            let estimate = if var.sizing && !upper { least } else { most };
-            let range = estimate.ranges[id];
-            let chosen = var.sizing || var.is_number();
-            let simple = var.hints.is_free()
-                && (var.hints.invariant.iter()).all(|limit| {
-                    let span = estimate.span(&limit.expr);
-                    if limit.upper {
-                        span.lo >= value
-                    } else {
-                        span.hi <= value
-                    }
-                });
-            chosen
-                && simple
-                && !matches!(var.kind, Kind::Total(_))
-                && var.branch_mask.is_none()
-                && estimate.rows(loops).lo > 0
-                && value == if upper { range.hi } else { range.lo }
-        };
-        let open = extremes.iter().filter(|extreme| !covered(extreme));
+        let open = extremes
+            .iter()
+            .filter(|&&extreme| !is_covered(model, extreme, least, most));
         self.shapes
             .extend(open.filter_map(|&extreme| witness(model, extreme)));
     }
 
-    /// As many cases as possible, sharing any cap on their total in different ways.
+    /// Adds shapes with as many test cases as possible, which share any cap on their total in
+    /// different ways.
     fn cases(&mut self) {
         let model = self.model;
         let Some(count) = sizes(model).find(|&var| counts_cases(model, var)) else {
@@ -191,7 +175,8 @@ impl ShapeList<'_> {
         }
     }
 
-    /// Sizes set against each other: sparse and dense graphs, flat and square grids.
+    /// Adds shapes that set sizes against each other: sparse and dense graphs, and flat and square
+    /// grids.
     fn proportions(&mut self, most: &Estimate) {
         let model = self.model;
         let mut competing: Vec<_> = sizes(model)
@@ -248,7 +233,8 @@ impl ShapeList<'_> {
         }
     }
 
-    /// Single values that size nothing, such as a window's width, at their landmarks.
+    /// Adds shapes that put a single value that sizes nothing, such as a window's width, at its
+    /// ends and its middle.
     fn parameters(&mut self, small: &Estimate, most: &Estimate) {
         let model = self.model;
         let is_parameter = |&id: &VarId| {
@@ -276,4 +262,29 @@ impl ShapeList<'_> {
             }
         }
     }
+}
+
+/// Tells whether the shapes at the `least` and the `most` size are sure to touch a bound.
+fn is_covered(model: &Model, extreme: Extreme, least: &Estimate, most: &Estimate) -> bool {
+    let Extreme {
+        var: id,
+        upper,
+        value,
+    } = extreme;
+    let var = &model.vars[id];
+    let estimate = if var.sizing && !upper { least } else { most };
+    let range = estimate.ranges[id];
+    let is_drawn = (var.sizing || var.is_number()) && !matches!(var.kind, Kind::Total(_));
+    let limits_allow_it = var.hints.invariant.iter().all(|limit| {
+        let span = estimate.span(&limit.expr);
+        if limit.upper {
+            span.lo >= value
+        } else {
+            span.hi <= value
+        }
+    });
+    let always_occurs =
+        var.branch_mask.is_none() && estimate.rows(&model.scopes[var.scope].path).lo > 0;
+    let is_end_of_range = value == if upper { range.hi } else { range.lo };
+    is_drawn && var.hints.is_free() && limits_allow_it && always_occurs && is_end_of_range
 }

@@ -1,4 +1,5 @@
-//! The variants of the contents of an input: styles of graphs, strings and arrays, and single branches.
+//! The variants of the contents of an input: styles of graphs, strings and arrays, and single
+//! branches.
 
 use crate::input::arithmetic::Value;
 use crate::input::generate::style::{
@@ -7,187 +8,206 @@ use crate::input::generate::style::{
 use crate::input::ids::{ROOT, VarId};
 use crate::input::model::{Model, Node};
 
-/// A name, a style, and perhaps a variable to fix.
-type Variant = (String, Style, Option<(VarId, Value)>);
+/// `Variant` is one way to fill an input, which is tried at a small size and at the largest.
+pub struct Variant {
+    pub name: String,
+    pub style: Style,
+    /// If this is set, it holds the hidden variable of a `oneof` and the only branch that it may
+    /// take.
+    pub branch: Option<(VarId, Value)>,
+}
 
-/// The looks that the contents of this layout can have.
+impl Variant {
+    fn new(name: &str, style: Style) -> Self {
+        Self {
+            name: name.to_owned(),
+            style,
+            branch: None,
+        }
+    }
+}
+
+/// Lists the variants that apply to a layout. The order matters, since later ones may be cut off.
 pub fn content_variants(model: &Model) -> Vec<Variant> {
-    let plain = |values| Style::plain(model, MAX, values);
-    let mut variants = Vec::new();
-    let mut add = |name: &str, style| variants.push((name.to_owned(), style, None));
-    if !model.graphs.is_empty() {
-        use GraphStyle::{Binary, Caterpillar, Deep, Disconnected, Multi, Ordered, Path, Star};
-        let mut styles = vec![
-            ("path", Path),
-            ("star", Star),
-            ("caterpillar", Caterpillar),
-            ("binary", Binary),
-        ];
-        styles.extend([
-            ("deep", Deep),
-            (
-                "ordered-path",
-                Ordered {
-                    mirrored: false,
-                    swapped: false,
-                },
-            ),
-        ]);
-        if model
-            .graphs
-            .iter()
-            .any(|graph| graph.tree.or(graph.connected).is_none())
-        {
-            styles.push(("disconnected", Disconnected));
-        }
-        if model
-            .graphs
-            .iter()
-            .any(|graph| graph.tree.or(graph.simple).is_none())
-        {
-            styles.push(("multi-edges", Multi));
-        }
-        styles.into_iter().for_each(|(name, graph)| {
-            add(
-                name,
-                Style {
-                    graph,
-                    ..plain(ValueStyle::Uniform)
-                },
-            )
-        });
+    let mut variants = graph_variants(model);
+    variants.extend(text_variants(model));
+    variants.extend(array_variants(model));
+    let early = variants.len().min(4);
+    variants.splice(early..early, branch_variants(model));
+    variants
+}
+
+fn uniform_style(model: &Model) -> Style {
+    Style::plain(model, MAX, ValueStyle::Uniform)
+}
+
+fn graph_variants(model: &Model) -> Vec<Variant> {
+    use GraphStyle::{Binary, Caterpillar, Deep, Disconnected, Multi, Ordered, Path, Star};
+    let graphs = &model.graphs;
+    if graphs.is_empty() {
+        return Vec::new();
     }
-    if model.vars.iter().any(|var| var.is_text() && var.sizing) {
-        use TextStyle::{Alternating, FirstLetter, Palindrome, Periodic, Sparse, TwoLetters};
-        let styles = [
-            ("one-letter", FirstLetter),
-            ("two-letters", TwoLetters),
-            ("alternating-letters", Alternating),
-            ("periodic", Periodic),
-            ("palindrome", Palindrome),
-            ("mostly-one-letter", Sparse),
-        ];
-        styles.into_iter().for_each(|(name, text)| {
-            add(
-                name,
-                Style {
-                    text,
-                    ..plain(ValueStyle::Uniform)
-                },
-            )
-        });
+    let ordered = Ordered {
+        mirrored: false,
+        swapped: false,
+    };
+    let mut styles = vec![
+        ("path", Path),
+        ("star", Star),
+        ("caterpillar", Caterpillar),
+        ("binary", Binary),
+        ("deep", Deep),
+        ("ordered-path", ordered),
+    ];
+    if graphs
+        .iter()
+        .any(|graph| graph.tree.or(graph.connected).is_none())
+    {
+        styles.push(("disconnected", Disconnected));
     }
+    if graphs
+        .iter()
+        .any(|graph| graph.tree.or(graph.simple).is_none())
+    {
+        styles.push(("multi-edges", Multi));
+    }
+    let variant = |(name, graph)| {
+        Variant::new(
+            name,
+            Style {
+                graph,
+                ..uniform_style(model)
+            },
+        )
+    };
+    styles.into_iter().map(variant).collect()
+}
+
+fn text_variants(model: &Model) -> Vec<Variant> {
+    use TextStyle::{Alternating, FirstLetter, Palindrome, Periodic, Sparse, TwoLetters};
+    if !model.vars.iter().any(|var| var.is_text() && var.sizing) {
+        return Vec::new();
+    }
+    let styles = [
+        ("one-letter", FirstLetter),
+        ("two-letters", TwoLetters),
+        ("alternating-letters", Alternating),
+        ("periodic", Periodic),
+        ("palindrome", Palindrome),
+        ("mostly-one-letter", Sparse),
+    ];
+    let variant = |(name, text)| {
+        Variant::new(
+            name,
+            Style {
+                text,
+                ..uniform_style(model)
+            },
+        )
+    };
+    styles.into_iter().map(variant).collect()
+}
+
+fn array_variants(model: &Model) -> Vec<Variant> {
+    use ValueStyle::{Alternating, Ascending, At, Descending, Equal, Few, Log, Uniform};
     let is_element = |&var: &VarId| {
         let var = &model.vars[var];
         var.is_number() && !var.sizing && var.scope != ROOT && var.hints.edge.is_none()
     };
     let elements: Vec<_> = (0..model.vars.len()).filter(is_element).collect();
-    // The ends of a range, as in `l <= r`. A pattern in them would only make every query trivial.
-    let ends = elements.iter().flat_map(|&second| {
-        let lower = model.vars[second]
-            .hints
-            .varying
-            .iter()
-            .filter(|limit| !limit.upper && !limit.expr.is_positional());
-        lower
-            .flat_map(|limit| limit.expr.vars())
-            .filter(|first| elements.contains(first))
-            .map(move |first| [first, second])
-    });
-    let ranges: Vec<_> = ends.filter(|[first, second]| first < second).collect();
-    let has_values = elements
+    if elements.is_empty() {
+        return Vec::new();
+    }
+    let ranges = range_ends(model, &elements);
+    let has_other_values = elements
         .iter()
         .any(|var| !ranges.as_flattened().contains(var));
-    let with_ends = |values, ends: [ValueStyle; 2]| {
-        let mut style = plain(values);
-        ranges.iter().for_each(|&[first, second]| {
-            [style.value_styles[first], style.value_styles[second]] = ends
-        });
-        style
+    let variant = |name, values, ends: [ValueStyle; 2]| {
+        let mut style = Style::plain(model, MAX, values);
+        for &[left, right] in &ranges {
+            [style.value_styles[left], style.value_styles[right]] = ends;
+        }
+        Variant::new(name, style)
     };
+
+    let mut variants = Vec::new();
     if !ranges.is_empty() {
-        add("wide", with_ends(ValueStyle::Uniform, [MIN, MAX]));
-        add(
-            "narrow",
-            with_ends(ValueStyle::Uniform, [ValueStyle::Uniform, MIN]),
-        );
-        if has_values {
-            add("wide-all-max", with_ends(MAX, [MIN, MAX]));
+        variants.push(variant("wide", Uniform, [MIN, MAX]));
+        variants.push(variant("narrow", Uniform, [Uniform, MIN]));
+        if has_other_values {
+            variants.push(variant("wide-all-max", MAX, [MIN, MAX]));
         }
     }
-    if !elements.is_empty() {
-        let mut value_styles = vec![
-            ("equal", ValueStyle::Equal),
-            ("sorted", ValueStyle::Ascending),
-            ("reversed", ValueStyle::Descending),
-        ];
-        value_styles.extend([
-            ("alternating", ValueStyle::Alternating),
-            ("few-distinct", ValueStyle::Few),
-            ("mixed-magnitudes", ValueStyle::Log),
-        ]);
-        if elements
-            .iter()
-            .any(|&var| model.vars[var].range.lo < 0 && model.vars[var].range.hi >= 0)
-        {
-            value_styles.push(("all-zero", ValueStyle::At(SpecialValue::Zero, 0)));
-        }
-        for (name, value_style) in value_styles {
-            add(
-                name,
-                with_ends(
-                    value_style,
-                    [
-                        if has_values {
-                            ValueStyle::Uniform
-                        } else {
-                            value_style
-                        },
-                        ValueStyle::Uniform,
-                    ],
-                ),
-            );
-        }
+    let mut patterns = vec![
+        ("equal", Equal),
+        ("sorted", Ascending),
+        ("reversed", Descending),
+        ("alternating", Alternating),
+        ("few-distinct", Few),
+        ("mixed-magnitudes", Log),
+    ];
+    let is_signed = |&var: &VarId| model.vars[var].range.lo < 0 && model.vars[var].range.hi >= 0;
+    if elements.iter().any(is_signed) {
+        patterns.push(("all-zero", At(SpecialValue::Zero, 0)));
     }
-    let mut kinds = Vec::new();
-    branches(&model.body, &mut kinds);
-    let at = variants.len().min(4);
-    variants.splice(
-        at..at,
-        kinds
-            .into_iter()
-            .take(8)
-            .map(|(name, goal)| (name, plain(ValueStyle::Uniform), Some(goal))),
-    );
+    for (name, pattern) in patterns {
+        // A pattern in both ends of a range would make every query trivial.
+        let left_end = if has_other_values { Uniform } else { pattern };
+        variants.push(variant(name, pattern, [left_end, Uniform]));
+    }
     variants
 }
 
-/// Each branch of each `oneof`, named by its first literal or else its position.
-fn branches(nodes: &[Node], found: &mut Vec<(String, (VarId, Value))>) {
+/// Finds the pairs of `elements` that are the two ends of a range, as in `l <= r`.
+fn range_ends(model: &Model, elements: &[VarId]) -> Vec<[VarId; 2]> {
+    let mut pairs = Vec::new();
+    for &right in elements {
+        let limits = model.vars[right].hints.varying.iter();
+        let lower_limits = limits.filter(|limit| !limit.upper && !limit.expr.is_positional());
+        for left in lower_limits.flat_map(|limit| limit.expr.vars()) {
+            if left < right && elements.contains(&left) {
+                pairs.push([left, right]);
+            }
+        }
+    }
+    pairs
+}
+
+/// Makes variants in which a `oneof` always takes the same branch.
+fn branch_variants(model: &Model) -> Vec<Variant> {
+    const MOST: usize = 8;
+    let mut variants = Vec::new();
+    add_branches(model, &model.body, &mut variants);
+    variants.truncate(MOST);
+    variants
+}
+
+fn add_branches(model: &Model, nodes: &[Node], variants: &mut Vec<Variant>) {
     for node in nodes {
         match node {
-            Node::Loop(_, body) => branches(body, found),
+            Node::Loop(_, body) => add_branches(model, body, variants),
             Node::OneOf(choice, lines) => {
-                found.extend(lines.iter().zip(0..).map(|(line, branch)| {
-                    let name = match line {
-                        Node::Line(items) => match &items[0] {
-                            Node::Literal(word)
-                                if word.len() <= 16
-                                    && word.iter().all(u8::is_ascii_alphanumeric) =>
-                            {
-                                Some(format!("only-{}", word.escape_ascii()))
-                            }
-                            _ => None,
-                        },
-                        _ => None,
-                    };
-                    (
-                        name.unwrap_or_else(|| format!("only-branch-{}", branch + 1)),
-                        (*choice, branch),
-                    )
-                }))
+                for (line, branch) in lines.iter().zip(0..) {
+                    variants.push(Variant {
+                        name: branch_name(line, branch),
+                        style: uniform_style(model),
+                        branch: Some((*choice, branch)),
+                    });
+                }
             }
             _ => {}
         }
     }
+}
+
+/// Names a branch by its first literal if that suits a file name, and otherwise by its position.
+fn branch_name(line: &Node, branch: Value) -> String {
+    if let Node::Line(items) = line
+        && let Node::Literal(word) = &items[0]
+        && word.len() <= 16
+        && word.iter().all(u8::is_ascii_alphanumeric)
+    {
+        return format!("only-{}", word.escape_ascii());
+    }
+    format!("only-branch-{}", branch + 1)
 }

@@ -7,7 +7,7 @@ use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::Model;
 use crate::input::solve::{Estimate, sizes};
 
-/// The smallest input that touches a bound.
+/// Returns the shape of the smallest input that touches a bound.
 pub fn witness(model: &Model, Extreme { var, upper, value }: Extreme) -> Option<Shape> {
     let mut estimate = Estimate::around(model, var)?;
     estimate.fix_near(var, value);

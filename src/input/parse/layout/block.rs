@@ -49,21 +49,7 @@ impl<'a> Parser<'a, '_> {
             None
         };
         let (count, end) = if self.tokens.eat("until") {
-            let end = match self.tokens.peek() {
-                Token::Quoted(line) => End::Line(unquote(line)),
-                Token::Name("eof") if parent == ROOT => End::Eof,
-                Token::Name("eof") => {
-                    return Err(self
-                        .tokens
-                        .error(self.tokens.span(), "`until eof` cannot be nested"));
-                }
-                _ => {
-                    return Err(self
-                        .tokens
-                        .expected("`eof` or a quoted line such as \"0 0\""));
-                }
-            };
-            self.tokens.advance();
+            let end = self.loop_end(parent)?;
             let (text, span) = name.clone().unwrap_or(("", self.tokens.since(start)));
             let rounds = Expr::Var(self.add_var(text, span, parent, Kind::Rounds)?);
             name.map_or(Ok(()), |name| self.bind(name, rounds.clone()))?;
@@ -93,6 +79,26 @@ impl<'a> Parser<'a, '_> {
             self.known.push(count);
         }
         Ok(Node::Loop(scope, body))
+    }
+
+    /// Parses what follows `until`.
+    fn loop_end(&mut self, parent: ScopeId) -> Result<End, FormatError> {
+        let end = match self.tokens.peek() {
+            Token::Quoted(line) => End::Line(unquote(line)),
+            Token::Name("eof") if parent == ROOT => End::Eof,
+            Token::Name("eof") => {
+                return Err(self
+                    .tokens
+                    .error(self.tokens.span(), "`until eof` cannot be nested"));
+            }
+            _ => {
+                return Err(self
+                    .tokens
+                    .expected("`eof` or a quoted line such as \"0 0\""));
+            }
+        };
+        self.tokens.advance();
+        Ok(end)
     }
 
     fn oneof(&mut self, scope: ScopeId, span: Range<usize>) -> Result<Node, FormatError> {

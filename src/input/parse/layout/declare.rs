@@ -54,7 +54,8 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    /// The scope of the same array in an earlier branch of the current `oneof`, which this one joins.
+    /// Returns the scope of the same array in an earlier branch of the current `oneof`, which this
+    /// one joins.
     fn shared_array(&mut self, items: &[Item], parent: ScopeId, count: &Expr) -> Option<ScopeId> {
         let (Item::Name(name, _), branch) = (items.first()?, self.branch?) else {
             return None;

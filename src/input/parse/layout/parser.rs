@@ -19,10 +19,10 @@ pub struct Parser<'a, 'k> {
     pub(super) kinds: &'k BTreeMap<&'k str, Kind>,
     pub(super) model: Model,
     pub(super) names: Names<'a>,
-    /// The values and indices that are sure to have been read at this point.
+    /// These values and indices are sure to have been read at this point.
     pub(super) known: Vec<Expr>,
     pub(super) branch: Option<BranchMask>,
-    /// Whether a `repeat until eof` has taken the rest of the file.
+    /// `ended` tells whether a `repeat until eof` has taken the rest of the file.
     pub(super) ended: bool,
 }
 
@@ -70,7 +70,8 @@ impl<'a> Parser<'a, '_> {
         error.help(format!("give this one its own name, such as `{name}2`"))
     }
 
-    /// Only what stands directly in a branch is optional; the elements of an array there are not.
+    /// Returns the current branch if `scope` holds its `oneof`. Only what stands directly in a
+    /// branch is optional, and the elements of an array there are not.
     pub(super) fn branch_mask_in(&self, scope: ScopeId) -> Option<BranchMask> {
         self.branch
             .filter(|branch| self.model.vars[branch.choice].scope == scope)

@@ -7,8 +7,8 @@ use super::term::{Scaled, Term, aligned};
 use crate::input::arithmetic::Op;
 use crate::input::error::{FormatError, FormatPart};
 use crate::input::expr::Expr;
-use crate::input::ids::ROOT;
-use crate::input::model::{Kind, Total};
+use crate::input::ids::{ROOT, ScopeId};
+use crate::input::model::{Kind, Model, Total};
 use crate::input::parse::lex::unquote;
 use crate::input::parse::limits::MAX_NAMES;
 use crate::input::parse::syntax::{Ast, Call, Form};
@@ -89,6 +89,7 @@ impl Resolver<'_, '_> {
             .help(format!("write {usage}")))
     }
 
+    /// Returns the hidden variable that holds the sum of a term, and declares it if it is new.
     fn total(
         &mut self,
         (term, places): Scaled,
@@ -111,15 +112,7 @@ impl Resolver<'_, '_> {
                 format!("there are more than {MAX_NAMES} names and totals"),
             ));
         }
-        let outermost = model.between(per, scope).first();
-        let in_loop = model
-            .vars
-            .iter()
-            .filter(|var| outermost.is_some_and(|&top| model.encloses(top, var.scope)));
-        let last = in_loop
-            .chain(term.vars().into_iter().map(|var| &model.vars[var]))
-            .map(|var| var.order)
-            .max();
+        let order = order_after_terms(model, &term, per, scope);
         let name = model.sources[constraint][span.clone()].to_owned();
         let var = model.add_var(
             &name,
@@ -127,7 +120,7 @@ impl Resolver<'_, '_> {
             per,
             Kind::Total(places),
         );
-        model.vars[var].order = last.unwrap_or(0) | 1;
+        model.vars[var].order = order;
         model.totals.push(Total {
             var,
             term,
@@ -137,4 +130,17 @@ impl Resolver<'_, '_> {
         });
         Ok(Term::Number((Expr::Var(var), places)))
     }
+}
+
+/// Ranks a total just after the last value of the loops that it adds up. Values have even ranks, so
+/// an odd one falls between two of them.
+fn order_after_terms(model: &Model, term: &Expr, per: ScopeId, scope: ScopeId) -> usize {
+    let outermost = model.between(per, scope).first();
+    let in_loop = model
+        .vars
+        .iter()
+        .filter(|var| outermost.is_some_and(|&top| model.encloses(top, var.scope)));
+    let in_term = term.vars().into_iter().map(|var| &model.vars[var]);
+    let last = in_loop.chain(in_term).map(|var| var.order).max();
+    last.unwrap_or(0) | 1
 }

@@ -9,9 +9,9 @@ use crate::input::error::FormatError;
 use crate::input::expr::Expr;
 use crate::input::parse::syntax::{Ast, COMMA_HELP};
 
-/// The most nodes that one chain may expand to.
+/// `MAX_CHAIN` is the most nodes that one chain may expand to.
 const MAX_CHAIN: usize = 1200;
-/// A balanced conjunction, so that a long one stays shallow.
+/// Returns a balanced conjunction, so that a long one stays shallow.
 fn all_of(mut parts: Vec<Expr>) -> Expr {
     if parts.len() < 2 {
         return parts.pop().unwrap_or(Expr::Const(1));
@@ -20,7 +20,7 @@ fn all_of(mut parts: Vec<Expr>) -> Expr {
     Expr::bin(Op::And, all_of(parts), all_of(second))
 }
 
-/// What a run of comparisons says about its two ends, if anything.
+/// Returns what a run of comparisons says about its two ends, if anything.
 fn combined<'c>(run: &[&'c str]) -> Option<&'c str> {
     let all = |sign| run.iter().all(|comparison| comparison.starts_with(sign));
     (run.len() == 1 || all('<') || all('>'))

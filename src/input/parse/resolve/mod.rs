@@ -5,5 +5,4 @@ mod comparison;
 mod resolver;
 mod term;
 
-pub use resolver::Names;
-pub use resolver::Resolver;
+pub use resolver::{Names, Resolver};

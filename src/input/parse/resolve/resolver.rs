@@ -14,7 +14,7 @@ use crate::input::parse::lex::unquote;
 use crate::input::parse::syntax::{Ast, Call, Form};
 use crate::input::parse::vocabulary::nearest;
 
-/// Each name's `Expr::Var` or `Expr::Index`.
+/// This maps each name to its `Expr::Var` or `Expr::Index`.
 pub type Names<'a> = BTreeMap<&'a str, Expr>;
 
 const MAX_PLACES: u32 = 36;
@@ -46,7 +46,7 @@ impl Resolver<'_, '_> {
         })
     }
 
-    /// The scope that `per` names, which must enclose `inner`.
+    /// Returns the scope that `per` names, which must enclose `inner`.
     pub fn per(&self, call: &Call, inner: ScopeId) -> Result<Option<ScopeId>, FormatError> {
         let Some((name, span)) = &call.per else {
             return Ok(None);

@@ -3,7 +3,7 @@
 use crate::input::arithmetic::{Op, Value};
 use crate::input::expr::Expr;
 
-/// An integer that stands for itself divided by ten to the power of the second field.
+/// `Scaled` is an integer that stands for itself divided by ten to the power of the second field.
 pub type Scaled = (Expr, u32);
 
 #[derive(Clone)]
@@ -26,6 +26,7 @@ pub fn shifted(expr: Expr, places: u32) -> Expr {
     )
 }
 
+/// Scales two numbers to the same number of decimal places, and returns that number too.
 pub fn aligned((a, a_places): Scaled, (b, b_places): Scaled) -> (Expr, Expr, u32) {
     let places = a_places.max(b_places);
     (

@@ -8,7 +8,7 @@ use crate::input::model::{Kind, Model};
 use crate::input::parse::resolve::Resolver;
 use crate::input::parse::syntax::{Ast, Form};
 
-/// The values of the input that these arguments name.
+/// Returns the values of the input that these arguments name.
 pub fn values(resolver: &Resolver, arguments: &[Ast]) -> Result<Vec<VarId>, FormatError> {
     let mut vars = Vec::new();
     for ast in arguments {
@@ -34,7 +34,7 @@ pub fn values(resolver: &Resolver, arguments: &[Ast]) -> Result<Vec<VarId>, Form
     Ok(vars)
 }
 
-/// The one loop that holds all of `vars`.
+/// Returns the one loop that holds all of `vars`.
 pub fn common_loop(model: &Model, clause: &Clause, vars: &[VarId]) -> Result<ScopeId, FormatError> {
     let scope = model.vars[vars[0]].scope;
     if vars.iter().any(|&var| model.vars[var].scope != scope) {

@@ -6,12 +6,13 @@ use crate::input::arithmetic::Op;
 use crate::input::error::{FormatError, FormatPart};
 use crate::input::parse::syntax::{Ast, Call, Form};
 
-/// One of the parts of a constraint that `and` joins.
+/// `Clause` is one of the parts of a constraint that `and` joins.
 pub struct Clause<'a> {
     pub(super) constraint: usize,
     pub(super) ast: Ast<'a>,
 }
 
+/// Appends to `clauses` each part of a constraint that `and` joins.
 pub fn split<'a>(constraint: usize, ast: Ast<'a>, clauses: &mut Vec<Clause<'a>>) {
     match ast.form {
         Form::Bin(Op::And, a, b) => [a, b]

@@ -8,6 +8,7 @@ use crate::input::model::Graph;
 use crate::input::parse::resolve::Resolver;
 use crate::input::parse::syntax::Call;
 
+/// Adds a property to the graph on these names, and declares the graph if it is new.
 pub fn graph(resolver: &mut Resolver, clause: &Clause, call: &Call) -> Result<(), FormatError> {
     let (span, constraint) = (&clause.ast.span, clause.constraint);
     let ([count, _, _], None) = (&call.arguments[..], &call.per) else {

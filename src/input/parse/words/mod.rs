@@ -19,6 +19,7 @@ use rules::add_rules;
 use sequence::sequence;
 pub use types::declared_kinds;
 
+/// Adds one clause to the model. A new word needs an arm here and an entry in `WORDS`.
 pub fn apply(model: &mut Model, names: &Names, clause: &Clause) -> Result<(), FormatError> {
     let constraint = clause.constraint;
     let resolver = &mut Resolver {

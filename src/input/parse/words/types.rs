@@ -10,7 +10,7 @@ use crate::input::parse::lex::unquote;
 use crate::input::parse::syntax::{Ast, Call, Form};
 use crate::input::pattern::{Alphabet, Automaton, Language};
 
-/// The names that are not integers.
+/// Returns the names that are not integers.
 pub fn declared_kinds<'a>(
     clauses: &'a [Clause<'a>],
 ) -> Result<BTreeMap<&'a str, Kind>, FormatError> {
@@ -68,7 +68,7 @@ pub fn declared_kinds<'a>(
 }
 
 impl Clause<'_> {
-    /// For `chars` and `matches`: the strings declared, and what they may be.
+    /// Returns the names that a `chars` or `matches` declares, and the automaton of their strings.
     pub(super) fn string_pattern<'c>(
         &self,
         call: &'c Call<'c>,

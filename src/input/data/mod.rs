@@ -1,128 +1,20 @@
 //! One input in memory: a column per variable, and the row ranges of every loop.
 
+mod column;
+
 use std::ops::Range;
 
 use super::arithmetic::Value;
 use super::ids::{ROOT, ScopeId, VarId};
 use super::model::{BranchMask, MAX_SCOPES, Model};
-
-/// The current row of every scope.
+pub use column::Column;
+/// `Rows` is the current row of every scope.
 pub type Rows = [u32; MAX_SCOPES];
 
-/// A variable and one of its rows.
+/// `Cell` is a variable and one of its rows.
 pub type Cell = (VarId, usize);
 
-/// In `Column::small`: the branch that holds this cell was not taken.
-const ABSENT: i64 = i64::MIN;
-/// In `Column::small`: the value is in `Column::large`.
-const LARGE: i64 = i64::MIN + 1;
-
-/// Values in 8 bytes each, with room on the side for the rare ones that need more.
-#[derive(Debug, Clone, Default)]
-pub struct Column {
-    small: Vec<i64>,
-    large: Vec<Value>,
-    /// Whether `small` has ever held one of the two marks.
-    marked: bool,
-    /// For strings, whose values are their lengths: where each starts in `bytes`.
-    offsets: Vec<usize>,
-    bytes: Vec<u8>,
-}
-
-impl Column {
-    pub fn len(&self) -> usize {
-        self.small.len()
-    }
-
-    pub fn reserve(&mut self, more: usize) {
-        self.small.reserve(more);
-    }
-
-    /// `None` if the cell is absent or not there yet.
-    #[inline]
-    pub fn get(&self, row: usize) -> Option<Value> {
-        match *self.small.get(row)? {
-            ABSENT => None,
-            LARGE => Some(self.large[row]),
-            value => Some(value.into()),
-        }
-    }
-
-    /// The rows as a slice, if all are there and small.
-    pub fn plain(&self, rows: Range<usize>) -> Option<&[i64]> {
-        self.small
-            .get(rows)
-            .filter(|values| !self.marked || values.iter().all(|&value| value > LARGE))
-    }
-
-    #[inline]
-    pub fn push(&mut self, value: Value) {
-        match i64::try_from(value) {
-            Ok(small) if small > LARGE => self.small.push(small),
-            _ => {
-                self.small.push(LARGE);
-                self.set(self.len() - 1, value);
-            }
-        }
-    }
-
-    pub fn push_absent(&mut self) {
-        self.marked = true;
-        self.small.push(ABSENT);
-    }
-
-    pub fn set(&mut self, row: usize, value: Value) {
-        self.small[row] = i64::try_from(value)
-            .ok()
-            .filter(|&small| small > LARGE)
-            .unwrap_or(LARGE);
-        if self.small[row] == LARGE {
-            self.marked = true;
-            self.large.resize(self.large.len().max(row + 1), 0);
-            self.large[row] = value;
-        }
-    }
-
-    pub fn push_text(&mut self, text: &[u8]) {
-        self.offsets.resize(self.len(), self.bytes.len());
-        self.offsets.push(self.bytes.len());
-        self.bytes.extend_from_slice(text);
-        self.push(text.len() as Value);
-    }
-
-    fn text_span(&self, row: usize) -> Option<Range<usize>> {
-        let start = *self.offsets.get(row)?;
-        Some(start..start + self.get(row)? as usize)
-    }
-
-    pub fn text(&self, row: usize) -> Option<&[u8]> {
-        self.bytes.get(self.text_span(row)?)
-    }
-
-    pub fn text_mut(&mut self, row: usize) -> &mut [u8] {
-        let span = self.text_span(row).unwrap_or_default();
-        &mut self.bytes[span]
-    }
-
-    /// Appends a cell of another column, whatever it holds.
-    pub fn push_from(&mut self, other: &Column, row: usize) {
-        match (other.text(row), other.get(row)) {
-            (Some(text), _) => self.push_text(text),
-            (_, Some(value)) => self.push(value),
-            _ => self.push_absent(),
-        }
-    }
-
-    pub fn truncate(&mut self, rows: usize) {
-        self.small.truncate(rows);
-        if let Some(&end) = self.offsets.get(rows) {
-            self.bytes.truncate(end);
-            self.offsets.truncate(rows);
-        }
-    }
-}
-
-/// The rows of one loop: for each row of its parent, where they start.
+/// An extent records where the rows of a loop start under each row of its parent.
 #[derive(Debug, Clone, Default)]
 pub struct Extent {
     starts: Vec<usize>,
@@ -146,6 +38,7 @@ impl Extent {
     }
 }
 
+/// `Data` is one input in memory, with a column for each variable and an extent for each scope.
 #[derive(Debug, Clone)]
 pub struct Data {
     pub columns: Vec<Column>,
@@ -166,7 +59,7 @@ impl Data {
         self.columns[var].get(row)
     }
 
-    /// The rows of `inner` that lie under one row of `outer`.
+    /// Returns the rows of `inner` that lie under one row of `outer`.
     pub fn rows_under(
         &self,
         model: &Model,
@@ -182,7 +75,7 @@ impl Data {
             })
     }
 
-    /// The current rows at the moment when `row` of `scope` is read.
+    /// Returns the current rows at the moment when `row` of `scope` is read.
     pub fn rows_at(&self, model: &Model, scope: ScopeId, mut row: usize) -> Rows {
         let mut rows = Rows::default();
         for &scope in model.scopes[scope].path.iter().rev() {
@@ -261,7 +154,7 @@ impl Data {
     }
 }
 
-/// One member of a tuple, in a form that orders numbers and strings alike.
+/// Returns one member of a tuple, in a form that orders numbers and strings alike.
 pub fn sort_key(data: &Data, (var, row): Cell) -> Option<(Option<&[u8]>, Value)> {
     Some((data.columns[var].text(row), data.get((var, row))?))
 }

@@ -1,5 +1,7 @@
 //! An input under construction, and the values that its next cell may take.
 
+mod context;
+
 use std::ops::ControlFlow;
 
 use super::arithmetic::Value;
@@ -10,9 +12,11 @@ use super::expr::Expr;
 use super::ids::{ScopeId, VarId};
 use super::interval::Interval;
 use super::model::{Limit, Model, RuleUse};
-use super::solve::{Leaf, LeafValues};
+use super::solve::LeafValues;
+use context::CellContext;
 
-/// An expression that the next value must put within an interval, on top of the rules.
+/// `Requirement` is an expression that the next value must put within an interval, on top of the
+/// rules.
 #[derive(Clone, Copy)]
 pub struct Requirement<'a> {
     pub expr: &'a Expr,
@@ -20,57 +24,15 @@ pub struct Requirement<'a> {
     pub origin: FormatPart,
 }
 
+/// A draft is an input under construction. It knows which values the rules leave for the next cell.
 pub struct Draft<'a> {
     pub model: &'a Model,
     pub data: Data,
     pub rows: Rows,
     pub requirements: Vec<Requirement<'a>>,
-    /// Each variable's range under its steady limits, once known in the current run of its loop.
+    /// This caches each variable's range under its invariant limits, for the current run of its
+    /// loop.
     invariant: Vec<Option<Interval>>,
-}
-
-/// What is known when one cell is being chosen. Later values can be anything in their ranges.
-struct CellContext<'a> {
-    cursor: Cursor<'a>,
-    unknown: Option<Cell>,
-}
-
-impl LeafValues for CellContext<'_> {
-    fn leaf(&self, expr: &Expr) -> Leaf {
-        let Cursor { model, data, .. } = self.cursor;
-        let (Expr::Var(id) | Expr::At(id, _)) = *expr else {
-            return self
-                .cursor
-                .value(expr)
-                .map_or(Leaf::Skipped, |value| Leaf::Within(Interval::point(value)));
-        };
-        let (cell, var) = (self.cursor.cell(expr), &model.vars[id]);
-        if cell.is_some() && cell == self.unknown {
-            return Leaf::Unknown;
-        }
-        if let Some(value) = cell.and_then(|cell| data.get(cell)) {
-            return Leaf::Within(Interval::point(value));
-        }
-        let to_come = match cell {
-            Some((_, row)) => {
-                let chosen = |choice: VarId| data.columns[choice].len() > row;
-                data.columns[id].len() <= row
-                    && var
-                        .branch_mask
-                        .is_none_or(|branch_mask| chosen(branch_mask.choice))
-            }
-            None => self.unknown.is_some_and(|(now, _)| {
-                model.vars[now].scope != var.scope
-                    && model.vars[now].order < var.order
-                    && var.branch_mask.is_none()
-            }),
-        };
-        if to_come && !var.range.is_empty() {
-            Leaf::Within(var.range)
-        } else {
-            Leaf::Skipped
-        }
-    }
 }
 
 impl<'a> Draft<'a> {
@@ -110,6 +72,7 @@ impl<'a> Draft<'a> {
         self.data.extents[scope].open(count)
     }
 
+    /// Narrows `range` by `limits`, or fails with the constraint that leaves no value.
     fn limited(
         &self,
         var: VarId,
@@ -146,7 +109,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// The range of `var` in every row of the current run of its loop.
+    /// Returns the range of `var` in every row of the current run of its loop.
     #[inline]
     pub fn invariant_range(&mut self, id: VarId) -> Result<Interval, FormatPart> {
         if let Some(&Some(range)) = self.invariant.get(id) {
@@ -160,7 +123,8 @@ impl<'a> Draft<'a> {
         Ok(range)
     }
 
-    /// An interval around the values that the next cell of `var` may take. It may have holes.
+    /// Returns an interval around the values that the next cell of `var` may take. It may have
+    /// holes.
     #[inline]
     pub fn domain(&mut self, var: VarId) -> Result<Interval, FormatPart> {
         let invariant = self.invariant_range(var)?;
@@ -175,7 +139,7 @@ impl<'a> Draft<'a> {
         )
     }
 
-    /// Narrows `range` by the demands, and by the rules that are not plain limits.
+    /// Narrows `range` by the requirements, and by the rules that are not plain limits.
     #[inline]
     pub fn trim(&self, var: VarId, range: Interval) -> Result<Interval, FormatPart> {
         if self.requirements.is_empty() && self.model.vars[var].hints.rule_uses.is_empty() {
@@ -201,7 +165,8 @@ impl<'a> Draft<'a> {
         failure.map_or(Ok(range), Err)
     }
 
-    /// The allowed value in `domain` that is closest to `want`, as far as a short search can tell.
+    /// Returns the allowed value in `domain` that is closest to `want`, as far as a short search
+    /// can tell.
     #[inline]
     pub fn nearest_allowed(
         &self,
@@ -209,32 +174,13 @@ impl<'a> Draft<'a> {
         domain: Interval,
         want: Value,
     ) -> Result<Value, FormatPart> {
-        const STEPS: usize = 24;
         let want = domain.nearest(want);
         let Err(origin) = self.check_allowed(var, want) else {
             return Ok(want);
         };
-        let search = |mut range: Interval, upwards: bool| {
-            for _ in 0..STEPS {
-                range = self
-                    .trim(var, Some(range).filter(|range| !range.is_empty())?)
-                    .ok()?;
-                let end = if upwards { range.lo } else { range.hi };
-                if self.check_allowed(var, end).is_ok() {
-                    return Some(end);
-                }
-                range = if upwards {
-                    Interval::new(end + 1, range.hi)
-                } else {
-                    Interval::new(range.lo, end - 1)
-                };
-            }
-            None
-        };
-        let found = [
-            search(Interval::new(domain.lo, want - 1), false),
-            search(Interval::new(want + 1, domain.hi), true),
-        ];
+        let below = self.first_allowed(var, Interval::new(domain.lo, want - 1), false);
+        let above = self.first_allowed(var, Interval::new(want + 1, domain.hi), true);
+        let found = [below, above];
         found
             .into_iter()
             .flatten()
@@ -242,6 +188,29 @@ impl<'a> Draft<'a> {
             .ok_or(origin)
     }
 
+    /// Searches `range` from its lower end if `upwards`, and otherwise from its upper end, for a
+    /// few steps.
+    fn first_allowed(&self, var: VarId, mut range: Interval, upwards: bool) -> Option<Value> {
+        const STEPS: usize = 24;
+        for _ in 0..STEPS {
+            if range.is_empty() {
+                return None;
+            }
+            range = self.trim(var, range).ok()?;
+            let end = if upwards { range.lo } else { range.hi };
+            if self.check_allowed(var, end).is_ok() {
+                return Some(end);
+            }
+            range = if upwards {
+                Interval::new(end + 1, range.hi)
+            } else {
+                Interval::new(range.lo, end - 1)
+            };
+        }
+        None
+    }
+
+    /// Fails with the constraint that forbids `value` in the next cell of `var`, if there is one.
     #[inline]
     pub fn check_allowed(&self, var: VarId, value: Value) -> Result<(), FormatPart> {
         if self.model.vars[var]
@@ -298,7 +267,7 @@ impl<'a> Draft<'a> {
             })
     }
 
-    /// The rows at which the subscripts of `rule_use` select the current cell of `var`.
+    /// Returns the rows at which the subscripts of `rule_use` select the current cell of `var`.
     fn rows_for(&self, var: VarId, rule_use: &RuleUse) -> Option<Rows> {
         let (model, here) = (self.model, self.cursor());
         let levels = model.subscripted(var, rule_use.subscripts.len());
