@@ -1,48 +1,92 @@
-//! Bytes of any size: inputs, answers and outputs. Small ones live in memory, large ones on disk.
+//! Bytes of any size that never change: inputs, answers and outputs. Small ones live in memory, large
+//! ones on disk.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-/// Up to this size a blob is kept in memory, so 10,000 tests hold at most 20 MB.
+use serde::{Serialize, Serializer};
+
+use crate::hash::{Hash, Stamp};
+use crate::spool::Extent;
+
+/// Up to this size a blob that is kept among many stays in memory, so 10,000 tests hold at most 20 MB.
 const SMALL: u64 = 1024;
 
+/// Files by their names in a working directory.
+pub type NamedBlobs = Vec<(PathBuf, Blob)>;
+
 #[derive(Debug, Clone)]
-pub enum Blob {
+pub struct Blob(Arc<Contents>);
+
+#[derive(Debug)]
+struct Contents {
+    storage: Storage,
+    size: u64,
+    hash: OnceLock<Hash>,
+}
+
+#[derive(Debug)]
+enum Storage {
     Memory(Arc<[u8]>),
-    Path(Arc<PathBuf>),
-    /// An unlinked temporary file.
-    Spilled(Arc<File>),
+    /// A file of the user's. Reading it fails once it has changed.
+    InPlace {
+        path: PathBuf,
+        stamp: Stamp,
+    },
+    /// An unlinked file, which holds a descriptor.
+    Temporary(File),
+    Spooled(Extent),
 }
 
 impl Default for Blob {
     fn default() -> Self {
-        Self::Memory(Arc::default())
+        Vec::new().into()
     }
 }
 
 impl From<Vec<u8>> for Blob {
     fn from(bytes: Vec<u8>) -> Self {
-        Self::Memory(bytes.into())
-    }
-}
-
-impl From<File> for Blob {
-    fn from(file: File) -> Self {
-        Self::Spilled(Arc::new(file))
+        bytes[..].into()
     }
 }
 
 impl From<&[u8]> for Blob {
     fn from(bytes: &[u8]) -> Self {
-        Self::Memory(bytes.into())
+        Self::new(Storage::Memory(bytes.into()), bytes.len() as u64)
+    }
+}
+
+/// The file must be unlinked, and nothing may write to it any more.
+impl From<File> for Blob {
+    fn from(file: File) -> Self {
+        let size = file.metadata().map_or(0, |metadata| metadata.len());
+        Self::new(Storage::Temporary(file), size)
+    }
+}
+
+/// As a part of a key, a blob is its hash.
+impl Serialize for Blob {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.hash()
+            .map_err(serde::ser::Error::custom)?
+            .as_bytes()
+            .serialize(serializer)
     }
 }
 
 impl Blob {
-    /// The file's contents if it is small, else a reference to it.
+    fn new(storage: Storage, size: u64) -> Self {
+        Self(Arc::new(Contents {
+            storage,
+            size,
+            hash: OnceLock::new(),
+        }))
+    }
+
+    /// The file's contents if it is small, else a reference to the file as it is now.
     pub fn open(path: &Path) -> io::Result<Self> {
         let mut file = File::open(path)?;
         let mut head = [0; SMALL as usize];
@@ -53,56 +97,88 @@ impl Blob {
                 count => filled += count,
             }
         }
-        Ok(Self::Path(Arc::new(path.to_owned())))
+        let metadata = file.metadata()?;
+        Ok(Self::new(
+            Storage::InPlace {
+                path: path.into(),
+                stamp: Stamp::of(&metadata),
+            },
+            metadata.len(),
+        ))
     }
 
-    /// What `write` writes: in memory if it is short, else in a temporary file.
+    /// At most `limit` bytes of a file, or none if it cannot be read.
+    pub fn head_of(path: &Path, limit: u64) -> Vec<u8> {
+        Self::open(path)
+            .and_then(|blob| blob.slice(0, limit))
+            .unwrap_or_default()
+    }
+
+    /// What `write` writes.
     pub fn written_by(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Self> {
-        let mut sink = io::BufWriter::new(tempfile::spooled_tempfile(32 * SMALL as usize));
+        let mut sink = io::BufWriter::with_capacity(1 << 16, tempfile::spooled_tempfile(1 << 20));
         write(&mut sink)?;
-        Ok(match sink.into_inner()?.into_inner() {
+        let written: Self = match sink.into_inner()?.into_inner() {
             tempfile::SpooledData::InMemory(bytes) => bytes.into_inner().into(),
-            tempfile::SpooledData::OnDisk(file) => Self::Spilled(Arc::new(file)),
-        })
+            tempfile::SpooledData::OnDisk(file) => file.into(),
+        };
+        written.spilled()
     }
 
-    /// Moves large contents out of memory, for a blob that will be kept among many.
+    /// A copy to keep among many: it takes little memory and no descriptor, and needs no file of the user's.
     pub fn spilled(self) -> io::Result<Self> {
-        match &self {
-            Self::Memory(bytes) if bytes.len() as u64 > 32 * SMALL => {
-                let mut file = tempfile::tempfile()?;
-                file.write_all(bytes)?;
-                Ok(Self::Spilled(Arc::new(file)))
-            }
-            _ => Ok(self),
-        }
+        let Contents {
+            storage,
+            size,
+            hash,
+        } = &*self.0;
+        let storage = match storage {
+            Storage::Spooled(_) => return Ok(self),
+            Storage::Memory(_) if *size <= SMALL => return Ok(self),
+            _ => Storage::Spooled(Extent::copied_from(self.reader_at(0)?, *size)?),
+        };
+        Ok(Self(Arc::new(Contents {
+            storage,
+            size: *size,
+            hash: hash.clone(),
+        })))
     }
 
-    pub fn size(&self) -> io::Result<u64> {
-        match self {
-            Self::Memory(bytes) => Ok(bytes.len() as u64),
-            Self::Path(path) => Ok(path.metadata()?.len()),
-            Self::Spilled(file) => Ok(file.metadata()?.len()),
+    pub fn size(&self) -> u64 {
+        self.0.size
+    }
+
+    pub fn in_memory(&self) -> Option<&[u8]> {
+        match &self.0.storage {
+            Storage::Memory(bytes) => Some(bytes),
+            _ => None,
         }
     }
 
     pub fn reader_at(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
-        Ok(match self {
-            Self::Memory(bytes) => Box::new(bytes.get(offset as usize..).unwrap_or_default()),
-            Self::Path(path) => Box::new(Positioned {
-                file: Arc::new(File::open(&**path)?),
-                offset,
-            }),
-            Self::Spilled(file) => Box::new(Positioned {
-                file: Arc::clone(file),
-                offset,
-            }),
+        Ok(match &self.0.storage {
+            Storage::Memory(bytes) => Box::new(bytes.get(offset as usize..).unwrap_or_default()),
+            Storage::Temporary(file) => positioned(offset, |buffer, at| file.read_at(buffer, at)),
+            Storage::Spooled(extent) => positioned(offset, |buffer, at| extent.read_at(buffer, at)),
+            Storage::InPlace { path, stamp } => {
+                let file = File::open(path)?;
+                positioned(offset, move |buffer, at| {
+                    let count = file.read_at(buffer, at)?;
+                    if Stamp::of(&file.metadata()?) != *stamp {
+                        return Err(io::Error::other(format!(
+                            "{} changed while it was in use",
+                            path.display()
+                        )));
+                    }
+                    Ok(count)
+                })
+            }
         })
     }
 
     /// At most `limit` bytes from `offset` on.
     pub fn slice(&self, offset: u64, limit: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(self.size().saturating_sub(offset).min(limit) as usize);
         self.reader_at(offset)?
             .take(limit)
             .read_to_end(&mut bytes)?;
@@ -110,16 +186,16 @@ impl Blob {
     }
 
     pub fn bytes(&self) -> io::Result<Arc<[u8]>> {
-        match self {
-            Self::Memory(bytes) => Ok(Arc::clone(bytes)),
+        match &self.0.storage {
+            Storage::Memory(bytes) => Ok(Arc::clone(bytes)),
             _ => Ok(self.slice(0, u64::MAX)?.into()),
         }
     }
 
     pub fn write_to(&self, sink: &mut impl Write) -> io::Result<()> {
-        match self {
-            Self::Memory(bytes) => sink.write_all(bytes),
-            _ => io::copy(
+        match self.in_memory() {
+            Some(bytes) => sink.write_all(bytes),
+            None => io::copy(
                 &mut io::BufReader::with_capacity(1 << 17, self.reader_at(0)?),
                 sink,
             )
@@ -127,44 +203,62 @@ impl Blob {
         }
     }
 
+    /// It is worked out once.
     pub fn hash(&self) -> io::Result<Hash> {
-        let mut hasher = Hasher::default();
-        self.write_to(&mut hasher.0)?;
-        Ok(hasher.finish())
+        if let Some(hash) = self.0.hash.get() {
+            return Ok(*hash);
+        }
+        let mut hasher = blake3::Hasher::new();
+        self.write_to(&mut hasher)?;
+        Ok(*self.0.hash.get_or_init(|| hasher.finalize()))
     }
-}
 
-/// Reads without moving the file's own offset, so that threads can share one descriptor.
-struct Positioned {
-    file: Arc<File>,
-    offset: u64,
-}
-
-impl Read for Positioned {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.file.read_at(buffer, self.offset)?;
-        self.offset += count as u64;
-        Ok(count)
-    }
-}
-
-/// BLAKE3. Shown and stored in hexadecimal.
-pub type Hash = blake3::Hash;
-
-/// Hashes a list of parts so that no two lists collide.
-#[derive(Default, Clone)]
-pub struct Hasher(blake3::Hasher);
-
-impl Hasher {
-    pub fn add(&mut self, part: impl AsRef<[u8]>) -> &mut Self {
-        let part = part.as_ref();
+    /// Whether the two are known to be equal without reading either.
+    pub fn is_known_to_equal(&self, other: &Self) -> bool {
         self.0
-            .update(&(part.len() as u64).to_le_bytes())
-            .update(part);
-        self
+            .hash
+            .get()
+            .is_some_and(|hash| other.0.hash.get() == Some(hash))
     }
+}
 
-    pub fn finish(&self) -> Hash {
-        self.0.finalize()
+/// Reads without moving a file's own offset, so that threads can share one descriptor.
+fn positioned<'a>(
+    offset: u64,
+    read_at: impl Fn(&mut [u8], u64) -> io::Result<usize> + 'a,
+) -> Box<dyn Read + 'a> {
+    struct Positioned<F>(F, u64);
+    impl<F: Fn(&mut [u8], u64) -> io::Result<usize>> Read for Positioned<F> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            let Self(read_at, offset) = self;
+            let count = read_at(buffer, *offset)?;
+            *offset += count as u64;
+            Ok(count)
+        }
+    }
+    Box::new(Positioned(read_at, offset))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_changes_cannot_be_read_but_its_copy_can() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, [b'a'; 5000]).unwrap();
+        let in_place = Blob::open(file.path()).unwrap();
+        let copy = in_place.clone().spilled().unwrap();
+        let neighbour = Blob::from(vec![b'n'; 5000]).spilled().unwrap();
+        std::fs::write(&file, [b'b'; 5001]).unwrap();
+        assert!(
+            in_place
+                .bytes()
+                .unwrap_err()
+                .to_string()
+                .contains("changed while it was in use")
+        );
+        drop(neighbour);
+        assert_eq!(*copy.bytes().unwrap(), [b'a'; 5000]);
     }
 }

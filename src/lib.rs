@@ -8,8 +8,11 @@ pub mod check;
 pub mod cli;
 mod error;
 mod event;
+mod executor;
+mod hash;
 pub mod input;
 mod judge;
+mod name_filter;
 mod problem;
 mod program;
 #[path = "../reference/mod.rs"]
@@ -17,10 +20,12 @@ pub mod reference;
 mod report;
 mod sandbox;
 mod search;
+mod spool;
 mod suite;
 mod text;
 mod transcode;
 mod units;
 mod verify;
+mod walk;
 
 pub use problem::fuzz_spec;

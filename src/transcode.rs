@@ -52,7 +52,7 @@ pub fn to_utf8(saved: &Blob, encoding: Encoding) -> io::Result<Option<Blob>> {
 
 /// [`text::is_utf8`] for a blob.
 pub fn is_utf8(blob: &Blob) -> io::Result<bool> {
-    if let Blob::Memory(bytes) = blob {
+    if let Some(bytes) = blob.in_memory() {
         return Ok(text::is_utf8(bytes));
     }
     // The bytes of a character that the end of a chunk has cut off.

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::process::{Command, Stdio};
-use std::sync::Arc;
 
 use hideseek::blob::Blob;
 use hideseek::check::Comparison;
@@ -187,7 +186,7 @@ pub fn large_output(bench: &Bench) {
         .for_each(|name| bench.write(name, &lines));
     bench.write("large/1.in", "\n");
     let [answer, output] =
-        ["large/1.out", "copy"].map(|name| Blob::Path(Arc::new(bench.path(name))));
+        ["large/1.out", "copy"].map(|name| Blob::open(&bench.path(name)).unwrap());
     let compare =
         |comparison: Comparison| assert!(comparison.mismatch(&answer, &output).unwrap().is_none());
     let mut cmp = || succeed(&mut bench.command("cmp", "large/1.out copy"));

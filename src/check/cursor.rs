@@ -17,7 +17,7 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(blob: &'a Blob) -> io::Result<Self> {
-        Self::with_window(blob, blob.size()?.clamp(1, WINDOW) as usize)
+        Self::with_window(blob, blob.size().clamp(1, WINDOW) as usize)
     }
 
     pub fn with_window(blob: &'a Blob, window: usize) -> io::Result<Self> {

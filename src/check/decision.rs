@@ -1,10 +1,11 @@
 //! What a checker is told, and what it answers.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::blob::{Blob, Hash};
+use crate::blob::Blob;
+use crate::hash::Hash;
 
 /// What a checker is told about a test.
 #[derive(Clone, Copy)]
@@ -15,8 +16,8 @@ pub struct Case<'a> {
     pub saved_answer: Option<Hash>,
     /// The test's output validator flags, in an ICPC package.
     pub flags: &'a [String],
-    /// A folder whose files are put in the checker's working directory.
-    pub files: Option<&'a Path>,
+    /// The test's files for the checker's working directory.
+    pub files: &'a [(PathBuf, Blob)],
     /// The submission's files, where the problem lets its checker see them.
     pub submitted: &'a [(PathBuf, Blob)],
     /// The points that a testlib checker gives a wholly right output.
@@ -30,7 +31,7 @@ impl<'a> Case<'a> {
             answer,
             saved_answer: None,
             flags: &[],
-            files: None,
+            files: &[],
             submitted: &[],
             full_points: None,
         }

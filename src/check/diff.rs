@@ -119,7 +119,7 @@ pub fn explain(
     };
     let inside =
         !matches!(comparison, Comparison::Tokens(_)) && (in_token(&expected) || in_token(&got));
-    let message = match (spacing, output.size()?) {
+    let message = match (spacing, output.size()) {
         (true, _) => format!("line {}: only whitespace differs", got.line),
         (_, 0) => format!("printed nothing, expected {}", expected.subject(false)),
         _ => format!(

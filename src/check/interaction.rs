@@ -1,15 +1,19 @@
 //! Runs a program against an interactor.
 
-use std::time::Duration;
-
-use super::{Case, Decision, Tool};
+use super::decision::{Case, Decision};
+use super::tool::Tool;
 use crate::blob::Blob;
-use crate::error::{Context, Result};
+use crate::error::Result;
+use crate::executor::{Interactor, Job, Outcome};
 use crate::program::Host;
-use crate::sandbox::{self, Command, Lease, Limits, Party, Run, Stop};
+use crate::sandbox::Stop;
+
+/// The file that a testlib interactor writes for the checker.
+const RECORD: &str = "output";
 
 pub struct Interaction {
-    pub run: Run,
+    /// The program's, which holds the interactor's.
+    pub outcome: Outcome,
     /// An error if the interactor failed.
     pub decision: Result<Decision>,
     /// The interactor ended on what the program had said, so nothing that the program did later matters.
@@ -20,82 +24,46 @@ pub struct Interaction {
     pub record: Blob,
 }
 
-pub fn interact(
-    host: &Host,
-    interactor: &Tool,
-    case: &Case,
-    lease: &mut Lease,
-    command: &Command,
-    limits: &Limits,
-) -> Result<Interaction> {
-    // The program waits while the interactor starts and thinks, so it gets more real time; and all of the
-    // interactor's, if that turns out to have been the slow one.
-    let usual = *limits;
-    let (first, busy) = attempt(
-        host,
-        interactor,
-        case,
-        lease,
-        command,
-        Limits {
-            wall: usual.wall * 2,
-            ..usual
-        },
-    )?;
-    if first.run.stop == Some(Stop::Wall) && busy > usual.wall / 2 && first.decision.is_ok() {
-        let patient = Limits {
-            wall: usual.wall * 2 + interactor.limits.time,
-            ..usual
-        };
-        return Ok(attempt(host, interactor, case, lease, command, patient)?.0);
+/// The program waits while the interactor starts and thinks, so it gets more real time than `job` says;
+/// and all of the interactor's time, if that turns out to have been the slow one.
+pub fn interact(host: &Host, interactor: &Tool, case: &Case, job: &Job) -> Result<Interaction> {
+    let usual_wall = job.limits.wall;
+    let attempt = |wall| {
+        let mut job = job.clone();
+        job.limits.wall = wall;
+        converse(host, interactor, case, job)
+    };
+    let first = attempt(usual_wall * 2)?;
+    let kept_it_waiting = first
+        .outcome
+        .interactor
+        .iter()
+        .any(|ended| ended.outcome.run.cpu > usual_wall / 2);
+    if first.outcome.run.stop == Some(Stop::Wall) && kept_it_waiting && first.decision.is_ok() {
+        return attempt(usual_wall * 2 + interactor.limits.time);
     }
     Ok(first)
 }
 
-/// Also returns the interactor's CPU time.
-fn attempt(
-    host: &Host,
-    interactor: &Tool,
-    case: &Case,
-    lease: &mut Lease,
-    command: &Command,
-    limits: Limits,
-) -> Result<(Interaction, Duration)> {
-    let mut own = interactor.checker_lease(host, case)?;
-    let own_command = interactor.prepare(&mut own, case)?;
+fn converse(host: &Host, interactor: &Tool, case: &Case, mut job: Job) -> Result<Interaction> {
+    let mut own_job = interactor.judging_job(case);
+    own_job.files_out.push(RECORD.into());
     // It must outlast a program that hangs or that waits for a core.
-    let own_limits = Limits {
-        wall: interactor.limits.wall + limits.wall * 4,
-        ..interactor.limits
-    };
-    let dialogue = sandbox::converse(
-        Party {
-            lease: &mut own,
-            command: &own_command,
-            limits: &own_limits,
-        },
-        Party {
-            lease,
-            command,
-            limits: &limits,
-        },
-        |run| interactor.objects(run),
-    )?;
-    let record = match std::fs::read(own.scratch().join("output")) {
-        Ok(bytes) => Blob::from(bytes)
-            .spilled()
-            .doing("keep the interactor's output")?,
-        Err(_) => Blob::default(),
-    };
-    let decision = interactor.decide(&dialogue.host, own.scratch(), case.full_points);
-    Ok((
-        Interaction {
-            run: dialogue.guest,
-            decision,
-            decided_first: dialogue.host_decided,
-            interactor_stopped: dialogue.host.stop.is_some(),
-            record,
-        },
-        dialogue.host.cpu,
-    ))
+    own_job.limits.wall += job.limits.wall * 4;
+    job.interactor = Some(Box::new(Interactor {
+        job: own_job,
+        accepting_code: interactor.protocol.success(),
+    }));
+    let outcome = host.executor.run(&job)?;
+    let ended = outcome
+        .interactor
+        .as_ref()
+        .expect("a job with an interactor has its outcome");
+    Ok(Interaction {
+        decision: interactor.decide(&ended.outcome, case),
+        decided_first: ended.decided_first,
+        interactor_stopped: ended.outcome.run.stop.is_some(),
+        record: ended.outcome.file(RECORD).cloned().unwrap_or_default(),
+        outcome,
+    })
 }

@@ -1,21 +1,31 @@
 //! Runs the problem's own programs.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
 
 use super::decision::{Case, Decision};
 use super::protocol::{self, Protocol, Reply};
-use crate::blob::{Blob, Hash};
+use crate::blob::{Blob, NamedBlobs};
 use crate::error::{Context, Error, Result};
-use crate::program::{Host, Program, files_in};
-use crate::sandbox::{Command, Lease, Limits, Run};
+use crate::executor::{Job, Outcome};
+use crate::hash::Hash;
+use crate::program::{Host, Program};
+use crate::sandbox::{Limits, Run};
 use crate::text;
 
-/// Where a Kattis checker's files go. A submission has no hidden files, so it cannot put any of its own there.
-const KATTIS_FOLDER: &str = ".judge";
+/// A submission has no hidden files, so it cannot put any of its own among a Kattis checker's.
+const KATTIS_ARGUMENTS: [&str; 3] = [".judge/input", ".judge/answer", FEEDBACK];
 const FEEDBACK: &str = ".judge/feedback/";
+const FEEDBACK_FILES: [&str; 5] = [
+    "judgemessage.txt",
+    "teammessage.txt",
+    "score.txt",
+    "score_multiplier.txt",
+    "nextpass.in",
+];
 /// This much is read of a checker's standard output and of each feedback file.
 const LONGEST_FEEDBACK: u64 = 1 << 20;
+/// What runtimes print when their stack is used up.
+const STACK_OVERFLOWS: [&str; 3] = ["RecursionError", "StackOverflowError", "Maximum call stack"];
 
 /// A checker, interactor, validator, generator or reference. Any fault of it is the judge's.
 pub struct Tool {
@@ -26,30 +36,20 @@ pub struct Tool {
     pub role: String,
     pub limits: Limits,
     /// The data files among its sources, which it finds in its working directory.
-    pub files: Vec<(PathBuf, Blob)>,
+    pub files: NamedBlobs,
 }
 
 impl Tool {
-    pub fn command(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Command {
-        self.program.command(&self.limits, arguments)
+    pub fn job(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Job {
+        Job {
+            files_in: self.files.clone(),
+            ..self.program.job(self.limits, arguments)
+        }
     }
 
-    /// A launcher whose working directory holds the program's own files and those of a test.
-    pub fn lease<'h>(&self, host: &'h Host, test_files: Option<&Path>) -> Result<Lease<'h>> {
-        let mut lease = host.sandbox.lease()?;
-        add_files(&mut lease, &self.files, test_files)?;
-        Ok(lease)
-    }
-
-    /// As [`lease`](Self::lease), with the submission's files beneath the others.
-    pub fn checker_lease<'h>(&self, host: &'h Host, case: &Case) -> Result<Lease<'h>> {
-        let mut lease = host.sandbox.lease()?;
-        add_files(
-            &mut lease,
-            &[case.submitted, &self.files].concat(),
-            case.files,
-        )?;
-        Ok(lease)
+    /// All that decides what it does with a given input, as a part of a key.
+    pub fn identity(&self) -> (Job, u8) {
+        (self.job(None::<&str>), self.protocol as u8)
     }
 
     fn fault(&self, cause: &str, run: &Run) -> Error {
@@ -71,12 +71,12 @@ impl Tool {
         }
     }
 
-    /// What a generator or reference prints.
-    pub fn produce(&self, host: &Host, arguments: &[String], input: &Blob) -> Result<Blob> {
-        let run = self
-            .lease(host, None)?
-            .run(&self.command(arguments), input, &self.limits)?;
-        self.succeeded(&run).map(|()| run.stdout)
+    /// What a generator or reference prints in this job of its own.
+    pub fn produce(&self, host: &Host, job: &Job) -> Result<Blob> {
+        run_and_read(host, job, |outcome| {
+            self.succeeded(&outcome.run)
+                .map(|()| outcome.run.stdout.clone())
+        })
     }
 
     pub fn succeeded(&self, run: &Run) -> Result<()> {
@@ -86,90 +86,101 @@ impl Tool {
         }
     }
 
-    /// An input validator's complaint, if it has one.
+    /// An input validator's complaint, if it has one. `files` are the test's.
     pub fn validate(
         &self,
         host: &Host,
         input: &Blob,
         arguments: &[String],
-        files: Option<&Path>,
+        files: &NamedBlobs,
     ) -> Result<Option<String>> {
-        let run = self
-            .lease(host, files)?
-            .run(&self.command(arguments), input, &self.limits)?;
+        let mut job = Job {
+            stdin: input.clone(),
+            ..self.job(arguments)
+        };
+        job.files_in.extend_from_slice(files);
+        run_and_read(host, &job, |outcome| self.complaint(&outcome.run))
+    }
+
+    fn complaint(&self, run: &Run) -> Result<Option<String>> {
         // Validators commonly reject by failing an assertion, so that is no fault. But to run out of
         // stack or memory is one, or it would quietly drop the largest tests.
         if let Some(stop) = run.exceeded(&self.limits) {
-            return Err(self.fault(&stop.describe(&self.limits), &run));
+            return Err(self.fault(&stop.describe(&self.limits), run));
         }
-        let overflows = ["RecursionError", "StackOverflowError", "Maximum call stack"];
-        let overflowed = overflows
+        let overflowed = STACK_OVERFLOWS
             .iter()
             .any(|sign| memchr::memmem::find(&run.stderr, sign.as_bytes()).is_some());
         if overflowed || run.ending.is_bad_access() || self.program.ran_out_of_memory(&run.stderr) {
-            return Err(self.fault(&format!("crashed ({})", run.ending), &run));
+            return Err(self.fault(&format!("crashed ({})", run.ending), run));
         }
+        if run.exit_code(&self.limits) == Ok(self.protocol.success()) {
+            return Ok(None);
+        }
+        let stdout = run.stdout.slice(0, 1024).unwrap_or_default();
         let said = if run.stderr.is_empty() {
-            run.stdout.slice(0, 1024).unwrap_or_default()
+            &stdout
         } else {
-            run.stderr.clone()
+            &run.stderr
         };
-        let said = text::visible_lines(last_lines(&said, 1), 1, 200);
-        Ok(self.objects(&run).then(|| {
-            if said.is_empty() {
-                format!("{} {}", self.role, run.ending)
-            } else {
-                format!("{}: {said}", self.role)
-            }
-        }))
+        Ok(Some(
+            match &*text::visible_lines(last_lines(said, 1), 1, 200) {
+                "" => format!("{} {}", self.role, run.ending),
+                said => format!("{}: {said}", self.role),
+            },
+        ))
     }
 
     pub fn check(&self, host: &Host, case: &Case, output: &Blob) -> Result<Decision> {
-        let mut lease = self.checker_lease(host, case)?;
-        let command = self.prepare(&mut lease, case)?;
-        let mut stdin = output;
-        let nothing = Blob::default();
-        if self.protocol != Protocol::Kattis {
-            lease.add_file("output", output)?;
-            stdin = &nothing;
-        }
-        let run = lease.run(&command, stdin, &self.limits)?;
-        self.decide(&run, lease.scratch(), case.full_points)
-    }
-
-    /// Lays out the files of a checker or interactor, and returns its command.
-    pub fn prepare(&self, lease: &mut Lease, case: &Case) -> Result<Command> {
-        let folder = Path::new(if self.protocol == Protocol::Kattis {
-            KATTIS_FOLDER
-        } else {
-            ""
-        });
-        let [input, answer] = ["input", "answer"].map(|name| folder.join(name));
-        lease.add_file(&input, case.input)?;
-        lease.add_file(&answer, case.answer)?;
-        Ok(match self.protocol {
-            Protocol::Testlib => self.command(["input", "output", "answer"]),
-            Protocol::Cms => self.command(["input", "answer", "output"]),
-            Protocol::Kattis => {
-                lease.add_file(format!("{FEEDBACK}judgemessage.txt"), &Blob::default())?;
-                // Absolute, because a `run` script may change its directory.
-                let paths = [input, answer, FEEDBACK.into()]
-                    .map(|name| OsString::from(lease.scratch().join(name)));
-                self.command(
-                    paths
-                        .into_iter()
-                        .chain(case.flags.iter().map(OsString::from)),
-                )
+        let mut job = self.judging_job(case);
+        match self.protocol {
+            Protocol::Kattis => job.stdin = output.clone(),
+            Protocol::Testlib | Protocol::Cms => {
+                job.files_in.push(("output".into(), output.clone()))
             }
-        })
+        }
+        run_and_read(host, &job, |outcome| self.decide(outcome, case))
     }
 
-    /// Whether the finished program did anything but accept.
-    pub fn objects(&self, run: &Run) -> bool {
-        run.exit_code(&self.limits) != Ok(self.protocol.success())
+    /// The job of a checker or interactor, but for the output that it judges.
+    pub fn judging_job(&self, case: &Case) -> Job {
+        let (mut job, input, answer) = match self.protocol {
+            Protocol::Testlib => (self.job(["input", "output", "answer"]), "input", "answer"),
+            Protocol::Cms => (self.job(["input", "answer", "output"]), "input", "answer"),
+            Protocol::Kattis => (
+                self.kattis_job(case),
+                KATTIS_ARGUMENTS[0],
+                KATTIS_ARGUMENTS[1],
+            ),
+        };
+        let test = [
+            (input.into(), case.input.clone()),
+            (answer.into(), case.answer.clone()),
+        ];
+        job.files_in = [case.submitted, &job.files_in, case.files, &test].concat();
+        job
     }
 
-    pub fn decide(&self, run: &Run, scratch: &Path, full_points: Option<f64>) -> Result<Decision> {
+    fn kattis_job(&self, case: &Case) -> Job {
+        let mut job = self.job(KATTIS_ARGUMENTS);
+        // A `run` script may change its directory.
+        let count = job.command.argv.len();
+        job.absolute_arguments = (count - KATTIS_ARGUMENTS.len()..count).collect();
+        job.command
+            .argv
+            .extend(case.flags.iter().map(OsString::from));
+        job.files_out = FEEDBACK_FILES
+            .map(|name| format!("{FEEDBACK}{name}").into())
+            .into();
+        // This also makes the feedback folder.
+        job.files_in
+            .push((job.files_out[0].clone(), Blob::default()));
+        job
+    }
+
+    /// What the outcome of a [`judging_job`](Self::judging_job) means.
+    pub fn decide(&self, outcome: &Outcome, case: &Case) -> Result<Decision> {
+        let run = &outcome.run;
         let stdout = run
             .stdout
             .slice(0, LONGEST_FEEDBACK)
@@ -180,12 +191,13 @@ impl Tool {
             stderr: &run.stderr,
         };
         let feedback = |name: &str| {
-            Blob::open(&scratch.join(FEEDBACK).join(name))
-                .and_then(|it| it.slice(0, LONGEST_FEEDBACK))
+            outcome
+                .file(&format!("{FEEDBACK}{name}"))?
+                .slice(0, LONGEST_FEEDBACK)
                 .ok()
         };
         let decided = match self.protocol {
-            Protocol::Testlib => protocol::testlib(&reply, full_points),
+            Protocol::Testlib => protocol::testlib(&reply, case.full_points),
             Protocol::Kattis => protocol::kattis(&reply, feedback),
             Protocol::Cms => protocol::cms(&reply),
         };
@@ -193,22 +205,10 @@ impl Tool {
     }
 }
 
-/// Puts a program's own files in its working directory, and over them those of a test's folder.
-pub fn add_files(
-    lease: &mut Lease,
-    own: &[(PathBuf, Blob)],
-    test_files: Option<&Path>,
-) -> Result<()> {
-    for (name, contents) in own {
-        lease.add_file(name, contents)?;
-    }
-    let Some(folder) = test_files else {
-        return Ok(());
-    };
-    for name in files_in(folder).reading(folder)? {
-        lease.add_file(&name, &Blob::open(&folder.join(&name)).reading(folder)?)?;
-    }
-    Ok(())
+/// The outcome is kept unless `read` finds a fault in it.
+fn run_and_read<T>(host: &Host, job: &Job, read: impl FnOnce(&Outcome) -> Result<T>) -> Result<T> {
+    let outcome = host.executor.run(job)?;
+    read(&outcome).inspect(|_| host.executor.keep(&outcome))
 }
 
 pub fn last_lines(bytes: &[u8], count: usize) -> &[u8] {

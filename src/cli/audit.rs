@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::flags::{Global, Overrides};
+use super::flags::Overrides;
 use super::generate::generate;
 use super::output::Plain;
 use crate::error::{Exit, Result};
 use crate::judge::Judge;
 use crate::problem::edit;
+use crate::program::Host;
 use crate::report;
 use crate::search::{self, AuditOptions};
 use crate::suite::{ProblemTools, Suite};
@@ -35,20 +36,19 @@ pub struct Arguments {
     overrides: Overrides,
 }
 
-pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
+pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
     let Arguments {
         runs,
         mutants,
         seed,
         ..
     } = *arguments;
-    let host = global.host()?;
-    let problem = arguments.overrides.load(&host, &arguments.problem)?;
+    let problem = arguments.overrides.load(host, &arguments.problem)?;
     if arguments.harden {
         edit::writable(&problem)?;
     }
     host.cancel_on_signals()?;
-    let tools = ProblemTools::new(&host, &problem);
+    let tools = ProblemTools::new(host, &problem);
     let mut audit = search::audit(
         &Judge::new(&tools, problem.limits)?,
         &Suite::open(&tools)?,
@@ -69,9 +69,9 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
                 .map(|input| (&input[..], None))
                 .collect::<Vec<_>>(),
         )?;
-        let hardened = arguments.overrides.load(&host, &arguments.problem);
+        let hardened = arguments.overrides.load(host, &arguments.problem);
         regenerated = hardened
-            .and_then(|problem| generate(&host, &problem, None, false))
+            .and_then(|problem| generate(host, &problem, None, false))
             .map(|generated| generated.describe());
     }
     arguments.output.emit("audit", &audit, || {

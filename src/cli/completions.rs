@@ -1,20 +1,19 @@
 //! `hideseek completions` and `hideseek man`, both made from the argument definitions.
 
-use clap::CommandFactory;
 use clap_mangen::Man;
 
-use super::{Cli, output};
+use super::output;
 use crate::error::{Exit, Result};
 
-pub fn script(shell: clap_complete::Shell) -> Result<Exit> {
+pub fn script(shell: clap_complete::Shell, mut cli: clap::Command) -> Result<Exit> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "hideseek", &mut script);
+    clap_complete::generate(shell, &mut cli, "hideseek", &mut script);
     output::to_stdout(|out| out.write_all(&script)).map(|()| Exit::Success)
 }
 
 /// One page, with a section for each command.
-pub fn manual() -> Result<Exit> {
-    let cli = Cli::command().disable_help_subcommand(true);
+pub fn manual(cli: clap::Command) -> Result<Exit> {
+    let cli = cli.disable_help_subcommand(true);
     output::to_stdout(|out| {
         let page = Man::new(cli.clone());
         page.render_title(out)?;

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::flags::Global;
 use super::output::Plain;
 use crate::error::{Exit, Result};
 use crate::program::{Host, Language};
@@ -46,15 +45,14 @@ fn finding(name: &str, status: Status, message: impl Into<String>) -> Finding {
     }
 }
 
-pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
-    let host = global.host()?;
-    let mut findings = kernel(&host);
+pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+    let mut findings = kernel(host);
     findings.push(timing());
     // The built-in standards share their compiler, which need not know them all.
     let languages = host.languages.all().par_iter().filter(|language| {
         !language.hello.is_empty() && (language.standard.is_empty() || language.is_users)
     });
-    findings.par_extend(languages.map(|language| toolchain(&host, language)));
+    findings.par_extend(languages.map(|language| toolchain(host, language)));
     let row = |it: &Finding| {
         vec![
             format!("{:?}", it.status).to_lowercase(),

@@ -7,7 +7,8 @@ use clap::Args;
 
 use super::progress;
 use crate::check::{Checker, Comparison, Protocol};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
+use crate::executor::Reuse;
 use crate::problem::{Problem, ProgramFile, locate, named_checker};
 use crate::program::{Host, HostOptions};
 use crate::sandbox::Mode;
@@ -35,6 +36,9 @@ pub struct Global {
     /// The encoding of files that are not UTF-8, such as gbk or windows-1251 [default: cp949]
     #[arg(long, global = true, value_name = "NAME")]
     encoding: Option<Encoding>,
+    /// Reuse no result of an earlier command
+    #[arg(long, global = true)]
+    fresh: bool,
     /// Exit with 0 instead of 1 for a rejection
     #[arg(long, global = true)]
     pub exit_zero: bool,
@@ -74,22 +78,16 @@ impl Global {
             .collect()
     }
 
-    pub fn host(&self) -> Result<Host> {
-        self.host_defaulting_to(Mode::Auto)
-    }
-
-    pub fn host_defaulting_to(&self, mode: Mode) -> Result<Host> {
-        let jobs = self.jobs.map_or_else(
-            || std::thread::available_parallelism().map_or(1, usize::from),
-            usize::from,
-        );
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(jobs)
-            .stack_size(8 << 20)
-            .build_global()
-            .doing("start the workers")?;
+    /// `mode` applies unless `--sandbox` is given.
+    pub fn host(&self, mode: Mode, reuses_runs: bool) -> Result<Host> {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let options = HostOptions {
             mode: self.sandbox.unwrap_or(mode),
+            workers: self.jobs.map_or_else(cores, usize::from),
+            reuse: Reuse {
+                runs: reuses_runs,
+                fresh: self.fresh,
+            },
             languages: self.languages.as_deref(),
             uses: &self.uses,
             includes: &self.includes,

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::flags::Global;
 use super::output::{self, Plain};
 use crate::error::{Error, Exit, Result};
 use crate::problem::{Problem, Tests, all_problems};
@@ -37,9 +36,8 @@ pub struct Generated {
     drift: Vec<String>,
 }
 
-pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
-    let host = global.host()?;
-    let locations = all_problems(&host, &arguments.problems)?;
+pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+    let locations = all_problems(host, &arguments.problems)?;
     let (mut exit, mut results) = (Exit::Success, Vec::new());
     for location in &locations {
         let out = arguments.out.as_ref().map(|out| {
@@ -50,10 +48,10 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
             }
         });
         let generated = |problem| {
-            generate(&host, &problem, out.as_deref(), arguments.check)
+            generate(host, &problem, out.as_deref(), arguments.check)
                 .map_err(|error| error.within(location.id()))
         };
-        match location.load(&host).and_then(generated) {
+        match location.load(host).and_then(generated) {
             Ok(result) => results.push(result),
             Err(error) => exit = exit.max(output::complain(&error)),
         }
@@ -100,13 +98,8 @@ pub fn generate(
     if check {
         result.drift = suite::drift(&tools, &made, folder)?;
     } else {
-        let changes = suite::store(&made, folder)?;
+        let changes = suite::store(&made, folder, &host.events)?;
         (result.written, result.removed) = (changes.written, changes.removed);
-        changes.spared.iter().for_each(|name| {
-            host.events.warn(format!(
-                "{name} is no longer a test, but it was edited, so it stays"
-            ))
-        });
     }
     Ok(Generated {
         folder: suite::shown_folder(folder),

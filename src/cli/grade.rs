@@ -7,9 +7,11 @@ use super::output::{self, Reports};
 use super::solve::read_input;
 use crate::error::{Error, Exit, Result};
 use crate::judge::{self, Grading, Judge, Shard, Submission};
+use crate::name_filter::NameFilter;
 use crate::problem::{Problem, Scoring, Test, Tests, Verdict};
+use crate::program::Host;
 use crate::report::{Format, Results};
-use crate::sandbox::{Isolation, Mode};
+use crate::sandbox::Isolation;
 use crate::suite::{ProblemTools, Suite};
 use crate::verify;
 
@@ -26,9 +28,9 @@ pub struct Arguments {
     /// Take a folder as one program of several files, and not as a class
     #[arg(long)]
     whole: bool,
-    /// Run only this test
-    #[arg(long, value_name = "NAME")]
-    test: Option<String>,
+    /// Run only this test, or those that match a glob
+    #[arg(long, value_name = "GLOB")]
+    test: Option<NameFilter>,
     /// Run only this input; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with = "test")]
     input: Option<PathBuf>,
@@ -47,10 +49,15 @@ pub struct Arguments {
     reports: Reports,
 }
 
-pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
-    let single = matches!(&arguments.submissions[..], [only] if arguments.whole || !only.is_dir());
-    let host = global.host_defaulting_to(if single { Mode::Auto } else { Mode::Strict })?;
-    let mut problem = arguments.overrides.load(&host, &arguments.problem)?;
+impl Arguments {
+    /// Whether there is one submission, and no class.
+    pub fn is_single(&self) -> bool {
+        matches!(&self.submissions[..], [only] if self.whole || !only.is_dir())
+    }
+}
+
+pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> {
+    let mut problem = arguments.overrides.load(host, &arguments.problem)?;
     super::stress::use_as_reference(&mut problem, arguments.against.as_deref());
     refuse_derived_limit(&problem, arguments.shard)?;
     if arguments.shard.is_some() && !arguments.reports.has_json() {
@@ -62,15 +69,15 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
         .map(|name| host.languages.named(name))
         .transpose()?;
     let mut submissions =
-        judge::submissions(&host, &arguments.submissions, language, arguments.whole)?;
+        judge::submissions(host, &arguments.submissions, language, arguments.whole)?;
     if arguments.fail_fast {
         submissions.iter_mut().for_each(|submission| {
             submission.stop_at = [&Verdict::OF_A_RUN[1..], &[Verdict::Je]].concat()
         });
     }
-    let tools = ProblemTools::new(&host, &problem);
+    let tools = ProblemTools::new(host, &problem);
     let wants_report = arguments.reports.format != Format::Human || arguments.reports.has_files();
-    let grading = match grade(&tools, &arguments, &submissions) {
+    let grading = match grade(&tools, arguments, &submissions) {
         // A pipeline that reads the report should find JE there, and not nothing.
         Err(error) if error.exit == Exit::Judge && wants_report => {
             output::complain(&error);
@@ -83,7 +90,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
         }
         grading => grading?,
     };
-    let only = grading.results.first().filter(|_| single);
+    let only = grading.results.first().filter(|_| arguments.is_single());
     if let Some(reason) = only
         .filter(|result| result.unrunnable)
         .and_then(|result| result.skipped.clone())

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::flags::Global;
 use super::output::{self, Plain};
 use crate::error::{Exit, Result};
 use crate::problem::{Location, Problem, Storage, embedded, local_problems};
+use crate::program::Host;
 use crate::{report, units};
 
 #[derive(clap::Args)]
@@ -14,8 +14,7 @@ pub struct Arguments {
     output: Plain,
 }
 
-pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
-    let host = global.host()?;
+pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
     let mut locations = local_problems();
     let local: Vec<String> = locations.iter().map(Location::id).collect();
     locations.extend(
@@ -25,7 +24,7 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     );
     let (mut exit, mut problems) = (Exit::Success, Vec::new());
     for location in locations {
-        match location.load(&host) {
+        match location.load(host) {
             Ok(problem) => problems.push(problem),
             Err(error) => exit = exit.max(output::complain(&error)),
         }

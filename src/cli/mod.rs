@@ -19,10 +19,13 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use anstyle::AnsiColor;
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Exit, Result};
-use crate::sandbox;
+use crate::program::Host;
+use crate::sandbox::{self, Mode};
+use crate::text;
 use flags::Global;
 
 /// Grade programs in a sandbox, generate tests, and find the smallest input that breaks a solution
@@ -95,21 +98,43 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command, global: &Global) -> Result<Exit> {
+    let reusing = |work: Work| with_host(global.host(Mode::Auto, true)?, work);
+    let afresh = |work: Work| with_host(global.host(Mode::Auto, false)?, work);
     match command {
-        Command::Grade(arguments) => grade::run(arguments, global),
-        Command::Stress(arguments) => stress::run(arguments, global),
-        Command::Gen(arguments) => generate::run(&arguments, global),
-        Command::Verify(arguments) => verify::run(&arguments, global),
-        Command::Audit(arguments) => audit::run(&arguments, global),
-        Command::Validate(arguments) => validate::run(&arguments, global),
-        Command::Solve(arguments) => solve::run(&arguments, global),
-        Command::List(arguments) => list::run(&arguments, global),
-        Command::Show(arguments) => show::run(&arguments, global),
-        Command::New(arguments) => new::run(&arguments),
-        Command::Doctor(arguments) => doctor::run(&arguments, global),
-        Command::Merge(arguments) => merge::run(&arguments),
-        Command::Completions { shell } => completions::script(shell),
-        Command::Man => completions::manual(),
+        Command::Grade(it) if it.is_single() => afresh(&|host| grade::run(&it, global, host)),
+        Command::Grade(it) => with_host(global.host(Mode::Strict, true)?, &|host| {
+            grade::run(&it, global, host)
+        }),
+        Command::Stress(it) => afresh(&|host| stress::run(&it, global, host)),
+        Command::Gen(it) => reusing(&|host| generate::run(&it, host)),
+        Command::Verify(it) => reusing(&|host| verify::run(&it, host)),
+        Command::Audit(it) => reusing(&|host| audit::run(&it, host)),
+        Command::Validate(it) => afresh(&|host| validate::run(&it, host)),
+        Command::Solve(it) => afresh(&|host| solve::run(&it, host)),
+        Command::List(it) => afresh(&|host| list::run(&it, host)),
+        Command::Show(it) => afresh(&|host| show::run(&it, host)),
+        Command::Doctor(it) => afresh(&|host| doctor::run(&it, host)),
+        Command::New(it) => new::run(&it),
+        Command::Merge(it) => merge::run(&it),
+        Command::Completions { shell } => completions::script(shell, Cli::command()),
+        Command::Man => completions::manual(Cli::command()),
         Command::Schema => output::print(&crate::problem::schema()).map(|()| Exit::Success),
     }
+}
+
+type Work<'a> = &'a (dyn Fn(&Host) -> Result<Exit> + Sync);
+
+/// Does a command's work on the host's workers, and then says how much of it was spared.
+fn with_host(host: Host, work: Work) -> Result<Exit> {
+    let exit = host.executor.pool.install(|| work(&host));
+    let (reused, needed) = host.executor.runs();
+    if reused > 0 && host.executor.reuse.runs {
+        progress::clear();
+        let note = format!(
+            "reused {reused} of {}; --fresh reuses none",
+            text::count(needed as usize, "run")
+        );
+        progress::say("note", AnsiColor::Cyan, &note);
+    }
+    exit
 }

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::flags::Global;
 use super::list;
 use super::output::Plain;
 use crate::blob::Blob;
 use crate::error::{Exit, Result};
 use crate::judge::excerpt;
 use crate::problem::{Tests, locate};
+use crate::program::Host;
 use crate::report::labelled;
 use crate::text;
 use crate::units::ByteSize;
@@ -24,9 +24,8 @@ pub struct Arguments {
     output: Plain,
 }
 
-pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
-    let host = global.host()?;
-    let problem = locate(&host, &arguments.problem)?.load(&host)?;
+pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+    let problem = locate(host, &arguments.problem)?.load(host)?;
     let statement = host
         .encoding
         .or(problem.encoding)

@@ -53,9 +53,8 @@ pub fn use_as_reference(problem: &mut Problem, solution: Option<&Path>) {
     }
 }
 
-pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
-    let host = global.host()?;
-    let mut problem = arguments.overrides.load(&host, &arguments.problem)?;
+pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> {
+    let mut problem = arguments.overrides.load(host, &arguments.problem)?;
     if arguments.save {
         edit::writable(&problem)?;
     }
@@ -67,7 +66,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
         problem.judge_time = problem.judge_time.min(Duration::from_secs(1));
     }
     host.cancel_on_signals()?;
-    let tools = ProblemTools::new(&host, &problem);
+    let tools = ProblemTools::new(host, &problem);
     let judge = Judge::new(&tools, problem.limits)?;
     let name = operand(&arguments.submission);
     let source = Submission::handed_in(
@@ -100,7 +99,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
     let found = stress.counterexample.as_ref();
     let replay = found
         .filter(|_| arguments.output.is_human())
-        .map(|found| replay(&host, &arguments, global, found))
+        .map(|found| replay(host, arguments, global, found))
         .transpose()?;
     arguments.output.emit("stress", &stress, || {
         report::stress::describe(&stress, &replay.unwrap_or_default())

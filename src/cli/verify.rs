@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::flags::{Global, Overrides};
+use super::flags::Overrides;
 use super::output::Reports;
-use crate::error::{Exit, Result};
+use crate::error::{Error, Exit, Result};
 use crate::judge::Shard;
+use crate::name_filter::NameFilter;
 use crate::problem::all_problems;
+use crate::program::Host;
 use crate::report::Results;
 use crate::verify::{Options, Verification, Verifier};
 
@@ -21,6 +23,9 @@ pub struct Arguments {
     /// Run every test, also after a submission's label is proved
     #[arg(long)]
     full: bool,
+    /// Check only the submissions that match, such as accepted/*.py (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    only: Vec<NameFilter>,
     /// Do only part I of N; `merge` joins the parts' JSON
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -30,7 +35,7 @@ pub struct Arguments {
     reports: Reports,
 }
 
-pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
+pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
     let Arguments {
         strict,
         full,
@@ -38,32 +43,47 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
         ..
     } = *arguments;
     arguments.reports.suit_verify()?;
-    let host = global.host()?;
-    let locations = all_problems(&host, &arguments.problems)?;
+    let locations = all_problems(host, &arguments.problems)?;
     host.cancel_on_signals()?;
     host.sandbox.isolation()?;
+    let options = Options {
+        strict,
+        full,
+        shard,
+        only: arguments.only.clone(),
+    };
     let mut verifier = Verifier {
-        host: &host,
-        options: Options {
-            strict,
-            full,
-            shard,
-        },
+        host,
+        options: &options,
         dealt: 0,
     };
     let mut problems = Vec::new();
     for location in locations.iter().take_while(|_| !host.is_cancelled()) {
         let problem = location
-            .load(&host)
+            .load(host)
             .and_then(|problem| arguments.overrides.apply(problem));
         problem
             .iter()
             .try_for_each(|problem| super::grade::refuse_derived_limit(problem, shard))?;
         problems.push(verifier.verify(location.id(), problem));
     }
-    Ok(arguments.reports.emit(&Results::Verify(Verification {
+    let verification = Verification {
         incomplete: host.is_cancelled(),
         shard,
         problems,
-    })))
+    };
+    let is_matched = |filter: &&NameFilter| {
+        verification
+            .checks()
+            .any(|check| Options::matches(filter, &check.name))
+    };
+    if let Some(filter) = options.only.iter().find(|filter| !is_matched(filter))
+        && verification.exit() == Exit::Success
+    {
+        return Err(Error::usage(format!(
+            "no submission matches `{}`; write it like accepted/*.py",
+            filter.pattern
+        )));
+    }
+    Ok(arguments.reports.emit(&Results::Verify(verification)))
 }

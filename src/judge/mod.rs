@@ -1,6 +1,11 @@
 //! Schedules runs, decides verdicts and scores, and derives missing time limits.
 
+mod blank;
+mod judged;
+mod progress;
+mod queue;
 mod record;
+mod retry;
 mod schedule;
 mod shard;
 mod submission;
@@ -8,9 +13,12 @@ mod time_limit;
 mod trial;
 mod verdict;
 
+pub use blank::grade_nothing;
+pub use judged::{Judged, excerpt};
 pub use record::{Grading, ShownLimits, SubmissionResult, TestResult};
-pub use schedule::{each_in_order, grade, grade_nothing};
+pub use retry::{Retry, RetryPolicy};
+pub use schedule::grade;
 pub use shard::{ELSEWHERE, Shard};
 pub use submission::{Submission, SubmissionOrigin, submissions};
 pub use time_limit::derive_time_limit;
-pub use trial::{CompiledSubmission, Judge, Judged, RetryPolicy, excerpt};
+pub use trial::{CompiledSubmission, Judge};

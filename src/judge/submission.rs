@@ -16,6 +16,8 @@ pub struct Submission {
     pub stop_at: Vec<Verdict>,
     /// Tests are not run once an earlier failure has cost all that they could earn.
     pub only_for_score: bool,
+    /// Its label lets it time out.
+    pub expects_timeout: bool,
     /// Texts to look for in the checker's messages.
     pub sought: Vec<String>,
     /// The real paths of all submissions that are graded together.
@@ -41,6 +43,7 @@ impl Submission {
             origin,
             stop_at: Vec::new(),
             only_for_score: false,
+            expects_timeout: false,
             sought: Vec::new(),
             entries: Arc::default(),
         }

@@ -3,25 +3,24 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::{Judge, Submission, grade};
-use crate::blob::Hasher;
-use crate::error::{Context, Error, Result};
+use super::schedule::grade;
+use super::submission::Submission;
+use super::trial::{Judge, PROVISIONAL_TIME};
+use crate::error::{Error, Result};
+use crate::hash::Hasher;
 use crate::problem::{Scoring, Verdict};
 use crate::sandbox::Limits;
 use crate::suite::{ProblemTools, Suite};
 use crate::units::{measured, seconds};
 
-/// The limit under which the submissions are timed.
-const PROVISIONAL: Duration = Duration::from_secs(30);
-
-/// The problem's limits, with the time derived if need be. It is cached, so that a class graded in
+/// The problem's limits, with the time derived if need be. It is remembered, so that a class graded in
 /// several sittings gets the same limit.
 pub fn derive_time_limit(tools: &ProblemTools) -> Result<Limits> {
     let problem = tools.problem;
     let Some(rule) = problem.time_rule else {
         return Ok(problem.limits);
     };
-    let judge = Judge::new(tools, problem.limits.with_time(PROVISIONAL))?;
+    let judge = Judge::new(tools, problem.limits.with_time(PROVISIONAL_TIME))?;
     let batches = batches(tools)?;
     let mut key = Hasher::default();
     // A run that a lower memory or output limit cut short says nothing about the time under the usual ones.
@@ -31,8 +30,10 @@ pub fn derive_time_limit(tools: &ProblemTools) -> Result<Limits> {
         key.add(judge.suite_hash(suite));
         for submission in submissions {
             let source = submission.source(tools);
-            match source.and_then(|source| tools.host.locate(&source.language).map(|_| source)) {
-                Ok(source) => _ = key.add(source.hash().as_bytes()),
+            match source
+                .and_then(|source| Ok((source.hash(), tools.host.fingerprint(&source.language)?)))
+            {
+                Ok((source, toolchain)) => _ = key.add(source.as_bytes()).add(toolchain.as_bytes()),
                 Err(error) => tools.host.events.warn(format!(
                     "the time limit of {} is derived without {}, so it may be too low: {error}",
                     problem.id, submission.name
@@ -40,23 +41,16 @@ pub fn derive_time_limit(tools: &ProblemTools) -> Result<Limits> {
             }
         }
     }
-    let entry = tools.host.cache.get_or_put(key.finish(), |folder| {
+    let (slowest_ms, _) = tools.host.executor.remember(&key.finish(), || {
         let slowest = slowest_ms(&judge, &batches)?.ok_or_else(|| {
             Error::usage(format!(
                 "{} gives no time limit, and no accepted submission runs here to derive one from; pass --time",
                 problem.id
             ))
         })?;
-        std::fs::write(folder.join("milliseconds"), slowest.to_string()).writing(folder)
+        Ok((slowest, Vec::new()))
     })?;
-    let recorded = std::fs::read_to_string(entry.path.join("milliseconds"))
-        .doing("read the derived time limit")?;
-    let slowest = Duration::from_secs_f64(
-        recorded
-            .parse::<f64>()
-            .doing("read the derived time limit")?
-            / 1000.0,
-    );
+    let slowest = Duration::from_secs_f64(slowest_ms / 1000.0);
     let limit = rounded_up(slowest.mul_f64(rule.factor), rule.step);
     tools.host.events.warn(format!(
         "{} gives no time limit; using {}, from a slowest run of {} × {} (--time sets another)",

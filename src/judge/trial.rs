@@ -1,93 +1,90 @@
 //! One submission on one test. Every command judges through here.
 
-use std::path::PathBuf;
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use super::record::TestResult;
-use super::verdict;
-use crate::blob::{Blob, Hasher};
-use crate::check::{self, Case, Checker, Decision, Ruling, Score, last_lines};
+use super::judged::Judged;
+use super::retry::RetryPolicy;
+use super::verdict::{self, Arbiter};
+use crate::blob::NamedBlobs;
+use crate::check::{self, Case, Decision};
 use crate::error::Result;
+use crate::executor::{Job, Outcome, Timing};
+use crate::hash::Hasher;
 use crate::problem::{Test, Verdict};
 use crate::program::{Program, Source};
-use crate::sandbox::{Ending, Limits, Run};
+use crate::sandbox::{Limits, Stop};
 use crate::suite::{ProblemTools, Suite};
-use crate::text;
+
+/// The time under which submissions run while a problem's time limit is derived from them.
+pub const PROVISIONAL_TIME: Duration = Duration::from_secs(30);
 
 pub struct Judge<'a> {
     pub tools: &'a ProblemTools<'a>,
-    /// The problem's, before any allowance.
+    /// The problem's limits, before any allowance.
     pub limits: Limits,
-    /// Of how outputs are judged.
+    /// The hash of the checker, the interactor and whatever else beside the tests decides a verdict.
     rules: Hasher,
-    /// Shared by all work, and held alone by a run whose time is in doubt.
-    cores: RwLock<()>,
+    /// Held while a timeout is run again, so that the next one can first ask whether it still matters.
+    retrying: Mutex<()>,
 }
 
 pub struct CompiledSubmission {
     pub program: Program,
     pub limits: Limits,
     /// What it finds in its working directory.
-    files: Vec<(PathBuf, Blob)>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Judged {
-    pub verdict: Verdict,
-    pub message: String,
-    pub diff: String,
-    pub award: Option<Score>,
-    /// All that the checker wrote for the judges.
-    pub judge_message: String,
-    /// None if the judge failed before the program ran.
-    pub run: Option<Run>,
+    files: NamedBlobs,
 }
 
 impl<'a> Judge<'a> {
     /// Builds the checker and interactor, so that their faults show before any submission's.
     pub fn new(tools: &'a ProblemTools<'a>, limits: Limits) -> Result<Self> {
         tools.host.sandbox.isolation()?;
-        let mut rules = Hasher::default();
-        let mut programs: Vec<_> = tools.interactor()?.into_iter().collect();
-        match tools.checker()? {
-            Checker::Compare(comparison) => _ = rules.add(format!("{comparison:?}")),
-            Checker::IcpcDefault => _ = rules.add("icpc"),
-            Checker::Builtin(_) => _ = rules.add("builtin"),
-            Checker::Programs(checkers) => programs.extend(checkers),
-        }
-        for tool in programs {
-            rules
-                .add(tool.source_hash.as_bytes())
-                .add([tool.protocol as u8]);
-        }
-        let problem = tools.problem;
-        if problem.interactor.is_some() && problem.checker_stated && !tools.checks_record() {
+        let (interactor, checker) = (tools.interactor()?, tools.checker()?);
+        if interactor.is_some() && tools.problem.checker_stated && !tools.checks_record() {
             tools
                 .host
                 .events
                 .warn("the checker is not used, since a Kattis interactor's word is final");
         }
-        rules
-            .add(limits.output.0.to_le_bytes())
-            .add(limits.processes.to_le_bytes());
+        let mut rules = Hasher::default();
+        rules.add(checker.kind());
+        for program in interactor.into_iter().chain(checker.programs()) {
+            rules
+                .add(program.source_hash.as_bytes())
+                .add([program.protocol as u8]);
+        }
+        let Limits {
+            output,
+            processes,
+            shared_output,
+            ..
+        } = limits;
+        rules.add(format!(
+            "{:?}",
+            (
+                output,
+                processes,
+                shared_output,
+                tools.checks_record(),
+                tools.encoding()
+            )
+        ));
         Ok(Self {
             tools,
             limits,
             rules,
-            cores: RwLock::new(()),
+            retrying: Mutex::default(),
         })
     }
 
     /// Equal for two gradings that have the same tests and judge them in the same way.
     pub fn suite_hash(&self, suite: &Suite) -> String {
-        self.rules.clone().add(&suite.hash).finish().to_string()
-    }
-
-    /// Does work that may disturb a timing, but never while a run is being timed alone.
-    pub fn alongside<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _shared = self.cores.read().unwrap_or_else(PoisonError::into_inner);
-        work()
+        self.rules
+            .clone()
+            .add(suite.hash.as_bytes())
+            .finish()
+            .to_string()
     }
 
     pub fn limits_for(&self, source: &Source) -> Limits {
@@ -98,11 +95,10 @@ impl<'a> Judge<'a> {
         allowance.map_or(self.limits, |allowance| allowance.apply(self.limits))
     }
 
-    /// The contestant, or the compiler's message.
+    /// The submission ready to run, or the compiler's message.
     pub fn build(&self, source: &Source) -> Result<Result<CompiledSubmission, String>> {
-        let built = self.alongside(|| self.tools.host.build(source))?;
-        let shown = self.tools.problem.shows_submission;
-        let files = if shown {
+        let built = self.tools.host.build(source)?;
+        let files = if self.tools.problem.shows_submission {
             source.submitted_files()
         } else {
             source.working_files()
@@ -114,9 +110,8 @@ impl<'a> Judge<'a> {
         }))
     }
 
-    /// Judges a test. A busy machine makes a program slower and never faster, so a timeout is run again
-    /// alone if `doubt` says that it matters: once, or twice if the program nearly made it.
-    /// Only an interrupt is an error; other failures are JE.
+    /// Judges a test, and makes sure of a timeout if `retry` says that it matters. Only an interrupt is
+    /// an error; other failures are JE.
     pub fn test(
         &self,
         compiled: &CompiledSubmission,
@@ -124,214 +119,178 @@ impl<'a> Judge<'a> {
         test: &Test,
         retry: &impl RetryPolicy,
     ) -> Result<Judged> {
-        let mut judged = self.alongside(|| self.attempt(compiled, limits, test))?;
-        if judged.verdict != Verdict::Tle || !retry.matters() {
-            return Ok(judged);
-        }
-        let _alone = self.cores.write().unwrap_or_else(PoisonError::into_inner);
-        if retry.matters() {
-            judged = self.attempt(compiled, limits, test)?;
-            if judged.verdict == Verdict::Tle
-                && judged.run.as_ref().is_some_and(|run| run.stop.is_none())
-            {
-                judged = self.attempt(compiled, limits, test)?;
+        let trial = Trial {
+            judge: self,
+            compiled,
+            limits,
+            test,
+        };
+        let first = if retry.expects_timeout() && retry.timeout_matters() {
+            let doubled = trial.attempt(Timing::Doubled, 0)?;
+            match &doubled.run {
+                Some(run) if run.stop == Some(Stop::Cpu) && doubled.verdict == Verdict::Tle => {
+                    retry.timeout_confirmed();
+                    return Ok(doubled);
+                }
+                // It met another limit, which it would not have lived to meet in its own time.
+                Some(run) if run.cpu > limits.time && doubled.verdict != Verdict::Tle => {
+                    trial.attempt(Timing::Shared, 0)?
+                }
+                _ => doubled,
             }
-            if judged.verdict == Verdict::Tle {
-                retry.confirmed();
-            }
+        } else {
+            trial.attempt(Timing::Shared, 0)?
+        };
+        if first.verdict != Verdict::Tle || !retry.timeout_matters() {
+            return Ok(first);
         }
-        Ok(judged)
+        let _turn = self.retrying.lock().unwrap_or_else(PoisonError::into_inner);
+        if !retry.timeout_matters() {
+            return Ok(first);
+        }
+        let alone = trial.attempt_alone()?;
+        if alone.verdict != Verdict::Tle {
+            return Ok(alone);
+        }
+        retry.timeout_confirmed();
+        // The run with twice the time shows better how slow the program is.
+        Ok(if retry.expects_timeout() {
+            first
+        } else {
+            alone
+        })
     }
 
-    fn attempt(
+    /// Judges a test once more, to see whether the program behaves in the same way. Repetitions count from 1.
+    pub fn repeat(
         &self,
         compiled: &CompiledSubmission,
         limits: &Limits,
         test: &Test,
+        repetition: u32,
     ) -> Result<Judged> {
-        let (run, decision) = match self.run(compiled, limits, test) {
-            Ok((run, decision)) => (Some(run), decision),
-            Err(error) => (None, Some(Err(error))),
-        };
-        let program = &compiled.program;
-        let out_of_memory = run
-            .as_ref()
-            .is_some_and(|run| program.ran_out_of_memory(&run.stderr));
-        let fault = run
-            .as_ref()
-            .and_then(|run| verdict::fault(run, limits, out_of_memory));
-        // A runtime that cannot start here fails like a program does, and that is not the contestant's fault.
-        let broken = fault
-            .as_ref()
-            .and_then(|_| self.tools.host.prove(&program.language).err());
-        let mut judged = match broken.map(Err).or(decision) {
-            Some(Err(error)) if error.is_interrupt() => return Err(error),
-            Some(Err(error)) => Judged::new((Verdict::Je, error.message.replace('\n', " "))),
-            // A thread can die of it and leave the exit code 0.
-            Some(Ok(decision)) if out_of_memory && !decision.is_accepted() => {
-                Judged::new(verdict::ran_out(limits))
-            }
-            Some(Ok(decision)) => decision.into(),
-            None => Judged::new(fault.expect("only a fault leaves no decision")),
-        };
-        if let Some(refusal) = run
-            .as_ref()
-            .and_then(|run| run.refused)
-            .filter(|_| judged.verdict != Verdict::Ac)
-        {
-            judged.message += &format!("; the sandbox did not let it {refusal}");
+        Trial {
+            judge: self,
+            compiled,
+            limits,
+            test,
         }
-        Ok(Judged { run, ..judged })
+        .attempt(Timing::Shared, repetition)
+    }
+}
+
+struct Trial<'a> {
+    judge: &'a Judge<'a>,
+    compiled: &'a CompiledSubmission,
+    limits: &'a Limits,
+    test: &'a Test,
+}
+
+/// A finished run, and the decision on it unless its own fault comes first.
+struct Attempt {
+    outcome: Outcome,
+    decision: Option<Result<Decision>>,
+}
+
+impl Trial<'_> {
+    /// Once, or twice if the program nearly made it.
+    fn attempt_alone(&self) -> Result<Judged> {
+        let judged = self.attempt(Timing::Alone, 0)?;
+        let finished_late = judged.verdict == Verdict::Tle
+            && judged.run.as_ref().is_some_and(|run| run.stop.is_none());
+        if finished_late {
+            self.attempt(Timing::Alone, 1)
+        } else {
+            Ok(judged)
+        }
     }
 
-    /// The run, and the jury's decision unless the run's own fault comes first.
-    fn run(
-        &self,
-        compiled: &CompiledSubmission,
-        limits: &Limits,
-        test: &Test,
-    ) -> Result<(Run, Option<Result<Decision>>)> {
-        let tools = self.tools;
-        let command = compiled.program.command(limits, test.arguments.iter());
-        let mut lease = tools.host.sandbox.lease()?;
-        check::add_files(&mut lease, &compiled.files, test.files.as_deref())?;
+    fn attempt(&self, timing: Timing, repetition: u32) -> Result<Judged> {
+        let mut job = self
+            .compiled
+            .program
+            .job(*self.limits, self.test.arguments.iter());
+        job.files_in = [&self.compiled.files[..], &self.test.working_files].concat();
+        (job.timing, job.repetition) = (timing, repetition);
+        if timing == Timing::Doubled {
+            job.limits.time *= 2;
+        }
+        let Attempt { outcome, decision } = match self.run(job) {
+            Ok(attempt) => attempt,
+            Err(error) => return verdict::of_error(error),
+        };
+        let (host, program) = (self.judge.tools.host, &self.compiled.program);
+        // A runtime that cannot start here fails like a program does, and that is not the contestant's fault.
+        let is_suspect =
+            !outcome.reused && verdict::fault(&outcome.run, self.limits, false).is_some();
+        let broken_toolchain = is_suspect
+            .then(|| host.prove(&program.language).err())
+            .flatten();
+        let out_of_memory = program.ran_out_of_memory(&outcome.run.stderr);
+        let judged = verdict::of_run(
+            &outcome.run,
+            self.limits,
+            out_of_memory,
+            broken_toolchain.map(Err).or(decision),
+        )?;
+        if judged.verdict != Verdict::Je {
+            host.executor.keep(&outcome);
+        }
+        Ok(Judged {
+            run: Some(outcome.run),
+            ..judged
+        })
+    }
+
+    fn run(&self, mut job: Job) -> Result<Attempt> {
+        let tools = self.judge.tools;
         let submitted = if tools.problem.shows_submission {
-            &compiled.files[..]
+            &self.compiled.files[..]
         } else {
             &[]
         };
         let case = Case {
             submitted,
-            ..test.case()
+            ..self.test.case()
         };
-        let ended_well = |run: &Run| verdict::fault(run, limits, false).is_none();
+        let ended_well =
+            |outcome: &Outcome| verdict::fault(&outcome.run, self.limits, false).is_none();
         let Some(interactor) = tools.interactor()? else {
-            let run = lease.run(&command, &test.input, limits)?;
-            drop(lease);
-            let decision = ended_well(&run).then(|| tools.check(&case, &run.stdout));
-            return Ok((run, decision));
+            (job.stdin, job.expected_output) =
+                (self.test.input.clone(), Some(self.test.answer.clone()));
+            let outcome = self
+                .provisional_outcome(&job)
+                .map_or_else(|| tools.host.executor.run(&job), Ok)?;
+            let decision = ended_well(&outcome).then(|| tools.check(&case, &outcome.run.stdout));
+            return Ok(Attempt { outcome, decision });
         };
-        let talk = check::interact(tools.host, interactor, &case, &mut lease, &command, limits)?;
-        drop(lease);
-        let decision = match &talk.decision {
-            Ok(decision) if !decision.is_accepted() && talk.decided_first => Some(talk.decision),
-            Ok(_) if !ended_well(&talk.run) => None,
-            // It tripped over the end of its input, after the program had already failed by itself.
-            Err(_) if !talk.decided_first && !talk.interactor_stopped && !ended_well(&talk.run) => {
-                None
-            }
-            Ok(decision) if decision.is_accepted() && tools.checks_record() => {
+        let talk = check::interact(tools.host, interactor, &case, &job)?;
+        let decision = match verdict::arbiter(&talk, ended_well(&talk.outcome)) {
+            Arbiter::ProgramsFault => None,
+            Arbiter::Checker if tools.checks_record() => {
                 Some(tools.check_record(&case, &talk.record))
             }
-            _ => Some(talk.decision),
+            Arbiter::Checker | Arbiter::Interactor => Some(talk.decision),
         };
-        Ok((talk.run, decision))
-    }
-}
-
-/// Whether a timeout is worth running again.
-pub trait RetryPolicy {
-    fn matters(&self) -> bool;
-    /// It timed out alone as well.
-    fn confirmed(&self) {}
-}
-
-impl RetryPolicy for bool {
-    fn matters(&self) -> bool {
-        *self
-    }
-}
-
-impl From<Decision> for Judged {
-    fn from(
-        Decision {
-            ruling,
-            award,
-            judge_message,
-        }: Decision,
-    ) -> Self {
-        let (verdict, message, diff) = match ruling {
-            Ruling::Accepted => (Verdict::Ac, String::new(), String::new()),
-            Ruling::Wrong { message, diff } => (Verdict::Wa, message, diff),
-        };
-        Self {
-            verdict,
-            message,
-            diff,
-            award,
-            judge_message,
-            run: None,
-        }
-    }
-}
-
-impl Judged {
-    fn new((verdict, message): (Verdict, String)) -> Self {
-        Self {
-            verdict,
-            message,
-            diff: String::new(),
-            award: None,
-            judge_message: String::new(),
-            run: None,
-        }
+        Ok(Attempt {
+            outcome: talk.outcome,
+            decision,
+        })
     }
 
-    pub fn record(self, test: &Test) -> TestResult {
-        let Self {
-            verdict,
-            message,
-            diff,
-            award,
-            run,
-            ..
-        } = self;
-        let mut result = TestResult {
-            verdict: Some(verdict),
-            message,
-            diff,
-            award,
-            ..TestResult::of(test)
-        };
-        if verdict != Verdict::Ac {
-            result.input = excerpt(&test.input, 6, 100);
-        }
-        let Some(run) = run else { return result };
-        let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
-        (result.cpu_ms, result.wall_ms, result.memory_kib) = (
-            milliseconds(run.cpu),
-            milliseconds(run.wall),
-            run.memory.as_kib(),
-        );
-        match run.ending {
-            Ending::Exited(code) => result.exit_code = Some(code),
-            Ending::Signalled(signal) => result.signal = Some(signal),
-        }
-        if verdict != Verdict::Ac {
-            result.stderr = text::visible_lines(last_lines(&run.stderr, 6), 6, 140);
-        }
-        result
-    }
-}
-
-impl TestResult {
-    pub fn of(test: &Test) -> Self {
-        Self {
-            name: test.name.clone(),
-            sample: test.sample,
-            ..Self::default()
-        }
-    }
-}
-
-/// The beginning of a blob, safe to show.
-pub fn excerpt(blob: &Blob, lines: usize, width: usize) -> String {
-    const READ: u64 = 16 << 10;
-    let head = blob.slice(0, READ).unwrap_or_default();
-    let shown = text::visible_lines(&head, lines, width);
-    if head.len() as u64 == READ && !shown.ends_with("\n…") {
-        shown + "\n…"
-    } else {
-        shown
+    /// The run that the time limit was derived from, if it also ended within that limit.
+    fn provisional_outcome(&self, job: &Job) -> Option<Outcome> {
+        let tools = self.judge.tools;
+        tools
+            .problem
+            .time_rule
+            .filter(|_| self.limits.time != PROVISIONAL_TIME)?;
+        let limits = self.limits.with_time(PROVISIONAL_TIME);
+        let outcome = tools.host.executor.recall(&Job {
+            limits,
+            ..job.clone()
+        })?;
+        (outcome.run.cpu <= self.limits.time && outcome.run.wall <= self.limits.wall)
+            .then_some(outcome)
     }
 }

@@ -1,9 +1,65 @@
 //! From a run's measurements to its verdict. No process is started here.
 
-use crate::check::last_lines;
+use super::judged::Judged;
+use crate::check::{Decision, Interaction, last_lines};
+use crate::error::{Error, Result};
 use crate::problem::Verdict;
 use crate::sandbox::{Ending, Limits, Run, Stop};
 use crate::text;
+
+/// JE, unless the error is an interrupt.
+pub fn of_error(error: Error) -> Result<Judged> {
+    if error.is_interrupt() {
+        return Err(error);
+    }
+    Ok(Judged::new((Verdict::Je, error.message.replace('\n', " "))))
+}
+
+/// `decision` is `None` only for a run that has a [`fault`].
+pub fn of_run(
+    run: &Run,
+    limits: &Limits,
+    out_of_memory: bool,
+    decision: Option<Result<Decision>>,
+) -> Result<Judged> {
+    let mut judged = match decision {
+        Some(Err(error)) => of_error(error)?,
+        // A thread can die of it and leave the exit code 0.
+        Some(Ok(decision)) if out_of_memory && !decision.is_accepted() => {
+            Judged::new(ran_out(limits))
+        }
+        Some(Ok(decision)) => decision.into(),
+        None => {
+            Judged::new(fault(run, limits, out_of_memory).expect("only a fault leaves no decision"))
+        }
+    };
+    if let Some(refusal) = run.refused.filter(|_| judged.verdict != Verdict::Ac) {
+        judged.message += &format!("; the sandbox did not let it {refusal}");
+    }
+    Ok(judged)
+}
+
+/// What gives an interaction its verdict.
+pub enum Arbiter {
+    Interactor,
+    /// The program's crash or broken limit.
+    ProgramsFault,
+    /// The interactor accepted, which leaves the last word to a checker if there is one.
+    Checker,
+}
+
+pub fn arbiter(talk: &Interaction, program_ended_well: bool) -> Arbiter {
+    match &talk.decision {
+        Ok(decision) if !decision.is_accepted() && talk.decided_first => Arbiter::Interactor,
+        Ok(_) if !program_ended_well => Arbiter::ProgramsFault,
+        // It tripped over the end of its input, after the program had already failed by itself.
+        Err(_) if !talk.decided_first && !talk.interactor_stopped && !program_ended_well => {
+            Arbiter::ProgramsFault
+        }
+        Ok(decision) if decision.is_accepted() => Arbiter::Checker,
+        _ => Arbiter::Interactor,
+    }
+}
 
 /// The verdict and its reason, unless the run ended well and the checker decides.
 pub fn fault(run: &Run, limits: &Limits, out_of_memory: bool) -> Option<(Verdict, String)> {
@@ -30,7 +86,7 @@ pub fn fault(run: &Run, limits: &Limits, out_of_memory: bool) -> Option<(Verdict
         .map(|stop| (verdict, stop.describe(limits)))
 }
 
-pub fn ran_out(limits: &Limits) -> (Verdict, String) {
+fn ran_out(limits: &Limits) -> (Verdict, String) {
     (
         Verdict::Mle,
         format!(

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::model::{Problem, Storage, Tests};
 use super::{archive, embedded, entries, format, loose, native};
-use crate::blob::Hasher;
 use crate::error::{Error, Result};
+use crate::hash::Hasher;
 use crate::program::{Host, is_program};
 use crate::text;
 

@@ -6,10 +6,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::Serialize;
+
 use super::label::Labelled;
 use super::scoring::Scoring;
-use crate::blob::{Blob, Hash};
+use crate::blob::{Blob, NamedBlobs};
 use crate::check::{Case, Checker, Comparison, Protocol};
+use crate::hash::Hash;
 use crate::input::Format;
 use crate::program::Constants;
 use crate::reference::Builtin;
@@ -17,6 +20,7 @@ use crate::sandbox::Limits;
 use crate::text::Encoding;
 use crate::transcode;
 use crate::units::ByteSize;
+use crate::walk::blobs_in;
 
 pub struct Problem {
     pub id: String,
@@ -154,7 +158,8 @@ pub enum Tests {
     Given { tests: Vec<Test>, scoring: Scoring },
 }
 
-#[derive(Debug, Clone, Default)]
+/// It is serialised only for its hash.
+#[derive(Debug, Clone, Default, Serialize)]
 pub struct Test {
     /// Unique in its problem.
     pub name: String,
@@ -170,7 +175,10 @@ pub struct Test {
     /// Arguments for the submission.
     pub arguments: Arc<[String]>,
     /// A folder whose files are put in the submission's working directory.
+    #[serde(skip)]
     pub files: Option<PathBuf>,
+    /// What that folder held when the test was taken.
+    pub working_files: NamedBlobs,
     /// The points that a testlib checker gives a wholly right output. Without them, points are a judge error.
     pub full_points: Option<f64>,
 }
@@ -182,13 +190,13 @@ impl Test {
             answer: &self.answer,
             saved_answer: self.saved_answer,
             flags: &self.checker_flags,
-            files: self.files.as_deref(),
+            files: &self.working_files,
             submitted: &[],
             full_points: self.full_points,
         }
     }
 
-    /// The test with BOMs obeyed and CRLF turned into LF. A stated encoding also converts both files.
+    /// The test as it is judged: with its files taken, BOMs obeyed and CRLF turned into LF. A stated encoding also converts both files.
     pub fn tidied(&self, encoding: Encoding) -> io::Result<Self> {
         let convert = |saved: &Blob| -> io::Result<Option<Blob>> {
             let tidied = transcode::tidied(saved)?;
@@ -198,6 +206,9 @@ impl Test {
             Ok(transcode::to_utf8(tidied.as_ref().unwrap_or(saved), encoding)?.or(tidied))
         };
         let mut test = self.clone();
+        if let Some(folder) = &self.files {
+            test.working_files = blobs_in(folder)?;
+        }
         test.input = convert(&self.input)?.unwrap_or(test.input);
         if let Some(answer) = convert(&self.answer)? {
             (test.answer, test.saved_answer) = (answer, Some(self.answer.hash()?));

@@ -5,12 +5,14 @@ use std::time::Duration;
 
 use super::compile::{self, Attempt};
 use super::failure::Failure;
-use super::{Built, EXECUTABLE, Host, Language, Program, Source, executable};
-use crate::blob::Blob;
+use super::{EXECUTABLE, Host, Language, Program, Source, executable};
 use crate::error::{Context, Error, Result};
 use crate::sandbox::{Limits, Run};
 use crate::text;
 use crate::units::ByteSize;
+
+/// The program, or the compiler's message.
+pub type Built = Result<Program, String>;
 
 impl Host {
     pub fn build(&self, source: &Source) -> Result<Built> {
@@ -112,16 +114,11 @@ impl Host {
             ByteSize::mib(1),
             1,
         );
-        let mut command = program.command(&limits, None::<&str>);
-        command
+        let mut job = program.job(limits, None::<&str>);
+        job.command
             .env
             .extend(env.iter().map(|entry| entry.to_string()));
-        Ok((
-            self.sandbox
-                .lease()?
-                .run(&command, &Blob::default(), &limits)?,
-            limits,
-        ))
+        Ok((self.executor.run(&job)?.run, limits))
     }
 
     /// A binary whose shared libraries are missing would exit with 127 on every test, which is not its verdict.

@@ -1,4 +1,4 @@
-//! A folder of builds and test data, keyed by content, shared safely between graders and bounded in size.
+//! A folder of builds, keyed by content, shared safely between graders and bounded in size.
 //!
 //! An entry is a folder with `files/` and a `seal` that holds their hash and size. It appears by one
 //! rename. Its users hold a shared lock on the seal, which keeps it from being evicted.
@@ -12,12 +12,17 @@ use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 
-use crate::blob::{Blob, Hash, Hasher};
+use super::user_folder::user_folder;
+use crate::blob::Blob;
 use crate::error::{Context, Error, Result};
 use crate::event::Events;
+use crate::executor::Store;
+use crate::hash::{Hash, Hasher};
 use crate::units::ByteSize;
+use crate::walk::files_in;
 
-const DEFAULT_SIZE: ByteSize = ByteSize::mib(2048);
+/// Half of the size is for builds, and half for the store of outcomes.
+const DEFAULT_SIZE: ByteSize = ByteSize::mib(4096);
 const STAGING: &str = "staging-";
 
 pub struct Cache {
@@ -47,7 +52,7 @@ impl Cache {
             .filter(|path| !path.is_empty())
             .map(PathBuf::from);
         let usual = named
-            .or_else(|| super::user_folder("XDG_CACHE_HOME", ".cache"))
+            .or_else(|| user_folder("XDG_CACHE_HOME", ".cache"))
             .map(|base| base.join("entries"));
         let usable = |root: &PathBuf| {
             fs::DirBuilder::new()
@@ -79,10 +84,15 @@ impl Cache {
         };
         Ok(Self {
             root,
-            limit,
+            limit: ByteSize(limit.0 / 2),
             headroom: AtomicU64::new(0),
             _temporary: temporary,
         })
+    }
+
+    /// The store of outcomes, which lies among the entries and keeps to a size of its own.
+    pub fn outcomes(&self) -> Store {
+        Store::new(self.root.join("outcomes"), self.limit)
     }
 
     fn folder(&self, key: Hash) -> PathBuf {
@@ -208,23 +218,6 @@ impl Cache {
 
 fn seal(contents: Hash, size: u64) -> String {
     format!("{contents} {size}")
-}
-
-/// The relative paths of all files beneath a folder, in order.
-pub fn files_in(root: &Path) -> io::Result<Vec<PathBuf>> {
-    let (mut files, mut pending) = (Vec::new(), vec![PathBuf::new()]);
-    while let Some(folder) = pending.pop() {
-        for entry in root.join(&folder).read_dir()? {
-            let entry = entry?;
-            match entry.file_type()? {
-                kind if kind.is_dir() => pending.push(folder.join(entry.file_name())),
-                kind if kind.is_file() => files.push(folder.join(entry.file_name())),
-                _ => {}
-            }
-        }
-    }
-    files.sort();
-    Ok(files)
 }
 
 fn measure(root: &Path) -> io::Result<(Hash, u64)> {

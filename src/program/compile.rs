@@ -6,19 +6,18 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::cache::{Entry, files_in};
-use super::failure::Failure;
+use super::cache::Entry;
+use super::failure::{Failure, HEADERS};
 use super::language::Precompile;
-use super::toolchain::{Toolchain, stamp};
+use super::toolchain::Toolchain;
 use super::{Host, Source, Syntax, include, machine, tokens};
-use crate::blob::{Blob, Hash, Hasher};
 use crate::error::{Context, Error, Result};
+use crate::executor::Job;
+use crate::hash::{Hash, Hasher};
 use crate::sandbox::{Command, Ending, Limits, Run};
 use crate::text;
 use crate::units::ByteSize;
-
-/// Lists the system headers that a build read, after a line with the hash of their identities.
-pub const HEADERS: &str = ".headers";
+use crate::walk::files_in;
 
 fn limits() -> Limits {
     Limits::new(
@@ -58,7 +57,9 @@ pub fn build(
         };
         return host.cache.put(key, write).map(Ok);
     }
-    if let Some(failure) = current(host, Failure::key(key, toolchain)).and_then(Failure::recall) {
+    if !host.executor.reuse.fresh
+        && let Some(failure) = current(host, Failure::key(key, toolchain)).and_then(Failure::recall)
+    {
         return Ok(Err(failure));
     }
     let precompile = language.precompile.as_ref().filter(|precompile| {
@@ -73,15 +74,17 @@ pub fn build(
                 .map(std::sync::Arc::new)
         })
     });
-    compile(
+    let (command, keep) = (&language.compile, &language.keep);
+    Compilation {
         host,
         source,
         toolchain,
-        &language.compile,
-        &language.keep,
-        header.as_deref(),
+        command,
+        keep,
+        header: header.as_deref(),
         key,
-    )
+    }
+    .run()
 }
 
 fn key(host: &Host, toolchain: &Toolchain, contents: &[u8]) -> Result<Hash> {
@@ -115,7 +118,7 @@ fn header_record(mut paths: Vec<&str>) -> String {
     let mut hasher = Hasher::default();
     paths
         .iter()
-        .for_each(|path| stamp(&mut hasher, Path::new(path)));
+        .for_each(|path| _ = hasher.add_stamp(Path::new(path)));
     format!("{}\n{}", hasher.finish(), paths.join("\n"))
 }
 
@@ -151,127 +154,146 @@ fn precompiled(
         main,
         ..like.clone()
     };
-    compile(
+    let command = &precompile.command;
+    let compilation = Compilation {
         host,
-        &source,
+        source: &source,
         toolchain,
-        &precompile.command,
-        &[],
-        None,
+        command,
+        keep: &[],
+        header: None,
         key,
-    )?
-    .map_err(|failure| Error::judge(failure.message))
+    };
+    compilation
+        .run()?
+        .map_err(|failure| Error::judge(failure.message))
 }
 
-fn compile(
-    host: &Host,
-    source: &Source,
-    toolchain: &Toolchain,
-    template: &[String],
-    keep: &[String],
-    header: Option<&Entry>,
+/// One run of a compiler.
+struct Compilation<'a> {
+    host: &'a Host,
+    source: &'a Source,
+    toolchain: &'a Toolchain,
+    /// From the language table, with its names not yet filled in.
+    command: &'a [String],
+    /// The files that make up the build; all of them if there are none.
+    keep: &'a [String],
+    /// A precompiled header to use.
+    header: Option<&'a Entry>,
+    /// Where the build goes in the cache.
     key: Hash,
-) -> Result<Compiled> {
-    let mut lease = host.sandbox.lease()?;
-    let scratch = lease.scratch().to_owned();
-    let extras = source
-        .language
-        .files
-        .iter()
-        .map(|(name, text)| (Path::new(name), text.as_bytes()));
-    for (name, bytes) in extras.chain(
-        source
-            .files
-            .iter()
-            .map(|(name, bytes)| (name.as_path(), &bytes[..])),
-    ) {
-        write_program(&scratch.join(name), bytes)?;
+}
+
+impl Compilation<'_> {
+    fn run(&self) -> Result<Compiled> {
+        self.host.executor.compile(
+            |scratch| self.plan(scratch),
+            |scratch, run| self.collect(scratch, &run),
+        )
     }
-    // A name that begins with a dash or an at sign would be read as an option.
-    let operand = |name: &Path| -> OsString {
-        if name.to_string_lossy().starts_with(['-', '@']) {
-            Path::new(".").join(name).into()
-        } else {
-            name.into()
+
+    /// Writes the sources into `scratch`, and returns the compiler's job.
+    fn plan(&self, scratch: &Path) -> Result<Job> {
+        let Self {
+            host,
+            source,
+            toolchain,
+            ..
+        } = self;
+        let language = &source.language;
+        for (name, text) in &language.files {
+            write_program(&scratch.join(name), text.as_bytes())?;
         }
-    };
-    let mut names = toolchain.names.clone();
-    names
-        .set("main", operand(&source.main))
-        .set_all("sources", source.sources().into_iter().map(operand));
-    names.set(
-        "class_path",
-        include::class_path(Path::new("."), &host.includes),
-    );
-    let mut searched = host.includes.clone();
-    if source.language.syntax == Some(Syntax::C) {
-        searched.extend(include::stand_in_folders(source, &host.includes, &scratch)?);
-    }
-    let mut command = Command {
-        argv: [
-            names.expand(template),
-            names.expand(&source.language.standard),
-            include::flags(&source.language, &searched, &scratch)?,
-        ]
-        .concat(),
-        env: [
-            names.environment(&source.language.env),
-            vec![toolchain.search_path.clone()],
-        ]
-        .concat(),
-        grants: [&toolchain.grants[..], &host.includes].concat(),
-        compiler: true,
-    };
-    command
-        .env
-        .extend(include::variable(&source.language, &host.includes));
-    if let Some(header) = header {
+        for (name, bytes) in &source.files {
+            write_program(&scratch.join(name), bytes)?;
+        }
+        let mut names = toolchain.names.clone();
+        names
+            .set("main", operand(&source.main))
+            .set_all("sources", source.sources().into_iter().map(operand));
+        names.set(
+            "class_path",
+            include::class_path(Path::new("."), &host.includes),
+        );
+        let mut searched = host.includes.clone();
+        if language.syntax == Some(Syntax::C) {
+            searched.extend(include::stand_in_folders(source, &host.includes, scratch)?);
+        }
+        let include_flags = include::flags(language, &searched, scratch)?;
+        let mut command = Command {
+            argv: [
+                names.expand(self.command),
+                names.expand(&language.standard),
+                include_flags,
+            ]
+            .concat(),
+            env: [
+                names.environment(&language.env),
+                vec![toolchain.search_path.clone()],
+            ]
+            .concat(),
+            grants: [&toolchain.grants[..], &host.includes].concat(),
+            compiler: true,
+        };
         command
-            .argv
-            .splice(1..1, ["-I".into(), header.path.clone().into()]);
-        command.grants.push(header.path.clone());
-    }
-    let run = lease.run(&command, &Blob::default(), &limits())?;
-    let printed = [
-        &run.stdout
-            .slice(0, 8192)
-            .doing("read the compiler's output")?[..],
-        &run.stderr,
-    ]
-    .concat();
-    let message =
-        text::visible_lines(&printed, 40, 200).replace(&format!("{}/", scratch.display()), "");
-    let made = files_in(&scratch).doing("list the compiler's output")?;
-    let headers = system_headers(&scratch, &made, header);
-    let lacking = keep
-        .iter()
-        .find(|name| !made.iter().any(|made| made.starts_with(name)));
-    let ending = run.exit_code(&limits());
-    let message = match (&ending, lacking) {
-        (Ok(0), None) => {
-            return host
-                .cache
-                .put(key, |folder| store(&scratch, &made, keep, &headers, folder))
-                .map(Ok);
+            .env
+            .extend(include::variable(language, &host.includes));
+        if let Some(header) = self.header {
+            command
+                .argv
+                .splice(1..1, ["-I".into(), header.path.clone().into()]);
+            command.grants.push(header.path.clone());
         }
-        (Ok(0), Some(name)) => format!("the compiler made no `{name}`\n{message}"),
-        (Ok(code), _) if message.is_empty() => format!("the compiler exited with code {code}"),
-        (Ok(_), _) => message,
-        (Err(cause), _) => format!("the compiler {cause}\n{message}"),
-    };
-    blame_machine(&run, &message, &scratch)?;
-    // A missing header may be installed by the next time, and a busy machine may be idle.
-    let is_repeatable = ending.is_ok()
-        && machine::low_limits(&limits()).is_empty()
-        && !machine::sounds_starved(&message)
-        && !source.language.lacks_library(&message);
-    let key = is_repeatable.then(|| Failure::key(key, toolchain));
-    Ok(Err(Failure {
-        message: message.trim_end().into(),
-        hit_limit: run.exceeded(&limits()).is_some(),
-        key,
-        headers,
-    }))
+        Ok(Job::new(toolchain.fingerprint, command, limits()))
+    }
+
+    /// Moves the build from `scratch` into the cache, or says why there is none.
+    fn collect(&self, scratch: &Path, run: &Run) -> Result<Compiled> {
+        let stdout = run
+            .stdout
+            .slice(0, 8192)
+            .doing("read the compiler's output")?;
+        let printed = text::visible_lines(&[&stdout[..], &run.stderr].concat(), 40, 200);
+        let printed = printed.replace(&format!("{}/", scratch.display()), "");
+        let made = files_in(scratch).doing("list the compiler's output")?;
+        let headers = system_headers(scratch, &made, self.header);
+        let lacking = self
+            .keep
+            .iter()
+            .find(|name| !made.iter().any(|made| made.starts_with(name)));
+        let ending = run.exit_code(&limits());
+        let message = match (&ending, lacking) {
+            (Ok(0), None) => {
+                let fill = |folder: &Path| store(scratch, &made, self.keep, &headers, folder);
+                return self.host.cache.put(self.key, fill).map(Ok);
+            }
+            (Ok(0), Some(name)) => format!("the compiler made no `{name}`\n{printed}"),
+            (Ok(code), _) if printed.is_empty() => format!("the compiler exited with code {code}"),
+            (Ok(_), _) => printed,
+            (Err(cause), _) => format!("the compiler {cause}\n{printed}"),
+        };
+        blame_machine(run, &message, scratch)?;
+        // A missing header may be installed by the next time, and a busy machine may be idle.
+        let is_repeatable = ending.is_ok()
+            && machine::low_limits(&limits()).is_empty()
+            && !machine::sounds_starved(&message)
+            && !self.source.language.lacks_library(&message);
+        Ok(Err(Failure {
+            message: message.trim_end().into(),
+            hit_limit: run.exceeded(&limits()).is_some(),
+            key: is_repeatable.then(|| Failure::key(self.key, self.toolchain)),
+            headers,
+        }))
+    }
+}
+
+/// A name that begins with a dash or an at sign would be read as an option.
+fn operand(name: &Path) -> OsString {
+    if name.to_string_lossy().starts_with(['-', '@']) {
+        Path::new(".").join(name).into()
+    } else {
+        name.into()
+    }
 }
 
 /// Fails if the build failed for want of something that this machine should have given it.

@@ -3,13 +3,14 @@
 use std::fs;
 
 use super::cache::Entry;
-use super::compile::HEADERS;
-use super::toolchain::{Toolchain, stamp};
+use super::toolchain::Toolchain;
 use super::{Host, Source};
-use crate::blob::{Hash, Hasher};
 use crate::error::Context;
+use crate::hash::{Hash, Hasher};
 use crate::text;
 
+/// Lists the system headers that a build read, after a line with the hash of their identities.
+pub const HEADERS: &str = ".headers";
 const MESSAGE: &str = "message";
 
 pub struct Failure {
@@ -31,7 +32,7 @@ impl Failure {
         toolchain
             .grants
             .iter()
-            .for_each(|path| stamp(&mut hasher, path));
+            .for_each(|path| _ = hasher.add_stamp(path));
         hasher.finish()
     }
 

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use walkdir::{DirEntry, WalkDir};
+
 use super::constants::Constants;
 use super::executable;
 use super::language::Languages;
@@ -42,37 +44,42 @@ pub fn is_clutter(name: &std::ffi::OsStr) -> bool {
 /// trusted program.
 pub fn folder(root: &Path, languages: &Languages, trusted: bool) -> Result<Files> {
     let real_root = root.canonicalize().reading(root)?;
-    let (mut files, mut bytes_read, mut seen) = (Files::new(), 0, 0);
-    let mut pending = vec![PathBuf::new()];
-    while let Some(folder) = pending.pop() {
-        for entry in root.join(&folder).read_dir().reading(&root.join(&folder))? {
-            let entry = entry.reading(root)?;
-            let (name, path) = (folder.join(entry.file_name()), entry.path());
-            let inside = path
+    let belongs = |entry: &DirEntry| {
+        let is_inside = || {
+            entry
+                .path()
                 .canonicalize()
-                .is_ok_and(|real| trusted || real.starts_with(&real_root));
-            if is_clutter(&entry.file_name()) || !inside || is_build_tree(&path) {
-                continue;
+                .is_ok_and(|real| trusted || real.starts_with(&real_root))
+        };
+        entry.depth() == 0
+            || (!is_clutter(entry.file_name()) && is_inside() && !is_build_tree(entry.path()))
+    };
+    let (mut files, mut bytes_read) = (Files::new(), 0);
+    for (seen, entry) in WalkDir::new(root)
+        .follow_links(true)
+        .into_iter()
+        .filter_entry(belongs)
+        .enumerate()
+    {
+        let entry = match entry {
+            // A link that is broken or that leads in a circle adds no file.
+            Err(fault) if fault.path().is_some_and(Path::is_symlink) => continue,
+            entry => entry.reading(root)?,
+        };
+        let (path, name) = (entry.path(), entry.path().strip_prefix(root).reading(root)?);
+        let is_small = || entry.metadata().is_ok_and(|it| it.len() < MOST_BYTES.0 / 4);
+        if entry.file_type().is_file() && (is_code(name, languages) || is_small()) {
+            let bytes = text::read_bytes(path, MOST_BYTES)?;
+            if trusted || !executable::is_binary(&bytes) {
+                bytes_read += bytes.len() as u64;
+                files.insert(name.into(), bytes);
             }
-            seen += 1;
-            if path.is_dir() {
-                pending.push(name);
-            } else if path.is_file()
-                && (is_code(&name, languages)
-                    || path.metadata().reading(&path)?.len() < MOST_BYTES.0 / 4)
-            {
-                let bytes = text::read_bytes(&path, MOST_BYTES)?;
-                if trusted || !executable::is_binary(&bytes) {
-                    bytes_read += bytes.len() as u64;
-                    files.insert(name, bytes);
-                }
-            }
-            if seen > MOST_FILES || bytes_read > MOST_BYTES.0 {
-                let root = root.display();
-                return Err(Error::usage(format!(
-                    "{root} holds more than {MOST_FILES} files or {MOST_BYTES}"
-                )));
-            }
+        }
+        if seen > MOST_FILES || bytes_read > MOST_BYTES.0 {
+            let root = root.display();
+            return Err(Error::usage(format!(
+                "{root} holds more than {MOST_FILES} files or {MOST_BYTES}"
+            )));
         }
     }
     Ok(files)
@@ -83,6 +90,11 @@ fn is_build_tree(folder: &Path) -> bool {
     ["CMakeCache.txt", "CACHEDIR.TAG", "pyvenv.cfg"]
         .iter()
         .any(|marker| folder.join(marker).exists())
+}
+
+/// Drops the files whose names a package's format forbids.
+pub fn keep_legal(files: &mut Files, is_legal: Option<fn(&std::ffi::OsStr) -> bool>) {
+    files.retain(|name, _| is_legal.is_none_or(|is_legal| name.iter().all(is_legal)));
 }
 
 /// Fills in the text files among those that were read from `origin`.

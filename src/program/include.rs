@@ -4,11 +4,11 @@ use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::cache::files_in;
-use super::toolchain::{Names, stamp};
+use super::names::Names;
 use super::{Language, Source};
-use crate::blob::{Hash, Hasher};
 use crate::error::{Context, Error, Result};
+use crate::hash::{Hash, Hasher};
+use crate::walk::files_in;
 
 /// The most `../` that may begin the name of a header.
 const MOST_LEVELS: usize = 16;
@@ -31,9 +31,9 @@ pub fn resolve(folder: &Path) -> Result<PathBuf> {
 pub fn fingerprint(folders: &[PathBuf]) -> Result<Option<Hash>> {
     let mut hasher = Hasher::default();
     for folder in folders {
-        stamp(&mut hasher, folder);
+        hasher.add_stamp(folder);
         for name in files_in(folder).reading(folder)? {
-            stamp(&mut hasher, &folder.join(name));
+            hasher.add_stamp(&folder.join(name));
         }
     }
     Ok((!folders.is_empty()).then(|| hasher.finish()))

@@ -10,6 +10,7 @@ use toml::Table;
 
 use super::layers::{inherit, lay_over_built_in};
 use super::tokens::Syntax;
+use super::user_folder::user_folder;
 use crate::error::{Error, Result};
 use crate::sandbox::Limits;
 use crate::text;
@@ -313,7 +314,7 @@ fn configured() -> Option<PathBuf> {
         .filter(|file| !file.is_empty())
         .map(PathBuf::from);
     named.or_else(|| {
-        Some(super::user_folder("XDG_CONFIG_HOME", ".config")?.join("languages.toml"))
+        Some(user_folder("XDG_CONFIG_HOME", ".config")?.join("languages.toml"))
             .filter(|file| file.exists())
     })
 }

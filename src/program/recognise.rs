@@ -6,15 +6,13 @@ use std::sync::Arc;
 
 use super::language::{Language, Languages};
 use super::{executable, gather};
+use crate::blob::Blob;
 use crate::error::{Context, Error, Result};
+use crate::walk::files_in;
 
 /// Whether a file or folder is meant as a program at all, runnable here or not.
 pub fn is_program(path: &Path, languages: &Languages) -> bool {
-    let head = || {
-        crate::blob::Blob::Path(Arc::new(path.to_owned()))
-            .slice(0, 128)
-            .unwrap_or_default()
-    };
+    let head = || Blob::head_of(path, 128);
     let starts_like_one = |head: Vec<u8>| executable::is_binary(&head) || head.starts_with(b"#!");
     if path.is_dir() {
         return !programs_in(path, languages).is_empty();
@@ -23,7 +21,7 @@ pub fn is_program(path: &Path, languages: &Languages) -> bool {
 }
 
 pub fn programs_in(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
-    let names = super::files_in(folder)
+    let names = files_in(folder)
         .unwrap_or_default()
         .into_iter()
         .filter(|name| !name.iter().any(gather::is_clutter));

@@ -1,79 +1,18 @@
 //! Finds a language's real programs behind shims and links, and the paths that they need to read.
-//!
-//! This runs the user's own tools outside the sandbox, once, and never on a contestant's files.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output};
 use std::sync::Arc;
 
 use super::language::{EXECUTABLE, Language};
-use crate::blob::{Hash, Hasher};
+use super::names::Names;
+use crate::blob::Blob;
 use crate::error::{Error, Result};
+use crate::executor::Executor;
+use crate::hash::{Hash, Hasher};
 use crate::text;
-
-/// What each `{name}` in a command stands for.
-#[derive(Debug, Clone, Default)]
-pub struct Names(BTreeMap<String, Vec<OsString>>);
-
-impl Names {
-    pub fn set(&mut self, name: &str, value: impl Into<OsString>) -> &mut Self {
-        self.set_all(name, [value])
-    }
-
-    pub fn set_all(
-        &mut self,
-        name: &str,
-        values: impl IntoIterator<Item = impl Into<OsString>>,
-    ) -> &mut Self {
-        self.0.insert(
-            format!("{{{name}}}"),
-            values.into_iter().map(Into::into).collect(),
-        );
-        self
-    }
-
-    /// Replaces each name by its first value.
-    pub fn fill(&self, template: &str) -> OsString {
-        let mut filled = OsString::new();
-        let mut rest = template;
-        while let Some(at) = rest.find('{') {
-            filled.push(&rest[..at]);
-            let known = self
-                .0
-                .iter()
-                .find(|(name, _)| rest[at..].starts_with(*name));
-            filled.push(known.map_or("{".as_ref(), |(_, values)| {
-                values.first().map_or("".as_ref(), OsString::as_os_str)
-            }));
-            rest = &rest[at + known.map_or(1, |(name, _)| name.len())..];
-        }
-        filled.push(rest);
-        filled
-    }
-
-    /// As [`fill`](Self::fill), but a name that stands alone gives all of its values.
-    pub fn expand(&self, templates: &[String]) -> Vec<OsString> {
-        templates
-            .iter()
-            .flat_map(|template| {
-                self.0
-                    .get(template)
-                    .cloned()
-                    .unwrap_or_else(|| vec![self.fill(template)])
-            })
-            .collect()
-    }
-
-    pub fn environment(&self, templates: &[String]) -> Vec<String> {
-        templates
-            .iter()
-            .map(|template| self.fill(template).to_string_lossy().into_owned())
-            .collect()
-    }
-}
 
 pub struct Toolchain {
     pub names: Names,
@@ -83,115 +22,130 @@ pub struct Toolchain {
     pub search_path: String,
     /// Changes whenever the commands or any of its programs do.
     pub fingerprint: Hash,
+    /// Changes also when a library is added to one of its folders, or removed.
+    pub runtime_fingerprint: Hash,
 }
 
 impl Toolchain {
     /// `used` are the toolchains that this one calls on, such as Rust's linker.
-    pub fn find(language: &Language, used: &[Arc<Self>]) -> Result<Self> {
-        let mut names = Names(
-            used.iter()
-                .flat_map(|other| other.names.0.clone())
-                .collect(),
-        );
-        let mut grants = Vec::new();
-        let mut program = PathBuf::new();
+    pub fn find(executor: &Executor, language: &Language, used: &[Arc<Self>]) -> Result<Self> {
+        let mut names = Names::default();
+        used.iter().for_each(|other| names.extend(&other.names));
+        let (mut program, mut grants) = (PathBuf::new(), Vec::new());
         if language.id != EXECUTABLE {
-            let missing = |what: String| {
-                let cure = if language.install.is_empty() {
-                    String::new()
-                } else {
-                    format!("; install it ({})", language.install)
-                };
-                Error::missing_toolchain(format!("{} needs {what}{cure}", language.name))
-            };
-            let tool = which(&language.tool)
-                .ok_or_else(|| missing(format!("`{}`, which is not on PATH", language.tool)))?;
-            names.set("tool", &tool);
-            for (name, command) in &language.probes {
-                let paths =
-                    probe(&names.expand(command), &language.probe_prefix).map_err(|cause| {
-                        missing(format!(
-                            "a working `{}`, but {} {cause}",
-                            language.tool,
-                            tool.display()
-                        ))
-                    })?;
-                names.set_all(name, paths);
-            }
-            program = language
-                .program
-                .as_ref()
-                .map_or(tool, |template| names.fill(template).into());
-            if !program.is_file() {
-                return Err(missing(format!(
-                    "{}, which does not exist",
-                    program.display()
-                )));
-            }
-            names.set("program", &program);
-            grants.extend(
-                names
-                    .expand(&language.reads)
-                    .iter()
-                    .flat_map(|pattern| matches(Path::new(pattern))),
-            );
-            // A program from outside the system, such as a toolchain's own linker, brings its own libraries.
-            let helpers = grants
-                .iter()
-                .filter(|path| path.is_file() && is_runnable(path) && !path.starts_with("/usr"));
-            let libraries: Vec<PathBuf> =
-                helpers.flat_map(|helper| library_folders(helper)).collect();
-            grants.extend(libraries);
-            grants.extend(program.canonicalize());
-            grants.extend(library_folders(&program));
+            program = find_program(executor, language, &mut names)?;
+            grants = find_grants(executor, language, &names, &program)?;
         }
         grants.extend(used.iter().flat_map(|other| other.grants.clone()));
         grants.sort();
         grants.dedup();
 
-        let mut fingerprint = Hasher::default();
-        fingerprint.add(format!(
+        let Language {
+            compile,
+            standard,
+            include_flag,
+            env,
+            files,
+            keep,
+            ..
+        } = language;
+        let mut hasher = Hasher::default();
+        hasher.add(format!(
             "{:?}",
-            (
-                &language.compile,
-                &language.standard,
-                &language.include_flag,
-                &language.env,
-                &language.files,
-                &language.keep,
-                &names
-            )
+            (compile, standard, include_flag, env, files, keep, &names)
         ));
-        grants
-            .iter()
-            .filter(|path| path.is_file())
-            .for_each(|path| stamp(&mut fingerprint, path));
-        let programs = std::iter::once(&program).chain(used.iter().map(|other| &other.program));
-        // The system's folders come last, or their `python3` would hide the one that is granted.
-        let folders: String = programs
-            .filter_map(|program| program.parent())
-            .filter(|folder| !["/usr/bin", "/bin"].map(Path::new).contains(folder))
-            .map(|folder| format!("{}:", folder.display()))
-            .collect();
-        let search_path = format!("PATH={folders}/usr/bin:/bin");
+        let (granted_files, granted_folders): (Vec<_>, Vec<_>) =
+            grants.iter().partition(|path| path.is_file());
+        let mut stamped = |paths: Vec<&PathBuf>| {
+            paths
+                .into_iter()
+                .for_each(|path| _ = hasher.add_stamp(path));
+            hasher.finish()
+        };
+        let fingerprint = stamped(granted_files);
+        let runtime_fingerprint = stamped(granted_folders);
+        let search_path = search_path(&program, used);
         Ok(Self {
             names,
             program,
             grants,
             search_path,
-            fingerprint: fingerprint.finish(),
+            fingerprint,
+            runtime_fingerprint,
         })
     }
 }
 
-/// Adds a file's identity. The inode's change time moves with every write and cannot be set back, so it
-/// stands in for the contents of files that are too many or too large to read each time.
-pub fn stamp(hasher: &mut Hasher, path: &Path) {
-    let identity = path
-        .metadata()
-        .ok()
-        .map(|it| (it.ino(), it.len(), it.ctime(), it.ctime_nsec()));
-    hasher.add(format!("{path:?} {identity:?}"));
+/// Runs the language's probes, adds what they find to `names`, and returns its compiler or interpreter.
+fn find_program(executor: &Executor, language: &Language, names: &mut Names) -> Result<PathBuf> {
+    let missing = |what: String| {
+        let cure = match &*language.install {
+            "" => String::new(),
+            install => format!("; install it ({install})"),
+        };
+        Error::missing_toolchain(format!("{} needs {what}{cure}", language.name))
+    };
+    let tool = which(&language.tool)
+        .ok_or_else(|| missing(format!("`{}`, which is not on PATH", language.tool)))?;
+    names.set("tool", &tool);
+    for (name, command) in &language.probes {
+        let paths =
+            probe(executor, &names.expand(command), &language.probe_prefix)?.map_err(|cause| {
+                missing(format!(
+                    "a working `{}`, but {} {cause}",
+                    language.tool,
+                    tool.display()
+                ))
+            })?;
+        names.set_all(name, paths);
+    }
+    let program = language
+        .program
+        .as_ref()
+        .map_or(tool, |template| names.fill(template).into());
+    if !program.is_file() {
+        return Err(missing(format!(
+            "{}, which does not exist",
+            program.display()
+        )));
+    }
+    names.set("program", &program);
+    Ok(program)
+}
+
+fn find_grants(
+    executor: &Executor,
+    language: &Language,
+    names: &Names,
+    program: &Path,
+) -> Result<Vec<PathBuf>> {
+    let patterns = names.expand(&language.reads);
+    let reads: Vec<PathBuf> = patterns
+        .iter()
+        .flat_map(|pattern| matches(Path::new(pattern)))
+        .collect();
+    let mut grants = library_folders(executor, program)?;
+    // A program from outside the system, such as a toolchain's own linker, brings its own libraries.
+    for helper in reads
+        .iter()
+        .filter(|path| is_runnable(path) && !path.starts_with("/usr"))
+    {
+        grants.extend(library_folders(executor, helper)?);
+    }
+    grants.extend(reads);
+    grants.extend(program.canonicalize());
+    Ok(grants)
+}
+
+fn search_path(program: &PathBuf, used: &[Arc<Toolchain>]) -> String {
+    let programs = std::iter::once(program).chain(used.iter().map(|other| &other.program));
+    // The system's folders come last, or their `python3` would hide the one that is granted.
+    let folders: String = programs
+        .filter_map(|program| program.parent())
+        .filter(|folder| !["/usr/bin", "/bin"].map(Path::new).contains(folder))
+        .map(|folder| format!("{}:", folder.display()))
+        .collect();
+    format!("PATH={folders}/usr/bin:/bin")
 }
 
 fn is_runnable(path: &Path) -> bool {
@@ -212,16 +166,23 @@ fn which(name: &str) -> Option<PathBuf> {
         .find(|path| is_runnable(path) && !wrapper(path))
 }
 
-/// The paths that a command prints, one a line after `prefix`. A bare name is looked up on `PATH`.
-fn probe(argv: &[OsString], prefix: &str) -> Result<Vec<PathBuf>, String> {
-    let (program, arguments) = argv.split_first().ok_or("has an empty probe")?;
-    // From the root, so that no version file in a folder of submissions can choose what runs.
-    let output = Command::new(program)
-        .args(arguments)
-        .current_dir("/")
-        .stdin(Stdio::null())
-        .output();
-    let output = output.map_err(|cause| format!("cannot be started: {cause}"))?;
+/// The paths that a command prints, or what is wrong with the tool.
+fn probe(
+    executor: &Executor,
+    argv: &[OsString],
+    prefix: &str,
+) -> Result<Result<Vec<PathBuf>, String>> {
+    let Some((program, arguments)) = argv.split_first() else {
+        return Ok(Err("has an empty probe".into()));
+    };
+    let output = executor.probe(Command::new(program).args(arguments))?;
+    Ok(output
+        .map_err(|cause| format!("cannot be started: {cause}"))
+        .and_then(|output| paths_in(output, prefix)))
+}
+
+/// One path a line, after `prefix`. A bare name is looked up on `PATH`.
+fn paths_in(output: Output, prefix: &str) -> Result<Vec<PathBuf>, String> {
     if !output.status.success() {
         return Err(format!(
             "failed: {}",
@@ -289,27 +250,25 @@ fn matches(pattern: &Path) -> Vec<PathBuf> {
 }
 
 /// Where the program's shared libraries are, as its loader lists them.
-fn library_folders(program: &Path) -> Vec<PathBuf> {
-    let head = crate::blob::Blob::Path(Arc::new(program.to_owned()))
-        .slice(0, 4096)
-        .unwrap_or_default();
-    if memchr::memmem::find(&head, b"/ld-linux").is_none() {
-        return Vec::new();
+fn library_folders(executor: &Executor, program: &Path) -> Result<Vec<PathBuf>> {
+    if memchr::memmem::find(&Blob::head_of(program, 4096), b"/ld-linux").is_none() {
+        return Ok(Vec::new());
     }
-    let listing = Command::new(program)
-        .env_clear()
-        .env("LD_TRACE_LOADED_OBJECTS", "1")
-        .stdin(Stdio::null())
-        .output();
+    let listing = executor.probe(
+        Command::new(program)
+            .env_clear()
+            .env("LD_TRACE_LOADED_OBJECTS", "1"),
+    )?;
     let listing = listing.map(|output| output.stdout).unwrap_or_default();
     let library = |line: &str| {
         Path::new(line[line.find('/')?..].rsplit_once(" (0x")?.0)
             .canonicalize()
             .ok()
     };
-    String::from_utf8_lossy(&listing)
+    let listing = String::from_utf8_lossy(&listing);
+    Ok(listing
         .lines()
         .filter_map(library)
         .filter_map(|path| path.parent().map(Path::to_owned))
-        .collect()
+        .collect())
 }

@@ -5,11 +5,12 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use super::screen::Screen;
-use crate::blob::{Blob, Hash};
-use crate::check::{Protocol, Tool};
+use crate::blob::Blob;
+use crate::check::Tool;
 use crate::error::{Context, Error, Exit, Result};
+use crate::hash::Hash;
 use crate::input::{Format, Scale, Shape};
-use crate::judge::{Judge, each_in_order};
+use crate::judge::Judge;
 use crate::problem::{Generator, Reference, Test, Tests};
 use crate::suite::{generated_input, stream};
 
@@ -79,12 +80,8 @@ impl<'a> Inputs<'a> {
                 problem.id
             )));
         }
-        let build = |generator: &'a Generator| {
-            Ok((
-                generator,
-                tools.tool("generator", &generator.program, Protocol::default())?,
-            ))
-        };
+        let build =
+            |generator: &'a Generator| Ok((generator, tools.generator(&generator.program)?));
         let screen = match &problem.reference {
             Some(Reference::Builtin(builtin)) => Some(Screen::new(builtin.solve)),
             _ if problem.interactor.is_some() && !tools.checks_record() => None,
@@ -123,13 +120,16 @@ impl<'a> Inputs<'a> {
         let count = first.clamp(16, 128);
         self.drawn += count;
         let slots: Vec<OnceLock<_>> = (0..count).map(|_| OnceLock::new()).collect();
-        each_in_order(self.judge, slots.len(), |slot| {
-            let index = first + slot as u64;
-            if deadline.is_none_or(|deadline| Instant::now() < deadline) {
-                let _ =
-                    slots[slot].set((self.kind(index), self.judge.alongside(|| self.draw(index))));
-            }
-        });
+        self.judge
+            .tools
+            .host
+            .executor
+            .each_in_order(slots.len(), |slot| {
+                let index = first + slot as u64;
+                if deadline.is_none_or(|deadline| Instant::now() < deadline) {
+                    let _ = slots[slot].set((self.kind(index), self.draw(index)));
+                }
+            });
         let mut tests = Vec::new();
         for (kind, drawn) in slots.into_iter().map_while(OnceLock::into_inner) {
             self.barren += 1;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::blob::Blob;
 use crate::error::{Context, Result};
 use crate::input::Trial;
-use crate::judge::{CompiledSubmission, Judge, Judged};
+use crate::judge::{CompiledSubmission, Judge, Judged, Retry};
 use crate::problem::{Test, Verdict};
 use crate::sandbox::Limits;
 
@@ -32,12 +32,17 @@ pub fn repeats(
     limits: &Limits,
     failure: &Failure,
 ) -> Result<bool> {
-    for _ in 0..if failure.judged.verdict == Verdict::Tle {
+    let repetitions = if failure.judged.verdict == Verdict::Tle {
         1
     } else {
         2
-    } {
-        if judge.test(compiled, limits, &failure.test, &false)?.verdict == Verdict::Ac {
+    };
+    for repetition in 1..=repetitions {
+        if judge
+            .repeat(compiled, limits, &failure.test, repetition)?
+            .verdict
+            == Verdict::Ac
+        {
             return Ok(false);
         }
     }
@@ -74,7 +79,7 @@ pub fn shrink(
             ..Test::default()
         };
         Ok(Some(Failure {
-            judged: judge.test(compiled, &limits, &test, &false)?,
+            judged: judge.test(compiled, &limits, &test, &Retry::Never)?,
             test,
         }))
     };

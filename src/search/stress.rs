@@ -10,7 +10,7 @@ use super::inputs::Inputs;
 use super::shrink::{Failure, repeats, shrink};
 use crate::blob::Blob;
 use crate::error::{Context, Error, Exit, Result};
-use crate::judge::{CompiledSubmission, Judge, RetryPolicy, each_in_order};
+use crate::judge::{CompiledSubmission, Judge, RetryPolicy};
 use crate::problem::{Test, Verdict};
 
 /// Without a layout nothing can be shrunk, and under a validator little, so the search then goes on for a
@@ -76,7 +76,7 @@ pub fn stress(
     let deadline = options.time.map(|time| Instant::now() + time);
     let shrinkable =
         judge.tools.problem.format.is_some() && judge.tools.problem.validators.is_empty();
-    let size = |test: &Test| test.input.size().unwrap_or(u64::MAX);
+    let size = |test: &Test| test.input.size();
     let (mut runs, mut most_runs) = (0, options.runs.unwrap_or(u64::MAX));
     let mut found: Option<Failure> = None;
     events.stage("searching", options.runs.unwrap_or(0) as usize);
@@ -133,11 +133,11 @@ pub fn stress(
 struct Earliest<'a>(&'a AtomicUsize, usize);
 
 impl RetryPolicy for Earliest<'_> {
-    fn matters(&self) -> bool {
+    fn timeout_matters(&self) -> bool {
         self.1 < self.0.load(Relaxed)
     }
 
-    fn confirmed(&self) {
+    fn timeout_confirmed(&self) {
         self.0.fetch_min(self.1, Relaxed);
     }
 }
@@ -151,30 +151,34 @@ fn first_failure(
 ) -> Result<(usize, Option<Failure>)> {
     let (first, passed) = (AtomicUsize::new(usize::MAX), AtomicUsize::new(0));
     let failures = Mutex::new(Vec::new());
-    each_in_order(judge, tests.len(), |index| {
-        if index > first.load(Relaxed)
-            || deadline.is_some_and(|deadline| Instant::now() >= deadline)
-        {
-            return;
-        }
-        match judge.test(
-            compiled,
-            &compiled.limits,
-            &tests[index],
-            &Earliest(&first, index),
-        ) {
-            Ok(judged) if judged.verdict == Verdict::Ac => _ = passed.fetch_add(1, Relaxed),
-            Ok(judged) => {
-                first.fetch_min(index, Relaxed);
-                failures
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .push((index, judged));
+    judge
+        .tools
+        .host
+        .executor
+        .each_in_order(tests.len(), |index| {
+            if index > first.load(Relaxed)
+                || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            {
+                return;
             }
-            Err(_) => {}
-        }
-        judge.tools.host.events.step();
-    });
+            match judge.test(
+                compiled,
+                &compiled.limits,
+                &tests[index],
+                &Earliest(&first, index),
+            ) {
+                Ok(judged) if judged.verdict == Verdict::Ac => _ = passed.fetch_add(1, Relaxed),
+                Ok(judged) => {
+                    first.fetch_min(index, Relaxed);
+                    failures
+                        .lock()
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .push((index, judged));
+                }
+                Err(_) => {}
+            }
+            judge.tools.host.events.step();
+        });
     match failures
         .into_inner()
         .unwrap_or_else(PoisonError::into_inner)
@@ -199,7 +203,7 @@ fn refine(
     failure: Failure,
     patience: Duration,
 ) -> Result<Counterexample> {
-    let found_bytes = failure.test.input.size().doing("read the input")?;
+    let found_bytes = failure.test.input.size();
     // After Ctrl-C nothing more can be run, and the best so far stands.
     let steady =
         |failure: &Failure| repeats(judge, compiled, &compiled.limits, failure).unwrap_or(true);

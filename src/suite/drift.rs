@@ -6,8 +6,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::ProblemTools;
-use super::make::GeneratedTests;
-use super::manifest::{self, Manifest};
+use super::manifest::{self, GeneratedTests, Manifest};
 use crate::error::Result;
 use crate::problem::Test;
 use crate::text;

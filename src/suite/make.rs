@@ -6,21 +6,17 @@ use rand::{Rng as _, SeedableRng};
 use rayon::prelude::*;
 
 use super::ProblemTools;
-use super::manifest::{self, Entry, Manifest, TestOrigin};
-use crate::blob::{Blob, Hash, Hasher};
-use crate::check::{Case, Protocol, Tool};
+use super::manifest::{self, Entry, GeneratedTests, Manifest, TestOrigin};
+use crate::blob::Blob;
+use crate::check::{Case, Tool};
 use crate::error::{Context, Error, Result};
+use crate::executor::Job;
+use crate::hash::{Hash, Hasher};
 use crate::input::{Format, FormatError, GENERATOR_VERSION, Rng, Shape};
 use crate::problem::{Generator, Pinned, Plan, Reference, Test};
 
 /// How often a random input is drawn again when the problem's validator refuses it.
 const DRAWS: usize = 100;
-
-/// Tests and the manifest that describes them, in the same order.
-pub struct GeneratedTests {
-    pub tests: Vec<Test>,
-    pub manifest: Manifest,
-}
 
 enum Recipe<'a> {
     Pinned(&'a Pinned),
@@ -84,6 +80,12 @@ pub fn made_from(tools: &ProblemTools, plan: &Plan) -> Result<String> {
 
 /// Each `output` in the spec that the reference does not agree with.
 pub fn disagreements(tools: &ProblemTools, plan: &Plan) -> Result<Vec<String>> {
+    let key = ("disagreements", made_from(tools, plan)?, tools.build_all());
+    let find = || Ok((find_disagreements(tools, plan)?, Vec::new()));
+    Ok(tools.host.executor.remember(&key, find)?.0)
+}
+
+fn find_disagreements(tools: &ProblemTools, plan: &Plan) -> Result<Vec<String>> {
     let comparable = tools.problem.reference.is_some() && tools.problem.interactor.is_none();
     let found = in_order(plan.pinned.par_iter().map(|case| {
         let Some(given) = case.output.as_deref().filter(|_| comparable) else {
@@ -120,22 +122,62 @@ pub fn make(tools: &ProblemTools, plan: &Plan) -> Result<GeneratedTests> {
     }
 }
 
+/// The tests as an earlier command made them from the same spec and programs, else new ones.
 pub fn make_unchecked(tools: &ProblemTools, plan: &Plan) -> Result<GeneratedTests> {
-    let problem = tools.problem;
-    let answerable = problem.reference.is_some() || problem.interactor.is_some();
-    let build =
-        |generator: &Generator| tools.tool("generator", &generator.program, Protocol::default());
-    let listed = if answerable {
+    let listed = if is_answerable(tools) {
         &plan.generators[..]
     } else {
         &[]
     };
-    let (generators, ()) = rayon::join(
+    let build = |generator: &Generator| tools.generator(&generator.program);
+    let (generators, programs) = rayon::join(
         || in_order(listed.par_iter().map(build)),
         || tools.build_all(),
     );
     let generators: Vec<Tool> = generators?;
-    let mut recipes = recipes(problem.format.as_ref(), plan, &generators);
+    let generator_identities: Vec<_> = generators.iter().map(Tool::identity).collect();
+    let key = (
+        "tests",
+        made_from(tools, plan)?,
+        programs,
+        generator_identities,
+    );
+    let ((manifest, warnings), blobs): ((String, Vec<String>), _) =
+        tools.host.executor.remember(&key, || {
+            let mut warnings = Vec::new();
+            let GeneratedTests { tests, manifest } =
+                make_anew(tools, plan, &generators, &mut warnings)?;
+            Ok((
+                (manifest.text(), warnings),
+                tests
+                    .into_iter()
+                    .flat_map(|test| [test.input, test.answer])
+                    .collect(),
+            ))
+        })?;
+    warnings
+        .into_iter()
+        .for_each(|warning| tools.host.events.warn(warning));
+    let manifest: Manifest = toml::from_str(&manifest).doing("read the kept tests")?;
+    let pairs = manifest.tests.iter().zip(blobs.chunks_exact(2));
+    let tests = pairs
+        .map(|(entry, pair)| entry.test(pair[0].clone(), pair[1].clone()))
+        .collect();
+    Ok(GeneratedTests { tests, manifest })
+}
+
+fn is_answerable(tools: &ProblemTools) -> bool {
+    tools.problem.reference.is_some() || tools.problem.interactor.is_some()
+}
+
+fn make_anew(
+    tools: &ProblemTools,
+    plan: &Plan,
+    generators: &[Tool],
+    warnings: &mut Vec<String>,
+) -> Result<GeneratedTests> {
+    let (problem, answerable) = (tools.problem, is_answerable(tools));
+    let mut recipes = recipes(problem.format.as_ref(), plan, generators);
     recipes.retain(|(_, recipe)| {
         answerable
             || matches!(
@@ -168,7 +210,7 @@ pub fn make_unchecked(tools: &ProblemTools, plan: &Plan) -> Result<GeneratedTest
         if seen.insert(hash) {
             unique.push((name, recipe, input, hash));
         } else if matches!(recipe, Recipe::Pinned(_)) {
-            tools.host.events.warn(format!(
+            warnings.push(format!(
                 "{name} repeats an earlier input, so it is left out"
             ));
         }
@@ -324,7 +366,13 @@ pub fn generated_input(
             .replace("{index}", &index.to_string())
     };
     let arguments: Vec<String> = generator.arguments.iter().map(fill).collect();
-    let input = tool.produce(tools.host, &arguments, &Blob::default())?;
+    let input = tool.produce(
+        tools.host,
+        &Job {
+            repetition: index,
+            ..tool.job(&arguments)
+        },
+    )?;
     match tools.complaint(&input)? {
         None => Ok(input),
         Some(complaint) => Err(Error::judge(format!(
@@ -380,14 +428,5 @@ fn finish(
         answer: answer_hash.to_string(),
         groups,
     };
-    Ok((
-        Test {
-            name: name.into(),
-            input,
-            answer,
-            sample: origin == TestOrigin::Sample,
-            ..Test::default()
-        },
-        entry,
-    ))
+    Ok((entry.test(input, answer), entry))
 }

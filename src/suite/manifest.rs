@@ -5,15 +5,21 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::make::GeneratedTests;
 use crate::blob::Blob;
 use crate::problem::Test;
 use crate::text;
+use crate::transcode;
 use crate::units::ByteSize;
 
 pub const FILE: &str = "manifest.toml";
 pub const FORMAT: u32 = 1;
 const HEADING: &str = "# Written by `hideseek gen`. Hashes are BLAKE3.\n";
+
+/// Tests and the manifest that describes them, in the same order.
+pub struct GeneratedTests {
+    pub tests: Vec<Test>,
+    pub manifest: Manifest,
+}
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
@@ -44,6 +50,16 @@ pub enum TestOrigin {
 }
 
 impl Entry {
+    pub fn test(&self, input: Blob, answer: Blob) -> Test {
+        Test {
+            name: self.name.clone(),
+            input,
+            answer,
+            sample: self.origin == TestOrigin::Sample,
+            ..Test::default()
+        }
+    }
+
     /// The names and hashes of its two files.
     pub fn files(&self) -> [(String, &str); 2] {
         let [input, answer] = file_names(&self.name);
@@ -117,15 +133,12 @@ impl Manifest {
     /// The tests, if every file has its hash.
     pub fn load(self, folder: &Path) -> Result<GeneratedTests, String> {
         let load = |entry: &Entry| {
-            let [input, answer] = entry.files().map(|(name, hash)| open(folder, &name, hash));
-            let sample = entry.origin == TestOrigin::Sample;
-            Ok(Test {
-                name: entry.name.clone(),
-                input: input?,
-                answer: answer?,
-                sample,
-                ..Test::default()
-            })
+            // They are copied, since `gen` may renew the folder while they are in use.
+            let [input, answer] = entry.files().map(|(name, hash)| {
+                let copy = open(folder, &name, hash)?.spilled();
+                copy.map_err(|cause| format!("{name} cannot be read: {cause}"))
+            });
+            Ok(entry.test(input?, answer?))
         };
         let tests: Vec<Result<Test, String>> = self.tests.par_iter().map(load).collect();
         Ok(GeneratedTests {
@@ -145,10 +158,9 @@ pub fn open(folder: &Path, name: &str, hash: &str) -> Result<Blob, String> {
     if blob.hash().map_err(unreadable)?.to_hex().as_str() == hash {
         return Ok(blob);
     }
-    let converted = blake3::hash(text::decode(&blob.bytes().map_err(unreadable)?).as_bytes())
-        .to_hex()
-        .as_str()
-        == hash;
+    let tidied = transcode::tidied(&blob).map_err(unreadable)?;
+    let converted =
+        tidied.is_some_and(|tidied| tidied.hash().is_ok_and(|own| own.to_hex().as_str() == hash));
     Err(if converted {
         format!(
             "{name} has gained CRLF line ends or a BOM (for Git, mark the folder `-text` in .gitattributes)"

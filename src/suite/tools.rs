@@ -1,40 +1,52 @@
-//! A problem's own programs, each built when it is first needed.
+//! A problem's own programs, each read once and built when it is first needed.
 
-use std::path::Path;
-use std::sync::OnceLock;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use serde::Serialize;
 
 use crate::blob::Blob;
 use crate::check::{self, Case, Checker, Decision, Protocol, Tool};
 use crate::error::{Context, Error, Result};
+use crate::executor::Job;
 use crate::problem::{Labelled, Problem, ProgramFile, Reference, Test, Tests};
-use crate::program::{Host, Languages, Reading, Source};
+use crate::program::{Host, Included, Languages, Reading, Source};
 use crate::sandbox::Limits;
 use crate::text::Encoding;
 use crate::units::ByteSize;
+
+/// A program's path, language and entry point.
+type SourceName = (PathBuf, Option<String>, Option<String>);
 
 pub struct ProblemTools<'a> {
     pub host: &'a Host,
     pub problem: &'a Problem,
     /// The machine's languages, with the problem's choices for extensions.
     languages: Result<Languages>,
+    /// The problem's programs as they were first read, so that saving one meanwhile changes nothing.
+    sources: Mutex<HashMap<SourceName, Result<Source>>>,
+    included: OnceLock<Result<Option<Included>>>,
     checker: OnceLock<Result<Checker>>,
     interactor: OnceLock<Result<Option<Tool>>>,
     validators: OnceLock<Result<Vec<Tool>>>,
     reference: OnceLock<Result<Tool>>,
 }
 
-fn built<T>(cell: &OnceLock<Result<T>>, build: impl FnOnce() -> Result<T>) -> Result<&T> {
-    cell.get_or_init(build).as_ref().map_err(Error::clone)
+fn once<T>(cell: &OnceLock<Result<T>>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    cell.get_or_init(make).as_ref().map_err(Error::clone)
 }
 
 impl<'a> ProblemTools<'a> {
     pub fn new(host: &'a Host, problem: &'a Problem) -> Self {
-        let (checker, interactor, validators, reference) = Default::default();
+        let (sources, included, checker, interactor, validators, reference) = Default::default();
         let languages = host.languages.clone().using(&problem.uses);
         Self {
             host,
             problem,
             languages,
+            sources,
+            included,
             checker,
             interactor,
             validators,
@@ -42,7 +54,7 @@ impl<'a> ProblemTools<'a> {
         }
     }
 
-    pub fn languages(&self) -> Result<&Languages> {
+    fn languages(&self) -> Result<&Languages> {
         self.languages.as_ref().map_err(Error::clone)
     }
 
@@ -51,18 +63,38 @@ impl<'a> ProblemTools<'a> {
         self.host.encoding.or(self.problem.encoding)
     }
 
+    fn read(&self, path: &Path, reading: Reading) -> Result<Source> {
+        let reading = Reading {
+            encoding: self.encoding(),
+            is_legal: self.problem.is_legal,
+            ..reading
+        };
+        let read = || Source::read(path, self.languages()?, reading);
+        if !reading.trusted {
+            return read();
+        }
+        let name = (
+            path.into(),
+            reading.language.map(String::from),
+            reading.entry.map(String::from),
+        );
+        self.sources
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(name)
+            .or_insert_with(read)
+            .clone()
+    }
+
     /// A checker, interactor, validator or generator.
     pub fn source(&self, path: &Path, language: Option<&str>) -> Result<Source> {
         let constants = Some(&self.problem.constants);
-        Source::read(
+        self.read(
             path,
-            self.languages()?,
             Reading {
                 trusted: true,
                 constants,
                 language,
-                encoding: self.encoding(),
-                is_legal: self.problem.is_legal,
                 ..Reading::default()
             },
         )
@@ -74,7 +106,6 @@ impl<'a> ProblemTools<'a> {
         let Problem {
             id,
             folder,
-            include,
             constants,
             ..
         } = self.problem;
@@ -82,35 +113,60 @@ impl<'a> ProblemTools<'a> {
             .ok()
             .and_then(|path| path.parent()?.canonicalize().ok());
         let examples = folder.join("submissions").canonicalize().ok();
-        let own = home
+        let is_example = home
             .zip(examples)
             .is_some_and(|(home, examples)| home.starts_with(examples));
-        // An example submission has the language that its package gives it, however it is named.
-        let labelled_language = || {
-            let real = path.canonicalize().ok().filter(|_| own)?;
-            let is_it = |it: &&Labelled| it.path.canonicalize().is_ok_and(|other| other == real);
-            self.problem
-                .submissions
-                .iter()
-                .find(is_it)?
-                .language
-                .as_deref()
-        };
-        let include = include.as_deref().map(|include| (include, constants));
         let reading = Reading {
-            include,
-            constants: own.then_some(constants),
-            encoding: self.encoding(),
+            include: self.included()?.as_ref(),
+            constants: is_example.then_some(constants),
             problem: Some((id, folder)),
-            is_legal: self.problem.is_legal,
-            language: reading.language.or_else(labelled_language),
+            language: reading
+                .language
+                .or_else(|| is_example.then(|| self.stated_language(path)).flatten()),
             ..reading
         };
-        Source::read(path, self.languages()?, reading)
+        self.read(path, reading)
     }
 
-    pub fn tool(&self, kind: &str, path: &Path, protocol: Protocol) -> Result<Tool> {
-        self.build(kind, path, protocol, self.source(path, None))
+    /// The language that the package gives one of its example submissions.
+    fn stated_language(&self, path: &Path) -> Option<&str> {
+        let real = path.canonicalize().ok()?;
+        let is_it = |it: &&Labelled| it.path.canonicalize().is_ok_and(|other| other == real);
+        self.problem
+            .submissions
+            .iter()
+            .find(is_it)?
+            .language
+            .as_deref()
+    }
+
+    fn included(&self) -> Result<&Option<Included>> {
+        let Problem {
+            include,
+            constants,
+            is_legal,
+            ..
+        } = self.problem;
+        let read = |folder| Included::read(folder, constants, self.languages()?, *is_legal);
+        once(&self.included, || include.as_deref().map(read).transpose())
+    }
+
+    pub fn generator(&self, path: &Path) -> Result<Tool> {
+        self.build(
+            "generator",
+            path,
+            Protocol::default(),
+            self.source(path, None),
+        )
+    }
+
+    fn build_file(&self, kind: &str, file: &ProgramFile) -> Result<Tool> {
+        self.build(
+            kind,
+            &file.path,
+            file.protocol,
+            self.source(&file.path, file.language.as_deref()),
+        )
     }
 
     fn build(
@@ -126,10 +182,11 @@ impl<'a> ProblemTools<'a> {
         );
         let usual = self.problem.limits;
         let memory = ByteSize(usual.memory.0 * 2).max(ByteSize::mib(2048));
+        let output = usual.output.max(ByteSize::mib(512));
         let limits = Limits::new(
             self.problem.judge_time,
             memory,
-            usual.output.max(ByteSize::mib(512)),
+            output,
             usual.processes.max(16),
         );
         let source = source.map_err(|error| error.within(&role))?;
@@ -144,40 +201,45 @@ impl<'a> ProblemTools<'a> {
         })
     }
 
-    /// Builds them side by side. A failure shows when the program is first used.
-    pub fn build_all(&self) {
+    /// Builds them side by side, and returns all that decides what they do, as a part of a key. A program
+    /// that fails to build is left out: its failure shows when it is first used.
+    pub fn build_all(&self) -> impl Serialize + use<> {
         rayon::scope(|scope| {
             scope.spawn(|_| _ = self.checker());
             scope.spawn(|_| _ = self.interactor());
             scope.spawn(|_| _ = self.validators());
             scope.spawn(|_| _ = self.reference());
         });
+        let identities =
+            |programs: &[Tool]| programs.iter().map(Tool::identity).collect::<Vec<_>>();
+        (
+            self.checker()
+                .ok()
+                .map(|checker| (checker.kind(), identities(checker.programs()))),
+            self.interactor().ok().flatten().map(Tool::identity),
+            self.validators()
+                .ok()
+                .map(|validators| identities(validators)),
+            self.reference().ok().map(Tool::identity),
+            format!("{:?}", self.encoding()),
+        )
     }
 
     fn validators(&self) -> Result<&Vec<Tool>> {
-        built(&self.validators, || {
+        once(&self.validators, || {
             self.problem
                 .validators
                 .iter()
-                .map(|file| self.file_tool("validator", file))
+                .map(|file| self.build_file("validator", file))
                 .collect()
         })
     }
 
-    fn file_tool(&self, kind: &str, file: &ProgramFile) -> Result<Tool> {
-        self.build(
-            kind,
-            &file.path,
-            file.protocol,
-            self.source(&file.path, file.language.as_deref()),
-        )
-    }
-
     pub fn checker(&self) -> Result<&Checker> {
-        built(&self.checker, || {
+        once(&self.checker, || {
             self.problem
                 .checker
-                .try_map(|file| self.file_tool("checker", file))
+                .try_map(|file| self.build_file("checker", file))
         })
     }
 
@@ -186,10 +248,52 @@ impl<'a> ProblemTools<'a> {
             self.problem
                 .interactor
                 .as_ref()
-                .map(|file| self.file_tool("interactor", file))
+                .map(|file| self.build_file("interactor", file))
                 .transpose()
         };
-        built(&self.interactor, build).map(Option::as_ref)
+        once(&self.interactor, build).map(Option::as_ref)
+    }
+
+    /// The reference program. In an imported package, the first accepted submission that builds stands in.
+    pub fn reference(&self) -> Result<&Tool> {
+        let build = |path: &Path, language, entry| {
+            let reading = Reading {
+                language,
+                entry,
+                trusted: true,
+                ..Reading::default()
+            };
+            self.build(
+                "reference",
+                path,
+                Protocol::default(),
+                self.solution(path, reading),
+            )
+        };
+        once(&self.reference, || {
+            match (&self.problem.reference, &self.problem.tests) {
+                (Some(Reference::Program(path)), _) => build(path, None, None),
+                (_, Tests::Given { .. }) => {
+                    let mut accepted = self
+                        .problem
+                        .submissions
+                        .iter()
+                        .filter(|submission| submission.is_right());
+                    accepted
+                        .find_map(|it| {
+                            build(&it.path, it.language.as_deref(), it.entry.as_deref()).ok()
+                        })
+                        .ok_or_else(|| {
+                            Error::usage(
+                                "this needs a reference solution, and the tests come with none",
+                            )
+                        })
+                }
+                _ => Err(Error::usage(
+                    "this needs a reference solution; name one with `reference = \"FILE\"` in problem.toml",
+                )),
+            }
+        })
     }
 
     /// Whether an interaction leaves a record that a checker then judges, as testlib has it.
@@ -208,9 +312,8 @@ impl<'a> ProblemTools<'a> {
 
     /// Judges what an interactor recorded.
     pub fn check_record(&self, case: &Case, record: &Blob) -> Result<Decision> {
-        let is_empty = |blob: &Blob| blob.size().is_ok_and(|size| size == 0);
-        let unanswered = self.problem.reference.is_none() && is_empty(case.answer);
-        if unanswered && !self.problem.checker.is_custom() && !is_empty(record) {
+        let unanswered = self.problem.reference.is_none() && case.answer.size() == 0;
+        if unanswered && !self.problem.checker.is_custom() && record.size() > 0 {
             return Err(Error::judge(
                 "the checker has no answer to compare the interactor's record with; \
                  name a `reference`, or remove `checker`",
@@ -221,13 +324,8 @@ impl<'a> ProblemTools<'a> {
 
     /// What is wrong with an input, if anything.
     pub fn complaint(&self, input: &Blob) -> Result<Option<String>> {
-        if let Some(Err(violation)) = self
-            .problem
-            .format
-            .as_ref()
-            .map(|format| input.bytes().map(|bytes| format.validate(&bytes)))
-            .transpose()
-            .doing("read the input")?
+        if let Some(format) = &self.problem.format
+            && let Err(violation) = format.validate(&input.bytes().doing("read the input")?)
         {
             return Ok(Some(violation.to_string()));
         }
@@ -251,51 +349,12 @@ impl<'a> ProblemTools<'a> {
                 .map_or(&[][..], Vec::as_slice);
             let arguments = [flags, &test.arguments].concat();
             let complaint =
-                validator.validate(self.host, &test.input, &arguments, test.files.as_deref())?;
+                validator.validate(self.host, &test.input, &arguments, &test.working_files)?;
             if complaint.is_some() {
                 return Ok(complaint);
             }
         }
         Ok(None)
-    }
-
-    /// The reference program. In an imported package, the first accepted submission that builds stands in.
-    pub fn reference(&self) -> Result<&Tool> {
-        built(&self.reference, || {
-            let build = |path: &Path, language, entry| {
-                let reading = Reading {
-                    language,
-                    entry,
-                    trusted: true,
-                    ..Reading::default()
-                };
-                self.build(
-                    "reference",
-                    path,
-                    Protocol::default(),
-                    self.solution(path, reading),
-                )
-            };
-            let accepted = self
-                .problem
-                .submissions
-                .iter()
-                .filter(|submission| submission.is_right());
-            let stand_in = || {
-                accepted.clone().find_map(|it| {
-                    build(&it.path, it.language.as_deref(), it.entry.as_deref()).ok()
-                })
-            };
-            match (&self.problem.reference, &self.problem.tests) {
-                (Some(Reference::Program(path)), _) => build(path, None, None),
-                (_, Tests::Given { .. }) => stand_in().ok_or_else(|| {
-                    Error::usage("this needs a reference solution, and the tests come with none")
-                }),
-                _ => Err(Error::usage(
-                    "this needs a reference solution; name one with `reference = \"FILE\"` in problem.toml",
-                )),
-            }
-        })
     }
 
     /// The reference's answer. An interactive problem has one only for a checker to read.
@@ -308,28 +367,31 @@ impl<'a> ProblemTools<'a> {
                 Ok(Blob::default())
             };
         }
-        match &self.problem.reference {
-            Some(Reference::Builtin(builtin)) => {
-                (builtin.solve)(&input.bytes().doing("read the input")?)
-                    .map(Blob::from)
-                    .doing("get the built-in reference's answer")
-            }
-            _ => self.reference()?.produce(self.host, &[], input),
+        if let Some(Reference::Builtin(builtin)) = &self.problem.reference {
+            let answer = (builtin.solve)(&input.bytes().doing("read the input")?);
+            return answer
+                .map(Blob::from)
+                .doing("get the built-in reference's answer");
         }
+        let reference = self.reference()?;
+        reference.produce(
+            self.host,
+            &Job {
+                stdin: input.clone(),
+                ..reference.job(None::<&str>)
+            },
+        )
     }
 
+    /// What the interactor writes for the checker when it talks to the reference.
     fn record(&self, interactor: &Tool, input: &Blob) -> Result<Blob> {
         let reference = self.reference()?;
         let unknown = Blob::default();
-        let case = Case::new(input, &unknown);
-        let command = reference.command(None::<&str>);
         let talk = check::interact(
             self.host,
             interactor,
-            &case,
-            &mut reference.lease(self.host, None)?,
-            &command,
-            &reference.limits,
+            &Case::new(input, &unknown),
+            &reference.job(None::<&str>),
         )?;
         if let Some(message) = talk.decision?.complaint() {
             return Err(Error::judge(format!(
@@ -337,6 +399,8 @@ impl<'a> ProblemTools<'a> {
                 reference.role
             )));
         }
-        reference.succeeded(&talk.run).map(|()| talk.record)
+        reference.succeeded(&talk.outcome.run)?;
+        self.host.executor.keep(&talk.outcome);
+        Ok(talk.record)
     }
 }

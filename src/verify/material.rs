@@ -9,7 +9,7 @@ use crate::blob::Blob;
 use crate::check::Checker;
 use crate::error::Result;
 use crate::problem::{Plan, Scoring, Test};
-use crate::suite::{ProblemTools, Suite, disagreements};
+use crate::suite::{self, GeneratedTests, ProblemTools, Suite, disagreements};
 use crate::text;
 
 fn faults<T: Sync>(
@@ -37,6 +37,27 @@ pub fn samples(tools: &ProblemTools, plan: &Plan) -> Check {
         text::count(given, "given output")
     );
     Check::of_faults("samples", summary, disagreements(tools, plan))
+}
+
+/// The stored data, if there is any, is what the problem gives today.
+pub fn generated_data(tools: &ProblemTools, plan: &Plan, made: &GeneratedTests) -> Check {
+    let tests = text::count(made.tests.len(), "test");
+    if !suite::has_data(&plan.folder) {
+        return Check::new(
+            "data",
+            Status::Passed,
+            format!("{tests}, valid; none are stored"),
+        );
+    }
+    let drift = suite::drift(tools, made, &plan.folder);
+    let mut check = Check::of_faults("data", format!("{tests}, valid and current"), drift);
+    if check.status == Status::Failed {
+        check.message += &format!(
+            "\nrun `hideseek gen` to renew {}",
+            suite::shown_folder(&plan.folder)
+        );
+    }
+    check
 }
 
 /// Every imported input passes the validators.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Exit;
+use crate::error::{Error, Exit, Result};
 use crate::judge::{Shard, ShownLimits, SubmissionResult};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -77,5 +77,58 @@ impl Verification {
         self.checks()
             .map(|check| check.status.exit())
             .fold(least, Exit::max)
+    }
+}
+
+impl Check {
+    pub(super) fn new(name: &str, status: Status, message: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            status,
+            message: message.into(),
+            file: None,
+            result: None,
+        }
+    }
+
+    pub(super) fn unchecked(name: &str, reason: &str, strict: bool) -> Self {
+        Self::new(
+            name,
+            if strict {
+                Status::Failed
+            } else {
+                Status::Skipped
+            },
+            reason,
+        )
+    }
+
+    pub(super) fn of_error(name: &str, error: Error) -> Self {
+        let status = match error.exit {
+            Exit::Judge => Status::Error,
+            Exit::Usage => Status::Unreadable,
+            Exit::Interrupted => Status::Skipped,
+            Exit::Rejected | Exit::Success => Status::Failed,
+        };
+        Self::new(name, status, error.message)
+    }
+
+    /// Passes with `summary` if there is no fault.
+    pub(super) fn of_faults(name: &str, summary: String, faults: Result<Vec<String>>) -> Self {
+        const SHOWN: usize = 20;
+        match faults {
+            Err(error) => Self::of_error(name, error),
+            Ok(faults) if faults.is_empty() => Self::new(name, Status::Passed, summary),
+            Ok(faults) if faults.len() > SHOWN => Self::new(
+                name,
+                Status::Failed,
+                format!(
+                    "{}\n... and {} more",
+                    faults[..SHOWN].join("\n"),
+                    faults.len() - SHOWN
+                ),
+            ),
+            Ok(faults) => Self::new(name, Status::Failed, faults.join("\n")),
+        }
     }
 }

@@ -16,6 +16,7 @@ mod other_judges;
 mod projects;
 mod released;
 mod reports;
+mod reuse;
 mod rows;
 mod search;
 mod setter;

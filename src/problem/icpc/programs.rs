@@ -44,9 +44,7 @@ pub fn has_extension(path: &Path, extensions: &str) -> bool {
 fn kind_of_file(path: &Path) -> Kind {
     let name = path.file_name().unwrap_or_default();
     let is_runnable = || {
-        let head = Blob::Path(path.to_owned().into())
-            .slice(0, 4)
-            .unwrap_or_default();
+        let head = Blob::head_of(path, 4);
         head.starts_with(b"#!") || head == b"\x7fELF"
     };
     if has_extension(path, SOURCES) || name == "build" || name == "run" {

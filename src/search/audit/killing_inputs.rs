@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::error::{Context, Result};
-use crate::judge::{CompiledSubmission, Judge};
+use crate::judge::{CompiledSubmission, Judge, Retry};
 use crate::problem::Verdict;
 use crate::search::shrink::{Failure, lenient, repeats};
 
@@ -21,7 +21,7 @@ pub fn killing_inputs(
         }
         let (compiled, test) = (&holes[hole].0, holes[input].1.test.clone());
         let limits = lenient(compiled.limits);
-        let judged = judge.test(compiled, &limits, &test, &false)?;
+        let judged = judge.test(compiled, &limits, &test, &Retry::Never)?;
         Ok(judged.verdict != Verdict::Ac
             && repeats(judge, compiled, &limits, &Failure { test, judged })?)
     };

@@ -1,12 +1,12 @@
 //! Puts a program through the tests and, if it passes them, through fresh inputs.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-use crate::blob::Hash;
 use crate::error::{Error, Result};
-use crate::judge::{CompiledSubmission, Judge, each_in_order};
+use crate::hash::Hash;
+use crate::judge::{CompiledSubmission, Judge, Retry};
 use crate::problem::{Test, Verdict};
 use crate::program::Source;
 use crate::sandbox::Limits;
@@ -16,9 +16,10 @@ use crate::suite::Suite;
 
 const SHRINK_TIME: Duration = Duration::from_secs(10);
 
-/// A source as it stands, or one of its mutants.
+/// A solution with one change, or with none.
 pub struct Mutant<'a> {
-    pub tally: usize,
+    /// The solution's position among those that are audited.
+    pub solution: usize,
     pub source: &'a Source,
     pub mutation: Option<Mutation>,
 }
@@ -27,6 +28,7 @@ pub enum MutantOutcome {
     NotCompiled,
     Caught,
     NoDifference,
+    /// It passes the tests, and fails on this input.
     Hole(Box<(CompiledSubmission, Failure)>),
 }
 
@@ -35,13 +37,17 @@ pub struct Auditor<'a> {
     /// The tests, with those that lately caught a mutant first.
     tests: Mutex<Vec<&'a Test>>,
     fresh: Vec<Test>,
-    /// The builds of the sources as they stand.
+    /// The builds of the solutions as they stand.
     originals: Mutex<HashSet<Hash>>,
 }
 
 /// A run in a language that needs an allowance costs some fifty native ones, so it gets a smaller share.
 pub fn is_slow(source: &Source) -> bool {
     source.language.allowance.is_some()
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'a> Auditor<'a> {
@@ -55,99 +61,99 @@ impl<'a> Auditor<'a> {
     }
 
     /// In order. After Ctrl-C, only those that were finished.
-    pub fn outcomes<'s>(
+    pub fn outcomes<'m>(
         &self,
         stage: &str,
-        mutants: &'s [Mutant<'s>],
-    ) -> Result<Vec<(&'s Mutant<'s>, MutantOutcome)>> {
-        let events = &self.judge.tools.host.events;
-        events.stage(stage, mutants.len());
-        let outcomes: Vec<Mutex<Option<Result<MutantOutcome>>>> =
-            mutants.iter().map(|_| Mutex::default()).collect();
-        each_in_order(self.judge, mutants.len(), |index| {
-            *outcomes[index]
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner) = Some(self.outcome(&mutants[index]));
-            events.step();
+        mutants: Vec<Mutant<'m>>,
+    ) -> Result<Vec<(Mutant<'m>, MutantOutcome)>> {
+        let host = self.judge.tools.host;
+        host.events.stage(stage, mutants.len());
+        let outcomes: Vec<OnceLock<Result<MutantOutcome>>> =
+            mutants.iter().map(|_| OnceLock::new()).collect();
+        host.executor.each_in_order(mutants.len(), |index| {
+            outcomes[index].get_or_init(|| self.outcome(&mutants[index]));
+            host.events.step();
         });
-        let finished = |outcome: Mutex<Option<Result<MutantOutcome>>>| {
-            outcome
-                .into_inner()
-                .ok()?
-                .filter(|outcome| !outcome.as_ref().is_err_and(Error::is_interrupt))
-        };
-        mutants
-            .iter()
-            .zip(outcomes)
-            .filter_map(|(mutant, outcome)| {
-                Some(finished(outcome)?.map(|outcome| (mutant, outcome)))
-            })
-            .collect()
+        let mut finished = Vec::new();
+        for (mutant, outcome) in mutants.into_iter().zip(outcomes) {
+            match outcome.into_inner() {
+                Some(Ok(outcome)) => finished.push((mutant, outcome)),
+                Some(Err(error)) if !error.is_interrupt() => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(finished)
     }
 
     fn outcome(&self, mutant: &Mutant) -> Result<MutantOutcome> {
-        let changed = mutant.mutation.as_ref().map(|mutation| {
-            mutant
-                .source
-                .with_main_text(mutation.apply(&mutant.source.main_text()))
-        });
-        let Ok(compiled) = self
-            .judge
-            .build(changed.as_ref().unwrap_or(mutant.source))?
-        else {
+        let original = mutant.source;
+        let changed = mutant
+            .mutation
+            .as_ref()
+            .map(|mutation| original.with_main_text(mutation.apply(&original.main_text())));
+        let Ok(compiled) = self.judge.build(changed.as_ref().unwrap_or(original))? else {
             return Ok(MutantOutcome::NotCompiled);
         };
-        let mut originals = self
-            .originals
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
         if changed.is_none() {
-            originals.insert(compiled.program.contents());
-        } else if originals.contains(&compiled.program.contents()) {
+            locked(&self.originals).insert(compiled.program.contents());
+        } else if locked(&self.originals).contains(&compiled.program.contents()) {
             return Ok(MutantOutcome::NoDifference);
         }
-        drop(originals);
+        if self.is_caught(
+            &compiled,
+            if changed.is_none() {
+                Retry::Always
+            } else {
+                Retry::Never
+            },
+        )? {
+            return Ok(MutantOutcome::Caught);
+        }
+        let share = self
+            .fresh
+            .len()
+            .div_ceil(if is_slow(original) { 10 } else { 1 });
+        Ok(
+            match self.steady_failure(&compiled, &self.fresh[..share])? {
+                Some(failure) => MutantOutcome::Hole(Box::new((compiled, failure))),
+                None => MutantOutcome::NoDifference,
+            },
+        )
+    }
 
-        let tests = self
-            .tests
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone();
+    fn is_caught(&self, compiled: &CompiledSubmission, retry: Retry) -> Result<bool> {
+        let tests = locked(&self.tests).clone();
         for test in tests {
             if self
-                .failure(&compiled, &compiled.limits, test, changed.is_none())?
+                .failure(compiled, &compiled.limits, test, retry)?
                 .is_some()
             {
-                let mut order = self.tests.lock().unwrap_or_else(PoisonError::into_inner);
-                order.sort_by_key(|other| !std::ptr::eq(*other, test));
-                return Ok(MutantOutcome::Caught);
+                locked(&self.tests).sort_by_key(|other| !std::ptr::eq(*other, test));
+                return Ok(true);
             }
         }
-        // A test that fails only now and then, or only just on time, would close no hole.
+        Ok(false)
+    }
+
+    /// The first of `tests` that fails every time, shrunk. One that fails only now and then, or only just
+    /// on time, would close no hole.
+    fn steady_failure(
+        &self,
+        compiled: &CompiledSubmission,
+        tests: &[Test],
+    ) -> Result<Option<Failure>> {
         let limits = lenient(compiled.limits);
-        for test in self
-            .fresh
-            .iter()
-            .take(
-                self.fresh
-                    .len()
-                    .div_ceil(if is_slow(mutant.source) { 10 } else { 1 }),
-            )
-        {
-            let Some(failure) = self.failure(&compiled, &limits, test, false)? else {
+        for test in tests {
+            let Some(failure) = self.failure(compiled, &limits, test, Retry::Never)? else {
                 continue;
             };
-            if repeats(self.judge, &compiled, &limits, &failure)? {
-                let (smallest, _) = shrink(self.judge, &compiled, failure.clone(), SHRINK_TIME)?;
-                let steady = if repeats(self.judge, &compiled, &limits, &smallest)? {
-                    smallest
-                } else {
-                    failure
-                };
-                return Ok(MutantOutcome::Hole(Box::new((compiled, steady))));
+            if repeats(self.judge, compiled, &limits, &failure)? {
+                let (smallest, _) = shrink(self.judge, compiled, failure.clone(), SHRINK_TIME)?;
+                let is_steady = repeats(self.judge, compiled, &limits, &smallest)?;
+                return Ok(Some(if is_steady { smallest } else { failure }));
             }
         }
-        Ok(MutantOutcome::NoDifference)
+        Ok(None)
     }
 
     fn failure(
@@ -155,7 +161,7 @@ impl<'a> Auditor<'a> {
         compiled: &CompiledSubmission,
         limits: &Limits,
         test: &Test,
-        retry: bool,
+        retry: Retry,
     ) -> Result<Option<Failure>> {
         let judged = self.judge.test(compiled, limits, test, &retry)?;
         match judged.verdict {

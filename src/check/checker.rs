@@ -1,0 +1,170 @@
+//! Judges one output with whatever checker the problem has.
+
+use super::compare::Comparison;
+use super::decision::{Case, Decision, Ruling};
+use super::diff;
+use super::tool::Tool;
+use crate::blob::Blob;
+use crate::error::{Context, Error, Result};
+use crate::program::Host;
+use crate::text::{self, Encoding};
+use crate::transcode;
+
+/// Completes "cannot ..." in an error.
+const READING: &str = "read the test or the output";
+
+/// Given input and output: an error for a bad input, else whether the output is right.
+pub type BuiltinCheck = fn(&[u8], &[u8]) -> Result<Result<(), String>, String>;
+
+/// `P` is a path in a problem's description, and a [`Tool`] once it is built.
+#[derive(Debug, Clone)]
+pub enum Checker<P = Tool> {
+    Compare(Comparison),
+    /// The ICPC default output validator, which each test's flags configure.
+    IcpcDefault,
+    Builtin(BuiltinCheck),
+    /// All of them must accept.
+    Programs(Vec<P>),
+}
+
+impl<P> Checker<P> {
+    pub fn try_map<Q>(&self, build: impl Fn(&P) -> Result<Q>) -> Result<Checker<Q>> {
+        Ok(match self {
+            Self::Compare(comparison) => Checker::Compare(*comparison),
+            Self::IcpcDefault => Checker::IcpcDefault,
+            Self::Builtin(check) => Checker::Builtin(*check),
+            Self::Programs(programs) => {
+                Checker::Programs(programs.iter().map(build).collect::<Result<_>>()?)
+            }
+        })
+    }
+
+    /// Whether it may accept other outputs than the answer.
+    pub fn is_custom(&self) -> bool {
+        matches!(self, Self::Builtin(_) | Self::Programs(_))
+    }
+}
+
+impl Checker {
+    pub fn programs(&self) -> &[Tool] {
+        match self {
+            Self::Programs(programs) => programs,
+            _ => &[],
+        }
+    }
+
+    /// Tells it from every checker but one that differs only in its programs.
+    pub fn kind(&self) -> String {
+        match self {
+            Self::Compare(comparison) => format!("{comparison:?}"),
+            Self::IcpcDefault => "icpc".into(),
+            Self::Builtin(_) => "builtin".into(),
+            Self::Programs(_) => "programs".into(),
+        }
+    }
+
+    /// Judges the bytes as they are. If that rejects, and only one of answer and output is UTF-8, the
+    /// other is converted from `encoding` and they are judged again.
+    pub fn check(
+        &self,
+        host: &Host,
+        case: &Case,
+        output: &Blob,
+        encoding: Encoding,
+    ) -> Result<Decision> {
+        let as_they_are = self.check_bytes(host, case, output);
+        if as_they_are.as_ref().is_ok_and(Decision::is_accepted) {
+            return as_they_are;
+        }
+        if case.saved_answer.is_some() && case.saved_answer == Some(output.hash().doing(READING)?) {
+            return self.check_bytes(host, case, case.answer);
+        }
+        let is_utf8 = |blob| transcode::is_utf8(blob).doing(READING);
+        let converted = |blob: &Blob| -> Result<Blob> {
+            Ok(transcode::to_utf8(blob, encoding)
+                .doing(READING)?
+                .unwrap_or_else(|| blob.clone()))
+        };
+        let as_text = match (is_utf8(case.answer)?, is_utf8(output)?) {
+            (false, true) => self.check_bytes(
+                host,
+                &Case {
+                    answer: &converted(case.answer)?,
+                    ..*case
+                },
+                output,
+            ),
+            (true, false) => self.check_bytes(host, case, &converted(output)?),
+            _ => return as_they_are,
+        };
+        // Stray bytes in an output are best shown as they were printed.
+        let shows_bytes = is_utf8(case.answer)? && !encoding.is_stated();
+        match as_text {
+            Ok(decision) if decision.is_accepted() || !shows_bytes => Ok(decision),
+            _ => as_they_are,
+        }
+    }
+
+    fn check_bytes(&self, host: &Host, case: &Case, output: &Blob) -> Result<Decision> {
+        let mut decision = match self {
+            Self::Compare(comparison) => {
+                return compare(host, *comparison, case.answer, output).doing(READING);
+            }
+            Self::IcpcDefault => {
+                let comparison = Comparison::from_icpc_flags(case.flags).map_err(Error::judge)?;
+                return compare(host, comparison, case.answer, output).doing(READING);
+            }
+            Self::Builtin(check) => ask_builtin(*check, case.input, output)?,
+            Self::Programs(tools) => ask_programs(tools, host, case, output)?,
+        };
+        if let Ruling::Wrong { diff, .. } = &mut decision.ruling {
+            *diff = diff::heads(case.answer, output).doing(READING)?;
+        }
+        Ok(decision)
+    }
+}
+
+fn compare(
+    host: &Host,
+    comparison: Comparison,
+    answer: &Blob,
+    output: &Blob,
+) -> std::io::Result<Decision> {
+    if output.is_known_to_equal(answer) {
+        return Ok(Decision::accepted());
+    }
+    let Some(mismatch) = host
+        .executor
+        .pool
+        .alongside(|| comparison.mismatch(answer, output))?
+    else {
+        return Ok(Decision::accepted());
+    };
+    let (message, diff) = diff::explain(comparison, answer, output, mismatch)?;
+    Ok(Ruling::Wrong { message, diff }.into())
+}
+
+fn ask_builtin(check: BuiltinCheck, input: &Blob, output: &Blob) -> Result<Decision> {
+    match check(
+        &input.bytes().doing(READING)?,
+        &output.bytes().doing(READING)?,
+    ) {
+        Ok(Ok(())) => Ok(Decision::accepted()),
+        Ok(Err(reason)) => Ok(Decision::wrong(text::visible(reason.as_bytes(), 200))),
+        Err(cause) => Err(Error::judge(format!(
+            "the built-in checker cannot read the input: {cause}"
+        ))),
+    }
+}
+
+/// The first rejection, else the last program's decision.
+fn ask_programs(tools: &[Tool], host: &Host, case: &Case, output: &Blob) -> Result<Decision> {
+    let mut decision = Decision::accepted();
+    for tool in tools {
+        decision = tool.check(host, case, output)?;
+        if !decision.is_accepted() {
+            break;
+        }
+    }
+    Ok(decision)
+}

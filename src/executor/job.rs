@@ -1,0 +1,174 @@
+//! A run as a value: all that decides what it does, and all that comes of it.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::blob::{Blob, NamedBlobs};
+use crate::hash::Hash;
+use crate::sandbox::{Command, Ending, Limits, Run, Stop};
+
+/// Its key is the hash of its fields, so whatever can change an outcome must be one of them.
+#[derive(Clone, Serialize)]
+pub struct Job {
+    /// The hash of the program's build and of the toolchain that runs it.
+    pub program: Hash,
+    pub command: Command,
+    /// The positions in `command.argv` of names in the working directory that are passed as absolute paths.
+    pub absolute_arguments: Vec<usize>,
+    pub stdin: Blob,
+    /// What the working directory holds at the start. Of two files with one name, the later wins.
+    pub files_in: NamedBlobs,
+    /// The files to take from the working directory at the end, if they are there.
+    pub files_out: Vec<PathBuf>,
+    pub limits: Limits,
+    pub timing: Timing,
+    /// Tells apart runs that are otherwise equal and are each meant to happen.
+    pub repetition: u32,
+    /// Talks to the program in place of `stdin`.
+    pub interactor: Option<Box<Interactor>>,
+    /// The output that is likely, which need not be stored. It changes nothing about the run.
+    #[serde(skip)]
+    pub expected_output: Option<Blob>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Interactor {
+    pub job: Job,
+    /// If it ends first in any other way than with this exit code, the program is stopped.
+    pub accepting_code: i32,
+}
+
+/// How a run's time is taken.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub enum Timing {
+    /// Beside other runs.
+    Shared,
+    /// With no other run beside it.
+    Alone,
+    /// Beside other runs, under twice the time that counts. No busy machine explains a timeout then.
+    Doubled,
+}
+
+impl Job {
+    pub fn new(program: Hash, command: Command, limits: Limits) -> Self {
+        Self {
+            program,
+            command,
+            absolute_arguments: Vec::new(),
+            stdin: Blob::default(),
+            files_in: Vec::new(),
+            files_out: Vec::new(),
+            limits,
+            timing: Timing::Shared,
+            repetition: 0,
+            interactor: None,
+            expected_output: None,
+        }
+    }
+
+    /// Whether the outcome might have been another on a machine with nothing else to do.
+    pub(super) fn load_may_explain(&self, outcome: &Outcome) -> bool {
+        let run = &outcome.run;
+        let had_a_core_to_itself = run.wall <= run.cpu.mul_f64(1.2) + Duration::from_millis(10);
+        let own = match run.stop {
+            Some(Stop::Wall) => true,
+            Some(Stop::Cpu) => self.timing != Timing::Doubled && !had_a_core_to_itself,
+            Some(_) => false,
+            // The kernel kills a process when the machine as a whole runs out of memory.
+            None => run.cpu > self.limits.time || run.ending == Ending::Signalled(libc::SIGKILL),
+        };
+        let pair = self.interactor.as_ref().zip(outcome.interactor.as_ref());
+        own || pair
+            .is_some_and(|(interactor, ended)| interactor.job.load_may_explain(&ended.outcome))
+    }
+}
+
+/// `Bytes` is a position in a list of blobs while the outcome is in the store.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Outcome<Bytes = Blob> {
+    pub run: Run<Bytes>,
+    /// Those of the job's `files_out` that existed.
+    pub files: Vec<(PathBuf, Bytes)>,
+    pub interactor: Option<Box<InteractorOutcome<Bytes>>>,
+    /// It comes from the store.
+    #[serde(skip)]
+    pub reused: bool,
+    /// Where [`Executor::keep`](super::Executor::keep) puts it, if it may be kept.
+    #[serde(skip)]
+    pub(super) place: Option<Place>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Place {
+    pub key: Hash,
+    pub expected_output: Option<Blob>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct InteractorOutcome<Bytes = Blob> {
+    pub outcome: Outcome<Bytes>,
+    /// It ended on what it had read, and not because its input was closed.
+    pub decided_first: bool,
+}
+
+impl Outcome {
+    pub(super) fn new(run: Run, files: NamedBlobs) -> Self {
+        Self {
+            run,
+            files,
+            interactor: None,
+            reused: false,
+            place: None,
+        }
+    }
+
+    pub fn file(&self, name: &str) -> Option<&Blob> {
+        self.files
+            .iter()
+            .find(|(path, _)| path.as_os_str() == name)
+            .map(|(_, contents)| contents)
+    }
+}
+
+impl<A> Outcome<A> {
+    pub(super) fn map_bytes<B>(self, convert: &mut impl FnMut(A) -> B) -> Outcome<B> {
+        let Run {
+            ending,
+            stop,
+            cpu,
+            wall,
+            memory,
+            refused,
+            stdout,
+            stderr,
+        } = self.run;
+        Outcome {
+            run: Run {
+                ending,
+                stop,
+                cpu,
+                wall,
+                memory,
+                refused,
+                stdout: convert(stdout),
+                stderr,
+            },
+            files: self
+                .files
+                .into_iter()
+                .map(|(name, bytes)| (name, convert(bytes)))
+                .collect(),
+            interactor: self.interactor.map(|ended| {
+                let outcome = ended.outcome.map_bytes(convert);
+                Box::new(InteractorOutcome {
+                    outcome,
+                    decided_first: ended.decided_first,
+                })
+            }),
+            reused: self.reused,
+            place: self.place,
+        }
+    }
+}

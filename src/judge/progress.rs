@@ -1,0 +1,290 @@
+//! One submission from its build to its result.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::blank::blank;
+use super::record::{SubmissionResult, TestResult};
+use super::retry::RetryPolicy;
+use super::shard::ELSEWHERE;
+use super::submission::{Submission, SubmissionOrigin};
+use super::trial::{CompiledSubmission, Judge};
+use crate::error::{Error, Exit, Result};
+use crate::problem::Verdict;
+use crate::program::{Language, Source};
+use crate::suite::Suite;
+use crate::transcode;
+
+/// After this many timeouts that have held, later ones that cannot change the score are taken as they come.
+const CONFIRMATIONS: usize = 2;
+
+pub enum Started<'a> {
+    Built(Box<Progress<'a>>),
+    /// It has no tests to run here.
+    Ended(Box<SubmissionResult>),
+}
+
+/// A submission whose tests are being run, on any number of workers.
+pub struct Progress<'a> {
+    judge: &'a Judge<'a>,
+    suite: &'a Suite,
+    submission: &'a Submission,
+    compiled: CompiledSubmission,
+    /// The result, but for the tests.
+    heading: SubmissionResult,
+    /// For each test, whether it belongs to this shard.
+    owned_tests: Vec<bool>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    results: BTreeMap<usize, TestResult>,
+    failures: Vec<Failure>,
+    confirmed_timeouts: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Failure {
+    test: usize,
+    verdict: Verdict,
+    earns_nothing: bool,
+}
+
+/// Reads and builds a submission.
+pub fn start<'a>(
+    judge: &'a Judge<'a>,
+    suite: &'a Suite,
+    submission: &'a Submission,
+    owned_tests: Vec<bool>,
+) -> Started<'a> {
+    let mut result = blank(judge, suite, submission);
+    let mut build = || -> Result<Option<Result<CompiledSubmission, String>>> {
+        if judge.tools.host.is_cancelled() {
+            return Err(Error::interrupted());
+        }
+        let source = submission.source(judge.tools)?;
+        describe(&mut result, judge, &source);
+        owned_tests
+            .contains(&true)
+            .then(|| judge.build(&source))
+            .transpose()
+    };
+    match build() {
+        Ok(Some(Ok(compiled))) => {
+            // It may have been built under another standard than the first that was tried.
+            name_language(&mut result, &compiled.program.language);
+            let state = Mutex::default();
+            return Started::Built(Box::new(Progress {
+                judge,
+                suite,
+                submission,
+                compiled,
+                heading: result,
+                owned_tests,
+                state,
+            }));
+        }
+        Ok(Some(Err(message))) => (result.verdict, result.message) = (Some(Verdict::Ce), message),
+        Ok(None) => result.skipped = Some(ELSEWHERE.into()),
+        Err(error) if error.exit == Exit::Judge => result.fail(error.message),
+        Err(error) => {
+            result.unrunnable =
+                !error.is_interrupt() && !matches!(submission.origin, SubmissionOrigin::Stray(_));
+            result.skipped = Some(error.message);
+            if result.unrunnable {
+                result.withhold_score();
+            }
+        }
+    }
+    drop_hints_unless_rejected(&mut result);
+    Started::Ended(Box::new(result))
+}
+
+fn describe(result: &mut SubmissionResult, judge: &Judge, source: &Source) {
+    name_language(result, &source.language);
+    let limits = judge.limits_for(source);
+    result.base_limits = (limits != judge.limits).then_some(result.limits);
+    result.limits = limits.into();
+    result.submission_hash = source.hash().to_string();
+    result.file = source
+        .path
+        .as_deref()
+        .map(|path| path.to_string_lossy().into())
+        .unwrap_or_default();
+    if source.has_foreign_text {
+        result.hints.push(
+            judge
+                .tools
+                .encoding()
+                .hint(&format!("the source of {}", result.submission)),
+        );
+    }
+}
+
+fn name_language(result: &mut SubmissionResult, language: &Language) {
+    (result.language, result.language_name) = (language.id.clone(), language.name.clone());
+}
+
+fn drop_hints_unless_rejected(result: &mut SubmissionResult) {
+    if result.verdict.is_none_or(|verdict| verdict == Verdict::Ac) {
+        result.hints.clear();
+    }
+}
+
+impl Progress<'_> {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The first earlier test whose failure makes this one needless.
+    fn stopped_by(&self, failures: &[Failure], test: usize) -> Option<usize> {
+        let Submission {
+            stop_at,
+            only_for_score,
+            ..
+        } = self.submission;
+        if stop_at.is_empty() && !only_for_score {
+            return None;
+        }
+        let stops = |failure: &&Failure| {
+            stop_at.contains(&failure.verdict)
+                || (*only_for_score
+                    && failure.earns_nothing
+                    && self.suite.scoring.overshadows(failure.test, test))
+        };
+        failures
+            .iter()
+            .filter(|failure| failure.test < test)
+            .filter(stops)
+            .map(|failure| failure.test)
+            .min()
+    }
+
+    /// Judges a test, unless it is needless or belongs elsewhere.
+    pub fn run(&self, index: usize) {
+        let is_stopped = self.stopped_by(&self.state().failures, index).is_some();
+        if is_stopped || !self.owned_tests[index] || self.judge.tools.host.is_cancelled() {
+            return;
+        }
+        let test = &self.suite.tests[index];
+        let retry = WhileItCounts {
+            progress: self,
+            test: index,
+        };
+        let Ok(judged) = self
+            .judge
+            .test(&self.compiled, &self.compiled.limits, test, &retry)
+        else {
+            return;
+        };
+        let is_said =
+            |text: &&String| judged.judge_message.contains(*text) || judged.message.contains(*text);
+        let found = self
+            .submission
+            .sought
+            .iter()
+            .filter(is_said)
+            .cloned()
+            .collect();
+        let result = TestResult {
+            found,
+            ..judged.record(test)
+        };
+        let mut state = self.state();
+        state.failures.extend(Failure::of(index, &result));
+        state.results.insert(index, result);
+    }
+
+    /// The result, once no test is running any more.
+    pub fn conclude(&self) -> SubmissionResult {
+        let mut finished = std::mem::take(&mut self.state().results);
+        let (mut result, mut failures) = (self.heading.clone(), Vec::new());
+        for (index, test) in self.suite.tests.iter().enumerate() {
+            let skipped = |reason: String| TestResult {
+                skipped: Some(reason),
+                ..TestResult::of(test)
+            };
+            // A needless test that happened to finish is dropped, so that the report is the same at any -j.
+            let test_result = match (self.owned_tests[index], self.stopped_by(&failures, index)) {
+                (false, _) => skipped(ELSEWHERE.into()),
+                (true, Some(earlier)) => {
+                    skipped(format!("stopped after {}", self.suite.tests[earlier].name))
+                }
+                (true, None) => finished
+                    .remove(&index)
+                    .unwrap_or_else(|| skipped(Error::interrupted().message)),
+            };
+            failures.extend(Failure::of(index, &test_result));
+            result.tests.push(test_result);
+        }
+        result.conclude(&self.suite.scoring);
+        result.hints.extend(self.encoding_hint(&failures));
+        drop_hints_unless_rejected(&mut result);
+        result
+    }
+
+    /// Names a file that is not UTF-8 and took part in a failure.
+    fn encoding_hint(&self, failures: &[Failure]) -> Option<String> {
+        // Each look reads a whole test, so only the first failures get one.
+        const LOOKED_AT: usize = 3;
+        let tools = self.judge.tools;
+        if tools.problem.has_foreign_spec && !failures.is_empty() {
+            return Some(tools.encoding().hint("the spec"));
+        }
+        failures.iter().take(LOOKED_AT).find_map(|failure| {
+            let test = &self.suite.tests[failure.test];
+            let files = [("input", &test.input), ("answer", &test.answer)];
+            let (part, _) = files
+                .into_iter()
+                .find(|(_, blob)| transcode::is_utf8(blob).is_ok_and(|is| !is))?;
+            Some(
+                tools
+                    .encoding()
+                    .hint(&format!("the {part} of test {}", test.name)),
+            )
+        })
+    }
+}
+
+impl Failure {
+    fn of(test: usize, result: &TestResult) -> Option<Self> {
+        let verdict = result.verdict.filter(|_| result.failed())?;
+        Some(Self {
+            test,
+            verdict,
+            earns_nothing: result.award.is_none(),
+        })
+    }
+}
+
+/// Makes sure of a timeout for as long as it can change the verdict or the score.
+struct WhileItCounts<'a> {
+    progress: &'a Progress<'a>,
+    test: usize,
+}
+
+impl RetryPolicy for WhileItCounts<'_> {
+    fn timeout_matters(&self) -> bool {
+        let Self { progress, test } = *self;
+        let state = progress.state();
+        let costs_as_much = |&&earlier: &&usize| {
+            earlier < test && progress.suite.scoring.overshadows(earlier, test)
+        };
+        progress.stopped_by(&state.failures, test).is_none()
+            && state
+                .confirmed_timeouts
+                .iter()
+                .filter(costs_as_much)
+                .count()
+                < CONFIRMATIONS
+    }
+
+    fn timeout_confirmed(&self) {
+        self.progress.state().confirmed_timeouts.push(self.test);
+    }
+
+    fn expects_timeout(&self) -> bool {
+        self.progress.submission.expects_timeout
+    }
+}

@@ -1,0 +1,174 @@
+//! The steps of an audit, in their order.
+
+use std::collections::BTreeSet;
+
+use super::killing_inputs::killing_inputs;
+use super::mutant::{Auditor, Mutant, MutantOutcome, is_slow};
+use super::record::{Audit, Hole, SourceTally};
+use super::solutions::{Solution, dependences, solutions};
+use crate::error::{Context, Result};
+use crate::judge::Judge;
+use crate::problem::Test;
+use crate::search::inputs::Inputs;
+use crate::search::mutate::mutations;
+use crate::search::shrink::Failure;
+use crate::suite::Suite;
+use crate::text;
+
+pub struct AuditOptions {
+    pub seed: u64,
+    /// Fresh inputs to try on each mutant that passes the tests.
+    pub runs: usize,
+    /// The most mutants of one source.
+    pub mutants: usize,
+}
+
+pub fn audit(judge: &Judge, suite: &Suite, options: &AuditOptions) -> Result<Audit> {
+    let mut audit = Audit {
+        problem: judge.tools.problem.id.clone(),
+        tests: suite.tests.len(),
+        ..Audit::default()
+    };
+    bounds(judge, suite, &mut audit)?;
+    audit.wrong_submissions = dependences(judge, suite);
+    let auditor = Auditor::new(judge, suite, fresh(judge, options)?);
+    let solutions = solutions(judge, &audit.wrong_submissions)?;
+    let empty_tally = |solution: &Solution| SourceTally {
+        source: solution.file.clone(),
+        ..SourceTally::default()
+    };
+    audit.sources = solutions.iter().map(empty_tally).collect();
+
+    let unchanged = solutions.iter().enumerate();
+    let unchanged = unchanged
+        .map(|(solution, it)| Mutant {
+            solution,
+            source: &it.source,
+            mutation: None,
+        })
+        .collect();
+    let (mut mutants, mut holes) = (Vec::new(), Vec::new());
+    for (original, outcome) in auditor.outcomes("checking the solutions", unchanged)? {
+        let skipped = &mut audit.sources[original.solution].skipped;
+        match outcome {
+            MutantOutcome::Hole(hole) => holes.push((original, *hole)),
+            MutantOutcome::NotCompiled => *skipped = Some("it does not compile".into()),
+            MutantOutcome::Caught => *skipped = Some("it fails the tests".into()),
+            MutantOutcome::NoDifference if !solutions[original.solution].is_right => {
+                *skipped = Some("no input breaks it".into())
+            }
+            MutantOutcome::NoDifference => match mutants_of(&original, options.mutants) {
+                Some(chosen) => mutants.extend(chosen),
+                None => {
+                    *skipped = Some(format!("{} is not mutated", original.source.language.name))
+                }
+            },
+        }
+    }
+    for (mutant, outcome) in auditor.outcomes("trying mutants", mutants)? {
+        match outcome {
+            MutantOutcome::NotCompiled => {}
+            MutantOutcome::Caught => audit.sources[mutant.solution].caught += 1,
+            MutantOutcome::NoDifference => audit.sources[mutant.solution].no_difference += 1,
+            MutantOutcome::Hole(hole) => holes.push((mutant, *hole)),
+        }
+    }
+    for (mutant, (_, failure)) in &holes {
+        let tally = &mut audit.sources[mutant.solution];
+        tally.holes += 1;
+        audit.holes.push(describe(&tally.source, mutant, failure)?);
+    }
+    if !judge.tools.host.is_cancelled() {
+        audit.killing_inputs = killing_inputs(
+            judge,
+            &holes.iter().map(|(_, hole)| hole).collect::<Vec<_>>(),
+        )?;
+    }
+    Ok(Audit {
+        incomplete: judge.tools.host.is_cancelled(),
+        ..audit
+    })
+}
+
+/// At most `most` mutants, spread evenly over the source. `None` if its language cannot be mutated.
+fn mutants_of<'a>(original: &Mutant<'a>, most: usize) -> Option<Vec<Mutant<'a>>> {
+    let source = original.source;
+    let all = mutations(&source.main_text(), source.language.syntax?);
+    let count = all
+        .len()
+        .min(most.div_ceil(if is_slow(source) { 4 } else { 1 }));
+    let mutant = |index: usize| Mutant {
+        mutation: Some(all[index * all.len() / count].clone()),
+        ..*original
+    };
+    Some((0..count).map(mutant).collect())
+}
+
+fn bounds(judge: &Judge, suite: &Suite, audit: &mut Audit) -> Result<()> {
+    let Some(format) = &judge.tools.problem.format else {
+        return Ok(());
+    };
+    let mut reached = BTreeSet::new();
+    for test in &suite.tests {
+        reached.extend(format.reached(&test.input.bytes().doing("read a test")?));
+    }
+    let bounds = format.bounds();
+    audit.bounds = bounds.len();
+    audit.unreached_bounds = bounds
+        .into_iter()
+        .enumerate()
+        .filter(|(index, _)| !reached.contains(index))
+        .map(|(_, it)| it.description)
+        .collect();
+    Ok(())
+}
+
+/// The inputs that every surviving mutant is tried on.
+fn fresh(judge: &Judge, options: &AuditOptions) -> Result<Vec<Test>> {
+    judge.tools.host.events.stage("making fresh inputs", 0);
+    let mut inputs = Inputs::new(judge, options.seed, false)?;
+    let mut tests = Vec::new();
+    while tests.len() < options.runs && !inputs.is_exhausted() && !judge.tools.host.is_cancelled() {
+        for test in inputs.batch(None)? {
+            tests.push(Test {
+                answer: test.answer.clone().spilled().doing("keep an answer")?,
+                ..test
+            });
+        }
+    }
+    tests.truncate(options.runs);
+    Ok(tests)
+}
+
+fn describe(name: &str, mutant: &Mutant, failure: &Failure) -> Result<Hole> {
+    let source = mutant.source.main_text();
+    let line = mutant
+        .mutation
+        .as_ref()
+        .map(|mutation| source[..mutation.span.start].matches('\n').count());
+    let shown = |text: &str| {
+        text::visible(
+            line.and_then(|line| text.lines().nth(line))
+                .unwrap_or_default()
+                .trim()
+                .as_bytes(),
+            160,
+        )
+    };
+    Ok(Hole {
+        source: name.into(),
+        line: line.map(|line| line + 1),
+        original: shown(&source),
+        changed: shown(
+            &mutant
+                .mutation
+                .as_ref()
+                .map(|mutation| mutation.apply(&source))
+                .unwrap_or_default(),
+        ),
+        input: String::from_utf8_lossy(&failure.test.input.bytes().doing("read an input")?)
+            .into_owned(),
+        verdict: failure.judged.verdict,
+        message: failure.judged.message.clone(),
+    })
+}

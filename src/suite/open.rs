@@ -1,0 +1,153 @@
+//! The tests that a command judges with, taken once.
+
+use rayon::prelude::*;
+
+use super::make::{made_from, make};
+use super::manifest::{GeneratedTests, Manifest};
+use super::store::{has_data, shown_folder};
+use super::tools::ProblemTools;
+use crate::error::{Context, Error, Exit, Result};
+use crate::hash::{Hash, key_of};
+use crate::name_filter::NameFilter;
+use crate::problem::{Plan, Scoring, Subtask, Test, Tests};
+
+pub struct Suite {
+    pub tests: Vec<Test>,
+    pub scoring: Scoring,
+    /// Of every part of every test, in order.
+    pub hash: Hash,
+}
+
+impl Suite {
+    /// An imported problem's tests; else the stored ones if they are current and whole; else new ones.
+    pub fn open(tools: &ProblemTools) -> Result<Self> {
+        let plan = match &tools.problem.tests {
+            Tests::Planned(plan) => plan,
+            Tests::Given { tests, scoring } => {
+                let tidy = |test: &Test| {
+                    test.tidied(tools.encoding())
+                        .doing(&format!("read the test {}", test.name))
+                };
+                return Self::new(
+                    tests.par_iter().map(tidy).collect::<Result<_>>()?,
+                    scoring.clone(),
+                );
+            }
+        };
+        if let Some(stored) = stored_tests(tools, plan)? {
+            return Self::of(plan, stored);
+        }
+        if tools.problem.reference.is_none() && tools.problem.interactor.is_none() {
+            tools
+                .host
+                .events
+                .warn("the problem has no `reference`, so only the cases with an `output` are run");
+        }
+        // A problem at odds with itself must not look like a rejected submission.
+        let as_the_judges = |error: Error| {
+            if error.exit == Exit::Rejected {
+                Error::judge(error.message)
+            } else {
+                error
+            }
+        };
+        Self::of(plan, make(tools, plan).map_err(as_the_judges)?)
+    }
+
+    pub fn of(plan: &Plan, made: GeneratedTests) -> Result<Self> {
+        let entries = &made.manifest.tests;
+        let mut subtasks = Vec::new();
+        for group in &plan.groups {
+            let tests: Vec<usize> = (0..entries.len())
+                .filter(|&test| entries[test].groups.contains(&group.name))
+                .collect();
+            if tests.is_empty() {
+                return Err(Error::usage(format!(
+                    "no test belongs to the group `{}`; pin one, or loosen its constraints",
+                    group.name
+                )));
+            }
+            subtasks.push(Subtask::new(group.name.clone(), group.points, tests));
+        }
+        Self::new(
+            made.tests,
+            if subtasks.is_empty() {
+                Scoring::PassFail
+            } else {
+                Scoring::Subtasks(subtasks)
+            },
+        )
+    }
+
+    pub fn new(tests: Vec<Test>, scoring: Scoring) -> Result<Self> {
+        if tests.is_empty() {
+            return Err(Error::usage("the problem has no tests"));
+        }
+        let hash_of = |test: &Test| {
+            let hash = test
+                .input
+                .hash()
+                .and(test.answer.hash())
+                .and_then(|_| key_of(test));
+            hash.doing(&format!("read the test {}", test.name))
+        };
+        let hashes: Vec<Hash> = tests.par_iter().map(hash_of).collect::<Result<_>>()?;
+        Ok(Self {
+            hash: key_of(&hashes).doing("read the tests")?,
+            tests,
+            scoring,
+        })
+    }
+
+    /// Keeps the test of this name, else all that the glob matches.
+    pub fn only(mut self, filter: &NameFilter) -> Result<Self> {
+        let pattern = &*filter.pattern;
+        let is_exact = self.tests.iter().any(|test| test.name == pattern);
+        let is_chosen = |test: &Test| match is_exact {
+            true => test.name == pattern,
+            false => {
+                filter.matches(&test.name)
+                    || test
+                        .name
+                        .strip_prefix("case-")
+                        .is_some_and(|name| filter.matches(name))
+            }
+        };
+        if !self.tests.iter().any(is_chosen) {
+            let near =
+                crate::text::nearest(pattern, self.tests.iter().map(|test| test.name.as_str()));
+            let cure = near.map_or("`--verbose` lists them".into(), |near| {
+                format!("did you mean `{near}`?")
+            });
+            return Err(Error::usage(format!(
+                "there is no test `{pattern}`; {cure}"
+            )));
+        }
+        self.tests.retain(is_chosen);
+        Ok(Self {
+            scoring: Scoring::PassFail,
+            ..self
+        })
+    }
+}
+
+/// What `gen` wrote, unless there is nothing or it cannot be used.
+fn stored_tests(tools: &ProblemTools, plan: &Plan) -> Result<Option<GeneratedTests>> {
+    if !has_data(&plan.folder) {
+        return Ok(None);
+    }
+    let made_from = made_from(tools, plan)?;
+    let stored = Manifest::read(&plan.folder).and_then(|manifest| {
+        if manifest.made_from != made_from {
+            return Err("it was made from another version of the problem".into());
+        }
+        manifest.load(&plan.folder)
+    });
+    let warn = |cause: &String| {
+        let folder = shown_folder(&plan.folder);
+        tools.host.events.warn(format!(
+            "not using the test data in {folder}: {cause}; `hideseek gen` renews it"
+        ));
+    };
+    Ok(stored.inspect_err(warn).ok())
+}

@@ -1,0 +1,96 @@
+//! Runs the checks of each problem in their order.
+
+use super::options::Options;
+use super::record::{Check, ProblemChecks, Status};
+use super::{labels, material};
+use crate::error::Result;
+use crate::judge::{ELSEWHERE, Judge, derive_time_limit};
+use crate::problem::{Problem, Tests};
+use crate::program::Host;
+use crate::suite::{self, ProblemTools, Suite};
+
+/// Deals the checks of all problems out to the shards in turn.
+pub struct Verifier<'a> {
+    pub host: &'a Host,
+    pub options: &'a Options,
+    /// How many checks have been dealt out so far.
+    pub dealt: usize,
+}
+
+impl Verifier<'_> {
+    fn owns_next(&mut self) -> bool {
+        self.dealt += 1;
+        self.options
+            .shard
+            .is_none_or(|shard| shard.owns(self.dealt - 1))
+    }
+
+    fn shared(&mut self, name: &str, check: impl FnOnce() -> Check) -> Check {
+        if self.owns_next() {
+            check()
+        } else {
+            Check::new(name, Status::Skipped, ELSEWHERE)
+        }
+    }
+
+    pub fn verify(&mut self, id: String, problem: Result<Problem>) -> ProblemChecks {
+        let mut report = ProblemChecks {
+            problem: id,
+            ..ProblemChecks::default()
+        };
+        match problem {
+            Err(error) => report.checks.push(Check::of_error("spec", error)),
+            Ok(problem) => {
+                report.title.clone_from(&problem.title);
+                if let Err(error) =
+                    self.check_all(&ProblemTools::new(self.host, &problem), &mut report)
+                {
+                    report.checks.push(Check::of_error("tests", error));
+                }
+                if let Tests::Planned(plan) = &problem.tests {
+                    for check in report
+                        .checks
+                        .iter_mut()
+                        .filter(|check| check.file.is_none())
+                    {
+                        check.file = Some(plan.spec.to_string_lossy().into());
+                    }
+                }
+            }
+        }
+        report
+    }
+
+    fn check_all(&mut self, tools: &ProblemTools, report: &mut ProblemChecks) -> Result<()> {
+        let (problem, checks) = (tools.problem, &mut report.checks);
+        checks.push(Check::new("spec", Status::Passed, ""));
+        let options = self.options;
+        let unchecked = problem
+            .unchecked
+            .iter()
+            .filter(|(file, _)| options.covers(file));
+        checks
+            .extend(unchecked.map(|(file, reason)| Check::unchecked(file, reason, options.strict)));
+        let suite = match &problem.tests {
+            Tests::Given { .. } => {
+                let suite = Suite::open(tools)?;
+                checks.push(self.shared("data", || material::given_data(tools, &suite)));
+                suite
+            }
+            Tests::Planned(plan) => {
+                checks.push(self.shared("samples", || material::samples(tools, plan)));
+                let made = suite::make_unchecked(tools, plan)?;
+                checks.push(self.shared("data", || material::generated_data(tools, plan, &made)));
+                Suite::of(plan, made)?
+            }
+        };
+        material::warn_of_ungrouped_tests(tools, &suite);
+        if problem.interactor.is_none() {
+            checks.push(self.shared("checker", || material::checker(tools, &suite)));
+        }
+        let judge = Judge::new(tools, derive_time_limit(tools)?)?;
+        (report.suite_hash, report.limits) = (judge.suite_hash(&suite), Some(judge.limits.into()));
+        checks.extend(labels::check(&judge, &suite, options, || self.owns_next())?);
+        Ok(())
+    }
+}
