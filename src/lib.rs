@@ -3,6 +3,7 @@
 #![doc(hidden)]
 #![deny(unsafe_code)]
 
+mod atomic_file;
 pub mod blob;
 pub mod check;
 pub mod cli;

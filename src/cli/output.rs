@@ -1,5 +1,6 @@
 //! Where results go: standard output and report files.
 
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,6 +10,7 @@ use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use super::progress;
+use crate::atomic_file::{self, Destination};
 use crate::error::{Context, Error, Exit, Result};
 use crate::report::{self, Format, Options, Results, Reveal};
 
@@ -65,7 +67,32 @@ fn json_file(text: &str) -> Result<PathBuf, String> {
     }
 }
 
+/// Refuses reports that could not be written, so that no long run ends without its results.
+fn check_paths<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    let mut taken = Vec::new();
+    for path in paths {
+        let shown = path.display();
+        let destination = atomic_file::check(path).map_err(|cause| {
+            Error::usage(format!(
+                "cannot write the report {shown}: {cause}; name a file to write to"
+            ))
+        })?;
+        if destination != Destination::Stream && taken.contains(&destination) {
+            return Err(Error::usage(format!(
+                "two reports would be written to {shown}; give each its own file"
+            )));
+        }
+        taken.push(destination);
+    }
+    Ok(())
+}
+
 impl Plain {
+    /// Refuses report files that could not be written. Call it before the work.
+    pub fn check_paths(&self) -> Result<()> {
+        check_paths(&self.report)
+    }
+
     pub fn is_human(&self) -> bool {
         self.format == PlainFormat::Human
     }
@@ -77,10 +104,12 @@ impl Plain {
         human: impl FnOnce() -> String,
     ) -> Result<()> {
         let write = |path: &PathBuf| {
-            let mut json = Vec::new();
-            report::write_json(kind, body, &mut json)
-                .and_then(|()| std::fs::write(path, json))
-                .writing(path)
+            atomic_file::replace(path, |file| {
+                let mut out = BufWriter::new(file);
+                report::write_json(kind, body, &mut out)?;
+                out.flush()
+            })
+            .writing(path)
         };
         let written = self.report.iter().try_for_each(write);
         let printed = if self.is_human() {
@@ -116,21 +145,18 @@ fn report_file(text: &str) -> Result<(Format, PathBuf), String> {
     let (format, file) = named.or_else(|| Some((Format::of_file(Path::new(text))?, text))).ok_or(
         "its extension names no format; write FORMAT=FILE with json, csv, junit, html, markdown, gradescope, github or human",
     )?;
-    // Found out now, and not after an hour of grading.
-    let file = PathBuf::from(file);
-    match file
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-    {
-        _ if file.is_dir() || file.as_os_str().is_empty() => Err("name a file to write to".into()),
-        Some(folder) => std::fs::create_dir_all(folder)
-            .map(|()| (format, file.clone()))
-            .map_err(|cause| format!("{}: {cause}", folder.display())),
-        None => Ok((format, file)),
+    if file.is_empty() {
+        return Err("name a file to write to".into());
     }
+    Ok((format, file.into()))
 }
 
 impl Reports {
+    /// Refuses report files that could not be written. Call it before the work.
+    pub fn check_paths(&self) -> Result<()> {
+        check_paths(self.report.iter().map(|(_, path)| path))
+    }
+
     pub fn has_files(&self) -> bool {
         !self.report.is_empty()
     }
@@ -155,38 +181,33 @@ impl Reports {
         ))
     }
 
+    /// The file in which GitHub Actions collects a step's summary.
+    fn step_summary(&self) -> Option<PathBuf> {
+        let path = std::env::var_os("GITHUB_STEP_SUMMARY")?;
+        (self.format == Format::Github && !path.is_empty()).then(|| path.into())
+    }
+
     /// Writes every report that can be written, whatever happens to the others.
     pub fn emit(&self, results: &Results) -> Exit {
         let options = Options {
             reveal: self.reveal,
             verbose: self.verbose,
         };
-        let to_file = |format: Format, path: &Path, append: bool| {
-            let file = std::fs::OpenOptions::new()
-                .create(true)
-                .write(true)
-                .append(append)
-                .truncate(!append)
-                .open(path)
-                .writing(path)?;
-            let mut out = BufWriter::new(if format == Format::Human {
-                Box::new(StripStream::new(file)) as Box<dyn Write>
-            } else {
-                Box::new(file)
+        let mut outcomes = Vec::new();
+        for (format, path) in &self.report {
+            let written = atomic_file::replace(path, |file| match format {
+                Format::Human => results.write(*format, options, &mut StripStream::new(file)),
+                _ => results.write(*format, options, file),
             });
-            results
-                .write(format, options, &mut out)
-                .and_then(|()| out.flush())
-                .writing(path)
-        };
-        let mut outcomes: Vec<Result<()>> = self
-            .report
-            .iter()
-            .map(|(format, path)| to_file(*format, path, false))
-            .collect();
-        let summary = std::env::var_os("GITHUB_STEP_SUMMARY")
-            .filter(|path| self.format == Format::Github && !path.is_empty());
-        outcomes.extend(summary.map(|path| to_file(Format::Markdown, path.as_ref(), true)));
+            outcomes.push(written.writing(path));
+        }
+        if let Some(path) = self.step_summary() {
+            // Earlier commands of the same step may have written their own summaries.
+            let opened = File::options().create(true).append(true).open(&path);
+            let written =
+                opened.and_then(|mut file| results.write(Format::Markdown, options, &mut file));
+            outcomes.push(written.writing(&path));
+        }
         outcomes.push(if matches!(self.format, Format::Human | Format::Github) {
             let mut text = Vec::new();
             results
