@@ -6,6 +6,7 @@ mod generation;
 mod grading;
 mod measure;
 mod references;
+mod reuse;
 mod steadiness;
 
 use measure::Bench;
@@ -19,6 +20,9 @@ const PARTS: &[Part] = &[
     ("stress", true, grading::stress),
     ("header", true, grading::precompiled_header),
     ("compare", true, grading::large_output),
+    ("crlf", true, reuse::large_crlf_input),
+    ("reuse", true, reuse::unchanged_verify),
+    ("reuse", true, reuse::class_after_a_change),
     ("references", true, references::against_plain_search),
     ("generate", true, generation::against_plain_loops),
     ("growth", true, generation::growth),

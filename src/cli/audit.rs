@@ -37,6 +37,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+    arguments.output.check_paths()?;
     let Arguments {
         runs,
         mutants,

@@ -46,6 +46,7 @@ fn finding(name: &str, status: Status, message: impl Into<String>) -> Finding {
 }
 
 pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+    arguments.output.check_paths()?;
     let mut findings = kernel(host);
     findings.push(timing());
     // The built-in standards share their compiler, which need not know them all.

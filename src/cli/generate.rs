@@ -37,6 +37,7 @@ pub struct Generated {
 }
 
 pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+    arguments.output.check_paths()?;
     let locations = all_problems(host, &arguments.problems)?;
     let (mut exit, mut results) = (Exit::Success, Vec::new());
     for location in &locations {

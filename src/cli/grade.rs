@@ -57,6 +57,7 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> {
+    arguments.reports.check_paths()?;
     let mut problem = arguments.overrides.load(host, &arguments.problem)?;
     super::stress::use_as_reference(&mut problem, arguments.against.as_deref());
     refuse_derived_limit(&problem, arguments.shard)?;

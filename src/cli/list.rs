@@ -15,6 +15,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+    arguments.output.check_paths()?;
     let mut locations = local_problems();
     let local: Vec<String> = locations.iter().map(Location::id).collect();
     locations.extend(

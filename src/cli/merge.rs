@@ -17,6 +17,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
+    arguments.reports.check_paths()?;
     let read = |file: &PathBuf| {
         Ok((
             file.display().to_string(),

@@ -25,6 +25,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+    arguments.output.check_paths()?;
     let problem = locate(host, &arguments.problem)?.load(host)?;
     let statement = host
         .encoding

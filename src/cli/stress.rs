@@ -54,6 +54,7 @@ pub fn use_as_reference(problem: &mut Problem, solution: Option<&Path>) {
 }
 
 pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> {
+    arguments.output.check_paths()?;
     let mut problem = arguments.overrides.load(host, &arguments.problem)?;
     if arguments.save {
         edit::writable(&problem)?;

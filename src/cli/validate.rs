@@ -23,6 +23,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+    arguments.output.check_paths()?;
     let problem = locate(host, &arguments.problem)?.load(host)?;
     if problem.format.is_none() && problem.validators.is_empty() {
         return Err(Error::usage(format!(

@@ -36,6 +36,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+    arguments.reports.check_paths()?;
     let Arguments {
         strict,
         full,

@@ -72,13 +72,12 @@ impl Job {
     pub(super) fn load_may_explain(&self, outcome: &Outcome) -> bool {
         let run = &outcome.run;
         let had_a_core_to_itself = run.wall <= run.cpu.mul_f64(1.2) + Duration::from_millis(10);
-        let own = match run.stop {
-            Some(Stop::Wall) => true,
-            Some(Stop::Cpu) => self.timing != Timing::Doubled && !had_a_core_to_itself,
-            Some(_) => false,
-            // The kernel kills a process when the machine as a whole runs out of memory.
-            None => run.cpu > self.limits.time || run.ending == Ending::Signalled(libc::SIGKILL),
-        };
+        let timed_out = run.exceeded(&self.limits) == Some(Stop::Cpu);
+        // The kernel kills a process when the machine as a whole runs out of memory.
+        let was_killed = run.stop.is_none() && run.ending == Ending::Signalled(libc::SIGKILL);
+        let own = was_killed
+            || run.stop == Some(Stop::Wall)
+            || (timed_out && self.timing != Timing::Doubled && !had_a_core_to_itself);
         let pair = self.interactor.as_ref().zip(outcome.interactor.as_ref());
         own || pair
             .is_some_and(|(interactor, ended)| interactor.job.load_may_explain(&ended.outcome))

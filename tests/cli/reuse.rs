@@ -315,11 +315,11 @@ fn gen_warns_before_it_replaces_an_edited_file() {
     class.run("gen").exits(0);
     class.0.write("class/a.c", ECHO.replace(", n)", ", n + 1)"));
     class.run("gen").exits(0).never_says("edited");
-    class.0.write("testdata/edge-min.ans", "by hand");
+    class.0.write("testdata/edge-n-min.ans", "by hand");
     class
         .run("gen")
         .exits(0)
-        .says("replacing edge-min.ans, edited");
+        .says("replacing edge-n-min.ans, edited");
 }
 
 #[test]
