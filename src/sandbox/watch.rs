@@ -31,6 +31,8 @@ const WALL_STRETCH: u32 = 15;
 /// Traced programs can report without end, and must not keep the launcher from its other duties.
 const REPORTS_AT_ONCE: u32 = 512;
 
+/// Output waits in its pipe for this long at the start, so that a short run wakes the launcher only once.
+const OUTPUT_DELAY: Duration = Duration::from_millis(1);
 /// A program is idle when all of its threads have slept for this many ticks in a row.
 const IDLE_TICKS: u32 = 4;
 
@@ -113,25 +115,27 @@ impl Watch<'_> {
         let state = self.state;
         let mut next_tick = self.started + TICK;
         let listener = state.listener.as_ref().map(AsFd::as_fd);
-        let fds = [
-            state.children.as_fd(),
-            state.socket,
-            stdout.read.as_fd(),
-            stderr.read.as_fd(),
-        ];
-        let mut polled: Vec<PollFd> = fds
-            .into_iter()
-            .chain(listener)
-            .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
-            .collect();
+        let output_is_due = self.started + OUTPUT_DELAY;
         loop {
+            let (output_events, deadline) = if Instant::now() < output_is_due {
+                (PollFlags::empty(), output_is_due)
+            } else {
+                (PollFlags::IN, next_tick)
+            };
+            let mut polled = vec![
+                PollFd::new(&state.children, PollFlags::IN),
+                PollFd::new(&state.socket, PollFlags::IN),
+                PollFd::new(&stdout.read, output_events),
+                PollFd::new(&stderr.read, output_events),
+            ];
+            polled.extend(listener.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)));
             let [
                 child_changed,
                 has_request,
                 has_stdout,
                 has_stderr,
                 has_notification,
-            ] = wait_until(&mut polled, next_tick)?;
+            ] = wait_until(&mut polled, deadline)?;
             if child_changed || (self.tracer.active && Instant::now() >= next_tick) {
                 let _ = rustix::io::read(&state.children, &mut [0; 128]);
                 self.reap(libc::WNOHANG)?;
