@@ -15,7 +15,7 @@ const STDERR_END: usize = 6 << 10;
 
 pub struct Pipe {
     pub read: OwnedFd,
-    /// Kept open while the program runs, so that its exit is one event and not three.
+    /// This end stays open while the program runs, so that its exit does not also close two pipes.
     pub write: OwnedFd,
 }
 
@@ -45,7 +45,7 @@ impl Pipe {
         }
     }
 
-    /// A program that prints a lot then waits for the launcher less often.
+    /// Enlarges the pipe, so that a program that prints a lot waits for the launcher less often.
     fn enlarge(&self, key: FilterKey) {
         let arguments = [
             self.read.as_raw_fd() as usize,
@@ -138,7 +138,7 @@ impl Capture {
     }
 }
 
-/// An unlinked file beside the scratch folder. The folder is named by a descriptor, because the filter would
+/// Makes an unlinked file beside the scratch folder. The folder is named by a descriptor, because the filter would
 /// put the plain calls to the launcher itself.
 fn spill_file() -> io::Result<File> {
     let folder = File::open("..")?;

@@ -15,7 +15,7 @@ pub const KEY_ARGUMENT: u32 = 4;
 pub struct FilterKey(pub u64);
 
 impl FilterKey {
-    /// For a process that has no filter.
+    /// A process that has no filter passes this key.
     pub const NONE: Self = Self(0);
 
     pub fn random() -> io::Result<Self> {

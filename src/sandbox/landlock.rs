@@ -28,7 +28,8 @@ const FILE_RIGHTS: u64 = EXECUTE | WRITE_FILE | READ_FILE | TRUNCATE;
 
 pub const READ: u64 = EXECUTE | READ_FILE | READ_DIR;
 pub const SINK: u64 = READ_FILE | WRITE_FILE | TRUNCATE;
-/// No symbolic links, so the grader can read the files back without being led elsewhere.
+/// These rights leave out symbolic links, so that the grader can read the files back without being led
+/// elsewhere.
 pub const SCRATCH: u64 = READ | SINK | REMOVE_DIR | REMOVE_FILE | MAKE_DIR | MAKE_REG | REFER;
 
 #[repr(C)]

@@ -42,7 +42,8 @@ impl SharedMappings {
         self.charged.values().sum()
     }
 
-    /// A new mapping of a length that nobody asked for may be what is left of the largest one.
+    /// Matches a new mapping with a request, and returns the length that was asked for. A length that nobody
+    /// asked for may be what is left of the largest request.
     fn first_length(&mut self, seen: u64) -> u64 {
         let likeliest = self
             .expected

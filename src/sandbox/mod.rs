@@ -19,6 +19,7 @@ mod key;
 mod landlock;
 mod launcher;
 mod lease;
+mod listener;
 mod mappings;
 mod procfs;
 mod run;

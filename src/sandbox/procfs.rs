@@ -14,7 +14,7 @@ fn threads(pid: i32) -> impl Iterator<Item = PathBuf> {
         .map(|entry| entry.path())
 }
 
-/// A process can give itself any name, valid UTF-8 or not.
+/// Reads a file lossily, because a process can give itself a name that is not UTF-8.
 fn read(path: impl AsRef<Path>) -> String {
     String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
 }
@@ -196,7 +196,8 @@ pub fn open_files(processes: &[i32], scratch_device: u64) -> OpenFiles {
     }
 }
 
-/// Once the main thread has exited, only the other threads show the descriptors and mappings.
+/// Finds the folder of a living thread. Once the main thread has exited, only the others show the
+/// descriptors and mappings.
 fn live_folder(pid: i32) -> PathBuf {
     let alive = threads(pid).find(|thread| thread.join("cwd").read_link().is_ok());
     alive.unwrap_or_else(|| format!("/proc/{pid}").into())

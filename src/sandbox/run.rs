@@ -18,7 +18,7 @@ pub struct Limits {
     pub wall: Duration,
     /// Peak resident memory.
     pub memory: ByteSize,
-    /// Standard output; scratch files have the same limit again.
+    /// Standard output has this limit, and the scratch files together have it again.
     pub output: ByteSize,
     /// Processes alive at once, the first included.
     pub processes: u32,
@@ -45,7 +45,7 @@ impl Limits {
         }
     }
 
-    /// A little over the memory limit, so that endless recursion is MLE and not a crash.
+    /// The stack limit is a little over the memory limit, so that endless recursion is MLE and not a crash.
     /// libc reserves as much for each thread, which the kernel refuses if the machine could never supply it.
     pub fn stack(&self) -> ByteSize {
         ByteSize(
@@ -168,7 +168,7 @@ pub struct Run<Output = Blob> {
     pub memory: ByteSize,
     pub refused: Option<Refusal>,
     pub stdout: Output,
-    /// Its beginning and its end, if it was long.
+    /// Of a long standard error, only the beginning and the end are kept.
     pub stderr: Vec<u8>,
 }
 

@@ -170,7 +170,7 @@ impl Spawner {
         })
     }
 
-    /// The hard limit stays, since programs commonly ask for an unlimited stack and memory is watched anyway.
+    /// Sets the soft stack limit. The hard one stays, since programs commonly ask for an unlimited stack and memory is watched anyway.
     fn set_stack_limit(&mut self, start: &Start) -> io::Result<()> {
         let maximum = system::stack_ceiling().map(|ceiling| ceiling.0);
         let wanted = if start.compiler {

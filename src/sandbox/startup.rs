@@ -140,7 +140,7 @@ fn reset_signals() -> io::Result<OwnedFd> {
     }
 }
 
-/// A dump that is piped to a handler ignores a limit of 0; the kernel takes 1 to mean none at all.
+/// Turns core dumps off. A dump that is piped to a handler ignores a limit of 0, but a limit of 1 stops it.
 fn forbid_core_dumps() {
     let piped = std::fs::read("/proc/sys/kernel/core_pattern")
         .is_ok_and(|pattern| pattern.starts_with(b"|"));

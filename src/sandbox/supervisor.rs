@@ -3,9 +3,10 @@
 //! Decisions rest on register arguments alone, never on the program's memory, which it could change
 //! between the decision and the call. Memory is read only to help the program, in `shm` and `tracer`.
 
-use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use super::key::FilterKey;
+use super::listener::Listener;
 use super::mappings::SharedMappings;
 use super::run::Refusal;
 use super::syscalls::{SupervisedCall, classify};
@@ -18,7 +19,7 @@ const MAX_FOLDERS: u32 = 64;
 
 enum Response {
     Proceed,
-    /// Report success without making the call.
+    /// The call is not made, and the program is told that it succeeded.
     FakeSuccess,
     Refuse(Refusal, i32),
     /// The launcher made the call for the program, and this descriptor is its result.
@@ -59,54 +60,24 @@ impl<'a> SyscallSupervisor<'a> {
 
     /// Answers one notification. Either step fails if the calling thread has died or been interrupted meanwhile.
     pub fn answer(&mut self, key: FilterKey, listener: BorrowedFd, tracer: &mut Tracer) {
-        let ioctl = |request: libc::Ioctl, data: usize| {
-            // SAFETY: each request below is given the structure that it expects.
-            unsafe {
-                key.call(
-                    libc::SYS_ioctl,
-                    [listener.as_raw_fd() as usize, request as usize, data, 0],
-                )
-            }
-        };
-        // SAFETY: all-zero is a valid `seccomp_notif`, and what the kernel demands.
-        let mut notification: libc::seccomp_notif = unsafe { std::mem::zeroed() };
-        if ioctl(
-            libc::SECCOMP_IOCTL_NOTIF_RECV,
-            &raw mut notification as usize,
-        )
-        .is_err()
-        {
+        let listener = Listener { key, fd: listener };
+        let Ok(notification) = listener.receive() else {
             return;
-        }
-        let mut answer = libc::seccomp_notif_resp {
-            id: notification.id,
-            val: 0,
-            error: 0,
-            flags: 0,
         };
+        let id = notification.id;
         match self.decide(&notification, tracer) {
-            Response::Proceed => answer.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
-            Response::FakeSuccess => {}
-            Response::ReturnFile(file) => {
-                let mut addition = libc::seccomp_notif_addfd {
-                    id: notification.id,
-                    flags: 0,
-                    srcfd: file.as_raw_fd() as u32,
-                    newfd: 0,
-                    newfd_flags: libc::O_CLOEXEC as u32,
-                };
-                match ioctl(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &raw mut addition as usize) {
-                    Ok(fd) => answer.val = fd as i64,
-                    Err(error) => answer.error = -error.raw_os_error().unwrap_or(libc::EIO),
-                }
-            }
-            Response::Fail(errno) => answer.error = -errno,
+            Response::Proceed => listener.proceed(id),
+            Response::FakeSuccess => listener.succeed(id, 0),
+            Response::ReturnFile(file) => match listener.add_file(id, file.as_fd()) {
+                Ok(fd) => listener.succeed(id, fd as i64),
+                Err(error) => listener.fail(id, error.raw_os_error().unwrap_or(libc::EIO)),
+            },
+            Response::Fail(errno) => listener.fail(id, errno),
             Response::Refuse(refusal, errno) => {
                 self.refused = Some(self.refused.map_or(refusal, |earlier| earlier.min(refusal)));
-                answer.error = -errno;
+                listener.fail(id, errno);
             }
         }
-        let _ = ioctl(libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut answer as usize);
     }
 
     fn decide(&mut self, notification: &libc::seccomp_notif, tracer: &mut Tracer) -> Response {

@@ -92,7 +92,7 @@ pub enum SupervisedCall {
     /// The call may concern `/dev/shm`.
     Named(NamedCall),
     Map,
-    /// Memory that no resident set shows.
+    /// The call would make memory that no resident set shows.
     Segment,
     Chmod,
     /// The argument at this index is the mode.
