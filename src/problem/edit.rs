@@ -1,11 +1,15 @@
 //! Changes a `problem.toml`, keeping its comments and layout.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{self, Write};
 use std::path::Path;
 
+use rustix::fs::{FlockOperation, flock};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value, value};
 
 use super::model::{Plan, Problem, Storage, Tests};
+use super::native;
+use crate::atomic_file;
 use crate::error::{Context, Error, Result};
 use crate::text;
 use crate::units::ByteSize;
@@ -34,9 +38,13 @@ pub fn pin(
     prefix: &str,
     inputs: &[(&[u8], Option<&str>)],
 ) -> Result<Vec<String>> {
-    let plan = writable(problem)?;
+    let spec = &writable(problem)?.spec;
+    let _lock = lock_folder_of(spec).writing(spec)?;
+    // Another command may have pinned cases since `problem` was loaded.
+    let current = native::load(spec, problem.id.clone(), problem.encoding)?;
+    let plan = writable(&current)?;
     let saved = text::read_bytes(&plan.spec, ByteSize::mib(4))?;
-    let mut document: DocumentMut = problem
+    let mut document: DocumentMut = current
         .encoding
         .decode(&saved)
         .parse()
@@ -90,24 +98,20 @@ pub fn pin(
         names.push(format!("case-{name}"));
     }
     let crlf = saved.windows(2).any(|pair| pair == b"\r\n");
-    replace(
-        &plan.spec,
-        &document
-            .to_string()
-            .replace('\n', if crlf { "\r\n" } else { "\n" }),
-    )
-    .writing(&plan.spec)?;
+    let text = document
+        .to_string()
+        .replace('\n', if crlf { "\r\n" } else { "\n" });
+    atomic_file::replace(spec, |file| file.write_all(text.as_bytes())).writing(spec)?;
     Ok(names)
 }
 
-/// All or nothing, and through any link.
-fn replace(path: &Path, text: &str) -> std::io::Result<()> {
-    let path = path.canonicalize()?;
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(text.as_bytes())?;
-    file.as_file()
-        .set_permissions(path.metadata()?.permissions())?;
-    file.persist(&path).map(drop).map_err(Into::into)
+/// Keeps other writers of the spec waiting until the result is dropped.
+/// The lock is on the folder, because each writer replaces the file itself.
+fn lock_folder_of(spec: &Path) -> io::Result<File> {
+    let spec = spec.canonicalize()?;
+    let folder = File::open(spec.parent().unwrap_or(&spec))?;
+    rustix::io::retry_on_intr(|| flock(&folder, FlockOperation::LockExclusive))?;
+    Ok(folder)
 }
 
 /// A built-in spec for a copy, whose data belongs in the copy's own folder.
@@ -119,4 +123,24 @@ pub fn without_data_folder(spec: &[u8]) -> String {
         tests.remove("dir");
     }
     document.to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn writers_that_loaded_the_same_spec_keep_every_case() {
+        let folder = tempfile::tempdir().unwrap();
+        let spec = folder.path().join("problem.toml");
+        std::fs::write(&spec, "").unwrap();
+        let load = || native::load(&spec, "p".into(), Default::default()).unwrap();
+        let stale = &load();
+        std::thread::scope(|scope| {
+            for input in [b"1\n", b"2\n", b"3\n", b"1\n"] {
+                scope.spawn(move || pin(stale, "stress", &[(input, None)]).unwrap());
+            }
+        });
+        assert_eq!(writable(&load()).unwrap().pinned.len(), 3);
+    }
 }

@@ -1,4 +1,7 @@
 //! YAML within limits. Scalars stay text, so that `1e-6` and `007` reach a validator as written.
+//!
+//! `yaml-rust2` parses the text, but the tree is built here. A ready-made loader would turn scalars
+//! into numbers, drop the lines that errors point to, and expand aliases without our limits.
 
 mod reader;
 

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
+use std::time::Duration;
 
-use super::markup::Escaped;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
 use super::phrase;
 use crate::judge::{Grading, Shard, SubmissionResult, TestResult};
 use crate::problem::Verdict;
@@ -28,7 +30,7 @@ impl Outcome {
     }
 }
 
-/// What a case stands for. Its text is made only as it is written.
+/// What a case stands for.
 #[derive(Clone, Copy)]
 enum Case<'a> {
     Test(&'a TestResult),
@@ -148,28 +150,21 @@ fn write(
         .chain((!marks.is_empty()).then(|| ("hideseek".into(), marks)))
         .collect();
 
-    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-    writeln!(
-        out,
-        r#"<testsuites name="hideseek" {}>"#,
-        counters(suites.iter().flat_map(|(_, cases)| cases))
-    )?;
+    let mut report = Report::new("hideseek");
     let mut suite_names = HashMap::new();
     for (name, cases) in &suites {
-        let suite = unique(name, &mut suite_names);
-        writeln!(
-            out,
-            r#"  <testsuite name="{}" {}>"#,
-            Escaped(&suite),
-            counters(cases.iter())
-        )?;
-        let mut case_names = HashMap::new();
-        for &case in cases {
-            write_case(&suite, &unique(case.name(), &mut case_names), case, out)?;
-        }
-        writeln!(out, "  </testsuite>")?;
+        report.add_test_suite(test_suite(&unique(name, &mut suite_names), cases));
     }
-    writeln!(out, "</testsuites>")
+    report.set_time(
+        report
+            .test_suites
+            .iter()
+            .filter_map(|it| it.time)
+            .fold(Duration::ZERO, Duration::saturating_add),
+    );
+    // Writing the text here keeps the kind of an I/O error, such as a closed pipe.
+    let xml = report.to_string().map_err(io::Error::other)?;
+    out.write_all(xml.as_bytes())
 }
 
 /// GitLab drops a case whose names it has seen before.
@@ -184,48 +179,39 @@ fn unique<'a>(name: &'a str, seen: &mut HashMap<&'a str, usize>) -> String {
     }
 }
 
-fn counters<'a>(cases: impl Iterator<Item = &'a Case<'a>> + Clone) -> String {
-    let with = |outcome| {
-        cases
-            .clone()
-            .filter(|case| case.outcome() == outcome)
-            .count()
-    };
-    let [failures, errors, skipped] =
-        [Outcome::Failure, Outcome::Error, Outcome::Skipped].map(with);
-    let (tests, time) = cases.fold((0, 0.0), |(tests, time), case| {
-        (tests + 1, time + case.seconds())
-    });
-    format!(
-        r#"tests="{tests}" failures="{failures}" errors="{errors}" skipped="{skipped}" time="{time:.4}""#
-    )
+fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or_default()
 }
 
-fn write_case(suite: &str, name: &str, case: Case, out: &mut dyn Write) -> io::Result<()> {
-    let (suite, name, time) = (Escaped(suite), Escaped(name), case.seconds());
-    write!(
-        out,
-        r#"    <testcase classname="{suite}" name="{name}" time="{time:.4}""#
-    )?;
-    if let Case::Check(Check {
-        file: Some(file), ..
-    }) = case
-    {
-        write!(out, r#" file="{}""#, Escaped(file))?;
+fn test_suite(name: &str, cases: &[Case]) -> TestSuite {
+    let mut suite = TestSuite::new(name);
+    suite.set_time(duration(cases.iter().map(|case| case.seconds()).sum()));
+    let mut case_names = HashMap::new();
+    for &case in cases {
+        let mut written = TestCase::new(unique(case.name(), &mut case_names), status(case));
+        written
+            .set_classname(name)
+            .set_time(duration(case.seconds()));
+        if let Case::Check(check) = case
+            && let Some(file) = &check.file
+        {
+            written.extra.insert("file".into(), file.into());
+        }
+        suite.add_test_case(written);
     }
-    let element = match case.outcome() {
-        Outcome::Passed => return writeln!(out, "/>"),
-        Outcome::Skipped => "skipped",
-        Outcome::Failure => "failure",
-        Outcome::Error => "error",
+    suite
+}
+
+fn status(case: Case) -> TestCaseStatus {
+    let mut status = match case.outcome() {
+        Outcome::Passed => return TestCaseStatus::success(),
+        Outcome::Skipped => TestCaseStatus::skipped(),
+        Outcome::Failure => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Outcome::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
     let details = case.details();
-    let (message, text) = (
-        Escaped(phrase::first_line(&details)),
-        Escaped(details.trim_end()),
-    );
-    writeln!(
-        out,
-        r#"><{element} message="{message}">{text}</{element}></testcase>"#
-    )
+    status
+        .set_message(phrase::first_line(&details))
+        .set_description(details.trim_end());
+    status
 }

@@ -13,7 +13,6 @@ mod json;
 mod junit;
 mod log;
 mod markdown;
-mod markup;
 mod merge;
 mod phrase;
 mod reveal;

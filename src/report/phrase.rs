@@ -88,6 +88,11 @@ pub fn telling_failures(result: &SubmissionResult) -> Vec<&TestResult> {
     failures
 }
 
+/// A verdict's abbreviation, which is also the CSS class that colours it.
+pub fn verdict_label(verdict: &Option<Verdict>) -> String {
+    verdict.map_or("none".into(), |verdict| verdict.to_string())
+}
+
 pub fn first_line(text: &str) -> &str {
     text.lines().next().unwrap_or_default()
 }

@@ -1,8 +1,8 @@
 //! Runs the commands that the README and the tutorial show, and compares what they print.
 //!
-//! In a `console` block, `sh` runs each line that starts with `$ `. In the output shown under it any number
-//! stands for any other, a line of `...` for any lines, and spacing does not count. A block marked
-//! `file=NAME` is written to that file.
+//! In a `console` block, `sh` runs each line that starts with `$ `. In the output shown under it
+//! a time, a size or a ratio stands for any other, a line of `...` for any lines, and spacing does
+//! not count. A block marked `file=NAME` is written to that file.
 
 use std::fs;
 use std::path::Path;
@@ -21,22 +21,29 @@ fn blocks(page: &str) -> Vec<(&str, Vec<&str>)> {
     blocks
 }
 
-/// The lines that say something, without spaces and with `#` for each number.
+/// What a number followed by this word measures, if it differs from run to run.
+fn measurement(unit: &str) -> Option<&'static str> {
+    match unit.trim_end_matches([',', ')']) {
+        "ms" | "s" => Some("<time>"),
+        "B" | "KB" | "MB" | "GB" => Some("<size>"),
+        _ => None,
+    }
+}
+
+/// The lines that say something, without spaces and with a placeholder for each measurement.
 fn outline<'a>(lines: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let outline = |line: &str| {
         let mut text = String::new();
-        for word in line.split_whitespace() {
-            let mut characters = word.chars().peekable();
-            while let Some(character) = characters.next() {
-                if character.is_ascii_digit() {
-                    while characters
-                        .next_if(|next| next.is_ascii_digit() || *next == '.')
-                        .is_some()
-                    {}
-                    text.push('#');
-                } else {
-                    text.push(character);
+        let mut words = line.split_whitespace().peekable();
+        while let Some(word) = words.next() {
+            let unit = words.peek().and_then(|next| measurement(next));
+            match unit.filter(|_| word.parse::<f64>().is_ok()) {
+                Some(placeholder) => {
+                    words.next();
+                    text += placeholder;
                 }
+                None if word.len() > '×'.len_utf8() && word.ends_with('×') => text += "<ratio>",
+                None => text += word,
             }
         }
         text
@@ -80,11 +87,13 @@ fn follow(page: &str, desk: &Desk) {
                     .strip_prefix("$ ")
                     .expect("a console block starts with a command");
                 let printed = shell(desk, &format!("exec 2>&1\n{command}")).stdout;
+                let is_reuse_note = |line: &&str| line.starts_with("note: reused");
+                let shows_reuse = step.iter().any(is_reuse_note);
+                let compared = printed
+                    .lines()
+                    .filter(|line| shows_reuse || !is_reuse_note(line));
                 assert!(
-                    fits(
-                        &outline(step[1..].iter().copied()),
-                        &outline(printed.lines())
-                    ),
+                    fits(&outline(step[1..].iter().copied()), &outline(compared)),
                     "{page} shows\n{}\n\nbut it prints\n{printed}",
                     step.join("\n")
                 );
@@ -96,7 +105,7 @@ fn follow(page: &str, desk: &Desk) {
 }
 
 #[test]
-fn numbers_spacing_and_dots_are_the_only_wildcards() {
+fn measurements_spacing_and_dots_are_the_only_wildcards() {
     let matches =
         |shown: &str, printed: &str| fits(&outline(shown.lines()), &outline(printed.lines()));
     assert!(matches(
@@ -104,6 +113,8 @@ fn numbers_spacing_and_dots_are_the_only_wildcards() {
         "AC 12 ms\n\nmore\nlines\nend"
     ));
     assert!(matches("first\n...", "first"));
+    assert!(matches("900 KB 12× under", "1.5 MB 3.1× under"));
+    assert!(!matches("67 of 83 passed", "66 of 83 passed"));
     assert!(!matches("AC 1 ms", "WA 1 ms"));
     assert!(!matches("first", "first\nsecond"));
 }

@@ -187,7 +187,12 @@ impl Outcome {
 }
 
 /// Says that a test is skipped, past the capture of its output.
+/// Under `HIDESEEK_TEST_STRICT`, which `.ci/run` sets, the test fails instead.
 pub fn skip(reason: &str) {
+    assert!(
+        std::env::var_os("HIDESEEK_TEST_STRICT").is_none(),
+        "{reason}"
+    );
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     std::io::stderr()
         .write_all(format!("skipped in {test}: {reason}\n").as_bytes())
@@ -201,10 +206,6 @@ pub fn have(programs: &[&str]) -> bool {
         .iter()
         .find(|name| !std::env::split_paths(&search).any(|folder| folder.join(name).is_file()));
     if let Some(name) = missing {
-        assert!(
-            std::env::var_os("HIDESEEK_TEST_STRICT").is_none(),
-            "{name} is not installed"
-        );
         skip(&format!("{name} is not installed"));
     }
     missing.is_none()

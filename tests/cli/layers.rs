@@ -1,20 +1,59 @@
 //! The folders of `src/` depend on each other in one direction, the one that the architecture page gives.
 
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::harness::REPOSITORY;
+use crate::harness::{Desk, REPOSITORY};
+use crate::imports::{Uses, uses};
 
-fn source(path: &Path) -> String {
-    match path.read_dir() {
-        Ok(entries) => entries
-            .map(|entry| source(&entry.unwrap().path()))
-            .collect(),
-        Err(_) if path.extension().is_some_and(|extension| extension == "rs") => {
-            fs::read_to_string(path).unwrap()
+/// The groups of files in which each one uses all the others, directly or not.
+fn circles(uses: &Uses) -> BTreeSet<Vec<&PathBuf>> {
+    let reached_from = |start: &PathBuf| {
+        let (mut pending, mut reached) = (Vec::from_iter(&uses[start]), BTreeSet::new());
+        while let Some(file) = pending.pop() {
+            if reached.insert(file) {
+                pending.extend(&uses[file]);
+            }
         }
-        Err(_) => String::new(),
-    }
+        reached
+    };
+    let circle_of = |file: &PathBuf| -> Vec<&PathBuf> {
+        let reached = reached_from(file).into_iter();
+        reached
+            .filter(|other| reached_from(other).contains(file))
+            .collect()
+    };
+    uses.keys()
+        .map(circle_of)
+        .filter(|circle| !circle.is_empty())
+        .collect()
+}
+
+#[test]
+fn a_circle_is_seen_through_groups_and_re_exports() {
+    let desk = Desk::new();
+    desk.write("lib.rs", "mod a; mod b;")
+        .write("a/mod.rs", "mod x; mod y; pub use x::X; pub use y::Y;")
+        .write("a/x.rs", "use crate::{a::{Y}, b}; pub struct X;")
+        .write("a/y.rs", "pub struct Y(super::X);")
+        .write(
+            "b.rs",
+            "fn f() {} #[cfg(test)] mod tests { use crate::a::X; }",
+        );
+    let uses = uses(&desk.path(""));
+    assert!(uses[Path::new("a/x.rs")].contains(Path::new("b.rs")));
+    assert_eq!(
+        Vec::from_iter(circles(&uses)),
+        [[Path::new("a/x.rs"), Path::new("a/y.rs")]]
+    );
+}
+
+#[test]
+fn no_files_use_each_other_in_a_circle() {
+    let uses = uses(&Path::new(REPOSITORY).join("src"));
+    let circles = circles(&uses);
+    assert!(circles.is_empty(), "import circles: {circles:#?}");
 }
 
 #[test]
@@ -34,13 +73,12 @@ fn a_folder_uses_only_those_below_it() {
             .filter(|entry| entry.path().is_dir())
             .count()
     );
-    for (index, layer) in layers.iter().enumerate() {
-        let source = source(&root.join("src").join(layer));
-        for above in &layers[..index] {
-            assert!(
-                !source.contains(&format!("crate::{above}")),
-                "{layer} uses {above}"
-            );
+    let rank = |file: &Path| layers.iter().position(|layer| file.starts_with(layer));
+    for (file, used) in uses(&root.join("src")) {
+        for other in used {
+            if let (Some(own), Some(others)) = (rank(&file), rank(&other)) {
+                assert!(own <= others, "{file:?} uses {other:?}");
+            }
         }
     }
 }

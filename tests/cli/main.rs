@@ -9,6 +9,7 @@ mod contests;
 mod docs;
 mod harness;
 mod imported;
+mod imports;
 mod languages;
 mod layers;
 mod limits;

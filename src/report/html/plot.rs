@@ -1,14 +1,10 @@
 //! A scatter plot of time and memory, as shares of the limits, since allowances make the limits differ.
 
-use std::io::{self, Write};
-
-use super::label;
 use crate::judge::{ShownLimits, SubmissionResult};
 use crate::problem::Verdict;
-use crate::report::markup::Escaped;
 use crate::report::phrase;
 
-/// The pixels at which an axis begins and ends.
+/// The pixels at which an axis begins and ends, which `plot.html` also draws to.
 struct Axis(f64, f64);
 
 const TIME: Axis = Axis(70.0, 740.0);
@@ -24,65 +20,68 @@ impl Axis {
     }
 }
 
-struct Point<'a> {
+pub struct Point<'a> {
     name: &'a str,
-    /// The id of its details.
-    target: String,
-    verdict: Option<Verdict>,
+    /// The id of its details on the page.
+    pub target: String,
+    pub verdict: Option<Verdict>,
     cpu_ms: f64,
     memory_kib: u64,
     limits: ShownLimits,
 }
 
-pub fn write(results: &[&SubmissionResult], out: &mut dyn Write) -> io::Result<()> {
-    let (mut points, meaning) = match results {
-        [result] => (of_tests(result), "Each point is a test."),
-        _ => (
-            of_submissions(results),
-            "Each point is a submission: its slowest test and its peak memory.",
-        ),
-    };
-    if points.is_empty() {
-        return Ok(());
+impl Point<'_> {
+    pub fn x(&self) -> f64 {
+        TIME.place(self.cpu_ms / self.limits.time_ms.max(1) as f64)
     }
-    // Failures are drawn last, so that the accepted crowd does not cover them.
-    points.sort_by_key(|point| point.verdict);
-    writeln!(
-        out,
-        "<h2>Time and memory</h2>\n<p class=\"hint\">{meaning} Both scales are logarithmic.</p>"
-    )?;
-    writeln!(
-        out,
-        r#"<svg viewBox="0 0 760 335" role="img" aria-label="Time and memory against the limits">"#
-    )?;
-    axes(out)?;
-    for Point {
-        name,
-        target,
-        verdict,
-        cpu_ms,
-        memory_kib,
-        limits,
-    } in points
-    {
-        let x = TIME.place(cpu_ms / limits.time_ms.max(1) as f64);
-        let y = MEMORY.place(memory_kib as f64 / limits.memory_kib.max(1) as f64);
-        let (label, time, memory) = (
-            label(verdict),
-            phrase::time(cpu_ms),
-            phrase::memory(memory_kib),
-        );
-        write!(
-            out,
-            r##"<a href="#{target}"><circle class="{label}" cx="{x}" cy="{y}" r="4.5">"##
-        )?;
-        writeln!(
-            out,
-            "<title>{}: {label}, {time}, {memory}</title></circle></a>",
-            Escaped(name)
-        )?;
+
+    pub fn y(&self) -> f64 {
+        MEMORY.place(self.memory_kib as f64 / self.limits.memory_kib.max(1) as f64)
     }
-    writeln!(out, "</svg>")
+
+    pub fn tooltip(&self) -> String {
+        let verdict = phrase::verdict_label(&self.verdict);
+        let (time, memory) = (phrase::time(self.cpu_ms), phrase::memory(self.memory_kib));
+        format!("{}: {verdict}, {time}, {memory}", self.name)
+    }
+}
+
+/// The pair of lines that marks one share of the limits on both axes.
+pub struct GridLines {
+    pub x: f64,
+    pub y: f64,
+    pub label: &'static str,
+}
+
+pub struct Plot<'a> {
+    pub caption: &'static str,
+    pub grid: [GridLines; 4],
+    pub points: Vec<Point<'a>>,
+}
+
+impl<'a> Plot<'a> {
+    pub fn of(results: &[&'a SubmissionResult]) -> Self {
+        let (mut points, caption) = match results {
+            [result] => (of_tests(result), "Each point is a test."),
+            _ => (
+                of_submissions(results),
+                "Each point is a submission: its slowest test and its peak memory.",
+            ),
+        };
+        // Failures are drawn last, so that the accepted crowd does not cover them.
+        points.sort_by_key(|point| point.verdict);
+        let shares = [(0.001, "0.1%"), (0.01, "1%"), (0.1, "10%"), (1.0, "limit")];
+        let grid = shares.map(|(share, label)| GridLines {
+            x: TIME.place(share),
+            y: MEMORY.place(share),
+            label,
+        });
+        Self {
+            caption,
+            grid,
+            points,
+        }
+    }
 }
 
 fn of_tests(result: &SubmissionResult) -> Vec<Point<'_>> {
@@ -120,45 +119,4 @@ fn of_submissions<'a>(results: &[&'a SubmissionResult]) -> Vec<Point<'a>> {
         limits: result.limits,
     })
     .collect()
-}
-
-fn axes(out: &mut dyn Write) -> io::Result<()> {
-    let (Axis(left, right), Axis(bottom, top)) = (TIME, MEMORY);
-    writeln!(
-        out,
-        r#"<path class="rule" d="M{left} {top}V{bottom}H{right}"/>"#
-    )?;
-    for (share, text, class) in [
-        (0.001, "0.1%", "rule"),
-        (0.01, "1%", "rule"),
-        (0.1, "10%", "rule"),
-        (1.0, "limit", "limit"),
-    ] {
-        let (x, y) = (TIME.place(share), MEMORY.place(share));
-        writeln!(
-            out,
-            r#"<path class="{class}" d="M{x} {top}V{bottom}M{left} {y}H{right}"/>"#
-        )?;
-        writeln!(
-            out,
-            r#"<text x="{x}" y="{}" text-anchor="middle">{text}</text>"#,
-            bottom + 18.0
-        )?;
-        writeln!(
-            out,
-            r#"<text x="{}" y="{}" text-anchor="end">{text}</text>"#,
-            left - 8.0,
-            y + 4.0
-        )?;
-    }
-    let (x, y) = (left.midpoint(right), top.midpoint(bottom));
-    writeln!(
-        out,
-        r#"<text x="{x}" y="{}" text-anchor="middle">CPU time</text>"#,
-        bottom + 38.0
-    )?;
-    writeln!(
-        out,
-        r#"<text transform="translate(16 {y}) rotate(-90)" text-anchor="middle">Peak memory</text>"#
-    )
 }

@@ -112,7 +112,7 @@ fn verify_lists_every_failure_and_ends_with_the_counts() {
     }
     assert_has(
         &text(&results, Format::Junit),
-        r#"tests="4" failures="1" errors="1" skipped="1""#,
+        r#"tests="4" skipped="1" failures="1" errors="1""#,
     );
     assert!(
         results
@@ -141,11 +141,11 @@ fn junit_tells_failures_from_errors_and_keeps_names_apart() {
     let xml = text(&results, Format::Junit);
     assert_has(
         &xml,
-        r#"<testsuites name="hideseek" tests="4" failures="2" errors="1" skipped="0" time="0.0420">"#,
+        r#"<testsuites name="hideseek" tests="4" skipped="0" failures="2" errors="1" time="0.042">"#,
     );
     assert_has(
         &xml,
-        r#"<testcase classname="17071/a (2)" name="submission""#,
+        r#"<testcase name="submission" classname="17071/a (2)""#,
     );
 }
 

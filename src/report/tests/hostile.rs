@@ -114,7 +114,11 @@ fn markup_is_escaped() {
             formats_for(&results).filter(|format| matches!(format, Format::Junit | Format::Html))
         {
             let text = text(&results, format);
-            assert_has(&text, "&lt;script&gt;&amp;&quot;&#39; ]]&gt;");
+            let escaped = match format {
+                Format::Junit => "&lt;script&gt;&amp;&quot;&apos; ]]&gt;",
+                _ => "&#60;script&#62;&#38;&#34;&#39; ]]&#62;",
+            };
+            assert_has(&text, escaped);
             assert!(
                 !["<script", "&\"", "]]>", "\u{ffff}"]
                     .iter()
