@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::locate::SPEC;
 use super::model::Problem;
+use super::native::SPEC;
 use super::{cms, dmoj, hydro, icpc, native, polygon};
 use crate::error::Result;
 use crate::program::Host;

@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::model::{Problem, Storage, Tests};
+use super::native::SPEC;
 use super::{archive, embedded, entries, format, loose, native};
 use crate::error::{Error, Result};
 use crate::hash::Hasher;
 use crate::program::{Host, is_program};
 use crate::text;
-
-pub const SPEC: &str = "problem.toml";
 
 #[derive(Debug, Clone)]
 pub enum Location {

@@ -3,12 +3,14 @@
 //! `yaml-rust2` parses the text, but the tree is built here. A ready-made loader would turn scalars
 //! into numbers, drop the lines that errors point to, and expand aliases without our limits.
 
+mod node;
 mod reader;
 
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
+pub use self::node::Node;
+use self::node::Value;
 use super::listed::unsupported;
 use crate::error::{Error, Result};
 use crate::event::Events;
@@ -16,22 +18,6 @@ use crate::text;
 use crate::units::{ByteSize, parse_duration};
 
 pub const MOST_BYTES: ByteSize = ByteSize::mib(1);
-
-/// A value, with the place to name in a complaint about it.
-#[derive(Debug, Clone)]
-pub struct Node {
-    file: Arc<Path>,
-    line: usize,
-    quoted: bool,
-    value: Value,
-}
-
-/// Values are equal wherever they are written.
-impl PartialEq for Node {
-    fn eq(&self, other: &Self) -> bool {
-        self.value == other.value
-    }
-}
 
 /// Whether the file has one of these keys. If it is not valid, loading it will say why, so a line that
 /// starts with a key is enough.
@@ -47,14 +33,6 @@ pub fn may_have_any(path: &Path, keys: &str) -> bool {
         Ok(root) => root.get(key).is_some(),
         Err(_) => text.lines().any(|line| line.split(':').next() == Some(key)),
     })
-}
-
-#[derive(Debug, Clone, PartialEq)]
-enum Value {
-    Null,
-    Text(Arc<str>),
-    List(Arc<[Node]>),
-    Map(Arc<[(String, Node)]>),
 }
 
 impl Node {

@@ -4,6 +4,7 @@
 //! [`log::Defused`], so it has just its own syntax to escape.
 
 pub mod audit;
+mod format;
 mod github;
 mod gradebook;
 mod gradescope;
@@ -15,6 +16,7 @@ mod log;
 mod markdown;
 mod merge;
 mod phrase;
+mod results;
 mod reveal;
 mod scrub;
 pub mod stress;
@@ -22,131 +24,10 @@ mod terminal;
 #[cfg(test)]
 mod tests;
 
-use std::borrow::Cow;
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
-
+pub use format::{Format, Options};
 pub use json::write_json;
 pub use log::defused;
 pub use merge::merge;
+pub use results::Results;
 pub use reveal::Reveal;
 pub use terminal::{labelled, painted, table};
-
-use crate::error::Exit;
-use crate::judge::Grading;
-use crate::verify::Verification;
-use log::Defused;
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug, clap::ValueEnum)]
-pub enum Format {
-    /// Text for a terminal
-    Human,
-    /// One object with every result, which `merge` reads
-    Json,
-    /// A gradebook, one row per submission
-    Csv,
-    /// JUnit XML
-    Junit,
-    /// GitHub Actions annotations, then the text for a terminal
-    Github,
-    /// A summary, as for a GitHub Actions step
-    Markdown,
-    /// Gradescope's results.json
-    Gradescope,
-    /// One self-contained page
-    Html,
-}
-
-impl Format {
-    /// The format that a file's extension stands for.
-    pub fn of_file(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "txt" | "log" => Some(Self::Human),
-            "json" => Some(Self::Json),
-            "csv" => Some(Self::Csv),
-            "xml" => Some(Self::Junit),
-            "md" | "markdown" => Some(Self::Markdown),
-            "html" | "htm" => Some(Self::Html),
-            _ => None,
-        }
-    }
-
-    pub fn suits_verify(self) -> bool {
-        !matches!(self, Self::Csv | Self::Gradescope | Self::Html)
-    }
-}
-
-#[derive(Clone, Copy, Default, Debug)]
-pub struct Options {
-    /// If not given, everything; but only the samples for Gradescope, which students read.
-    pub reveal: Option<Reveal>,
-    pub verbose: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Results {
-    Grade(Grading),
-    Verify(Verification),
-}
-
-impl Results {
-    pub fn exit(&self) -> Exit {
-        match self {
-            Self::Grade(grading) => grading.exit(),
-            Self::Verify(verification) => verification.exit(),
-        }
-    }
-
-    /// Buffers and flushes `out`. Human and GitHub output is styled, whatever `out` is.
-    pub fn write(&self, format: Format, options: Options, out: &mut dyn Write) -> io::Result<()> {
-        let usual = if format == Format::Gradescope {
-            Reveal::Samples
-        } else {
-            Reveal::All
-        };
-        let reveal = options.reveal.unwrap_or(usual);
-        let mut shown = Cow::Borrowed(self);
-        if reveal != Reveal::All {
-            reveal.apply(shown.to_mut());
-        }
-        let mut out = BufWriter::new(out);
-        if format == Format::Json {
-            shown.render(format, options.verbose, &mut out)?;
-            return out.flush();
-        }
-        scrub::results(shown.to_mut());
-        if format == Format::Github {
-            // The only lines that may be commands. They come first, so that the summary stays last.
-            github::annotate(&shown, &mut out)?;
-        }
-        let mut out = Defused::new(out);
-        shown.render(format, options.verbose, &mut out)?;
-        out.flush()
-    }
-
-    fn render(&self, format: Format, verbose: bool, out: &mut dyn Write) -> io::Result<()> {
-        match (self, format) {
-            (Self::Grade(it), Format::Human | Format::Github) => {
-                human::grade::write(it, verbose, out)
-            }
-            (Self::Grade(it), Format::Json) => write_json("grade", it, out),
-            (Self::Grade(it), Format::Csv) => gradebook::write(it, out),
-            (Self::Grade(it), Format::Junit) => junit::grade(it, out),
-            (Self::Grade(it), Format::Markdown) => markdown::grade(it, out),
-            (Self::Grade(it), Format::Gradescope) => gradescope::write(it, out),
-            (Self::Grade(it), Format::Html) => html::write(it, out),
-            (Self::Verify(it), Format::Human | Format::Github) => {
-                human::verify::write(it, verbose, out)
-            }
-            (Self::Verify(it), Format::Json) => write_json("verify", it, out),
-            (Self::Verify(it), Format::Junit) => junit::verify(it, out),
-            (Self::Verify(it), Format::Markdown) => markdown::verify(it, out),
-            (Self::Verify(_), Format::Csv | Format::Gradescope | Format::Html) => {
-                Err(io::Error::new(
-                    io::ErrorKind::InvalidInput,
-                    "the results of `verify` can be written as human, json, junit, github or markdown",
-                ))
-            }
-        }
-    }
-}

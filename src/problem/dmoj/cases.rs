@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crate::error::Context;
 use crate::error::Result;
-use crate::problem::entries;
 use crate::problem::listed::{self, ListedTest, unsupported};
 use crate::problem::scoring::{Aggregation, Subtask};
 use crate::problem::yaml::Node;
+use crate::program::is_clutter;
 
 #[derive(Default)]
 pub struct Cases {
@@ -207,12 +208,16 @@ type Implied = BTreeMap<(u64, bool), BTreeMap<u64, Files>>;
 
 fn implied(settings: &Node, archive: &Path) -> Result<Implied> {
     let mut found = Implied::new();
-    let mut pending = entries(archive)?;
-    while let Some(path) = pending.pop() {
-        if path.is_dir() && !path.is_symlink() {
-            pending.extend(entries(&path)?);
+    if !archive.is_dir() {
+        return Ok(found);
+    }
+    let walk = walkdir::WalkDir::new(archive).min_depth(1).into_iter();
+    for entry in walk.filter_entry(|entry| !is_clutter(entry.file_name())) {
+        let entry = entry.reading(archive)?;
+        if entry.file_type().is_dir() {
             continue;
         }
+        let path = entry.into_path();
         let name = path
             .strip_prefix(archive)
             .unwrap_or(&path)

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::super::model::{Problem, TimeRule};
-use super::package::Package;
+use super::package::{INI, Package};
 use crate::error::{Error, Result};
 use crate::problem::yaml::{self, Node};
 use crate::sandbox::Limits;
@@ -21,8 +21,6 @@ const UNAPPLIED: [&str; 5] = [
     "validation_memory",
     "validation_output",
 ];
-
-pub const INI: &str = "domjudge-problem.ini";
 
 /// Stands in until the time limit is derived.
 const PROVISIONAL_TIME: Duration = Duration::from_secs(10);

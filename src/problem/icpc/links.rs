@@ -7,6 +7,8 @@ use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use crate::error::{Context, Error, Result};
 
 pub struct Boundary {
@@ -62,19 +64,26 @@ impl Boundary {
         top: &Path,
         is_unread: impl Fn(&OsStr) -> bool,
     ) -> Result<Vec<PathBuf>> {
-        let (mut pending, mut files) = (vec![top.to_owned()], Vec::new());
-        let mut entered = HashSet::new();
-        while let Some(path) = pending.pop() {
-            self.check(&path)?;
-            if !path.is_dir() {
-                files.push(path);
-            } else if entered.insert(path.canonicalize().reading(&path)?) {
-                for entry in path.read_dir().reading(&path)? {
-                    let entry = entry.reading(&path)?;
-                    if !is_unread(&entry.file_name()) {
-                        pending.push(entry.path());
-                    }
-                }
+        let (mut files, mut entered) = (Vec::new(), HashSet::new());
+        let mut walk = WalkDir::new(top).follow_links(true).into_iter();
+        while let Some(entry) = walk.next() {
+            let (path, is_folder) = match entry {
+                Ok(entry) => (entry.path().to_owned(), entry.path().is_dir()),
+                Err(error) if error.loop_ancestor().is_some() => continue,
+                Err(error) => match error.path() {
+                    // A broken link stays in, so that reading it is an error that names it.
+                    Some(path) if !path.exists() => (path.to_owned(), false),
+                    _ => return Err(error).reading(top),
+                },
+            };
+            let is_read = path == top || !is_unread(path.file_name().unwrap_or_default());
+            if is_read {
+                self.check(&path)?;
+            }
+            if !is_folder {
+                files.extend(is_read.then_some(path));
+            } else if !is_read || !entered.insert(path.canonicalize().reading(&path)?) {
+                walk.skip_current_dir();
             }
         }
         files.sort();

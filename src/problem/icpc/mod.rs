@@ -26,7 +26,7 @@ use crate::event::Events;
 use crate::text;
 
 pub fn holds(folder: &Path) -> bool {
-    ["problem.yaml", limits::INI]
+    ["problem.yaml", package::INI]
         .iter()
         .any(|file| folder.join(file).is_file())
         || folder.join("data/secret").is_dir()

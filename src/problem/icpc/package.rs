@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 
 use super::super::label::entries;
 use super::super::model::Problem;
-use super::limits::INI;
 use super::links::Boundary;
 use crate::error::{Error, Result};
 use crate::event::Events;
 use crate::problem::yaml::{self, Node};
 use crate::program::{Constants, is_clutter};
 use crate::text;
+
+pub const INI: &str = "domjudge-problem.ini";
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license \
     rights_owner embargo_until limits keywords languages allow_file_writing constants validation \

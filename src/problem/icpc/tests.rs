@@ -113,7 +113,7 @@ fn the_time_limit_is_given_or_derived() {
         derived(2.0, 250)
     );
     let files = [
-        (limits::INI, "name = 'A; B'\ntimelimit = '2.5'\n"),
+        (package::INI, "name = 'A; B'\ntimelimit = '2.5'\n"),
         (".timelimit", "3\n"),
     ];
     for (settings, files, millis) in [
@@ -429,7 +429,7 @@ fn unsupported_features_are_named() {
         ("", "static_validator/v.py", "", "static validators"),
         (
             "",
-            limits::INI,
+            package::INI,
             "special_compare = float",
             "special_compare",
         ),

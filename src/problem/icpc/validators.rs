@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::super::model::{Problem, ProgramFile};
-use super::limits::{INI, ini_value};
-use super::package::Package;
+use super::limits::ini_value;
+use super::package::{INI, Package};
 use super::programs::{self, Program};
 use crate::check::{Checker, Protocol};
 use crate::error::{Error, Result};

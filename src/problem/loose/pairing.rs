@@ -3,11 +3,19 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsString;
 
-use super::Found;
-use super::naming::{self, Evidence, Role};
+use super::naming::{self, Evidence, Named, Role};
 use crate::error::{Error, Result};
 use crate::event::Events;
 use crate::problem::data::listed;
+use std::path::PathBuf;
+
+/// A file that is named like part of a test.
+pub struct Found {
+    pub path: PathBuf,
+    /// Relative to the problem's folder.
+    pub shown: String,
+    pub named: Named,
+}
 
 #[derive(Default)]
 pub struct Pair<'a> {

@@ -36,7 +36,7 @@ pub fn apply(root: Element, problem: &mut Problem, events: &Events) -> Result<()
         }
     }
     if !problem.checker.is_custom() {
-        loose::warn_of_unused_checker(&folder, events);
+        loose::find::warn_of_unused_checker(&folder, events);
     }
     for own_tests in [
         "assets/checker/testset/tests/test",

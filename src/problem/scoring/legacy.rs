@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{GroupScore, Outcome, Tally, Verdict, at_most, rounded, verdict_of};
+use super::tally::{GroupScore, Outcome, Tally, at_most, rounded, verdict_of};
 use crate::check::Score;
+use crate::problem::Verdict;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Group {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{GroupScore, Outcome, rounded, verdict_of};
+use super::tally::{GroupScore, Outcome, rounded, verdict_of};
 use crate::check::Score;
 use crate::problem::Verdict;
 

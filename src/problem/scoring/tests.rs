@@ -6,6 +6,8 @@ use super::legacy::{Grader, Mode};
 use super::modern::Aggregation;
 use super::*;
 
+use crate::check::Score;
+
 fn outcomes(letters: &str) -> Vec<Outcome> {
     letters
         .chars()

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
-use super::{Node, Value};
+use super::node::{Node, Value};
 use crate::error::{Error, Result};
 
 const MOST_DEPTH: usize = 32;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{coloured, headings, notes, verdict};
+use super::style::{coloured, headings, notes, verdict};
 use crate::judge::{Grading, SubmissionResult, TestResult};
 use crate::problem::GroupScore;
 use crate::report::phrase;

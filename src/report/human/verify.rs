@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use super::{coloured, headings, notes, verdict};
+use super::style::{coloured, headings, notes, verdict};
 use crate::judge::SubmissionResult;
 use crate::problem::Verdict;
 use crate::report::phrase;

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::{Part, agree, best, by_item, known, refusal, unclaimed};
+use super::parts::{Part, agree, best, by_item, known, refusal, unclaimed};
 use crate::error::Result;
 use crate::judge::{Grading, SubmissionResult, TestResult};
 use crate::problem::Scoring;

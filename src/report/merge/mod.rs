@@ -1,29 +1,23 @@
 //! Joins the JSON of shards into the results that one machine would have given.
 
 mod grade;
+mod parts;
 mod verify;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use self::parts::{Part, agree, refusal};
 use super::Results;
 use super::json::SCHEMA;
-use super::log::without_commands;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::judge::Shard;
-use crate::text::visible;
 
 #[derive(Deserialize)]
 struct Header {
     kind: String,
     version: String,
     shard: Option<Shard>,
-}
-
-/// Something read from a file.
-struct Part<'a, T> {
-    file: &'a str,
-    body: T,
 }
 
 /// Takes each file's name and text, in any order. One report that is not a shard is returned as it is.
@@ -51,10 +45,6 @@ pub fn merge(files: Vec<(String, String)>) -> Result<Results> {
             "{file} is a report of `{kind}`; only `grade` and `verify` can be merged"
         ))),
     }
-}
-
-fn refusal(message: &str) -> Error {
-    Error::usage(without_commands(&visible(message.as_bytes(), 1000)))
 }
 
 fn parse<T: DeserializeOwned>(file: &str, text: &str) -> Result<T> {
@@ -144,63 +134,4 @@ fn check_set(headers: &[Part<Header>]) -> Result<()> {
         "{file} is one of {count} shards; missing: shard {}{more}",
         absent.join(", ")
     )))
-}
-
-/// Refuses parts that differ in `what`. A part for which `key` gives nothing has no say.
-fn agree<'a, T, K: PartialEq>(
-    parts: &'a [Part<T>],
-    what: &str,
-    key: impl Fn(&'a T) -> Option<K>,
-) -> Result<()> {
-    let mut keys = parts
-        .iter()
-        .filter_map(|part| Some((part.file, key(&part.body)?)));
-    let Some((first, expected)) = keys.next() else {
-        return Ok(());
-    };
-    match keys.find(|(_, key)| *key != expected) {
-        None => Ok(()),
-        Some((file, _)) => Err(refusal(&format!(
-            "{file} and {first} differ in {what}; run every shard with the same hideseek, files and flags"
-        ))),
-    }
-}
-
-/// A hash is empty where a shard had no need, or no way, to work it out.
-fn known(hash: &str) -> Option<&str> {
-    (!hash.is_empty()).then_some(hash)
-}
-
-/// Regroups the shards' lists, which are equally long, by position: each item's versions together.
-fn by_item<'a, T, I>(
-    parts: Vec<Part<'a, T>>,
-    list: fn(T) -> Vec<I>,
-) -> impl Iterator<Item = Vec<Part<'a, I>>> {
-    let mut lists: Vec<_> = parts
-        .into_iter()
-        .map(|part| (part.file, list(part.body).into_iter()))
-        .collect();
-    std::iter::from_fn(move || {
-        let versions = lists.iter_mut().map(|(file, items)| {
-            Some(Part {
-                file,
-                body: items.next()?,
-            })
-        });
-        versions
-            .collect::<Option<Vec<_>>>()
-            .filter(|versions| !versions.is_empty())
-    })
-}
-
-/// The version that ranks highest.
-fn best<T, K: Ord>(versions: Vec<Part<T>>, rank: impl Fn(&T) -> K) -> Option<T> {
-    versions.into_iter().map(|part| part.body).max_by_key(rank)
-}
-
-/// Every shard left `what` to the others, so they did not split the work in the same way.
-fn unclaimed(file: &str, what: &str) -> Error {
-    refusal(&format!(
-        "neither {file} nor any other shard ran {what}; run them all with the same arguments"
-    ))
 }

@@ -1,6 +1,6 @@
 //! Joins the shards of `verify`, check by check.
 
-use super::{Part, agree, best, by_item, known, unclaimed};
+use super::parts::{Part, agree, best, by_item, known, unclaimed};
 use crate::error::Result;
 use crate::judge::ELSEWHERE;
 use crate::verify::{Check, ProblemChecks, Status, Verification};

@@ -1,41 +1,13 @@
-//! The wording that the formats share, as plain text.
+//! The wording for submissions and their tests.
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::time::Duration;
 
+use super::quantities::{limits, memory, score, time};
 use crate::judge::{ELSEWHERE, Grading, Shard, ShownLimits, SubmissionResult, TestResult};
 use crate::problem::Verdict;
 use crate::sandbox::Isolation;
 use crate::text::count;
-use crate::units::{ByteSize, measured, seconds};
-use crate::verify::{Check, Status, Verification};
-
-pub fn time(ms: f64) -> String {
-    measured(Duration::try_from_secs_f64(ms / 1000.0).unwrap_or_default())
-}
-
-pub fn memory(kib: u64) -> String {
-    ByteSize(kib.saturating_mul(1024)).to_string()
-}
-
-pub fn limits(limits: ShownLimits) -> String {
-    format!(
-        "{}, {}",
-        seconds(Duration::from_millis(limits.time_ms)),
-        memory(limits.memory_kib)
-    )
-}
-
-/// Without the noise that adding fractions leaves.
-pub fn number(value: f64) -> String {
-    // Adding zero turns the -0 of an empty sum into 0.
-    ((value * 1e4).round() / 1e4 + 0.0).to_string()
-}
-
-pub fn score(score: f64, max_score: f64) -> String {
-    format!("{}/{}", number(score), number(max_score))
-}
 
 /// Whether the score says more than the verdict does.
 pub fn is_scored(result: &SubmissionResult) -> bool {
@@ -322,30 +294,6 @@ pub fn class_summary(grading: &Grading, show: fn(Verdict) -> String) -> String {
     }
 }
 
-pub fn has_failed(check: &Check) -> bool {
-    !matches!(check.status, Status::Passed | Status::Skipped)
-}
-
-pub fn status(status: Status) -> &'static str {
-    match status {
-        Status::Passed => "ok",
-        Status::Skipped => "skipped",
-        Status::Failed | Status::Unreadable => "FAILED",
-        Status::Error => "ERROR",
-    }
-}
-
-/// A failed check in full.
-pub fn check_failure(check: &Check) -> String {
-    let explanation = check.result.as_ref().map(explanation).unwrap_or_default();
-    let message = check.message.trim_end();
-    if message.contains(explanation.trim_end()) {
-        format!("{message}\n")
-    } else {
-        format!("{message}\n{explanation}")
-    }
-}
-
 /// How far the slowest test was from the time limit.
 pub fn margin(result: &SubmissionResult) -> String {
     // Below a tenth of a millisecond the ratio would only measure the clock.
@@ -374,35 +322,4 @@ pub fn margin(result: &SubmissionResult) -> String {
         }
         _ => format!("{ratio:.*}× {side}", usize::from(ratio < 10.0)),
     }
-}
-
-pub fn check_summary(verification: &Verification) -> String {
-    let with = |status| {
-        verification
-            .checks()
-            .filter(|check| check.status == status)
-            .count()
-    };
-    let failed = verification
-        .checks()
-        .filter(|check| has_failed(check))
-        .count();
-    format!(
-        "{} passed, {failed} failed, {} skipped",
-        with(Status::Passed),
-        with(Status::Skipped)
-    )
-}
-
-/// The isolation and the marks.
-pub fn check_notes(verification: &Verification) -> Vec<String> {
-    let isolation = isolation(
-        verification
-            .checks()
-            .filter_map(|check| check.result.as_ref()),
-    );
-    isolation
-        .into_iter()
-        .chain(marks(verification.incomplete, verification.shard))
-        .collect()
 }

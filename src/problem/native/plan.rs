@@ -1,0 +1,168 @@
+//! Reads the cases, generators and groups from which a spec's tests are made.
+
+use std::collections::HashSet;
+
+use toml::Spanned;
+
+use super::loader::Loader;
+use crate::error::Result;
+use crate::input::Format;
+use crate::problem::model::{Generator, Group, Pinned, Plan};
+use crate::problem::spec::{self, Argument, Arguments, Spec, Text};
+use crate::problem::typed::typed_input;
+use crate::units::ByteSize;
+
+const LARGEST_CASE: ByteSize = ByteSize::mib(256);
+const MOST_TESTS: u32 = 100_000;
+const MOST_GROUPS: usize = 64;
+
+impl Loader<'_> {
+    /// A name that is safe in a file name and not taken yet.
+    fn name(&self, name: &Text, kind: &str, taken: &mut HashSet<String>) -> Result<String> {
+        let text = name.get_ref();
+        if text.is_empty()
+            || text.len() > 80
+            || !text
+                .chars()
+                .all(|c| c.is_alphanumeric() || "-_".contains(c))
+        {
+            return Err(self.fault(name, "a name has up to 80 letters, digits, `-` and `_`"));
+        }
+        if !taken.insert(format!("{kind}-{}", text.to_lowercase())) {
+            return Err(self.fault(
+                name,
+                &format!("another {kind} is called `{text}`; give each a name of its own"),
+            ));
+        }
+        Ok(text.clone())
+    }
+
+    pub fn plan(&self, spec: &Spec, format: Option<&Format>) -> Result<Plan> {
+        let mut taken = HashSet::new();
+        let mut pinned = Vec::new();
+        for (kind, cases) in [("sample", &spec.samples), ("case", &spec.cases)] {
+            for (position, case) in (1u32..).zip(cases) {
+                let name = case
+                    .get_ref()
+                    .name
+                    .clone()
+                    .unwrap_or_else(|| Spanned::new(case.span(), position.to_string()));
+                let name = format!("{kind}-{}", self.name(&name, kind, &mut taken)?);
+                let ended = |output: &String| typed_input(output, None).unwrap_or_default();
+                let (input, output) = (
+                    self.case_input(case, format)?,
+                    case.get_ref().output.as_ref().map(ended),
+                );
+                pinned.push(Pinned {
+                    name,
+                    sample: kind == "sample",
+                    input,
+                    output,
+                });
+            }
+        }
+        let generators = spec
+            .generators
+            .iter()
+            .map(|generator| self.generator(generator, &mut taken))
+            .collect::<Result<_>>()?;
+        let mut wording: Vec<String> = spec
+            .input
+            .layout
+            .iter()
+            .chain(&spec.input.constraints)
+            .map(|text| text.get_ref().clone())
+            .collect();
+        let mut groups = Vec::new();
+        for group in &spec.groups {
+            if groups.len() == MOST_GROUPS {
+                return Err(self.fault(
+                    &group.name,
+                    &format!("a problem has at most {MOST_GROUPS} groups"),
+                ));
+            }
+            if !(0.0..=1e9).contains(group.points.get_ref()) {
+                return Err(self.fault(&group.points, "write points from 0 to 1e9"));
+            }
+            let name = self.name(&group.name, "group", &mut taken)?;
+            wording.push(format!("group {name}"));
+            wording.extend(group.constraints.iter().map(|text| text.get_ref().clone()));
+            let format = if group.constraints.is_empty() {
+                None
+            } else {
+                self.format(spec, &group.constraints)?
+            };
+            groups.push(Group {
+                name,
+                points: *group.points.get_ref(),
+                format,
+            });
+        }
+        Ok(Plan {
+            spec: self.file.path.to_owned(),
+            folder: self
+                .folder
+                .join(spec.tests.dir.as_deref().unwrap_or("testdata")),
+            seed: spec.tests.seed.unwrap_or(1),
+            random: self
+                .number(&spec.tests.random, 0..=MOST_TESTS)?
+                .unwrap_or(20),
+            pinned,
+            generators,
+            groups,
+            wording,
+        })
+    }
+
+    fn case_input(&self, case: &Spanned<spec::Case>, format: Option<&Format>) -> Result<Vec<u8>> {
+        let (text, at) = match (&case.get_ref().input, &case.get_ref().file) {
+            (Some(input), None) => (input.get_ref().replace("\r\n", "\n"), input),
+            (None, Some(file)) => (
+                self.encoding
+                    .read(&self.path(file.get_ref(), file)?, LARGEST_CASE)?,
+                file,
+            ),
+            _ => return Err(self.fault(case, "give either `input` or `file`")),
+        };
+        typed_input(&text, format)
+            .map_err(|violation| self.fault(at, &format!("this input is not valid: {violation}")))
+    }
+
+    fn generator(
+        &self,
+        generator: &spec::Generator,
+        taken: &mut HashSet<String>,
+    ) -> Result<Generator> {
+        let program = self.path(generator.program.get_ref(), &generator.program)?;
+        let name = generator.name.clone().unwrap_or_else(|| {
+            let stem = program
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .replace(|c: char| !c.is_alphanumeric(), "_");
+            let names =
+                std::iter::once(stem.clone()).chain((2..).map(|repeat| format!("{stem}_{repeat}")));
+            let free = names
+                .into_iter()
+                .find(|name| !taken.contains(&format!("generator-{}", name.to_lowercase())));
+            Spanned::new(generator.program.span(), free.unwrap_or_default())
+        });
+        let word = |argument: &Argument| match argument {
+            Argument::Text(text) => text.clone(),
+            Argument::Number(number) => number.to_string(),
+        };
+        let arguments = match &generator.args {
+            None => Vec::new(),
+            Some(Arguments::List(list)) => list.iter().map(word).collect(),
+            Some(Arguments::Line(line)) => shlex::split(line)
+                .ok_or_else(|| self.fault(&generator.program, "its `args` has an open quote"))?,
+        };
+        let count = self.number(&generator.count, 0..=MOST_TESTS)?.unwrap_or(1);
+        Ok(Generator {
+            name: self.name(&name, "generator", taken)?,
+            program,
+            arguments,
+            count,
+        })
+    }
+}
