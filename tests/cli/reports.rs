@@ -343,8 +343,8 @@ fn a_browser_shows_the_grid_the_plot_and_hostile_text_as_text() {
         "<table",
         "<svg",
         "학생01",
-        "&#60;img src=x&#62;",
-        "&#60;script&#62;",
+        "&lt;img src=x&gt;",
+        "&lt;script&gt;",
         "71110001",
     ] {
         assert!(page.contains(shown), "no {shown} in {page}");

@@ -5,6 +5,7 @@ mod scoring;
 
 use std::path::{Path, PathBuf};
 
+use self::scoring::ORIGINAL;
 use super::label::{Labelled, Rule, entries};
 use super::listed::{self, ListedTest, unsupported};
 use super::model::{Problem, ProgramFile, Tests};
@@ -14,9 +15,6 @@ use crate::check::{Checker, Comparison, LineBreaks, Protocol};
 use crate::error::{Error, Result};
 use crate::event::Events;
 use crate::text;
-
-/// task-maker writes `task.yaml` from this file, in which the standard streams are the default.
-const ORIGINAL: &str = "task.yaml.orig";
 
 const APPLIED: &str = "name nome_breve title nome time_limit timeout memory_limit memlimit infile outfile \
     output_only n_input total_value score_type score_type_parameters";

@@ -10,6 +10,9 @@ use crate::problem::listed::unsupported;
 use crate::problem::scoring::{Aggregation, Scoring, Subtask};
 use crate::problem::yaml::Node;
 
+/// task-maker writes `task.yaml` from this file, in which the standard streams are the default.
+pub const ORIGINAL: &str = "task.yaml.orig";
+
 /// `planned` are the subtasks of the generation plan, and `count` is the number of tests.
 pub fn read(
     settings: &Node,
@@ -19,7 +22,7 @@ pub fn read(
 ) -> Result<Scoring> {
     let whole = |points| vec![Subtask::new("tests".into(), points, (0..count).collect())];
     let kind = settings.get("score_type");
-    let by_task_maker = [super::ORIGINAL, "gen/cases.gen"]
+    let by_task_maker = [ORIGINAL, "gen/cases.gen"]
         .iter()
         .any(|it| problem.folder.join(it).is_file());
     // task-maker sums the tests of a lone subtask, where CMS takes their minimum.

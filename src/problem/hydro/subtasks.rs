@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::error::Result;
 use crate::event::Events;
 use crate::problem::listed::{self, ListedTest, unsupported};
-use crate::problem::loose;
+use crate::problem::loose::find;
 use crate::problem::scoring::{Aggregation, Subtask};
 use crate::problem::yaml::Node;
 use crate::units::ByteSize;
@@ -181,7 +181,7 @@ fn listed_case(data: &Path, case: &Node) -> Result<ListedTest> {
 fn add_implied(data: &Path, groups: &mut Vec<Group>, events: &Events) -> Result<()> {
     let mut by_id: BTreeMap<usize, Group> =
         groups.drain(..).map(|group| (group.id, group)).collect();
-    for listed in loose::find::find_tests(data, |_| false, events)? {
+    for listed in find::find_tests(data, |_| false, events)? {
         let stated = subtask_in_name(&listed.test.name);
         let (id, usual_type) = stated.map_or((1, "sum"), |id| (id, "min"));
         let group = by_id.entry(id).or_insert(Group {

@@ -8,7 +8,8 @@ use crate::error::Result;
 use crate::event::Events;
 use crate::problem::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
 use crate::problem::listed::{self, unsupported};
-use crate::problem::{Labelled, Problem, ProgramFile, Rule, loose};
+use crate::problem::loose::find::warn_of_unused_checker;
+use crate::problem::{Labelled, Problem, ProgramFile, Rule};
 
 pub fn apply(root: Element, problem: &mut Problem, events: &Events) -> Result<()> {
     refuse_graders(root)?;
@@ -36,7 +37,7 @@ pub fn apply(root: Element, problem: &mut Problem, events: &Events) -> Result<()
         }
     }
     if !problem.checker.is_custom() {
-        loose::find::warn_of_unused_checker(&folder, events);
+        warn_of_unused_checker(&folder, events);
     }
     for own_tests in [
         "assets/checker/testset/tests/test",
