@@ -38,6 +38,11 @@ impl Pool {
         self.threads.broadcast(|_| work());
     }
 
+    /// Whether the machine has a core beside those of the workers.
+    pub fn leaves_a_core_free(&self) -> bool {
+        std::thread::available_parallelism().is_ok_and(|cores| cores.get() > self.workers())
+    }
+
     /// Does work that could disturb a timing. It must start no job and no parallel work of its own.
     pub fn alongside<T>(&self, work: impl FnOnce() -> T) -> T {
         let _shared = self.cores.read().unwrap_or_else(PoisonError::into_inner);

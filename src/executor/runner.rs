@@ -174,6 +174,23 @@ impl Executor {
         });
     }
 
+    /// Calls `work` on every worker and, if a core is free, on one more thread. No more programs run at
+    /// once for that, but the next one is always prepared and waiting in the sandbox. Neighbouring runs
+    /// may then swap places.
+    pub fn with_next_run_waiting(&self, work: impl Fn() + Sync) {
+        let has_spare = self.pool.leaves_a_core_free()
+            && self
+                .sandbox
+                .limit_running_programs(self.pool.workers())
+                .is_ok();
+        std::thread::scope(|scope| {
+            if has_spare {
+                scope.spawn(&work);
+            }
+            self.pool.on_each_worker(&work);
+        });
+    }
+
     /// How many runs were taken from earlier commands, and how many were needed in all.
     pub fn runs(&self) -> (u64, u64) {
         let reused = self.runs_reused.load(Relaxed);

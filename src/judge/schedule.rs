@@ -10,6 +10,8 @@ use super::submission::Submission;
 use super::trial::Judge;
 use crate::suite::Suite;
 
+const MANY_TESTS: usize = 50;
+
 pub fn grade(
     judge: &Judge,
     suite: &Suite,
@@ -25,7 +27,7 @@ pub fn grade(
     let results: Vec<OnceLock<SubmissionResult>> =
         submissions.iter().map(|_| OnceLock::new()).collect();
     let queue: Queue<(usize, Progress)> = Queue::new(submissions.len(), test_count);
-    host.executor.pool.on_each_worker(|| {
+    let work = || {
         while let Some(task) = queue.next() {
             match task {
                 Task::Build { submission: index } => {
@@ -52,7 +54,14 @@ pub fn grade(
                 }
             }
         }
-    });
+    };
+    // A run that is prepared ahead is wasted on a submission that stops early, and pays only if tests are many.
+    match submissions {
+        [only] if only.stop_at.is_empty() && test_count >= MANY_TESTS => {
+            host.executor.with_next_run_waiting(work)
+        }
+        _ => host.executor.pool.on_each_worker(work),
+    }
     Grading {
         incomplete: host.is_cancelled(),
         shard,

@@ -16,6 +16,7 @@ mod limits;
 mod other_judges;
 mod projects;
 mod released;
+mod report_files;
 mod reports;
 mod reuse;
 mod rows;

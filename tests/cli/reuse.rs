@@ -420,3 +420,41 @@ fn descriptors_do_not_grow_with_submissions_or_tests() {
         .says("80 of 80 passed")
         .says("80 AC");
 }
+
+#[test]
+fn a_prepared_run_waits_for_the_one_before_it() {
+    let class = Class::new();
+    for test in 0..60 {
+        class
+            .0
+            .write(&format!("many/{test}.in"), "")
+            .write(&format!("many/{test}.out"), "");
+    }
+    let clock = "#include <stdio.h>\n#include <time.h>\n#include <unistd.h>\n\
+        void now(void) { struct timespec t; clock_gettime(CLOCK_MONOTONIC, &t);\n\
+        fprintf(stderr, \"%ld%09ld \", t.tv_sec, t.tv_nsec); }\n\
+        int main(void) { now(); usleep(3000); now(); return 1; }";
+    class.0.write("clock.c", clock);
+    let report = class
+        .run("grade many clock.c -j 1 --time 5s --format json")
+        .json();
+    let span = |test: &Value| -> Vec<u64> {
+        test["stderr"]
+            .as_str()
+            .unwrap()
+            .split(' ')
+            .map(|time| time.parse().unwrap())
+            .collect()
+    };
+    let mut spans: Vec<_> = report["results"][0]["tests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(span)
+        .collect();
+    spans.sort();
+    assert!(
+        spans.len() == 60 && spans.is_sorted_by(|a, b| a[1] < b[0]),
+        "{spans:?}"
+    );
+}
