@@ -2,6 +2,7 @@
 //!
 //! Every figure is a ratio of things that were timed in turns, in one run.
 
+mod cold_verify;
 mod generation;
 mod grading;
 mod measure;
@@ -19,6 +20,7 @@ const PARTS: &[Part] = &[
     ("scale", true, grading::many_tests),
     ("stress", true, grading::stress),
     ("header", true, grading::precompiled_header),
+    ("cold-verify", true, cold_verify::against_problemtools),
     ("compare", true, grading::large_output),
     ("crlf", true, reuse::large_crlf_input),
     ("reuse", true, reuse::unchanged_verify),

@@ -16,7 +16,18 @@ pub type Built = Result<Program, String>;
 
 impl Host {
     pub fn build(&self, source: &Source) -> Result<Built> {
-        let failure = match self.build_once(source, Attempt::First)? {
+        match self.rejections.of(source) {
+            Some(message) => Ok(Err(message)),
+            None => self.build_under_any_standard(source, Attempt::First),
+        }
+    }
+
+    pub(super) fn build_under_any_standard(
+        &self,
+        source: &Source,
+        first: Attempt,
+    ) -> Result<Built> {
+        let failure = match self.build_once(source, first)? {
             Ok(program) => {
                 if source.language.id == EXECUTABLE {
                     self.check_libraries(source, &program)?;

@@ -4,7 +4,7 @@
 //! rename. Its users hold a shared lock on the seal, which keeps it from being evicted.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -99,11 +99,37 @@ impl Cache {
         self.root.join(&key.to_hex()[..32])
     }
 
+    /// Whether the entry is there, whole or not.
+    pub fn has(&self, key: Hash) -> bool {
+        self.folder(key).exists()
+    }
+
+    /// A file with one byte for each miss, since graders can append to it at the same time.
+    fn tally(&self, key: Hash) -> PathBuf {
+        self.folder(key).with_extension("misses")
+    }
+
+    /// Notes that an entry would have been of use. A miss that cannot be noted merely delays the entry.
+    pub fn count_miss(&self, key: Hash) {
+        let tally = File::options()
+            .create(true)
+            .append(true)
+            .open(self.tally(key));
+        let _ = tally.and_then(|mut tally| tally.write_all(b"."));
+    }
+
+    pub fn misses(&self, key: Hash) -> u64 {
+        self.tally(key).metadata().map_or(0, |tally| tally.len())
+    }
+
+    pub fn forget_misses(&self, key: Hash) {
+        let _ = fs::remove_file(self.tally(key));
+    }
+
     /// The entry, if it is there and whole.
     pub fn get(&self, key: Hash) -> Option<Entry> {
         let folder = self.folder(key);
-        let mut lock = File::open(folder.join("seal")).ok()?;
-        rustix::fs::flock(&lock, rustix::fs::FlockOperation::LockShared).ok()?;
+        let mut lock = lock_seal(&folder).ok()?;
         let mut recorded = String::new();
         lock.read_to_string(&mut recorded).ok()?;
         let path = folder.join("files");
@@ -127,13 +153,20 @@ impl Cache {
         fill(&files)?;
         let (contents, size) = measure(&files).writing(&files)?;
         fs::write(staging.path().join("seal"), seal(contents, size)).writing(&files)?;
+        // The lock moves with the seal, so the entry is safe from eviction as soon as it appears.
+        let lock = lock_seal(staging.path()).writing(&files)?;
         self.make_room(size);
         for _ in 0..8 {
+            if fs::rename(staging.path(), self.folder(key)).is_ok() {
+                return Ok(Entry {
+                    path: self.folder(key).join("files"),
+                    contents,
+                    _lock: lock,
+                });
+            }
             // Another grader may have been faster; its entry is as good as this one.
-            let placed = fs::rename(staging.path(), self.folder(key)).is_ok();
             match self.get(key) {
                 Some(entry) => return Ok(entry),
-                None if placed => break,
                 None => self.remove(key),
             }
         }
@@ -214,6 +247,12 @@ impl Cache {
         }
         self.headroom.store(spare, Ordering::Relaxed);
     }
+}
+
+fn lock_seal(folder: &Path) -> io::Result<File> {
+    let seal = File::open(folder.join("seal"))?;
+    rustix::fs::flock(&seal, rustix::fs::FlockOperation::LockShared)?;
+    Ok(seal)
 }
 
 fn seal(contents: Hash, size: u64) -> String {

@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use super::cache::Entry;
 use super::failure::{Failure, HEADERS};
-use super::language::Precompile;
+use super::precompiled::Header;
 use super::toolchain::Toolchain;
-use super::{Host, Source, Syntax, include, machine, tokens};
+use super::{Host, Source, Syntax, include, machine};
 use crate::error::{Context, Error, Result};
 use crate::executor::Job;
 use crate::hash::{Hash, Hasher};
@@ -33,6 +33,8 @@ pub type Compiled = Result<Entry, Failure>;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Attempt {
     First,
+    /// A first attempt among many, for all of which it is settled whether to precompile a header.
+    Ahead,
     /// Under another standard, which is tried too seldom to repay a precompiled header.
     Fallback,
 }
@@ -62,18 +64,16 @@ pub fn build(
     {
         return Ok(Err(failure));
     }
-    let precompile = language.precompile.as_ref().filter(|precompile| {
-        attempt == Attempt::First
-            && !precompile.command.is_empty()
-            && begins_with(source, &precompile.header)
-    });
-    let header = precompile.and_then(|precompile| {
-        host.headers.once(&language.id, || {
-            precompiled(host, source, precompile, toolchain)
-                .ok()
-                .map(std::sync::Arc::new)
-        })
-    });
+    let header = match attempt {
+        Attempt::First | Attempt::Ahead => Header::wanted_by(host, source),
+        Attempt::Fallback => None,
+    };
+    if let Some(header) = &header
+        && attempt == Attempt::First
+        && header.is_due(host, 1)
+    {
+        header.build(host);
+    }
     let (command, keep) = (&language.compile, &language.keep);
     Compilation {
         host,
@@ -81,13 +81,23 @@ pub fn build(
         toolchain,
         command,
         keep,
-        header: header.as_deref(),
+        header: header.as_ref().and_then(|header| header.ask_for(host)),
         key,
     }
     .run()
 }
 
-fn key(host: &Host, toolchain: &Toolchain, contents: &[u8]) -> Result<Hash> {
+/// Whether the source needs a compiler and the cache has nothing on it. It is quick, and checks no entry.
+pub fn is_new(host: &Host, source: &Source) -> Result<bool> {
+    if source.language.compile.is_empty() {
+        return Ok(false);
+    }
+    let toolchain = host.toolchain(&source.language)?;
+    let key = key(host, &toolchain, source.hash().as_bytes())?;
+    Ok(!host.cache.has(key) && !host.cache.has(Failure::key(key, &toolchain)))
+}
+
+pub fn key(host: &Host, toolchain: &Toolchain, contents: &[u8]) -> Result<Hash> {
     // What was compiled without isolation may have read anything.
     let isolation = host.sandbox.isolation()? as u8;
     Ok(Hasher::default()
@@ -102,7 +112,7 @@ fn key(host: &Host, toolchain: &Toolchain, contents: &[u8]) -> Result<Hash> {
 }
 
 /// The cached build, unless a system header has changed since.
-fn current(host: &Host, key: Hash) -> Option<Entry> {
+pub fn current(host: &Host, key: Hash) -> Option<Entry> {
     let entry = host.cache.get(key)?;
     let recorded = fs::read_to_string(entry.path.join(HEADERS)).unwrap_or_default();
     if recorded.is_empty() || recorded == header_record(recorded.lines().skip(1).collect()) {
@@ -122,70 +132,23 @@ fn header_record(mut paths: Vec<&str>) -> String {
     format!("{}\n{}", hasher.finish(), paths.join("\n"))
 }
 
-/// A macro or pragma before the header could change its meaning, so then it is compiled afresh.
-fn begins_with(source: &Source, header: &str) -> bool {
-    let text = source.main_text();
-    let Some(at) = text.find(&format!("<{header}>")) else {
-        return false;
-    };
-    let before = text[..at].trim_end().strip_suffix("#include");
-    before
-        .is_some_and(|before| !before.contains('#') && tokens::tokens(before, Syntax::C).is_empty())
-}
-
-/// A folder that holds the precompiled header, beside a stub that leads to the real one where that is unusable.
-fn precompiled(
-    host: &Host,
-    like: &Source,
-    precompile: &Precompile,
-    toolchain: &Toolchain,
-) -> Result<Entry> {
-    let key = key(host, toolchain, format!("{precompile:?}").as_bytes())?;
-    if let Some(entry) = current(host, key) {
-        return Ok(entry);
-    }
-    let stub = format!(
-        "#pragma GCC system_header\n#include_next <{}>\n",
-        precompile.header
-    );
-    let main = PathBuf::from(&precompile.header);
-    let source = Source {
-        files: [(main.clone(), stub.into())].into(),
-        main,
-        ..like.clone()
-    };
-    let command = &precompile.command;
-    let compilation = Compilation {
-        host,
-        source: &source,
-        toolchain,
-        command,
-        keep: &[],
-        header: None,
-        key,
-    };
-    compilation
-        .run()?
-        .map_err(|failure| Error::judge(failure.message))
-}
-
 /// One run of a compiler.
-struct Compilation<'a> {
-    host: &'a Host,
-    source: &'a Source,
-    toolchain: &'a Toolchain,
+pub struct Compilation<'a> {
+    pub host: &'a Host,
+    pub source: &'a Source,
+    pub toolchain: &'a Toolchain,
     /// From the language table, with its names not yet filled in.
-    command: &'a [String],
+    pub command: &'a [String],
     /// The files that make up the build; all of them if there are none.
-    keep: &'a [String],
+    pub keep: &'a [String],
     /// A precompiled header to use.
-    header: Option<&'a Entry>,
+    pub header: Option<&'a Entry>,
     /// Where the build goes in the cache.
-    key: Hash,
+    pub key: Hash,
 }
 
 impl Compilation<'_> {
-    fn run(&self) -> Result<Compiled> {
+    pub fn run(&self) -> Result<Compiled> {
         self.host.executor.compile(
             |scratch| self.plan(scratch),
             |scratch, run| self.collect(scratch, &run),

@@ -4,9 +4,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::cache::{Cache, Entry};
+use super::ahead::Rejections;
+use super::cache::Cache;
 use super::include;
 use super::language::{Language, Languages};
+use super::precompiled::Header;
 use super::toolchain::Toolchain;
 use crate::error::{Context, Result};
 use crate::event::Events;
@@ -31,7 +33,8 @@ pub struct Host {
     /// Whether each language's `hello` program works.
     pub(super) proofs: PerLanguage<Result<()>>,
     /// Each language's precompiled header.
-    pub(super) headers: PerLanguage<Option<Arc<Entry>>>,
+    pub(super) headers: PerLanguage<Option<Arc<Header>>>,
+    pub(super) rejections: Rejections,
 }
 
 /// What the command line says about the [`Host`].
@@ -77,6 +80,7 @@ impl Host {
             toolchains: PerLanguage::new(),
             proofs: PerLanguage::new(),
             headers: PerLanguage::new(),
+            rejections: Rejections::default(),
         })
     }
 

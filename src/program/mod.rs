@@ -1,5 +1,6 @@
 //! From a file to something that runs: languages, compilation and the build cache.
 
+mod ahead;
 mod build;
 mod cache;
 mod compile;
@@ -16,6 +17,7 @@ mod language;
 mod layers;
 mod machine;
 mod names;
+mod precompiled;
 mod project;
 mod reader;
 mod recognise;

@@ -3,8 +3,9 @@
 use super::options::Options;
 use super::record::{Check, ProblemChecks, Status};
 use super::{labels, material};
+use crate::check::Checker;
 use crate::error::Result;
-use crate::judge::{ELSEWHERE, Judge, derive_time_limit};
+use crate::judge::{ELSEWHERE, Judge, Submission, derive_time_limit};
 use crate::problem::{Problem, Tests};
 use crate::program::Host;
 use crate::suite::{self, ProblemTools, Suite};
@@ -71,6 +72,10 @@ impl Verifier<'_> {
             .filter(|(file, _)| options.covers(file));
         checks
             .extend(unchecked.map(|(file, reason)| Check::unchecked(file, reason, options.strict)));
+        // A shard needs only some of the programs, and learns which as the checks are dealt out.
+        if options.shard.is_none() {
+            build_programs(tools, options);
+        }
         let suite = match &problem.tests {
             Tests::Given { .. } => {
                 let suite = Suite::open(tools)?;
@@ -93,4 +98,27 @@ impl Verifier<'_> {
         checks.extend(labels::check(&judge, &suite, options, || self.owns_next())?);
         Ok(())
     }
+}
+
+/// Builds the programs of all checks side by side, since most checks alone would leave workers idle.
+fn build_programs(tools: &ProblemTools, options: &Options) {
+    let problem = tools.problem;
+    let checkers = match &problem.checker {
+        Checker::Programs(files) => &files[..],
+        _ => &[],
+    };
+    let judging = problem
+        .validators
+        .iter()
+        .chain(checkers)
+        .chain(&problem.interactor)
+        .map(|file| tools.source(&file.path, file.language.as_deref()));
+    let reference = labels::reference_submission(tools).ok().flatten();
+    let solutions = reference
+        .into_iter()
+        .chain(problem.submissions.iter().map(Submission::labelled))
+        .filter(|submission| options.covers(&submission.name))
+        .map(|submission| submission.source(tools));
+    // A source that cannot be read is reported by the check that needs it.
+    tools.host.build_ahead(judging.chain(solutions).flatten());
 }

@@ -277,3 +277,61 @@ fn a_low_limit_of_the_machine_is_no_compile_error() {
     grade("-f 100000", "wrong.c").verdicts("CE");
     grade("-c 0", "seven.c").verdicts("AC");
 }
+
+fn precompiled_headers(desk: &Desk) -> Vec<std::path::PathBuf> {
+    builds(desk)
+        .iter()
+        .map(|main| main.with_file_name("seven.h.gch"))
+        .filter(|header| header.exists())
+        .collect()
+}
+
+/// Has C precompile a header of the test's own, which is far quicker than `bits/stdc++.h`.
+fn desk_with_a_header() -> Desk {
+    let desk = desk();
+    desk.write("../library/seven.h", "#include <stdio.h>\n").write(
+        "own.toml",
+        "[c]\nprecompile.header = 'seven.h'\nprecompile.command = \
+         ['{tool}', '-std=gnu11', '-O2', '-DONLINE_JUDGE', '-x', 'c-header', '{main}', '-o', '{main}.gch']",
+    );
+    desk
+}
+
+const WITH_HEADER: &str = "--languages own.toml --include ../library";
+
+fn wanting_the_header(edition: usize) -> String {
+    format!("#include <seven.h>\nint main(void) {{ puts(\"7\"); }} // {edition}")
+}
+
+#[test]
+fn a_header_is_precompiled_for_the_third_source_and_again_after_damage() {
+    let desk = desk_with_a_header();
+    let grade = |edition| {
+        desk.write("a.c", wanting_the_header(edition));
+        Outcome::of(&mut cached(&desk, &format!("a.c {WITH_HEADER}"))).exits(0);
+    };
+    [0, 1, 1].into_iter().for_each(grade);
+    assert!(precompiled_headers(&desk).is_empty());
+    grade(2);
+    let header = precompiled_headers(&desk).remove(0);
+    fs::write(&header, "damaged").unwrap();
+    (3..6).for_each(grade);
+    assert_ne!(fs::read(header).unwrap(), b"damaged");
+}
+
+#[test]
+fn verify_precompiles_a_header_only_for_enough_sources() {
+    for (sources, headers) in [(5, 0), (6, 1)] {
+        let desk = desk_with_a_header();
+        desk.write("p/problem.yaml", "name: Seven")
+            .write("p/data/secret/1.in", "\n")
+            .write("p/data/secret/1.ans", "7\n");
+        for edition in 0..sources {
+            let name = format!("p/submissions/accepted/{edition}.c");
+            desk.write(&name, wanting_the_header(edition));
+        }
+        let mut verify = desk.command(&format!("verify p -j 1 --time 10s {WITH_HEADER}"));
+        Outcome::of(verify.env("HIDESEEK_CACHE", desk.path("cache"))).exits(0);
+        assert_eq!(precompiled_headers(&desk).len(), headers);
+    }
+}

@@ -1,0 +1,89 @@
+//! Builds side by side the sources that a command would otherwise build one by one as it needs them.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::compile::{self, Attempt};
+use super::precompiled::Header;
+use super::{Host, Source};
+use crate::hash::{Hash, Hasher};
+
+/// The compiler's messages for sources that were built ahead in vain. The cache does not keep every
+/// failure, and one such as a compiler's timeout is too dear to find twice.
+#[derive(Default)]
+pub struct Rejections(Mutex<HashMap<Hash, String>>);
+
+impl Rejections {
+    fn add(&self, source: &Source, message: String) {
+        let mut messages = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        messages.insert(Self::key(source), message);
+    }
+
+    pub fn of(&self, source: &Source) -> Option<String> {
+        let messages = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        messages.get(&Self::key(source)).cloned()
+    }
+
+    fn key(source: &Source) -> Hash {
+        Hasher::default()
+            .add(source.hash().as_bytes())
+            .add(&source.language.id)
+            .add([source.pinned.into()])
+            .add(&source.shown_name)
+            .finish()
+    }
+}
+
+struct Pending {
+    source: Source,
+    header: Option<Arc<Header>>,
+}
+
+impl Host {
+    /// Fills the cache. Whatever goes wrong shows when the source is given to [`build`](Self::build).
+    pub fn build_ahead(&self, sources: impl IntoIterator<Item = Source>) {
+        let mut seen = HashSet::new();
+        let mut pending: Vec<Pending> = sources
+            .into_iter()
+            .filter(|source| seen.insert((source.hash(), source.language.id.clone())))
+            .filter(|source| compile::is_new(self, source).unwrap_or(false))
+            .map(|source| Pending {
+                header: Header::wanted_by(self, &source),
+                source,
+            })
+            .collect();
+        let headers = self.headers_due(&pending);
+        // The longest builds go first, so that the workers end together. But those that want a header
+        // which is about to be built go last, so that more of them find it.
+        pending.sort_by_key(|Pending { source, header }| {
+            let size: usize = source.files.values().map(Vec::len).sum();
+            let goes_late = header.is_some() != headers.is_empty();
+            (goes_late, Reverse(size))
+        });
+        self.executor
+            .each_in_order(headers.len() + pending.len(), |index| {
+                if let Some(header) = headers.get(index) {
+                    return header.build(self);
+                }
+                let source = &pending[index - headers.len()].source;
+                if let Ok(Err(message)) = self.build_under_any_standard(source, Attempt::Ahead) {
+                    self.rejections.add(source, message);
+                }
+            });
+    }
+
+    fn headers_due(&self, pending: &[Pending]) -> Vec<Arc<Header>> {
+        let mut demand: HashMap<&str, (&Arc<Header>, usize)> = HashMap::new();
+        for Pending { source, header } in pending {
+            if let Some(header) = header {
+                demand.entry(&source.language.id).or_insert((header, 0)).1 += 1;
+            }
+        }
+        demand
+            .into_values()
+            .filter(|(header, sources)| header.is_due(self, *sources))
+            .map(|(header, _)| Arc::clone(header))
+            .collect()
+    }
+}

@@ -1,0 +1,114 @@
+//! A language's precompiled header, which is built only once it is likely to repay its cost.
+//!
+//! Building it takes about as long as four plain builds, and saves about two thirds of each later one.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use super::cache::Entry;
+use super::compile::{self, Compilation};
+use super::language::Precompile;
+use super::toolchain::Toolchain;
+use super::{Host, Source, Syntax, tokens};
+use crate::error::Result;
+use crate::hash::Hash;
+
+/// After this many sources have done without the header, more are likely to follow.
+const HABIT: u64 = 2;
+/// The time that the header takes to build, in plain builds.
+const COST: usize = 4;
+/// This many builds with the header save as much time as it took.
+const BREAK_EVEN: usize = 6;
+
+pub struct Header {
+    /// A source of its language, whose only file is a stub that leads to the real header. The compiler
+    /// reads the stub where it cannot use the precompiled file.
+    stub: Source,
+    command: Vec<String>,
+    toolchain: Arc<Toolchain>,
+    key: Hash,
+    entry: OnceLock<Entry>,
+    /// A worker has begun to build it.
+    is_claimed: AtomicBool,
+}
+
+impl Header {
+    /// The header that `source` could use, whether or not it is built.
+    pub fn wanted_by(host: &Host, source: &Source) -> Option<Arc<Self>> {
+        let precompile = source.language.precompile.as_ref()?;
+        if precompile.command.is_empty() || !begins_with(source, &precompile.header) {
+            return None;
+        }
+        host.headers.once(&source.language.id, || {
+            Self::look_up(host, source, precompile).ok().map(Arc::new)
+        })
+    }
+
+    fn look_up(host: &Host, like: &Source, precompile: &Precompile) -> Result<Self> {
+        let toolchain = host.toolchain(&like.language)?;
+        let key = compile::key(host, &toolchain, format!("{precompile:?}").as_bytes())?;
+        let name = PathBuf::from(&precompile.header);
+        let text = format!(
+            "#pragma GCC system_header\n#include_next <{}>\n",
+            precompile.header
+        );
+        Ok(Self {
+            stub: Source::new(&like.language, [(name.clone(), text.into())].into(), name),
+            command: precompile.command.clone(),
+            toolchain,
+            key,
+            entry: compile::current(host, key).map_or_else(OnceLock::new, OnceLock::from),
+            is_claimed: AtomicBool::new(false),
+        })
+    }
+
+    /// Whether to build it now, when it is known that this many sources are about to want it.
+    pub fn is_due(&self, host: &Host, sources: usize) -> bool {
+        let built_meanwhile = COST * (host.executor.pool.workers() - 1);
+        self.entry.get().is_none()
+            && (sources >= built_meanwhile + BREAK_EVEN || host.cache.misses(self.key) >= HABIT)
+    }
+
+    /// Returns at once if another worker is at it, since a plain build is sooner than waiting.
+    pub fn build(&self, host: &Host) {
+        if self.is_claimed.swap(true, Ordering::Relaxed) {
+            return;
+        }
+        let compilation = Compilation {
+            host,
+            source: &self.stub,
+            toolchain: &self.toolchain,
+            command: &self.command,
+            keep: &[],
+            header: None,
+            key: self.key,
+        };
+        // Sources build without the header too, so its failure is no error.
+        if let Ok(Ok(entry)) = compilation.run() {
+            self.entry.get_or_init(|| entry);
+        }
+        // A header that fails or is evicted must be earned anew, or every command would pay for it.
+        host.cache.forget_misses(self.key);
+    }
+
+    /// Its folder, if it is built. If not, this counts towards building it.
+    pub fn ask_for(&self, host: &Host) -> Option<&Entry> {
+        let entry = self.entry.get();
+        if entry.is_none() {
+            host.cache.count_miss(self.key);
+        }
+        entry
+    }
+}
+
+/// A macro or pragma before the header could change its meaning, so then it is compiled afresh.
+fn begins_with(source: &Source, header: &str) -> bool {
+    let text = source.main_text();
+    let Some(at) = text.find(&format!("<{header}>")) else {
+        return false;
+    };
+    let before = text[..at].trim_end().strip_suffix("#include");
+    before
+        .is_some_and(|before| !before.contains('#') && tokens::tokens(before, Syntax::C).is_empty())
+}
