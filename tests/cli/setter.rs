@@ -439,7 +439,7 @@ fn a_closed_stdout_is_no_error() {
         "show .",
         "schema",
         "gen",
-        "verify",
+        "verify --fresh",
         "grade . right.c --verbose",
     ] {
         let (reader, writer) = std::io::pipe().unwrap();
