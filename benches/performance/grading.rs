@@ -163,7 +163,8 @@ pub fn precompiled_header(bench: &Bench) {
         );
         succeed(&mut bench.hideseek("grade one new.cpp"));
     };
-    first_grade();
+    // The header is precompiled once two sources have gone without it.
+    (0..3).for_each(|_| first_grade());
     let [ours, plain] = in_turns(
         5,
         [&mut first_grade, &mut || {
