@@ -22,10 +22,7 @@ fn generate(format: &Format, at_least: usize) {
         .iter()
         .find(|shape| shape.name().ends_with("random"))
         .expect("there is a random shape");
-    let input = format
-        .edge(shape, &mut Rng::seed_from_u64(1))
-        .unwrap()
-        .unwrap();
+    let input = format.edge(shape, &mut Rng::seed_from_u64(1)).unwrap();
     assert!(
         input.len() > 5 * at_least,
         "{} is not full size",

@@ -52,7 +52,7 @@ pub use shrink::Trial;
 use std::sync::OnceLock;
 
 /// Goes up whenever the same format and random stream would give other bytes.
-pub const GENERATOR_VERSION: u32 = 1;
+pub const GENERATOR_VERSION: u32 = 2;
 
 /// `Format` is a layout with its constraints. Every input that it makes has been validated.
 #[derive(Debug, Clone)]
@@ -84,9 +84,9 @@ impl Format {
         generate::shapes(&self.model, self.extremes())
     }
 
-    /// Returns an input of this shape, or `None` if the constraints seem to allow none.
-    pub fn edge(&self, shape: &Shape, rng: &mut Rng) -> Result<Option<Vec<u8>>, FormatError> {
-        Ok(shape.make(&self.model, rng))
+    /// Returns an input of this shape, or the constraint that seems to allow none.
+    pub fn edge(&self, shape: &Shape, rng: &mut Rng) -> Result<Vec<u8>, FormatError> {
+        shape.make(&self.model, rng)
     }
 
     /// Returns the random test with this index. Sizes and magnitudes vary, and every fifth has full

@@ -209,7 +209,7 @@ impl<'a> Inputs<'a> {
                         let turn = index.saturating_sub(TINY_START) as usize / (TURNS.len() / 2);
                         self.shapes
                             .get(turn % self.shapes.len().max(1))
-                            .and_then(|shape| format.edge(shape, &mut rng).ok()?)
+                            .and_then(|shape| format.edge(shape, &mut rng).ok())
                     }
                 };
                 bytes.map(Blob::from)

@@ -324,12 +324,10 @@ fn input(tools: &ProblemTools, seed: u64, name: &str, recipe: &Recipe) -> Result
                 )))
             })
         }
-        Recipe::Edge(format, shape) => {
-            match format.edge(shape, &mut rng).map_err(unmet)?.map(Blob::from) {
-                Some(input) if tools.validators_complaint(&input)?.is_none() => Ok(Some(input)),
-                _ => Ok(None),
-            }
-        }
+        Recipe::Edge(format, shape) => match format.edge(shape, &mut rng).ok().map(Blob::from) {
+            Some(input) if tools.validators_complaint(&input)?.is_none() => Ok(Some(input)),
+            _ => Ok(None),
+        },
         Recipe::Random(format, index) => {
             let mut complaint = String::new();
             for draw in 0..DRAWS as u32 {

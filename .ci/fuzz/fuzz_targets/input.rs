@@ -50,7 +50,7 @@ fn exercise(format: &Format, input: &[u8]) {
     let smallest = format
         .shapes()
         .first()
-        .and_then(|shape| format.edge(shape, rng).ok().flatten());
+        .and_then(|shape| format.edge(shape, rng).ok());
     let probe = format
         .probe(
             if input.len().is_multiple_of(2) {

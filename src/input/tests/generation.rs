@@ -11,7 +11,7 @@ fn edges(format: &Format) -> Vec<Vec<u8>> {
     format
         .shapes()
         .iter()
-        .filter_map(|shape| format.edge(shape, &mut rng(1)).unwrap())
+        .filter_map(|shape| format.edge(shape, &mut rng(1)).ok())
         .collect()
 }
 
@@ -243,7 +243,7 @@ fn tight_constraints_are_met_at_full_size() {
         let format = format(layout, constraints);
         for shape in format.shapes() {
             assert!(
-                format.edge(&shape, &mut rng(2)).unwrap().is_some(),
+                format.edge(&shape, &mut rng(2)).is_ok(),
                 "{constraints}: {}",
                 shape.name()
             );
@@ -267,7 +267,7 @@ fn a_hopeless_constraint_is_named() {
         error.message,
         "found no input that satisfies `a*a == 2*b*b` after many tries"
     );
-    assert_eq!(format.edge(&format.shapes()[0], &mut rng(1)), Ok(None));
+    assert!(format.edge(&format.shapes()[0], &mut rng(1)).is_err());
 }
 
 #[test]
@@ -378,5 +378,5 @@ fn the_same_stream_gives_the_same_bytes() {
             hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
         }
     }
-    assert_eq!((GENERATOR_VERSION, hash), (1, 8_595_927_699_443_626_479));
+    assert_eq!((GENERATOR_VERSION, hash), (2, 8_595_927_699_443_626_479));
 }

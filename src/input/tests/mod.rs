@@ -57,8 +57,7 @@ fn edge(format: &Format, name: &str) -> Vec<u8> {
     let shape = shape.unwrap_or_else(|| panic!("no {name} in {names:?}"));
     format
         .edge(shape, &mut rng(1))
-        .unwrap()
-        .unwrap_or_else(|| panic!("{name} was not made"))
+        .unwrap_or_else(|error| panic!("{name} was not made: {}", error.message))
 }
 
 fn degrees(edges: &[Vec<i64>]) -> Vec<usize> {

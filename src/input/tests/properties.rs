@@ -110,7 +110,7 @@ fn whatever_is_generated_or_shrunk_validates() {
         let mut inputs: Vec<_> = format
             .shapes()
             .iter()
-            .filter_map(|shape| format.edge(shape, rng).unwrap())
+            .filter_map(|shape| format.edge(shape, rng).ok())
             .collect();
         inputs.extend(
             [Scale::Tiny, Scale::Small, Scale::Full]

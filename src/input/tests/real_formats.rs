@@ -28,7 +28,7 @@ fn reaches(layout: &str, constraints: &str, maximum: &str) {
     );
     let mut open: BTreeSet<_> = (0..bounds.len()).collect();
     for (shape, seed) in shapes.iter().zip(0..) {
-        let input = format.edge(shape, &mut rng(seed)).unwrap();
+        let input = format.edge(shape, &mut rng(seed)).ok();
         let reached =
             format.reached(&input.unwrap_or_else(|| panic!("{} was not made", shape.name())));
         open.retain(|bound| !reached.contains(bound));

@@ -2,7 +2,8 @@
 
 use crate::input::arithmetic::Value;
 use crate::input::choices::Rng;
-use crate::input::generate::attempts::{Effort, generate};
+use crate::input::error::FormatError;
+use crate::input::generate::attempts::{Effort, generate, unmet_constraint};
 use crate::input::generate::style::Style;
 use crate::input::ids::VarId;
 use crate::input::interval::Interval;
@@ -39,20 +40,15 @@ impl Shape {
         }
     }
 
-    pub(in crate::input) fn make(&self, model: &Model, rng: &mut Rng) -> Option<Vec<u8>> {
-        // A shape of some other format has nothing to say about this one.
-        let own = self.target_ranges.len() == model.vars.len();
-        own.then(|| {
-            generate(
-                model,
-                &self.target_ranges,
-                &self.style,
-                Effort::KeepStyle,
-                rng,
-            )
-            .ok()
-        })
-        .flatten()
+    /// Makes an input of this shape. `model` must be the one that the shape was derived from.
+    pub(in crate::input) fn make(
+        &self,
+        model: &Model,
+        rng: &mut Rng,
+    ) -> Result<Vec<u8>, FormatError> {
+        let (ranges, style) = (&self.target_ranges, &self.style);
+        generate(model, ranges, style, Effort::KeepStyle, rng)
+            .map_err(|origin| unmet_constraint(model, origin))
     }
 }
 
