@@ -1,5 +1,7 @@
 //! The integer type of all values, and the operators on it.
 
+use num_integer::Integer;
+
 pub type Value = i128;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -12,6 +14,8 @@ pub enum Op {
     Pow,
     Min,
     Max,
+    /// The greatest common divisor is never negative, and `gcd(0, 0)` is 0.
+    Gcd,
     Le,
     Eq,
     Ne,
@@ -38,6 +42,7 @@ impl Op {
             Op::Pow => a.checked_pow(u32::try_from(b).ok()?),
             Op::Min | Op::And => Some(a.min(b)),
             Op::Max | Op::Or => Some(a.max(b)),
+            Op::Gcd => a.unsigned_abs().gcd(&b.unsigned_abs()).try_into().ok(),
             Op::Le => Some((a <= b).into()),
             Op::Eq => Some((a == b).into()),
             Op::Ne => Some((a != b).into()),

@@ -3,12 +3,14 @@
 use std::ops::ControlFlow;
 
 use num_bigint::{BigInt, Sign};
+use num_integer::Integer;
 
 use super::arithmetic::{Op, Value};
 use super::data::{Cell, Data, Rows};
 use super::expr::Expr;
 use super::ids::{ROOT, ScopeId, VarId};
 use super::model::{Model, Total};
+use super::primes::is_prime;
 
 /// Intermediate results may grow to this many bits.
 const MAX_BITS: u64 = 4096;
@@ -107,6 +109,10 @@ impl<'a> Cursor<'a> {
             Expr::Word(word) => Ok(word.len() as Value),
             Expr::Same(equal, a, b) => Ok(((self.text(a)? == self.text(b)?) == *equal).into()),
             Expr::Abs(a) => self.value(a)?.checked_abs().ok_or(NoValue::Undefined),
+            Expr::Prime(a) => match self.value(a) {
+                Err(NoValue::Undefined) => Ok(0),
+                value => value.map(|value| is_prime(value).into()),
+            },
             Expr::Bin(op @ (Op::And | Op::Or), a, b) => {
                 let decisive = Ok(Value::from(*op == Op::Or));
                 let first = self.value(a);
@@ -210,6 +216,7 @@ pub fn unbounded(expr: &Expr, leaf: &dyn Fn(&Expr) -> Option<Value>) -> Option<B
         }
         Op::Min | Op::And => a.min(b),
         Op::Max | Op::Or => a.max(b),
+        Op::Gcd => a.gcd(&b),
         Op::Le => (a <= b).into(),
         Op::Eq => (a == b).into(),
         Op::Ne => (a != b).into(),

@@ -23,6 +23,8 @@ pub enum Expr {
     /// `Same` tells whether two strings are equal (`true`) or differ (`false`).
     Same(bool, Box<Expr>, Box<Expr>),
     Abs(Box<Expr>),
+    /// `Prime` tells whether a number is prime.
+    Prime(Box<Expr>),
     Bin(Op, Box<Expr>, Box<Expr>),
 }
 
@@ -80,11 +82,19 @@ impl Expr {
         match self {
             Expr::Const(_) | Expr::Var(_) | Expr::Index(_) | Expr::Word(_) => {}
             Expr::At(_, subscripts) => subscripts.iter().for_each(|e| e.walk(visit)),
-            Expr::Letters(a, _) | Expr::Abs(a) => a.walk(visit),
+            Expr::Letters(a, _) | Expr::Abs(a) | Expr::Prime(a) => a.walk(visit),
             Expr::Char(a, b) | Expr::Same(_, a, b) | Expr::Bin(_, a, b) => {
                 a.walk(visit);
                 b.walk(visit);
             }
+        }
+    }
+
+    /// Returns the operands that a run of `op` joins, from left to right.
+    pub fn operands_of(&self, op: Op) -> Vec<&Expr> {
+        match self {
+            Expr::Bin(own, a, b) if *own == op => [a.operands_of(op), b.operands_of(op)].concat(),
+            _ => vec![self],
         }
     }
 

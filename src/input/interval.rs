@@ -208,6 +208,17 @@ impl Interval {
         }
     }
 
+    fn common_divisors(self, other: Self) -> Self {
+        let (a, b) = (self.abs(), other.abs());
+        // Everything divides 0, so an operand that can be 0 sets no limit.
+        match (a.lo, b.lo) {
+            (0, 0) => Self::new(0, a.hi.max(b.hi)),
+            (0, _) => Self::new(1, b.hi),
+            (_, 0) => Self::new(1, a.hi),
+            _ => Self::new(1, a.hi.min(b.hi)),
+        }
+    }
+
     /// Returns an interval that holds every possible value of `a op b`.
     pub fn apply(op: Op, a: Self, b: Self) -> Self {
         if a.is_empty() || b.is_empty() {
@@ -231,6 +242,7 @@ impl Interval {
             Op::Div => a.quotients(b),
             Op::Mod => a.remainders(b),
             Op::Pow => a.powers(b),
+            Op::Gcd => a.common_divisors(b),
             Op::Min | Op::And => Self {
                 lo: a.lo.min(b.lo),
                 hi: a.hi.min(b.hi),

@@ -37,6 +37,7 @@ mod model;
 mod numeral;
 mod parse;
 mod pattern;
+mod primes;
 mod read;
 mod shrink;
 mod solve;

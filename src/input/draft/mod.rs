@@ -1,6 +1,7 @@
 //! An input under construction, and the values that its next cell may take.
 
 mod context;
+mod divisors;
 
 use std::ops::ControlFlow;
 
@@ -178,6 +179,10 @@ impl<'a> Draft<'a> {
         let Err(origin) = self.check_allowed(var, want) else {
             return Ok(want);
         };
+        let mut suggested = self.sharing_a_divisor(var, domain, want).into_iter();
+        if let Some(value) = suggested.find(|&value| self.check_allowed(var, value).is_ok()) {
+            return Ok(value);
+        }
         let below = self.first_allowed(var, Interval::new(domain.lo, want - 1), false);
         let above = self.first_allowed(var, Interval::new(want + 1, domain.hi), true);
         let found = [below, above];

@@ -14,7 +14,7 @@ pub const WORDS: [&str; 10] = [
     "decimals",
 ];
 
-pub const FUNCTIONS: [&str; 6] = ["min", "max", "abs", "len", "sum", "count"];
+pub const FUNCTIONS: [&str; 8] = ["min", "max", "gcd", "abs", "len", "prime", "sum", "count"];
 /// Suggests the known name that is closest to a mistyped one, if any is close.
 pub fn nearest<'n>(name: &str, known: impl Iterator<Item = &'n str>) -> Option<String> {
     let name = name.to_lowercase();

@@ -67,6 +67,13 @@ pub fn operands(op: Op, want: Interval, a: Interval, b: Interval) -> (Interval, 
             };
             (side(b), side(a))
         }
+        Op::Gcd => {
+            let side = |own: Interval| match own.lo {
+                1.. => Interval::at_least(want.lo),
+                _ => own,
+            };
+            (side(a), side(b))
+        }
         Op::Le if holds => (Interval::at_most(b.hi), Interval::at_least(a.lo)),
         Op::Le => (
             Interval::at_least(b.plus(one).lo),
@@ -86,7 +93,7 @@ fn without(range: Interval, value: Option<Value>) -> Interval {
 }
 
 /// Moves each end of `range` inwards to the first value whose remainder is in `want`.
-fn congruent(range: Interval, modulus: Value, want: Interval) -> Interval {
+pub fn congruent(range: Interval, modulus: Value, want: Interval) -> Interval {
     let fits = |end: Value| end.abs() == INFINITY || want.contains(end.rem_euclid(modulus));
     Interval::new(
         if fits(range.lo) {

@@ -1,10 +1,11 @@
 //! Interval reasoning about one unknown: what an expression can be, and what the unknown can be if
 //! the expression is to lie in a wanted interval.
 
-use super::inverse::operands;
+use super::inverse::{congruent, operands};
 use crate::input::arithmetic::Op;
 use crate::input::expr::Expr;
 use crate::input::interval::Interval;
+use crate::input::primes::{is_prime, trim_to};
 
 pub enum Leaf {
     Unknown,
@@ -24,6 +25,10 @@ pub trait LeafValues {
         match expr {
             Expr::Const(value) => Some(Interval::point(*value)),
             Expr::Abs(a) => self.reach(a, x).map(Interval::abs),
+            Expr::Prime(a) => Some(match self.reach(a, x).and_then(Interval::single) {
+                Some(value) => Interval::point(is_prime(value).into()),
+                None => Interval::EITHER,
+            }),
             Expr::Bin(op, a, b) => match (self.reach(a, x), self.reach(b, x)) {
                 (Some(a), Some(b)) => Some(Interval::apply(*op, a, b)),
                 _ => op.compares().then_some(Interval::EITHER),
@@ -59,6 +64,18 @@ pub trait LeafValues {
             }
             Expr::Bin(Op::And | Op::Or, a, b) => {
                 self.narrow(a, want, x).hull(self.narrow(b, want, x))
+            }
+            Expr::Prime(a) => self.reach(a, x).map_or(x, |range| {
+                self.narrow(a, trim_to(want == Interval::TRUE, range), x)
+            }),
+            Expr::Bin(Op::Gcd, ..) if want.single().is_some_and(|divisor| divisor > 1) => {
+                let to_multiples = |x, operand| match self.reach(operand, x) {
+                    Some(range) => {
+                        self.narrow(operand, congruent(range, want.lo, Interval::FALSE), x)
+                    }
+                    None => x,
+                };
+                expr.operands_of(Op::Gcd).into_iter().fold(x, to_multiples)
             }
             Expr::Bin(op, a, b) => {
                 let (Some(left), Some(right)) = (self.reach(a, x), self.reach(b, x)) else {

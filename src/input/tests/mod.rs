@@ -3,6 +3,7 @@
 mod constraints;
 mod errors;
 mod generation;
+mod number_theory;
 mod properties;
 mod real_formats;
 mod shrinking;

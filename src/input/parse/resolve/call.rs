@@ -20,7 +20,7 @@ impl Resolver<'_, '_> {
         if let Some((_, span)) = call
             .per
             .as_ref()
-            .filter(|_| matches!(call.name, "min" | "max" | "abs" | "len"))
+            .filter(|_| matches!(call.name, "min" | "max" | "gcd" | "abs" | "len" | "prime"))
         {
             return Err(self.error(span, format!("`{}` does not take `per`", call.name)));
         }
@@ -33,6 +33,21 @@ impl Resolver<'_, '_> {
                     result = (Expr::bin(op, a, b), places);
                 }
                 return Ok(Term::Number(result));
+            }
+            ("gcd", [first, rest @ ..]) if (1..64).contains(&rest.len()) => {
+                let mut result = self.integer(first)?;
+                for argument in rest {
+                    result = Expr::bin(Op::Gcd, result, self.integer(argument)?);
+                }
+                return Ok(Term::Number((result, 0)));
+            }
+            ("prime", arguments) => {
+                let mut all = Expr::Const(1);
+                for argument in arguments {
+                    let is_prime = Expr::Prime(Box::new(self.integer(argument)?));
+                    all = Expr::bin(Op::And, all, is_prime);
+                }
+                return Ok(Term::Truth(all));
             }
             ("abs", [argument]) => {
                 let (expr, places) = self.number(argument)?;
@@ -65,6 +80,7 @@ impl Resolver<'_, '_> {
             ("min" | "max", _) => {
                 "`min(n, m)`; a bound on a name already holds for each of its values"
             }
+            ("gcd", _) => "`gcd(a, b)`; it takes two or more numbers, not a whole array",
             ("abs", _) => "`abs(x - y)`",
             ("len", _) => "`len(s)`",
             ("sum", _) => "`sum(n)` or `sum(a per n)`",
