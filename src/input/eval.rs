@@ -9,9 +9,11 @@ use super::arithmetic::{Op, Value};
 use super::data::{Cell, Data, Rows};
 use super::expr::Expr;
 use super::ids::{ROOT, ScopeId, VarId};
-use super::model::{Model, Total};
+use super::model::{MAX_SCOPES, Model, Total};
 use super::primes::is_prime;
 
+/// This entry of `Rows` holds the value of `Expr::Other`. No loop has it in a format that uses one.
+pub const OTHER: usize = MAX_SCOPES - 1;
 /// Intermediate results may grow to this many bits.
 const MAX_BITS: u64 = 4096;
 
@@ -98,6 +100,7 @@ impl<'a> Cursor<'a> {
             Expr::Index(scope) => {
                 Ok(self.row(*scope) as Value - self.run(*scope).start as Value + 1)
             }
+            Expr::Other => Ok(self.rows[OTHER].into()),
             Expr::Char(text, position) => {
                 let text = self.text(text)?;
                 self.offset(position)

@@ -12,6 +12,8 @@ pub enum Expr {
     Var(VarId),
     /// `Index` is the position of the current row within its loop, from 1.
     Index(ScopeId),
+    /// `Other` is the position of the row that `all`, `any` or `in` is looking at.
+    Other,
     /// `At` is the value at these positions of the innermost loops that hold it.
     At(VarId, Vec<Expr>),
     /// `Char` is the code of a string's character at a position.
@@ -80,7 +82,7 @@ impl Expr {
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         visit(self);
         match self {
-            Expr::Const(_) | Expr::Var(_) | Expr::Index(_) | Expr::Word(_) => {}
+            Expr::Const(_) | Expr::Var(_) | Expr::Index(_) | Expr::Other | Expr::Word(_) => {}
             Expr::At(_, subscripts) => subscripts.iter().for_each(|e| e.walk(visit)),
             Expr::Letters(a, _) | Expr::Abs(a) | Expr::Prime(a) => a.walk(visit),
             Expr::Char(a, b) | Expr::Same(_, a, b) | Expr::Bin(_, a, b) => {
@@ -88,6 +90,24 @@ impl Expr {
                 b.walk(visit);
             }
         }
+    }
+
+    /// Returns a copy in which each outermost part that `change` knows is replaced.
+    pub fn replaced(&self, change: &impl Fn(&Expr) -> Option<Expr>) -> Expr {
+        let inner = |e: &Expr| Box::new(e.replaced(change));
+        change(self).unwrap_or_else(|| match self {
+            Expr::At(var, subscripts) => Expr::At(
+                *var,
+                subscripts.iter().map(|e| e.replaced(change)).collect(),
+            ),
+            Expr::Char(a, b) => Expr::Char(inner(a), inner(b)),
+            Expr::Letters(a, alphabet) => Expr::Letters(inner(a), *alphabet),
+            Expr::Same(equal, a, b) => Expr::Same(*equal, inner(a), inner(b)),
+            Expr::Abs(a) => Expr::Abs(inner(a)),
+            Expr::Prime(a) => Expr::Prime(inner(a)),
+            Expr::Bin(op, a, b) => Expr::bin(*op, a.replaced(change), b.replaced(change)),
+            leaf => leaf.clone(),
+        })
     }
 
     /// Returns the operands that a run of `op` joins, from left to right.

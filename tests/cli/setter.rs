@@ -409,7 +409,7 @@ fn a_fault_in_the_spec_is_pointed_at() {
         ("reference", "referense", 2, "did you mean `reference`"),
         ("right.c", "rihgt.c", 2, "does not exist"),
         ("'2s'", "2", 4, "unit"),
-        ("1000", "100,000", 7, "100_000"),
+        ("1000", "10**3", 7, "10^9"),
         ("1 <= n", "1 <= m", 7, "`m`"),
         ("'44'", "'4444'", 11, "n = 4444"),
     ] {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::spelling::{self, FRACTION};
 use crate::input::arithmetic::Value;
 use crate::input::error::{FormatError, FormatPart, HUGE_HELP};
 
@@ -17,20 +18,13 @@ pub enum Token<'a> {
     End,
 }
 
-/// These are other ways to write a symbol, each with the symbol that it means.
-const ALIASES: [(&str, &str); 7] = [
-    ("≤", "<="),
-    ("≥", ">="),
-    ("≠", "!="),
-    ("×", "*"),
-    ("·", "*"),
-    ("⋅", "*"),
-    ("−", "-"),
-];
-const SYMBOLS: [&str; 19] = [
+/// The comparisons come first, and each symbol comes before those that it starts with.
+const SYMBOLS: [&str; 26] = [
     "<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "%", "^", "(", ")", "[", "]", "{", "}",
-    ",",
+    ",", ";", ":", "|", "∑", "⌊", "⌋", FRACTION,
 ];
+const DOTS_HELP: &str =
+    "write a list as `a[n]`, bound all of it as `1 <= a_i <= 9`, and order it with `increasing(a)`";
 
 pub struct Tokens<'a> {
     pub origin: FormatPart,
@@ -49,32 +43,101 @@ impl<'a> Tokens<'a> {
         };
         let mut at = 0;
         while let Some(c) = source[at..].chars().next() {
-            let ends_line = c == '\n' && origin == FormatPart::Layout;
-            if !ends_line && (c.is_whitespace() || c == '\u{feff}') {
-                at += c.len_utf8();
-                continue;
-            }
-            let (token, len) = if ends_line {
-                (Token::Newline, 1)
-            } else {
-                this.scan(at, c)?
+            let (found, len) = match this.respelled(at, c)? {
+                Some(respelled) => respelled,
+                None if c == '\n' && origin == FormatPart::Layout => (vec![Token::Newline], 1),
+                None if c.is_whitespace() || c == '\u{feff}' => (Vec::new(), c.len_utf8()),
+                None => this.scan(at, c).map(|(token, len)| (vec![token], len))?,
             };
-            if this.tokens.len() == most {
+            if this.tokens.len() + found.len() > most {
                 let message = format!("this is too long: the limit is {most} words and symbols");
                 return Err(this.error(at..at + len, message));
             }
-            this.tokens.push((token, at..at + len));
+            this.tokens
+                .extend(found.into_iter().map(|token| (token, at..at + len)));
             at += len;
         }
         this.tokens.push((Token::End, at..at));
         Ok(this)
     }
 
+    /// Reads what a statement spells in its own way. Some of that makes no token, and some several.
+    fn respelled(
+        &self,
+        at: usize,
+        first: char,
+    ) -> Result<Option<(Vec<Token<'a>>, usize)>, FormatError> {
+        let rest = &self.source[at..];
+        let tokens = |meaning: &'a str| {
+            let token = |text| symbol(text).map_or(Token::Name(text), Token::Symbol);
+            meaning.split_whitespace().map(token).collect()
+        };
+        if let Some(meaning) = spelling::character(first) {
+            return Ok(Some((tokens(meaning), first.len_utf8())));
+        }
+        if self.origin == FormatPart::Layout {
+            return Ok(None);
+        }
+        // After an operator, a new line and an `e` are a name, and not what is left of `\ne`.
+        let awaits_operand = matches!(self.last(), Token::Symbol(s) if !")]}|⌋".contains(s));
+        match spelling::command(rest).filter(|_| first != '\n' || !awaits_operand) {
+            Some((Some(meaning), len)) => return Ok(Some((tokens(meaning), len))),
+            Some((None, len)) => return Err(self.unknown_command(at..at + len)),
+            None => {}
+        }
+        if let Some((digits, len)) = spelling::superscript(rest) {
+            let exponent = digits.parse().map_err(|_| self.unexpected(at, first))?;
+            return Ok(Some((
+                vec![Token::Symbol("^"), Token::Number(exponent, 0)],
+                len,
+            )));
+        }
+        let is_blank = |c: char| c.is_whitespace() || spelling::is_decoration(c);
+        let ends_sentence = ".,;。".contains(first) && rest.chars().skip(1).all(is_blank);
+        Ok(match first {
+            '=' if !rest.starts_with("==") => Some((tokens("=="), 1)),
+            _ if ends_sentence || spelling::is_decoration(first) => {
+                Some((Vec::new(), first.len_utf8()))
+            }
+            _ => None,
+        })
+    }
+
+    fn unknown_command(&self, span: Range<usize>) -> FormatError {
+        let command = &self.source[span.clone()];
+        let help = match command {
+            "\\" | "\\\\" => "between single quotes, TOML needs each backslash only once",
+            "\\dots" | "\\ldots" | "\\cdots" => DOTS_HELP,
+            "\\lceil" => "round `a / b` up as `(a + b - 1) / b`",
+            "\\sqrt" => "square both sides, as in `k*k <= n`",
+            "\\equiv" | "\\pmod" => "write a remainder as `n % 2 == 1`",
+            _ => "write it with `+ - * / % ^`, `min`, `max`, `abs`, `gcd` or `sum`",
+        };
+        self.error(span, format!("the TeX command `{command}` cannot be read"))
+            .help(help)
+    }
+
+    /// Returns the last token scanned so far.
+    fn last(&self) -> Token<'a> {
+        self.tokens.last().map_or(Token::End, |(token, _)| *token)
+    }
+
     fn scan(&self, at: usize, first: char) -> Result<(Token<'a>, usize), FormatError> {
         const LONGEST: usize = 1000;
         let rest = &self.source[at..];
         if first.is_ascii_alphabetic() || first == '_' {
-            let len = run(rest, |c| c.is_ascii_alphanumeric() || c == b'_');
+            let mut len = run(rest, |c| c.is_ascii_alphanumeric() || c == b'_');
+            if self.origin != FormatPart::Layout {
+                // The `_` of `A_{i,j}` or `\mathrm{x}_i` is a token of its own.
+                if first == '_'
+                    && matches!(self.last(), Token::Name(_))
+                    && !self.source[..at].ends_with(char::is_whitespace)
+                {
+                    len = 1;
+                } else if len > 1 && rest[len - 1..].starts_with("_{") {
+                    len -= 1;
+                }
+            }
             if len > 32 {
                 return Err(self.error(at..at + len, "a name may have at most 32 characters"));
             }
@@ -102,15 +165,10 @@ impl<'a> Tokens<'a> {
                 .error(at..at + 1, "this quote is never closed")
                 .help(help));
         }
-        let mut written_forms = ALIASES
-            .into_iter()
-            .chain(SYMBOLS.map(|symbol| (symbol, symbol)));
-        if let Some((written, symbol)) =
-            written_forms.find(|(written, _)| rest.starts_with(written))
-        {
-            return Ok((Token::Symbol(symbol), written.len()));
+        match SYMBOLS.into_iter().find(|symbol| rest.starts_with(symbol)) {
+            Some(symbol) if !rest.starts_with("||") => Ok((Token::Symbol(symbol), symbol.len())),
+            _ => Err(self.unexpected(at, first)),
         }
-        Err(self.unexpected(at, first))
     }
 
     /// Refuses a character, and says how to write what its author probably meant.
@@ -122,11 +180,10 @@ impl<'a> Tokens<'a> {
         match first {
             '=' => error.help("compare with `==`, `<=` or `>=`"),
             '&' => error.help("join conditions with `and`"),
-            '|' => error.help(
-                "write `or` for a choice, `abs(x)` for a magnitude and `len(s)` for a length",
-            ),
+            '|' => error.help("write `or` for a choice"),
             '!' => error.help("write `not` or `!=`"),
-            '.' | '…' => error.help("write a list as `a[n]`, and a range as `1 <= x <= 9`"),
+            '.' | '…' | '⋯' => error.help(DOTS_HELP),
+            c if c.is_control() => error.help("write text with backslashes in 'single quotes'"),
             c if c.is_alphabetic() => error.help("names are made of ASCII letters, digits and `_`"),
             _ => error,
         }
@@ -136,12 +193,19 @@ impl<'a> Tokens<'a> {
         let rest = &self.source[at..];
         let digits_at = |from: usize| run(&rest[from..], |c| c.is_ascii_digit());
         let mut len = run(rest, |c| c.is_ascii_digit() || c == b'_');
+        if len <= 3 && self.origin != FormatPart::Layout {
+            len += spelling::spaced_groups(&rest[len..]);
+            len += self.comma_groups(at..at + len)?;
+        }
         let mut exponent = Some(0);
         if rest[len..].starts_with('.') && digits_at(len + 1) > 0 {
             exponent = i32::try_from(digits_at(len + 1)).ok().map(|places| -places);
             len += 1 + digits_at(len + 1);
         }
-        let digits = rest[..len].replace(['_', '.'], "").parse::<Value>().ok();
+        let digits = rest[..len]
+            .replace(|c: char| !c.is_ascii_digit(), "")
+            .parse::<Value>()
+            .ok();
         if rest[len..].starts_with(['e', 'E']) {
             let start = len + 1 + usize::from(rest[len + 1..].starts_with(['-', '+']));
             if digits_at(start) > 0 {
@@ -150,7 +214,8 @@ impl<'a> Tokens<'a> {
                 len = end;
             }
         }
-        if rest[len..].starts_with(|c: char| c.is_ascii_alphabetic()) {
+        let letters = run(&rest[len..], |c| c.is_ascii_alphabetic());
+        if letters > usize::from(self.origin != FormatPart::Layout) {
             let error = self.error(at..at + len + 1, "a letter follows this number directly");
             return Err(error.help("write a product with `*`, as in `2*n`"));
         }
@@ -162,6 +227,73 @@ impl<'a> Tokens<'a> {
                 .error(at..at + len, "this number overflows")
                 .help(HUGE_HELP)),
         }
+    }
+
+    /// Returns the length of the `,000` after the first digits of a number. It is 0 where the comma
+    /// separates values, as in `min(100,200)`, and an error where it might do either.
+    fn comma_groups(&self, digits: Range<usize>) -> Result<usize, FormatError> {
+        let end = digits.end + spelling::comma_groups(&self.source[digits.end..]);
+        let groups = &self.source[digits.end..end];
+        if groups.is_empty() || groups.starts_with(",0") {
+            return Ok(groups.len());
+        }
+        let is_unclear = if self.is_in_list() {
+            if !groups.contains(",0") {
+                return Ok(0);
+            }
+            true
+        } else {
+            let next = self.source[end..].trim_start();
+            let compares_again = next.starts_with(['<', '>', '≤', '≥', '≦'])
+                || spelling::command(next).is_some_and(|(m, _)| m.is_some_and(is_comparison));
+            compares_again && self.tokens.iter().any(|(token, _)| token.compares())
+        };
+        if !is_unclear {
+            return Ok(groups.len());
+        }
+        let text = &self.source[digits.start..end];
+        let help = format!(
+            "write `{}`, or put a space after the comma",
+            text.replace(',', "_")
+        );
+        let message = format!("`{text}` may be one number or several here");
+        Err(self.error(digits.start..end, message).help(help))
+    }
+
+    /// Tells whether the innermost open bracket holds arguments, a set or a range.
+    fn is_in_list(&self) -> bool {
+        let mut open = Vec::new();
+        let mut before = Token::End;
+        for &(token, _) in &self.tokens {
+            match token {
+                Token::Symbol("(") => open.push(matches!(before, Token::Name(n) if n.len() > 1)),
+                Token::Symbol("[" | "{") => open.push(true),
+                Token::Symbol(")" | "]" | "}") => drop(open.pop()),
+                _ => {}
+            }
+            before = token;
+        }
+        open.pop().unwrap_or(false)
+    }
+
+    /// Tells whether the next token is a `(` with a comparison directly inside.
+    pub fn opens_comparison(&self) -> bool {
+        let mut depth = 0;
+        for (token, _) in &self.tokens[self.next..] {
+            depth +=
+                i32::from(*token == Token::Symbol("(")) - i32::from(*token == Token::Symbol(")"));
+            if depth <= 0 || (depth == 1 && token.compares()) {
+                break;
+            }
+        }
+        depth == 1 && self.peek() == Token::Symbol("(")
+    }
+
+    /// Returns the last token taken.
+    pub fn previous(&self) -> Token<'a> {
+        self.next
+            .checked_sub(1)
+            .map_or(Token::End, |at| self.tokens[at].0)
     }
 
     pub fn peek(&self) -> Token<'a> {
@@ -230,6 +362,20 @@ impl<'a> Tokens<'a> {
     pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> FormatError {
         FormatError::new(self.origin, span, message)
     }
+}
+
+impl Token<'_> {
+    fn compares(self) -> bool {
+        matches!(self, Token::Symbol(symbol) if is_comparison(symbol))
+    }
+}
+
+fn is_comparison(text: &str) -> bool {
+    SYMBOLS[..6].contains(&text)
+}
+
+fn symbol(text: &str) -> Option<&'static str> {
+    SYMBOLS.into_iter().find(|&symbol| symbol == text)
 }
 
 fn run(text: &str, belongs: impl Fn(u8) -> bool) -> usize {

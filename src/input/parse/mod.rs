@@ -5,6 +5,7 @@ mod layout;
 mod lex;
 mod limits;
 mod resolve;
+mod spelling;
 mod syntax;
 mod vocabulary;
 mod words;
@@ -23,10 +24,11 @@ pub fn parse(layout: &str, constraints: &[&str]) -> Result<Model, FormatError> {
             message,
         ));
     }
-    let mut clauses = Vec::new();
+    let (mut trees, mut clauses) = (Vec::new(), Vec::new());
     for (index, source) in constraints.iter().enumerate() {
         let mut tokens = Tokens::new(FormatPart::Constraint(index), source, MAX_CONSTRAINT_TOKENS)?;
-        words::split(index, syntax::constraint(&mut tokens)?, &mut clauses);
+        trees.push(syntax::constraint(&mut tokens)?);
+        words::split(index, trees[index].clone(), &mut clauses);
     }
     // Types come first: how the layout reads a name depends on what the constraints declare it to be.
     let kinds = words::declared_kinds(&clauses)?;
@@ -38,6 +40,11 @@ pub fn parse(layout: &str, constraints: &[&str]) -> Result<Model, FormatError> {
         .iter()
         .map(|&source| source.to_owned())
         .collect();
+    let mut clauses = Vec::new();
+    for (index, mut tree) in trees.into_iter().enumerate() {
+        resolve::bind_indices(&model, &names, FormatPart::Constraint(index), &mut tree)?;
+        words::split(index, tree, &mut clauses);
+    }
     for clause in &clauses {
         words::apply(&mut model, &names, clause)?;
     }

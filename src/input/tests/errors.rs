@@ -37,8 +37,8 @@ fn unknown_names_get_a_suggestion() {
         "N: unknown name `N` (did you mean `n`?)"
     );
     assert_eq!(
-        error("a[3]", "1 <= a_i <= 9"),
-        "a_i: unknown name `a_i` (did you mean `a`?)"
+        error("a[3]", "1 <= ai <= 9"),
+        "ai: unknown name `ai` (did you mean `a`?)"
     );
     assert_eq!(
         error("a[3]", "distnct(a)"),
@@ -53,19 +53,14 @@ fn unknown_names_get_a_suggestion() {
 
 #[test]
 fn slips_of_notation() {
-    assert_eq!(
-        error("n", "1 <= n <= 100,000"),
-        "100,000: `100,000` has a comma, which separates values here (write `100000` or `100_000`)"
-    );
-    starts(
-        "n m",
-        "1 <= n <= 9, 1 <= m <= 9",
-        "9: a number stands in a list of names",
-    );
-    starts("n", "n = 5", "=: unexpected `=` (compare with `==`");
     starts(
         "n",
-        "1 <= 2n <= 9",
+        "1 <= n, 5 <= 9 or n, 5 > 1",
+        "5: a number stands in a list of names",
+    );
+    starts(
+        "n",
+        "1 <= 2nd <= 9",
         "2n: a letter follows this number directly",
     );
     starts(
@@ -226,4 +221,53 @@ fn misplaced_names_and_words() {
         r#""(a": this is not a regular expression: unclosed group"#,
     );
     starts("x;a[x]", "decimals(x, 2)", "x: this must be an integer");
+}
+
+#[test]
+fn what_cannot_be_read_of_a_statement_is_named() {
+    let faults = [
+        (
+            r"1 \le N \le \sqrt{9}",
+            r"\sqrt: the TeX command `\sqrt` cannot be read (square",
+        ),
+        (
+            r"A_1 < \dots < A_N",
+            r"\dots: the TeX command `\dots` cannot be read (write a list",
+        ),
+        (
+            r"1 \\le N",
+            r"\\: the TeX command `\\` cannot be read (between single quotes",
+        ),
+        (
+            "N is an integer",
+            "is: expected an operator or the end, found `is` (a constraint is",
+        ),
+        (
+            r"A_i \ne A_j",
+            "A_j: `i` and `j` run through the same loop (write `distinct(a)`",
+        ),
+        (
+            r"A_i \le C_i",
+            r"A_i \le C_i: one index runs through two loops of different lengths",
+        ),
+        ("A_0 = 1", "A_0: positions are counted from 1"),
+        (
+            "A_i < 5 (0 <= i < N)",
+            "(0 <= i < N): positions are counted from 1",
+        ),
+        ("N_i < 5", "N_i: `N` has no loop for this subscript"),
+        ("NM < 5", "NM: unknown name `NM` (write a product as `N*M`)"),
+        ("M < 9/2N", "N: this may or may not belong to the divisor"),
+        (
+            "1<=N<=5,100<=M<=9999",
+            "5,100: `5,100` may be one number or several",
+        ),
+        (
+            r"\sum_{i=2}^N A_i < 9",
+            r"\sum_{i=2}^N A_i: this sum does not run through one",
+        ),
+    ];
+    for (constraint, message) in faults {
+        starts("N M;A[N];C[M]", constraint, message);
+    }
 }

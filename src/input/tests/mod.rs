@@ -4,6 +4,7 @@ mod constraints;
 mod errors;
 mod generation;
 mod number_theory;
+mod pasted;
 mod properties;
 mod real_formats;
 mod shrinking;

@@ -39,7 +39,7 @@ fn a_broken_spec_points_at_its_line_and_says_what_to_write() {
             "n > 7",
         ),
         (
-            format!("{input}constraints = [\"1 <= n <= 100,000\"]"),
+            format!("{input}constraints = [\"1 <= n <= 100!\"]"),
             3,
             "100",
         ),

@@ -11,7 +11,7 @@ use crate::input::ids::{ROOT, ScopeId};
 use crate::input::model::{Kind, Model, Total};
 use crate::input::parse::lex::unquote;
 use crate::input::parse::limits::MAX_NAMES;
-use crate::input::parse::syntax::{Ast, Call, Form};
+use crate::input::parse::syntax::{Ast, Call, Form, Summation};
 use crate::input::parse::vocabulary::{FUNCTIONS, WORDS, nearest};
 use crate::input::pattern::Alphabet;
 
@@ -56,11 +56,11 @@ impl Resolver<'_, '_> {
             ("len", [argument]) => return Ok(Term::Number((self.text(argument)?, 0))),
             ("sum", [argument]) => {
                 let term = self.number(argument)?;
-                return self.total(term, call, span);
+                return self.total_per(term, call, span);
             }
             ("count", [condition]) => {
                 let term = self.truth(condition)?;
-                return self.total((term, 0), call, span);
+                return self.total_per((term, 0), call, span);
             }
             (
                 "count",
@@ -75,7 +75,7 @@ impl Resolver<'_, '_> {
                 let alphabet =
                     Alphabet::parse(&unquote(letters)).map_err(|why| self.error(at, why))?;
                 let term = Expr::Letters(Box::new(self.text(text)?), alphabet);
-                return self.total((term, 0), call, span);
+                return self.total_per((term, 0), call, span);
             }
             ("min" | "max", _) => {
                 "`min(n, m)`; a bound on a name already holds for each of its values"
@@ -105,18 +105,55 @@ impl Resolver<'_, '_> {
             .help(format!("write {usage}")))
     }
 
+    /// Resolves `\sum`. With an index it adds up one run of the innermost loop, and without one the
+    /// whole input.
+    pub(super) fn summation(
+        &mut self,
+        sum: &Summation,
+        span: &Range<usize>,
+    ) -> Result<Term, FormatError> {
+        let term = self.number(&sum.term)?;
+        let scope = self.scope(&term.0, span)?;
+        if let Some([first, last]) = &sum.limits {
+            let limits = [self.integer(first)?, self.integer(last)?];
+            if limits != [Expr::Const(1), self.model.scopes[scope].count.clone()] {
+                let error = self.error(span, "this sum does not run through one whole loop");
+                return Err(error
+                    .help("its limits must be 1 and the loop's count, as the layout writes it"));
+            }
+        }
+        let per = if sum.has_index {
+            self.model.scopes[scope].parent
+        } else {
+            ROOT
+        };
+        self.total(term, per, span)
+    }
+
+    fn total_per(
+        &mut self,
+        term: Scaled,
+        call: &Call,
+        span: &Range<usize>,
+    ) -> Result<Term, FormatError> {
+        let per = self.per(call, self.scope(&term.0, span)?)?;
+        self.total(term, per.unwrap_or(ROOT), span)
+    }
+
     /// Returns the hidden variable that holds the sum of a term, and declares it if it is new.
     fn total(
         &mut self,
         (term, places): Scaled,
-        call: &Call,
+        per: ScopeId,
         span: &Range<usize>,
     ) -> Result<Term, FormatError> {
+        if term.any(|e| *e == Expr::Other) {
+            return Err(self.error(span, "a total cannot use the index of `all` or `any`"));
+        }
         let FormatPart::Constraint(constraint) = self.origin else {
             return Err(self.error(span, "a count in the layout cannot use a total"));
         };
         let scope = self.scope(&term, span)?;
-        let per = self.per(call, scope)?.unwrap_or(ROOT);
         let model = &mut *self.model;
         let same = |total: &&Total| total.term == term && model.vars[total.var].scope == per;
         if let Some(total) = model.totals.iter().find(same) {

@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use super::resolver::Resolver;
 use super::term::{Term, aligned, is_constant};
-use crate::input::arithmetic::Op;
+use crate::input::arithmetic::{Op, Value};
 use crate::input::error::FormatError;
 use crate::input::expr::Expr;
-use crate::input::parse::syntax::{Ast, COMMA_HELP};
+use crate::input::parse::syntax::{Ast, COMMA_HELP, Form};
 
 /// `MAX_CHAIN` is the most nodes that one chain may expand to.
 const MAX_CHAIN: usize = 1200;
 /// Returns a balanced conjunction, so that a long one stays shallow.
-fn all_of(mut parts: Vec<Expr>) -> Expr {
+pub fn all_of(mut parts: Vec<Expr>) -> Expr {
     if parts.len() < 2 {
         return parts.pop().unwrap_or(Expr::Const(1));
     }
@@ -28,7 +28,14 @@ fn combined<'c>(run: &[&'c str]) -> Option<&'c str> {
         .flatten()
 }
 
-fn compare(a: Term, comparison: &str, b: Term) -> Result<Expr, &'static str> {
+/// An operand is a term and the positive number that it is divided by.
+type Operand = (Term, Value);
+
+fn compare(
+    (a, a_divisor): Operand,
+    comparison: &str,
+    (b, b_divisor): Operand,
+) -> Result<Expr, &'static str> {
     let letter = |term| match term {
         Term::Letter(expr) => Ok(expr),
         Term::Text(Expr::Word(word)) if word.len() == 1 => Ok(Expr::Const(word[0].into())),
@@ -37,7 +44,7 @@ fn compare(a: Term, comparison: &str, b: Term) -> Result<Expr, &'static str> {
     let (a, b) = match (a, b) {
         (Term::Number(a), Term::Number(b)) => {
             let (a, b, _) = aligned(a, b);
-            (a, b)
+            (a.times(b_divisor), b.times(a_divisor))
         }
         (a @ Term::Letter(_), b) | (a, b @ Term::Letter(_)) => (letter(a)?, letter(b)?),
         (Term::Text(a), Term::Text(b)) if matches!(comparison, "==" | "!=") => {
@@ -72,11 +79,11 @@ impl Resolver<'_, '_> {
         for list in lists {
             let terms = list
                 .iter()
-                .map(|ast| self.term(ast))
+                .map(|ast| self.operand(ast))
                 .collect::<Result<Vec<_>, _>>()?;
             let constant = terms
                 .iter()
-                .position(|term| matches!(term, Term::Number((e, _)) if is_constant(e)));
+                .position(|(term, _)| matches!(term, Term::Number((e, _)) if is_constant(e)));
             if let Some(at) = constant.filter(|_| list.len() > 1) {
                 return Err(self
                     .error(&list[at].span, "a number stands in a list of names")
@@ -84,6 +91,10 @@ impl Resolver<'_, '_> {
             }
             operands.push(terms);
         }
+        let pairs_loops = operands.windows(2).any(|lists| {
+            let is_apart = |a| lists[1].iter().any(|b| self.are_in_separate_loops(a, b));
+            lists[0].iter().any(is_apart)
+        });
         let (mut parts, mut size) = (Vec::new(), 0);
         for first in 0..comparisons.len() {
             for last in first..comparisons.len() {
@@ -105,12 +116,34 @@ impl Resolver<'_, '_> {
                     parts.push(part);
                 }
                 // A chain closes over operands that a branch may leave out: `l <= r <= n` bounds a lone `l`.
-                if !operands[last + 1].iter().all(|term| self.is_optional(term)) {
+                // It closes over a second loop too, so `1 <= A_i <= B_i <= 9` bounds both arrays.
+                if !pairs_loops
+                    && !operands[last + 1]
+                        .iter()
+                        .all(|(term, _)| self.is_optional(term))
+                {
                     break;
                 }
             }
         }
         Ok(all_of(parts))
+    }
+
+    /// Keeps the divisor of a fraction apart, so that `\frac{n}{2} <= m` is compared without rounding.
+    fn operand(&mut self, ast: &Ast) -> Result<Operand, FormatError> {
+        if let Form::Fraction(a, b) = &ast.form
+            && let (Expr::Const(divisor @ 1..), 0) = self.number(b)?
+        {
+            return Ok((Term::Number(self.number(a)?), divisor));
+        }
+        Ok((self.term(ast)?, 1))
+    }
+
+    fn are_in_separate_loops(&self, (a, _): &Operand, (b, _): &Operand) -> bool {
+        let (Term::Number((a, _)), Term::Number((b, _))) = (a, b) else {
+            return false;
+        };
+        self.model.scope_of(&a.clone().at_most(b.clone())).is_none()
     }
 
     fn is_optional(&self, term: &Term) -> bool {

@@ -2,7 +2,10 @@
 
 mod call;
 mod comparison;
+mod indices;
+mod positions;
 mod resolver;
 mod term;
 
+pub use indices::bind_indices;
 pub use resolver::{Names, Resolver};

@@ -40,7 +40,13 @@ impl Resolver<'_, '_> {
                     )
                 }
             };
-            let help = nearest(name, self.names.keys().copied()).unwrap_or(otherwise);
+            let letters: Vec<_> = name.matches(|_| true).collect();
+            let is_value = |letter: &&str| matches!(self.names.get(*letter), Some(Expr::Var(_)));
+            let help = if letters.iter().all(is_value) {
+                format!("write a product as `{}`", letters.join("*"))
+            } else {
+                nearest(name, self.names.keys().copied()).unwrap_or(otherwise)
+            };
             self.error(span, format!("unknown name `{name}`"))
                 .help(help)
         })
@@ -120,6 +126,24 @@ impl Resolver<'_, '_> {
             Form::Quoted(text) => Term::Text(Expr::Word(unquote(text))),
             Form::Subscript(base, subscripts) => self.subscript(base, subscripts)?,
             Form::Call(call) => self.call(call, &ast.span)?,
+            Form::Position(expr) => self.typed(expr.clone()),
+            Form::Bars(inner) => Term::Number(match self.term(inner)? {
+                Term::Number((expr, places)) => (Expr::Abs(Box::new(expr)), places),
+                _ => (self.text(inner)?, 0),
+            }),
+            Form::Fraction(a, b) => Term::Number(self.arithmetic(Op::Div, a, b)?),
+            Form::Sum(summation) => self.summation(summation, &ast.span)?,
+            Form::Where(condition, positions) => Term::Truth(self.only_at(condition, positions)?),
+            Form::InStep(condition, pairs) => Term::Truth(self.in_step(condition, pairs)?),
+            Form::Lowered(..) => {
+                return Err(self.error(&ast.span, "write this subscript in `[...]`"));
+            }
+            Form::Quantified(_) | Form::Member(..) => {
+                let error = self.error(&ast.span, "this cannot be part of a larger expression");
+                return Err(error.help(
+                    "`all`, `any` and `in` stand alone, or once among conditions that `or` joins",
+                ));
+            }
             Form::Not(inner) => Term::Truth(self.truth(inner)?.negated()),
             Form::Bin(op @ (Op::And | Op::Or), a, b) => {
                 Term::Truth(Expr::bin(*op, self.truth(a)?, self.truth(b)?))
@@ -162,10 +186,13 @@ impl Resolver<'_, '_> {
                 return Err(self.error(&b.span, "this divides by zero"));
             }
             (Op::Mul, _) => (Expr::bin(op, left.0, right.0), left.1 + right.1),
+            (Op::Pow, &(Expr::Const(by @ -1000..0), 0)) if left == (Expr::Const(10), 0) => {
+                (Expr::Const(1), by.unsigned_abs() as u32)
+            }
             (Op::Pow, &(Expr::Const(..0), _)) => {
                 return Err(self
                     .error(&b.span, "an exponent cannot be negative")
-                    .help("write 10^-6 as `1e-6`"));
+                    .help("only a power of ten, such as `10^-6`, may have one"));
             }
             (Op::Pow, (_, 0)) if left.1 == 0 => (Expr::bin(op, left.0, right.0), 0),
             (Op::Pow, &(Expr::Const(by @ ..=36), 0)) => {

@@ -1,0 +1,10 @@
+//! The grammar of expressions and constraints, before any name is looked up.
+
+mod ast;
+mod chain;
+mod notation;
+mod parser;
+
+pub use ast::{Ast, Call, Form, Summation};
+pub use chain::COMMA_HELP;
+pub use parser::{arithmetic, constraint};
