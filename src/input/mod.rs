@@ -43,6 +43,7 @@ mod shrink;
 mod solve;
 #[cfg(test)]
 mod tests;
+mod words;
 mod write;
 
 pub use bounds::Bound;

@@ -13,7 +13,7 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub(super) fn of(constraint: usize, cells: Vec<Cell>, reason: String) -> Option<Self> {
+    pub fn of(constraint: usize, cells: Vec<Cell>, reason: String) -> Option<Self> {
         Some(Self {
             origin: FormatPart::Constraint(constraint),
             cells,

@@ -1,12 +1,8 @@
 //! Validates an input: it reads the input, checks every constraint, and explains the earliest
-//! failure. Each family of constraints has a module here, and `failures` runs them all.
+//! failure. Rules are checked here, and each word checks its own statements.
 
 mod failure;
-mod graph;
-mod hash;
 mod rule;
-mod sequence;
-mod text;
 
 use super::data::{Cell, Data};
 use super::error::{FormatPart, Violation};
@@ -14,11 +10,9 @@ use super::eval::{add_totals, first_in_rows};
 use super::ids::ROOT;
 use super::model::Model;
 use super::read::{Reading, read};
-use failure::Failure;
-use graph::check_graph;
+use super::words;
+pub use failure::Failure;
 use rule::check_rule;
-use sequence::check_sequence;
-use text::check_pattern;
 
 /// Returns the input's data if it is valid, and otherwise a constraint that it breaks.
 pub fn accept(model: &Model, input: &[u8]) -> Result<Data, FormatPart> {
@@ -95,28 +89,20 @@ fn failures<'a>(
     data: &'a Data,
     complete: bool,
 ) -> impl Iterator<Item = Failure> + 'a {
-    let string_patterns = model
-        .string_patterns
-        .iter()
-        .filter_map(|string_pattern| check_pattern(data, string_pattern));
+    let statements = move |about_types: bool| {
+        words::stated(model)
+            .filter(move |(_, statement)| (statement.scope == ROOT) == about_types)
+            .filter_map(move |(word, statement)| {
+                first_in_rows(model, data, statement.per, |cursor| {
+                    word.check(statement, cursor, complete)
+                })
+            })
+    };
     let rules = model
         .rules
         .iter()
         .take_while(|rule| !rule.derived)
         .filter_map(|rule| check_rule(model, data, rule));
-    let sequences = model.sequences.iter().filter_map(move |sequence| {
-        first_in_rows(model, data, sequence.per, |cursor| {
-            check_sequence(cursor, sequence, complete)
-        })
-    });
-    let graphs = model
-        .graphs
-        .iter()
-        .filter(move |_| complete)
-        .filter_map(|graph| {
-            first_in_rows(model, data, model.scopes[graph.scope].parent, |cursor| {
-                check_graph(cursor, graph)
-            })
-        });
-    string_patterns.chain(rules).chain(sequences).chain(graphs)
+    // Of two faults in one value, a wrong type says more than a bound, and a bound more than the rest.
+    statements(true).chain(rules).chain(statements(false))
 }

@@ -6,7 +6,6 @@ use super::style::Style;
 use crate::input::check::accept_into;
 use crate::input::choices::Rng;
 use crate::input::error::{FormatError, FormatPart};
-use crate::input::ids::ROOT;
 use crate::input::interval::Interval;
 use crate::input::model::Model;
 use crate::input::write::write;
@@ -42,7 +41,7 @@ pub fn generate(
             retries
         };
         let mut generator = Generator::new(model, target_ranges, style, rng, retries);
-        let built = generator.row(ROOT, &model.body);
+        let built = generator.walk();
         wasted += generator.drawn.min(WASTE);
         let data = generator.finish();
         let input = built.map(|()| write(model, &data));

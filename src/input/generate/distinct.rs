@@ -40,7 +40,7 @@ impl Generator<'_> {
                 ..DistinctSampler::default()
             };
             let mut members = arrangement.vars.iter().map(|&var| &self.model.vars[var]);
-            let numbers = members.all(|var| var.is_number() && var.hints.edge.is_none());
+            let numbers = members.all(|var| var.is_number() && var.hints.built_by.is_none());
             let ordered = arrangement.direction.is_some() && arrangement.vars.len() == 1;
             if let Some(later) = self.remaining(arrangement.per, scope).range.single()
                 && arrangement.distinct

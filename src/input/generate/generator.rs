@@ -1,6 +1,5 @@
 //! The state of one attempt at an input. The sibling modules add the methods that draw values.
 
-use super::edges::Edges;
 use super::running_total::{RunningTotal, running_totals};
 use super::sampler::DistinctSampler;
 use super::style::Style;
@@ -19,21 +18,20 @@ pub type Step<T = ()> = Result<T, FormatPart>;
 
 /// A generator makes one attempt at an input, in one style and within target ranges.
 pub struct Generator<'a> {
-    pub(super) model: &'a Model,
-    pub(super) draft: Draft<'a>,
-    pub(super) target_ranges: &'a [Interval],
-    pub(super) style: &'a Style,
-    pub(super) rng: &'a mut Rng,
+    pub model: &'a Model,
+    pub draft: Draft<'a>,
+    pub target_ranges: &'a [Interval],
+    pub style: &'a Style,
+    pub rng: &'a mut Rng,
     /// This counts the failures behind the rows being drawn. The higher it is, the further values
     /// stray from the style.
-    pub(super) retries: u32,
+    pub retries: u32,
     pub(super) drawn: usize,
     pub(super) wasted: usize,
     pub(super) previous: Value,
     /// Each variable has a seed for the values that it repeats in the current run of its loop.
     pub(super) repeat_seeds: Vec<u64>,
     pub(super) samplers: Vec<DistinctSampler>,
-    pub(super) edges: Vec<Edges>,
     pub(super) running_totals: Vec<RunningTotal>,
     /// `saved` holds the sums of `running_totals` at the start of each open row.
     pub(super) saved: Vec<Value>,
@@ -63,7 +61,6 @@ impl<'a> Generator<'a> {
                 .iter()
                 .map(|_| DistinctSampler::default())
                 .collect(),
-            edges: model.graphs.iter().map(|_| Edges::default()).collect(),
             running_totals: running_totals(model),
             saved: Vec::new(),
         }

@@ -4,9 +4,7 @@
 
 mod attempts;
 mod distinct;
-mod edges;
 mod generator;
-mod graph;
 mod letters;
 mod number;
 mod running_total;
@@ -19,6 +17,7 @@ mod text;
 mod total;
 mod walk;
 
+pub use generator::{Generator, Step};
 pub use scale::{Scale, Scales};
 pub use shape::{Shape, shapes};
-pub use style::mixed;
+pub use style::{GraphStyle, mixed};

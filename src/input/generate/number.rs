@@ -20,7 +20,7 @@ impl Generator<'_> {
 
     /// Draws an allowed value for the next cell of `var`, within `bounds` and as near as possible
     /// to what `want` asks for.
-    pub(super) fn number_by(
+    pub fn number_by(
         &mut self,
         var: VarId,
         bounds: Interval,
@@ -89,7 +89,7 @@ impl Generator<'_> {
     }
 
     /// Returns what the style asks for in the current row. It may lie outside `range`.
-    pub(super) fn wanted(&mut self, var: VarId, range: Interval) -> Value {
+    pub fn wanted(&mut self, var: VarId, range: Interval) -> Value {
         let position = |this: &Self| {
             let (cursor, scope) = (this.draft.cursor(), this.model.vars[var].scope);
             let run = cursor.run(scope);
@@ -136,19 +136,14 @@ impl Generator<'_> {
 
     /// Tells whether the column of `id` can be filled for the whole run of its loop without any
     /// checks.
-    pub(super) fn is_bulk(&mut self, id: VarId) -> bool {
+    pub(super) fn is_bulk(&self, id: VarId) -> bool {
         let var = &self.model.vars[id];
         let counted = self
             .model
             .totals
             .iter()
             .any(|total| total.scope == var.scope);
-        let independent = var.hints.is_invariant() && var.hints.arrangement.is_none() && !counted;
-        independent
-            && var
-                .hints
-                .edge
-                .is_none_or(|(graph, _)| self.allows_all_labels(id, graph))
+        var.hints.is_invariant() && var.hints.arrangement.is_none() && !counted
     }
 
     /// Fills the column of `var` for a whole run of its loop. `is_bulk` must have allowed it.
@@ -156,9 +151,7 @@ impl Generator<'_> {
         let domain = self.draft.invariant_range(var)?;
         let range = domain.prefer(self.target_ranges[var]);
         self.drawn += rows.len();
-        if let Some((graph, end)) = self.model.vars[var].hints.edge {
-            self.copy_edge_ends(graph, end);
-        } else if self.style.value_styles[var] == ValueStyle::Uniform {
+        if self.style.value_styles[var] == ValueStyle::Uniform {
             let column = &mut self.draft.data.columns[var];
             rows.for_each(|_| column.push(self.rng.uniform(range)));
         } else {

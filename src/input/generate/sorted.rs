@@ -72,7 +72,7 @@ impl Generator<'_> {
             let first = &model.vars[a.vars[0]];
             a.scope == id
                 && a.direction.is_some()
-                && (a.vars.len() > 1 || first.is_text() || first.hints.edge.is_some())
+                && (a.vars.len() > 1 || first.is_text() || first.hints.built_by.is_some())
         };
         let Some(arrangement) = model
             .arrangements

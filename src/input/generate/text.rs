@@ -26,7 +26,7 @@ struct Quota {
 impl Generator<'_> {
     /// Generates the next string of `var`. It chooses the length, then the letters, and then mends
     /// what the rules about characters reject.
-    pub(super) fn text(&mut self, var: VarId, language: &Language) -> Step {
+    pub fn text(&mut self, var: VarId, language: &Language) -> Step {
         let quotas = self.quotas(var)?;
         let shortest = quotas
             .iter()

@@ -1,6 +1,5 @@
-//! What the constraints declare: rules, totals, sequences, graphs and string patterns.
+//! What the constraints declare: rules, totals, uses of words and string patterns.
 
-use crate::input::arithmetic::Value;
 use crate::input::error::FormatPart;
 use crate::input::expr::Expr;
 use crate::input::ids::{ScopeId, VarId};
@@ -56,37 +55,26 @@ pub struct Total {
     pub consumes: Option<usize>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Property {
-    Distinct,
-    Sorted,
-    Increasing,
-    Permutation,
-}
-
-/// `Sequence` is a property of the tuples `vars` under each row of `per`.
+/// A statement is one use of a word, such as `distinct(x, y)`. The word's file in `words` says what
+/// it means.
 #[derive(Debug, Clone)]
-pub struct Sequence {
-    pub property: Property,
+pub struct Statement {
+    pub word: &'static str,
+    pub constraint: usize,
+    /// These are the values that the word is about, in the order of its arguments.
     pub vars: Vec<VarId>,
+    /// The word is about the rows of this scope.
     pub scope: ScopeId,
+    /// The word starts afresh in each row of this scope.
     pub per: ScopeId,
-    pub constraint: usize,
+    /// This argument counts something that no loop does, as the number of vertices does.
+    pub size: Option<Expr>,
 }
 
-/// A graph takes the rows of `scope` as its edges. Each property that it must have holds the index
-/// of the constraint that asks for it.
-#[derive(Debug, Clone)]
-pub struct Graph {
-    pub vertices: Expr,
-    pub ends: [VarId; 2],
-    pub scope: ScopeId,
-    /// `base` holds the label of the first vertex.
-    pub base: Value,
-    pub constraint: usize,
-    pub tree: Option<usize>,
-    pub simple: Option<usize>,
-    pub connected: Option<usize>,
+impl Statement {
+    pub fn origin(&self) -> FormatPart {
+        FormatPart::Constraint(self.constraint)
+    }
 }
 
 /// `StringPattern` is one `chars` or `matches` constraint.

@@ -17,8 +17,8 @@ pub struct Hints {
     /// These index the totals that the variable adds to.
     pub totals: Vec<usize>,
     pub arrangement: Option<usize>,
-    /// If the variable is an end of an edge, this holds the index of the graph and which end it is.
-    pub edge: Option<(usize, usize)>,
+    /// This indexes the statement whose word chooses the values.
+    pub built_by: Option<usize>,
 }
 
 impl Hints {
@@ -35,7 +35,7 @@ impl Hints {
     /// Tells whether each value can be drawn from a fixed interval, without regard to the other
     /// values.
     pub fn is_free(&self) -> bool {
-        self.is_invariant() && self.arrangement.is_none() && self.edge.is_none()
+        self.is_invariant() && self.arrangement.is_none() && self.built_by.is_none()
     }
 }
 

@@ -4,6 +4,7 @@
 //! each variable has one cell in every row of its scope.
 
 mod constraint;
+mod graph;
 mod hints;
 mod layout;
 
@@ -14,12 +15,11 @@ use super::error::{FormatError, FormatPart};
 use super::expr::Expr;
 use super::ids::{ROOT, ScopeId, VarId};
 use super::interval::Interval;
-pub use constraint::Graph;
-pub use constraint::Property;
 pub use constraint::Rule;
-pub use constraint::Sequence;
+pub use constraint::Statement;
 pub use constraint::StringPattern;
 pub use constraint::Total;
+pub use graph::{EdgeEnd, Graph, GraphTraits};
 pub use hints::Arrangement;
 pub use hints::Hints;
 pub use hints::Limit;
@@ -48,7 +48,7 @@ pub struct Model {
     pub scopes: Vec<Scope>,
     pub rules: Vec<Rule>,
     pub totals: Vec<Total>,
-    pub sequences: Vec<Sequence>,
+    pub statements: Vec<Statement>,
     pub graphs: Vec<Graph>,
     pub string_patterns: Vec<StringPattern>,
     pub arrangements: Vec<Arrangement>,
@@ -113,6 +113,12 @@ impl Model {
         });
         self.scopes[scope].vars.push(id);
         id
+    }
+
+    /// If `var` settles an end of a graph's edges, returns the graph and which end it is.
+    pub fn edge_end(&self, var: VarId) -> Option<(&Graph, usize)> {
+        let mut graphs = self.graphs.iter();
+        graphs.find_map(|graph| Some((graph, graph.end_of(var)?)))
     }
 
     pub fn ranges(&self) -> Vec<Interval> {

@@ -13,7 +13,9 @@ mod words;
 use super::error::{FormatError, FormatPart};
 use super::model::Model;
 use lex::Tokens;
+pub use lex::unquote;
 use limits::{MAX_CONSTRAINT_TOKENS, MAX_CONSTRAINTS, MAX_LAYOUT_TOKENS};
+pub use words::{Arguments, Declaration, Type, WordCall};
 
 pub fn parse(layout: &str, constraints: &[&str]) -> Result<Model, FormatError> {
     if let Some(extra) = constraints.get(MAX_CONSTRAINTS) {

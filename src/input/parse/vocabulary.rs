@@ -1,18 +1,4 @@
-//! The names of the constraint words and functions, and suggestions for a mistyped name.
-
-/// A word is a constraint that stands alone, and cannot be part of an expression.
-pub const WORDS: [&str; 10] = [
-    "distinct",
-    "sorted",
-    "increasing",
-    "permutation",
-    "tree",
-    "simple",
-    "connected",
-    "chars",
-    "matches",
-    "decimals",
-];
+//! The names of the functions, and suggestions for a mistyped name.
 
 pub const FUNCTIONS: [&str; 8] = ["min", "max", "gcd", "abs", "len", "prime", "sum", "count"];
 /// Suggests the known name that is closest to a mistyped one, if any is close.

@@ -1,7 +1,7 @@
 //! Makes a failing input simpler: first fewer elements, then smaller values, until neither helps.
 
 mod complexity;
-mod graph;
+mod cut;
 mod letters;
 mod neighbour;
 mod rebuild;
@@ -14,6 +14,7 @@ use std::collections::BTreeSet;
 use super::check::accept;
 use super::model::Model;
 use complexity::Complexity;
+pub use cut::{CopiedRun, Cut, Removal};
 pub use neighbour::neighbour;
 use shrinker::Shrinker;
 pub use shrinker::Trial;

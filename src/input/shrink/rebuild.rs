@@ -1,30 +1,16 @@
 //! Copies an edited input along its layout, mending what the edit left inconsistent: loops and
 //! strings get the sizes that their counts now ask for, and values move back within their limits.
 
-use std::ops::Range;
-
+use super::cut::CopiedRun;
+pub use super::cut::Cut;
 use crate::input::arithmetic::{Op, Value};
 use crate::input::data::{Data, Rows};
 use crate::input::draft::Draft;
 use crate::input::eval::{Cursor, add_totals};
 use crate::input::expr::Expr;
 use crate::input::ids::{ScopeId, VarId};
-use crate::input::model::{End, MAX_CELLS, Model, Node, Property, Sequence};
-
-/// A cut says which elements go when a size has been lowered.
-#[derive(Default)]
-pub struct Cut {
-    /// `var` and `row` name the size, and `offsets` the elements to drop from whatever it counts.
-    pub var: Option<VarId>,
-    pub row: usize,
-    pub offsets: Range<usize>,
-    /// `renumber` tells whether values that the size limits are positions, and so move down with
-    /// the elements.
-    pub renumber: bool,
-    /// The rows to keep of one loop may be listed one by one. This holds its scope, the parent's
-    /// row and the list.
-    pub listed: Option<(ScopeId, usize, Vec<usize>)>,
-}
+use crate::input::model::{End, MAX_CELLS, Model, Node};
+use crate::input::words;
 
 /// Copies `old` without the elements of `cut`. It returns `None` if some value cannot be mended.
 pub fn rebuild(model: &Model, old: &Data, cut: &Cut) -> Option<Data> {
@@ -55,7 +41,7 @@ fn is_position(model: &Model, id: VarId, cut: &Cut) -> bool {
                 |e| matches!(*e, Expr::Index(scope) if model.scopes[scope].count.mentions(size)),
             )
     };
-    let relabelled = var.hints.edge.is_some() && cut.listed.is_some();
+    let relabelled = var.hints.built_by.is_some() && cut.listed.is_some();
     var.is_number()
         && !var.sizing
         && !relabelled
@@ -207,27 +193,17 @@ impl Copier<'_> {
             self.nodes(body)?;
         }
         let old_rows: Vec<_> = offsets.iter().map(|offset| old.start + offset).collect();
-        self.renumber_permutations(id, rows, &old_rows);
-        Some(())
-    }
-
-    /// Replaces the values of each permutation in `rows` by their ranks, which closes the gaps that
-    /// dropped rows left. `old_rows` holds the row that each of them was copied from.
-    fn renumber_permutations(&mut self, scope: ScopeId, rows: Range<usize>, old_rows: &[usize]) {
-        let model = self.draft.model;
-        let is_permutation = |sequence: &&Sequence| {
-            sequence.property == Property::Permutation
-                && sequence.scope == scope
-                && sequence.per == model.scopes[scope].parent
+        let stated = words::stated(self.draft.model);
+        let mut run = CopiedRun {
+            draft: &mut self.draft,
+            old: self.old,
+            rows,
+            old_rows: &old_rows,
         };
-        for sequence in model.sequences.iter().filter(is_permutation) {
-            let var = sequence.vars[0];
-            let mut by_value: Vec<_> = rows.clone().zip(old_rows).collect();
-            by_value.sort_by_cached_key(|&(_, &old_row)| self.old.get((var, old_row)));
-            for ((row, _), rank) in by_value.into_iter().zip(1..) {
-                self.draft.data.columns[var].set(row, rank);
-            }
+        for (word, statement) in stated.filter(|(_, statement)| statement.scope == id) {
+            word.mend(statement, &mut run);
         }
+        Some(())
     }
 
     /// Returns the offset of the first row to drop. A loop of `2*n` rows loses two for each element

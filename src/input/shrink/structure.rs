@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use super::rebuild::Cut;
+use super::cut::{Cut, Removal};
 use super::shrinker::Shrinker;
 use crate::input::data::Cell;
-use crate::input::expr::Expr;
 use crate::input::ids::VarId;
-use crate::input::model::Graph;
 use crate::input::solve::sizes;
+use crate::input::words;
 
 impl Shrinker<'_> {
     /// Cuts ever shorter stretches out of everything that has a size. All sizes take their turn at
@@ -81,21 +80,17 @@ impl Shrinker<'_> {
             renumber,
             listed: None,
         };
-        let on_vertices = |graph: &&Graph| {
-            graph.vertices == Expr::Var(var)
-                && model.scopes[graph.scope].parent == model.vars[var].scope
-        };
-        if let Some(graph) = model.graphs.iter().find(on_vertices) {
-            let joined = graph.tree.or(graph.connected).is_some();
-            return self.remove_vertices(graph, cut(true), true)
-                || (!joined && self.remove_vertices(graph, cut(true), false));
-        }
-        if let Some(graph) = model
-            .graphs
-            .iter()
-            .find(|g| g.connected.is_some() && model.scopes[g.scope].count == Expr::Var(var))
-        {
-            return self.remove_spare_edges(graph, cell, offsets);
+        let proposed = words::stated(model).find_map(|(word, statement)| {
+            word.removals(statement, model, &self.data, cell, offsets.clone())
+        });
+        if let Some(removals) = proposed {
+            return removals.into_iter().any(|Removal { cut, changes }| {
+                self.attempt(&cut, |data| {
+                    for ((var, row), value) in changes {
+                        data.columns[var].set(row, value);
+                    }
+                })
+            });
         }
         let limits_values =
             |other: VarId| model.vars[other].hints.limits().any(|limit| limit.upper);

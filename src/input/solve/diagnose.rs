@@ -65,7 +65,7 @@ pub fn check_range(model: &Model, id: VarId) -> Result<(), FormatError> {
         return Ok(());
     }
     let name = var.label();
-    let is_label = model.graphs.iter().any(|graph| graph.ends.contains(&id));
+    let is_label = model.edge_end(id).is_some();
     let (most, shown) = if is_label {
         (10i128.pow(18), "10^18")
     } else {

@@ -4,23 +4,16 @@
 use super::derive::last_var;
 use super::linear::limits;
 use crate::input::arithmetic::Op;
-use crate::input::error::FormatPart;
 use crate::input::expr::Expr;
 use crate::input::ids::VarId;
-use crate::input::model::{Arrangement, Hints, Limit, Model, Property, Rule, RuleUse};
+use crate::input::model::{Arrangement, Hints, Limit, Model, Rule, RuleUse};
+use crate::input::words;
 
 /// Merges the sequence words, and comparisons of neighbours such as `a[j] < a[j-1]`, into
 /// arrangements.
 pub fn arrange(model: &mut Model) {
-    let from_words = model.sequences.iter().map(|sequence| Arrangement {
-        vars: sequence.vars.clone(),
-        scope: sequence.scope,
-        per: sequence.per,
-        distinct: sequence.property != Property::Sorted,
-        direction: matches!(sequence.property, Property::Sorted | Property::Increasing)
-            .then_some(1),
-        origin: FormatPart::Constraint(sequence.constraint),
-    });
+    let from_words =
+        words::stated(model).filter_map(|(word, statement)| word.arrangement(statement));
     let mut wanted: Vec<_> = from_words
         .chain(model.rules.iter().filter_map(|rule| monotone(model, rule)))
         .collect();
@@ -81,17 +74,15 @@ pub fn hints(model: &Model, var: VarId) -> Hints {
         let total = &model.totals[index];
         total.scope == model.vars[var].scope && total.term.any(|e| *e == Expr::Var(var))
     };
-    let edge = model.graphs.iter().enumerate().find_map(|(index, graph)| {
-        let end = graph.ends.iter().position(|&end| end == var)?;
-        Some((index, end))
-    });
+    let built_by = words::stated(model)
+        .position(|(word, statement)| word.built_vars(statement, model).contains(&var));
     let mut hints = Hints {
         totals: (0..model.totals.len()).filter(adds_to).collect(),
         arrangement: model
             .arrangements
             .iter()
             .position(|arrangement| arrangement.vars.contains(&var)),
-        edge,
+        built_by,
         ..Hints::default()
     };
     for (index, rule) in model.rules.iter().enumerate() {

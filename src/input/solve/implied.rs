@@ -1,7 +1,6 @@
 //! Adds the numeric rules that come with the layout and with words such as `tree`.
 
 use super::estimate::Estimate;
-use super::linear::simplified_at_most;
 use crate::input::arithmetic::{Op, Value};
 use crate::input::error::FormatPart;
 use crate::input::expr::Expr;
@@ -9,6 +8,7 @@ use crate::input::ids::{ROOT, VarId};
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::{End, Model, Node, Rule};
 use crate::input::numeral::read_number;
+use crate::input::words;
 
 pub fn add_rule(model: &mut Model, expr: Expr, origin: FormatPart, derived: bool) {
     if let Some(scope) = model.scope_of(&expr).filter(|_| expr != Expr::Const(1)) {
@@ -34,54 +34,11 @@ pub fn add_checked(model: &mut Model) {
             add_rule(model, Expr::Const(1).at_most(Expr::Var(var)), origin, false);
         }
     }
-    for index in 0..model.graphs.len() {
-        add_graph_rules(model, index);
+    for statement in model.statements.clone() {
+        for expr in words::of(&statement).implied_rules(&statement, model) {
+            add_rule(model, expr, statement.origin(), false);
+        }
     }
-}
-
-/// Adds the bounds on labels and on the number of edges that the words about a graph imply.
-fn add_graph_rules(model: &mut Model, index: usize) {
-    let graph = model.graphs[index].clone();
-    // Under `v < u` the first label is the lower bound of v.
-    let [u, v] = graph
-        .ends
-        .map(|end| Some(model.vars[end].range.lo).filter(|&lo| lo > -INFINITY));
-    let base = u.unwrap_or(1).min(v.unwrap_or(INFINITY));
-    model.graphs[index].base = base;
-    let (n, m) = (
-        graph.vertices.clone(),
-        model.scopes[graph.scope].count.clone(),
-    );
-    let mut imply = |constraint: Option<usize>, expr: Expr| {
-        constraint
-            .into_iter()
-            .for_each(|at| add_rule(model, expr.clone(), FormatPart::Constraint(at), false));
-    };
-    for end in graph.ends {
-        imply(
-            Some(graph.constraint),
-            Expr::Const(base).at_most(Expr::Var(end)),
-        );
-        imply(
-            Some(graph.constraint),
-            Expr::Var(end).at_most(n.clone().plus(base - 1)),
-        );
-    }
-    let joined = graph.tree.or(graph.connected);
-    imply(
-        joined.or(graph.simple),
-        Expr::Const(joined.is_some().into()).at_most(n.clone()),
-    );
-    let at_most =
-        |a: &Expr, b: &Expr| simplified_at_most(a, b).unwrap_or(a.clone().at_most(b.clone()));
-    imply(joined, at_most(&n.clone().plus(-1), &m));
-    imply(graph.tree, at_most(&m, &n.clone().plus(-1)));
-    let pairs = Expr::bin(
-        Op::Div,
-        Expr::bin(Op::Mul, n.clone(), n.plus(-1)),
-        Expr::Const(2),
-    );
-    imply(graph.simple, m.at_most(pairs));
 }
 
 /// Adds rules for what reading the layout enforces by itself: counts, branches, lengths and closing

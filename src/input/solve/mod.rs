@@ -17,6 +17,7 @@ use super::ids::VarId;
 use super::model::Model;
 use diagnose::{check_range, check_size, contradiction};
 pub use estimate::Estimate;
+pub use linear::simplified_at_most;
 pub use narrow::{Leaf, LeafValues};
 pub use size::{cells, counts_cases, holds_cases, sizes};
 pub use totals::term_range;

@@ -14,7 +14,12 @@ const SHORT_WORD: Value = 32;
 pub fn mark_sizing(model: &mut Model) {
     let counts = model.scopes.iter().map(|scope| &scope.count);
     let mut pending: Vec<_> = counts
-        .chain(model.graphs.iter().map(|g| &g.vertices))
+        .chain(
+            model
+                .statements
+                .iter()
+                .flat_map(|statement| &statement.size),
+        )
         .flat_map(Expr::vars)
         .collect();
     let is_long = |&var: &VarId| {

@@ -186,7 +186,7 @@ impl ShapeList<'_> {
             !counts_cases(model, var) || model.scopes[model.vars[var].scope].children.len() > 1
         });
         let mut plans = vec![("max-balanced".to_owned(), balanced(model))];
-        for graph in model.graphs.iter().filter(|graph| graph.tree.is_none()) {
+        for graph in model.graphs.iter().filter(|graph| !graph.traits.is_tree()) {
             if let (&[n], &[m]) = (
                 &graph.vertices.vars()[..],
                 &model.scopes[graph.scope].count.vars()[..],

@@ -59,17 +59,12 @@ fn graph_variants(model: &Model) -> Vec<Variant> {
         ("deep", Deep),
         ("ordered-path", ordered),
     ];
-    if graphs
-        .iter()
-        .any(|graph| graph.tree.or(graph.connected).is_none())
-    {
+    if graphs.iter().any(|graph| !graph.traits.connected) {
         styles.push(("disconnected", Disconnected));
     }
-    if graphs
-        .iter()
-        .any(|graph| graph.tree.or(graph.simple).is_none())
-    {
-        styles.push(("multi-edges", Multi));
+    if graphs.iter().any(|graph| !graph.traits.simple) {
+        let two_way = graphs.iter().all(|graph| graph.traits.digraph);
+        styles.push((if two_way { "two-way" } else { "multi-edges" }, Multi));
     }
     let variant = |(name, graph)| {
         Variant::new(
@@ -110,9 +105,9 @@ fn text_variants(model: &Model) -> Vec<Variant> {
 
 fn array_variants(model: &Model) -> Vec<Variant> {
     use ValueStyle::{Alternating, Ascending, At, Descending, Equal, Few, Log, Uniform};
-    let is_element = |&var: &VarId| {
-        let var = &model.vars[var];
-        var.is_number() && !var.sizing && var.scope != ROOT && var.hints.edge.is_none()
+    let is_element = |&id: &VarId| {
+        let var = &model.vars[id];
+        var.is_number() && !var.sizing && var.scope != ROOT && model.edge_end(id).is_none()
     };
     let elements: Vec<_> = (0..model.vars.len()).filter(is_element).collect();
     if elements.is_empty() {

@@ -36,7 +36,7 @@ pub fn witness(model: &Model, Extreme { var, upper, value }: Extreme) -> Option<
         let mut branches = (0..64).filter(|&branch| branch_mask.includes(branch));
         branches.any(|branch| estimate.restrict(branch_mask.choice, Interval::point(branch)));
     }
-    if let Some((_, end)) = model.vars[var].hints.edge {
+    if let Some((_, end)) = model.edge_end(var) {
         style.graph = GraphStyle::Ordered {
             mirrored: upper,
             swapped: end == 1,

@@ -32,6 +32,7 @@ impl<'a> Parser<'a, '_> {
             model: &mut self.model,
             names: &self.names,
             origin: FormatPart::Layout,
+            words: &[],
         };
         let count = resolver.integer(ast)?;
         if count.any(|e| matches!(e, Expr::At(..) | Expr::Char(..)))

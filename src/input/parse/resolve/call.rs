@@ -12,7 +12,7 @@ use crate::input::model::{Kind, Model, Total};
 use crate::input::parse::lex::unquote;
 use crate::input::parse::limits::MAX_NAMES;
 use crate::input::parse::syntax::{Ast, Call, Form, Summation};
-use crate::input::parse::vocabulary::{FUNCTIONS, WORDS, nearest};
+use crate::input::parse::vocabulary::{FUNCTIONS, nearest};
 use crate::input::pattern::Alphabet;
 
 impl Resolver<'_, '_> {
@@ -85,14 +85,18 @@ impl Resolver<'_, '_> {
             ("len", _) => "`len(s)`",
             ("sum", _) => "`sum(n)` or `sum(a per n)`",
             ("count", _) => "`count(a > 0)` or `count(s, \"#\")`",
-            (name, _) if WORDS.contains(&name) => {
+            (name, _) if self.words.contains(&name) => {
                 return Err(self.error(
                     span,
                     format!("`{name}` must stand on its own, or be joined by `and`"),
                 ));
             }
             (name, _) => {
-                let help = nearest(name, FUNCTIONS.into_iter().chain(WORDS)).unwrap_or_else(|| {
+                let help = nearest(
+                    name,
+                    FUNCTIONS.into_iter().chain(self.words.iter().copied()),
+                )
+                .unwrap_or_else(|| {
                     "a rule that the language lacks needs a `validator` program".into()
                 });
                 return Err(self

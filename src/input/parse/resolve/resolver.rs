@@ -22,6 +22,8 @@ pub struct Resolver<'m, 'a> {
     pub model: &'m mut Model,
     pub names: &'m Names<'a>,
     pub origin: FormatPart,
+    /// These are the names of the words, which stand alone and cannot be part of an expression.
+    pub words: &'m [&'static str],
 }
 
 impl Resolver<'_, '_> {

@@ -1,10 +1,7 @@
 //! Splits a constraint at each `and`, so that every word stands alone.
 
-use std::ops::Range;
-
 use crate::input::arithmetic::Op;
-use crate::input::error::{FormatError, FormatPart};
-use crate::input::parse::syntax::{Ast, Call, Form};
+use crate::input::parse::syntax::{Ast, Form};
 
 /// `Clause` is one of the parts of a constraint that `and` joins.
 pub struct Clause<'a> {
@@ -19,23 +16,5 @@ pub fn split<'a>(constraint: usize, ast: Ast<'a>, clauses: &mut Vec<Clause<'a>>)
             .into_iter()
             .for_each(|part| split(constraint, *part, clauses)),
         _ => clauses.push(Clause { constraint, ast }),
-    }
-}
-
-impl Clause<'_> {
-    pub(super) fn error(&self, span: &Range<usize>, message: impl Into<String>) -> FormatError {
-        FormatError::new(
-            FormatPart::Constraint(self.constraint),
-            span.clone(),
-            message,
-        )
-    }
-
-    pub(super) fn misused(&self, call: &Call, example: &str) -> FormatError {
-        let error = self.error(
-            &self.ast.span,
-            format!("wrong arguments for `{}`", call.name),
-        );
-        error.help(format!("write `{}({example})`", call.name))
     }
 }

@@ -1,56 +1,34 @@
-//! Adds each constraint to the model: as rules, or as the type or structure that its word names.
+//! Adds each constraint to the model: as rules, or as a statement of the word that it names.
 
 mod arguments;
+mod call;
 mod clause;
-mod graph;
 mod rules;
-mod sequence;
 mod types;
 
 use super::resolve::{Names, Resolver};
-use super::syntax::Form;
-use super::vocabulary::WORDS;
 use crate::input::error::{FormatError, FormatPart};
-use crate::input::model::{Model, Property, StringPattern};
-use arguments::values;
+use crate::input::model::Model;
+use crate::input::words;
+pub use arguments::Arguments;
+pub use call::{Declaration, Type, WordCall};
 pub use clause::{Clause, split};
-use graph::graph;
 use rules::add_rules;
-use sequence::sequence;
 pub use types::declared_kinds;
 
-/// Adds one clause to the model. A new word needs an arm here and an entry in `WORDS`.
+/// Adds one clause to the model.
 pub fn apply(model: &mut Model, names: &Names, clause: &Clause) -> Result<(), FormatError> {
-    let constraint = clause.constraint;
-    let resolver = &mut Resolver {
+    let mut resolver = Resolver {
         model,
         names,
-        origin: FormatPart::Constraint(constraint),
+        origin: FormatPart::Constraint(clause.constraint),
+        words: &words::names(),
     };
-    let call = match &clause.ast.form {
-        Form::Call(call) if WORDS.contains(&call.name) => call,
-        _ => {
-            let condition = resolver.truth(&clause.ast)?;
-            return add_rules(resolver, condition, &clause.ast.span);
-        }
+    let Some((word, call)) = types::word_of(clause) else {
+        let condition = resolver.truth(&clause.ast)?;
+        return add_rules(&mut resolver, condition, &clause.ast.span);
     };
-    match call.name {
-        "chars" | "matches" => {
-            let (names, automaton) = clause.string_pattern(call)?;
-            for var in values(resolver, names)? {
-                resolver.model.string_patterns.push(StringPattern {
-                    var,
-                    automaton: automaton.clone(),
-                    constraint,
-                });
-            }
-            Ok(())
-        }
-        "decimals" => values(resolver, clause.places(call)?.0).map(drop),
-        "distinct" => sequence(resolver, clause, call, Property::Distinct),
-        "sorted" => sequence(resolver, clause, call, Property::Sorted),
-        "increasing" => sequence(resolver, clause, call, Property::Increasing),
-        "permutation" => sequence(resolver, clause, call, Property::Permutation),
-        _ => graph(resolver, clause, call),
-    }
+    let statement = word.parse(&mut Arguments::new(word.name(), call, resolver))?;
+    model.statements.push(statement);
+    Ok(())
 }

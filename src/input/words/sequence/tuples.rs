@@ -1,52 +1,44 @@
-//! Checks `distinct`, `sorted`, `increasing` and `permutation`.
+//! Finds tuples that repeat or are out of order.
 
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use super::failure::Failure;
-use super::hash::{all_differ, pair_key};
-use crate::input::arithmetic::Value;
+use crate::input::check::Failure;
 use crate::input::data::{Data, sort_key};
 use crate::input::describe::{cell_name, show_cell};
 use crate::input::eval::Cursor;
 use crate::input::ids::VarId;
-use crate::input::model::{Model, Property, Sequence};
+use crate::input::model::{Model, Statement};
+use crate::input::words::hash::{all_differ, pair_key};
 
-/// Checks the tuples under the current row of `sequence.per`. The length of a permutation is known
-/// only if the input is `complete`.
-pub fn check_sequence(cursor: Cursor, sequence: &Sequence, complete: bool) -> Option<Failure> {
-    let Cursor { model, data, .. } = cursor;
-    let rows = data.rows_under(
-        model,
-        sequence.per,
-        cursor.row(sequence.per),
-        sequence.scope,
-    );
-    let tuples = Tuples {
-        model,
-        data,
-        vars: &sequence.vars,
-        rows,
-    };
-    let (row, reason) = match sequence.property {
-        Property::Sorted => tuples.out_of_order(false),
-        Property::Increasing => tuples.out_of_order(true),
-        Property::Permutation if complete => tuples.above_length().or_else(|| tuples.repeated()),
-        Property::Permutation | Property::Distinct => tuples.repeated(),
-    }?;
-    let cells = sequence.vars.iter().map(|&var| (var, row)).collect();
-    Failure::of(sequence.constraint, cells, reason)
-}
-
-/// A tuple is the values of `vars` in one of `rows`. Each check returns the row at fault and why.
-struct Tuples<'a> {
+/// A tuple is the values of `vars` in one of `rows`.
+pub struct Tuples<'a> {
     model: &'a Model,
     data: &'a Data,
     vars: &'a [VarId],
-    rows: Range<usize>,
+    constraint: usize,
+    pub rows: Range<usize>,
 }
 
-impl Tuples<'_> {
+impl<'a> Tuples<'a> {
+    /// Returns the tuples under the cursor's row of `statement.per`.
+    pub fn new(statement: &'a Statement, cursor: Cursor<'a>) -> Self {
+        let Cursor { model, data, .. } = cursor;
+        let per = statement.per;
+        Self {
+            model,
+            data,
+            vars: &statement.vars,
+            constraint: statement.constraint,
+            rows: data.rows_under(model, per, cursor.row(per), statement.scope),
+        }
+    }
+
+    pub fn blame(&self, row: usize, reason: String) -> Option<Failure> {
+        let cells = self.vars.iter().map(|&var| (var, row)).collect();
+        Failure::of(self.constraint, cells, reason)
+    }
+
     /// Lists the rows that hold a whole tuple. A `oneof` may leave out some of the values.
     fn present_rows(&self) -> impl Iterator<Item = usize> {
         let is_whole = |&row: &usize| {
@@ -66,7 +58,7 @@ impl Tuples<'_> {
         key(a).cmp(key(b))
     }
 
-    fn out_of_order(&self, strict: bool) -> Option<(usize, String)> {
+    pub fn out_of_order(&self, strict: bool) -> Option<Failure> {
         let mut rows = self.present_rows();
         let mut previous = rows.next()?;
         for row in rows {
@@ -74,25 +66,14 @@ impl Tuples<'_> {
             if order.is_gt() || (strict && order.is_eq()) {
                 let show = |&var| show_cell(self.model, self.data, (var, previous));
                 let before: Vec<_> = self.vars.iter().map(show).collect();
-                return Some((row, format!("it follows {}", before.join(", "))));
+                return self.blame(row, format!("it follows {}", before.join(", ")));
             }
             previous = row;
         }
         None
     }
 
-    fn above_length(&self) -> Option<(usize, String)> {
-        let length = self.rows.len();
-        let is_above = |&row: &usize| {
-            self.data
-                .get((self.vars[0], row))
-                .is_some_and(|value| value > length as Value)
-        };
-        let row = self.rows.clone().find(is_above)?;
-        Some((row, format!("there are only {length} values")))
-    }
-
-    fn repeated(&self) -> Option<(usize, String)> {
+    pub fn repeated(&self) -> Option<Failure> {
         if hashes_differ(self.model, self.data, self.vars, self.rows.clone()) {
             return None;
         }
@@ -103,7 +84,7 @@ impl Tuples<'_> {
             .filter(|pair| self.compare(pair[0], pair[1]).is_eq());
         let earliest = equal_pairs.min_by_key(|pair| pair[1])?;
         let original = cell_name(self.model, self.data, (self.vars[0], earliest[0]));
-        Some((earliest[1], format!("it repeats {original}")))
+        self.blame(earliest[1], format!("it repeats {original}"))
     }
 }
 

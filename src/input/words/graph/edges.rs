@@ -1,42 +1,18 @@
 //! Builds the edges of a graph in near-linear time: a spanning tree of the wanted style, then a
 //! sample of the other pairs of vertices.
 
-use super::style::GraphStyle;
-use crate::input::arithmetic::Value;
 use crate::input::choices::{Choices, Rng};
-use crate::input::model::Graph;
+use crate::input::generate::GraphStyle;
+use crate::input::model::GraphTraits;
 
-type Edge = [u32; 2];
-
-/// `Edges` holds the edges of the current run of a graph's loop.
-#[derive(Default)]
-pub struct Edges {
-    pub(super) first_row: usize,
-    pub(super) list: Vec<Edge>,
-    pub(super) vertices: u32,
-    /// `labels` holds the labels in use, if there are far more vertices than ends of edges, or else
-    /// is empty.
-    pub(super) labels: Vec<u64>,
-}
-
-impl Edges {
-    pub(super) fn label(&self, graph: &Graph, vertex: u32) -> Value {
-        graph.base
-            + Value::from(
-                self.labels
-                    .get(vertex as usize)
-                    .copied()
-                    .unwrap_or(vertex.into()),
-            )
-    }
-}
+pub type Edge = [u32; 2];
 
 fn pairs(vertices: u32) -> u64 {
     u64::from(vertices) * u64::from(vertices.saturating_sub(1)) / 2
 }
 
 /// Chooses the earlier vertex that `child` hangs on in a tree of this style.
-fn parent(style: GraphStyle, child: u32, vertices: u32, rng: &mut Rng) -> u32 {
+pub fn parent(style: GraphStyle, child: u32, vertices: u32, rng: &mut Rng) -> u32 {
     let spine = vertices.div_ceil(2);
     match style {
         GraphStyle::Path | GraphStyle::Ordered { .. } => child - 1,
@@ -96,44 +72,86 @@ fn disconnected_edges(vertices: u32, count: usize, rng: &mut Rng) -> Option<Vec<
     Some(edges)
 }
 
-/// Makes exactly `count` edges in a style. It adds loops and repeats if the style asks for them or
-/// if different edges run out.
-pub fn build_edges(
-    graph: &Graph,
+/// Makes `count` edges between different pairs, each from its lower vertex to its higher one.
+fn different_edges(
+    traits: GraphTraits,
     style: GraphStyle,
     vertices: u32,
     count: usize,
     rng: &mut Rng,
 ) -> Vec<Edge> {
-    let joined = graph.tree.or(graph.connected).is_some();
-    let repeats = style == GraphStyle::Multi && graph.tree.or(graph.simple).is_none();
-    let different = if repeats {
-        count.div_ceil(2).max(vertices as usize - 1).min(count)
-    } else {
-        count
-    };
-    let different = pairs(vertices).min(different as u64) as usize;
-    let parts = (style == GraphStyle::Disconnected && !joined)
-        .then(|| disconnected_edges(vertices, different, rng))
+    let is_scattered = matches!(style, GraphStyle::Random | GraphStyle::Disconnected);
+    if traits.forest && !traits.connected && is_scattered {
+        let mut edges = simple_edges(vertices, vertices as usize - 1, Some(style), rng);
+        rng.shuffle(&mut edges);
+        edges.truncate(count);
+        // Too many edges make no forest, which the validator then says.
+        edges.resize(count, [0, 0]);
+        return edges;
+    }
+    let parts = (style == GraphStyle::Disconnected && !traits.connected)
+        .then(|| disconnected_edges(vertices, count, rng))
         .flatten();
-    let tree = (joined || style != GraphStyle::Random).then_some(style);
-    let mut edges = parts.unwrap_or_else(|| simple_edges(vertices, different, tree, rng));
+    let tree = (traits.connected || style != GraphStyle::Random).then_some(style);
+    parts.unwrap_or_else(|| simple_edges(vertices, count, tree, rng))
+}
+
+/// Reverses arcs at random, which makes cycles. A styled tree keeps pointing away from its root, and
+/// a path is closed into one long cycle if an arc is to spare.
+fn turn_arcs(arcs: &mut [Edge], style: GraphStyle, vertices: u32, rng: &mut Rng) {
+    let is_styled = !matches!(style, GraphStyle::Random | GraphStyle::Disconnected);
+    let in_tree = if is_styled { vertices as usize - 1 } else { 0 };
+    let others = arcs.get_mut(in_tree..).unwrap_or_default();
+    let closing = others.iter().position(|&arc| arc == [0, vertices - 1]);
+    others
+        .iter_mut()
+        .for_each(|arc| arc.rotate_left(rng.index(2)));
+    if style == GraphStyle::Path && !others.is_empty() {
+        others[closing.unwrap_or(0)] = [vertices - 1, 0];
+    }
+}
+
+/// Makes exactly `count` edges in a style. It adds loops and repeats if the style asks for them or
+/// if different edges run out.
+pub fn build_edges(
+    traits: GraphTraits,
+    style: GraphStyle,
+    vertices: u32,
+    count: usize,
+    rng: &mut Rng,
+) -> Vec<Edge> {
+    let repeats = style == GraphStyle::Multi && !traits.simple && !traits.digraph;
+    let two_way = traits.digraph && !traits.simple && !traits.acyclic;
+    let copies = match style {
+        GraphStyle::Multi if repeats || two_way => count / 2,
+        GraphStyle::Random if two_way => count / 8,
+        _ => 0,
+    };
+    let different = (count - copies).max(vertices as usize - 1).min(count);
+    let different = pairs(vertices).min(different as u64) as usize;
+    let mut edges = different_edges(traits, style, vertices, different, rng);
     if let GraphStyle::Ordered { mirrored, swapped } = style {
         for edge in &mut edges {
             *edge = edge.map(|end| if mirrored { vertices - 1 - end } else { end });
             edge.rotate_left(swapped.into());
         }
     } else {
-        shuffle_labels(&mut edges, vertices, rng);
+        if two_way {
+            turn_arcs(&mut edges, style, vertices, rng);
+        }
+        shuffle_labels(&mut edges, vertices, !traits.is_directed(), rng);
     }
     // Reversed copies come first and loops next, since those still differ as ordered pairs.
     for extra in 0..count - different {
-        let is_loop = if repeats {
+        let is_loop = if traits.is_directed() {
+            false
+        } else if repeats {
             extra % 4 == 1
         } else {
             (different..different + vertices as usize).contains(&extra)
         };
         edges.push(match extra.checked_rem(different).filter(|_| !is_loop) {
+            Some(original) if traits.acyclic => edges[original],
             Some(original) => [edges[original][1], edges[original][0]],
             None => [extra as u32 % vertices; 2],
         });
@@ -144,12 +162,12 @@ pub fn build_edges(
     edges
 }
 
-/// Renames the vertices at random, and swaps the ends of about half of the edges.
-fn shuffle_labels(edges: &mut [Edge], vertices: u32, rng: &mut Rng) {
+/// Renames the vertices at random. With `swap`, it also swaps the ends of about half of the edges.
+fn shuffle_labels(edges: &mut [Edge], vertices: u32, swap: bool, rng: &mut Rng) {
     let mut labels: Vec<_> = (0..vertices).collect();
     rng.shuffle(&mut labels);
     for chunk in edges.chunks_mut(64) {
-        let swap_bits = rng.word();
+        let swap_bits = if swap { rng.word() } else { 0 };
         for end in chunk.as_flattened_mut() {
             *end = labels[*end as usize];
         }

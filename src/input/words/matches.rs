@@ -1,0 +1,36 @@
+//! `matches(s, "[A-Z][a-z]*")`: a string that a regular expression matches in full.
+
+use super::pattern;
+use super::word::Word;
+use crate::input::check::Failure;
+use crate::input::error::FormatError;
+use crate::input::eval::Cursor;
+use crate::input::model::Statement;
+use crate::input::parse::{Arguments, Declaration, Type, WordCall};
+use crate::input::pattern::Automaton;
+
+pub struct Matches;
+
+fn automaton(call: WordCall) -> Result<Automaton, FormatError> {
+    pattern::automaton(call, "s, \"[a-z]+\"", Automaton::matching)
+}
+
+impl Word for Matches {
+    fn name(&self) -> &'static str {
+        "matches"
+    }
+
+    fn declare<'c>(&self, call: WordCall<'c>) -> Result<Option<Declaration<'c>>, FormatError> {
+        Ok(Some(
+            call.declare(call.count() - 1, Type::Text(automaton(call)?)),
+        ))
+    }
+
+    fn parse(&self, arguments: &mut Arguments) -> Result<Statement, FormatError> {
+        pattern::parse(arguments, automaton(arguments.call)?)
+    }
+
+    fn check(&self, statement: &Statement, cursor: Cursor, _complete: bool) -> Option<Failure> {
+        pattern::check(statement, cursor)
+    }
+}

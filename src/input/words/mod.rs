@@ -1,0 +1,63 @@
+//! The words of the language, such as `tree` and `distinct`. Each has a file here that says how it
+//! is parsed, checked, built and shrunk, through the trait in `word`.
+//!
+//! Words of one family share machinery: `graph`, `sequence` and `pattern`.
+
+mod acyclic;
+mod chars;
+mod connected;
+mod decimals;
+mod digraph;
+mod distinct;
+mod forest;
+mod graph;
+mod hash;
+mod increasing;
+mod matches;
+mod pattern;
+mod permutation;
+mod sequence;
+mod simple;
+mod sorted;
+mod tree;
+mod word;
+
+use super::model::{Model, Statement};
+pub use pattern::pattern_error;
+pub use word::{Builder, Word};
+
+/// A new word needs a file and a line here.
+const ALL: &[&dyn Word] = &[
+    &acyclic::Acyclic,
+    &chars::Chars,
+    &connected::Connected,
+    &decimals::Decimals,
+    &digraph::Digraph,
+    &distinct::Distinct,
+    &forest::Forest,
+    &increasing::Increasing,
+    &matches::Matches,
+    &permutation::Permutation,
+    &simple::Simple,
+    &sorted::Sorted,
+    &tree::Tree,
+];
+
+pub fn names() -> Vec<&'static str> {
+    ALL.iter().map(|word| word.name()).collect()
+}
+
+pub fn named(name: &str) -> Option<&'static dyn Word> {
+    ALL.iter().copied().find(|word| word.name() == name)
+}
+
+/// Returns the word of a statement.
+pub fn of(statement: &Statement) -> &'static dyn Word {
+    named(statement.word).expect("only a listed word makes a statement")
+}
+
+/// Lists the statements of a model in the order written, each with its word.
+pub fn stated(model: &Model) -> impl Iterator<Item = (&'static dyn Word, &Statement)> {
+    let statements = model.statements.iter();
+    statements.map(|statement| (of(statement), statement))
+}
