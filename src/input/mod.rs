@@ -33,6 +33,7 @@ mod expr;
 mod generate;
 mod ids;
 mod interval;
+mod killers;
 mod model;
 mod numeral;
 mod parse;
@@ -84,6 +85,11 @@ impl Format {
     /// Returns the edge cases, in a stable order with the small ones first.
     pub fn shapes(&self) -> Vec<Shape> {
         generate::shapes(&self.model, self.extremes())
+    }
+
+    /// Returns the shapes that are known to defeat common slow or wrong solutions, best first.
+    pub fn killers(&self) -> Vec<Shape> {
+        killers::killers(&self.model)
     }
 
     /// Returns an input of this shape, or the constraint that seems to allow none.

@@ -274,12 +274,18 @@ fn recipes<'a>(
         .iter()
         .filter_map(|group| Some((format!("group-{}-", group.name), group.format.as_ref()?)));
     for (prefix, format) in groups.chain(format.map(|format| (String::new(), format))) {
-        recipes.extend(format.shapes().into_iter().map(|shape| {
-            (
-                format!("{prefix}edge-{}", shape.name()),
-                Recipe::Edge(format, shape),
-            )
-        }));
+        recipes.extend(
+            format
+                .shapes()
+                .into_iter()
+                .chain(format.killers())
+                .map(|shape| {
+                    (
+                        format!("{prefix}edge-{}", shape.name()),
+                        Recipe::Edge(format, shape),
+                    )
+                }),
+        );
         recipes.extend((0..plan.random).map(|index| {
             (
                 format!("{prefix}random-{}", index + 1),

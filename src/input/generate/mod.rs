@@ -18,6 +18,6 @@ mod total;
 mod walk;
 
 pub use generator::{Generator, Step};
-pub use scale::{Scale, Scales};
-pub use shape::{Shape, shapes};
+pub use scale::{Scale, Scales, balanced, large};
+pub use shape::{Rewrite, Shape, shapes};
 pub use style::{GraphStyle, mixed};

@@ -16,6 +16,7 @@ use super::model::Model;
 use complexity::Complexity;
 pub use cut::{CopiedRun, Cut, Removal};
 pub use neighbour::neighbour;
+pub use rebuild::rebuild;
 use shrinker::Shrinker;
 pub use shrinker::Trial;
 

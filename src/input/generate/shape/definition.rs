@@ -1,14 +1,22 @@
 //! One edge case: its name, the ranges that it targets, and its style.
 
+use std::fmt::Debug;
+use std::sync::Arc;
+
 use crate::input::arithmetic::Value;
 use crate::input::choices::Rng;
-use crate::input::error::FormatError;
+use crate::input::error::{FormatError, FormatPart};
 use crate::input::generate::attempts::{Effort, generate, unmet_constraint};
-use crate::input::generate::style::Style;
+use crate::input::generate::style::{MAX, Spread, Style, ValueStyle};
 use crate::input::ids::VarId;
 use crate::input::interval::Interval;
 use crate::input::model::Model;
 use crate::input::solve::{Estimate, cells};
+
+/// A rewrite turns one valid input into another, or fails with the constraint in its way.
+pub trait Rewrite: Debug + Send + Sync {
+    fn rewrite(&self, model: &Model, input: &[u8], rng: &mut Rng) -> Result<Vec<u8>, FormatPart>;
+}
 
 /// `Shape` is one kind of edge case.
 #[derive(Debug, Clone)]
@@ -17,6 +25,7 @@ pub struct Shape {
     pub(super) target_ranges: Vec<Interval>,
     pub(super) style: Style,
     pub(super) cells: Value,
+    rewrite: Option<Arc<dyn Rewrite>>,
 }
 
 impl Shape {
@@ -37,6 +46,24 @@ impl Shape {
             target_ranges: estimate.ranges.clone(),
             style,
             cells: cells(model, estimate),
+            rewrite: None,
+        }
+    }
+
+    /// Returns the shape that `rewrite` makes of a random input of these sizes.
+    pub(in crate::input) fn rewritten(
+        model: &Model,
+        name: &str,
+        estimate: &Estimate,
+        rewrite: Arc<dyn Rewrite>,
+    ) -> Self {
+        let style = Style {
+            spread: Spread::Greedy,
+            ..Style::plain(model, MAX, ValueStyle::Uniform)
+        };
+        Self {
+            rewrite: Some(rewrite),
+            ..Self::new(model, name, estimate, style)
         }
     }
 
@@ -48,6 +75,10 @@ impl Shape {
     ) -> Result<Vec<u8>, FormatError> {
         let (ranges, style) = (&self.target_ranges, &self.style);
         generate(model, ranges, style, Effort::KeepStyle, rng)
+            .and_then(|input| match &self.rewrite {
+                Some(rewrite) => rewrite.rewrite(model, &input, rng),
+                None => Ok(input),
+            })
             .map_err(|origin| unmet_constraint(model, origin))
     }
 }

@@ -8,7 +8,7 @@ mod witness;
 
 use crate::input::bounds::Extreme;
 use crate::input::model::Model;
-pub use definition::Shape;
+pub use definition::{Rewrite, Shape};
 
 const MAX_SHAPES: usize = 60;
 const MAX_LARGE: usize = 25;

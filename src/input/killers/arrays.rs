@@ -1,0 +1,192 @@
+//! Killers for arrays: keys that collide in hash tables, and orders that defeat common pivots.
+
+use super::keys::{PYTHON_SET_SLOTS, Strided, against_python};
+use super::killer::{Killer, Recipe};
+use super::roles::{self, LONG_LOOP};
+use super::runs::{fill, runs};
+use crate::input::arithmetic::Value;
+use crate::input::choices::Rng;
+use crate::input::data::Data;
+use crate::input::ids::VarId;
+use crate::input::interval::{INFINITY, Interval};
+use crate::input::model::Model;
+
+/// Fewer possible keys than this cannot make a chain that takes any time.
+const MANY_KEYS: Value = 10_000;
+
+/// A pattern gives a list of numbers of any length, in any range.
+#[derive(Debug, Clone, Copy)]
+pub enum Pattern {
+    Strided(Strided),
+    /// The keys block the probes of a Python table that looks at this many `slots` in a row.
+    Python {
+        slots: usize,
+    },
+    /// The values rise and then fall, this many times over.
+    OrganPipes {
+        pipes: usize,
+    },
+    /// The middle element is always the largest of those left, where the middle rounds down.
+    MiddlePivot,
+    /// This is Musser's order, in which the first, middle and last element have a tiny median.
+    MedianOfThree,
+    /// All values are as near to zero as they can be, but for these steps up at the two ends.
+    Sparse {
+        ends: [Value; 2],
+    },
+}
+
+impl Pattern {
+    /// Lists the named patterns of keys that collide, when there are `count` of them in `range`.
+    pub fn colliding(range: Interval, count: Value, distinct: bool) -> Vec<(&'static str, Self)> {
+        if range.width() < MANY_KEYS {
+            return Vec::new();
+        }
+        let gcc = Strided::against_gcc(range, count, distinct);
+        let mut patterns = vec![("collide-cpp", Self::Strided(gcc))];
+        if !distinct && range.contains(1) {
+            let slots = PYTHON_SET_SLOTS;
+            patterns.push(("collide-python-dict", Self::Python { slots: 1 }));
+            patterns.push(("collide-python-set", Self::Python { slots }));
+        }
+        let low_bits = Strided::powers_of_two(range, count);
+        patterns.push(("collide-low-bits", Self::Strided(low_bits)));
+        let java = Strided::against_java(range, count);
+        if java.period >= LONG_LOOP && (!distinct || java.period == count) {
+            patterns.push(("collide-java", Self::Strided(java)));
+        }
+        patterns
+    }
+
+    pub fn values(self, range: Interval, count: usize) -> Vec<Value> {
+        match self {
+            Self::Strided(strided) => strided.keys(range, count),
+            Self::Python { slots } => against_python(slots, range, count),
+            Self::OrganPipes { pipes } => in_range(organ_pipes(count, pipes), range),
+            Self::MiddlePivot => in_range(against_middle_pivot(count), range),
+            Self::MedianOfThree => in_range(against_median_of_three(count), range),
+            Self::Sparse { ends } => {
+                let step = |at| match at {
+                    0 => ends[0],
+                    _ if at + 1 == count => ends[1],
+                    _ => 0,
+                };
+                let value = |at| range.nearest(range.nearest(0) + step(at));
+                (0..count).map(value).collect()
+            }
+        }
+    }
+}
+
+/// Turns a permutation into values in the same order. They are small, which keeps the file short.
+fn in_range(ranks: Vec<usize>, range: Interval) -> Vec<Value> {
+    let count = ranks.len() as Value;
+    let width = range.width().min(count);
+    let first = range.nearest(1).min(range.hi - width + 1);
+    let value = |rank| first + rank as Value * width / count;
+    ranks.into_iter().map(value).collect()
+}
+
+fn organ_pipes(count: usize, pipes: usize) -> Vec<usize> {
+    let ranks: Vec<_> = (0..count).collect();
+    let pipe = |ranks: &[usize]| {
+        let rising = ranks.iter().step_by(2);
+        let falling = ranks.iter().skip(1).step_by(2).rev();
+        rising.chain(falling).copied().collect::<Vec<_>>()
+    };
+    let length = count.div_ceil(pipes.max(1)).max(1);
+    ranks.chunks(length).flat_map(pipe).collect()
+}
+
+/// Undoes, from the last to the first, partitions that each move only the largest value to the end.
+fn against_middle_pivot(count: usize) -> Vec<usize> {
+    let mut ranks: Vec<_> = (0..count).collect();
+    (2..count).for_each(|last| ranks.swap(last, last / 2));
+    ranks
+}
+
+fn against_median_of_three(count: usize) -> Vec<usize> {
+    // The order exists for multiples of four, so up to three of the largest values follow it.
+    let half = count / 4 * 2;
+    let rank = |at: usize| match at {
+        _ if at >= 2 * half => at,
+        _ if at >= half => 2 * (at - half) + 1,
+        _ if at.is_multiple_of(2) => at,
+        _ => half + at - 1,
+    };
+    (0..count).map(rank).collect()
+}
+
+/// `Arrays` gives every run of each of `vars` the same pattern.
+#[derive(Debug, Clone)]
+pub struct Arrays {
+    pub vars: Vec<VarId>,
+    pub pattern: Pattern,
+}
+
+impl Recipe for Arrays {
+    fn apply(&self, model: &Model, data: &mut Data, _: &mut Rng) {
+        for &var in &self.vars {
+            for run in runs(model, data, model.vars[var].scope) {
+                let rows = run.rows_with(data, var);
+                let mut values = self.pattern.values(run.range(model, data, var), rows.len());
+                if roles::is_sorted(model, var) {
+                    values.sort_unstable();
+                    if data.get((var, run.rows.start)) > data.get((var, run.rows.end - 1)) {
+                        values.reverse();
+                    }
+                }
+                fill(data, var, &rows, values);
+            }
+        }
+    }
+}
+
+/// Lists the first value of each long loop that is not a list of edges, ranges or queries.
+fn arrays(model: &Model) -> Vec<VarId> {
+    let is_paired = |scope| {
+        roles::pairs(model).into_iter().any(|pair| {
+            model.vars[pair[0]].scope == scope
+                && (roles::is_range(model, pair) || roles::vertex_count(model, pair).is_some())
+        })
+    };
+    let loops = model.scopes.iter().enumerate().skip(1);
+    loops
+        .filter(|(_, scope)| scope.longest >= LONG_LOOP && scope.children.is_empty())
+        .filter(|&(id, scope)| !is_paired(id) && !roles::holds_table_rows(model, scope.parent))
+        .filter_map(|(_, scope)| {
+            let mut vars = scope.vars.iter().copied();
+            vars.find(|&var| roles::is_integer(model, var) && model.vars[var].branch_mask.is_none())
+        })
+        .collect()
+}
+
+pub fn killers(model: &Model) -> Vec<Killer> {
+    let vars = arrays(model);
+    let Some(&first) = vars.first() else {
+        return Vec::new();
+    };
+    let (range, scope) = (model.vars[first].range, model.vars[first].scope);
+    let count = model.scopes[scope].longest;
+    let mut keys = Pattern::colliding(range, count, roles::is_distinct(model, first)).into_iter();
+    let mut patterns = Vec::from_iter(keys.next());
+    if !roles::is_sorted(model, first) {
+        patterns.push(("sparse", Pattern::Sparse { ends: [1, 2] }));
+        patterns.push(("organ-pipe", Pattern::OrganPipes { pipes: 1 }));
+        patterns.extend(keys.next());
+        if range.width() >= LONG_LOOP {
+            patterns.push(("middle-pivot", Pattern::MiddlePivot));
+            patterns.push(("median-of-three", Pattern::MedianOfThree));
+        }
+    }
+    patterns.extend(keys);
+
+    let full = |&var: &VarId| roles::rounds(model, model.vars[var].scope, INFINITY);
+    let mut goals: Vec<_> = vars.iter().flat_map(full).collect();
+    goals.extend(roles::short_other_loops(model, &goals));
+    let killer = |(name, pattern)| {
+        let vars = vars.clone();
+        Killer::large(name, Arrays { vars, pattern }, &goals)
+    };
+    patterns.into_iter().map(killer).collect()
+}

@@ -1,0 +1,209 @@
+//! Killers for grids of characters or numbers: one long corridor, and nearly uniform fields.
+
+use super::killer::{Killer, Recipe};
+use super::roles;
+use super::runs::runs;
+use crate::input::arithmetic::Value;
+use crate::input::choices::{Choices, Rng};
+use crate::input::data::Data;
+use crate::input::expr::Expr;
+use crate::input::generate::balanced;
+use crate::input::ids::{ScopeId, VarId};
+use crate::input::model::Model;
+
+/// Rows over a larger alphabet are words, not a map.
+const MAX_MAP_LETTERS: usize = 12;
+/// A letter that may occur no more often than this marks a place, such as the start.
+const MAX_MARKERS: Value = 10;
+
+/// A terrain says which cells are floor. The first and the last cell always are.
+#[derive(Debug, Clone, Copy)]
+pub enum Terrain {
+    /// The corridor runs along every `period`th row, turning at alternate sides.
+    Corridor { period: usize },
+    /// This `percent` of the cells is floor, at random.
+    Scattered { percent: u64 },
+    /// The numbers rise along one winding path through all cells.
+    Slope,
+}
+
+impl Terrain {
+    /// Returns the height of a cell, where 0 is floor and `Value::MAX` is wall.
+    fn height(
+        self,
+        [row, column]: [usize; 2],
+        [rows, columns]: [usize; 2],
+        rng: &mut Rng,
+    ) -> Value {
+        let is_floor = match self {
+            Self::Corridor { period } => {
+                let period = period.max(2);
+                let is_past_last = row / period == (rows - 1) / period;
+                let turns_right = is_past_last || (row / period).is_multiple_of(2);
+                row.is_multiple_of(period) || column == if turns_right { columns - 1 } else { 0 }
+            }
+            Self::Scattered { percent } => {
+                let is_corner = row + column == 0 || row + column + 2 == rows + columns;
+                is_corner || rng.below(100) < percent
+            }
+            Self::Slope if row.is_multiple_of(2) => return (row * columns + column) as Value,
+            Self::Slope => return (row * columns + columns - 1 - column) as Value,
+        };
+        if is_floor { 0 } else { Value::MAX }
+    }
+}
+
+/// `Grid` gives a terrain to the cells of `var`. Floor is the lowest number or the likeliest letter,
+/// unless the grid is `inverted`.
+#[derive(Debug, Clone)]
+pub struct Grid {
+    pub var: VarId,
+    pub terrain: Terrain,
+    pub inverted: bool,
+}
+
+impl Recipe for Grid {
+    fn apply(&self, model: &Model, data: &mut Data, rng: &mut Rng) {
+        if model.vars[self.var].is_text() {
+            self.draw_letters(model, data, rng);
+        } else {
+            self.draw_numbers(model, data, rng);
+        }
+    }
+}
+
+impl Grid {
+    fn draw_letters(&self, model: &Model, data: &mut Data, rng: &mut Rng) {
+        let markers = markers(model, self.var);
+        let Some(mut letters) = floor_and_wall(model, self.var) else {
+            return;
+        };
+        letters.rotate_left(self.inverted.into());
+        for run in runs(model, data, model.vars[self.var].scope) {
+            let column = &mut data.columns[self.var];
+            for (y, row) in run.rows.clone().enumerate() {
+                let text = column.text_mut(row);
+                let size = [run.rows.len(), text.len()];
+                for (x, cell) in text.iter_mut().enumerate() {
+                    *cell = letters[usize::from(self.terrain.height([y, x], size, rng) > 0)];
+                }
+            }
+            // The markers go to the first and the last corner in turn, so that they are far apart.
+            for (index, &marker) in markers.iter().enumerate() {
+                let place = match index % 2 {
+                    0 => column.text_mut(run.rows.start).get_mut(index / 2),
+                    _ => column
+                        .text_mut(run.rows.end - 1)
+                        .iter_mut()
+                        .nth_back(index / 2),
+                };
+                place.into_iter().for_each(|cell| *cell = marker);
+            }
+        }
+    }
+
+    fn draw_numbers(&self, model: &Model, data: &mut Data, rng: &mut Rng) {
+        let scope = model.vars[self.var].scope;
+        let outer = model.scopes[scope].parent;
+        for line in runs(model, data, scope) {
+            let grid_row = line.context[model.scopes[outer].parent] as usize;
+            let rows = data.extents[outer].under(grid_row);
+            let y = line.context[outer] as usize - rows.start;
+            let (range, size) = (
+                line.range(model, data, self.var),
+                [rows.len(), line.rows.len()],
+            );
+            for (x, row) in line.rows.enumerate() {
+                let height = self
+                    .terrain
+                    .height([y, x], size, rng)
+                    .min(range.hi - range.lo);
+                let value = if self.inverted {
+                    range.hi - height
+                } else {
+                    range.lo + height
+                };
+                data.columns[self.var].set(row, value);
+            }
+        }
+    }
+}
+
+/// Lists the letters that a count keeps rare, each as often as it must occur and at least once.
+fn markers(model: &Model, var: VarId) -> Vec<u8> {
+    let mut markers = Vec::new();
+    for total in model.totals.iter().filter(|total| total.term.mentions(var)) {
+        let range = model.vars[total.var].range;
+        if let (Expr::Letters(_, alphabet), Some(language)) =
+            (&total.term, model.vars[var].language())
+            && range.hi <= MAX_MARKERS
+        {
+            let letters = language.letters.iter().filter(|&&c| alphabet.contains(c));
+            markers.extend(letters.cycle().take(range.nearest(1) as usize));
+        }
+    }
+    markers
+}
+
+/// Chooses two letters that are no markers. By custom `.` is floor and `#` is wall.
+fn floor_and_wall(model: &Model, var: VarId) -> Option<[u8; 2]> {
+    let markers = markers(model, var);
+    let mut letters = model.vars[var].language()?.letters.clone();
+    letters.retain(|letter| !markers.contains(letter) && *letter != b' ');
+    letters.sort_by_key(|&letter| (letter != b'.', letter != b'#'));
+    letters.first_chunk().copied()
+}
+
+/// Tells whether the strings of `var` are the rows of a map.
+pub fn is_grid_row(model: &Model, var: VarId) -> bool {
+    let var = &model.vars[var];
+    let is_map = var
+        .language()
+        .is_some_and(|language| language.letters.len() <= MAX_MAP_LETTERS);
+    let has_one_length = var.sizing || var.range.single().is_some() || !var.hints.is_free();
+    is_map
+        && has_one_length
+        && var.range.hi >= 4
+        && var.branch_mask.is_none()
+        && roles::holds_table_rows(model, var.scope)
+}
+
+fn is_line_of_numbers(model: &Model, scope: ScopeId) -> bool {
+    let scope = &model.scopes[scope];
+    scope.longest >= 4
+        && scope.vars.len() == 1
+        && scope.branch_mask.is_none()
+        && roles::holds_table_rows(model, scope.parent)
+}
+
+pub fn killers(model: &Model) -> Vec<Killer> {
+    let is_cell = |&var: &VarId| {
+        is_grid_row(model, var)
+            || (roles::is_integer(model, var) && is_line_of_numbers(model, model.vars[var].scope))
+    };
+    let Some(var) = (0..model.vars.len()).find(is_cell) else {
+        return Vec::new();
+    };
+    let corridor = Terrain::Corridor { period: 2 };
+    let mut terrains = vec![
+        ("corridor", corridor, false),
+        ("open-grid", Terrain::Scattered { percent: 98 }, false),
+        ("sparse-grid", Terrain::Scattered { percent: 2 }, false),
+    ];
+    if floor_and_wall(model, var).is_none_or(|[floor, _]| floor != b'.') {
+        terrains.push(("corridor-inverted", corridor, true));
+    }
+    if model.vars[var].is_number() && model.vars[var].range.width() > roles::LONG_LOOP {
+        terrains.push(("winding-slope", Terrain::Slope, false));
+    }
+    let goals = balanced(model);
+    let killer = |(name, terrain, inverted)| {
+        let grid = Grid {
+            var,
+            terrain,
+            inverted,
+        };
+        Killer::large(name, grid, &goals)
+    };
+    terrains.into_iter().map(killer).collect()
+}
