@@ -40,6 +40,7 @@ mod parse;
 mod pattern;
 mod primes;
 mod read;
+mod roles;
 mod shrink;
 mod solve;
 #[cfg(test)]
@@ -97,8 +98,8 @@ impl Format {
         shape.make(&self.model, rng)
     }
 
-    /// Returns the random test with this index. Sizes and magnitudes vary, and every fifth has full
-    /// size.
+    /// Returns the random test with this index. Sizes and magnitudes vary, and every fifth is
+    /// large.
     pub fn random(&self, index: u32, rng: &mut Rng) -> Result<Vec<u8>, FormatError> {
         self.scales.random(&self.model, index, rng)
     }

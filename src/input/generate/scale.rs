@@ -18,6 +18,11 @@ use crate::input::solve::{Estimate, cells, counts_cases, holds_cases, sizes};
 /// large one.
 const MAX_USUAL_CELLS: Value = 2_000_000;
 
+/// An input with no more cells than this is too small to be worth cutting down.
+pub const MIN_REDUCED_CELLS: Value = 5_000;
+/// A reduced input has about one part in this many of its cells left.
+const REDUCTION: Value = 8;
+
 /// A scale says how large a probe is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scale {
@@ -84,7 +89,7 @@ impl Scales {
     }
 
     /// Makes the random test with this index. The sizes cycle through small, medium, anything,
-    /// medium and full.
+    /// medium and large, which is the full size every other time.
     pub fn random(&self, model: &Model, index: u32, rng: &mut Rng) -> Result<Vec<u8>, FormatError> {
         let (scale, size) = match index % 5 {
             0 => (Scale::Small, ValueStyle::Uniform),
@@ -94,6 +99,12 @@ impl Scales {
             _ => (Scale::Full, MAX),
         };
         let mut target_ranges = self.target_ranges(model, scale, rng).to_vec();
+        // Edge cases and killers fill the largest size many times over, so every other one will do.
+        if index % 10 == 9
+            && let Some(estimate) = reduced(model, &target_ranges, None)
+        {
+            target_ranges = estimate.ranges;
+        }
         if size == ValueStyle::Log {
             target_ranges
                 .iter_mut()
@@ -204,6 +215,35 @@ pub fn large<'a>(model: &'a Model, first: &[(VarId, Value)]) -> Estimate<'a> {
         .for_each(|total| estimate.fix_near(total.var, INFINITY));
     cases.into_iter().for_each(|var| estimate.fix_near(var, 1));
     estimate
+}
+
+/// Returns ranges like `ranges`, with every size but `kept` cut down. It returns `None` if they are
+/// small already, or cannot be made smaller.
+pub fn reduced<'a>(
+    model: &'a Model,
+    ranges: &[Interval],
+    kept: Option<VarId>,
+) -> Option<Estimate<'a>> {
+    let divided_by = |divisor: Value| {
+        let mut estimate = Estimate::new(model);
+        kept.into_iter()
+            .for_each(|var| estimate.fix_near(var, ranges[var].hi));
+        for var in sizes(model) {
+            let divisor = if counts_cases(model, var) { 1 } else { divisor };
+            estimate.fix_near(var, ranges[var].hi / divisor);
+        }
+        estimate
+    };
+    let whole = cells(model, &divided_by(1));
+    if whole <= MIN_REDUCED_CELLS {
+        return None;
+    }
+    // The two sizes of a grid multiply, so a smaller divisor is enough for each.
+    let for_grid = divided_by(REDUCTION.isqrt() + 1);
+    if cells(model, &for_grid) <= whole / REDUCTION {
+        return Some(for_grid);
+    }
+    Some(divided_by(REDUCTION)).filter(|estimate| cells(model, estimate) < whole)
 }
 
 /// Returns goals that make the sizes as large as they can be together, which matters under

@@ -2,7 +2,6 @@
 
 use super::keys::{PYTHON_SET_SLOTS, Strided, against_python};
 use super::killer::{Killer, Recipe};
-use super::roles::{self, LONG_LOOP};
 use super::runs::{fill, runs};
 use crate::input::arithmetic::Value;
 use crate::input::choices::Rng;
@@ -10,6 +9,7 @@ use crate::input::data::Data;
 use crate::input::ids::VarId;
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::Model;
+use crate::input::roles::{self, LONG_LOOP};
 
 /// Fewer possible keys than this cannot make a chain that takes any time.
 const MANY_KEYS: Value = 10_000;

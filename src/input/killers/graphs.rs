@@ -4,7 +4,6 @@
 use super::graph_layouts::{Layout, resize};
 use super::killer::{Killer, Recipe};
 use super::phases::Phases;
-use super::roles::{self, LONG_LOOP};
 use super::runs::{Run, fill, runs};
 use crate::input::arithmetic::Value;
 use crate::input::choices::{Choices, Rng};
@@ -12,6 +11,7 @@ use crate::input::data::Data;
 use crate::input::ids::VarId;
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::Model;
+use crate::input::roles::{self, LONG_LOOP};
 use crate::input::solve::Estimate;
 
 /// `EdgeList` names the variables of a graph.

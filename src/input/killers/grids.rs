@@ -1,7 +1,6 @@
 //! Killers for grids of characters or numbers: one long corridor, and nearly uniform fields.
 
 use super::killer::{Killer, Recipe};
-use super::roles;
 use super::runs::runs;
 use crate::input::arithmetic::Value;
 use crate::input::choices::{Choices, Rng};
@@ -10,9 +9,8 @@ use crate::input::expr::Expr;
 use crate::input::generate::balanced;
 use crate::input::ids::{ScopeId, VarId};
 use crate::input::model::Model;
+use crate::input::roles;
 
-/// Rows over a larger alphabet are words, not a map.
-const MAX_MAP_LETTERS: usize = 12;
 /// A letter that may occur no more often than this marks a place, such as the start.
 const MAX_MARKERS: Value = 10;
 
@@ -154,20 +152,6 @@ fn floor_and_wall(model: &Model, var: VarId) -> Option<[u8; 2]> {
     letters.first_chunk().copied()
 }
 
-/// Tells whether the strings of `var` are the rows of a map.
-pub fn is_grid_row(model: &Model, var: VarId) -> bool {
-    let var = &model.vars[var];
-    let is_map = var
-        .language()
-        .is_some_and(|language| language.letters.len() <= MAX_MAP_LETTERS);
-    let has_one_length = var.sizing || var.range.single().is_some() || !var.hints.is_free();
-    is_map
-        && has_one_length
-        && var.range.hi >= 4
-        && var.branch_mask.is_none()
-        && roles::holds_table_rows(model, var.scope)
-}
-
 fn is_line_of_numbers(model: &Model, scope: ScopeId) -> bool {
     let scope = &model.scopes[scope];
     scope.longest >= 4
@@ -178,7 +162,7 @@ fn is_line_of_numbers(model: &Model, scope: ScopeId) -> bool {
 
 pub fn killers(model: &Model) -> Vec<Killer> {
     let is_cell = |&var: &VarId| {
-        is_grid_row(model, var)
+        roles::is_grid_row(model, var)
             || (roles::is_integer(model, var) && is_line_of_numbers(model, model.vars[var].scope))
     };
     let Some(var) = (0..model.vars.len()).find(is_cell) else {

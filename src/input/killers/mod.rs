@@ -14,7 +14,6 @@ mod numbers;
 mod phases;
 mod points;
 mod queries;
-mod roles;
 mod runs;
 mod strings;
 

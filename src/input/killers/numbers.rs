@@ -3,7 +3,6 @@
 use std::iter::successors;
 
 use super::killer::{Killer, Recipe};
-use super::roles::{self, LONG_LOOP};
 use super::runs::fill;
 use crate::input::arithmetic::Value;
 use crate::input::choices::Rng;
@@ -12,6 +11,7 @@ use crate::input::ids::{ROOT, VarId};
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::Model;
 use crate::input::primes::is_prime;
+use crate::input::roles::{self, LONG_LOOP};
 
 /// Below this bound ordinary tests meet every kind of number by chance.
 const LARGE: Value = 1000;

@@ -1,7 +1,6 @@
 //! Killers for points in the plane: the degenerate positions that random points never have.
 
 use super::killer::{Killer, Recipe};
-use super::roles;
 use super::runs::runs;
 use crate::input::arithmetic::Value;
 use crate::input::choices::{Choices, Rng};
@@ -9,6 +8,7 @@ use crate::input::data::Data;
 use crate::input::ids::{ScopeId, VarId};
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::Model;
+use crate::input::roles;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Position {

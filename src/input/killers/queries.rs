@@ -4,7 +4,6 @@ use super::arrays::Pattern;
 use super::keys::Strided;
 use super::killer::{Killer, Recipe};
 use super::phases::Phases;
-use super::roles::{self, LONG_LOOP};
 use super::runs::{fill, runs};
 use crate::input::arithmetic::Value;
 use crate::input::choices::{Choices, Rng};
@@ -12,6 +11,7 @@ use crate::input::data::Data;
 use crate::input::ids::VarId;
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::{Kind, Model};
+use crate::input::roles::{self, LONG_LOOP};
 
 /// `StoredKeys` stores keys in the first phase, and names each of them once more in the second. So
 /// nothing is removed that is not there.

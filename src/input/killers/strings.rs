@@ -1,14 +1,13 @@
 //! Killers for strings: words that defeat hashing, and repetitions that defeat naive matching.
 
-use super::grids::is_grid_row;
 use super::killer::{Killer, Recipe};
-use super::roles::LONG_LOOP;
 use crate::input::arithmetic::Value;
 use crate::input::choices::Rng;
 use crate::input::data::Data;
 use crate::input::ids::VarId;
 use crate::input::interval::INFINITY;
 use crate::input::model::Model;
+use crate::input::roles::{LONG_LOOP, is_grid_row};
 
 /// At this length the Thue-Morse word and its complement have the same polynomial hash modulo 2^64,
 /// for every odd base.

@@ -7,6 +7,7 @@ use crate::input::arithmetic::Value;
 use crate::input::choices::Rng;
 use crate::input::error::{FormatError, FormatPart};
 use crate::input::generate::attempts::{Effort, generate, unmet_constraint};
+use crate::input::generate::scale::reduced;
 use crate::input::generate::style::{MAX, Spread, Style, ValueStyle};
 use crate::input::ids::VarId;
 use crate::input::interval::Interval;
@@ -18,6 +19,25 @@ pub trait Rewrite: Debug + Send + Sync {
     fn rewrite(&self, model: &Model, input: &[u8], rng: &mut Rng) -> Result<Vec<u8>, FormatPart>;
 }
 
+/// A need says which sizes of a large shape show something that no other test shows. The rest are
+/// cut down, to save bytes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    AllSizes,
+    OneSize(VarId),
+    NoSize,
+}
+
+impl Need {
+    pub fn unless(is_redundant: bool) -> Self {
+        if is_redundant {
+            Self::NoSize
+        } else {
+            Self::AllSizes
+        }
+    }
+}
+
 /// `Shape` is one kind of edge case.
 #[derive(Debug, Clone)]
 pub struct Shape {
@@ -25,6 +45,7 @@ pub struct Shape {
     pub(super) target_ranges: Vec<Interval>,
     pub(super) style: Style,
     pub(super) cells: Value,
+    pub(super) need: Need,
     rewrite: Option<Arc<dyn Rewrite>>,
 }
 
@@ -46,6 +67,7 @@ impl Shape {
             target_ranges: estimate.ranges.clone(),
             style,
             cells: cells(model, estimate),
+            need: Need::AllSizes,
             rewrite: None,
         }
     }
@@ -64,6 +86,19 @@ impl Shape {
         Self {
             rewrite: Some(rewrite),
             ..Self::new(model, name, estimate, style)
+        }
+    }
+
+    /// Cuts down the sizes that the shape does not need.
+    pub(super) fn reduce(&mut self, model: &Model) {
+        let kept = match self.need {
+            Need::AllSizes => return,
+            Need::OneSize(var) => Some(var),
+            Need::NoSize => None,
+        };
+        if let Some(estimate) = reduced(model, &self.target_ranges, kept) {
+            self.cells = cells(model, &estimate);
+            self.target_ranges = estimate.ranges;
         }
     }
 

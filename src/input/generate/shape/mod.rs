@@ -51,6 +51,7 @@ pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
             .find(|name| taken.insert(name.to_lowercase()))
             .unwrap_or_default();
     }
+    wanted.iter_mut().for_each(|shape| shape.reduce(model));
     wanted.sort_by_key(|shape| shape.cells);
     wanted
 }

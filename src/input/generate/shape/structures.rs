@@ -1,6 +1,6 @@
 //! Shapes for layouts with arrays, strings, graphs, cases or queries, the most telling ones first.
 
-use super::definition::{Shape, slug};
+use super::definition::{Need, Shape, slug};
 use super::variants::{Variant, content_variants};
 use super::witness::witness;
 use crate::input::arithmetic::Value;
@@ -39,8 +39,15 @@ pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
         },
     );
     list.add("max-random", &most, style(ValueStyle::Uniform));
-    list.add("max-all-min", &most, extreme(MIN, TextStyle::FirstLetter));
-    list.add("max-all-max", &most, extreme(MAX, TextStyle::LastLetter));
+    // A graph without weights has no values to put at their bounds.
+    let need = Need::unless(!(0..model.vars.len()).any(|id| {
+        let var = &model.vars[id];
+        var.is_text() || (var.is_number() && !var.sizing && model.edge_end(id).is_none())
+    }));
+    list.add("max-all-min", &most, extreme(MIN, TextStyle::FirstLetter))
+        .need = need;
+    list.add("max-all-max", &most, extreme(MAX, TextStyle::LastLetter))
+        .need = need;
     list.witnesses(extremes, &least, &most);
     list.add(
         "min-size-max-values",
@@ -96,9 +103,11 @@ struct ShapeList<'a> {
 }
 
 impl ShapeList<'_> {
-    fn add(&mut self, name: impl Into<String>, estimate: &Estimate, style: Style) {
+    fn add(&mut self, name: impl Into<String>, estimate: &Estimate, style: Style) -> &mut Shape {
+        let index = self.shapes.len();
         self.shapes
             .push(Shape::new(self.model, name, estimate, style));
+        &mut self.shapes[index]
     }
 
     /// Adds each variant that is possible within the ranges of `size`.
@@ -107,13 +116,15 @@ impl ShapeList<'_> {
             name,
             style,
             branch,
+            is_redundant,
         } in variants
         {
             let mut estimate = size.clone();
             let is_possible = branch
                 .is_none_or(|(choice, branch)| estimate.restrict(choice, Interval::point(branch)));
             if is_possible {
-                self.add(format!("{prefix}-{name}"), &estimate, style.clone());
+                self.add(format!("{prefix}-{name}"), &estimate, style.clone())
+                    .need = Need::unless(*is_redundant);
             }
         }
     }
@@ -167,11 +178,10 @@ impl ShapeList<'_> {
                 &estimate,
                 style(MAX, Spread::Greedy),
             );
-            self.add(
-                "one-huge-case",
-                &large(model, &[(count, 1)]),
-                style(MAX, Spread::Greedy),
-            );
+            let one = large(model, &[(count, 1)]);
+            let is_usual = one.ranges == large(model, &[]).ranges;
+            self.add("one-huge-case", &one, style(MAX, Spread::Greedy))
+                .need = Need::unless(is_usual);
         }
     }
 
@@ -208,6 +218,7 @@ impl ShapeList<'_> {
                 )
             }));
         }
+        let exact_sizes = plans.len();
         if let Some(&var) = competing
             .first()
             .filter(|&&var| most.ranges[var].hi > 2 * SMALL)
@@ -220,14 +231,19 @@ impl ShapeList<'_> {
             ));
         }
         let mut known = vec![most.ranges.clone()];
-        for (name, goals) in plans {
+        for (index, (name, goals)) in plans.into_iter().enumerate() {
             let estimate = large(model, &goals);
             if !known.contains(&estimate.ranges) {
                 self.add(
                     name,
                     &estimate,
                     Style::plain(model, MAX, ValueStyle::Uniform),
-                );
+                )
+                .need = if index >= exact_sizes {
+                    Need::OneSize(goals[0].0)
+                } else {
+                    Need::AllSizes
+                };
                 known.push(estimate.ranges);
             }
         }
@@ -244,6 +260,9 @@ impl ShapeList<'_> {
             var.is_number() && !var.sizing && beside_sizes && var.range.width() > 1
         };
         for var in (0..model.vars.len()).filter(is_parameter).take(3) {
+            // A value that no size limits is unlikely to make work unless it is large.
+            let is_free =
+                model.vars[var].hints.is_free() && model.vars[var].hints.invariant.is_empty();
             for (name, value_style) in [
                 ("min", MIN),
                 ("max", MAX),
@@ -255,7 +274,8 @@ impl ShapeList<'_> {
                     format!("max_{}-{name}", slug(model, var)),
                     most,
                     style.clone(),
-                );
+                )
+                .need = Need::unless(is_free && value_style != MAX);
                 if small.ranges != most.ranges {
                     self.add(format!("small_{}-{name}", slug(model, var)), small, style);
                 }

@@ -7,6 +7,7 @@ use crate::input::generate::style::{
 };
 use crate::input::ids::{ROOT, VarId};
 use crate::input::model::{Model, Node};
+use crate::input::roles::is_grid_row;
 
 /// `Variant` is one way to fill an input, which is tried at a small size and at the largest.
 pub struct Variant {
@@ -15,6 +16,8 @@ pub struct Variant {
     /// If this is set, it holds the hidden variable of a `oneof` and the only branch that it may
     /// take.
     pub branch: Option<(VarId, Value)>,
+    /// This is set if another shape or a killer does at full size all that this one would.
+    pub is_redundant: bool,
 }
 
 impl Variant {
@@ -23,6 +26,14 @@ impl Variant {
             name: name.to_owned(),
             style,
             branch: None,
+            is_redundant: false,
+        }
+    }
+
+    fn redundant_if(self, is_redundant: bool) -> Self {
+        Self {
+            is_redundant,
+            ..self
         }
     }
 }
@@ -74,6 +85,7 @@ fn graph_variants(model: &Model) -> Vec<Variant> {
                 ..uniform_style(model)
             },
         )
+        .redundant_if(matches!(graph, Deep | Caterpillar))
     };
     styles.into_iter().map(variant).collect()
 }
@@ -83,6 +95,9 @@ fn text_variants(model: &Model) -> Vec<Variant> {
     if !model.vars.iter().any(|var| var.is_text() && var.sizing) {
         return Vec::new();
     }
+    // The patterns within one string mean little in a grid, which has killers of its own.
+    let mut texts = (0..model.vars.len()).filter(|&var| model.vars[var].is_text());
+    let is_grid = texts.all(|var| is_grid_row(model, var));
     let styles = [
         ("one-letter", FirstLetter),
         ("two-letters", TwoLetters),
@@ -99,6 +114,7 @@ fn text_variants(model: &Model) -> Vec<Variant> {
                 ..uniform_style(model)
             },
         )
+        .redundant_if(is_grid && text != Alternating)
     };
     styles.into_iter().map(variant).collect()
 }
@@ -127,8 +143,8 @@ fn array_variants(model: &Model) -> Vec<Variant> {
 
     let mut variants = Vec::new();
     if !ranges.is_empty() {
-        variants.push(variant("wide", Uniform, [MIN, MAX]));
-        variants.push(variant("narrow", Uniform, [Uniform, MIN]));
+        variants.push(variant("wide", Uniform, [MIN, MAX]).redundant_if(has_other_values));
+        variants.push(variant("narrow", Uniform, [Uniform, MIN]).redundant_if(true));
         if has_other_values {
             variants.push(variant("wide-all-max", MAX, [MIN, MAX]));
         }
@@ -148,7 +164,8 @@ fn array_variants(model: &Model) -> Vec<Variant> {
     for (name, pattern) in patterns {
         // A pattern in both ends of a range would make every query trivial.
         let left_end = if has_other_values { Uniform } else { pattern };
-        variants.push(variant(name, pattern, [left_end, Uniform]));
+        let variant = variant(name, pattern, [left_end, Uniform]);
+        variants.push(variant.redundant_if(matches!(pattern, Equal | Few | Log)));
     }
     variants
 }
@@ -187,6 +204,7 @@ fn add_branches(model: &Model, nodes: &[Node], variants: &mut Vec<Variant>) {
                         name: branch_name(line, branch),
                         style: uniform_style(model),
                         branch: Some((*choice, branch)),
+                        is_redundant: false,
                     });
                 }
             }

@@ -2,10 +2,11 @@
 
 use super::definition::{Shape, slug};
 use crate::input::bounds::Extreme;
+use crate::input::generate::scale::MIN_REDUCED_CELLS;
 use crate::input::generate::style::{GraphStyle, MAX, MIN, Spread, Style, ValueStyle};
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::Model;
-use crate::input::solve::{Estimate, sizes};
+use crate::input::solve::{Estimate, cells, sizes};
 
 /// Returns the shape of the smallest input that touches a bound.
 pub fn witness(model: &Model, Extreme { var, upper, value }: Extreme) -> Option<Shape> {
@@ -20,9 +21,12 @@ pub fn witness(model: &Model, Extreme { var, upper, value }: Extreme) -> Option<
     sizes(model)
         .filter(|size| !terms.contains(size))
         .for_each(|size| estimate.fix_near(size, -INFINITY));
+    // Where the bound forces a large input, values of mixed magnitudes keep the file shorter.
+    let is_large = cells(model, &estimate) > MIN_REDUCED_CELLS;
+    let others = if is_large { ValueStyle::Log } else { ValueStyle::Uniform };
     let mut style = Style {
         spread: Spread::Greedy,
-        ..Style::plain(model, MIN, ValueStyle::Uniform)
+        ..Style::plain(model, MIN, others)
     };
     terms
         .into_iter()

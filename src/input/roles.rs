@@ -7,6 +7,8 @@ use crate::input::solve::{counts_cases, holds_cases};
 
 /// A loop with fewer rounds than this is too short for any pattern to slow a program down.
 pub const LONG_LOOP: Value = 50;
+/// Rows over a larger alphabet are words, not a map.
+const MAX_MAP_LETTERS: usize = 12;
 
 /// Tells whether `var` is an integer that can vary and decides no size.
 pub fn is_integer(model: &Model, var: VarId) -> bool {
@@ -91,6 +93,20 @@ pub fn vertex_count(model: &Model, [from, to]: [VarId; 2]) -> Option<VarId> {
 /// Tells whether the rounds of `scope` are the rows of a table, all of one length.
 pub fn holds_table_rows(model: &Model, scope: ScopeId) -> bool {
     scope != ROOT && model.scopes[scope].longest >= 4 && !holds_cases(model, scope)
+}
+
+/// Tells whether the strings of `var` are the rows of a map.
+pub fn is_grid_row(model: &Model, var: VarId) -> bool {
+    let var = &model.vars[var];
+    let is_map = var
+        .language()
+        .is_some_and(|language| language.letters.len() <= MAX_MAP_LETTERS);
+    let has_one_length = var.sizing || var.range.single().is_some() || !var.hints.is_free();
+    is_map
+        && has_one_length
+        && var.range.hi >= 4
+        && var.branch_mask.is_none()
+        && holds_table_rows(model, var.scope)
 }
 
 /// Returns goals that give the loop `scope` about this many rounds.
