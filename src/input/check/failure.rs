@@ -3,7 +3,7 @@
 use crate::input::data::{Cell, Data};
 use crate::input::describe::show_cell;
 use crate::input::error::FormatPart;
-use crate::input::model::Model;
+use crate::input::model::{Kind, Model};
 
 /// `Failure` is a broken constraint, with the cells that break it.
 pub struct Failure {
@@ -25,7 +25,10 @@ impl Failure {
         let shown: Vec<_> = self
             .cells
             .iter()
-            .map(|&cell| show_cell(model, data, cell))
+            .map(|&cell| match model.vars[cell.0].kind {
+                Kind::Choice => "this line".to_owned(),
+                _ => show_cell(model, data, cell),
+            })
             .collect();
         let rule = model.quote(self.origin);
         match (&shown[..], &self.reason) {

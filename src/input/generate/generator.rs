@@ -71,7 +71,7 @@ impl<'a> Generator<'a> {
     }
 
     /// Counts work that produced no value, so that a hopeless attempt ends in bounded time.
-    pub(super) fn waste(&mut self, cost: usize) {
+    pub fn waste(&mut self, cost: usize) {
         self.drawn += cost;
         self.wasted += cost;
     }

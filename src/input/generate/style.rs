@@ -14,6 +14,8 @@ pub struct Style {
     pub graph: GraphStyle,
     pub text: TextStyle,
     pub spread: Spread,
+    /// This names an edge case that a word builds in its own way.
+    pub word_shape: Option<&'static str>,
 }
 
 /// A value style says how the values of one variable are chosen from their range.
@@ -157,6 +159,7 @@ impl Style {
             graph: GraphStyle::Random,
             text: TextStyle::Random,
             spread: Spread::Even,
+            word_shape: None,
         }
     }
 
@@ -181,6 +184,7 @@ impl Style {
             graph: GraphStyle::Random,
             text: TextStyle::Random,
             spread: Spread::Random,
+            word_shape: None,
         };
         if !model.graphs.is_empty() && rng.one_in(2) {
             use GraphStyle::{Binary, Caterpillar, Deep, Disconnected, Multi, Path, Star};

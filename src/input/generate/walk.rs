@@ -168,7 +168,10 @@ impl<'a> Generator<'a> {
             .extend(self.running_totals.iter().map(|running| running.sum));
         let outcome = loop {
             let (drawn, wasted) = (self.drawn, self.wasted);
-            let Err(origin) = self.row(scope, body, builders) else {
+            let finished = self.row(scope, body, builders).and_then(|()| {
+                self.tell_builders(scope, builders, |builder, this| builder.finish_row(this))
+            });
+            let Err(origin) = finished else {
                 break Ok(());
             };
             self.drawn += 1;

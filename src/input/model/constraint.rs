@@ -1,5 +1,6 @@
 //! What the constraints declare: rules, totals, uses of words and string patterns.
 
+use super::layout::BranchMask;
 use crate::input::error::FormatPart;
 use crate::input::expr::Expr;
 use crate::input::ids::{ScopeId, VarId};
@@ -69,6 +70,8 @@ pub struct Statement {
     pub per: ScopeId,
     /// This argument counts something that no loop does, as the number of vertices does.
     pub size: Option<Expr>,
+    /// The arguments name these branches of a `oneof`.
+    pub branches: Option<BranchMask>,
 }
 
 impl Statement {

@@ -296,6 +296,7 @@ impl<'a, 'i> Reader<'a, 'i> {
     }
 
     fn branch(&mut self, choice: VarId, branches: &'a [Node], branch: usize) -> Step<'a> {
+        self.record_offset(choice, self.at);
         self.data.choose(self.model, choice, branch as Value);
         self.nodes(&branches[branch..=branch])
     }

@@ -193,15 +193,15 @@ impl Copier<'_> {
             self.nodes(body)?;
         }
         let old_rows: Vec<_> = offsets.iter().map(|offset| old.start + offset).collect();
-        let stated = words::stated(self.draft.model);
+        let statements = self.draft.model.statements.iter();
         let mut run = CopiedRun {
             draft: &mut self.draft,
             old: self.old,
             rows,
             old_rows: &old_rows,
         };
-        for (word, statement) in stated.filter(|(_, statement)| statement.scope == id) {
-            word.mend(statement, &mut run);
+        for statement in statements.filter(|statement| statement.scope == id) {
+            words::of(statement).mend(statement, &mut run);
         }
         Some(())
     }

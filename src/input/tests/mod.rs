@@ -5,10 +5,12 @@ mod errors;
 mod generation;
 mod number_theory;
 mod pasted;
+mod plain;
 mod properties;
 mod real_formats;
 mod shrinking;
 mod validation;
+mod words;
 
 use rand::SeedableRng;
 

@@ -1,11 +1,12 @@
 //! The words of the language, such as `tree` and `distinct`. Each has a file here that says how it
 //! is parsed, checked, built and shrunk, through the trait in `word`.
 //!
-//! Words of one family share machinery: `graph`, `sequence` and `pattern`.
+//! Words of one family share machinery: `container`, `graph`, `sequence` and `pattern`.
 
 mod acyclic;
 mod chars;
 mod connected;
+mod container;
 mod decimals;
 mod digraph;
 mod distinct;
@@ -14,15 +15,19 @@ mod graph;
 mod hash;
 mod increasing;
 mod matches;
+mod multiset;
 mod pattern;
 mod permutation;
 mod sequence;
+mod set;
 mod simple;
 mod sorted;
+mod stack;
 mod tree;
 mod word;
 
 use super::model::{Model, Statement};
+use container::Container;
 pub use pattern::pattern_error;
 pub use word::{Builder, Word};
 
@@ -37,9 +42,12 @@ const ALL: &[&dyn Word] = &[
     &forest::Forest,
     &increasing::Increasing,
     &matches::Matches,
+    &Container(multiset::Multiset),
     &permutation::Permutation,
+    &Container(set::Set),
     &simple::Simple,
     &sorted::Sorted,
+    &Container(stack::Stack),
     &tree::Tree,
 ];
 

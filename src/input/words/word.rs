@@ -44,6 +44,11 @@ pub trait Word {
         None
     }
 
+    /// Names the word's own edge cases. Its builder finds the wanted one in `Style::word_shape`.
+    fn shapes(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+
     /// Lists the variables whose values the word's builder chooses. If several words list one, the
     /// first has it.
     fn built_vars(&self, _statement: &Statement, _model: &Model) -> Vec<VarId> {
@@ -92,6 +97,11 @@ pub trait Builder<'a> {
     /// Appends the next string of `var` to its column.
     fn text(&mut self, generator: &mut Generator<'a>, var: VarId, language: &Language) -> Step {
         generator.text(var, language)
+    }
+
+    /// Has the last say on a finished row of `statement.scope`. An error has it drawn again.
+    fn finish_row(&mut self, _generator: &mut Generator<'a>) -> Step {
+        Ok(())
     }
 
     /// Learns that the current row of `statement.scope` has failed, and will be drawn again.

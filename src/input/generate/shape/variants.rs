@@ -1,6 +1,8 @@
 //! The variants of the contents of an input: styles of graphs, strings and arrays, and single
 //! branches.
 
+use std::collections::BTreeSet;
+
 use crate::input::arithmetic::Value;
 use crate::input::generate::style::{
     GraphStyle, MAX, MIN, SpecialValue, Style, TextStyle, ValueStyle,
@@ -8,6 +10,7 @@ use crate::input::generate::style::{
 use crate::input::ids::{ROOT, VarId};
 use crate::input::model::{Model, Node};
 use crate::input::roles::is_grid_row;
+use crate::input::words;
 
 /// `Variant` is one way to fill an input, which is tried at a small size and at the largest.
 pub struct Variant {
@@ -41,6 +44,7 @@ impl Variant {
 /// Lists the variants that apply to a layout. The order matters, since later ones may be cut off.
 pub fn content_variants(model: &Model) -> Vec<Variant> {
     let mut variants = graph_variants(model);
+    variants.extend(word_variants(model));
     variants.extend(text_variants(model));
     variants.extend(array_variants(model));
     let early = variants.len().min(4);
@@ -88,6 +92,23 @@ fn graph_variants(model: &Model) -> Vec<Variant> {
         .redundant_if(matches!(graph, Deep | Caterpillar))
     };
     styles.into_iter().map(variant).collect()
+}
+
+fn word_variants(model: &Model) -> Vec<Variant> {
+    let names: BTreeSet<_> = words::stated(model)
+        .flat_map(|(word, _)| word.shapes())
+        .collect();
+    let variant = |name| {
+        let word_shape = Some(name);
+        Variant::new(
+            name,
+            Style {
+                word_shape,
+                ..uniform_style(model)
+            },
+        )
+    };
+    names.into_iter().map(variant).collect()
 }
 
 fn text_variants(model: &Model) -> Vec<Variant> {

@@ -113,6 +113,7 @@ impl<'c> Arguments<'c> {
             scope,
             per,
             size: None,
+            branches: None,
         }
     }
 }

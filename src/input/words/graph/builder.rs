@@ -3,7 +3,7 @@
 use super::check::labels;
 use super::declare::ends_are_ordered;
 use super::edges::{Edge, build_edges};
-use super::parents::{ParentSide, hang};
+use super::parents::{ParentRules, ParentSide, hang};
 use crate::input::arithmetic::Value;
 use crate::input::choices::Choices;
 use crate::input::draft::Requirement;
@@ -108,9 +108,12 @@ impl<'a> GraphBuilder<'a> {
                 sides[generator.retries as usize % 3]
             }
         };
+        // A count over the parents nearly always says that one of them is the mark of the top.
+        let single_top = self.hints(generator).any(|hints| !hints.totals.is_empty());
+        let rules = ParentRules { side, single_top };
         let (children, style) = (children.ok_or(self.origin())?, generator.style.graph);
         (self.labels, self.edges) =
-            hang(&children, stated, side, graph.traits, style, generator.rng);
+            hang(&children, stated, rules, graph.traits, style, generator.rng);
         self.edges
             .iter_mut()
             .for_each(|edge| edge.rotate_left(child));

@@ -9,6 +9,8 @@ use crate::input::model::{EdgeEnd, Graph, GraphTraits, Model, Statement};
 use crate::input::parse::Arguments;
 use crate::input::solve::{Estimate, simplified_at_most};
 
+const MAX_LABEL: Value = 10i128.pow(18);
+
 /// Adds a word's promise to the graph on these edges, and declares the graph if it is new.
 pub fn parse(
     arguments: &mut Arguments,
@@ -77,10 +79,10 @@ fn ends(arguments: &mut Arguments) -> Result<([EdgeEnd; 2], ScopeId), FormatErro
         let var = label.vars().into_iter().filter(in_row).max();
         EdgeEnd { label, var }
     });
-    if ends
-        .iter()
-        .any(|end| end.label.any(|e| matches!(e, Expr::At(..))))
-    {
+    if ends.iter().any(|end| {
+        end.label
+            .any(|e| matches!(e, Expr::At(..) | Expr::Char(..)))
+    }) {
         return Err(call.error("the end of an edge cannot have a subscript"));
     }
     match (ends[0].var, ends[1].var) {
@@ -120,7 +122,13 @@ pub fn settle_labels(statement: &Statement, model: &mut Model) -> Vec<Expr> {
             end.label.clone().at_most(last.clone()),
         ]
     });
-    let bounds = bounds.collect();
+    // The checks hold labels in 64 bits. A bare name is refused beforehand if it could need more.
+    let computed = graph.ends.iter().filter(|end| end.column().is_none());
+    let may_overflow = base < -MAX_LABEL || estimate.span(&last).hi > MAX_LABEL;
+    let fit = computed
+        .filter(|_| may_overflow)
+        .map(|end| Expr::Abs(Box::new(end.label.clone())).at_most(Expr::Const(MAX_LABEL)));
+    let bounds = bounds.chain(fit).collect();
     model.graphs[index].base = base;
     bounds
 }

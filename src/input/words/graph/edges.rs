@@ -127,7 +127,12 @@ pub fn build_edges(
         GraphStyle::Random if two_way => count / 8,
         _ => 0,
     };
-    let different = (count - copies).max(vertices as usize - 1).min(count);
+    let spanning = if two_way && !traits.connected {
+        0
+    } else {
+        vertices as usize - 1
+    };
+    let different = (count - copies).max(spanning).min(count);
     let different = pairs(vertices).min(different as u64) as usize;
     let mut edges = different_edges(traits, style, vertices, different, rng);
     if let GraphStyle::Ordered { mirrored, swapped } = style {

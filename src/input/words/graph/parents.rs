@@ -17,12 +17,19 @@ pub enum ParentSide {
     Anywhere,
 }
 
+/// These are the written rules about parents that building can follow.
+pub struct ParentRules {
+    pub side: ParentSide,
+    /// Only one child hangs on the root, as when the parent 0 marks the top of a tree.
+    pub single_top: bool,
+}
+
 /// Returns the vertices in order, and for each of `children` its place and its parent's place in
 /// that order. Vertices are counted from 0.
 pub fn hang(
     children: &[u64],
     vertices: u64,
-    side: ParentSide,
+    ParentRules { side, single_top }: ParentRules,
     traits: GraphTraits,
     style: GraphStyle,
     rng: &mut Rng,
@@ -77,6 +84,7 @@ pub fn hang(
             // With no root, the first vertex closes a cycle, which is longer than two where it can be.
             0 => places - 1,
             2.. if roots == 0 && place == places - 1 => place - 1,
+            2.. if single_top => 1 + parent(style, place - 1, places - 1, rng),
             _ => parent(style, place, places, rng),
         };
         edges[row] = [place, above];

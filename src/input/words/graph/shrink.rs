@@ -60,9 +60,17 @@ impl<'a> GraphRun<'a> {
     }
 
     /// Proposes to merge each of these vertices into a neighbour, and then to delete it with its
-    /// edges. `size` counts the vertices.
-    pub(super) fn without_vertices(&self, size: VarId, removed: Range<usize>) -> Vec<Removal> {
-        let removal = |removed: &Range<usize>, kept| self.removal(size, removed.clone(), kept);
+    /// edges. `size` and `offsets` count the vertices after the `extra` first ones.
+    pub(super) fn without_vertices(
+        &self,
+        size: VarId,
+        extra: usize,
+        offsets: Range<usize>,
+    ) -> Vec<Removal> {
+        let removed = offsets.start + extra..offsets.end + extra;
+        let removal = |removed: &Range<usize>, kept| {
+            self.removal(size, removed.start - extra..removed.end - extra, kept)
+        };
         if let Some(child) = self.graph.child_end() {
             let removed = self.children_among(child, removed);
             let kept = (!removed.is_empty()).then(|| self.lifted(child, &removed));
@@ -79,7 +87,7 @@ impl<'a> GraphRun<'a> {
             .collect()
     }
 
-    fn removal(&self, size: VarId, removed: Range<usize>, kept: Vec<KeptEdge>) -> Removal {
+    fn removal(&self, size: VarId, offsets: Range<usize>, kept: Vec<KeptEdge>) -> Removal {
         let mut removal = self.keeping(kept.iter().map(|&(offset, _)| offset).collect());
         removal.changes.retain(|&((var, _), _)| var != size);
         let first_row = self.data.extents[self.graph.scope]
@@ -97,7 +105,7 @@ impl<'a> GraphRun<'a> {
         removal.cut = Cut {
             var: Some(size),
             row: self.parent_row,
-            offsets: removed,
+            offsets,
             renumber: true,
             ..removal.cut
         };

@@ -6,6 +6,7 @@ use super::builder::GraphBuilder;
 use super::check::{BadEdge, EdgeList};
 use super::declare::{self, Counts};
 use super::shrink::GraphRun;
+use crate::input::arithmetic::Value;
 use crate::input::check::Failure;
 use crate::input::data::{Cell, Data};
 use crate::input::error::FormatError;
@@ -92,8 +93,11 @@ impl<W: GraphWord> Word for W {
         if model.vars[var].scope != statement.per {
             return None;
         }
-        if graph.vertices == Expr::Var(var) {
-            Some(GraphRun::read(graph, model, data, row)?.without_vertices(var, offsets))
+        // With `n + 1` vertices, the first is an extra one, such as the parent 0 of a root.
+        let counts_vertices =
+            |&extra: &usize| graph.vertices == Expr::Var(var).plus(extra as Value);
+        if let Some(extra) = (0..=1).find(counts_vertices) {
+            Some(GraphRun::read(graph, model, data, row)?.without_vertices(var, extra, offsets))
         } else if model.scopes[graph.scope].count == Expr::Var(var) {
             let run = GraphRun::read(graph, model, data, row)?;
             Some(vec![W::without_edges(&run, offsets)?])
