@@ -49,6 +49,21 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Returns the position of the current row within its loop, from 1.
+    pub fn position(self, scope: ScopeId) -> u32 {
+        (self.row(scope) - self.run(scope).start) as u32 + 1
+    }
+
+    /// Calls `visit` with a cursor at which `Expr::Other` is `position`.
+    pub fn with_other<T>(self, position: u32, visit: impl FnOnce(Cursor) -> T) -> T {
+        let mut rows = *self.rows;
+        rows[OTHER] = position;
+        visit(Cursor {
+            rows: &rows,
+            ..self
+        })
+    }
+
     /// Returns the cell that a variable, with or without subscripts, refers to.
     pub fn cell(self, expr: &Expr) -> Option<Cell> {
         match expr {

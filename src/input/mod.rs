@@ -71,6 +71,7 @@ impl Format {
     pub fn parse(layout: &str, constraints: &[&str]) -> Result<Format, FormatError> {
         let mut model = parse::parse(layout, constraints)?;
         solve::analyse(&mut model)?;
+        words::refuse_too_many_pairs(&model)?;
         Ok(Self {
             model,
             extremes: OnceLock::new(),

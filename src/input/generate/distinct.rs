@@ -218,7 +218,7 @@ impl Generator<'_> {
     }
 
     /// Records the current tuple. It is `false` if the tuple is complete and was seen before.
-    pub(super) fn record_tuple(&mut self, index: usize) -> bool {
+    pub fn record_tuple(&mut self, index: usize) -> bool {
         let mut fingerprint = 0xcbf2_9ce4_8422_2325u64;
         let mut mix = |word: u64| {
             fingerprint = (fingerprint ^ word)

@@ -20,4 +20,4 @@ mod walk;
 pub use generator::{Generator, Step};
 pub use scale::{Scale, Scales, balanced, large};
 pub use shape::{Rewrite, Shape, shapes};
-pub use style::{GraphStyle, ValueStyle, mixed};
+pub use style::{GraphStyle, SpecialValue, ValueStyle, mixed};

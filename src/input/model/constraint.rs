@@ -1,6 +1,8 @@
 //! What the constraints declare: rules, totals, uses of words and string patterns.
 
 use super::layout::BranchMask;
+use super::relation::Relation;
+use crate::input::arithmetic::Value;
 use crate::input::error::FormatPart;
 use crate::input::expr::Expr;
 use crate::input::ids::{ScopeId, VarId};
@@ -72,9 +74,28 @@ pub struct Statement {
     pub size: Option<Expr>,
     /// The arguments name these branches of a `oneof`.
     pub branches: Option<BranchMask>,
+    pub detail: Detail,
+}
+
+/// A detail is what the arguments of a word say beyond its names.
+#[derive(Debug, Clone)]
+pub enum Detail {
+    None,
+    /// Each opening bracket is followed by its closing one.
+    Brackets(Vec<u8>),
+    /// This is added to the last name, as in `disjoint(l, r - 1)`.
+    Shift(Value),
+    Relation(Box<Relation>),
 }
 
 impl Statement {
+    pub fn relation(&self) -> Option<&Relation> {
+        match &self.detail {
+            Detail::Relation(relation) => Some(relation),
+            _ => None,
+        }
+    }
+
     pub fn origin(&self) -> FormatPart {
         FormatPart::Constraint(self.constraint)
     }

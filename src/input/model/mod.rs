@@ -7,6 +7,7 @@ mod constraint;
 mod graph;
 mod hints;
 mod layout;
+mod relation;
 
 use std::ops::Range;
 
@@ -15,6 +16,7 @@ use super::error::{FormatError, FormatPart};
 use super::expr::Expr;
 use super::ids::{ROOT, ScopeId, VarId};
 use super::interval::Interval;
+pub use constraint::Detail;
 pub use constraint::Rule;
 pub use constraint::Statement;
 pub use constraint::StringPattern;
@@ -30,6 +32,7 @@ pub use layout::Kind;
 pub use layout::Node;
 pub use layout::Scope;
 pub use layout::Var;
+pub use relation::{Among, Relation};
 pub const MAX_SCOPES: usize = 32;
 /// Variables, hidden ones included, must fit the bits of `Rule::mentions`.
 pub const MAX_VARS: usize = 128;

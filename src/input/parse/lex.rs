@@ -79,7 +79,8 @@ impl<'a> Tokens<'a> {
             return Ok(None);
         }
         // After an operator, a new line and an `e` are a name, and not what is left of `\ne`.
-        let awaits_operand = matches!(self.last(), Token::Symbol(s) if !")]}|⌋".contains(s));
+        let awaits_operand = matches!(self.last(), Token::Symbol(s) if !")]}|⌋".contains(s))
+            || matches!(self.last(), Token::End | Token::Name("and" | "or" | "not"));
         match spelling::command(rest).filter(|_| first != '\n' || !awaits_operand) {
             Some((Some(meaning), len)) => return Ok(Some((tokens(meaning), len))),
             Some((None, len)) => return Err(self.unknown_command(at..at + len)),

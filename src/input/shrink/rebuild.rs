@@ -8,7 +8,7 @@ use crate::input::data::{Data, Rows};
 use crate::input::draft::Draft;
 use crate::input::eval::{Cursor, add_totals};
 use crate::input::expr::Expr;
-use crate::input::ids::{ScopeId, VarId};
+use crate::input::ids::{ROOT, ScopeId, VarId};
 use crate::input::model::{End, MAX_CELLS, Model, Node};
 use crate::input::words;
 
@@ -26,6 +26,7 @@ pub fn rebuild(model: &Model, old: &Data, cut: &Cut) -> Option<Data> {
         shortened: false,
     };
     copier.nodes(&model.body)?;
+    copier.mend(ROOT, 0..1, &[0]);
     let mut data = copier.draft.data;
     restate_totals(model, &mut data);
     Some(data)
@@ -193,17 +194,22 @@ impl Copier<'_> {
             self.nodes(body)?;
         }
         let old_rows: Vec<_> = offsets.iter().map(|offset| old.start + offset).collect();
+        self.mend(id, rows, &old_rows);
+        Some(())
+    }
+
+    /// Lets each word about the rows of a scope make itself true again.
+    fn mend(&mut self, id: ScopeId, rows: std::ops::Range<usize>, old_rows: &[usize]) {
         let statements = self.draft.model.statements.iter();
         let mut run = CopiedRun {
             draft: &mut self.draft,
             old: self.old,
             rows,
-            old_rows: &old_rows,
+            old_rows,
         };
         for statement in statements.filter(|statement| statement.scope == id) {
             words::of(statement).mend(statement, &mut run);
         }
-        Some(())
     }
 
     /// Returns the offset of the first row to drop. A loop of `2*n` rows loses two for each element

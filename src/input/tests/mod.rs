@@ -8,6 +8,7 @@ mod pasted;
 mod plain;
 mod properties;
 mod real_formats;
+mod relations;
 mod shrinking;
 mod validation;
 mod words;

@@ -1,14 +1,16 @@
 //! The words of the language, such as `tree` and `distinct`. Each has a file here that says how it
 //! is parsed, checked, built and shrunk, through the trait in `word`.
 //!
-//! Words of one family share machinery: `container`, `graph`, `sequence` and `pattern`.
+//! Words of one family share machinery: `container`, `graph`, `relation`, `sequence` and `pattern`.
 
 mod acyclic;
+mod balanced;
 mod chars;
 mod connected;
 mod container;
 mod decimals;
 mod digraph;
+mod disjoint;
 mod distinct;
 mod forest;
 mod graph;
@@ -18,6 +20,7 @@ mod matches;
 mod multiset;
 mod pattern;
 mod permutation;
+mod relation;
 mod sequence;
 mod set;
 mod simple;
@@ -29,21 +32,26 @@ mod word;
 use super::model::{Model, Statement};
 use container::Container;
 pub use pattern::pattern_error;
+pub use relation::refuse_too_many_pairs;
 pub use word::{Builder, Word};
 
 /// A new word needs a file and a line here.
 const ALL: &[&dyn Word] = &[
     &acyclic::Acyclic,
+    &balanced::Balanced,
     &chars::Chars,
     &connected::Connected,
     &decimals::Decimals,
     &digraph::Digraph,
+    &disjoint::Disjoint,
     &distinct::Distinct,
     &forest::Forest,
     &increasing::Increasing,
     &matches::Matches,
     &Container(multiset::Multiset),
     &permutation::Permutation,
+    &relation::ALL,
+    &relation::ANY,
     &Container(set::Set),
     &simple::Simple,
     &sorted::Sorted,

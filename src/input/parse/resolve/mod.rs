@@ -4,6 +4,7 @@ mod call;
 mod comparison;
 mod indices;
 mod positions;
+mod relation;
 mod resolver;
 mod term;
 

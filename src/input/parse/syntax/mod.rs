@@ -5,6 +5,6 @@ mod chain;
 mod notation;
 mod parser;
 
-pub use ast::{Ast, Call, Form, Summation};
+pub use ast::{Ast, Call, Form, Quantifier, Summation};
 pub use chain::COMMA_HELP;
 pub use parser::{arithmetic, constraint};

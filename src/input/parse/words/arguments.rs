@@ -7,7 +7,7 @@ use super::rules::add_rules;
 use crate::input::error::FormatError;
 use crate::input::expr::Expr;
 use crate::input::ids::{ROOT, ScopeId, VarId};
-use crate::input::model::{Kind, Model, Statement};
+use crate::input::model::{Detail, Kind, Model, Statement};
 use crate::input::parse::resolve::Resolver;
 use crate::input::parse::syntax::Form;
 
@@ -114,6 +114,7 @@ impl<'c> Arguments<'c> {
             per,
             size: None,
             branches: None,
+            detail: Detail::None,
         }
     }
 }

@@ -24,6 +24,10 @@ pub fn apply(model: &mut Model, names: &Names, clause: &Clause) -> Result<(), Fo
         origin: FormatPart::Constraint(clause.constraint),
         words: &words::names(),
     };
+    if let Some(statement) = resolver.relation(&clause.ast, clause.constraint)? {
+        model.statements.push(statement);
+        return Ok(());
+    }
     let Some((word, call)) = types::word_of(clause) else {
         let condition = resolver.truth(&clause.ast)?;
         return add_rules(&mut resolver, condition, &clause.ast.span);
