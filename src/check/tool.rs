@@ -52,6 +52,11 @@ impl Tool {
         (self.job(None::<&str>), self.protocol as u8)
     }
 
+    /// A language that needs an allowance takes some fifty times as long to start as a native one.
+    pub fn starts_slowly(&self) -> bool {
+        self.program.language.allowance.is_some()
+    }
+
     fn fault(&self, cause: &str, run: &Run) -> Error {
         let said = text::visible_lines(last_lines(&run.stderr, 3), 3, 200);
         Error::judge(format!(

@@ -90,7 +90,11 @@ pub fn generate(
         ProblemTools::new(host, problem),
         out.unwrap_or(&plan.folder),
     );
-    let made = suite::make(&tools, plan)?;
+    let older = check.then(|| suite::older_stored_tests(&tools, plan, folder));
+    let made = match older.transpose()?.flatten() {
+        Some(older) => suite::agreed(&tools, plan, older)?,
+        None => suite::make(&tools, plan)?,
+    };
     let mut result = Generated {
         problem: problem.id.clone(),
         tests: made.tests.len(),

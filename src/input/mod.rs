@@ -29,6 +29,7 @@ mod disjoint_sets;
 mod draft;
 mod error;
 mod eval;
+mod explore;
 mod expr;
 mod generate;
 mod ids;
@@ -51,6 +52,8 @@ mod write;
 pub use bounds::Bound;
 pub use choices::Rng;
 pub use error::{FormatError, FormatPart, Violation};
+pub use explore::{Cases, Dictionary, Explorer, LONGEST_CANDIDATE, LargeInput};
+pub use explore::{largest_number, without_heading};
 pub use generate::{Scale, Shape};
 pub use shrink::Trial;
 use std::sync::OnceLock;
@@ -139,6 +142,31 @@ impl Format {
         (0..self.extremes().len())
             .filter(|&index| self.extremes()[index].is_reached(&data))
             .collect()
+    }
+
+    /// Returns a search for small inputs with telling answers, which will try about `budget`.
+    pub fn explorer(&self, dictionary: Dictionary, budget: usize, rng: Rng) -> Explorer {
+        Explorer::new(self.model.clone(), dictionary, budget, rng)
+    }
+
+    /// Returns `None` unless the layout is one loop, whose rounds may be independent cases.
+    pub fn cases(&self) -> Option<Cases<'_>> {
+        Cases::of(&self.model)
+    }
+
+    /// Reads a valid input, to change it a whole variable at a time.
+    pub fn large_input(&self, input: &[u8]) -> Option<LargeInput<'_>> {
+        LargeInput::read(&self.model, input)
+    }
+
+    /// Returns the valid inputs whose values lie `distance` away from those of `input`.
+    pub fn nearby(&self, input: &[u8], distance: u32) -> Vec<Vec<u8>> {
+        explore::nearby(&self.model, input, distance)
+    }
+
+    /// Returns the upper bounds of sizes that none of these inputs comes near with varied contents.
+    pub fn unreached_sizes(&self, inputs: impl Iterator<Item = impl AsRef<[u8]>>) -> Vec<String> {
+        explore::unreached_sizes(&self.model, self.extremes(), inputs)
     }
 
     fn extremes(&self) -> &[bounds::Extreme] {

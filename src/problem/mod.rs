@@ -26,7 +26,8 @@ mod yaml;
 pub use label::{Labelled, Rule, ScoreRule, entries};
 pub use locate::{Location, all_problems, local_problems, locate};
 pub use model::{
-    Generator, Pinned, Plan, Problem, ProgramFile, Reference, Storage, Test, Tests, default_limits,
+    Budget, Generator, Pinned, Plan, Problem, ProgramFile, Reference, Storage, Test, Tests,
+    default_limits,
 };
 pub use native::{SPEC, fuzz_spec, named_checker};
 pub use scoring::{GroupScore, Scoring, Subtask, whole_if_possible};

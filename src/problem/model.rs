@@ -224,12 +224,25 @@ pub struct Plan {
     pub folder: PathBuf,
     pub seed: u64,
     pub random: u32,
+    pub budget: Budget,
     /// The samples, then the pinned cases.
     pub pinned: Vec<Pinned>,
     pub generators: Vec<Generator>,
     pub groups: Vec<Group>,
     /// The layout and all constraints as written, for telling whether stored data is current.
     pub wording: Vec<String>,
+}
+
+impl Plan {
+    pub const USUAL_RANDOM: u32 = 20;
+}
+
+/// The limits on derived tests that a spec states.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Budget {
+    pub most: Option<u32>,
+    pub size: Option<ByteSize>,
+    pub candidates: Option<u32>,
 }
 
 pub struct Pinned {

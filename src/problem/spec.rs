@@ -126,6 +126,16 @@ pub struct Tests {
     /// How many random tests to add to the edge cases; 20 by default.
     #[schemars(with = "Option<u32>")]
     pub random: Option<Spanned<u32>>,
+    /// The most derived tests; 200 by default.
+    #[schemars(with = "Option<u32>")]
+    pub most: Option<Spanned<u32>>,
+    /// The most bytes in the derived tests and their answers, such as "20MB".
+    #[schemars(with = "Option<String>")]
+    pub size: Option<Spanned<Value>>,
+    /// How many small inputs the reference answers, to choose tests from; 0 turns that off. By default 1000,
+    /// or 300 if the reference or a validator starts slowly.
+    #[schemars(with = "Option<u32>")]
+    pub candidates: Option<Spanned<u32>>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]

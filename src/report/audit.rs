@@ -20,6 +20,14 @@ pub fn describe(audit: &Audit) -> String {
                 .map(|bound| format!("  no test has {bound}\n")),
         );
     }
+    if audit.answers.distinct > 0 {
+        let shares = audit.answers.commonest.iter();
+        let rows: Vec<_> = shares
+            .map(|it| vec![format!("  {:>3.0}%", 100.0 * it.share), it.answer.clone()])
+            .collect();
+        let lines = count(audit.answers.distinct, "different line");
+        text += &format!("\nAnswers: {lines}\n{}", table(&rows));
+    }
     if !audit.wrong_submissions.is_empty() {
         let catchers = |tests: &[String]| match tests {
             [] => "no test".into(),

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::ProblemTools;
 use super::manifest::{self, GeneratedTests, Manifest};
 use crate::error::Result;
+use crate::input::GENERATOR_VERSION;
 use crate::problem::Test;
 use crate::text;
 use crate::units::ByteSize;
@@ -25,7 +26,7 @@ pub fn drift(tools: &ProblemTools, fresh: &GeneratedTests, folder: &Path) -> Res
     if stored.made_from != fresh.manifest.made_from {
         faults.push("it was made from another version of the problem".into());
     }
-    if stored.generator < fresh.manifest.generator {
+    if stored.generator < GENERATOR_VERSION {
         faults.extend(older(tools, stored, folder)?);
         return Ok(faults);
     }

@@ -47,6 +47,7 @@ pub enum TestOrigin {
     Edge,
     Random,
     Generator,
+    Chosen,
 }
 
 impl Entry {

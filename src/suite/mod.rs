@@ -1,15 +1,33 @@
 //! A problem's tests: planned, made, stored and found again.
 
+mod budget;
+mod candidates;
+mod choose;
+mod chosen;
+mod dictionary;
 mod drift;
+mod enlarge;
+mod made_from;
 mod make;
 mod manifest;
+mod new_test;
 mod open;
+mod recipe;
+mod refused;
+mod repeatable;
+mod samples;
+mod spread;
 mod store;
 mod tools;
+mod weakness;
 
 pub use drift::drift;
-pub use make::{disagreements, generated_input, make, make_unchecked, stream};
+pub use make::{agreed, make, make_unchecked};
 pub use manifest::GeneratedTests;
-pub use open::Suite;
+pub use open::{Suite, older_stored_tests};
+pub use recipe::generated_input;
+pub use repeatable::stream;
+pub use samples::disagreements;
+pub use spread::Spread;
 pub use store::{has_data, shown_folder, store};
 pub use tools::ProblemTools;

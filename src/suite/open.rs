@@ -1,13 +1,17 @@
 //! The tests that a command judges with, taken once.
 
+use std::path::Path;
+
 use rayon::prelude::*;
 
-use super::make::{made_from, make};
+use super::made_from::made_from;
+use super::make::make;
 use super::manifest::{GeneratedTests, Manifest};
 use super::store::{has_data, shown_folder};
 use super::tools::ProblemTools;
 use crate::error::{Context, Error, Exit, Result};
 use crate::hash::{Hash, key_of};
+use crate::input::GENERATOR_VERSION;
 use crate::name_filter::NameFilter;
 use crate::problem::{Plan, Scoring, Subtask, Test, Tests};
 
@@ -37,7 +41,7 @@ impl Suite {
         if let Some(stored) = stored_tests(tools, plan)? {
             return Self::of(plan, stored);
         }
-        if tools.problem.reference.is_none() && tools.problem.interactor.is_none() {
+        if !tools.can_answer() {
             tools
                 .host
                 .events
@@ -129,6 +133,19 @@ impl Suite {
             ..self
         })
     }
+}
+
+/// The stored tests, if an earlier generator made them from this very problem and they are whole.
+/// They are what is graded with, so they are what is checked.
+pub fn older_stored_tests(
+    tools: &ProblemTools,
+    plan: &Plan,
+    folder: &Path,
+) -> Result<Option<GeneratedTests>> {
+    let made_from = made_from(tools, plan)?;
+    let is_older = |it: &Manifest| it.generator < GENERATOR_VERSION && it.made_from == made_from;
+    let manifest = Manifest::read(folder).ok().filter(is_older);
+    Ok(manifest.and_then(|manifest| manifest.load(folder).ok()))
 }
 
 /// What `gen` wrote, unless there is nothing or it cannot be used.

@@ -11,7 +11,7 @@ use crate::check::{self, Case, Checker, Decision, Protocol, Tool};
 use crate::error::{Context, Error, Result};
 use crate::executor::Job;
 use crate::problem::{Labelled, Problem, ProgramFile, Reference, Test, Tests};
-use crate::program::{Host, Included, Languages, Reading, Source};
+use crate::program::{Host, Included, Languages, Reading, Source, Syntax};
 use crate::sandbox::Limits;
 use crate::text::Encoding;
 use crate::units::ByteSize;
@@ -294,6 +294,32 @@ impl<'a> ProblemTools<'a> {
                 )),
             }
         })
+    }
+
+    /// Whether new inputs can be judged, by a reference's answer or by an interactor.
+    pub fn can_answer(&self) -> bool {
+        self.problem.reference.is_some() || self.problem.interactor.is_some()
+    }
+
+    pub fn reference_starts_slowly(&self) -> bool {
+        let is_builtin = matches!(self.problem.reference, Some(Reference::Builtin(_)));
+        !is_builtin && self.reference().is_ok_and(Tool::starts_slowly)
+    }
+
+    pub fn validators_start_slowly(&self) -> bool {
+        self.validators()
+            .is_ok_and(|all| all.iter().any(Tool::starts_slowly))
+    }
+
+    /// The main file of the reference that the problem names.
+    pub fn reference_text(&self) -> Option<(String, Option<Syntax>)> {
+        match self.problem.reference.as_ref()? {
+            Reference::Builtin(builtin) => Some((builtin.source.into(), Some(Syntax::Rust))),
+            Reference::Program(path) => {
+                let source = self.source(path, None).ok()?;
+                Some((source.main_text().into(), source.language.syntax))
+            }
+        }
     }
 
     /// Whether an interaction leaves a record that a checker then judges, as testlib has it.

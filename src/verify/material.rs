@@ -8,6 +8,7 @@ use super::{Check, Status};
 use crate::blob::Blob;
 use crate::check::Checker;
 use crate::error::Result;
+use crate::input::GENERATOR_VERSION;
 use crate::problem::{Plan, Scoring, Test};
 use crate::suite::{self, GeneratedTests, ProblemTools, Suite, disagreements};
 use crate::text;
@@ -50,7 +51,11 @@ pub fn generated_data(tools: &ProblemTools, plan: &Plan, made: &GeneratedTests) 
         );
     }
     let drift = suite::drift(tools, made, &plan.folder);
-    let mut check = Check::of_faults("data", format!("{tests}, valid and current"), drift);
+    let mut summary = format!("{tests}, valid and current");
+    if made.manifest.generator < GENERATOR_VERSION {
+        summary += "; an earlier generator made them, and `hideseek gen` gives stronger ones";
+    }
+    let mut check = Check::of_faults("data", summary, drift);
     if check.status == Status::Failed {
         check.message += &format!(
             "\nrun `hideseek gen` to renew {}",

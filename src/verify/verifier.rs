@@ -84,7 +84,10 @@ impl Verifier<'_> {
             }
             Tests::Planned(plan) => {
                 checks.push(self.shared("samples", || material::samples(tools, plan)));
-                let made = suite::make_unchecked(tools, plan)?;
+                let made = match suite::older_stored_tests(tools, plan, &plan.folder)? {
+                    Some(older) => older,
+                    None => suite::make_unchecked(tools, plan)?,
+                };
                 checks.push(self.shared("data", || material::generated_data(tools, plan, &made)));
                 Suite::of(plan, made)?
             }

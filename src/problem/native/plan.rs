@@ -7,7 +7,7 @@ use toml::Spanned;
 use super::loader::Loader;
 use crate::error::Result;
 use crate::input::Format;
-use crate::problem::model::{Generator, Group, Pinned, Plan};
+use crate::problem::model::{Budget, Generator, Group, Pinned, Plan};
 use crate::problem::spec::{self, Argument, Arguments, Spec, Text};
 use crate::problem::typed::typed_input;
 use crate::units::ByteSize;
@@ -106,7 +106,12 @@ impl Loader<'_> {
             seed: spec.tests.seed.unwrap_or(1),
             random: self
                 .number(&spec.tests.random, 0..=MOST_TESTS)?
-                .unwrap_or(20),
+                .unwrap_or(Plan::USUAL_RANDOM),
+            budget: Budget {
+                most: self.number(&spec.tests.most, 0..=MOST_TESTS)?,
+                size: self.quantity(&spec.tests.size, str::parse)?,
+                candidates: self.number(&spec.tests.candidates, 0..=MOST_TESTS)?,
+            },
             pinned,
             generators,
             groups,

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::error::Exit;
 use crate::problem::Verdict;
+use crate::suite::Spread;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Audit {
@@ -12,6 +13,8 @@ pub struct Audit {
     pub incomplete: bool,
     pub bounds: usize,
     pub unreached_bounds: Vec<String>,
+    /// It is empty for an interactive problem.
+    pub answers: Spread,
     pub wrong_submissions: Vec<Dependence>,
     pub sources: Vec<SourceTally>,
     pub holes: Vec<Hole>,

@@ -12,7 +12,7 @@ use crate::problem::Test;
 use crate::search::inputs::Inputs;
 use crate::search::mutate::mutations;
 use crate::search::shrink::Failure;
-use crate::suite::Suite;
+use crate::suite::{Spread, Suite};
 use crate::text;
 
 pub struct AuditOptions {
@@ -30,6 +30,9 @@ pub fn audit(judge: &Judge, suite: &Suite, options: &AuditOptions) -> Result<Aud
         ..Audit::default()
     };
     bounds(judge, suite, &mut audit)?;
+    if judge.tools.problem.interactor.is_none() {
+        audit.answers = Spread::of(suite.tests.iter().map(|test| &test.answer))?;
+    }
     audit.wrong_submissions = dependences(judge, suite);
     let auditor = Auditor::new(judge, suite, fresh(judge, options)?);
     let solutions = solutions(judge, &audit.wrong_submissions)?;

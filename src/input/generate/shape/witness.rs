@@ -23,7 +23,11 @@ pub fn witness(model: &Model, Extreme { var, upper, value }: Extreme) -> Option<
         .for_each(|size| estimate.fix_near(size, -INFINITY));
     // Where the bound forces a large input, values of mixed magnitudes keep the file shorter.
     let is_large = cells(model, &estimate) > MIN_REDUCED_CELLS;
-    let others = if is_large { ValueStyle::Log } else { ValueStyle::Uniform };
+    let others = if is_large {
+        ValueStyle::Log
+    } else {
+        ValueStyle::Uniform
+    };
     let mut style = Style {
         spread: Spread::Greedy,
         ..Style::plain(model, MIN, others)

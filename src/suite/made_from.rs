@@ -1,0 +1,60 @@
+//! Tells whether stored test data still belongs to its problem.
+
+use super::tools::ProblemTools;
+use crate::error::Result;
+use crate::hash::Hasher;
+use crate::problem::{Budget, Plan, Reference};
+
+/// The hash of everything that the data depends on, but for the generator's version.
+pub fn made_from(tools: &ProblemTools, plan: &Plan) -> Result<String> {
+    let problem = tools.problem;
+    let mut hasher = Hasher::default();
+    hasher
+        .add(plan.seed.to_le_bytes())
+        .add(plan.random.to_le_bytes())
+        .add(plan.wording.join("\0"));
+    // A spec that states none of these has the hash that it had before they existed.
+    if plan.budget != Budget::default() {
+        let Budget {
+            most,
+            size,
+            candidates,
+        } = plan.budget;
+        hasher.add(format!(
+            "{most:?} {:?} {candidates:?}",
+            size.map(|size| size.0)
+        ));
+    }
+    for case in &plan.pinned {
+        hasher
+            .add(&case.name)
+            .add(&case.input)
+            .add([case.output.is_some().into()])
+            .add(case.output.as_deref().unwrap_or_default());
+    }
+    let mut programs: Vec<_> = problem
+        .validators
+        .iter()
+        .chain(&problem.interactor)
+        .map(|file| &file.path)
+        .collect();
+    for generator in &plan.generators {
+        hasher
+            .add(&generator.name)
+            .add(generator.arguments.join("\0"))
+            .add(generator.count.to_le_bytes());
+        programs.push(&generator.program);
+    }
+    match &problem.reference {
+        Some(Reference::Program(path)) => programs.push(path),
+        Some(Reference::Builtin(builtin)) => drop(hasher.add(builtin.id)),
+        None => {}
+    }
+    for path in programs {
+        hasher.add(tools.source(path, None)?.text_hash().as_bytes());
+    }
+    Ok(hasher
+        .add([tools.checks_record().into()])
+        .finish()
+        .to_string())
+}

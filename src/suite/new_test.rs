@@ -1,0 +1,94 @@
+//! A test while it is being made.
+
+use super::manifest::{Entry, TestOrigin};
+use crate::blob::Blob;
+use crate::error::{Context, Result};
+use crate::hash::Hash;
+use crate::input::Format;
+use crate::problem::{Plan, Problem};
+
+/// The problem's constraints or a group's, from which tests are derived.
+#[derive(Clone)]
+pub struct Derivation<'a> {
+    /// The names of its tests begin with this.
+    pub prefix: String,
+    pub format: &'a Format,
+}
+
+/// Returns those of the groups, and then the problem's own.
+pub fn derivations<'a>(problem: &'a Problem, plan: &'a Plan) -> Vec<Derivation<'a>> {
+    let groups = plan
+        .groups
+        .iter()
+        .filter_map(|group| Some((format!("group-{}-", group.name), group.format.as_ref()?)));
+    let own = problem.format.iter().map(|format| (String::new(), format));
+    let all = groups.chain(own);
+    all.map(|(prefix, format)| Derivation { prefix, format })
+        .collect()
+}
+
+/// Where a derived test comes from. When some must go, each family gives up its last ones.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Family {
+    pub prefix: String,
+    pub method: Method,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Method {
+    Shape,
+    Random,
+    Killer,
+    ChosenSmall,
+    ChosenLarge,
+}
+
+pub struct NewTest {
+    pub name: String,
+    pub origin: TestOrigin,
+    /// A test that the setter gave or generated has none.
+    pub family: Option<Family>,
+    pub input: Hashed,
+    pub answer: Hashed,
+}
+
+/// Bytes that have been moved out of memory if they are many.
+#[derive(Clone)]
+pub struct Hashed {
+    pub blob: Blob,
+    pub hash: Hash,
+}
+
+impl Hashed {
+    pub fn new(blob: Blob) -> Result<Self> {
+        Ok(Self {
+            hash: blob.hash().doing("keep a test")?,
+            blob: blob.spilled().doing("keep a test")?,
+        })
+    }
+}
+
+impl NewTest {
+    pub fn size(&self) -> u64 {
+        self.input.blob.size() + self.answer.blob.size()
+    }
+
+    pub fn entry(&self, plan: &Plan) -> Result<Entry> {
+        let mut groups = Vec::new();
+        if !plan.groups.is_empty() {
+            let bytes = self.input.blob.bytes().doing("read a test")?;
+            let holding = plan.groups.iter().filter(|group| {
+                let format = group.format.as_ref();
+                format.is_none_or(|format| format.validate(&bytes).is_ok())
+            });
+            groups.extend(holding.map(|group| group.name.clone()));
+        }
+        Ok(Entry {
+            name: self.name.clone(),
+            origin: self.origin,
+            input: self.input.hash.to_string(),
+            answer: self.answer.hash.to_string(),
+            groups,
+        })
+    }
+}

@@ -1,0 +1,206 @@
+//! The tests that can be named before any is made, and how the input of each is made.
+
+use rand::Rng as _;
+
+use super::manifest::TestOrigin;
+use super::new_test::{Derivation, Family, Method, derivations};
+use super::repeatable::stream;
+use super::tools::ProblemTools;
+use crate::blob::Blob;
+use crate::check::Tool;
+use crate::error::{Error, Result};
+use crate::executor::Job;
+use crate::input::{Format, FormatError, Rng, Shape};
+use crate::problem::{Generator, Pinned, Plan, Problem};
+
+/// How often a random input is drawn again when the problem's validator refuses it.
+const DRAWS: u32 = 100;
+/// A group gets only its best killers, since the whole problem's often belong to it too.
+const KILLERS_OF_A_GROUP: usize = 3;
+
+pub struct Recipe<'a> {
+    pub name: String,
+    pub family: Option<Family>,
+    pub way: Way<'a>,
+}
+
+pub enum Way<'a> {
+    Pinned(&'a Pinned),
+    Edge(&'a Format, Shape),
+    Random(&'a Format, u32),
+    Program(&'a Generator, &'a Tool, u32),
+}
+
+/// What came of a recipe.
+pub enum Attempt {
+    Valid(Blob),
+    /// The validator has this complaint of an edge case.
+    Refused(Blob, String),
+    /// There is no input, for this reason.
+    LeftOut(String),
+}
+
+/// Of two recipes that give the same input the earlier one stays, so the killers come last.
+pub fn recipes<'a>(problem: &'a Problem, plan: &'a Plan, programs: &'a [Tool]) -> Vec<Recipe<'a>> {
+    let given = |name, way| Recipe {
+        name,
+        family: None,
+        way,
+    };
+    let pinned = plan.pinned.iter();
+    let mut recipes: Vec<_> = pinned
+        .map(|case| given(case.name.clone(), Way::Pinned(case)))
+        .collect();
+    let mut killers = Vec::new();
+    for Derivation { prefix, format } in derivations(problem, plan) {
+        let derived = |name: String, method, way| Recipe {
+            name: format!("{prefix}{name}"),
+            family: Some(Family {
+                prefix: prefix.clone(),
+                method,
+            }),
+            way,
+        };
+        let edge = |method, shape: Shape| {
+            derived(
+                format!("edge-{}", shape.name()),
+                method,
+                Way::Edge(format, shape),
+            )
+        };
+        recipes.extend(
+            format
+                .shapes()
+                .into_iter()
+                .map(|shape| edge(Method::Shape, shape)),
+        );
+        recipes.extend((0..plan.random).map(|index| {
+            derived(
+                format!("random-{}", index + 1),
+                Method::Random,
+                Way::Random(format, index),
+            )
+        }));
+        let most = if prefix.is_empty() {
+            usize::MAX
+        } else {
+            KILLERS_OF_A_GROUP
+        };
+        let best = format.killers().into_iter().take(most);
+        killers.extend(best.map(|shape| edge(Method::Killer, shape)));
+    }
+    for (generator, tool) in plan.generators.iter().zip(programs) {
+        recipes.extend((1..=generator.count).map(|index| {
+            given(
+                format!("gen-{}-{index}", generator.name),
+                Way::Program(generator, tool, index),
+            )
+        }));
+    }
+    recipes.extend(killers);
+    recipes
+}
+
+impl Recipe<'_> {
+    pub fn origin(&self) -> TestOrigin {
+        match self.way {
+            Way::Pinned(case) if case.sample => TestOrigin::Sample,
+            Way::Pinned(_) => TestOrigin::Case,
+            Way::Edge(..) => TestOrigin::Edge,
+            Way::Random(..) => TestOrigin::Random,
+            Way::Program(..) => TestOrigin::Generator,
+        }
+    }
+
+    pub fn given_output(&self) -> Option<&[u8]> {
+        match self.way {
+            Way::Pinned(case) => case.output.as_deref(),
+            _ => None,
+        }
+    }
+
+    pub fn attempt(&self, tools: &ProblemTools, seed: u64) -> Result<Attempt> {
+        if tools.host.is_cancelled() {
+            return Err(Error::interrupted());
+        }
+        let mut rng = stream(seed, &self.name);
+        match &self.way {
+            Way::Pinned(case) => {
+                let input = Blob::from(&case.input[..]);
+                match tools.validators_complaint(&input)? {
+                    Some(complaint) => Err(Error::rejected(format!(
+                        "the input is not valid: {complaint}"
+                    ))),
+                    None => Ok(Attempt::Valid(input)),
+                }
+            }
+            Way::Edge(format, shape) => Ok(match format.edge(shape, &mut rng).map(Blob::from) {
+                Err(error) => Attempt::LeftOut(error.message),
+                Ok(input) => match tools.validators_complaint(&input)? {
+                    Some(complaint) => Attempt::Refused(input, complaint),
+                    None => Attempt::Valid(input),
+                },
+            }),
+            Way::Random(format, index) => {
+                random_input(tools, format, *index, &mut rng).map(Attempt::Valid)
+            }
+            Way::Program(generator, tool, index) => {
+                generated_input(tools, generator, tool, *index, &mut rng).map(Attempt::Valid)
+            }
+        }
+    }
+}
+
+fn random_input(tools: &ProblemTools, format: &Format, index: u32, rng: &mut Rng) -> Result<Blob> {
+    let unmet = |error: FormatError| {
+        Error::usage(match error.help {
+            Some(help) => format!("{}; {help}", error.message),
+            None => error.message,
+        })
+    };
+    let mut complaint = String::new();
+    for draw in 0..DRAWS {
+        // Later draws try the other sizes, where the validator may be easier to please.
+        let input = Blob::from(format.random(index + draw / 10, rng).map_err(unmet)?);
+        match tools.validators_complaint(&input)? {
+            Some(said) => complaint = said,
+            None => return Ok(input),
+        }
+    }
+    Err(Error::usage(format!(
+        "{DRAWS} random inputs in a row were refused ({complaint}); add [[generators]] and set `random = 0`"
+    )))
+}
+
+/// Runs a generator and validates what it prints.
+pub fn generated_input(
+    tools: &ProblemTools,
+    generator: &Generator,
+    tool: &Tool,
+    index: u32,
+    rng: &mut Rng,
+) -> Result<Blob> {
+    // It fits a signed 32-bit integer, which is what most generators parse it into.
+    let seed = (rng.next_u32() >> 1).to_string();
+    let fill = |argument: &String| {
+        argument
+            .replace("{seed}", &seed)
+            .replace("{index}", &index.to_string())
+    };
+    let arguments: Vec<String> = generator.arguments.iter().map(fill).collect();
+    let input = tool.produce(
+        tools.host,
+        &Job {
+            repetition: index,
+            ..tool.job(&arguments)
+        },
+    )?;
+    match tools.complaint(&input)? {
+        None => Ok(input),
+        Some(complaint) => Err(Error::judge(format!(
+            "{} {} printed an invalid input: {complaint}",
+            tool.role,
+            arguments.join(" ")
+        ))),
+    }
+}

@@ -1,0 +1,44 @@
+//! Compares the outputs that a spec gives with the reference's.
+
+use rayon::prelude::*;
+
+use super::made_from::made_from;
+use super::repeatable::in_order;
+use super::tools::ProblemTools;
+use crate::blob::Blob;
+use crate::check::Case;
+use crate::error::{Error, Result};
+use crate::problem::Plan;
+
+/// Each `output` in the spec that the reference does not agree with.
+pub fn disagreements(tools: &ProblemTools, plan: &Plan) -> Result<Vec<String>> {
+    let key = ("disagreements", made_from(tools, plan)?, tools.build_all());
+    let find = || Ok((find_disagreements(tools, plan)?, Vec::new()));
+    Ok(tools.host.executor.remember(&key, find)?.0)
+}
+
+fn find_disagreements(tools: &ProblemTools, plan: &Plan) -> Result<Vec<String>> {
+    let comparable = tools.problem.reference.is_some() && tools.problem.interactor.is_none();
+    let found = in_order(plan.pinned.par_iter().map(|case| {
+        let Some(given) = case.output.as_deref().filter(|_| comparable) else {
+            return Ok(None);
+        };
+        let input = Blob::from(&case.input[..]);
+        let compare = || {
+            let answer = tools.answer(&input)?;
+            // A checker need not trust the answer, so it is asked about each of the two in turn.
+            for (answer, output) in [(&given.into(), &answer), (&answer, &given.into())] {
+                if let Some(message) = tools.check(&Case::new(&input, answer), output)?.complaint()
+                {
+                    return Ok(Some(format!(
+                        "{}: the reference disagrees with `output`: {message}",
+                        case.name
+                    )));
+                }
+            }
+            Ok(None)
+        };
+        compare().map_err(|error: Error| error.within(&case.name))
+    }))?;
+    Ok(found.into_iter().flatten().collect())
+}
