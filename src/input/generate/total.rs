@@ -156,7 +156,7 @@ impl Generator<'_> {
     }
 
     /// Requires the next value of `var` to give each total that it adds to the current row's share.
-    pub(super) fn require_shares(&mut self, var: VarId, fair: bool) -> Step {
+    pub fn require_shares(&mut self, var: VarId, fair: bool) -> Step {
         for &index in &self.model.vars[var].hints.totals {
             let (total, want) = (&self.model.totals[index], self.share(index, fair)?);
             self.draft.requirements.push(Requirement {

@@ -70,6 +70,7 @@ fn wrong_arguments_are_refused_with_their_cause() {
     for (layout, constraints, cause) in [
         (nested, "tree(n, i, c)", "rows of one loop"),
         (nested, "tree(n, i, i+1)", "neither end"),
+        ("n;p[n as i]", "tree(n, i, p)", "always makes a cycle"),
         (GRAPH, "forest(n, u, u+1)", "given twice"),
         (QUERIES, "multiset(x)", "wrong arguments"),
         (QUERIES, "stack(x, \"pop\")", "no branch"),
@@ -181,4 +182,33 @@ fn two_stacks_share_one_run_of_queries() {
         sizes[usize::from(line[0] > 2)] += if line[0] % 2 == 1 { 1 } else { -1 };
         assert!(sizes.iter().all(|&size| size >= 0));
     }
+}
+
+#[test]
+fn other_rules_about_the_same_values_leave_the_inputs_large() {
+    let lines = |constraints: &str, shape| {
+        let format = format(
+            QUERIES,
+            &format!("1 <= q <= 3000; 1 <= x, y, z <= 50; {constraints}"),
+        );
+        text(&edge(&format, shape)).lines().count()
+    };
+    assert_eq!(
+        lines("count(y > 0) <= 20; multiset(x, y)", "max-random"),
+        3001
+    );
+    assert_eq!(lines("x % 2 == 0; set(x, y)", "max-fill-then-ask"), 3001);
+
+    let cycle = format(
+        "n;p[n as i]",
+        "2 <= n <= 3000; permutation(p); digraph(n, i, p)",
+    );
+    let targets = rows(&edge(&cycle, "max-random")).remove(1);
+    assert_eq!(BTreeSet::from_iter(&targets).len(), 3000);
+    assert!(
+        targets
+            .iter()
+            .zip(1..)
+            .all(|(&target, vertex)| target != vertex)
+    );
 }

@@ -75,6 +75,8 @@ pub struct ContainerBuilder<'a, K> {
     failed_row: Option<usize>,
     /// The last scan for a value that a set lacks stopped here.
     scan_position: Value,
+    /// A scan has shown that the rules leave a set no more values than this.
+    capacity: usize,
     kind: PhantomData<K>,
 }
 
@@ -89,6 +91,7 @@ impl<'a, K: ContainerKind> ContainerBuilder<'a, K> {
             plan: Plan::Even,
             failed_row: None,
             scan_position: 0,
+            capacity: usize::MAX,
             kind: PhantomData,
         }
     }
@@ -122,7 +125,7 @@ impl<'a, K: ContainerKind> ContainerBuilder<'a, K> {
             && self.events.iter().all(|&event| match event {
                 Event::Add(var) if self.model.vars[var].is_number() => {
                     let range = generator.draft.invariant_range(var);
-                    range.is_ok_and(|range| range.width() <= size)
+                    range.is_ok_and(|range| range.width().min(self.capacity as Value) <= size)
                 }
                 Event::Add(_) => false,
                 _ => true,
@@ -260,7 +263,7 @@ impl<'a, K: ContainerKind> ContainerBuilder<'a, K> {
             return Ok(wanted);
         }
         let domain = generator.draft.domain(var)?;
-        let scan = domain.width().min((contents.size() + PICKS) as Value) as usize;
+        let scan = domain.width().min((4 * contents.size() + PICKS) as Value) as usize;
         let draws: [_; PICKS] = std::array::from_fn(|_| generator.rng.uniform(domain));
         let freed = std::iter::from_fn(|| Some(removed.pop()?.value));
         let position = &mut self.scan_position;
@@ -279,6 +282,9 @@ impl<'a, K: ContainerKind> ContainerBuilder<'a, K> {
             .map(Item::number);
         let found = candidates.find(|item| !contents.holds(item) && allows(generator, var, item));
         found.map(|item| item.value).ok_or_else(|| {
+            if domain.width() == scan as Value && self.model.vars[var].hints.varying.is_empty() {
+                self.capacity = contents.size();
+            }
             generator.waste(scan);
             self.statement.origin()
         })
@@ -290,11 +296,15 @@ fn allows(generator: &mut Generator, var: VarId, item: &Item) -> bool {
     let language = generator.model.vars[var]
         .language()
         .zip(item.text.as_deref());
+    let has_room = generator.require_shares(var, false).is_ok();
     let draft = &mut generator.draft;
-    draft
-        .domain(var)
-        .is_ok_and(|domain| domain.contains(item.value))
-        && draft.check_allowed(var, item.value).is_ok()
+    let is_allowed = has_room
+        && draft
+            .domain(var)
+            .is_ok_and(|domain| domain.contains(item.value))
+        && draft.check_allowed(var, item.value).is_ok();
+    draft.requirements.clear();
+    is_allowed
         && language.is_none_or(|(language, text)| language.automaton.mismatch(text).is_none())
 }
 
@@ -306,6 +316,7 @@ impl<'a, K: ContainerKind> Builder<'a> for ContainerBuilder<'a, K> {
         self.rows = cursor.run(self.statement.scope);
         self.tracker = Tracker::new(contents, self.rows.start);
         self.failed_row = None;
+        self.capacity = usize::MAX;
         let is_named = |plan: &&Plan| generator.style.word_shape == Some(plan.name());
         self.plan = match K::PLANS.iter().find(is_named) {
             Some(&plan) => plan,

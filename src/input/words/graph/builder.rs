@@ -111,7 +111,15 @@ impl<'a> GraphBuilder<'a> {
         // A count over the parents nearly always says that one of them is the mark of the top.
         let single_top = self.hints(generator).any(|hints| !hints.totals.is_empty());
         let rules = ParentRules { side, single_top };
-        let (children, style) = (children.ok_or(self.origin())?, generator.style.graph);
+        let (children, mut style) = (children.ok_or(self.origin())?, generator.style.graph);
+        // Parents that must all differ make a path, or with no root one cycle.
+        let arrangements = &generator.model.arrangements;
+        let mut arranged = self.hints(generator).filter_map(|hints| hints.arrangement);
+        if arranged.any(|index| arrangements[index].distinct)
+            && !matches!(style, GraphStyle::Ordered { .. })
+        {
+            style = GraphStyle::Path;
+        }
         (self.labels, self.edges) =
             hang(&children, stated, rules, graph.traits, style, generator.rng);
         self.edges

@@ -48,6 +48,11 @@ pub fn parse(
         return Err(call.error("these names already belong to a different graph"));
     }
     promise(&mut graph.traits);
+    let lists_root = graph.child_end().is_some() && model.scopes[scope].count == vertices;
+    if graph.traits.forest && lists_root {
+        let error = call.error("a parent for every vertex always makes a cycle");
+        return Err(error.help("if the parent 0 marks a root, count it as a vertex: `0 <= p <= n` and `tree(n+1, i, p)`"));
+    }
     Ok(Statement {
         size: Some(vertices),
         ..arguments.statement(vars, scope, per)
