@@ -12,6 +12,7 @@
 //! 5. `generate` walks the layout once, and draws each value from the range that a `draft` says the
 //!    rules leave for it. A row that cannot be completed is drawn again.
 //! 6. `shrink` edits the data of a failing input, and mends each edit through a `draft` too.
+//! 7. `killers` overwrites columns of generated inputs, by the `roles` that their variables have.
 //!
 //! The solver's ranges may be too wide, so neither the generator nor the shrinker is trusted. Every
 //! input that they make is written out and validated before a caller sees it.

@@ -2,7 +2,7 @@
 
 use crate::input::arithmetic::Value;
 use crate::input::ids::{ROOT, ScopeId, VarId};
-use crate::input::model::{Kind, Model};
+use crate::input::model::{Kind, Limit, Model};
 use crate::input::solve::{counts_cases, holds_cases};
 
 /// A loop with fewer rounds than this is too short for any pattern to slow a program down.
@@ -23,12 +23,17 @@ pub fn bounded_by(model: &Model, id: VarId) -> Option<VarId> {
     if !is_integer(model, id) || !(0..=2).contains(&var.range.lo) {
         return None;
     }
-    let upper = var.hints.invariant.iter().filter(|limit| limit.upper);
-    let mut bounds = upper.filter_map(|limit| match limit.expr.vars()[..] {
-        [bound] => Some(bound),
-        _ => None,
-    });
-    bounds.find(|&bound| !matches!(model.vars[bound].kind, Kind::Total(_)))
+    let upper_bounds = |limits: &[Limit]| -> Vec<VarId> {
+        let upper = limits.iter().filter(|limit| limit.upper);
+        let named = upper.map(|limit| limit.expr.vars());
+        named.filter(|vars| vars.len() == 1).flatten().collect()
+    };
+    let mut outer = upper_bounds(&var.hints.invariant).into_iter();
+    let direct = outer.find(|&bound| !matches!(model.vars[bound].kind, Kind::Total(_)));
+    // Under `v < u <= n`, the bound of `u` holds for `v` as well.
+    let in_row = upper_bounds(&var.hints.varying).into_iter();
+    let mut earlier = in_row.filter(|&other| other < id);
+    direct.or_else(|| earlier.find_map(|other| bounded_by(model, other)))
 }
 
 /// Tells whether `var` is limited by a size, as a position or a count of elements is.
@@ -120,6 +125,6 @@ pub fn short_other_loops(model: &Model, goals: &[(VarId, Value)]) -> Vec<(VarId,
     let counts = model.scopes.iter().flat_map(|scope| scope.count.vars());
     counts
         .filter(|&var| !counts_cases(model, var) && goals.iter().all(|goal| goal.0 != var))
-        .map(|var| (var, (model.vars[var].range.hi / 16).max(LONG_LOOP)))
+        .map(|var| (var, (model.vars[var].range.hi / 64).max(LONG_LOOP)))
         .collect()
 }

@@ -21,7 +21,7 @@ const MAX_USUAL_CELLS: Value = 2_000_000;
 /// An input with no more cells than this is too small to be worth cutting down.
 pub const MIN_REDUCED_CELLS: Value = 5_000;
 /// A reduced input has about one part in this many of its cells left.
-const REDUCTION: Value = 8;
+const REDUCTION: Value = 10;
 
 /// A scale says how large a probe is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

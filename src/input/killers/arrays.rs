@@ -1,6 +1,6 @@
 //! Killers for arrays: keys that collide in hash tables, and orders that defeat common pivots.
 
-use super::keys::{PYTHON_SET_SLOTS, Strided, against_python};
+use super::keys::{PYTHON_SET_SLOTS, Strided, against_python, key_range};
 use super::killer::{Killer, Recipe};
 use super::runs::{fill, runs};
 use crate::input::arithmetic::Value;
@@ -26,10 +26,15 @@ pub enum Pattern {
     OrganPipes {
         pipes: usize,
     },
-    /// The middle element is always the largest of those left, where the middle rounds down.
-    MiddlePivot,
-    /// This is Musser's order, in which the first, middle and last element have a tiny median.
-    MedianOfThree,
+    /// The middle element is always the largest of those left. The middle of an even number of them
+    /// is the later one if it `rounds_up`.
+    MiddlePivot {
+        rounds_up: bool,
+    },
+    /// The first and the middle element are always the two smallest of those left.
+    MedianOfThree {
+        rounds_up: bool,
+    },
     /// All values are as near to zero as they can be, but for these steps up at the two ends.
     Sparse {
         ends: [Value; 2],
@@ -39,6 +44,7 @@ pub enum Pattern {
 impl Pattern {
     /// Lists the named patterns of keys that collide, when there are `count` of them in `range`.
     pub fn colliding(range: Interval, count: Value, distinct: bool) -> Vec<(&'static str, Self)> {
+        let range = key_range(range);
         if range.width() < MANY_KEYS {
             return Vec::new();
         }
@@ -63,8 +69,12 @@ impl Pattern {
             Self::Strided(strided) => strided.keys(range, count),
             Self::Python { slots } => against_python(slots, range, count),
             Self::OrganPipes { pipes } => in_range(organ_pipes(count, pipes), range),
-            Self::MiddlePivot => in_range(against_middle_pivot(count), range),
-            Self::MedianOfThree => in_range(against_median_of_three(count), range),
+            Self::MiddlePivot { rounds_up } => {
+                in_range(against_middle_pivot(count, rounds_up), range)
+            }
+            Self::MedianOfThree { rounds_up } => {
+                in_range(against_median_of_three(count, rounds_up), range)
+            }
             Self::Sparse { ends } => {
                 let step = |at| match at {
                     0 => ends[0],
@@ -99,22 +109,19 @@ fn organ_pipes(count: usize, pipes: usize) -> Vec<usize> {
 }
 
 /// Undoes, from the last to the first, partitions that each move only the largest value to the end.
-fn against_middle_pivot(count: usize) -> Vec<usize> {
+fn against_middle_pivot(count: usize, rounds_up: bool) -> Vec<usize> {
     let mut ranks: Vec<_> = (0..count).collect();
-    (2..count).for_each(|last| ranks.swap(last, last / 2));
+    (2..count).for_each(|last| ranks.swap(last, (last + usize::from(rounds_up)) / 2));
     ranks
 }
 
-fn against_median_of_three(count: usize) -> Vec<usize> {
-    // The order exists for multiples of four, so up to three of the largest values follow it.
-    let half = count / 4 * 2;
-    let rank = |at: usize| match at {
-        _ if at >= 2 * half => at,
-        _ if at >= half => 2 * (at - half) + 1,
-        _ if at.is_multiple_of(2) => at,
-        _ => half + at - 1,
-    };
-    (0..count).map(rank).collect()
+/// Undoes partitions that each move only the second smallest value, from the middle to the front.
+fn against_median_of_three(count: usize, rounds_up: bool) -> Vec<usize> {
+    let mut ranks: Vec<_> = (0..count).collect();
+    for first in (0..count.saturating_sub(2)).step_by(2).rev() {
+        ranks.swap(first + 1, (first + count - 1 + usize::from(rounds_up)) / 2);
+    }
+    ranks
 }
 
 /// `Arrays` gives every run of each of `vars` the same pattern.
@@ -175,8 +182,17 @@ pub fn killers(model: &Model) -> Vec<Killer> {
         patterns.push(("organ-pipe", Pattern::OrganPipes { pipes: 1 }));
         patterns.extend(keys.next());
         if range.width() >= LONG_LOOP {
-            patterns.push(("middle-pivot", Pattern::MiddlePivot));
-            patterns.push(("median-of-three", Pattern::MedianOfThree));
+            patterns.push(("middle-pivot", Pattern::MiddlePivot { rounds_up: false }));
+            patterns.push((
+                "median-of-three",
+                Pattern::MedianOfThree { rounds_up: false },
+            ));
+            patterns.extend(keys.next());
+            patterns.push(("middle-pivot-up", Pattern::MiddlePivot { rounds_up: true }));
+            patterns.push((
+                "median-of-three-up",
+                Pattern::MedianOfThree { rounds_up: true },
+            ));
         }
     }
     patterns.extend(keys);

@@ -14,6 +14,15 @@ const GCC_BUCKETS: [Value; 17] = [
 /// A Python set looks at this many neighbouring slots before it jumps, and a dict at one.
 pub const PYTHON_SET_SLOTS: usize = 10;
 
+/// Returns the part of `range` to take keys from. Negative ones are avoided, since libraries differ
+/// in how they hash them.
+pub fn key_range(range: Interval) -> Interval {
+    match range.hi {
+        ..=0 => range,
+        _ => range.intersect(Interval::at_least(0)),
+    }
+}
+
 /// `Strided` keys lie `stride` apart, and repeat after `period` different ones.
 #[derive(Debug, Clone, Copy)]
 pub struct Strided {
@@ -60,11 +69,7 @@ impl Strided {
     /// remainder.
     pub fn keys(self, range: Interval, count: usize) -> Vec<Value> {
         let stride = self.stride.max(1);
-        // Negative keys are avoided, since libraries differ in how they hash them.
-        let range = range.prefer(Interval::at_least(0)).hull(match range.hi {
-            ..=0 => range,
-            _ => Interval::EMPTY,
-        });
+        let range = key_range(range);
         let multiple = range.lo + (-range.lo).rem_euclid(stride);
         let is_roomy = range.width() / 2 >= count as Value && multiple + stride <= range.hi;
         let first = if is_roomy { multiple } else { range.lo };

@@ -3,6 +3,7 @@
 mod constraints;
 mod errors;
 mod generation;
+mod killers;
 mod number_theory;
 mod pasted;
 mod plain;
