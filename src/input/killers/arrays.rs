@@ -2,7 +2,7 @@
 
 use super::keys::{PYTHON_SET_SLOTS, Strided, against_python, key_range};
 use super::killer::{Killer, Recipe};
-use super::runs::{fill, runs};
+use super::runs::{fill_in_order, runs};
 use crate::input::arithmetic::Value;
 use crate::input::choices::Rng;
 use crate::input::data::Data;
@@ -136,14 +136,8 @@ impl Recipe for Arrays {
         for &var in &self.vars {
             for run in runs(model, data, model.vars[var].scope) {
                 let rows = run.rows_with(data, var);
-                let mut values = self.pattern.values(run.range(model, data, var), rows.len());
-                if roles::is_sorted(model, var) {
-                    values.sort_unstable();
-                    if data.get((var, run.rows.start)) > data.get((var, run.rows.end - 1)) {
-                        values.reverse();
-                    }
-                }
-                fill(data, var, &rows, values);
+                let values = self.pattern.values(run.range(model, data, var), rows.len());
+                fill_in_order(model, data, var, &rows, values);
             }
         }
     }

@@ -1,9 +1,10 @@
 //! Killers for single numbers and lists of them: the values at which arithmetic goes wrong or slow.
 
+use std::collections::BTreeSet;
 use std::iter::successors;
 
 use super::killer::{Killer, Recipe};
-use super::runs::fill;
+use super::runs::{fill_in_order, runs};
 use crate::input::arithmetic::Value;
 use crate::input::choices::Rng;
 use crate::input::data::Data;
@@ -123,10 +124,23 @@ impl Recipe for Numbers {
     fn apply(&self, model: &Model, data: &mut Data, _: &mut Rng) {
         for (index, &var) in self.vars.iter().enumerate() {
             let largest = |class: &Class| class.largest(model.vars[var].range, self.each);
-            let values: Vec<_> = self.classes.iter().flat_map(largest).collect();
-            let rows = 0..data.columns[var].len();
-            let rows: Vec<_> = rows.filter(|&row| data.get((var, row)).is_some()).collect();
-            fill(data, var, &rows, values.into_iter().cycle().skip(index));
+            let mut members: Vec<_> = self.classes.iter().flat_map(largest).collect();
+            let mut seen = BTreeSet::new();
+            members.retain(|&member| seen.insert(member));
+            // Where values may not repeat, the rows that are left keep those that they have.
+            let most = if roles::is_distinct(model, var) {
+                members.len()
+            } else {
+                usize::MAX
+            };
+            let mut members = members.into_iter().cycle().skip(index);
+            for run in runs(model, data, model.vars[var].scope) {
+                let rows = run.rows_with(data, var);
+                let mut values: Vec<_> = members.by_ref().take(most.min(rows.len())).collect();
+                let others = rows[values.len()..].iter();
+                values.extend(others.filter_map(|&row| data.get((var, row))));
+                fill_in_order(model, data, var, &rows, values);
+            }
         }
     }
 }
@@ -191,8 +205,11 @@ fn list_killers(model: &Model, vars: &[VarId]) -> Vec<Killer> {
     let each = (model.scopes[scope].longest as usize / all.len().max(1)).clamp(1, 10);
     let few = roles::rounds(model, scope, (all.len() * each) as Value);
     let mut killers = vec![Killer::small("hard-numbers", numbers(all, each), &few)];
-    // Numbers that may be negative are not there to be factored.
-    if range.lo >= 0 && model.scopes[scope].children.is_empty() {
+    // Numbers that may be negative are not there to be factored, and the large lists repeat values.
+    if range.lo >= 0
+        && !roles::is_distinct(model, vars[0])
+        && model.scopes[scope].children.is_empty()
+    {
         let full = roles::rounds(model, scope, INFINITY);
         let slowest = [
             ("large-primes", Class::Prime),

@@ -67,15 +67,21 @@ fn key_killers(model: &Model, choice: VarId) -> Vec<Killer> {
     let count = (model.scopes[scope].longest + 1) / 2;
     let killers_of = |phases: Phases| {
         let range = model.vars[key_of(model, choice, phases.builder)?].range;
-        let rising = |period| Pattern::Strided(Strided { stride: 1, period });
-        let mut patterns = vec![("rising-keys", rising(count)), ("one-key", rising(1))];
-        patterns.splice(1..1, Pattern::colliding(range, count, false));
         let killer = |(name, pattern)| {
             let name = format!("fill-{}-{name}", phases.builder + 1);
             Killer::large(&name, StoredKeys { phases, pattern }, &goals)
         };
-        let killers: Vec<_> = patterns.into_iter().map(killer).collect();
-        killers[0].is_possible(model).then_some(killers)
+        let rising = |period| Pattern::Strided(Strided { stride: 1, period });
+        let rising_keys = killer(("rising-keys", rising(count)));
+        let one_key = killer(("one-key", rising(1)));
+        if !rising_keys.is_possible(model) {
+            return None;
+        }
+        let colliding = Pattern::colliding(range, count, !one_key.is_possible(model));
+        let mut killers = vec![rising_keys];
+        killers.extend(colliding.into_iter().map(killer));
+        killers.insert(killers.len().min(2), one_key);
+        Some(killers)
     };
     // The branch that stores is usually the first that can come first. The next one gets the two
     // best killers, in case it is not.

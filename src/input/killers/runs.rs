@@ -8,6 +8,7 @@ use crate::input::eval::Cursor;
 use crate::input::ids::{ROOT, ScopeId, VarId};
 use crate::input::interval::Interval;
 use crate::input::model::Model;
+use crate::input::roles::is_sorted;
 
 /// A run is the rows of a loop under one row of its parent, such as the array of one test case.
 pub struct Run {
@@ -60,4 +61,22 @@ pub fn fill(data: &mut Data, var: VarId, rows: &[usize], values: impl IntoIterat
     for (&row, value) in rows.iter().zip(values) {
         data.columns[var].set(row, value);
     }
+}
+
+/// Works like `fill`, but keeps the order of a list that must be sorted, whichever way it runs.
+pub fn fill_in_order(
+    model: &Model,
+    data: &mut Data,
+    var: VarId,
+    rows: &[usize],
+    mut values: Vec<Value>,
+) {
+    if is_sorted(model, var) {
+        let [first, last] = [rows.first(), rows.last()].map(|row| data.get((var, *row?)));
+        values.sort_unstable();
+        if first > last {
+            values.reverse();
+        }
+    }
+    fill(data, var, rows, values);
 }

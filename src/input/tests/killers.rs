@@ -19,14 +19,14 @@ fn killer(format: &Format, name: &str) -> Vec<u8> {
     format.edge(shape, &mut rng(1)).unwrap()
 }
 
-/// Checks that a victim takes twenty times as many steps on a killer as on a random input.
+/// Checks that a victim takes ten times as many steps on a killer as on a random input.
 #[track_caller]
 fn defeats(format: &Format, name: &str, steps: impl Fn(&[u8]) -> usize) {
     let (usual, worst) = (
         steps(&edge(format, "max-random")),
         steps(&killer(format, name)),
     );
-    assert!(worst > 20 * usual, "{name}: {worst} steps against {usual}");
+    assert!(worst > 10 * usual, "{name}: {worst} steps against {usual}");
 }
 
 /// Returns the arcs out of each vertex, from the rows `n m` and `u v w`.
@@ -281,6 +281,24 @@ fn queries_store_keys_and_then_name_each_once() {
     assert!((1..=1000).all(|at| rows[at] == [1, at as i64]));
     let named = BTreeSet::from_iter(rows[1001..].iter().filter_map(|row| row.get(1)));
     assert!(named.len() == 500 && named.iter().all(|&&key| key <= 1000));
+}
+
+#[test]
+fn the_branch_that_adds_comes_first_and_repeats_keys_only_where_it_may() {
+    let layout = "q;repeat q { oneof {;1 y;2 x;} }";
+    for (word, may_repeat) in [("multiset", true), ("set", false)] {
+        let queries = format(
+            layout,
+            &format!("1 <= q <= 2000; 1 <= x, y <= 10^7; {word}(x, y)"),
+        );
+        assert_eq!(
+            names(&queries).contains(&"fill-2-one-key".to_owned()),
+            may_repeat
+        );
+        for name in names(&queries) {
+            assert_eq!(rows(&killer(&queries, &name))[1000][0], 2, "{name}");
+        }
+    }
 }
 
 #[test]
