@@ -63,8 +63,10 @@ fn arrays_of_primes_have_full_size_and_shrink_to_primes() {
 
 #[test]
 fn rules_about_a_gcd_are_met_by_varied_rows() {
-    let rules: [(&str, fn(&[i64]) -> bool); 5] = [
+    type Check = fn(&[i64]) -> bool;
+    let rules: [(&str, Check); 6] = [
         ("gcd(a, b) == 1", |r| euclid(r[0], r[1]) == 1),
+        ("gcd(a, b) == c", |r| euclid(r[0], r[1]) == r[2]),
         ("gcd(a, b) > 1", |r| euclid(r[0], r[1]) > 1),
         ("gcd(a, b) == 1009", |r| euclid(r[0], r[1]) == 1009),
         ("gcd(a, b) >= 5000", |r| euclid(r[0], r[1]) >= 5000),

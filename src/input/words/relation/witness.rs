@@ -285,7 +285,7 @@ fn other_values<'a>(
     condition: &Expr,
     cursor: Cursor<'a>,
     other: u32,
-) -> Vec<Option<(Option<&'a [u8]>, Value)>> {
+) -> Vec<impl Ord + use<'a>> {
     let mut values = Vec::new();
     condition.walk(&mut |e| {
         if matches!(e, Expr::At(_, at) if at.contains(&Expr::Other)) {
