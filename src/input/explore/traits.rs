@@ -155,6 +155,9 @@ impl Traits<'_> {
                 self.add((name, other, (a - b).clamp(-2, 2)));
             }
         }
+        if singles.len() <= 2 && summaries.is_empty() {
+            singles.iter().for_each(|&single| self.digits(single));
+        }
         if singles.len() <= 4 {
             self.add(("order", order));
             let region = |&((var, _), value): &Quantity| {
@@ -164,6 +167,20 @@ impl Traits<'_> {
                 marks.iter().position(is_near)
             };
             self.add(("regions", singles.iter().map(region).collect::<Vec<_>>()));
+        }
+    }
+
+    /// Where an input is just a number or two, the problem is often about their digits or residues.
+    fn digits(&mut self, (name, value): Quantity) {
+        let digits = value.unsigned_abs().to_string().into_bytes();
+        let distinct = digits.iter().collect::<BTreeSet<_>>().len();
+        self.add((name, "first digit", digits[0]));
+        self.add((name, "last digit", value % 10));
+        self.add((name, "repeated digits", (digits.len() - distinct).min(3)));
+        self.add((name, "modulo 12", value % 12));
+        self.add((name, "modulo 7", value % 7));
+        for (position, pair) in digits.windows(2).take(3).enumerate() {
+            self.add((name, "step", position, pair[0].cmp(&pair[1]), pair[1] == b'0', pair[1] == b'9'));
         }
     }
 
@@ -262,7 +279,11 @@ impl Traits<'_> {
             number.unsigned_abs().checked_ilog2(),
         ));
         for (name, value) in self.singles.clone().into_iter().take(MOST_COMPARED) {
-            self.add(("answer", name, number.saturating_sub(value).clamp(-2, 2)));
+            let excess = number.saturating_sub(value);
+            self.add(("answer", name, excess.clamp(-2, 2)));
+            if self.singles.len() == 1 {
+                self.add(("excess", excess.signum(), excess.unsigned_abs().checked_ilog2()));
+            }
         }
     }
 }
