@@ -31,7 +31,10 @@ pub fn is_prime(n: Value) -> bool {
 }
 
 fn is_large_prime(n: u128) -> bool {
-    if SMALL_PRIMES.iter().any(|&prime| n.is_multiple_of(prime.into())) {
+    if SMALL_PRIMES
+        .iter()
+        .any(|&prime| n.is_multiple_of(prime.into()))
+    {
         return false;
     }
     let twos = (n - 1).trailing_zeros() as usize;

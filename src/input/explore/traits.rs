@@ -180,7 +180,14 @@ impl Traits<'_> {
         self.add((name, "modulo 12", value % 12));
         self.add((name, "modulo 7", value % 7));
         for (position, pair) in digits.windows(2).take(3).enumerate() {
-            self.add((name, "step", position, pair[0].cmp(&pair[1]), pair[1] == b'0', pair[1] == b'9'));
+            self.add((
+                name,
+                "step",
+                position,
+                pair[0].cmp(&pair[1]),
+                pair[1] == b'0',
+                pair[1] == b'9',
+            ));
         }
     }
 
@@ -282,7 +289,11 @@ impl Traits<'_> {
             let excess = number.saturating_sub(value);
             self.add(("answer", name, excess.clamp(-2, 2)));
             if self.singles.len() == 1 {
-                self.add(("excess", excess.signum(), excess.unsigned_abs().checked_ilog2()));
+                self.add((
+                    "excess",
+                    excess.signum(),
+                    excess.unsigned_abs().checked_ilog2(),
+                ));
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Adds the numeric rules that come with the layout and with words such as `tree`.
+//! Adds the numeric rules that come with the layout.
 
 use super::estimate::Estimate;
 use crate::input::arithmetic::{Op, Value};
@@ -8,7 +8,6 @@ use crate::input::ids::{ROOT, VarId};
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::{End, Model, Node, Rule};
 use crate::input::numeral::read_number;
-use crate::input::words;
 
 pub fn add_rule(model: &mut Model, expr: Expr, origin: FormatPart, derived: bool) {
     if let Some(scope) = model.scope_of(&expr).filter(|_| expr != Expr::Const(1)) {
@@ -32,11 +31,6 @@ pub fn add_checked(model: &mut Model) {
             pattern_origin(model, var).filter(|_| model.vars[var].range.lo == -INFINITY)
         {
             add_rule(model, Expr::Const(1).at_most(Expr::Var(var)), origin, false);
-        }
-    }
-    for statement in model.statements.clone() {
-        for expr in words::of(&statement).implied_rules(&statement, model) {
-            add_rule(model, expr, statement.origin(), false);
         }
     }
 }

@@ -11,6 +11,7 @@ mod linear;
 mod narrow;
 mod size;
 mod totals;
+mod word_rules;
 
 use super::error::FormatError;
 use super::ids::VarId;
@@ -27,6 +28,7 @@ pub use totals::term_range;
 pub fn analyse(model: &mut Model) -> Result<(), FormatError> {
     propagate(model)?;
     implied::add_checked(model);
+    word_rules::add(model);
     propagate(model)?;
     let steps = [
         implied::add_structural,

@@ -281,11 +281,7 @@ fn may_hold(condition: &Expr, cursor: Cursor) -> bool {
     }
 }
 
-fn other_values<'a>(
-    condition: &Expr,
-    cursor: Cursor<'a>,
-    other: u32,
-) -> Vec<impl Ord + use<'a>> {
+fn other_values<'a>(condition: &Expr, cursor: Cursor<'a>, other: u32) -> Vec<impl Ord + use<'a>> {
     let mut values = Vec::new();
     condition.walk(&mut |e| {
         if matches!(e, Expr::At(_, at) if at.contains(&Expr::Other)) {
