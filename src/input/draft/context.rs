@@ -1,17 +1,19 @@
 //! Tells interval reasoning what is known while one cell of an input is being chosen.
 
+use super::corridor::Corridor;
 use crate::input::data::Cell;
 use crate::input::eval::Cursor;
 use crate::input::expr::Expr;
 use crate::input::ids::VarId;
 use crate::input::interval::Interval;
-use crate::input::solve::{Leaf, LeafValues};
+use crate::input::solve::{Leaf, LeafValues, is_in_every_row};
 
 /// `CellContext` is what is known when one cell is being chosen. Later values can be anything in
 /// their ranges.
 pub struct CellContext<'a> {
     pub(super) cursor: Cursor<'a>,
     pub(super) unknown: Option<Cell>,
+    pub(super) corridors: &'a [Corridor],
 }
 
 impl LeafValues for CellContext<'_> {
@@ -34,9 +36,8 @@ impl LeafValues for CellContext<'_> {
             Some((_, row)) => {
                 let chosen = |choice: VarId| data.columns[choice].len() > row;
                 data.columns[id].len() <= row
-                    && var
-                        .branch_mask
-                        .is_none_or(|branch_mask| chosen(branch_mask.choice))
+                    && (var.branch_mask.is_some_and(|mask| chosen(mask.choice))
+                        || is_in_every_row(model, id))
             }
             None => self.unknown.is_some_and(|(now, _)| {
                 model.vars[now].scope != var.scope
@@ -45,7 +46,8 @@ impl LeafValues for CellContext<'_> {
             }),
         };
         if to_come && !var.range.is_empty() {
-            Leaf::Within(var.range)
+            let corridor = cell.and_then(|(_, row)| self.corridors.get(id)?.at(row));
+            Leaf::Within(corridor.unwrap_or(var.range))
         } else {
             Leaf::Skipped
         }

@@ -1,6 +1,8 @@
 //! An input under construction, and the values that its next cell may take.
 
+mod ahead;
 mod context;
+mod corridor;
 mod divisors;
 
 use std::ops::ControlFlow;
@@ -12,9 +14,10 @@ use super::eval::Cursor;
 use super::expr::Expr;
 use super::ids::{ScopeId, VarId};
 use super::interval::Interval;
-use super::model::{Limit, Model, RuleUse};
+use super::model::{Limit, Model, Rule, RuleUse};
 use super::solve::LeafValues;
 use context::CellContext;
+use corridor::Corridor;
 
 /// `Requirement` is an expression that the next value must put within an interval, on top of the
 /// rules.
@@ -23,6 +26,17 @@ pub struct Requirement<'a> {
     pub expr: &'a Expr,
     pub want: Interval,
     pub origin: FormatPart,
+}
+
+impl<'a> Requirement<'a> {
+    /// Requires that a rule holds.
+    pub fn of(rule: &'a Rule) -> Self {
+        Self {
+            expr: &rule.expr,
+            want: Interval::TRUE,
+            origin: rule.origin,
+        }
+    }
 }
 
 /// A draft is an input under construction. It knows which values the rules leave for the next cell.
@@ -34,6 +48,10 @@ pub struct Draft<'a> {
     /// This caches each variable's range under its invariant limits, for the current run of its
     /// loop.
     invariant: Vec<Option<Interval>>,
+    /// Each variable has a corridor, unless the format has no chains.
+    corridors: Vec<Corridor>,
+    /// This counts how often a rule has been applied, which measures work alike on every machine.
+    work: std::cell::Cell<usize>,
 }
 
 impl<'a> Draft<'a> {
@@ -49,6 +67,46 @@ impl<'a> Draft<'a> {
             rows: Rows::default(),
             requirements: Vec::new(),
             invariant,
+            corridors: if model.chains.is_empty() {
+                Vec::new()
+            } else {
+                vec![Corridor::default(); model.vars.len()]
+            },
+            work: std::cell::Cell::new(0),
+        }
+    }
+
+    pub fn work(&self) -> usize {
+        self.work.get()
+    }
+
+    fn context<'c>(&'c self, cursor: Cursor<'c>, unknown: Cell) -> CellContext<'c> {
+        CellContext {
+            cursor,
+            unknown: Some(unknown),
+            corridors: &self.corridors,
+        }
+    }
+
+    /// Returns what is left of `range` for `cell` if a requirement is to be met at `cursor`.
+    pub fn narrow(
+        &self,
+        cursor: Cursor,
+        cell: Cell,
+        requirement: Requirement,
+        range: Interval,
+    ) -> Interval {
+        self.work.set(self.work.get() + 1);
+        self.context(cursor, cell)
+            .narrow(requirement.expr, requirement.want, range)
+    }
+
+    /// Works like `narrow` for a single value. It sees less far ahead, in a fraction of the time.
+    fn test(&self, cursor: Cursor, cell: Cell, rule: Requirement, value: Interval) -> Interval {
+        self.work.set(self.work.get() + 1);
+        match self.context(cursor, cell).reach(rule.expr, value) {
+            Some(reach) if reach.intersect(rule.want).is_empty() => Interval::EMPTY,
+            _ => value,
         }
     }
 
@@ -68,6 +126,10 @@ impl<'a> Draft<'a> {
     pub fn open(&mut self, scope: ScopeId, count: usize) -> std::ops::Range<usize> {
         for &var in &self.model.scopes[scope].vars {
             self.invariant[var] = None;
+            if let Some(corridor) = self.corridors.get_mut(var) {
+                corridor.ranges.clear();
+                corridor.idle.set(0);
+            }
             self.data.columns[var].reserve(count);
         }
         self.data.extents[scope].open(count)
@@ -87,11 +149,8 @@ impl<'a> Draft<'a> {
                 .map(Interval::point)
                 .ok()
                 .or_else(|| {
-                    CellContext {
-                        cursor: self.cursor(),
-                        unknown: Some(self.cell(var)),
-                    }
-                    .reach(&limit.expr, range)
+                    self.context(self.cursor(), self.cell(var))
+                        .reach(&limit.expr, range)
                 });
             match reach {
                 Some(reach) if reach.is_empty() => return Err(limit.origin),
@@ -128,7 +187,10 @@ impl<'a> Draft<'a> {
     /// holes.
     #[inline]
     pub fn domain(&mut self, var: VarId) -> Result<Interval, FormatPart> {
-        let invariant = self.invariant_range(var)?;
+        let invariant = match self.corridor(self.cell(var)) {
+            Some(range) => range,
+            None => self.invariant_range(var)?,
+        };
         let varying = &self.model.vars[var].hints.varying;
         self.trim(
             var,
@@ -146,10 +208,24 @@ impl<'a> Draft<'a> {
         if self.requirements.is_empty() && self.model.vars[var].hints.rule_uses.is_empty() {
             return Ok(range);
         }
-        let (mut range, unknown) = (range, Some(self.cell(var)));
+        let (mut range, unknown) = (range, self.cell(var));
+        let (scope, (_, row)) = (self.model.vars[var].scope, unknown);
+        let corridor = self.corridors.get(var).filter(|c| !c.ranges.is_empty());
         let mut apply = |cursor: Cursor, requirement: Requirement| {
-            range =
-                CellContext { cursor, unknown }.narrow(requirement.expr, requirement.want, range);
+            let ahead = corridor.filter(|_| cursor.row(scope) > row);
+            if ahead.is_some_and(|corridor| !corridor.needs_later_rows(row)) {
+                return ControlFlow::Continue(());
+            }
+            let before = range;
+            range = match corridor {
+                Some(_) if range.lo == range.hi && requirement.want == Interval::TRUE => {
+                    self.test(cursor, unknown, requirement, range)
+                }
+                _ => self.narrow(cursor, unknown, requirement, range),
+            };
+            if let Some(Corridor { idle, .. }) = ahead {
+                idle.set(if range == before { idle.get() + 1 } else { 0 });
+            }
             if range.is_empty() {
                 ControlFlow::Break(requirement.origin)
             } else {
@@ -247,11 +323,7 @@ impl<'a> Draft<'a> {
             .iter()
             .try_for_each(|rule_use| {
                 let rule = &model.rules[rule_use.rule];
-                let requirement = Requirement {
-                    expr: &rule.expr,
-                    want: Interval::TRUE,
-                    origin: rule.origin,
-                };
+                let requirement = Requirement::of(rule);
                 if rule_use.subscripts.is_empty() {
                     return self
                         .cursor()

@@ -10,6 +10,10 @@ use crate::input::interval::Interval;
 use crate::input::model::Model;
 use crate::input::write::write;
 
+/// An attempt that fails may only have been unlucky. While attempts are cheap, this many are made
+/// before values start to stray from the style, and sizes from their bounds.
+const FRESH_STARTS: usize = 6;
+
 /// The effort says how hard to try at one input.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
@@ -33,7 +37,10 @@ pub fn generate(
         Effort::AnyValidInput => (300, 16 * WASTE),
     };
     let mut wasted = 0;
-    for retries in 0..tries {
+    for retries in std::iter::repeat_n(0, FRESH_STARTS).chain(1..tries) {
+        if retries == 0 && wasted > WASTE / 4 {
+            continue;
+        }
         // Large attempts that keep failing are cut short by skipping to the styles that favour small sizes.
         let retries = if wasted > WASTE && effort == Effort::AnyValidInput {
             retries.max(STYLED_RETRIES)
@@ -42,7 +49,9 @@ pub fn generate(
         };
         let mut generator = Generator::new(model, target_ranges, style, rng, retries);
         let built = generator.walk();
-        wasted += generator.drawn.min(WASTE);
+        wasted += (generator.drawn.min(WASTE))
+            .max(generator.wasted / 4)
+            .max(generator.draft.work() / 8);
         let data = generator.finish();
         let input = built.map(|()| write(model, &data));
         match input.and_then(|input| accept_into(model, &input, data).map(|_| input)) {

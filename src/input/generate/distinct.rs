@@ -147,6 +147,10 @@ impl Generator<'_> {
 
     /// Returns the next value of a member of an arrangement.
     pub(super) fn arranged(&mut self, var: VarId, index: usize) -> Step<Value> {
+        if self.sum_along_order(var).is_some() {
+            let direction = self.model.arrangements[index].direction;
+            return self.monotone(var, index, direction.unwrap_or(1));
+        }
         let (arrangement, sampler) = (&self.model.arrangements[index], &self.samplers[index]);
         let (_, row) = self.draft.cell(var);
         if let Some(&tuple) = sampler.tuples.get(row - sampler.first_row) {

@@ -1,5 +1,6 @@
 //! The state of one attempt at an input. The sibling modules add the methods that draw values.
 
+use super::notes::Notes;
 use super::running_total::{RunningTotal, running_totals};
 use super::sampler::DistinctSampler;
 use super::style::Style;
@@ -28,6 +29,8 @@ pub struct Generator<'a> {
     pub retries: u32,
     pub(super) drawn: usize,
     pub(super) wasted: usize,
+    /// This is the constraint that most recently left a number without a value.
+    pub(super) last_failure: FormatPart,
     pub(super) previous: Value,
     /// Each variable has a seed for the values that it repeats in the current run of its loop.
     pub(super) repeat_seeds: Vec<u64>,
@@ -35,6 +38,8 @@ pub struct Generator<'a> {
     pub(super) running_totals: Vec<RunningTotal>,
     /// `saved` holds the sums of `running_totals` at the start of each open row.
     pub(super) saved: Vec<Value>,
+    /// Each variable has its own notes.
+    pub(super) notes: Vec<Notes>,
 }
 
 impl<'a> Generator<'a> {
@@ -54,6 +59,7 @@ impl<'a> Generator<'a> {
             retries,
             drawn: 0,
             wasted: 0,
+            last_failure: FormatPart::Layout,
             previous: 0,
             repeat_seeds: Vec::new(),
             samplers: model
@@ -63,6 +69,7 @@ impl<'a> Generator<'a> {
                 .collect(),
             running_totals: running_totals(model),
             saved: Vec::new(),
+            notes: vec![Notes::default(); model.vars.len()],
         }
     }
 

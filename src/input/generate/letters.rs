@@ -4,18 +4,18 @@ use super::style::TextStyle;
 use crate::input::choices::{Choices, Rng};
 use crate::input::pattern::Language;
 
-/// Returns a string of a length that `language` allows. `row` shifts patterns, which makes a
-/// chequered grid.
+/// Returns a string of a length that `language` allows, made of `letters` where it can be. `row`
+/// shifts patterns, which makes a chequered grid.
 pub fn random_string(
     language: &Language,
+    letters: &[u8],
     length: usize,
     style: TextStyle,
     row: usize,
     rng: &mut Rng,
 ) -> Vec<u8> {
-    let letters = &language.letters;
     // A space makes a poor only letter: editors and readers both drop it.
-    let visible = &letters[usize::from(language.has_spaces() && letters.len() > 1)..];
+    let visible = &letters[usize::from(letters[0] == b' ' && letters.len() > 1)..];
     let (first, second) = (visible[0], visible[1 % visible.len()]);
     let period = if style == TextStyle::Periodic {
         2 + rng.index(6)
@@ -42,11 +42,14 @@ pub fn random_string(
         };
         let at_end = at == 0 || at + 1 == length;
         if after(letter).is_none() || (letter == b' ' && at_end) {
-            let mut options: Vec<_> = letters
-                .iter()
-                .copied()
-                .filter(|&c| after(c).is_some())
-                .collect();
+            let fitting = |letters: &[u8]| -> Vec<u8> {
+                let letters = letters.iter().copied();
+                letters.filter(|&c| after(c).is_some()).collect()
+            };
+            let mut options = fitting(letters);
+            if options.is_empty() {
+                options = fitting(&language.letters);
+            }
             if options.len() > 1 && at_end {
                 options.retain(|&c| c != b' ');
             }

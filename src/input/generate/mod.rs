@@ -3,14 +3,21 @@
 //! each time.
 
 mod attempts;
+mod branch;
+mod cells;
+mod chain;
+mod counts;
 mod distinct;
 mod generator;
 mod letters;
+mod notes;
 mod number;
+mod recount;
 mod running_total;
 mod sampler;
 mod scale;
 mod shape;
+mod share;
 mod sorted;
 mod style;
 mod text;

@@ -2,20 +2,33 @@
 
 use std::ops::Range;
 
-use super::generator::{Generator, Step};
+use super::cells::is_coordinate;
+use super::generator::{Generator, Step, WASTE};
 use super::style::{ValueStyle, mixed};
 use crate::input::arithmetic::Value;
 use crate::input::choices::Choices;
 use crate::input::ids::VarId;
 use crate::input::interval::Interval;
+use crate::input::model::Kind;
 
 /// After this many failures the style is given up for plain random draws.
 pub const STYLED_RETRIES: u32 = 8;
+/// However large an attempt is, it ends once it has thrown away this many values.
+const MOST_WASTE: usize = 30 * WASTE;
 
 impl Generator<'_> {
     /// Returns an allowed value, or length, for the next cell of `var`.
     pub(super) fn number(&mut self, var: VarId) -> Step<Value> {
-        self.number_by(var, Interval::ALL, Self::wanted)
+        if let Some(trend) = self.trend_of(var) {
+            return self.number_by(var, Interval::ALL, |this, _, range| {
+                this.paced(trend, range)
+            });
+        }
+        let bounds = match self.model.vars[var].kind {
+            Kind::Choice if !self.model.totals.is_empty() => self.branch_bounds(var)?,
+            _ => Interval::ALL,
+        };
+        self.number_by(var, bounds, Self::wanted)
     }
 
     /// Draws an allowed value for the next cell of `var`, within `bounds` and as near as possible
@@ -42,17 +55,38 @@ impl Generator<'_> {
         outcome
     }
 
-    /// Draws a value in the style, and moves it to the nearest allowed one. Each retry strays
-    /// further from the style.
+    /// Draws a value if the attempt can still afford it, and charges it for a search that fails.
     fn attempt(
         &mut self,
         var: VarId,
         bounds: Interval,
         want: &impl Fn(&mut Self, VarId, Interval) -> Value,
     ) -> Step<Value> {
+        if self.wasted > MOST_WASTE {
+            // This outweighs all that was kept, which stops the retries of every open row.
+            self.waste(MOST_WASTE);
+            return Err(self.last_failure);
+        }
+        let (work, outcome) = (self.draft.work(), self.draw(var, bounds, want));
+        if let Err(origin) = outcome {
+            self.last_failure = origin;
+            self.waste(self.draft.work() - work);
+        }
+        outcome
+    }
+
+    /// Draws a value in the style, and moves it to the nearest allowed one.
+    fn draw(
+        &mut self,
+        var: VarId,
+        bounds: Interval,
+        want: &impl Fn(&mut Self, VarId, Interval) -> Value,
+    ) -> Step<Value> {
         const REDRAWS: usize = 4;
-        /// A search that finds nothing takes as long as drawing many values does.
-        const SEARCH_COST: usize = 8;
+        let chain = self.chain_of(var);
+        if let Some(chain) = chain {
+            self.draft.look_ahead(chain)?;
+        }
         let domain = self.draft.domain(var)?.prefer(bounds);
         let keep_target = self.retries < 2 * STYLED_RETRIES
             || (self.model.vars[var].sizing && !self.rng.one_in(4));
@@ -61,12 +95,54 @@ impl Generator<'_> {
         } else {
             domain
         };
-        let value = match self.retries {
+        let mut value = self.strayed(var, domain, target, want);
+        let mut allowed = None;
+        if let Some(chain) = chain.filter(|_| self.trend_of(var).is_none()) {
+            // Always moving to the nearest allowed value would make a walk drift one way.
+            for _ in 0..REDRAWS {
+                value = domain.nearest(self.corner(chain, var, domain).unwrap_or(value));
+                if self.draft.check_allowed(var, value).is_ok() {
+                    allowed = Some(value);
+                    break;
+                }
+                value = self.strayed(var, domain, target, want);
+            }
+        }
+        let mut outcome = match allowed {
+            Some(value) => Ok(value),
+            None => self.draft.nearest_allowed(var, domain, value),
+        };
+        for _ in 0..REDRAWS {
+            if outcome.is_err() {
+                let value = mixed(target, self.previous, self.rng);
+                outcome = self.draft.nearest_allowed(var, domain, value);
+            }
+        }
+        match outcome {
+            Ok(value) if is_coordinate(self.model, var) => self.coordinate(var, domain, value),
+            _ => outcome,
+        }
+    }
+
+    /// Returns what `want` asks for. Each retry strays further from that.
+    fn strayed(
+        &mut self,
+        var: VarId,
+        domain: Interval,
+        target: Interval,
+        want: &impl Fn(&mut Self, VarId, Interval) -> Value,
+    ) -> Value {
+        // One wild value of a trend would use up the room of all the later rows.
+        let retries = match self.trend_of(var) {
+            Some(_) if self.retries < 4 * STYLED_RETRIES => self.retries.min(STYLED_RETRIES - 1),
+            _ => self.retries,
+        };
+        match retries {
             0 => want(self, var, target),
             1..STYLED_RETRIES => {
                 let (value, reach) = (
                     target.nearest(want(self, var, target)),
-                    1 << (self.retries - 1),
+                    1 << (retries - 1),
                 );
                 self.rng
                     .uniform(Interval::new(value - reach, value + reach).intersect(domain))
@@ -75,17 +151,7 @@ impl Generator<'_> {
                 self.rng.log_uniform(Interval::new(domain.lo, target.hi))
             }
             _ => mixed(target, self.previous, self.rng),
-        };
-        let mut outcome = self.draft.nearest_allowed(var, domain, value);
-        for _ in 0..REDRAWS {
-            if outcome.is_err() {
-                self.waste(SEARCH_COST);
-                outcome =
-                    self.draft
-                        .nearest_allowed(var, domain, mixed(target, self.previous, self.rng));
-            }
         }
-        outcome
     }
 
     /// Returns what the style asks for in the current row. It may lie outside `range`.

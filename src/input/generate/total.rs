@@ -1,16 +1,13 @@
-//! Keeps running sums, and gives each row a share of a total that the later rows can complete.
+//! Keeps the running sum of each total, and records the total once its last row is drawn.
 
+use super::counts::{counted_letters, counts_one_string};
 use super::generator::{Generator, Step};
-use super::running_total::RunningTotal;
-use super::style::Spread;
 use crate::input::arithmetic::Value;
-use crate::input::choices::Choices;
-use crate::input::draft::Requirement;
 use crate::input::error::FormatPart;
 use crate::input::expr::Expr;
-use crate::input::ids::{ScopeId, VarId};
+use crate::input::ids::ScopeId;
 use crate::input::interval::Interval;
-use crate::input::model::Var;
+use crate::input::model::{Total, Var};
 
 /// `Remaining` says how many rows follow the current one.
 pub struct Remaining {
@@ -60,14 +57,14 @@ impl Generator<'_> {
     pub(super) fn open_totals(&mut self, scope: ScopeId) {
         for (total, running) in self.model.totals.iter().zip(&mut self.running_totals) {
             if self.model.vars[total.var].scope == scope {
-                running.sum = 0;
+                (running.sum, running.planned) = (0, None);
             }
         }
     }
 
     pub(super) fn add_terms(&mut self, scope: ScopeId) {
         for (total, running) in self.model.totals.iter().zip(&mut self.running_totals) {
-            if total.scope == scope {
+            if total.scope == scope && counted_letters(total).is_none() {
                 running.sum = running
                     .sum
                     .saturating_add(self.draft.cursor().value(&total.term).unwrap_or(0));
@@ -78,93 +75,100 @@ impl Generator<'_> {
     /// Records the totals around `scope` that are `complete`, so that later values can refer to
     /// them.
     pub(super) fn close_totals(&mut self, complete: impl Fn(&Var) -> bool, scope: ScopeId) -> Step {
-        for (index, total) in self.model.totals.iter().enumerate() {
-            let (var, (_, row)) = (&self.model.vars[total.var], self.draft.cell(total.var));
-            let open = self.draft.data.columns[total.var].len() == row;
-            if open && complete(var) && self.model.encloses(var.scope, scope) {
-                let single = total.scope == var.scope;
-                let sum = if single {
-                    self.draft.cursor().add_up(total)
-                } else {
-                    self.running_totals[index].sum
-                };
-                if !self
-                    .draft
-                    .domain(total.var)?
-                    .contains(Interval::point(sum).lo)
-                {
-                    return Err(FormatPart::Constraint(total.constraint));
-                }
-                self.draft.data.columns[total.var].push(sum);
+        let model = self.model;
+        let is_due = |total: &Total| {
+            let var = &model.vars[total.var];
+            // A total such as `count(g[n], "#")` has to wait for the end of the loop of `g`.
+            let is_unfinished = |e: &Expr| {
+                matches!(*e, Expr::At(other, _) if scope != var.scope
+                    && model.encloses(model.vars[other].scope, scope))
+            };
+            self.is_open(total)
+                && complete(var)
+                && model.encloses(var.scope, scope)
+                && !total.term.any(is_unfinished)
+        };
+        let due: Vec<_> = (0..model.totals.len())
+            .filter(|&index| is_due(&model.totals[index]))
+            .collect();
+        self.meet_due_counts(&due)?;
+        for index in due {
+            if self.is_open(&model.totals[index]) {
+                self.close(index)?;
             }
         }
         Ok(())
     }
 
-    /// Returns what a total may come to, given what has been spent of the total that it uses up.
-    fn goal(&mut self, index: usize) -> Step<Interval> {
-        let total = &self.model.totals[index];
-        let own = self.draft.domain(total.var)?;
-        let Some(consumed) = total.consumes else {
-            return Ok(own);
+    /// Meets the counts of letters among the totals that are `due`, string by string.
+    fn meet_due_counts(&mut self, due: &[usize]) -> Step {
+        let model = self.model;
+        let text_of = |index: usize| {
+            let total = &model.totals[index];
+            let (var, _) = counted_letters(total).filter(|_| !counts_one_string(model, total))?;
+            model.vars[var].hints.built_by.is_none().then_some(var)
         };
-        let left = self
-            .goal(consumed)?
-            .minus(Interval::point(self.running_totals[consumed].sum));
-        let rows = Interval::point(left.hi / self.running_totals[consumed].term.lo.max(1));
-        Ok(own.prefer(Interval::at_most(
-            rows.plus(Interval::point(self.running_totals[index].sum))
-                .hi,
-        )))
-    }
-
-    /// Returns what the current row must add to a total, or if `fair`, what it should add to follow
-    /// the style.
-    pub(super) fn share(&mut self, index: usize, fair: bool) -> Step<Interval> {
-        let total = &self.model.totals[index];
-        let requirements = std::mem::take(&mut self.draft.requirements);
-        let goal = self.goal(index);
-        self.draft.requirements = requirements;
-        let (goal, RunningTotal { sum, term }) = (goal?, &self.running_totals[index]);
-        let rest = self.remaining(self.model.vars[total.var].scope, total.scope);
-        let (sum, later) = (Interval::point(*sum), rest.range.times(*term));
-        let needed = goal.minus(sum).minus(later);
-        if !fair {
-            return Ok(needed);
-        }
-        let left = goal.prefer(self.target_ranges[total.var]).minus(sum);
-        let spread = if self.retries == 0 {
-            self.style.spread
-        } else {
-            Spread::Random
-        };
-        if spread == Spread::Greedy {
-            return Ok(needed.prefer(left.minus(later)));
-        }
-        // Rounding at random is what places a lone "S" in any row of a grid.
-        let rows = rest.likely.min(u32::MAX.into()) + 1;
-        let rounding = Value::from(self.rng.below(rows as u64));
-        let [floor, cap] = [left.lo, left.hi].map(|end| (end + rounding).div_euclid(rows));
-        let counts = term.lo == 0 && term.hi == 1;
-        let loose = spread == Spread::Random && !counts && rows > 1;
-        let leeway = if loose {
-            (cap.min(term.hi) - term.lo).max(0)
-        } else {
-            0
-        };
-        Ok(needed.prefer(Interval::new(floor - leeway, cap + leeway)))
-    }
-
-    /// Requires the next value of `var` to give each total that it adds to the current row's share.
-    pub fn require_shares(&mut self, var: VarId, fair: bool) -> Step {
-        for &index in &self.model.vars[var].hints.totals {
-            let (total, want) = (&self.model.totals[index], self.share(index, fair)?);
-            self.draft.requirements.push(Requirement {
-                expr: &total.term,
-                want,
-                origin: FormatPart::Constraint(total.constraint),
-            });
+        let mut texts: Vec<_> = due.iter().filter_map(|&index| text_of(index)).collect();
+        texts.sort_unstable();
+        texts.dedup();
+        for var in texts {
+            let own = due.iter().filter(|&&index| text_of(index) == Some(var));
+            let own: Vec<_> = own.copied().collect();
+            self.meet_counts(var, own.clone())?;
+            // The counts of the next string may refer to these.
+            own.into_iter().try_for_each(|index| self.close(index))?;
         }
         Ok(())
+    }
+
+    fn is_open(&self, total: &Total) -> bool {
+        let (var, row) = self.draft.cell(total.var);
+        self.draft.data.columns[var].len() == row
+    }
+
+    fn close(&mut self, index: usize) -> Step {
+        let total = &self.model.totals[index];
+        let is_single = total.scope == self.model.vars[total.var].scope;
+        let sum = if is_single || counted_letters(total).is_some() {
+            self.draft.cursor().add_up(total)
+        } else {
+            self.running_totals[index].sum
+        };
+        let domain = self.draft.domain(total.var)?;
+        if !domain.contains(Interval::point(sum).lo) {
+            return Err(FormatPart::Constraint(total.constraint));
+        }
+        self.draft.check_allowed(total.var, sum)?;
+        self.draft.data.columns[total.var].push(sum);
+        Ok(())
+    }
+
+    /// Orders totals so that the limits of each refer only to those before it.
+    pub(super) fn sort_by_rank(&self, totals: &mut [usize]) {
+        totals.sort_by_key(|&index| {
+            let var = self.model.totals[index].var;
+            (self.model.vars[var].order, std::cmp::Reverse(var))
+        });
+    }
+
+    /// Takes back the values that were given to open totals while planning them.
+    pub(super) fn forget_planned(&mut self, totals: &[usize]) {
+        for &index in totals {
+            let (var, row) = self.draft.cell(self.model.totals[index].var);
+            self.draft.data.columns[var].truncate(row);
+        }
+    }
+
+    /// Counts the rows that have been added to a total so far.
+    pub(super) fn rows_done(&self, total: &Total) -> Value {
+        let (cursor, per) = (self.draft.cursor(), self.model.vars[total.var].scope);
+        let rows = (cursor.data).rows_under(self.model, per, cursor.row(per), total.scope);
+        (cursor.row(total.scope) - rows.start) as Value
+    }
+
+    /// Estimates how many rows are still to be added to a total, the current one included.
+    pub(super) fn rows_left(&self, total: &Total) -> Value {
+        let rest = self.remaining(self.model.vars[total.var].scope, total.scope);
+        rest.likely.min(u32::MAX.into()) + 1
     }
 }

@@ -3,6 +3,7 @@
 //! The whole file is scope 0, with one row. Each array or `repeat` is a scope with a row per round, and
 //! each variable has one cell in every row of its scope.
 
+mod chain;
 mod constraint;
 mod graph;
 mod hints;
@@ -17,6 +18,7 @@ use super::expr::Expr;
 use super::ids::{ROOT, ScopeId, VarId};
 use super::interval::Interval;
 pub use constraint::Detail;
+pub use chain::{Chain, Link, Trend};
 pub use constraint::Rule;
 pub use constraint::Statement;
 pub use constraint::StringPattern;
@@ -51,6 +53,7 @@ pub struct Model {
     pub scopes: Vec<Scope>,
     pub rules: Vec<Rule>,
     pub totals: Vec<Total>,
+    pub chains: Vec<Chain>,
     pub statements: Vec<Statement>,
     pub graphs: Vec<Graph>,
     pub string_patterns: Vec<StringPattern>,

@@ -84,6 +84,11 @@ impl Language {
         )
     }
 
+    /// Tells whether every string over `letters` belongs to the language.
+    pub fn allows_any_order(&self) -> bool {
+        self.automaton.next.len() == 1
+    }
+
     /// Tells whether a string may hold spaces, in which case it takes the rest of its line.
     pub fn has_spaces(&self) -> bool {
         self.letters.first() == Some(&b' ')

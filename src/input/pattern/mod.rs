@@ -3,8 +3,10 @@
 
 mod alphabet;
 mod automaton;
+mod editor;
 mod language;
 
 pub use alphabet::Alphabet;
 pub use automaton::Automaton;
+pub use editor::Editor;
 pub use language::Language;

@@ -32,10 +32,14 @@ pub fn contradiction(model: &Model, Conflict { origin, var }: Conflict) -> Forma
             involved.push(quoted);
         }
     }
-    let help = match &involved[..] {
+    let mut help = match &involved[..] {
         [] => "check that each lower bound is at most its upper bound".to_owned(),
         _ => format!("it must also satisfy {}", involved.join(" and ")),
     };
+    if model.vars[var].branch_mask.is_some() {
+        let name = model.vars[var].label();
+        help += &format!("; to rule out its branch, write `count({name} == {name}) == 0`");
+    }
     model.error(origin, Some(var), message).help(help)
 }
 

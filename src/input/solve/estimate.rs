@@ -102,6 +102,14 @@ impl<'a> Estimate<'a> {
         .unwrap_or(Interval::ALL)
     }
 
+    /// Works like `span` for a count or a length, which is 0 if its branch has been ruled out.
+    pub fn size(&self, expr: &Expr) -> Interval {
+        if expr.any(|e| matches!(*e, Expr::Var(var) if self.ranges[var].is_empty())) {
+            return Interval::FALSE;
+        }
+        self.span(expr)
+    }
+
     /// Returns what is left of `range` for `var` if `expr` is to lie in `want`.
     pub fn solve(&self, var: VarId, range: Interval, expr: &Expr, want: Interval) -> Interval {
         RangeContext {
@@ -265,7 +273,7 @@ impl<'a> Estimate<'a> {
             .iter()
             .map(|&scope| &self.model.scopes[scope])
             .fold(Interval::TRUE, |rows, scope| {
-                let count = Interval::apply(Op::Max, self.span(&scope.count), Interval::FALSE);
+                let count = Interval::apply(Op::Max, self.size(&scope.count), Interval::FALSE);
                 rows.times(if scope.branch_mask.is_some() {
                     count.hull(Interval::FALSE)
                 } else {

@@ -159,7 +159,10 @@ fn is_left_to_later(model: &Model, rule: &Rule, var: VarId) -> bool {
         let inner_values = rule
             .vars()
             .any(|other| model.vars[other].scope == rule.scope);
-        return rule.derived || !inner_values || !rule.vars().all(before);
+        // A rule such as `s[i] != s[i-1]` borrows the index of an earlier loop.
+        let borrows_index = own.is_text()
+            && (model.scopes[rule.scope].vars.first()).is_some_and(|&other| before(other));
+        return rule.derived || !(inner_values || borrows_index) || !rule.vars().all(before);
     }
     last_var(model, rule).is_some_and(|last| {
         last != var && model.vars[last].branch_mask.is_none() && limits(&rule.expr, last).is_some()

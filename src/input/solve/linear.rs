@@ -4,15 +4,16 @@ use crate::input::arithmetic::{Op, Value};
 use crate::input::expr::Expr;
 use crate::input::ids::VarId;
 
+/// `Linear` is a constant plus a multiple of each term.
 #[derive(Default)]
-struct Linear<'a> {
-    terms: Vec<(&'a Expr, Value)>,
-    constant: Value,
+pub struct Linear<'a> {
+    pub terms: Vec<(&'a Expr, Value)>,
+    pub constant: Value,
 }
 
 impl<'a> Linear<'a> {
     /// Returns `a - b`, or `None` if a coefficient overflows.
-    fn difference(a: &'a Expr, b: &'a Expr) -> Option<Self> {
+    pub fn difference(a: &'a Expr, b: &'a Expr) -> Option<Self> {
         let mut sum = Self::default();
         sum.add(a, 1)?;
         sum.add(b, -1)?;
@@ -50,7 +51,7 @@ impl<'a> Linear<'a> {
     }
 
     /// Returns the sum, as an expression, times `sign`.
-    fn to_expr(&self, sign: Value) -> Expr {
+    pub fn to_expr(&self, sign: Value) -> Expr {
         let terms = self
             .terms
             .iter()
@@ -74,14 +75,16 @@ pub fn simplified_at_most(a: &Expr, b: &Expr) -> Option<Expr> {
 /// Returns the limits, upper (`true`) or lower, that say the same about `var` as `condition`, if
 /// there are such.
 pub fn limits(condition: &Expr, var: VarId) -> Option<Vec<(bool, Expr)>> {
+    cell_limits(condition, var, &Expr::Var(var))
+}
+
+/// Works like `limits` for `cell`, which is `var` with or without subscripts.
+pub fn cell_limits(condition: &Expr, var: VarId, cell: &Expr) -> Option<Vec<(bool, Expr)>> {
     let Expr::Bin(op @ (Op::Le | Op::Eq), a, b) = condition else {
         return None;
     };
     let mut rest = Linear::difference(a, b)?;
-    let own = rest
-        .terms
-        .iter()
-        .position(|(term, _)| **term == Expr::Var(var))?;
+    let own = rest.terms.iter().position(|(term, _)| *term == cell)?;
     let (_, factor) = rest.terms.remove(own);
     if rest.terms.iter().any(|(term, _)| term.mentions(var)) {
         return None;

@@ -1,23 +1,30 @@
 //! Reasons about a parsed format. It finds each variable's range, refuses formats that have no
 //! inputs or boundless ones, and prepares the hints for the generator.
 
+mod branches;
+mod chains;
 mod derive;
 mod diagnose;
 mod estimate;
+mod fixed;
 mod hints;
 mod implied;
 mod inverse;
 mod linear;
 mod narrow;
+mod room;
 mod size;
+mod steps;
 mod totals;
 mod word_rules;
 
 use super::error::FormatError;
 use super::ids::VarId;
 use super::model::Model;
+pub use branches::is_in_every_row;
 use diagnose::{check_range, check_size, contradiction};
 pub use estimate::Estimate;
+pub use fixed::is_fixed;
 pub use linear::simplified_at_most;
 pub use narrow::{Leaf, LeafValues};
 pub use size::{cells, counts_cases, holds_cases, sizes};
@@ -29,11 +36,14 @@ pub fn analyse(model: &mut Model) -> Result<(), FormatError> {
     propagate(model)?;
     implied::add_checked(model);
     word_rules::add(model);
+    totals::flatten_letter_counts(model);
     propagate(model)?;
     let steps = [
         implied::add_structural,
         totals::cap_terms,
         totals::bound_totals,
+        totals::bound_letter_counts,
+        branches::rule_out,
         implied::budget_rounds,
     ];
     for step in steps {
@@ -41,7 +51,11 @@ pub fn analyse(model: &mut Model) -> Result<(), FormatError> {
         propagate(model)?;
     }
     hints::arrange(model);
+    totals::bound_distinct_sums(model);
+    chains::add_chains(model);
     derive::derive(model).map_err(|conflict| contradiction(model, conflict))?;
+    propagate(model)?;
+    branches::rule_out(model);
     propagate(model)?;
     for var in 0..model.vars.len() {
         check_range(model, var)?;
@@ -59,7 +73,10 @@ fn propagate(model: &mut Model) -> Result<(), FormatError> {
         let emptied = estimate
             .propagate()
             .map_err(|conflict| contradiction(model, conflict))?;
-        let occurs = |var: VarId| estimate.rows(&model.scopes[model.vars[var].scope].path).hi > 0;
+        let occurs = |var: VarId| {
+            estimate.rows(&model.scopes[model.vars[var].scope].path).hi > 0
+                && !branches::may_be_ruled_out(model, var)
+        };
         if let Some(&conflict) = emptied
             .iter()
             .find(|conflict| conflict.var.is_some_and(occurs))
@@ -69,7 +86,7 @@ fn propagate(model: &mut Model) -> Result<(), FormatError> {
         let longest: Vec<_> = model
             .scopes
             .iter()
-            .map(|scope| estimate.span(&scope.count).hi)
+            .map(|scope| estimate.size(&scope.count).hi)
             .collect();
         let ranges = estimate.ranges;
         model

@@ -46,6 +46,11 @@ pub trait LeafValues {
         let Some(have) = self.reach(expr, x).filter(|_| !x.is_empty()) else {
             return x;
         };
+        self.narrow_from(expr, have, want, x)
+    }
+
+    /// Works like `narrow`, given that `have` is the reach of `expr`.
+    fn narrow_from(&self, expr: &Expr, have: Interval, want: Interval, x: Interval) -> Interval {
         let want = want.intersect(have);
         if want.is_empty() {
             return Interval::EMPTY;
@@ -81,8 +86,11 @@ pub trait LeafValues {
                 let (Some(left), Some(right)) = (self.reach(a, x), self.reach(b, x)) else {
                     return x;
                 };
-                let (left, right) = operands(*op, want, left, right);
-                self.narrow(b, right, self.narrow(a, left, x))
+                let (want_left, want_right) = operands(*op, want, left, right);
+                match self.narrow_from(a, left, want_left, x) {
+                    same if same == x => self.narrow_from(b, right, want_right, x),
+                    narrowed => self.narrow(b, want_right, narrowed),
+                }
             }
             _ if matches!(self.leaf(expr), Leaf::Unknown) => want,
             _ => x,

@@ -70,7 +70,7 @@ pub fn holds_cases(model: &Model, scope: ScopeId) -> bool {
                 .iter()
                 .any(|b| b.upper && a.expr == b.expr)
         });
-        model.encloses(scope, var.scope) && !tied && var.range.single().is_none()
+        model.encloses(scope, var.scope) && !tied && var.range.width() > 1
     })
 }
 
@@ -108,7 +108,7 @@ fn rows(model: &Model, estimate: &Estimate, id: ScopeId) -> Value {
 
 /// Returns the sum of `size` over all rows of `scope`, held down by any total that involves it.
 fn repeated(model: &Model, estimate: &Estimate, scope: ScopeId, size: &Expr) -> Value {
-    let each = Interval::point(estimate.span(size).hi.max(0));
+    let each = Interval::point(estimate.size(size).hi.max(0));
     let uncapped = each.times(Interval::point(rows(model, estimate, scope))).hi;
     let mut related = size.vars();
     for var in related.clone() {

@@ -1,5 +1,6 @@
 //! Tests of the input language, through `Format`.
 
+mod building;
 mod constraints;
 mod errors;
 mod generation;
