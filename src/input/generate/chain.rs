@@ -94,11 +94,11 @@ impl<'a> Generator<'a> {
     /// Under rules such as `abs(x[i] - x[i-1]) == d`, only the ends of the domain and the value
     /// above can be right. Returns one of those if rows keep failing, as they do under such rules.
     pub(super) fn corner(&mut self, chain: &Chain, var: VarId, domain: Interval) -> Option<Value> {
-        const FEW: usize = 32;
+        const FEW: usize = 16;
         let ((_, row), notes) = (self.draft.cell(var), &mut self.notes[var]);
         let is_retry = self.retries > 0 && self.wasted > 0;
         notes.redrawn += usize::from(is_retry);
-        notes.is_tight |= notes.redrawn > FEW && notes.redrawn > row;
+        notes.is_tight |= notes.redrawn > FEW.max(row / 3);
         let above = domain.nearest(self.draft.data.get((var, row.checked_sub(1)?))?);
         if !notes.is_tight && (!is_retry || self.rng.one_in(2)) {
             return (chain.has_repeats && self.rng.one_in(2)).then_some(above);

@@ -111,7 +111,11 @@ impl Generator<'_> {
     /// Chooses the goals one after another. Each total is given its planned value for the time
     /// being, so that the later ones can refer to it. Each quota comes with the range in which
     /// later changes have to keep it.
-    fn planned_quotas(&mut self, drawn: &[(usize, Quota)], divisor: Value) -> Step<Vec<(Quota, Interval)>> {
+    fn planned_quotas(
+        &mut self,
+        drawn: &[(usize, Quota)],
+        divisor: Value,
+    ) -> Step<Vec<(Quota, Interval)>> {
         let (model, mut quotas) = (self.model, Vec::new());
         for (position, (index, quota)) in drawn.iter().enumerate() {
             let total = &model.totals[*index];

@@ -140,10 +140,7 @@ impl Generator<'_> {
         match retries {
             0 => want(self, var, target),
             1..STYLED_RETRIES => {
-                let (value, reach) = (
-                    target.nearest(want(self, var, target)),
-                    1 << (retries - 1),
-                );
+                let (value, reach) = (target.nearest(want(self, var, target)), 1 << (retries - 1));
                 self.rng
                     .uniform(Interval::new(value - reach, value + reach).intersect(domain))
             }
