@@ -150,13 +150,16 @@ fn inputs<'a>(
     move_to_valid(tools, plan.seed, recipes, &mut attempts)?;
 
     let (mut seen, mut unique, mut left_out) = (HashSet::new(), Vec::new(), Vec::new());
+    let mut first_complaint = None;
     let mut wasted = BTreeMap::<(&str, &str), usize>::new();
     for (recipe, attempt) in recipes.iter().zip(attempts) {
         let name = recipe.name.as_str();
         let input = match attempt {
             Attempt::Valid(input) => Hashed::new(input)?,
             Attempt::Refused(_, complaint) => {
-                left_out.push((name, format!("nothing near them is valid ({complaint})")));
+                // Complaints differ from input to input, so the first stands for all.
+                let example = first_complaint.get_or_insert(complaint);
+                left_out.push((name, format!("nothing near them is valid ({example})")));
                 continue;
             }
             Attempt::LeftOut(reason) => {

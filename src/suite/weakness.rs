@@ -13,13 +13,10 @@ const NEARLY_ALL: f64 = 0.9;
 /// Gives one warning for each reason, from pairs of a test's name and why it is left out.
 pub fn left_out(cases: &[(&str, String)]) -> Vec<String> {
     const NAMED: usize = 4;
-    const REASONS: usize = 3;
     let mut reasons: Vec<(&str, Vec<&str>)> = Vec::new();
     for (name, reason) in cases {
-        let is_full = reasons.len() == REASONS;
         match reasons.iter_mut().find(|(known, _)| known == reason) {
             Some((_, names)) => names.push(name),
-            None if is_full => reasons[REASONS - 1].1.push(name),
             None => reasons.push((reason, vec![name])),
         }
     }

@@ -24,5 +24,6 @@ mod search;
 mod setter;
 mod signals;
 mod standards;
+mod strength;
 mod text;
 mod tools;
