@@ -2,38 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use super::compile::{self, Attempt};
-use super::precompiled::Header;
-use super::{Host, Source};
-use crate::hash::{Hash, Hasher};
-
-/// The compiler's messages for sources that were built ahead in vain. The cache does not keep every
-/// failure, and one such as a compiler's timeout is too dear to find twice.
-#[derive(Default)]
-pub struct Rejections(Mutex<HashMap<Hash, String>>);
-
-impl Rejections {
-    fn add(&self, source: &Source, message: String) {
-        let mut messages = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        messages.insert(Self::key(source), message);
-    }
-
-    pub fn of(&self, source: &Source) -> Option<String> {
-        let messages = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        messages.get(&Self::key(source)).cloned()
-    }
-
-    fn key(source: &Source) -> Hash {
-        Hasher::default()
-            .add(source.hash().as_bytes())
-            .add(&source.language.id)
-            .add([source.pinned.into()])
-            .add(&source.shown_name)
-            .finish()
-    }
-}
+use super::attempt::Attempt;
+use super::header::Header;
+use super::{Host, Source, compile, precompiled};
 
 struct Pending {
     source: Source,
@@ -49,7 +22,7 @@ impl Host {
             .filter(|source| seen.insert((source.hash(), source.language.id.clone())))
             .filter(|source| compile::is_new(self, source).unwrap_or(false))
             .map(|source| Pending {
-                header: Header::wanted_by(self, &source),
+                header: precompiled::wanted_by(self, &source),
                 source,
             })
             .collect();
@@ -64,7 +37,7 @@ impl Host {
         self.executor
             .each_in_order(headers.len() + pending.len(), |index| {
                 if let Some(header) = headers.get(index) {
-                    return header.build(self);
+                    return precompiled::build(self, header);
                 }
                 let source = &pending[index - headers.len()].source;
                 if let Ok(Err(message)) = self.build_under_any_standard(source, Attempt::Ahead) {
@@ -82,7 +55,7 @@ impl Host {
         }
         demand
             .into_values()
-            .filter(|(header, sources)| header.is_due(self, *sources))
+            .filter(|(header, sources)| precompiled::is_due(self, header, *sources))
             .map(|(header, _)| Arc::clone(header))
             .collect()
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::compile::{self, Attempt};
+use super::attempt::{self, Attempt};
 use super::failure::Failure;
 use super::{EXECUTABLE, Host, Language, Program, Source, executable};
 use crate::error::{Context, Error, Result};
@@ -76,7 +76,7 @@ impl Host {
         self.sandbox.vet(&self.includes)?;
         let includes_hash = self.includes_hash()?;
         Ok(
-            compile::build(self, source, &toolchain, attempt)?.map(|build| Program {
+            attempt::build(self, source, &toolchain, attempt)?.map(|build| Program {
                 language: Arc::clone(&source.language),
                 toolchain,
                 build,

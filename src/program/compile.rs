@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use super::cache::Entry;
 use super::failure::{Failure, HEADERS};
-use super::precompiled::Header;
 use super::toolchain::Toolchain;
 use super::{Host, Source, Syntax, include, machine};
 use crate::error::{Context, Error, Result};
@@ -29,63 +28,6 @@ fn limits() -> Limits {
 }
 
 pub type Compiled = Result<Entry, Failure>;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Attempt {
-    First,
-    /// A first attempt among many, for all of which it is settled whether to precompile a header.
-    Ahead,
-    /// Under another standard, which is tried too seldom to repay a precompiled header.
-    Fallback,
-}
-
-pub fn build(
-    host: &Host,
-    source: &Source,
-    toolchain: &Toolchain,
-    attempt: Attempt,
-) -> Result<Compiled> {
-    let language = &source.language;
-    let key = key(host, toolchain, source.hash().as_bytes())?;
-    if let Some(entry) = current(host, key) {
-        return Ok(Ok(entry));
-    }
-    if language.compile.is_empty() {
-        let write = |folder: &Path| {
-            source
-                .files
-                .iter()
-                .try_for_each(|(name, bytes)| write_program(&folder.join(name), bytes))
-        };
-        return host.cache.put(key, write).map(Ok);
-    }
-    if !host.executor.reuse.fresh
-        && let Some(failure) = current(host, Failure::key(key, toolchain)).and_then(Failure::recall)
-    {
-        return Ok(Err(failure));
-    }
-    let header = match attempt {
-        Attempt::First | Attempt::Ahead => Header::wanted_by(host, source),
-        Attempt::Fallback => None,
-    };
-    if let Some(header) = &header
-        && attempt == Attempt::First
-        && header.is_due(host, 1)
-    {
-        header.build(host);
-    }
-    let (command, keep) = (&language.compile, &language.keep);
-    Compilation {
-        host,
-        source,
-        toolchain,
-        command,
-        keep,
-        header: header.as_ref().and_then(|header| header.ask_for(host)),
-        key,
-    }
-    .run()
-}
 
 /// Whether the source needs a compiler and the cache has nothing on it. It is quick, and checks no entry.
 pub fn is_new(host: &Host, source: &Source) -> Result<bool> {
@@ -355,7 +297,7 @@ fn make_executable(path: &Path) -> std::io::Result<()> {
     fs::set_permissions(path, fs::Permissions::from_mode(0o700))
 }
 
-fn write_program(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn write_program(path: &Path, bytes: &[u8]) -> Result<()> {
     make_parent(path)?;
     fs::write(path, bytes)
         .and_then(|()| make_executable(path))

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::ahead::Rejections;
+use super::rejections::Rejections;
 use super::cache::Cache;
 use super::include;
 use super::language::{Language, Languages};
-use super::precompiled::Header;
+use super::header::Header;
 use super::toolchain::Toolchain;
 use crate::error::{Context, Result};
 use crate::event::Events;

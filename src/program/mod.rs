@@ -1,7 +1,10 @@
 //! From a file to something that runs: languages, compilation and the build cache.
 
 mod ahead;
+mod attempt;
 mod build;
+mod header;
+mod rejections;
 mod cache;
 mod compile;
 mod constants;

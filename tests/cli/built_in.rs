@@ -97,3 +97,18 @@ fn a_built_in_reference_is_held_to_the_default_budget() {
         );
     }
 }
+
+#[test]
+fn a_seeker_that_may_leave_the_line_is_rejected() {
+    let short = "problems/17071/submissions/wrong_answer/line_ends_one_short.c";
+    let source = std::fs::read_to_string(format!("{REPOSITORY}/{short}")).unwrap();
+    let long = source
+        .replace("x < MAX;", "x <= 2 * MAX;")
+        .replace("MAX + 1", "2 * MAX + 1")
+        .replace("on_line(k);", "k <= MAX;");
+    let desk = Desk::new();
+    desk.write("main.c", long)
+        .run("grade 17071 main.c --time 5s")
+        .exits(1)
+        .says("250001 499994");
+}

@@ -9,7 +9,10 @@ use crate::harness::Desk;
 fn problem(layout: &str, constraints: &str, more: &str, body: &str) -> Desk {
     let desk = Desk::new();
     let input = format!("layout = {layout:?}\nconstraints = [{constraints}]");
-    desk.write("p/problem.toml", format!("reference = 'ref.c'\n[input]\n{input}\n{more}"));
+    desk.write(
+        "p/problem.toml",
+        format!("reference = 'ref.c'\n[input]\n{input}\n{more}"),
+    );
     desk.write("p/ref.c", program(body));
     desk
 }
@@ -20,7 +23,9 @@ fn program(body: &str) -> String {
 
 /// Returns the stored files with this extension, by the names of their tests.
 fn stored(desk: &Desk, extension: &str) -> BTreeMap<String, String> {
-    let paths = fs::read_dir(desk.path("p/testdata")).unwrap().map(|it| it.unwrap().path());
+    let paths = fs::read_dir(desk.path("p/testdata"))
+        .unwrap()
+        .map(|it| it.unwrap().path());
     paths
         .filter(|path| path.extension().is_some_and(|it| it == extension))
         .map(|path| {
@@ -30,15 +35,27 @@ fn stored(desk: &Desk, extension: &str) -> BTreeMap<String, String> {
         .collect()
 }
 
-const THRESHOLD: &str = r#"long a, b; scanf("%ld %ld", &a, &b); puts(b >= 7 * a + 3 ? "far" : "near");"#;
+const THRESHOLD: &str =
+    r#"long a, b; scanf("%ld %ld", &a, &b); puts(b >= 7 * a + 3 ? "far" : "near");"#;
 
 #[test]
 fn both_sides_of_a_threshold_are_tested_and_only_because_of_the_answers() {
     let off_by_one = program(&THRESHOLD.replace(">=", ">"));
     let desk = problem("a b", "'50 <= a, b <= 10^6'", "", THRESHOLD);
-    desk.write("wrong.c", &off_by_one).run("grade p wrong.c").exits(1).says("chosen-");
-    let blind = problem("a b", "'50 <= a, b <= 10^6'", "[tests]\ncandidates = 0", THRESHOLD);
-    blind.write("wrong.c", &off_by_one).run("grade p wrong.c").exits(0);
+    desk.write("wrong.c", &off_by_one)
+        .run("grade p wrong.c")
+        .exits(1)
+        .says("chosen-");
+    let blind = problem(
+        "a b",
+        "'50 <= a, b <= 10^6'",
+        "[tests]\ncandidates = 0",
+        THRESHOLD,
+    );
+    blind
+        .write("wrong.c", &off_by_one)
+        .run("grade p wrong.c")
+        .exits(0);
 }
 
 #[test]
@@ -58,9 +75,13 @@ fn a_small_domain_is_tested_whole() {
 
 #[test]
 fn the_words_of_the_reference_occur_in_the_tests() {
-    let body = r#"char s[99]; scanf("%s", s); char *at = strstr(s, "zebra"); puts(at ? "yes" : "no");"#;
+    let body =
+        r#"char s[99]; scanf("%s", s); char *at = strstr(s, "zebra"); puts(at ? "yes" : "no");"#;
     let desk = problem("s", r#"'chars(s, "a-z")', '1 <= len(s) <= 60'"#, "", body);
-    desk.write("wrong.c", program(&body.replace("strstr(s,", "strstr(s + 1,")));
+    desk.write(
+        "wrong.c",
+        program(&body.replace("strstr(s,", "strstr(s + 1,")),
+    );
     desk.run("grade p wrong.c").exits(1);
 }
 
@@ -82,9 +103,17 @@ fn cases_are_packed_in_a_balanced_mix_and_a_rare_answer_comes_at_full_size() {
 fn the_largest_answer_is_reached_where_no_shape_has_it() {
     let body = r#"int n; long a, b, c, sum = 0; scanf("%d", &n);
         while (n--) { scanf("%ld %ld %ld", &a, &b, &c); sum += a * (1000 - b) * c; } printf("%ld\n", sum);"#;
-    let desk = problem("n\nrepeat n {\na b c\n}", "'1 <= n <= 2000', '0 <= a, b, c <= 1000'", "", body);
+    let desk = problem(
+        "n\nrepeat n {\na b c\n}",
+        "'1 <= n <= 2000', '0 <= a, b, c <= 1000'",
+        "",
+        body,
+    );
     desk.run("gen p").exits(0);
-    let largest = stored(&desk, "ans").into_values().map(|it| it.trim().parse::<u64>().unwrap()).max();
+    let largest = stored(&desk, "ans")
+        .into_values()
+        .map(|it| it.trim().parse::<u64>().unwrap())
+        .max();
     assert_eq!(largest, Some(2000 * 1000 * 1000 * 1000));
 }
 
@@ -92,11 +121,22 @@ fn the_largest_answer_is_reached_where_no_shape_has_it() {
 fn most_and_size_limit_the_derived_tests_but_keep_a_mix() {
     let body = r#"int n; long a, sum = 0; scanf("%d", &n); while (n--) { scanf("%ld", &a); sum += a; } printf("%ld\n", sum);"#;
     let limits = "[tests]\nmost = 25\nsize = '100KB'";
-    let desk = problem("n\na[n]", "'1 <= n <= 5000', '1 <= a <= 10^6'", limits, body);
-    desk.run("gen p").exits(0).says("the limits under [tests] leave out");
+    let desk = problem(
+        "n\na[n]",
+        "'1 <= n <= 5000', '1 <= a <= 10^6'",
+        limits,
+        body,
+    );
+    desk.run("gen p")
+        .exits(0)
+        .says("the limits under [tests] leave out");
     let (inputs, answers) = (stored(&desk, "in"), stored(&desk, "ans"));
     assert_eq!(inputs.len(), 25);
-    let bytes: usize = inputs.values().chain(answers.values()).map(String::len).sum();
+    let bytes: usize = inputs
+        .values()
+        .chain(answers.values())
+        .map(String::len)
+        .sum();
     assert!((30_000..=100 << 10).contains(&bytes), "{bytes}");
     for kind in ["edge-", "random-", "chosen-"] {
         assert!(inputs.keys().any(|name| name.starts_with(kind)), "{kind}");
@@ -106,11 +146,23 @@ fn most_and_size_limit_the_derived_tests_but_keep_a_mix() {
 #[test]
 fn a_refused_edge_case_moves_to_the_nearest_valid_input() {
     let echo = r#"long n; scanf("%ld", &n); printf("%ld\n", n);"#;
-    let desk = problem("n", "'1 <= n <= 10^6'", "validator = { program = 'val.c' }", echo);
-    desk.write("p/val.c", program(r#"long n; scanf("%ld", &n); if (n % 11 != 5) return 3;"#));
+    let desk = problem(
+        "n",
+        "'1 <= n <= 10^6'",
+        "validator = { program = 'val.c' }",
+        echo,
+    );
+    desk.write(
+        "p/val.c",
+        program(r#"long n; scanf("%ld", &n); if (n % 11 != 5) return 3;"#),
+    );
     desk.run("gen p").exits(0).never_says("warning");
     let inputs = stored(&desk, "in");
-    let has_edge = |input| inputs.iter().any(|it| it.0.starts_with("edge-") && it.1 == input);
+    let has_edge = |input| {
+        inputs
+            .iter()
+            .any(|it| it.0.starts_with("edge-") && it.1 == input)
+    };
     assert!(has_edge("5\n") && has_edge("999993\n"));
 }
 
@@ -122,7 +174,10 @@ fn weak_tests_are_warned_of_by_gen_and_verify() {
         "validator = { program = 'val.c' }\n[tests]\ncandidates = 100",
         r#"puts("same");"#,
     );
-    desk.write("p/val.c", program(r#"int n; scanf("%d", &n); if (n > 900) { puts("too long"); return 3; }"#));
+    desk.write(
+        "p/val.c",
+        program(r#"int n; scanf("%d", &n); if (n > 900) { puts("too long"); return 3; }"#),
+    );
     for command in ["gen p", "verify p"] {
         desk.run(command)
             .exits(0)
@@ -130,16 +185,22 @@ fn weak_tests_are_warned_of_by_gen_and_verify() {
             .says("has even half of n = 3000")
             .says("100% of the answers are `same`");
     }
-    desk.run("audit p --runs 5 --mutants 1").says("Answers: 1 different line").says("100%");
+    desk.run("audit p --runs 5 --mutants 1")
+        .says("Answers: 1 different line")
+        .says("100%");
 }
 
 #[test]
 fn a_generator_that_repeats_itself_or_prints_nothing_is_warned_of() {
     let desk = Desk::new();
-    let generators = "[[generators]]\nprogram = 'same.c'\ncount = 4\n[[generators]]\nprogram = 'mute.c'";
-    desk.write("p/problem.toml", format!("reference = 'same.c'\n{generators}"))
-        .write("p/same.c", program(r#"puts("1");"#))
-        .write("p/mute.c", program(""));
+    let generators =
+        "[[generators]]\nprogram = 'same.c'\ncount = 4\n[[generators]]\nprogram = 'mute.c'";
+    desk.write(
+        "p/problem.toml",
+        format!("reference = 'same.c'\n{generators}"),
+    )
+    .write("p/same.c", program(r#"puts("1");"#))
+    .write("p/mute.c", program(""));
     desk.run("gen p")
         .exits(0)
         .says("3 tests of the generator `same`, which repeated an earlier input")
@@ -151,5 +212,8 @@ fn a_generator_that_repeats_itself_or_prints_nothing_is_warned_of() {
 fn a_reference_that_fails_on_a_candidate_is_named_with_the_input() {
     let body = r#"long n; scanf("%ld", &n); if (n == 7321) return 1; printf("%ld\n", n);"#;
     let desk = problem("n", "'1 <= n <= 10^6'", "", body);
-    desk.run("gen p").exits(0).says("7321").says("the reference ref.c exited with code 1");
+    desk.run("gen p")
+        .exits(0)
+        .says("7321")
+        .says("the reference ref.c exited with code 1");
 }

@@ -1,0 +1,67 @@
+//! One attempt to build a source: from the cache if it can be, else with or without a precompiled header.
+
+use std::path::Path;
+
+use super::compile::{Compilation, Compiled, current, key, write_program};
+use super::failure::Failure;
+use super::toolchain::Toolchain;
+use super::{Host, Source, precompiled};
+use crate::error::Result;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Attempt {
+    First,
+    /// A first attempt among many, for all of which it is settled whether to precompile a header.
+    Ahead,
+    /// Under another standard, which is tried too seldom to repay a precompiled header.
+    Fallback,
+}
+
+pub fn build(
+    host: &Host,
+    source: &Source,
+    toolchain: &Toolchain,
+    attempt: Attempt,
+) -> Result<Compiled> {
+    let language = &source.language;
+    let key = key(host, toolchain, source.hash().as_bytes())?;
+    if let Some(entry) = current(host, key) {
+        return Ok(Ok(entry));
+    }
+    if language.compile.is_empty() {
+        let write = |folder: &Path| {
+            source
+                .files
+                .iter()
+                .try_for_each(|(name, bytes)| write_program(&folder.join(name), bytes))
+        };
+        return host.cache.put(key, write).map(Ok);
+    }
+    if !host.executor.reuse.fresh
+        && let Some(failure) = current(host, Failure::key(key, toolchain)).and_then(Failure::recall)
+    {
+        return Ok(Err(failure));
+    }
+    let header = match attempt {
+        Attempt::First | Attempt::Ahead => precompiled::wanted_by(host, source),
+        Attempt::Fallback => None,
+    };
+    if let Some(header) = &header
+        && attempt == Attempt::First
+        && precompiled::is_due(host, header, 1)
+    {
+        precompiled::build(host, header);
+    }
+    let (command, keep) = (&language.compile, &language.keep);
+    Compilation {
+        host,
+        source,
+        toolchain,
+        command,
+        keep,
+        header: header.as_ref().and_then(|header| precompiled::ask_for(host, header)),
+        key,
+    }
+    .run()
+}
+
