@@ -59,9 +59,10 @@ pub fn build(
         toolchain,
         command,
         keep,
-        header: header.as_ref().and_then(|header| precompiled::ask_for(host, header)),
+        header: header
+            .as_ref()
+            .and_then(|header| precompiled::ask_for(host, header)),
         key,
     }
     .run()
 }
-

@@ -19,4 +19,3 @@ pub struct Header {
     /// A worker has begun to build it.
     pub is_claimed: AtomicBool,
 }
-

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::rejections::Rejections;
 use super::cache::Cache;
+use super::header::Header;
 use super::include;
 use super::language::{Language, Languages};
-use super::header::Header;
+use super::rejections::Rejections;
 use super::toolchain::Toolchain;
 use crate::error::{Context, Result};
 use crate::event::Events;

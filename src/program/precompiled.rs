@@ -8,8 +8,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::cache::Entry;
 use super::compile::{self, Compilation};
-use super::language::Precompile;
 use super::header::Header;
+use super::language::Precompile;
 use super::{Host, Source, Syntax, tokens};
 use crate::error::Result;
 
@@ -20,72 +20,72 @@ const COST: usize = 4;
 /// This many builds with the header save as much time as it took.
 const BREAK_EVEN: usize = 6;
 
-    /// The header that `source` could use, whether or not it is built.
-    pub fn wanted_by(host: &Host, source: &Source) -> Option<Arc<Header>> {
-        let precompile = source.language.precompile.as_ref()?;
-        if precompile.command.is_empty() || !begins_with(source, &precompile.header) {
-            return None;
-        }
-        host.headers.once(&source.language.id, || {
-            look_up(host, source, precompile).ok().map(Arc::new)
-        })
+/// The header that `source` could use, whether or not it is built.
+pub fn wanted_by(host: &Host, source: &Source) -> Option<Arc<Header>> {
+    let precompile = source.language.precompile.as_ref()?;
+    if precompile.command.is_empty() || !begins_with(source, &precompile.header) {
+        return None;
     }
+    host.headers.once(&source.language.id, || {
+        look_up(host, source, precompile).ok().map(Arc::new)
+    })
+}
 
-    fn look_up(host: &Host, like: &Source, precompile: &Precompile) -> Result<Header> {
-        let toolchain = host.toolchain(&like.language)?;
-        let key = compile::key(host, &toolchain, format!("{precompile:?}").as_bytes())?;
-        let name = PathBuf::from(&precompile.header);
-        let text = format!(
-            "#pragma GCC system_header\n#include_next <{}>\n",
-            precompile.header
-        );
-        Ok(Header {
-            stub: Source::new(&like.language, [(name.clone(), text.into())].into(), name),
-            command: precompile.command.clone(),
-            toolchain,
-            key,
-            entry: compile::current(host, key).map_or_else(OnceLock::new, OnceLock::from),
-            is_claimed: AtomicBool::new(false),
-        })
-    }
+fn look_up(host: &Host, like: &Source, precompile: &Precompile) -> Result<Header> {
+    let toolchain = host.toolchain(&like.language)?;
+    let key = compile::key(host, &toolchain, format!("{precompile:?}").as_bytes())?;
+    let name = PathBuf::from(&precompile.header);
+    let text = format!(
+        "#pragma GCC system_header\n#include_next <{}>\n",
+        precompile.header
+    );
+    Ok(Header {
+        stub: Source::new(&like.language, [(name.clone(), text.into())].into(), name),
+        command: precompile.command.clone(),
+        toolchain,
+        key,
+        entry: compile::current(host, key).map_or_else(OnceLock::new, OnceLock::from),
+        is_claimed: AtomicBool::new(false),
+    })
+}
 
-    /// Whether to build it now, when it is known that this many sources are about to want it.
-    pub fn is_due(host: &Host, header: &Header, sources: usize) -> bool {
-        let built_meanwhile = COST * (host.executor.pool.workers() - 1);
-        header.entry.get().is_none()
-            && (sources >= built_meanwhile + BREAK_EVEN || host.cache.misses(header.key) >= HABIT)
-    }
+/// Whether to build it now, when it is known that this many sources are about to want it.
+pub fn is_due(host: &Host, header: &Header, sources: usize) -> bool {
+    let built_meanwhile = COST * (host.executor.pool.workers() - 1);
+    header.entry.get().is_none()
+        && (sources >= built_meanwhile + BREAK_EVEN || host.cache.misses(header.key) >= HABIT)
+}
 
-    /// Returns at once if another worker is at it, since a plain build is sooner than waiting.
-    pub fn build(host: &Host, header: &Header) {
-        if header.is_claimed.swap(true, Ordering::Relaxed) {
-            return;
-        }
-        let compilation = Compilation {
-            host,
-            source: &header.stub,
-            toolchain: &header.toolchain,
-            command: &header.command,
-            keep: &[],
-            header: None,
-            key: header.key,
-        };
-        // Sources build without the header too, so its failure is no error.
-        if let Ok(Ok(entry)) = compilation.run() {
-            header.entry.get_or_init(|| entry);
-        }
-        // A header that fails or is evicted must be earned anew, or every command would pay for it.
-        host.cache.forget_misses(header.key);
+/// Returns at once if another worker is at it, since a plain build is sooner than waiting.
+pub fn build(host: &Host, header: &Header) {
+    if header.is_claimed.swap(true, Ordering::Relaxed) {
+        return;
     }
+    let compilation = Compilation {
+        host,
+        source: &header.stub,
+        toolchain: &header.toolchain,
+        command: &header.command,
+        keep: &[],
+        header: None,
+        key: header.key,
+    };
+    // Sources build without the header too, so its failure is no error.
+    if let Ok(Ok(entry)) = compilation.run() {
+        header.entry.get_or_init(|| entry);
+    }
+    // A header that fails or is evicted must be earned anew, or every command would pay for it.
+    host.cache.forget_misses(header.key);
+}
 
-    /// Its folder, if it is built. If not, this counts towards building it.
-    pub fn ask_for<'a>(host: &Host, header: &'a Header) -> Option<&'a Entry> {
-        let entry = header.entry.get();
-        if entry.is_none() {
-            host.cache.count_miss(header.key);
-        }
-        entry
+/// Its folder, if it is built. If not, this counts towards building it.
+pub fn ask_for<'a>(host: &Host, header: &'a Header) -> Option<&'a Entry> {
+    let entry = header.entry.get();
+    if entry.is_none() {
+        host.cache.count_miss(header.key);
     }
+    entry
+}
 
 /// A macro or pragma before the header could change its meaning, so then it is compiled afresh.
 fn begins_with(source: &Source, header: &str) -> bool {

@@ -31,4 +31,3 @@ impl Rejections {
             .finish()
     }
 }
-

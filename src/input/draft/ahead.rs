@@ -50,6 +50,7 @@ impl Draft<'_> {
                 range = range.prefer(range.minus(shift));
             }
             self.corridors[var].first_row = run.start;
+            self.corridors[var].shares_room = chain.trends.iter().any(|t| t.leader != t.var);
             self.corridors[var].ranges.resize(run.len(), range);
         }
         for &var in &chain.vars {

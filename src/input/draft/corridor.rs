@@ -10,6 +10,9 @@ pub struct Corridor {
     pub first_row: usize,
     /// This is empty until the corridor has been worked out for the current run.
     pub ranges: Vec<Interval>,
+    /// This is set if several values of a row use up the same room, as in `s[i-1] + d[i-1] <= s[i]`.
+    /// A corridor cannot show how much each leaves to the others.
+    pub shares_room: bool,
     /// This counts the rules of later rows that have been applied since one last had an effect.
     pub idle: Cell<usize>,
 }
@@ -21,7 +24,11 @@ pub const IDLE: usize = 64;
 impl Corridor {
     /// Tells whether the rules of later rows are worth applying to the value in `row`.
     pub fn needs_later_rows(&self, row: usize) -> bool {
-        self.idle.get() < IDLE || self.at(row) != self.at(row + 1)
+        let (own, next) = (self.at(row), self.at(row + 1));
+        let is_narrow = |range: Interval| range.width() <= 2;
+        self.idle.get() < IDLE
+            || self.shares_room
+            || (next.is_some_and(is_narrow) && own.and_then(Interval::single).is_none())
     }
 
     #[inline]

@@ -164,6 +164,12 @@ fn a_duration_leaves_room_for_later_rows() {
     });
     let rows = rows(&edge(&jobs, "max-random"));
     assert!(kinds(rows[1..].iter().map(|row| row[1])) > 280);
+    // Here the room runs out only after many rows.
+    let short = "n == 300; 1 <= s <= 2000; 1 <= d <= 10; s[i-1] + d[i-1] <= s[i]";
+    built("n;repeat n as i { s d }", short, |input| {
+        let rows = super::rows(input);
+        rows[1..].windows(2).all(|p| p[0][0] + p[0][1] <= p[1][0])
+    });
 }
 
 #[test]
