@@ -1,6 +1,7 @@
 //! Chooses small inputs by their answers. Where a file holds several cases, it packs them.
 
 use super::candidates::Oracle;
+use super::manifest::TestOrigin;
 use super::new_test::NewTest;
 use crate::error::{Context, Result};
 use crate::input::{Cases, Dictionary, Explorer, Format, LONGEST_CANDIDATE, Rng};
@@ -47,10 +48,11 @@ pub fn choose(oracle: &mut Oracle, mut request: Request, tests: &[NewTest]) -> R
             .format
             .explorer(request.dictionary, left, request.rng),
     };
-    for test in tests
+    // To pin a case or add a generator must not change the chosen tests, so those are not looked at.
+    let tests = tests
         .iter()
-        .filter(|test| test.input.blob.size() <= LONGEST_CANDIDATE as u64)
-    {
+        .filter(|test| test.family.is_some() || test.origin == TestOrigin::Sample);
+    for test in tests.filter(|test| test.input.blob.size() <= LONGEST_CANDIDATE as u64) {
         let input = test.input.blob.bytes().doing("read a test")?;
         if packer.as_ref().is_none_or(|it| it.cases.holds_one(&input)) {
             explorer.add_test(&input, &test.answer.blob.bytes().doing("read a test")?);

@@ -438,7 +438,7 @@ fn a_closed_stdout_is_no_error() {
         "list",
         "show .",
         "schema",
-        "gen",
+        "gen --fresh",
         "verify --fresh",
         "grade . right.c --verbose",
     ] {
