@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::attempts::{Effort, generate, unmet_constraint};
+use super::generator::Generator;
 use super::style::{MAX, SpecialValue, Style, ValueStyle};
 use crate::input::arithmetic::Value;
 use crate::input::bounds::is_stated;
@@ -130,6 +131,18 @@ impl Scales {
         generate(model, &target_ranges, &style, Effort::AnyValidInput, rng)
             .map_err(|origin| unmet_constraint(model, origin))
     }
+}
+
+/// Returns how many rules are applied for each value of an ordinary input of medium size.
+pub fn work_per_value(model: &Model, rng: &mut Rng) -> Value {
+    let (ranges, style) = (
+        capped(model, Scale::Medium, true),
+        Style::plain(model, MAX, ValueStyle::Uniform),
+    );
+    let mut generator = Generator::new(model, &ranges, &style, rng, 0);
+    let _ = generator.walk();
+    let kept = generator.drawn.saturating_sub(generator.wasted);
+    (generator.draft.work() / kept.max(1)) as Value
 }
 
 /// Returns ranges in which the loops multiply up to about the scale's number of elements.

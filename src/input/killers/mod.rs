@@ -17,7 +17,7 @@ mod queries;
 mod runs;
 mod strings;
 
-use super::generate::Shape;
+use super::generate::{SHAPES_WORK, Shape, fit_work};
 use super::model::Model;
 
 const MAX_KILLERS: usize = 30;
@@ -51,8 +51,10 @@ pub fn killers(model: &Model) -> Vec<Shape> {
         large <= MAX_LARGE || !killer.is_large()
     });
     ranked.truncate(MAX_KILLERS);
-    ranked
+    let mut shapes: Vec<_> = ranked
         .iter()
         .map(|(_, killer)| killer.shape(model))
-        .collect()
+        .collect();
+    fit_work(model, &mut shapes, SHAPES_WORK / 4);
+    shapes
 }

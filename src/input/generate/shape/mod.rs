@@ -1,5 +1,6 @@
 //! Derives edge cases from the constraints. Each shape is a name, target ranges and a style.
 
+mod cost;
 mod definition;
 mod scalars;
 mod structures;
@@ -8,6 +9,7 @@ mod witness;
 
 use crate::input::bounds::Extreme;
 use crate::input::model::Model;
+pub use cost::{SHAPES_WORK, fit_work};
 pub use definition::{Rewrite, Shape};
 
 const MAX_SHAPES: usize = 60;
@@ -52,6 +54,7 @@ pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
             .unwrap_or_default();
     }
     wanted.iter_mut().for_each(|shape| shape.reduce(model));
+    fit_work(model, &mut wanted, SHAPES_WORK);
     wanted.sort_by_key(|shape| shape.cells);
     wanted
 }
