@@ -133,7 +133,7 @@ impl Scales {
     }
 }
 
-/// Returns how many rules are applied for each value of an ordinary input of medium size.
+/// Estimates how many nodes of rules are visited for each value of an ordinary input.
 pub fn work_per_value(model: &Model, rng: &mut Rng) -> Value {
     let (ranges, style) = (
         capped(model, Scale::Medium, true),
@@ -142,7 +142,13 @@ pub fn work_per_value(model: &Model, rng: &mut Rng) -> Value {
     let mut generator = Generator::new(model, &ranges, &style, rng, 0);
     let _ = generator.walk();
     let kept = generator.drawn.saturating_sub(generator.wasted);
-    (generator.draft.work() / kept.max(1)) as Value
+    let longest = model
+        .rules
+        .iter()
+        .filter(|rule| !rule.derived)
+        .map(|rule| rule.size)
+        .max();
+    (generator.draft.work() * longest.unwrap_or(0) / kept.max(1)) as Value
 }
 
 /// Returns ranges in which the loops multiply up to about the scale's number of elements.
