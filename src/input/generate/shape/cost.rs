@@ -11,7 +11,7 @@ use crate::input::model::Model;
 /// A format that visits fewer nodes of rules than this for each value is cheap at any size.
 const CHEAP: Value = 40;
 /// This many visits take some ten seconds.
-pub const SHAPES_WORK: Value = 250_000_000;
+pub const SHAPES_WORK: Value = 180_000_000;
 
 /// Cuts down the shapes that no longer fit into `work`, which the first ones get. The shapes that
 /// are cut down to a tenth are not counted.
