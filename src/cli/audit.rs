@@ -1,6 +1,7 @@
 //! `hideseek audit`
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::flags::Overrides;
 use super::generate::generate;
@@ -57,6 +58,7 @@ pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
             seed,
             runs,
             mutants,
+            climb: arguments.harden.then_some(Duration::from_secs(30)),
         },
     )?;
     let mut regenerated = Ok(String::new());

@@ -8,10 +8,11 @@ use super::solve::read_input;
 use crate::error::{Error, Exit, Result};
 use crate::judge::{self, Grading, Judge, Shard, Submission};
 use crate::name_filter::NameFilter;
-use crate::problem::{Problem, Scoring, Test, Tests, Verdict};
+use crate::problem::{Problem, Scoring, Test, Verdict};
 use crate::program::Host;
 use crate::report::{Format, Results};
 use crate::sandbox::Isolation;
+use crate::search;
 use crate::suite::{ProblemTools, Suite};
 use crate::verify;
 
@@ -153,31 +154,36 @@ fn grade(
     tools.host.cancel_on_signals()?;
     tools.host.sandbox.isolation()?;
     let limits = judge::derive_time_limit(tools)?;
+    let judge = Judge::new(tools, limits)?;
     let suite = match (replayed, &arguments.test) {
         (Some(input), _) => {
-            // An imported problem's checker flags come with its tests.
-            let like = if let Tests::Given { tests, .. } = &tools.problem.tests {
-                tests.last()
-            } else {
-                None
-            };
-            let checker_flags = like
-                .map(|test| test.checker_flags.clone())
-                .unwrap_or_default();
+            let answer = tools
+                .has_answers()?
+                .then(|| tools.answer(&input))
+                .transpose()?;
             let test = Test {
                 name: "input".into(),
-                answer: tools.answer(&input)?,
-                input,
                 sample: true,
-                checker_flags,
-                ..Test::default()
+                ..search::test_of(&judge, input, answer)
             };
             Suite::new(vec![test], Scoring::PassFail)?
         }
         (None, Some(name)) => Suite::open(tools)?.only(name)?,
         (None, None) => Suite::open(tools)?,
     };
-    let judge = Judge::new(tools, limits)?;
     verify::warn_of_a_lax_checker(tools, &suite);
-    Ok(judge::grade(&judge, &suite, submissions, arguments.shard))
+    let grading = judge::grade(&judge, &suite, submissions, arguments.shard);
+    // A crash or a timeout needs no answer, but without one nothing may be called accepted.
+    let is_unanswered = suite.tests.iter().any(|test| test.is_unanswered);
+    if is_unanswered
+        && grading
+            .results
+            .iter()
+            .any(|result| result.exit() == Exit::Success)
+    {
+        tools
+            .reference()
+            .map_err(|error| error.within("it runs to its end, but to judge its output"))?;
+    }
+    Ok(grading)
 }

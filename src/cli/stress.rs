@@ -7,10 +7,10 @@ use super::flags::{Global, Overrides, command_line, operand};
 use super::output::Plain;
 use crate::error::{Context, Error, Exit, Result};
 use crate::judge::{Judge, Submission};
-use crate::problem::{Problem, Reference, edit};
+use crate::problem::{Generator, Problem, Reference, edit};
 use crate::program::Host;
 use crate::report;
-use crate::search::{self, Counterexample, StressOptions};
+use crate::search::{self, InputOptions, StressOptions};
 use crate::suite::ProblemTools;
 use crate::units::parse_duration;
 
@@ -23,7 +23,7 @@ pub struct Arguments {
     /// The language, where the extension does not tell
     #[arg(long)]
     lang: Option<String>,
-    /// How long to search [default: 10s, or no limit with --runs]
+    /// How long to search [default: 10s, 30s with --slowest, or no limit with --runs]
     #[arg(long = "for", value_name = "TIME", value_parser = parse_duration)]
     duration: Option<Duration>,
     /// The most inputs to try
@@ -38,6 +38,12 @@ pub struct Arguments {
     /// Compare with this solution instead of the reference; a brute force will do
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
+    /// Draw the inputs from this generator, whose argument is the seed
+    #[arg(long = "gen", value_name = "FILE")]
+    generator: Option<PathBuf>,
+    /// Search for the input that takes the submission longest
+    #[arg(long)]
+    slowest: bool,
     /// Pin the counterexample in the problem's spec
     #[arg(long)]
     save: bool,
@@ -86,32 +92,55 @@ pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> 
             .as_micros() as u64
             % 1_000_000
     };
+    let generator = arguments.generator.clone().map(|program| Generator {
+        name: "own".into(),
+        program,
+        arguments: vec!["{seed}".into()],
+        count: 1,
+    });
+    let usual_time = Duration::from_secs(if arguments.slowest { 30 } else { 10 });
     let options = StressOptions {
-        seed: arguments.seed.unwrap_or_else(clock),
+        inputs: InputOptions {
+            seed: arguments.seed.unwrap_or_else(clock),
+            against: arguments.against.is_some(),
+            generator: generator.as_ref(),
+            submission: Some(&source),
+        },
         runs: arguments.runs,
         time: arguments
             .duration
-            .or(arguments.runs.is_none().then_some(Duration::from_secs(10))),
+            .or(arguments.runs.is_none().then_some(usual_time)),
         shrink_time: arguments.shrink_for,
-        against: arguments.against.is_some(),
     };
-    let stress = search::stress(&judge, &compiled, &options)?;
+    let search = if arguments.slowest {
+        search::slowest
+    } else {
+        search::stress
+    };
+    let stress = search(&judge, &compiled, &options)?;
 
     let found = stress.counterexample.as_ref();
-    let replay = found
+    let slowest = stress.slowest.as_ref().map(|slowest| &slowest.bytes[..]);
+    let input = found.map(|found| &found.bytes[..]).or(slowest);
+    let expected = found
+        .filter(|found| found.answered)
+        .map(|found| &found.expected[..]);
+    let replay = input
         .filter(|_| arguments.output.is_human())
-        .map(|found| replay(host, arguments, global, found))
+        .map(|input| replay(host, arguments, global, input, expected.is_some()))
         .transpose()?;
     arguments.output.emit("stress", &stress, || {
         report::stress::describe(&stress, &replay.unwrap_or_default())
     })?;
-    if let Some(found) = found.filter(|_| arguments.save) {
+    if let Some(input) = input.filter(|_| arguments.save) {
         let names = edit::pin(
             &problem,
             "stress",
-            &[(&found.bytes, unanswered.then_some(&found.expected))],
+            &[(input, expected.filter(|_| unanswered))],
         )?;
-        let next = if unanswered {
+        let next = if unanswered && expected.is_none() {
+            "; it is run once it has an `output`, or the problem a `reference`"
+        } else if unanswered {
             ""
         } else {
             "; run `hideseek gen` to renew any stored data"
@@ -127,15 +156,15 @@ fn replay(
     host: &Host,
     arguments: &Arguments,
     global: &Global,
-    found: &Counterexample,
+    input: &[u8],
+    is_answered: bool,
 ) -> Result<String> {
-    let simple = found.bytes.len() <= 120
-        && found
-            .bytes
+    let simple = input.len() <= 120
+        && input
             .iter()
             .all(|byte| byte.is_ascii_alphanumeric() || b" \n.-+#*()".contains(byte));
     let (feed, file) = if simple {
-        let escaped = found.input.replace('\n', "\\n");
+        let escaped = String::from_utf8_lossy(input).replace('\n', "\\n");
         (
             format!(
                 "printf {}'{escaped}' | ",
@@ -144,15 +173,14 @@ fn replay(
             "-".into(),
         )
     } else {
-        let write = |folder: &Path| {
-            std::fs::write(folder.join("counterexample.in"), &found.bytes).writing(folder)
-        };
+        let write =
+            |folder: &Path| std::fs::write(folder.join("counterexample.in"), input).writing(folder);
         (
             String::new(),
             operand(
                 &host
                     .cache
-                    .get_or_put(blake3::hash(&found.bytes), write)?
+                    .get_or_put(blake3::hash(input), write)?
                     .path
                     .join("counterexample.in"),
             ),
@@ -169,6 +197,7 @@ fn replay(
         arguments
             .against
             .iter()
+            .filter(|_| is_answered)
             .flat_map(|against| ["--against".into(), operand(against)]),
     );
     words.extend(

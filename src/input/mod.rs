@@ -114,11 +114,6 @@ impl Format {
         self.scales.probe(&self.model, scale, rng)
     }
 
-    /// Returns a valid input one or two small changes away from `input`, if one turns up quickly.
-    pub fn neighbour(&self, input: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
-        shrink::neighbour(&self.model, input, rng)
-    }
-
     /// Returns the simplest input found that `test` says fails, or else `input`. It is
     /// deterministic, and calls `test` only on valid inputs that are new and simpler than the best
     /// so far.
@@ -143,6 +138,12 @@ impl Format {
         (0..self.extremes().len())
             .filter(|&index| self.extremes()[index].is_reached(&data))
             .collect()
+    }
+
+    /// Returns a shape of the same size with one thing changed: its pattern, a period or stride, a
+    /// style, or the range of a variable.
+    pub fn varied(&self, shape: &Shape, dictionary: &Dictionary, rng: &mut Rng) -> Shape {
+        killers::varied(&self.model, shape, dictionary.numbers(), rng)
     }
 
     /// Returns a search for small inputs with telling answers, which will try about `budget`.

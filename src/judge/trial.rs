@@ -261,7 +261,10 @@ impl Trial<'_> {
             let outcome = self
                 .provisional_outcome(&job)
                 .map_or_else(|| tools.host.executor.run(&job), Ok)?;
-            let decision = ended_well(&outcome).then(|| tools.check(&case, &outcome.run.stdout));
+            let decision = ended_well(&outcome).then(|| match self.test.is_unanswered {
+                true => tools.check_unanswered(&case, &outcome.run.stdout),
+                false => tools.check(&case, &outcome.run.stdout),
+            });
             return Ok(Attempt { outcome, decision });
         };
         let talk = check::interact(tools.host, interactor, &case, &job)?;

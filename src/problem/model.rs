@@ -167,6 +167,9 @@ pub struct Test {
     pub answer: Blob,
     /// The hash of the answer as it was saved, if tidying changed it.
     pub saved_answer: Option<Hash>,
+    /// No answer is known, so an output is wrong only if a checker rejects it whatever the answer is.
+    #[serde(skip)]
+    pub is_unanswered: bool,
     pub sample: bool,
     /// Arguments for the checker or interactor.
     pub checker_flags: Arc<[String]>,

@@ -1,7 +1,7 @@
 //! What `stress` prints for a person.
 
 use super::{labelled, painted};
-use crate::search::{Counterexample, Stress};
+use crate::search::{Counterexample, Slowest, Stress, Tried};
 use crate::text::{count, visible_lines};
 use crate::units::ByteSize;
 
@@ -13,7 +13,16 @@ pub fn describe(stress: &Stress, replay: &str) -> String {
             () if stress.exhausted => "; there are no other inputs to try",
             () => "",
         };
-        return format!("No counterexample in {runs} (seed {seed}){ending}\n");
+        return match &stress.slowest {
+            Some(found) => format!(
+                "No timeout in {runs} (seed {seed}){ending}\n{}Replay: {replay}\n",
+                slowest(found)
+            ),
+            None => format!(
+                "No counterexample in {runs} (seed {seed}){ending}\n{}",
+                tried(&stress.tried)
+            ),
+        };
     };
     let mut text = format!("{}  {}\n\n", painted(found.verdict), found.message);
     let parts = [
@@ -31,10 +40,51 @@ pub fn describe(stress: &Stress, replay: &str) -> String {
             &visible_lines(body.as_bytes(), 20, 100),
         );
     }
+    if let Some(found) = &stress.slowest {
+        return text
+            + &format!(
+                "\n{}Found in {runs} (seed {seed})\nReplay: {replay}\n",
+                slowest(found)
+            );
+    }
     text + &format!(
         "\nFound in {runs} (seed {seed}){}\nReplay: {replay}\n",
         shrinking(found)
     )
+}
+
+fn slowest(found: &Slowest) -> String {
+    format!(
+        "The slowest input takes {:.0} ms, {:.0}% of the limit. It has {}, and is {}.\n",
+        found.cpu_ms,
+        100.0 * found.share_of_limit,
+        ByteSize(found.size),
+        found.recipe
+    )
+}
+
+fn tried(tried: &Tried) -> String {
+    let Tried {
+        tiny, small, large, ..
+    } = tried;
+    let largest = ByteSize(tried.largest_bytes);
+    let mut text = format!(
+        "  inputs    {tiny} tiny, {small} small, {large} over 4 KB; the largest has {largest}\n"
+    );
+    let mut answers: Vec<_> = tried.answers.iter().collect();
+    answers.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+    let mut answers: Vec<_> = answers
+        .iter()
+        .map(|(kind, count)| format!("{kind} ({count})"))
+        .collect();
+    answers.extend((tried.unanswered > 0).then(|| format!("not known ({})", tried.unanswered)));
+    if !answers.is_empty() {
+        text += &format!("  answers   {}\n", answers.join(", "));
+    }
+    if !tried.left_out.is_empty() {
+        text += &labelled("  left out  ", &tried.left_out.join("\n"));
+    }
+    text
 }
 
 fn shrinking(found: &Counterexample) -> String {

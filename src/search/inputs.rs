@@ -1,250 +1,357 @@
 //! An endless supply of fresh, valid tests that depends only on the seed, and not on the number of workers.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::OnceLock;
 use std::time::Instant;
 
-use super::screen::Screen;
+use super::answers::{Supply, test_of};
+use super::sources::{Kind, Sources};
 use crate::blob::Blob;
-use crate::check::Tool;
 use crate::error::{Context, Error, Exit, Result};
 use crate::hash::Hash;
-use crate::input::{Format, Scale, Shape};
+use crate::input::{Dictionary, Explorer, LONGEST_CANDIDATE, Scale};
 use crate::judge::Judge;
-use crate::problem::{Generator, Reference, Test, Tests};
-use crate::suite::{generated_input, stream};
+use crate::problem::{Generator, Test};
+use crate::program::Source;
+use crate::suite::{add_literals, dictionary, stream};
+use crate::text::count;
 
-/// The first draws are all tiny, since a tiny failure needs no shrinking.
-const TINY_START: u64 = 32;
 /// This many draws in a row without a new input mean that there are none left.
 const EXHAUSTED: u64 = 2000;
+/// The explorer starts afresh after this many inputs, which bounds its memory.
+const EXPLORED: usize = 20_000;
+/// A brute force may fail this often on small inputs of one kind before it is asked about no more.
+const SMALL_FAILURES: u32 = 3;
+/// So many outputs of a generator are kept, to guess their layout from.
+const GENERATED_KEPT: usize = 12;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    Probe(Scale),
-    /// A small input chosen for its answer.
-    Screened,
-    Edge,
-    Generated,
+#[derive(Clone, Copy, Default)]
+pub struct InputOptions<'a> {
+    pub seed: u64,
+    /// The reference is somebody's brute force, which may fail on large inputs.
+    pub against: bool,
+    /// All inputs come from this generator.
+    pub generator: Option<&'a Generator>,
+    /// The numbers and words of this program are tried too.
+    pub submission: Option<&'a Source>,
 }
 
-/// After the start the kinds take turns. Full size gets few turns and, being slow, much of the time.
-const TURNS: [Kind; 16] = {
-    use Kind::{Edge, Generated, Probe, Screened};
-    use Scale::{Full, Medium, Small, Tiny};
-    [
-        Probe(Tiny),
-        Probe(Small),
-        Edge,
-        Probe(Small),
-        Screened,
-        Probe(Tiny),
-        Probe(Medium),
-        Probe(Small),
-        Probe(Tiny),
-        Probe(Small),
-        Edge,
-        Generated,
-        Screened,
-        Probe(Tiny),
-        Probe(Small),
-        Probe(Full),
-    ]
-};
+impl<'a> InputOptions<'a> {
+    pub fn sources(&self, judge: &'a Judge<'a>) -> Result<Sources<'a>> {
+        let is_slow = self
+            .submission
+            .is_some_and(|source| source.language.allowance.is_some())
+            || judge.tools.reference_starts_slowly();
+        Sources::new(judge.tools, self.seed, self.generator, is_slow)
+    }
+
+    pub fn dictionary(&self, judge: &Judge) -> Dictionary {
+        let mut own = Dictionary::default();
+        if let Some(source) = self.submission {
+            add_literals(&mut own, &source.main_text(), source.language.syntax);
+        }
+        own.merged(dictionary(judge.tools))
+    }
+}
+
+/// A reference that fails on one input may well fail on all of its class.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Class {
+    is_large: bool,
+    kind: Kind,
+}
+
+struct Drawn {
+    class: Class,
+    input: Blob,
+    hash: Hash,
+    /// Its position among the explorer's proposals.
+    proposal: Option<usize>,
+    answer: Option<Blob>,
+    /// The time ran out before it was answered.
+    is_late: bool,
+}
 
 pub struct Inputs<'a> {
     judge: &'a Judge<'a>,
-    seed: u64,
-    shapes: Vec<Shape>,
-    generators: Vec<(&'a Generator, Tool)>,
-    screen: Option<Screen>,
-    /// The reference is somebody's brute force, which may fail on large inputs.
-    forgiving: bool,
-    given_up: Vec<Kind>,
+    options: InputOptions<'a>,
+    sources: Sources<'a>,
+    supply: Supply<'a>,
+    explorer: Option<Explorer>,
+    explored: usize,
+    failures: BTreeMap<Class, u32>,
+    /// The names of the shapes that have given a valid input, and of those that have not.
+    shapes_made: BTreeSet<String>,
+    shapes_failed: BTreeSet<String>,
     seen: HashSet<Hash>,
     drawn: u64,
     barren: u64,
+    /// The first few outputs of the generators.
+    pub generated: Vec<Blob>,
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(judge: &'a Judge<'a>, seed: u64, forgiving: bool) -> Result<Self> {
-        let (tools, problem) = (judge.tools, judge.tools.problem);
-        let listed = if let Tests::Planned(plan) = &problem.tests {
-            &plan.generators[..]
-        } else {
-            &[]
-        };
-        if problem.format.is_none() && listed.is_empty() {
-            return Err(Error::usage(format!(
-                "{} has no [input] layout and no [[generators]] to make inputs with",
-                problem.id
-            )));
-        }
-        let build =
-            |generator: &'a Generator| Ok((generator, tools.generator(&generator.program)?));
-        let screen = match &problem.reference {
-            Some(Reference::Builtin(builtin)) => Some(Screen::new(builtin.solve)),
-            _ if problem.interactor.is_some() && !tools.checks_record() => None,
-            _ => tools.reference().map(|_| None)?,
-        };
+    pub fn new(judge: &'a Judge<'a>, options: InputOptions<'a>) -> Result<Self> {
         Ok(Self {
             judge,
-            seed,
-            shapes: problem
-                .format
-                .as_ref()
-                .map(Format::shapes)
-                .unwrap_or_default(),
-            generators: listed.iter().map(build).collect::<Result<_>>()?,
-            screen,
-            forgiving,
-            given_up: Vec::new(),
+            options,
+            sources: options.sources(judge)?,
+            supply: Supply::new(judge)?,
+            explorer: None,
+            explored: 0,
+            failures: BTreeMap::new(),
+            shapes_made: BTreeSet::new(),
+            shapes_failed: BTreeSet::new(),
             seen: HashSet::new(),
             drawn: 0,
             barren: 0,
+            generated: Vec::new(),
         })
     }
 
     pub fn is_exhausted(&self) -> bool {
+        let has_format = self.sources.format.is_some();
         self.barren
-            >= if self.judge.tools.problem.format.is_some() {
+            >= if has_format {
                 EXHAUSTED
             } else {
                 EXHAUSTED / 10
             }
     }
 
-    /// The next tests, with their answers. Batches grow, so that an early failure is found early.
+    /// Says what the inputs so far do not cover.
+    pub fn left_out(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if !self.supply.can_answer {
+            notes.push(
+                "wrong answers, since there is no reference; name a brute force with --against"
+                    .into(),
+            );
+        } else if self.failures.keys().any(|class| self.is_given_up(*class)) {
+            notes.push("wrong answers on the inputs that the brute force cannot answer".into());
+        }
+        let failed: Vec<_> = self.shapes_failed.difference(&self.shapes_made).collect();
+        if let Some(example) = failed.first() {
+            let shapes = count(failed.len(), "edge case");
+            notes.push(format!(
+                "{shapes} that gave no valid input, such as {example}"
+            ));
+        }
+        let is_untried =
+            |name: &&str| !self.shapes_made.contains(*name) && !self.shapes_failed.contains(*name);
+        let untried = self
+            .sources
+            .large_shapes
+            .iter()
+            .map(|shape| shape.name())
+            .filter(is_untried)
+            .count();
+        if untried > 0 && !self.is_exhausted() {
+            notes.push(format!(
+                "{} that a longer search would reach",
+                count(untried, "large edge case")
+            ));
+        }
+        if self.sources.format.is_none() && self.seen.len() == 1 {
+            notes.push("all but one input, since the generator ignores its seed".into());
+        }
+        notes
+    }
+
+    /// The next tests. Batches grow, so that an early failure is found early.
     pub fn batch(&mut self, deadline: Option<Instant>) -> Result<Vec<Test>> {
-        let first = self.drawn;
-        let count = first.clamp(16, 128);
-        self.drawn += count;
-        let slots: Vec<OnceLock<_>> = (0..count).map(|_| OnceLock::new()).collect();
+        let turns = self.drawn..self.drawn + self.drawn.clamp(16, 128);
+        self.drawn = turns.end;
+        let kinds: Vec<Kind> = turns
+            .clone()
+            .map(|index| self.sources.kind(index))
+            .collect();
+        let proposals = self.propose(kinds.iter().filter(|&&kind| kind == Kind::Explored).count());
+        let mut drawn = self.draw(turns.start, &kinds, &proposals, deadline)?;
+        self.answer(&mut drawn, deadline)?;
+
+        let (mut tests, mut answers) = (Vec::new(), vec![None; proposals.len()]);
+        for Drawn {
+            input,
+            hash,
+            proposal,
+            answer,
+            is_late,
+            ..
+        } in drawn
+        {
+            if let Some(position) = proposal {
+                // With no reference all answers count as equal, which leaves the explorer its moves.
+                let known = answer
+                    .clone()
+                    .or((!self.supply.can_answer).then(Blob::default));
+                answers[position] = known.and_then(|answer| answer.slice(0, 1 << 16).ok());
+            }
+            if !is_late && self.seen.insert(hash) {
+                self.barren = 0;
+                tests.push(test_of(self.judge, input, answer));
+            }
+        }
+        if let Some(explorer) = self.explorer.as_mut().filter(|_| !proposals.is_empty()) {
+            explorer.record(&answers);
+        }
+        Ok(tests)
+    }
+
+    fn propose(&mut self, wanted: usize) -> Vec<Vec<u8>> {
+        let Some(format) = self.sources.format.filter(|_| wanted > 0) else {
+            return Vec::new();
+        };
+        if self.explored >= EXPLORED {
+            (self.explorer, self.explored) = (None, 0);
+        }
+        let explorer = self.explorer.get_or_insert_with(|| {
+            let rng = stream(self.options.seed, &format!("explorer-{}", self.drawn));
+            format.explorer(self.options.dictionary(self.judge), EXHAUSTED as usize, rng)
+        });
+        self.explored += wanted;
+        explorer.propose(wanted)
+    }
+
+    /// Returns the valid inputs of these turns, without those that an earlier batch had.
+    fn draw(
+        &mut self,
+        first: u64,
+        kinds: &[Kind],
+        proposals: &[Vec<u8>],
+        deadline: Option<Instant>,
+    ) -> Result<Vec<Drawn>> {
+        let mut positions = 0..proposals.len();
+        let position = |&kind: &Kind| (kind == Kind::Explored).then(|| positions.next()).flatten();
+        let proposed: Vec<Option<usize>> = kinds.iter().map(position).collect();
+        let slots: Vec<OnceLock<_>> = kinds.iter().map(|_| OnceLock::new()).collect();
         self.judge
             .tools
             .host
             .executor
             .each_in_order(slots.len(), |slot| {
-                let index = first + slot as u64;
                 if deadline.is_none_or(|deadline| Instant::now() < deadline) {
-                    let _ = slots[slot].set((self.kind(index), self.draw(index)));
+                    let input = match proposed[slot] {
+                        Some(position) => Ok(Some(Blob::from(&proposals[position][..]))),
+                        None => self.sources.draw(first + slot as u64, kinds[slot]),
+                    };
+                    let _ = slots[slot]
+                        .set(input.and_then(|it| self.checked(it, kinds[slot], proposed[slot])));
                 }
             });
-        let mut tests = Vec::new();
-        for (kind, drawn) in slots.into_iter().map_while(OnceLock::into_inner) {
-            self.barren += 1;
-            match drawn? {
-                Some((hash, Ok(test))) if self.seen.insert(hash) => {
-                    self.barren = 0;
-                    self.screen
-                        .iter_mut()
-                        .for_each(|screen| screen.note(&test.answer));
-                    tests.push(test);
-                }
-                Some((_, Err(error)))
-                    if self.forgiving
-                        && error.exit == Exit::Judge
-                        && kind != Kind::Probe(Scale::Tiny) =>
-                {
-                    if self.given_up.contains(&kind) {
-                        continue;
-                    }
-                    self.given_up.push(kind);
-                    let events = &self.judge.tools.host.events;
-                    events.warn(format!(
-                        "{error}; the search goes on without such large inputs"
-                    ));
-                }
-                Some((_, Err(error))) => return Err(error),
-                _ => {}
-            }
-        }
-        Ok(tests)
-    }
-
-    fn kind(&self, index: u64) -> Kind {
-        let kind = match TURNS[index as usize % TURNS.len()] {
-            _ if self.judge.tools.problem.format.is_none() => return Kind::Generated,
-            _ if index < TINY_START => Kind::Probe(Scale::Tiny),
-            Kind::Generated if self.generators.is_empty() => Kind::Probe(Scale::Medium),
-            Kind::Screened if self.screen.is_none() => Kind::Probe(Scale::Small),
-            kind => kind,
-        };
-        let fallbacks = [kind, Kind::Probe(Scale::Small)];
-        fallbacks
+        let mut drawn = Vec::new();
+        for (slot, result) in slots
             .into_iter()
-            .find(|kind| !self.given_up.contains(kind))
-            .unwrap_or(Kind::Probe(Scale::Tiny))
+            .map_while(OnceLock::into_inner)
+            .enumerate()
+        {
+            let result = result?;
+            self.barren += 1;
+            if let Some(shape) = self.sources.shape(first + slot as u64, kinds[slot]) {
+                let names = if result.is_some() {
+                    &mut self.shapes_made
+                } else {
+                    &mut self.shapes_failed
+                };
+                names.insert(shape.name().into());
+            }
+            // The explorer needs the answer even to an input that has been run.
+            let Some(new) =
+                result.filter(|it| it.proposal.is_some() || !self.seen.contains(&it.hash))
+            else {
+                continue;
+            };
+            if new.class.kind == Kind::Generated && self.generated.len() < GENERATED_KEPT {
+                self.generated.push(new.input.clone());
+            }
+            drawn.push(new);
+        }
+        Ok(drawn)
     }
 
-    /// A valid input that is not from an earlier batch, and the outcome of asking for its answer.
-    fn draw(&self, index: u64) -> Result<Option<(Hash, Result<Test>)>> {
-        let tools = self.judge.tools;
-        let mut rng = stream(self.seed, &format!("stress-{index}"));
-        let kind = self.kind(index);
-        let input = match (kind, &tools.problem.format) {
-            (Kind::Generated, _) | (_, None) => {
-                let turn = if tools.problem.format.is_some() {
-                    index / TURNS.len() as u64
-                } else {
-                    index
-                };
-                let (generator, tool) = &self.generators[turn as usize % self.generators.len()];
-                let number =
-                    (turn / self.generators.len() as u64) % u64::from(generator.count.max(1)) + 1;
-                Some(generated_input(
-                    tools,
-                    generator,
-                    tool,
-                    number as u32,
-                    &mut rng,
-                )?)
-            }
-            (kind, Some(format)) => {
-                // A size that the constraints rule out is no error here: the other kinds remain.
-                let bytes = match (kind, &self.screen) {
-                    (Kind::Probe(scale), _) => format.probe(scale, &mut rng).ok(),
-                    (Kind::Screened, Some(screen)) => screen.choose(format, &mut rng),
-                    _ => {
-                        let turn = index.saturating_sub(TINY_START) as usize / (TURNS.len() / 2);
-                        self.shapes
-                            .get(turn % self.shapes.len().max(1))
-                            .and_then(|shape| format.edge(shape, &mut rng).ok())
-                    }
-                };
-                bytes.map(Blob::from)
-            }
-        };
+    /// Returns none for an input that a validator refuses.
+    fn checked(
+        &self,
+        input: Option<Blob>,
+        kind: Kind,
+        proposal: Option<usize>,
+    ) -> Result<Option<Drawn>> {
         let Some(input) = input else { return Ok(None) };
         let hash = input.hash().doing("read an input")?;
-        if self.seen.contains(&hash)
-            || (kind != Kind::Generated && tools.validators_complaint(&input)?.is_some())
-        {
+        let is_checked = kind == Kind::Generated || self.seen.contains(&hash);
+        if !is_checked && self.judge.tools.validators_complaint(&input)?.is_some() {
             return Ok(None);
         }
-        let quoted = |error: Error| {
-            error.within(format!(
-                "on the input {:?}",
-                crate::judge::excerpt(&input, 4, 60)
-            ))
-        };
-        let answer = tools.answer(&input).map_err(quoted);
-        let spilled = |blob: Blob| {
-            if matches!(kind, Kind::Probe(Scale::Tiny | Scale::Small)) {
-                Ok(blob)
+        let is_large = input.size() > LONGEST_CANDIDATE as u64;
+        Ok(Some(Drawn {
+            class: Class { is_large, kind },
+            input: if is_large {
+                input.spilled().doing("keep an input")?
             } else {
-                blob.spilled().doing("keep an input")
-            }
-        };
-        Ok(Some((
+                input
+            },
             hash,
-            answer.and_then(|answer| {
-                Ok(Test {
-                    input: spilled(input)?,
-                    answer,
-                    ..Test::default()
-                })
-            }),
-        )))
+            proposal,
+            answer: None,
+            is_late: false,
+        }))
+    }
+
+    fn is_given_up(&self, class: Class) -> bool {
+        let allowed = if class.is_large { 1 } else { SMALL_FAILURES };
+        self.failures
+            .get(&class)
+            .is_some_and(|&failures| failures >= allowed)
+    }
+
+    /// Asks about the small inputs first, so that a brute force fails as late as it can.
+    fn answer(&mut self, drawn: &mut [Drawn], deadline: Option<Instant>) -> Result<()> {
+        let mut open: Vec<usize> = (0..drawn.len())
+            .filter(|_| self.supply.can_answer)
+            .collect();
+        open.sort_by_key(|&index| {
+            drawn[index]
+                .class
+                .is_large
+                .then(|| drawn[index].input.size())
+        });
+        loop {
+            open.retain(|&index| !self.is_given_up(drawn[index].class));
+            let inputs: Vec<Blob> = open
+                .iter()
+                .map(|&index| drawn[index].input.clone())
+                .collect();
+            let answers = self.supply.answers(&inputs, deadline);
+            let has_failed = answers.last().is_some_and(Result::is_err);
+            for (index, answer) in open.drain(..answers.len()).zip(answers) {
+                match answer {
+                    Ok(answer) => drawn[index].answer = Some(answer),
+                    Err(error) => self.forgive(drawn[index].class, error)?,
+                }
+            }
+            if !has_failed {
+                open.into_iter()
+                    .for_each(|index| drawn[index].is_late = true);
+                return Ok(());
+            }
+        }
+    }
+
+    /// A brute force may fail on any input but the tiniest, and a reference on none.
+    fn forgive(&mut self, class: Class, error: Error) -> Result<()> {
+        if !self.options.against
+            || error.exit != Exit::Judge
+            || class.kind == Kind::Probe(Scale::Tiny)
+        {
+            return Err(error);
+        }
+        if self.failures.is_empty() {
+            let events = &self.judge.tools.host.events;
+            events.warn(format!(
+                "{error}; on such large inputs only crashes and timeouts are looked for"
+            ));
+        }
+        *self.failures.entry(class).or_default() += 1;
+        Ok(())
     }
 }

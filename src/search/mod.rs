@@ -1,11 +1,22 @@
 //! Looks for inputs that break a program: for `stress` a submission, for `audit` the mutants of right ones.
 
+mod answers;
 mod audit;
+mod first_failure;
 mod inputs;
 mod mutate;
-mod screen;
+mod record;
+mod refine;
 mod shrink;
+mod slowest;
+mod sources;
 mod stress;
+mod tried;
 
+pub use answers::test_of;
 pub use audit::{Audit, AuditOptions, Hole, SourceTally, audit};
-pub use stress::{Counterexample, Stress, StressOptions, stress};
+pub use inputs::InputOptions;
+pub use record::{Counterexample, Slowest, Stress};
+pub use slowest::slowest;
+pub use stress::{StressOptions, stress};
+pub use tried::Tried;

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::answers::test_for;
 use crate::blob::Blob;
 use crate::error::{Context, Result};
 use crate::input::Trial;
@@ -73,11 +74,7 @@ pub fn shrink(
         if tools.validators_complaint(&input)?.is_some() {
             return Ok(None);
         }
-        let test = Test {
-            answer: tools.answer(&input)?,
-            input,
-            ..Test::default()
-        };
+        let test = test_for(judge, input, verdict)?;
         Ok(Some(Failure {
             judged: judge.test(compiled, &limits, &test, &Retry::Never)?,
             test,

@@ -21,11 +21,12 @@ mod store;
 mod tools;
 mod weakness;
 
+pub use dictionary::{add_literals, dictionary};
 pub use drift::drift;
 pub use make::{agreed, make, make_unchecked};
 pub use manifest::GeneratedTests;
 pub use open::{Suite, older_stored_tests};
-pub use recipe::generated_input;
+pub use recipe::{generated_input, generator_output};
 pub use repeatable::stream;
 pub use samples::disagreements;
 pub use spread::Spread;

@@ -180,6 +180,24 @@ pub fn generated_input(
     index: u32,
     rng: &mut Rng,
 ) -> Result<Blob> {
+    let (input, arguments) = generator_output(tools, generator, tool, index, rng)?;
+    match tools.complaint(&input)? {
+        None => Ok(input),
+        Some(complaint) => Err(Error::judge(format!(
+            "{} {arguments} printed an invalid input: {complaint}",
+            tool.role
+        ))),
+    }
+}
+
+/// Returns what a generator prints, and the arguments that it was given.
+pub fn generator_output(
+    tools: &ProblemTools,
+    generator: &Generator,
+    tool: &Tool,
+    index: u32,
+    rng: &mut Rng,
+) -> Result<(Blob, String)> {
     // It fits a signed 32-bit integer, which is what most generators parse it into.
     let seed = (rng.next_u32() >> 1).to_string();
     let fill = |argument: &String| {
@@ -188,19 +206,9 @@ pub fn generated_input(
             .replace("{index}", &index.to_string())
     };
     let arguments: Vec<String> = generator.arguments.iter().map(fill).collect();
-    let input = tool.produce(
-        tools.host,
-        &Job {
-            repetition: index,
-            ..tool.job(&arguments)
-        },
-    )?;
-    match tools.complaint(&input)? {
-        None => Ok(input),
-        Some(complaint) => Err(Error::judge(format!(
-            "{} {} printed an invalid input: {complaint}",
-            tool.role,
-            arguments.join(" ")
-        ))),
-    }
+    let job = Job {
+        repetition: index,
+        ..tool.job(&arguments)
+    };
+    Ok((tool.produce(tools.host, &job)?, arguments.join(" ")))
 }

@@ -301,6 +301,38 @@ impl<'a> ProblemTools<'a> {
         self.problem.reference.is_some() || self.problem.interactor.is_some()
     }
 
+    /// Whether [`answer`](Self::answer) can be called. A reference that is named and does not build is an error.
+    pub fn has_answers(&self) -> Result<bool> {
+        match &self.problem.reference {
+            Some(Reference::Builtin(_)) => Ok(true),
+            Some(Reference::Program(_)) => self.reference().map(|_| true),
+            None if self.problem.interactor.is_some() && !self.checks_record() => Ok(true),
+            None if self.problem.interactor.is_some() => self.reference().map(|_| true),
+            None => match self.reference() {
+                Err(error) if error.is_interrupt() => Err(error),
+                reference => Ok(reference.is_ok()),
+            },
+        }
+    }
+
+    /// Judges an output that has no answer to be compared with. A checker program is asked twice, with the
+    /// output itself for the answer and with none, and only what it accepts neither way is rejected.
+    pub fn check_unanswered(&self, case: &Case, output: &Blob) -> Result<Decision> {
+        let mut rejection = None;
+        for answer in [output, &Blob::default()]
+            .into_iter()
+            .filter(|_| self.problem.checker.is_custom())
+        {
+            match self.check(&Case { answer, ..*case }, output) {
+                Ok(decision) if decision.is_accepted() => return Ok(decision),
+                Ok(decision) => rejection = rejection.or(Some(decision)),
+                Err(error) if error.is_interrupt() => return Err(error),
+                Err(_) => {}
+            }
+        }
+        Ok(rejection.unwrap_or_else(Decision::accepted))
+    }
+
     pub fn reference_starts_slowly(&self) -> bool {
         let is_builtin = matches!(self.problem.reference, Some(Reference::Builtin(_)));
         !is_builtin && self.reference().is_ok_and(Tool::starts_slowly)

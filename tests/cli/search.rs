@@ -181,7 +181,9 @@ fn a_brute_force_can_stand_in_for_the_reference_and_the_replay_works() {
     desk.write("problem.toml", NUMBER)
         .write("my brute.c", c(brute))
         .write("wrong.c", c(WRONG_FROM_700));
-    desk.run("stress . wrong.c").exits(2).says("reference");
+    desk.run("stress . wrong.c --runs 50")
+        .exits(0)
+        .says("wrong answers, since there is no reference");
     let found = desk
         .run("stress . wrong.c --against 'my brute.c' --seed 1 --runs 2000")
         .exits(1);
@@ -305,4 +307,155 @@ fn audit_finds_holes_in_a_suite_of_samples_and_none_after_hardening() {
         Value::Array(Vec::new())
     );
     desk.run("gen --check").exits(0);
+}
+
+const ARRAY: &str =
+    "[input]\nlayout = \"n\\na[n]\"\nconstraints = ['1 <= n <= 50000', '1 <= a <= 10^9']\n";
+const COUNT: &str = r#"scanf("%d", &n); printf("%d\n", n);"#;
+
+/// A desk that is a problem with no reference.
+fn unanswered(tables: &str, wrong: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("problem.toml", format!("{tables}\n[limits]\ntime = '2s'"))
+        .write("wrong.c", c(wrong));
+    desk
+}
+
+#[test]
+fn a_crash_is_found_and_replayed_without_a_reference() {
+    let desk = unanswered(NUMBER, r#"scanf("%d", &n); if (n >= 700) abort();"#);
+    let found = desk
+        .run("stress . wrong.c --seed 1 --runs 500")
+        .exits(1)
+        .says("input     700");
+    replay(&desk, &found).exits(1).says("RE");
+    desk.run_with_input("grade . wrong.c --input -", "5\n")
+        .exits(2)
+        .says("needs a reference");
+}
+
+#[test]
+fn a_checker_that_needs_no_answer_rejects_without_a_reference_and_one_that_does_never() {
+    let tables = format!("checker = {{ program = 'check.c' }}\n{NUMBER}");
+    let desk = unanswered(&tables, WRONG_FROM_700);
+    let read =
+        |file: u8, name: &str| format!(r#"fscanf(fopen(argv[{file}], "r"), "%d", &{name});"#);
+    desk.write(
+        "check.c",
+        c(&format!(
+            "{} {} return m != 2 * n;",
+            read(1, "n"),
+            read(2, "m")
+        )),
+    );
+    assert_eq!(numbers(&counterexample(&desk, ". wrong.c --seed 1")), [700]);
+    desk.write(
+        "check.c",
+        c(&format!("{} {} return m != n;", read(3, "n"), read(2, "m"))),
+    );
+    desk.run("stress . wrong.c --seed 1 --runs 60").exits(0);
+}
+
+#[test]
+fn inputs_that_the_brute_force_cannot_answer_still_run() {
+    let desk = unanswered(ARRAY, &format!("{COUNT} if (n > 30000) abort();"));
+    desk.write("brute.c", c(&format!("{COUNT} if (n > 2000) abort();")));
+    let found = counterexample(
+        &desk,
+        ". wrong.c --against brute.c --seed 1 --shrink-for 1ms",
+    );
+    assert_eq!(
+        (&found["verdict"], &found["answered"]),
+        (&"RE".into(), &false.into())
+    );
+}
+
+#[test]
+fn overflow_at_full_size_is_found_among_the_first_runs() {
+    let sum = |kind: &str| {
+        format!(
+            r#"{kind} sum = 0; scanf("%d", &n); while (n--) {{ scanf("%d", &m); sum += m / 20000; }} printf("%ld\n", (long)sum);"#
+        )
+    };
+    let desk = problem(ARRAY, &sum("long"), &sum("int"));
+    desk.run("stress . wrong.c --seed 1 --runs 40 --shrink-for 1ms")
+        .exits(1);
+}
+
+#[test]
+fn a_constant_of_the_submission_is_tried() {
+    let desk = problem(
+        NUMBER,
+        DOUBLE,
+        &WRONG_FROM_700.replace("n < 700", "n != 48611"),
+    );
+    assert_eq!(
+        numbers(&counterexample(&desk, ". wrong.c --seed 1")),
+        [48611]
+    );
+}
+
+#[test]
+fn a_generator_of_ones_own_gets_the_seed_and_may_space_loosely() {
+    let desk = problem(NUMBER, DOUBLE, WRONG_FROM_700);
+    desk.write("make.c", c(r#"printf(" %d \n", 1 + atoi(argv[1]) % 699);"#));
+    desk.run("stress . wrong.c --gen make.c --runs 100")
+        .exits(0);
+    desk.write("make.c", c(r#"printf("%d", 1 + atoi(argv[1]) % 5000);"#));
+    assert_eq!(
+        numbers(&counterexample(&desk, ". wrong.c --gen make.c --seed 1")),
+        [700]
+    );
+    desk.write("make.c", c(r#"puts("0");"#));
+    desk.run("stress . wrong.c --gen make.c")
+        .exits(2)
+        .says("printed an invalid input");
+}
+
+#[test]
+fn no_counterexample_says_what_was_tried() {
+    let desk = problem(ARRAY, COUNT, COUNT);
+    desk.run("stress . wrong.c --seed 1 --runs 40")
+        .exits(0)
+        .says("over 4 KB; the largest has")
+        .says("positive (40)")
+        .says("that a longer search would reach");
+}
+
+/// It never ends if many different values share a bucket of a table with 1009 of them.
+const COLLIDING: &str = r#"static int last[1009], chain[1009]; int longest = 0; scanf("%d", &n);
+    for (int i = 0; i < n; i++) { scanf("%d", &m); chain[m % 1009] += last[m % 1009] != m; last[m % 1009] = m;
+        if (chain[m % 1009] > longest) longest = chain[m % 1009]; }
+    if (longest > 1500) for (volatile int spin = 0;; spin = 1);
+    printf("%d\n", n);"#;
+const SHORT_ARRAY: &str =
+    "[input]\nlayout = \"n\\na[n]\"\nconstraints = ['1 <= n <= 2000', '1 <= a <= 10^9']\n";
+
+#[test]
+fn slowest_reports_the_slowest_input_or_ends_at_a_timeout() {
+    let desk = problem(SHORT_ARRAY, COUNT, COLLIDING);
+    let report = desk
+        .run("stress . right.c --slowest --runs 12")
+        .exits(0)
+        .says("% of the limit");
+    replay(&desk, &report).exits(0);
+    let found = counterexample(&desk, ". wrong.c --slowest --seed 1 --time 0.2s");
+    assert_eq!(found["verdict"], "TLE");
+}
+
+#[test]
+fn hardening_pins_a_file_on_which_a_slow_solution_times_out() {
+    let desk = problem(
+        &format!("{SHORT_ARRAY}[tests]\ncandidates = 0"),
+        COUNT,
+        COUNT,
+    );
+    desk.write("submissions/time_limit_exceeded/table.c", c(COLLIDING));
+    desk.run("audit --harden --runs 1 --mutants 0 --time 0.2s")
+        .exits(0)
+        .says("Pinned case-audit-1");
+    assert!(desk.read("cases/audit-1.in").len() > 4000);
+    desk.run("grade . submissions/time_limit_exceeded/table.c --time 0.2s --test audit-1")
+        .exits(1)
+        .says("TLE");
 }

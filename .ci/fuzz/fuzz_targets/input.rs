@@ -61,7 +61,7 @@ fn exercise(format: &Format, input: &[u8]) {
             rng,
         )
         .ok();
-    for made in [Some(shrunk), smallest, probe, format.neighbour(input, rng)]
+    for made in [Some(shrunk), smallest, probe, format.nearby(input, 1).pop()]
         .into_iter()
         .flatten()
     {

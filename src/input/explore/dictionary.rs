@@ -32,6 +32,23 @@ impl Dictionary {
         }
     }
 
+    pub fn numbers(&self) -> &[Value] {
+        &self.numbers
+    }
+
+    /// Returns the entries of both. The numbers take turns, so that neither crowds the other out.
+    pub fn merged(self, other: Self) -> Self {
+        let mut both = Self::default();
+        for index in 0..MOST_NUMBERS {
+            let two = [&self, &other]
+                .into_iter()
+                .filter_map(|it| it.numbers.get(index));
+            two.for_each(|&number| both.add_number(number));
+        }
+        (self.words.iter().chain(&other.words)).for_each(|word| both.add_word(word));
+        both
+    }
+
     /// Adds the first few numbers and words of a sample.
     pub fn add_sample(&mut self, text: &[u8]) {
         for token in tokens(text).take(6) {

@@ -27,4 +27,4 @@ mod walk;
 pub use generator::{Generator, Step};
 pub use scale::{Scale, Scales, balanced, large};
 pub use shape::{Rewrite, SHAPES_WORK, Shape, fit_work, shapes};
-pub use style::{GraphStyle, SpecialValue, ValueStyle, mixed};
+pub use style::{GraphStyle, SpecialValue, ValueStyle};

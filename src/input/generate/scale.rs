@@ -25,7 +25,7 @@ pub const MIN_REDUCED_CELLS: Value = 5_000;
 const REDUCTION: Value = 10;
 
 /// A scale says how large a probe is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scale {
     /// The input has about four elements, with tiny values.
     Tiny,

@@ -1,7 +1,7 @@
 //! Killers for arrays: keys that collide in hash tables, and orders that defeat common pivots.
 
 use super::keys::{PYTHON_SET_SLOTS, Strided, against_python, key_range};
-use super::killer::{Killer, Recipe};
+use super::killer::{Killer, Recipe, around};
 use super::runs::{fill_in_order, runs};
 use crate::input::arithmetic::Value;
 use crate::input::choices::Rng;
@@ -132,6 +132,25 @@ pub struct Arrays {
 }
 
 impl Recipe for Arrays {
+    fn with_other_parameter(&self, rng: &mut Rng) -> Option<(Self, String)> {
+        let (pattern, words) = match self.pattern {
+            Pattern::Strided(Strided { stride, period }) => {
+                let period = around(period, rng);
+                (
+                    Pattern::Strided(Strided { stride, period }),
+                    format!("stride {stride} and period {period}"),
+                )
+            }
+            Pattern::OrganPipes { pipes } => {
+                let pipes = around(pipes as Value, rng) as usize;
+                (Pattern::OrganPipes { pipes }, format!("{pipes} pipes"))
+            }
+            _ => return None,
+        };
+        let vars = self.vars.clone();
+        Some((Self { vars, pattern }, words))
+    }
+
     fn apply(&self, model: &Model, data: &mut Data, _: &mut Rng) {
         for &var in &self.vars {
             for run in runs(model, data, model.vars[var].scope) {
@@ -144,7 +163,7 @@ impl Recipe for Arrays {
 }
 
 /// Lists the first value of each long loop that is not a list of edges, ranges or queries.
-fn arrays(model: &Model) -> Vec<VarId> {
+pub fn arrays(model: &Model) -> Vec<VarId> {
     let is_paired = |scope| {
         roles::pairs(model).into_iter().any(|pair| {
             model.vars[pair[0]].scope == scope

@@ -2,7 +2,7 @@
 //! with a layout.
 
 use super::graph_layouts::{Layout, resize};
-use super::killer::{Killer, Recipe};
+use super::killer::{Killer, Recipe, around};
 use super::phases::Phases;
 use super::runs::{Run, fill, runs};
 use crate::input::arithmetic::Value;
@@ -70,6 +70,27 @@ pub struct Graph {
 }
 
 impl Recipe for Graph {
+    fn with_other_parameter(&self, rng: &mut Rng) -> Option<(Self, String)> {
+        let mut near = |value: usize| around(value as Value, rng) as usize;
+        let (mut varied, name) = (self.clone(), |what, value| format!("{what} {value}"));
+        let words = match &mut varied.layout {
+            Layout::Path { percent } => {
+                *percent = near(*percent).min(100);
+                name("percentage", *percent)
+            }
+            Layout::Shortcuts { stride } => {
+                *stride = near(*stride as usize) as Value;
+                name("stride", *stride as usize)
+            }
+            Layout::Grid { width } | Layout::Layers { width } => {
+                *width = near(*width).clamp(2, 2000);
+                name("width", *width)
+            }
+            _ => return None,
+        };
+        Some((varied, words))
+    }
+
     fn apply(&self, model: &Model, data: &mut Data, rng: &mut Rng) {
         if let Some(phases) = self.phases {
             phases.apply(model, data);

@@ -7,7 +7,7 @@ use crate::input::interval::Interval;
 
 /// A growing `unordered_map` of g++ has these numbers of buckets in turn, and its hash of an
 /// integer is the integer.
-const GCC_BUCKETS: [Value; 17] = [
+pub const GCC_BUCKETS: [Value; 17] = [
     13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10_273, 20_753, 42_043, 85_229, 172_933, 351_061,
     712_697, 1_447_153,
 ];

@@ -7,7 +7,7 @@ use rand::SeedableRng;
 
 use crate::input::arithmetic::Value;
 use crate::input::check::accept;
-use crate::input::choices::Rng;
+use crate::input::choices::{Choices, Rng};
 use crate::input::data::Data;
 use crate::input::error::FormatPart;
 use crate::input::generate::{Rewrite, Shape, large};
@@ -32,9 +32,22 @@ pub trait Recipe: Debug + Send + Sync {
     fn survives_mending(&self) -> bool {
         true
     }
+
+    /// Returns the recipe with another parameter, and words for that, if it has any.
+    fn with_other_parameter(&self, _: &mut Rng) -> Option<(Self, String)>
+    where
+        Self: Sized,
+    {
+        None
+    }
 }
 
-impl<R: Recipe> Rewrite for R {
+impl<R: Recipe + 'static> Rewrite for R {
+    fn varied(&self, rng: &mut Rng) -> Option<(Arc<dyn Rewrite>, String)> {
+        let (recipe, words) = self.with_other_parameter(rng)?;
+        Some((Arc::new(recipe), words))
+    }
+
     fn rewrite(&self, model: &Model, input: &[u8], rng: &mut Rng) -> Result<Vec<u8>, FormatPart> {
         let checked = |data: &Data| {
             let input = write(model, data);
@@ -49,6 +62,12 @@ impl<R: Recipe> Rewrite for R {
             outcome => outcome,
         }
     }
+}
+
+/// Returns a number from about half of `value` to about twice it, and at least one.
+pub fn around(value: Value, rng: &mut Rng) -> Value {
+    let changed = value * rng.one_of(&[4, 6, 7, 9, 11, 16]) / 8;
+    (changed + rng.one_of(&[-1, 0, 1])).max(1)
 }
 
 /// A killer is a named recipe and the sizes at which it does the most harm.

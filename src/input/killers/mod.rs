@@ -16,9 +16,11 @@ mod points;
 mod queries;
 mod runs;
 mod strings;
+mod variation;
 
 use super::generate::{SHAPES_WORK, Shape, fit_work};
 use super::model::Model;
+pub use variation::varied;
 
 const MAX_KILLERS: usize = 30;
 const MAX_LARGE: usize = 16;

@@ -2,7 +2,7 @@
 
 use super::killer::{Killer, Recipe};
 use crate::input::arithmetic::Value;
-use crate::input::choices::Rng;
+use crate::input::choices::{Choices, Rng};
 use crate::input::data::Data;
 use crate::input::ids::VarId;
 use crate::input::interval::INFINITY;
@@ -65,6 +65,23 @@ pub struct Strings {
 }
 
 impl Recipe for Strings {
+    fn with_other_parameter(&self, rng: &mut Rng) -> Option<(Self, String)> {
+        let (percent, letters) = (rng.index(101), 2 + rng.index(25));
+        let (word, words) = match self.word {
+            Word::NearMatch { .. } => (
+                Word::NearMatch { percent },
+                format!("the odd letter at {percent}%"),
+            ),
+            Word::NestedBorders { .. } => (
+                Word::NestedBorders { letters },
+                format!("{letters} letters"),
+            ),
+            Word::ThueMorse | Word::Fibonacci => return None,
+        };
+        let vars = self.vars.clone();
+        Some((Self { vars, word }, words))
+    }
+
     fn apply(&self, model: &Model, data: &mut Data, _: &mut Rng) {
         for (index, &var) in self.vars.iter().enumerate() {
             let (letters, column) = (letters(model, var), &mut data.columns[var]);

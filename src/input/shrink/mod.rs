@@ -3,7 +3,6 @@
 mod complexity;
 mod cut;
 mod letters;
-mod neighbour;
 mod rebuild;
 mod shrinker;
 mod structure;
@@ -15,7 +14,6 @@ use super::check::accept;
 use super::model::Model;
 use complexity::Complexity;
 pub use cut::{CopiedRun, Cut, Removal};
-pub use neighbour::neighbour;
 pub use rebuild::rebuild;
 use shrinker::Shrinker;
 pub use shrinker::Trial;

@@ -303,25 +303,6 @@ fn probes_often_put_two_values_near_landmarks_at_once() {
 }
 
 #[test]
-fn neighbours_are_valid_and_close() {
-    let (format, rng) = (
-        format("n;p[n];l r", "1 <= l <= r <= n <= 9; permutation(p)"),
-        &mut rng(5),
-    );
-    let input = b"5\n3 1 2 5 4\n2 4\n";
-    let found: BTreeSet<_> = (0..100)
-        .filter_map(|_| format.neighbour(input, rng))
-        .collect();
-    assert!(found.len() > 20 && !found.contains(&input[..]));
-    assert!(
-        found
-            .iter()
-            .all(|near| format.validate(near).is_ok() && (rows(near)[0][0] - 5).abs() <= 2)
-    );
-    assert_eq!(format.neighbour(b"nonsense", rng), None);
-}
-
-#[test]
 fn bounds_are_the_attainable_ones() {
     let format = format(
         "n;repeat n { l r }",

@@ -121,7 +121,7 @@ fn whatever_is_generated_or_shrunk_validates() {
             continue;
         };
         made += 1;
-        inputs.extend(format.neighbour(&random, rng));
+        inputs.extend(format.nearby(&random, 1));
         for input in &inputs {
             assert_eq!(format.validate(input), Ok(()), "{layout} | {constraints}");
         }

@@ -3,6 +3,7 @@
 use super::record::Dependence;
 use crate::error::Result;
 use crate::judge::{Judge, Submission, grade};
+use crate::problem::{Labelled, Verdict};
 use crate::program::Source;
 use crate::suite::Suite;
 use crate::verify::reference_submission;
@@ -13,6 +14,7 @@ pub struct Solution {
     pub source: Source,
     /// Otherwise it is labelled wrong and passes the tests, and is tried only as it stands.
     pub is_right: bool,
+    pub is_labelled_slow: bool,
 }
 
 /// Which tests catch each submission that is labelled wrong.
@@ -49,6 +51,11 @@ pub fn solutions(judge: &Judge, dependences: &[Dependence]) -> Result<Vec<Soluti
             .iter()
             .any(|it| it.submission == name && it.caught_by.is_empty())
     };
+    let is_slow = |it: &Labelled| {
+        it.rules
+            .iter()
+            .any(|rule| rule.required.contains(&Verdict::Tle))
+    };
     let labelled = tools.problem.submissions.iter();
     let right = labelled
         .clone()
@@ -81,6 +88,11 @@ pub fn solutions(judge: &Judge, dependences: &[Dependence]) -> Result<Vec<Soluti
                     file: submission.file_name(tools.problem),
                     source,
                     is_right,
+                    is_labelled_slow: tools
+                        .problem
+                        .submissions
+                        .iter()
+                        .any(|it| it.name == submission.name && is_slow(it)),
                 });
             }
             Err(error) => tools

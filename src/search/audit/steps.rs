@@ -1,17 +1,19 @@
 //! The steps of an audit, in their order.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use super::killing_inputs::killing_inputs;
 use super::mutant::{Auditor, Mutant, MutantOutcome, is_slow};
 use super::record::{Audit, Hole, SourceTally};
 use super::solutions::{Solution, dependences, solutions};
 use crate::error::{Context, Result};
-use crate::judge::Judge;
+use crate::judge::{CompiledSubmission, Judge};
 use crate::problem::Test;
-use crate::search::inputs::Inputs;
+use crate::search::inputs::{InputOptions, Inputs};
 use crate::search::mutate::mutations;
-use crate::search::shrink::Failure;
+use crate::search::shrink::{Failure, lenient};
+use crate::search::slowest::{Climb, Timed};
 use crate::suite::{Spread, Suite};
 use crate::text;
 
@@ -21,6 +23,17 @@ pub struct AuditOptions {
     pub runs: usize,
     /// The most mutants of one source.
     pub mutants: usize,
+    /// How long to climb towards a timeout of each solution that is labelled too slow and passes.
+    pub climb: Option<Duration>,
+}
+
+impl AuditOptions {
+    fn inputs<'a>(&self) -> InputOptions<'a> {
+        InputOptions {
+            seed: self.seed,
+            ..InputOptions::default()
+        }
+    }
 }
 
 pub fn audit(judge: &Judge, suite: &Suite, options: &AuditOptions) -> Result<Audit> {
@@ -58,7 +71,11 @@ pub fn audit(judge: &Judge, suite: &Suite, options: &AuditOptions) -> Result<Aud
             MutantOutcome::NotCompiled => *skipped = Some("it does not compile".into()),
             MutantOutcome::Caught => *skipped = Some("it fails the tests".into()),
             MutantOutcome::NoDifference if !solutions[original.solution].is_right => {
-                *skipped = Some("no input breaks it".into())
+                let solution = &solutions[original.solution];
+                match timeout(judge, solution, options)? {
+                    Some(hole) => holes.push((original, hole)),
+                    None => *skipped = Some("no input breaks it".into()),
+                }
             }
             MutantOutcome::NoDifference => match mutants_of(&original, options.mutants) {
                 Some(chosen) => mutants.extend(chosen),
@@ -91,6 +108,34 @@ pub fn audit(judge: &Judge, suite: &Suite, options: &AuditOptions) -> Result<Aud
         incomplete: judge.tools.host.is_cancelled(),
         ..audit
     })
+}
+
+/// Climbs to an input on which a solution that is labelled too slow needs twice the limit, so that it
+/// times out on any machine.
+fn timeout(
+    judge: &Judge,
+    solution: &Solution,
+    options: &AuditOptions,
+) -> Result<Option<(CompiledSubmission, Failure)>> {
+    let Some(time) = options.climb.filter(|_| solution.is_labelled_slow) else {
+        return Ok(None);
+    };
+    let Ok(compiled) = judge.build(&solution.source)? else {
+        return Ok(None);
+    };
+    judge
+        .tools
+        .host
+        .events
+        .stage(format!("slowing down {}", solution.file), 0);
+    let inputs = InputOptions {
+        submission: Some(&solution.source),
+        ..options.inputs()
+    };
+    let mut climb = Climb::new(judge, &compiled, lenient(compiled.limits), inputs)?;
+    climb.run(Some(time), u64::MAX)?;
+    let found = climb.best.into_iter().find(Timed::has_failed);
+    Ok(found.map(|timed| (compiled, timed.trial)))
 }
 
 /// At most `most` mutants, spread evenly over the source. `None` if its language cannot be mutated.
@@ -129,7 +174,10 @@ fn bounds(judge: &Judge, suite: &Suite, audit: &mut Audit) -> Result<()> {
 /// The inputs that every surviving mutant is tried on.
 fn fresh(judge: &Judge, options: &AuditOptions) -> Result<Vec<Test>> {
     judge.tools.host.events.stage("making fresh inputs", 0);
-    let mut inputs = Inputs::new(judge, options.seed, false)?;
+    if !judge.tools.has_answers()? {
+        judge.tools.reference()?;
+    }
+    let mut inputs = Inputs::new(judge, options.inputs())?;
     let mut tests = Vec::new();
     while tests.len() < options.runs && !inputs.is_exhausted() && !judge.tools.host.is_cancelled() {
         for test in inputs.batch(None)? {

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use crate::input::arithmetic::Value;
-use crate::input::choices::Rng;
+use crate::input::choices::{Choices, Rng};
 use crate::input::error::{FormatError, FormatPart};
 use crate::input::generate::attempts::{Effort, generate, unmet_constraint};
 use crate::input::generate::scale::reduced;
@@ -17,6 +17,9 @@ use crate::input::solve::{Estimate, cells};
 /// A rewrite turns one valid input into another, or fails with the constraint in its way.
 pub trait Rewrite: Debug + Send + Sync {
     fn rewrite(&self, model: &Model, input: &[u8], rng: &mut Rng) -> Result<Vec<u8>, FormatPart>;
+
+    /// Returns a rewrite like this one with another parameter, and words for it.
+    fn varied(&self, rng: &mut Rng) -> Option<(Arc<dyn Rewrite>, String)>;
 }
 
 /// A need says which sizes of a large shape show something that no other test shows. The rest are
@@ -46,7 +49,9 @@ pub struct Shape {
     pub(super) style: Style,
     pub(super) cells: Value,
     pub(super) need: Need,
-    rewrite: Option<Arc<dyn Rewrite>>,
+    pub(in crate::input) rewrite: Option<Arc<dyn Rewrite>>,
+    /// This says how the shape was last varied, if it was.
+    pub(in crate::input) variation: Option<String>,
 }
 
 impl Shape {
@@ -54,6 +59,43 @@ impl Shape {
     /// ignored.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    pub fn describe(&self) -> String {
+        match &self.variation {
+            Some(variation) => format!("{}, varied with {variation}", self.name),
+            None => self.name.clone(),
+        }
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.cells > 1000
+    }
+
+    /// Gives one variable that is no size another style or a narrower range, or changes the look of
+    /// graphs and strings.
+    pub(in crate::input) fn restyle(&mut self, model: &Model, rng: &mut Rng) {
+        let other = Style::random(model, &[MAX], rng);
+        let free: Vec<VarId> = (0..model.vars.len())
+            .filter(|&var| !model.vars[var].sizing)
+            .collect();
+        let Some(&var) = free.get(rng.index(free.len())).filter(|_| !rng.one_in(4)) else {
+            (self.style.graph, self.style.text) = (other.graph, other.text);
+            self.variation = Some("another look".into());
+            return;
+        };
+        let (name, range) = (model.vars[var].label(), model.vars[var].range);
+        self.style.value_styles[var] = other.value_styles[var];
+        self.variation = Some(format!("other values of `{name}`"));
+        if model.vars[var].is_number() && rng.one_in(2) {
+            let (width, origin) = (
+                rng.magnitude(range.width()),
+                rng.one_of(&[range.nearest(0), range.hi]),
+            );
+            let narrow = Interval::new(origin - width, origin + width).intersect(range);
+            self.target_ranges[var] = narrow;
+            self.variation = Some(format!("`{name}` from {} to {}", narrow.lo, narrow.hi));
+        }
     }
 
     pub(super) fn new(
@@ -69,6 +111,7 @@ impl Shape {
             cells: cells(model, estimate),
             need: Need::AllSizes,
             rewrite: None,
+            variation: None,
         }
     }
 

@@ -1,0 +1,64 @@
+//! The results of `stress`, as `--format json` prints them.
+
+use serde::Serialize;
+
+use super::tried::Tried;
+use crate::error::Exit;
+use crate::problem::Verdict;
+
+#[derive(Debug, Serialize)]
+pub struct Stress {
+    pub runs: u64,
+    pub seed: u64,
+    /// Every input that can be made was tried.
+    pub exhausted: bool,
+    pub incomplete: bool,
+    pub tried: Tried,
+    pub counterexample: Option<Counterexample>,
+    /// Only `--slowest` gives one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slowest: Option<Slowest>,
+}
+
+/// The input on which the submission took longest.
+#[derive(Debug, Serialize)]
+pub struct Slowest {
+    /// Says how the input was made.
+    pub recipe: String,
+    pub size: u64,
+    pub cpu_ms: f64,
+    /// Its time as a share of the limit, which is 1 at the limit.
+    pub share_of_limit: f64,
+    #[serde(skip)]
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Counterexample {
+    pub input: String,
+    pub expected: String,
+    /// There was an answer to compare with, and `expected` holds it.
+    pub answered: bool,
+    pub output: String,
+    pub verdict: Verdict,
+    pub message: String,
+    pub stderr: String,
+    /// The failure did not repeat.
+    pub flaky: bool,
+    /// Shrinking ran to its end.
+    pub minimal: bool,
+    /// The size of the input that first failed.
+    pub found_bytes: u64,
+    #[serde(skip)]
+    pub bytes: Vec<u8>,
+}
+
+impl Stress {
+    pub fn exit(&self) -> Exit {
+        match self.counterexample {
+            Some(_) => Exit::Rejected,
+            None if self.incomplete => Exit::Interrupted,
+            None => Exit::Success,
+        }
+    }
+}
