@@ -41,6 +41,9 @@ pub struct Arguments {
     /// Stop each submission at its first failing test
     #[arg(long)]
     fail_fast: bool,
+    /// Build with sanitizers and line numbers; time and memory are not judged
+    #[arg(long)]
+    debug: bool,
     /// Do only part I of N; `merge` joins the parts' JSON
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -72,6 +75,10 @@ pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> 
         .transpose()?;
     let mut submissions =
         judge::submissions(host, &arguments.submissions, language, arguments.whole)?;
+    for submission in submissions.iter_mut().filter(|_| arguments.debug) {
+        // A program that never ends would use up the long safety limit on every test.
+        (submission.debug, submission.stop_at) = (true, vec![Verdict::Tle]);
+    }
     if arguments.fail_fast {
         submissions.iter_mut().for_each(|submission| {
             submission.stop_at = [&Verdict::OF_A_RUN[1..], &[Verdict::Je]].concat()
@@ -119,6 +126,7 @@ pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> 
             &words[..],
             &arguments.overrides.as_flags(),
             &global.as_flags(),
+            &Vec::from_iter(arguments.debug.then(|| "--debug".into())),
             &Vec::from_iter(language.map(|name| format!("--lang={name}"))),
         ]
         .concat();
@@ -172,7 +180,7 @@ fn grade(
         (None, None) => Suite::open(tools)?,
     };
     verify::warn_of_a_lax_checker(tools, &suite);
-    let grading = judge::grade(&judge, &suite, submissions, arguments.shard);
+    let mut grading = judge::grade(&judge, &suite, submissions, arguments.shard);
     // A crash or a timeout needs no answer, but without one nothing may be called accepted.
     let is_unanswered = suite.tests.iter().any(|test| test.is_unanswered);
     if is_unanswered
@@ -184,6 +192,12 @@ fn grade(
         tools
             .reference()
             .map_err(|error| error.within("it runs to its end, but to judge its output"))?;
+    }
+    if let ([submission], [result]) = (submissions, &mut grading.results[..])
+        && arguments.is_single()
+        && arguments.shard.is_none()
+    {
+        judge::add_findings(&judge, &suite, submission, result);
     }
     Ok(grading)
 }

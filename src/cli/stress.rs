@@ -44,6 +44,9 @@ pub struct Arguments {
     /// Search for the input that takes the submission longest
     #[arg(long)]
     slowest: bool,
+    /// Build with sanitizers and line numbers; time and memory are not judged
+    #[arg(long, conflicts_with = "slowest")]
+    debug: bool,
     /// Pin the counterexample in the problem's spec
     #[arg(long)]
     save: bool,
@@ -76,12 +79,13 @@ pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> 
     let tools = ProblemTools::new(host, &problem);
     let judge = Judge::new(&tools, problem.limits)?;
     let name = operand(&arguments.submission);
-    let source = Submission::handed_in(
+    let mut source = Submission::handed_in(
         name.clone(),
         &arguments.submission,
         arguments.lang.as_deref(),
     )
     .source(&tools)?;
+    source.debug = arguments.debug;
     let compiled = judge
         .build(&source)?
         .map_err(|message| Error::rejected(format!("{name} does not compile:\n{message}")))?;
@@ -117,7 +121,11 @@ pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> 
     } else {
         search::stress
     };
-    let stress = search(&judge, &compiled, &options)?;
+    let mut stress = search(&judge, &compiled, &options)?;
+    if let Some(found) = &mut stress.counterexample {
+        let finding = crate::judge::replay(&judge, &source, &found.test, found.verdict);
+        found.finding = finding.or(found.finding.take());
+    }
 
     let found = stress.counterexample.as_ref();
     let slowest = stress.slowest.as_ref().map(|slowest| &slowest.bytes[..]);
@@ -208,5 +216,6 @@ fn replay(
             .chain(arguments.overrides.as_flags()),
     );
     words.extend(global.as_flags());
+    words.extend(arguments.debug.then(|| "--debug".into()));
     Ok(feed + &command_line(words.iter().map(String::as_str)))
 }

@@ -58,6 +58,7 @@ fn unjudged(
         isolation,
         limits: limits.into(),
         base_limits: None,
+        debug: submission.debug,
         suite_hash: String::new(),
         submission_hash: String::new(),
         verdict: None,

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use super::record::TestResult;
 use crate::blob::Blob;
-use crate::check::{Decision, Ruling, Score, last_lines};
+use crate::check::{Decision, Ruling, Score};
 use crate::problem::{Test, Verdict};
+use crate::program::stderr_excerpt;
 use crate::sandbox::{Ending, Run};
 use crate::text;
 
@@ -17,6 +18,8 @@ pub struct Judged {
     pub award: Option<Score>,
     /// All that the checker wrote for the judges.
     pub judge_message: String,
+    /// The fault and its line, if standard error tells them.
+    pub finding: Option<String>,
     /// None if the judge failed before the program ran.
     pub run: Option<Run>,
 }
@@ -39,6 +42,7 @@ impl From<Decision> for Judged {
             diff,
             award,
             judge_message,
+            finding: None,
             run: None,
         }
     }
@@ -52,6 +56,7 @@ impl Judged {
             diff: String::new(),
             award: None,
             judge_message: String::new(),
+            finding: None,
             run: None,
         }
     }
@@ -62,6 +67,7 @@ impl Judged {
             message,
             diff,
             award,
+            finding,
             run,
             ..
         } = self;
@@ -70,6 +76,7 @@ impl Judged {
             message,
             diff,
             award,
+            finding,
             ..TestResult::of(test)
         };
         if verdict != Verdict::Ac {
@@ -87,7 +94,7 @@ impl Judged {
             Ending::Signalled(signal) => result.signal = Some(signal),
         }
         if verdict != Verdict::Ac {
-            result.stderr = text::visible_lines(last_lines(&run.stderr, 6), 6, 140);
+            result.stderr = stderr_excerpt(&run.stderr, 6, 140);
         }
         result
     }

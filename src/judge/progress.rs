@@ -104,7 +104,7 @@ pub fn start<'a>(
 fn describe(result: &mut SubmissionResult, judge: &Judge, source: &Source) {
     name_language(result, &source.language);
     let limits = judge.limits_for(source);
-    result.base_limits = (limits != judge.limits).then_some(result.limits);
+    result.base_limits = (limits != judge.limits && !source.debug).then_some(result.limits);
     result.limits = limits.into();
     result.submission_hash = source.hash().to_string();
     result.file = source

@@ -41,6 +41,9 @@ pub struct SubmissionResult {
     /// The problem's own, if the language was allowed more.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub base_limits: Option<ShownLimits>,
+    /// It was graded with `--debug`, so `limits` are only there for safety.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub debug: bool,
     pub suite_hash: String,
     pub submission_hash: String,
     /// `None` if it was not run, or not far enough to tell; `skipped` says why.
@@ -109,7 +112,10 @@ pub struct TestResult {
     /// Lines that begin with `- ` (expected), `+ ` (printed) or two spaces.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub diff: String,
-    /// The end of a failed test's standard error.
+    /// The fault and its line, as a traceback or a debug build tells them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finding: Option<String>,
+    /// The part of a failed test's standard error that says most.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -18,6 +18,8 @@ pub struct Submission {
     pub only_for_score: bool,
     /// Its label lets it time out.
     pub expects_timeout: bool,
+    /// It is built with run-time checks, and its time and memory are not judged.
+    pub debug: bool,
     /// Texts to look for in the checker's messages.
     pub sought: Vec<String>,
     /// The real paths of all submissions that are graded together.
@@ -44,6 +46,7 @@ impl Submission {
             stop_at: Vec::new(),
             only_for_score: false,
             expects_timeout: false,
+            debug: false,
             sought: Vec::new(),
             entries: Arc::default(),
         }
@@ -93,7 +96,7 @@ impl Submission {
     }
 
     pub fn source(&self, tools: &ProblemTools) -> Result<Source> {
-        let source = match &self.origin {
+        let mut source = match &self.origin {
             SubmissionOrigin::Stray(reason) => return Err(Error::usage(reason)),
             SubmissionOrigin::Source(source) => source.clone(),
             SubmissionOrigin::Path {
@@ -115,6 +118,7 @@ impl Submission {
                 )?
             }
         };
+        source.debug = self.debug;
         let id = source.language.family();
         match &tools.problem.languages {
             Some(allowed)

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::executor::{Job, Outcome, Timing};
 use crate::hash::Hasher;
 use crate::problem::{Test, Verdict};
-use crate::program::{Program, Source};
+use crate::program::{Program, Source, safety_limits};
 use crate::sandbox::{Limits, Stop};
 use crate::suite::{ProblemTools, Suite};
 
@@ -92,7 +92,12 @@ impl<'a> Judge<'a> {
             .language
             .allowance
             .filter(|_| self.tools.problem.allowances);
-        allowance.map_or(self.limits, |allowance| allowance.apply(self.limits))
+        let limits = allowance.map_or(self.limits, |allowance| allowance.apply(self.limits));
+        if source.debug {
+            safety_limits(limits)
+        } else {
+            limits
+        }
     }
 
     /// The submission ready to run, or the compiler's message.
@@ -227,8 +232,10 @@ impl Trial<'_> {
             .then(|| host.prove(&program.language).err())
             .flatten();
         let out_of_memory = program.ran_out_of_memory(&outcome.run.stderr);
-        let judged = verdict::of_run(
-            &outcome.run,
+        let mut run = outcome.run.clone();
+        run.stderr = program.with_user_names(&run.stderr);
+        let mut judged = verdict::of_run(
+            &run,
             self.limits,
             out_of_memory,
             broken_toolchain.map(Err).or(decision),
@@ -236,8 +243,15 @@ impl Trial<'_> {
         if judged.verdict != Verdict::Je {
             host.executor.keep(&outcome);
         }
+        if matches!(judged.verdict, Verdict::Wa | Verdict::Re) {
+            judged.finding = program.finding(&run.stderr);
+        }
+        // How a sanitizer ends a program says nothing about the fault.
+        if program.is_debug_build && judged.verdict == Verdict::Re && run.refused.is_none() {
+            judged.message = judged.finding.clone().unwrap_or(judged.message);
+        }
         Ok(Judged {
-            run: Some(outcome.run),
+            run: Some(run),
             ..judged
         })
     }

@@ -24,7 +24,16 @@ pub fn build(
     attempt: Attempt,
 ) -> Result<Compiled> {
     let language = &source.language;
-    let key = key(host, toolchain, source.hash().as_bytes())?;
+    let debug_command = source
+        .debug_build()
+        .map(|debug| debug.command(&language.compile));
+    let mut contents = source.hash().as_bytes().to_vec();
+    contents.extend(
+        debug_command
+            .iter()
+            .flat_map(|it| format!("{it:?}").into_bytes()),
+    );
+    let key = key(host, toolchain, &contents)?;
     if let Some(entry) = current(host, key) {
         return Ok(Ok(entry));
     }
@@ -43,6 +52,8 @@ pub fn build(
         return Ok(Err(failure));
     }
     let header = match attempt {
+        // The header is precompiled with the flags of a normal build.
+        _ if debug_command.is_some() => None,
         Attempt::First | Attempt::Ahead => precompiled::wanted_by(host, source),
         Attempt::Fallback => None,
     };
@@ -52,7 +63,10 @@ pub fn build(
     {
         precompiled::build(host, header);
     }
-    let (command, keep) = (&language.compile, &language.keep);
+    let (command, keep) = (
+        debug_command.as_ref().unwrap_or(&language.compile),
+        &language.keep,
+    );
     Compilation {
         host,
         source,

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::attempt::{self, Attempt};
 use super::failure::Failure;
+use super::file_names::FileNames;
 use super::{EXECUTABLE, Host, Language, Program, Source, executable};
 use crate::error::{Context, Error, Result};
 use crate::sandbox::{Limits, Run};
@@ -16,9 +17,31 @@ pub type Built = Result<Program, String>;
 
 impl Host {
     pub fn build(&self, source: &Source) -> Result<Built> {
+        if source.debug_build().is_some() {
+            return self.build_for_debugging(source);
+        }
         match self.rejections.of(source) {
             Some(message) => Ok(Err(message)),
             None => self.build_under_any_standard(source, Attempt::First),
+        }
+    }
+
+    /// Only a normal build can tell that a source does not compile.
+    fn build_for_debugging(&self, source: &Source) -> Result<Built> {
+        self.prove_debugging(&source.language)?;
+        let message = match self.build_under_any_standard(source, Attempt::First)? {
+            Ok(program) => return Ok(Ok(program)),
+            Err(message) => message,
+        };
+        match self.build(&Source {
+            debug: false,
+            ..source.clone()
+        })? {
+            Ok(_) => Err(Error::judge(format!(
+                "{} compiles, but not as a debug build\n{message}",
+                source.shown_name
+            ))),
+            rejected => Ok(rejected),
         }
     }
 
@@ -84,6 +107,8 @@ impl Host {
                 entry: source.entry.clone(),
                 includes: self.includes.clone(),
                 includes_hash,
+                file_names: FileNames::of(source),
+                is_debug_build: source.debug_build().is_some(),
             }),
         )
     }
@@ -107,14 +132,60 @@ impl Host {
                      [{id}] in a --languages file. A program that prints `hello` failed: {cause}"
                 ))
             };
-            let hello = Source::from_text(language, "hello", &language.hello);
-            let program =
-                self.build_once(&hello, Attempt::First)?.map_err(|failure| fault(failure.message))?;
-            let (run, limits) = self.run_briefly(&program, &[])?;
-            match run.exit_code(&limits) {
-                Ok(0) if run.stdout.slice(0, 5).is_ok_and(|printed| printed == b"hello") => Ok(()),
-                _ => Err(fault(format!("it {}\n{}", run.ending, text::visible_lines(&run.stderr, 10, 200)))),
+            self.say_hello(language, false)?.map_err(fault)
+        })
+    }
+
+    /// A sanitizer that is missing or cannot start would otherwise look like the program's own fault.
+    fn prove_debugging(&self, language: &Arc<Language>) -> Result<()> {
+        let Some(debug) = language
+            .debug
+            .as_ref()
+            .filter(|_| !language.hello.is_empty())
+        else {
+            return Ok(());
+        };
+        self.proofs.once(&format!("{} --debug", language.id), || {
+            let Err(cause) = self.say_hello(language, true)? else {
+                return Ok(());
+            };
+            self.prove(language)?;
+            let advice = match &*debug.install {
+                "" => String::new(),
+                install => format!("; they need {install}"),
+            };
+            Err(Error::judge(format!(
+                "debug builds of {} do not work here{advice}\nA program that prints `hello` failed: {cause}",
+                language.name
+            )))
+        })
+    }
+
+    /// The inner error says how the language's `hello` program failed.
+    fn say_hello(&self, language: &Arc<Language>, debug: bool) -> Result<Result<(), String>> {
+        let hello = Source {
+            debug,
+            ..Source::from_text(language, "hello", &language.hello)
+        };
+        let program = match self.build_once(&hello, Attempt::First)? {
+            Ok(program) => program,
+            Err(failure) => return Ok(Err(failure.message)),
+        };
+        let (run, limits) = self.run_briefly(&program, &[])?;
+        Ok(match run.exit_code(&limits) {
+            Ok(0)
+                if run
+                    .stdout
+                    .slice(0, 5)
+                    .is_ok_and(|printed| printed == b"hello") =>
+            {
+                Ok(())
             }
+            _ => Err(format!(
+                "it {}\n{}",
+                run.ending,
+                text::visible_lines(&run.stderr, 10, 200)
+            )),
         })
     }
 

@@ -3,11 +3,11 @@
 use std::fs;
 
 use super::cache::Entry;
+use super::file_names::FileNames;
 use super::toolchain::Toolchain;
 use super::{Host, Source};
 use crate::error::Context;
 use crate::hash::{Hash, Hasher};
-use crate::text;
 
 /// Lists the system headers that a build read, after a line with the hash of their identities.
 pub const HEADERS: &str = ".headers";
@@ -58,10 +58,8 @@ impl Failure {
 
     /// The message for the user.
     pub fn explain(&self, source: &Source) -> String {
-        let shown_name = text::visible(source.shown_name.as_bytes(), 200);
-        let message = self
-            .message
-            .replace(&*source.main.to_string_lossy(), &shown_name);
+        let renamed = FileNames::of(source).rename_main(self.message.as_bytes());
+        let message = String::from_utf8_lossy(&renamed).into_owned();
         if source.language.lacks_library(&self.message) {
             return message
                 + "\nIf that is in a library of yours, name its folder with --include DIR.";

@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::Table;
 
+use super::debug::DebugBuild;
 use super::layers::{inherit, lay_over_built_in};
 use super::tokens::Syntax;
 use super::user_folder::user_folder;
@@ -48,6 +49,7 @@ pub struct Language {
     /// The languages to try, in order, on a source that does not build.
     pub fallbacks: Vec<String>,
     pub precompile: Option<Precompile>,
+    pub debug: Option<DebugBuild>,
     /// The compiler's flag for each library folder, which `{include}` stands for.
     pub include_flag: Option<String>,
     /// The environment variable that lists the library folders.

@@ -64,6 +64,10 @@ pub fn inherit(table: &Table, id: &str, depth: usize) -> Result<Table, String> {
     if own.contains_key("compile") {
         base.remove("standard");
     }
+    // The flags of a debug build mean nothing to another compiler.
+    if own.contains_key("compile") && own.contains_key("tool") && !own.contains_key("debug") {
+        base.remove("debug");
+    }
     overlay(&mut base, own);
     Ok(base)
 }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::cache::Entry;
+use super::file_names::FileNames;
 use super::language::{EXECUTABLE, Language};
 use super::toolchain::Toolchain;
-use super::{include, machine};
+use super::{crash, include, machine};
 use crate::executor::Job;
 use crate::hash::{Hash, Hasher};
 use crate::sandbox::{Command, Limits};
@@ -21,6 +22,8 @@ pub struct Program {
     pub(super) entry: String,
     pub(super) includes: Vec<PathBuf>,
     pub(super) includes_hash: Option<Hash>,
+    pub(super) file_names: FileNames,
+    pub is_debug_build: bool,
 }
 
 impl Program {
@@ -95,6 +98,11 @@ impl Program {
                 .env
                 .extend(include::variable(&self.language, &self.includes));
         }
+        if let Some(debug) = self.language.debug.as_ref().filter(|_| self.is_debug_build) {
+            command.env.extend(names.environment(&debug.run_env));
+            // It is not linked statically, and its libraries may be the toolchain's own.
+            command.grants.extend_from_slice(&self.toolchain.grants);
+        }
         if self.language.keep.is_empty() && !self.language.uses.is_empty() {
             command.env.push(self.toolchain.search_path.clone());
         }
@@ -110,6 +118,16 @@ impl Program {
                 .finish(),
             None => self.build.contents,
         }
+    }
+
+    /// Its standard error, with its files named as the user names them.
+    pub fn with_user_names(&self, stderr: &[u8]) -> Vec<u8> {
+        self.file_names.restore(stderr, &self.build.path)
+    }
+
+    /// The fault and its line, if a standard error that has [the user's names](Self::with_user_names) tells them.
+    pub fn finding(&self, stderr: &[u8]) -> Option<String> {
+        crash::finding(stderr, self.file_names.shown())
     }
 
     /// Whether the language's runtime reported an uncaught error.

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::debug::DebugBuild;
 use super::gather::Files;
 use super::language::{EXECUTABLE, Language};
 use super::project::{self, Clues, Project};
@@ -23,6 +24,8 @@ pub struct Source {
     pub shown_name: String,
     /// The language was named, so no other standard is tried if the source does not build.
     pub pinned: bool,
+    /// It is built with its language's run-time checks, and its time and memory are not judged.
+    pub debug: bool,
     /// Where the main file is, if it was read from the disk.
     pub path: Option<PathBuf>,
     /// One of its sources is not UTF-8, and does not say what it is.
@@ -40,6 +43,7 @@ impl Source {
             shown_name: main.to_string_lossy().into_owned(),
             main,
             pinned: true,
+            debug: false,
             path: None,
             has_foreign_text: false,
             data: Vec::new(),
@@ -71,6 +75,10 @@ impl Source {
                 main,
             )
         }
+    }
+
+    pub(super) fn debug_build(&self) -> Option<&DebugBuild> {
+        self.language.debug.as_ref().filter(|_| self.debug)
     }
 
     fn project(&self) -> Project<'_> {

@@ -61,6 +61,7 @@ impl Reveal {
                 test.exit_code,
                 test.signal,
             ) = Default::default();
+            test.finding = None;
             let secret = mem::take(&mut test.message);
             if let Some(verdict) = test.verdict.filter(|_| test.failed()) {
                 test.message = verdict.meaning().into();

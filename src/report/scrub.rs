@@ -54,6 +54,7 @@ fn submission(result: &mut SubmissionResult) {
     for test in &mut result.tests {
         test.skipped
             .iter_mut()
+            .chain(&mut test.finding)
             .chain([&mut test.name, &mut test.message])
             .for_each(line);
         [&mut test.input, &mut test.diff, &mut test.stderr]

@@ -40,6 +40,9 @@ pub fn describe(stress: &Stress, replay: &str) -> String {
             &visible_lines(body.as_bytes(), 20, 100),
         );
     }
+    if let Some(finding) = found.finding.as_ref().filter(|it| **it != found.message) {
+        text += &labelled("  finding   ", finding);
+    }
     if let Some(found) = &stress.slowest {
         return text
             + &format!(

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::tried::Tried;
 use crate::error::Exit;
-use crate::problem::Verdict;
+use crate::problem::{Test, Verdict};
 
 #[derive(Debug, Serialize)]
 pub struct Stress {
@@ -43,6 +43,11 @@ pub struct Counterexample {
     pub verdict: Verdict,
     pub message: String,
     pub stderr: String,
+    /// The fault and its line, as a traceback or a debug build tells them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub finding: Option<String>,
+    #[serde(skip)]
+    pub test: Test,
     /// The failure did not repeat.
     pub flaky: bool,
     /// Shrinking ran to its end.

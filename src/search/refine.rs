@@ -59,6 +59,8 @@ pub fn refine(
         verdict,
         message,
         stderr: record.stderr,
+        finding: record.finding,
+        test,
         flaky,
         minimal,
         found_bytes,

@@ -6,6 +6,7 @@ mod checkers;
 mod class;
 mod containment;
 mod contests;
+mod debug;
 mod docs;
 mod harness;
 mod imported;

@@ -151,6 +151,9 @@ pub fn notes(grading: &Grading) -> Vec<String> {
     notes.extend(grading.results.iter().flat_map(hints));
     notes.sort();
     notes.dedup();
+    if grading.results.iter().any(|result| result.debug) {
+        notes.push("With --debug, time and memory are not judged; the limits only end a program that runs away.".into());
+    }
     notes.extend(isolation(&grading.results));
     notes.extend(marks(grading.incomplete, grading.shard));
     notes
@@ -235,7 +238,11 @@ pub fn evidence(test: &TestResult) -> String {
             .collect()
     };
     let diff: String = test.diff.lines().flat_map(|line| [line, "\n"]).collect();
-    labelled("input", &test.input) + &diff + &labelled("stderr", &test.stderr)
+    let finding = test.finding.as_deref().filter(|it| *it != test.message);
+    labelled("input", &test.input)
+        + &diff
+        + &labelled("stderr", &test.stderr)
+        + &labelled("finding", finding.unwrap_or_default())
 }
 
 /// A failed test in full.

@@ -58,6 +58,7 @@ fn submission(name: &str, verdicts: &[Verdict]) -> SubmissionResult {
         message: String::new(),
         file: String::new(),
         hints: Vec::new(),
+        debug: false,
         score: Some(0.0),
         max_score: 100.0,
         groups: Vec::new(),
