@@ -58,7 +58,7 @@ pub fn describe(stress: &Stress, replay: &str) -> String {
 
 fn slowest(found: &Slowest) -> String {
     format!(
-        "The slowest input takes {:.0} ms, {:.0}% of the limit. It has {}, and is {}.\n",
+        "The slowest input takes {:.0} ms, {:.0}% of the limit. It has {}, and its recipe is {}.\n",
         found.cpu_ms,
         100.0 * found.share_of_limit,
         ByteSize(found.size),

@@ -194,7 +194,7 @@ pub fn slowest(
                 recipe: best
                     .shape
                     .as_ref()
-                    .map_or("a generator".into(), Shape::describe),
+                    .map_or("a generator's".into(), Shape::describe),
                 size: input.size(),
                 cpu_ms: best.cpu.as_micros() as f64 / 1000.0,
                 share_of_limit: best.cpu.div_duration_f64(compiled.limits.time),

@@ -12,6 +12,7 @@ mod make;
 mod manifest;
 mod new_test;
 mod open;
+mod packer;
 mod recipe;
 mod refused;
 mod repeatable;
