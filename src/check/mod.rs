@@ -7,12 +7,14 @@ mod decision;
 mod diff;
 mod interaction;
 mod protocol;
+mod resemblance;
 mod tool;
 
 pub use compare::{Comparison, LineBreaks};
 pub use decision::{Case, Decision, Ruling, Score};
 pub use interaction::{Interaction, interact};
 pub use protocol::Protocol;
+pub use resemblance::resemblance;
 pub use tool::{Tool, last_lines};
 
 pub use checker::Checker;

@@ -8,7 +8,7 @@ use clap::Args;
 use super::progress;
 use crate::check::{Checker, Comparison, Protocol};
 use crate::error::{Error, Result};
-use crate::executor::Reuse;
+use crate::executor::{Io, Reuse};
 use crate::problem::{Problem, ProgramFile, locate, named_checker};
 use crate::program::{Host, HostOptions};
 use crate::sandbox::Mode;
@@ -113,6 +113,9 @@ pub struct Overrides {
     /// Processes that a submission may have at once; their time and memory are added up
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=256))]
     processes: Option<u32>,
+    /// The files that a solution uses in place of its standard streams, such as task.in:task.out
+    #[arg(long, value_name = "IN:OUT")]
+    io: Option<Io>,
     /// Give slower languages no extra time or memory
     #[arg(long)]
     no_allowance: bool,
@@ -137,6 +140,7 @@ impl Overrides {
         limits.memory = self.memory.unwrap_or(limits.memory);
         limits.output = self.output_limit.unwrap_or(limits.output);
         limits.processes = self.processes.unwrap_or(limits.processes);
+        problem.io = self.io.clone().unwrap_or(problem.io);
         problem.allowances &= !self.no_allowance;
         if let Some(name) = &self.checker {
             (problem.checker, problem.checker_stated) = (self.checker(name)?, true);
@@ -163,6 +167,14 @@ impl Overrides {
             })
     }
 
+    /// The checker program, if one was named.
+    pub fn checker_file(&self) -> Option<PathBuf> {
+        self.checker
+            .as_ref()
+            .map(PathBuf::from)
+            .filter(|path| path.exists())
+    }
+
     /// The flags that reproduce these overrides.
     pub fn as_flags(&self) -> Vec<String> {
         let flags = [
@@ -174,6 +186,7 @@ impl Overrides {
                 .map(|output| format!("--output-limit={}B", output.0)),
             self.processes
                 .map(|processes| format!("--processes={processes}")),
+            self.io.as_ref().map(|io| format!("--io={io}")),
             self.no_allowance.then(|| "--no-allowance".into()),
             self.checker
                 .as_ref()

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::flags::{Global, Overrides, command_line, operand};
 use super::output::{self, Reports};
 use super::solve::read_input;
+use super::watch::Watched;
 use crate::error::{Error, Exit, Result};
 use crate::judge::{self, Grading, Judge, Shard, Submission};
 use crate::name_filter::NameFilter;
@@ -47,6 +48,9 @@ pub struct Arguments {
     /// Do only part I of N; `merge` joins the parts' JSON
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Run again on each save
+    #[arg(long)]
+    pub watch: bool,
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
@@ -54,6 +58,20 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    pub fn watched(&self, host: &Host) -> Result<Watched> {
+        Ok(Watched {
+            problems: vec![crate::problem::locate(host, &self.problem)?],
+            programs: [
+                &self.submissions,
+                self.against.as_slice(),
+                self.overrides.checker_file().as_slice(),
+            ]
+            .concat(),
+            input: self.input.clone(),
+            written: self.reports.files(),
+        })
+    }
+
     /// Whether there is one submission, and no class.
     pub fn is_single(&self) -> bool {
         matches!(&self.submissions[..], [only] if self.whole || !only.is_dir())

@@ -7,15 +7,18 @@ mod flags;
 mod generate;
 mod grade;
 mod list;
+mod listen;
 mod merge;
 mod new;
 mod output;
 mod progress;
+mod run;
 mod show;
 mod solve;
 mod stress;
 mod validate;
 mod verify;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -49,6 +52,10 @@ enum Command {
     Grade(grade::Arguments),
     /// Find an input that breaks a submission, and shrink it
     Stress(stress::Arguments),
+    /// Run one program on standard input, and show its time and memory
+    Run(run::Arguments),
+    /// Receive problems from the Competitive Companion browser extension
+    Listen(listen::Arguments),
     /// Write the test data
     Gen(generate::Arguments),
     /// Check spec, samples, data, checker, reference and labelled submissions
@@ -101,6 +108,13 @@ fn run(command: Command, global: &Global) -> Result<Exit> {
     let reusing = |work: Work| with_host(global.host(Mode::Auto, true)?, work);
     let afresh = |work: Work| with_host(global.host(Mode::Auto, false)?, work);
     match command {
+        Command::Grade(it) if it.watch => afresh(&|host| watch::repeat(&it.watched(host)?, host)),
+        Command::Verify(it) if it.watch => afresh(&|host| watch::repeat(&it.watched(host)?, host)),
+        Command::Run(it) if it.watch => {
+            afresh(&|host| watch::repeat(&watch::Watched::from(&it), host))
+        }
+        Command::Run(it) => afresh(&|host| run::run(&it, host)),
+        Command::Listen(it) => listen::run(&it),
         Command::Grade(it) if it.is_single() => afresh(&|host| grade::run(&it, global, host)),
         Command::Grade(it) => with_host(global.host(Mode::Strict, true)?, &|host| {
             grade::run(&it, global, host)

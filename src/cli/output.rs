@@ -157,6 +157,10 @@ impl Reports {
         check_paths(self.report.iter().map(|(_, path)| path))
     }
 
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.report.iter().map(|(_, path)| path.clone()).collect()
+    }
+
     pub fn has_files(&self) -> bool {
         !self.report.is_empty()
     }

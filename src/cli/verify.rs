@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::flags::Overrides;
 use super::output::Reports;
+use super::watch::Watched;
 use crate::error::{Error, Exit, Result};
 use crate::judge::Shard;
 use crate::name_filter::NameFilter;
@@ -29,10 +30,24 @@ pub struct Arguments {
     /// Do only part I of N; `merge` joins the parts' JSON
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Run again on each save
+    #[arg(long)]
+    pub watch: bool,
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
     reports: Reports,
+}
+
+impl Arguments {
+    pub fn watched(&self, host: &Host) -> Result<Watched> {
+        Ok(Watched {
+            problems: all_problems(host, &self.problems)?,
+            programs: Vec::from_iter(self.overrides.checker_file()),
+            input: None,
+            written: self.reports.files(),
+        })
+    }
 }
 
 pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {

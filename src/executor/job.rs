@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::io::Io;
 use crate::blob::{Blob, NamedBlobs};
 use crate::hash::Hash;
 use crate::sandbox::{Command, Ending, Limits, Run, Stop};
@@ -18,6 +19,8 @@ pub struct Job {
     /// The positions in `command.argv` of names in the working directory that are passed as absolute paths.
     pub absolute_arguments: Vec<usize>,
     pub stdin: Blob,
+    /// The file that holds `stdin` instead, and the one whose contents become the run's `stdout`.
+    pub io: Io,
     /// What the working directory holds at the start. Of two files with one name, the later wins.
     pub files_in: NamedBlobs,
     /// The files to take from the working directory at the end, if they are there.
@@ -58,6 +61,7 @@ impl Job {
             command,
             absolute_arguments: Vec::new(),
             stdin: Blob::default(),
+            io: Io::default(),
             files_in: Vec::new(),
             files_out: Vec::new(),
             limits,
@@ -90,6 +94,8 @@ pub struct Outcome<Bytes = Blob> {
     pub run: Run<Bytes>,
     /// Those of the job's `files_out` that existed.
     pub files: Vec<(PathBuf, Bytes)>,
+    /// The names of a few files that the program made. The job's output file is among them if it was made.
+    pub made_files: Vec<String>,
     pub interactor: Option<Box<InteractorOutcome<Bytes>>>,
     /// It comes from the store.
     #[serde(skip)]
@@ -117,6 +123,7 @@ impl Outcome {
         Self {
             run,
             files,
+            made_files: Vec::new(),
             interactor: None,
             reused: false,
             place: None,
@@ -159,6 +166,7 @@ impl<A> Outcome<A> {
                 .into_iter()
                 .map(|(name, bytes)| (name, convert(bytes)))
                 .collect(),
+            made_files: self.made_files,
             interactor: self.interactor.map(|ended| {
                 let outcome = ended.outcome.map_bytes(convert);
                 Box::new(InteractorOutcome {

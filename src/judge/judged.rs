@@ -22,6 +22,8 @@ pub struct Judged {
     pub finding: Option<String>,
     /// None if the judge failed before the program ran.
     pub run: Option<Run>,
+    /// The names of a few files that the program made.
+    pub made_files: Vec<String>,
 }
 
 impl From<Decision> for Judged {
@@ -44,6 +46,7 @@ impl From<Decision> for Judged {
             judge_message,
             finding: None,
             run: None,
+            made_files: Vec::new(),
         }
     }
 }
@@ -58,6 +61,7 @@ impl Judged {
             judge_message: String::new(),
             finding: None,
             run: None,
+            made_files: Vec::new(),
         }
     }
 

@@ -1,6 +1,8 @@
 //! Schedules runs, decides verdicts and scores, and derives missing time limits.
 
 mod blank;
+mod files;
+mod hints;
 mod judged;
 mod progress;
 mod queue;
@@ -15,6 +17,7 @@ mod trial;
 mod verdict;
 
 pub use blank::grade_nothing;
+pub use hints::about_files as hint_about_files;
 pub use judged::{Judged, excerpt};
 pub use record::{Grading, ShownLimits, SubmissionResult, TestResult};
 pub use replay::{add_findings, replay};

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::blank::blank;
+use super::hints;
+use super::judged::Judged;
 use super::record::{SubmissionResult, TestResult};
 use super::retry::RetryPolicy;
 use super::shard::ELSEWHERE;
@@ -42,6 +44,8 @@ struct State {
     results: BTreeMap<usize, TestResult>,
     failures: Vec<Failure>,
     confirmed_timeouts: Vec<usize>,
+    /// The earliest test that has failed so far, which the hints are about.
+    first_failure: Option<(usize, Judged)>,
 }
 
 #[derive(Clone, Copy)]
@@ -187,6 +191,7 @@ impl Progress<'_> {
             .filter(is_said)
             .cloned()
             .collect();
+        let failure = (judged.verdict != Verdict::Ac).then(|| judged.clone());
         let result = TestResult {
             found,
             ..judged.record(test)
@@ -194,6 +199,14 @@ impl Progress<'_> {
         let mut state = self.state();
         state.failures.extend(Failure::of(index, &result));
         state.results.insert(index, result);
+        if let Some(judged) = failure
+            && state
+                .first_failure
+                .as_ref()
+                .is_none_or(|(first, _)| index < *first)
+        {
+            state.first_failure = Some((index, judged));
+        }
     }
 
     /// The result, once no test is running any more.
@@ -220,8 +233,22 @@ impl Progress<'_> {
         }
         result.conclude(&self.suite.scoring);
         result.hints.extend(self.encoding_hint(&failures));
+        result.hints.extend(self.setup_hint(&result));
         drop_hints_unless_rejected(&mut result);
         result
+    }
+
+    /// Names a flag that might turn the first failure into a pass.
+    fn setup_hint(&self, result: &SubmissionResult) -> Option<String> {
+        let (index, judged) = self.state().first_failure.take()?;
+        let tools = self.judge.tools;
+        // A program that has passed a test does use the standard streams.
+        let about_files = || {
+            let source = (result.passed() == 0).then(|| self.submission.source(tools))?;
+            hints::about_files(tools.problem, &source.ok()?, &judged)
+        };
+        about_files()
+            .or_else(|| hints::about_checker(tools.problem, &self.suite.tests[index], &judged))
     }
 
     /// Names a file that is not UTF-8 and took part in a failure.

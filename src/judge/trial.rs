@@ -3,6 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use super::files;
 use super::judged::Judged;
 use super::retry::RetryPolicy;
 use super::verdict::{self, Arbiter};
@@ -70,6 +71,9 @@ impl<'a> Judge<'a> {
                 tools.encoding()
             )
         ));
+        if tools.problem.io.has_files() {
+            rules.add(tools.problem.io.to_string());
+        }
         Ok(Self {
             tools,
             limits,
@@ -216,6 +220,7 @@ impl Trial<'_> {
             .program
             .job(*self.limits, self.test.arguments.iter());
         job.files_in = [&self.compiled.files[..], &self.test.working_files].concat();
+        job.io = self.judge.tools.problem.io.clone();
         (job.timing, job.repetition) = (timing, repetition);
         if timing == Timing::Doubled {
             job.limits.time *= 2;
@@ -252,6 +257,7 @@ impl Trial<'_> {
         }
         Ok(Judged {
             run: Some(run),
+            made_files: outcome.made_files,
             ..judged
         })
     }
@@ -275,10 +281,14 @@ impl Trial<'_> {
             let outcome = self
                 .provisional_outcome(&job)
                 .map_or_else(|| tools.host.executor.run(&job), Ok)?;
-            let decision = ended_well(&outcome).then(|| match self.test.is_unanswered {
-                true => tools.check_unanswered(&case, &outcome.run.stdout),
-                false => tools.check(&case, &outcome.run.stdout),
-            });
+            let decision =
+                ended_well(&outcome).then(|| match files::missing_output(&job.io, &outcome) {
+                    Some(message) => Ok(Decision::wrong(message)),
+                    None if self.test.is_unanswered => {
+                        tools.check_unanswered(&case, &outcome.run.stdout)
+                    }
+                    None => tools.check(&case, &outcome.run.stdout),
+                });
             return Ok(Attempt { outcome, decision });
         };
         let talk = check::interact(tools.host, interactor, &case, &job)?;

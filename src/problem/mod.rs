@@ -2,6 +2,7 @@
 
 mod archive;
 mod cms;
+pub mod companion;
 mod data;
 mod dmoj;
 pub mod edit;

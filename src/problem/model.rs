@@ -12,6 +12,7 @@ use super::label::Labelled;
 use super::scoring::Scoring;
 use crate::blob::{Blob, NamedBlobs};
 use crate::check::{Case, Checker, Comparison, Protocol};
+use crate::executor::Io;
 use crate::hash::Hash;
 use crate::input::Format;
 use crate::program::Constants;
@@ -29,6 +30,8 @@ pub struct Problem {
     pub folder: PathBuf,
     pub storage: Storage,
     pub limits: Limits,
+    /// The files that solutions read and write in place of their standard streams.
+    pub io: Io,
     /// Set if the time limit is to be derived from the submissions; `limits.time` is then not final.
     pub time_rule: Option<TimeRule>,
     /// CPU time for each run of the problem's own programs.
@@ -82,6 +85,7 @@ impl Problem {
             folder,
             storage: Storage::InPlace,
             limits: default_limits(),
+            io: Io::default(),
             time_rule: None,
             judge_time: Duration::from_secs(10),
             allowances: false,

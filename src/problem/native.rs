@@ -13,6 +13,7 @@ use super::model::{Problem, ProgramFile, Reference, Tests};
 use super::spec::{self, Allowances, Text};
 use crate::check::{Checker, Comparison, Protocol};
 use crate::error::{Error, Result};
+use crate::executor::Io;
 use crate::sandbox::Limits;
 use crate::text::Encoding;
 use crate::units::{ByteSize, parse_duration};
@@ -137,6 +138,14 @@ impl Loader<'_> {
             name.get_ref()
                 .parse::<Encoding>()
                 .map_err(|cause| self.fault(name, &cause))?;
+        }
+        if let Some(io) = &spec.io {
+            let spec::Io { input, output } = io.get_ref();
+            problem.io = Io::new(
+                input.as_deref().unwrap_or("stdin"),
+                output.as_deref().unwrap_or("stdout"),
+            )
+            .map_err(|cause| self.fault(io, &cause))?;
         }
         problem.encoding = self.encoding;
         problem.uses = spec.languages.clone().into_iter().collect();

@@ -28,6 +28,9 @@ pub struct Spec {
     pub checker: Option<Spanned<Value>>,
     /// The program that talks to the submission.
     pub interactor: Option<Program>,
+    /// The files that a solution uses in place of its standard streams.
+    #[schemars(with = "Option<Io>")]
+    pub io: Option<Spanned<Io>>,
     /// The encoding of files that are not UTF-8, such as "gbk"; CP949 by default.
     #[schemars(with = "Option<String>")]
     pub encoding: Option<Text>,
@@ -71,6 +74,15 @@ pub struct Program {
     pub program: Text,
     #[serde(default)]
     pub protocol: Protocol,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Io {
+    /// The file that holds the input, such as "task.in"; by default standard input.
+    pub input: Option<String>,
+    /// The file that is judged, such as "task.out"; by default standard output.
+    pub output: Option<String>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]

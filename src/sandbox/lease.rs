@@ -70,6 +70,11 @@ impl<'a> Lease<'a> {
         self.launcher().scratch()
     }
 
+    /// Whether the scratch folder held anything when a run ended.
+    pub fn has_left_files(&self) -> bool {
+        self.left_files
+    }
+
     /// Copies a file into the scratch folder.
     pub fn add_file(&mut self, name: impl AsRef<Path>, contents: &Blob) -> Result<()> {
         let path = self.scratch().join(name);

@@ -25,6 +25,9 @@ pub fn made_from(tools: &ProblemTools, plan: &Plan) -> Result<String> {
             size.map(|size| size.0)
         ));
     }
+    if problem.io.has_files() {
+        hasher.add(problem.io.to_string());
+    }
     for case in &plan.pinned {
         hasher
             .add(&case.name)

@@ -222,6 +222,7 @@ impl<'a> ProblemTools<'a> {
                 .map(|validators| identities(validators)),
             self.reference().ok().map(Tool::identity),
             format!("{:?}", self.encoding()),
+            self.problem.io.clone(),
         )
     }
 
@@ -244,6 +245,13 @@ impl<'a> ProblemTools<'a> {
     }
 
     pub fn interactor(&self) -> Result<Option<&Tool>> {
+        if self.problem.interactor.is_some() && self.problem.io.has_files() {
+            return Err(Error::usage(format!(
+                "an interactor talks on the standard streams, so a solution cannot use the files {}; \
+                 pass --io stdin:stdout",
+                self.problem.io
+            )));
+        }
         let build = || {
             self.problem
                 .interactor
@@ -436,6 +444,7 @@ impl<'a> ProblemTools<'a> {
             self.host,
             &Job {
                 stdin: input.clone(),
+                io: self.problem.io.or_streams(),
                 ..reference.job(None::<&str>)
             },
         )

@@ -107,6 +107,56 @@ impl Desk {
     }
 }
 
+/// A command that goes on until it is ended, with both of its streams as one.
+pub struct Running {
+    child: std::process::Child,
+    lines: std::sync::mpsc::Receiver<String>,
+}
+
+impl Running {
+    pub fn start(mut command: Command) -> Self {
+        let (reader, writer) = std::io::pipe().unwrap();
+        let child = command
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer)
+            .spawn()
+            .unwrap();
+        let (sender, lines) = std::sync::mpsc::channel();
+        std::thread::spawn(move || {
+            let mut lines = std::io::BufRead::lines(std::io::BufReader::new(reader));
+            lines.try_for_each(|line| sender.send(line.ok()?).ok())
+        });
+        Self { child, lines }
+    }
+
+    /// What it prints from now on, up to the end of the first line with this text.
+    #[track_caller]
+    pub fn until(&self, text: &str) -> String {
+        let mut printed = String::new();
+        while !printed.contains(text) {
+            match self.lines.recv_timeout(std::time::Duration::from_secs(120)) {
+                Ok(line) => printed += &(line + "\n"),
+                Err(_) => panic!("no {text:?} in\n{printed}"),
+            }
+        }
+        printed
+    }
+
+    /// Sends Ctrl-C, and returns the exit code.
+    pub fn interrupt(mut self) -> Option<i32> {
+        use rustix::process::{Pid, Signal, kill_process};
+        kill_process(Pid::from_child(&self.child), Signal::INT).unwrap();
+        self.child.wait().unwrap().code()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
 #[derive(Debug)]
 pub struct Outcome {
     pub code: Option<i32>,

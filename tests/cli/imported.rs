@@ -524,7 +524,7 @@ fn unsupported_features_are_named_and_get_no_verdict() {
     desk.write("a.c", adder(""))
         .run("grade t a.c")
         .exits(2)
-        .says("named-file");
+        .says("lacks tests");
 }
 
 #[test]

@@ -114,7 +114,11 @@ fn what_a_polygon_package_lacks_or_needs_is_named() {
     let grader = r#"<files><resources><file path="g.cpp"><assets><asset name="solution"/></assets></file>
         </resources></files></problem>"#;
     for (old, new, said) in [
-        (r#"input-file="""#, r#"input-file="a.in""#, "named-file"),
+        (
+            r#"input-file="""#,
+            r#"input-file="../a.in""#,
+            "cannot name this file",
+        ),
         (r#"input-file="""#, r#"run-count="2""#, "run-count"),
         ("</problem>", grader, "grader"),
         ("<assets>", "<assets><scorer/>", "<scorer>"),
@@ -214,7 +218,6 @@ fn other_kinds_of_cms_tasks_are_refused_by_name() {
         ),
         ("task.yaml", format!("{TASK}novelty: 1"), "`novelty`"),
         ("task.yaml", format!("{TASK}n_input: 3"), "input3.txt"),
-        ("task.yaml", "time_limit: 1".into(), "input.txt by default"),
     ] {
         cms()
             .write(&format!("p/{file}"), text)
@@ -305,7 +308,7 @@ fn hydro_limits_checker_and_subtasks_are_applied_or_refused() {
         .exits(0);
     for (settings, said) in [
         ("checker_type: lemon\nchecker: c.c", "`lemon`"),
-        ("filename: a", "named-file"),
+        ("filename: a/b", "cannot name this file"),
         ("type: submit_answer", "`submit_answer`"),
         (
             &format!("subtasks: [{{time: 2s, cases: [{one}]}}, {{cases: [{two}]}}]"),
@@ -313,5 +316,42 @@ fn hydro_limits_checker_and_subtasks_are_applied_or_refused() {
         ),
     ] {
         configure(settings).run("grade p a.c").exits(2).says(said);
+    }
+}
+
+#[test]
+fn each_judges_named_files_are_applied() {
+    let polygon = polygon("", "");
+    let named = r#"input-file="a.in" output-file="a.out""#;
+    let xml = polygon.read("p/problem.xml");
+    polygon.write(
+        "p/problem.xml",
+        xml.replace(r#"input-file="" output-file="""#, named),
+    );
+    let cms = cms();
+    cms.write("p/task.yaml", "time_limit: 4");
+    let dmoj = problem("p/#.in", "p/#.out", 1);
+    dmoj.write(
+        "p/init.yml",
+        "file_io: {input: a.in, output: a.out}\ntest_cases: [{points: 1, in: 1.in, out: 1.out}]",
+    );
+    let hydro = problem("p/testdata/#.in", "p/testdata/#.out", 1);
+    hydro.write("p/testdata/config.yaml", "filename: a");
+    for (desk, input, output) in [
+        (polygon, "a.in", "a.out"),
+        (cms, "input.txt", "output.txt"),
+        (dmoj, "a.in", "a.out"),
+        (hydro, "a.in", "a.out"),
+    ] {
+        let program = format!(
+            r#"#include <stdio.h>
+int main(void) {{ int n; fscanf(fopen("{input}", "r"), "%d", &n); fprintf(fopen("{output}", "w"), "%d\n", n); }}"#
+        );
+        desk.write("files.c", program)
+            .run("grade p files.c --time 5s")
+            .exits(0);
+        desk.run("grade p a.c --time 5s")
+            .exits(1)
+            .says(&format!("did not write the file {output}"));
     }
 }

@@ -14,6 +14,7 @@ use super::yaml::{self, Node};
 use crate::check::{Checker, Comparison, LineBreaks, Protocol};
 use crate::error::{Error, Result};
 use crate::event::Events;
+use crate::executor::Io;
 use crate::text;
 
 const APPLIED: &str = "name nome_breve title nome time_limit timeout memory_limit memlimit infile outfile \
@@ -45,7 +46,7 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
         return Err(Error::usage(message).within(folder.display()));
     };
     let settings = Node::read(&folder.join(file))?;
-    refuse_other_kinds(folder, &settings, file == ORIGINAL)?;
+    refuse_other_kinds(folder, &settings)?;
     settings.refuse_other_keys(&[APPLIED, HARMLESS])?;
 
     let mut problem = Problem::new(
@@ -74,6 +75,7 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
             "there is no `memory_limit`, so --memory or the default applies",
         ),
     }
+    problem.io = io(&settings, file == ORIGINAL)?;
     problem.checker = checker(folder)?;
     add_solutions(&mut problem)?;
 
@@ -109,7 +111,7 @@ fn files_named(task: &Path, folders: &[&str], stems: &[&str]) -> Result<Vec<Path
     Ok(found)
 }
 
-fn refuse_other_kinds(folder: &Path, settings: &Node, streams_by_default: bool) -> Result<()> {
+fn refuse_other_kinds(folder: &Path, settings: &Node) -> Result<()> {
     if let Some(flag) = settings.get("output_only")
         && flag.flag()?
     {
@@ -127,25 +129,25 @@ fn refuse_other_kinds(folder: &Path, settings: &Node, streams_by_default: bool) 
             return Err(Error::usage(unsupported(feature)).within(file.display()));
         }
     }
-    for (key, usual, stream) in [
-        ("infile", "input.txt", "stdin"),
-        ("outfile", "output.txt", "stdout"),
-    ] {
+    Ok(())
+}
+
+/// An empty name is the standard stream.
+fn io(settings: &Node, streams_by_default: bool) -> Result<Io> {
+    let name = |key: &str, usual: &'static str, stream: &'static str| -> Result<&str> {
         let stated = settings.entries()?.iter().any(|(name, _)| name == key);
         let file = match settings.get(key) {
             Some(file) => file.text()?,
             None if stated || streams_by_default => "",
             None => usual,
         };
-        if !file.is_empty() && file != stream {
-            let default = if stated { "" } else { " by default" };
-            return Err(settings.get(key).unwrap_or(settings).fault(format!(
-                "named-file input and output is not supported, and `{key}` is {file}{default}; \
-                 to judge programs that use the standard streams, write {key}: \"\""
-            )));
-        }
-    }
-    Ok(())
+        Ok(if file.is_empty() { stream } else { file })
+    };
+    Io::new(
+        name("infile", "input.txt", "stdin")?,
+        name("outfile", "output.txt", "stdout")?,
+    )
+    .map_err(|cause| settings.fault(cause))
 }
 
 fn checker(folder: &Path) -> Result<Checker<ProgramFile>> {

@@ -13,10 +13,11 @@ use super::yaml::{self, Node};
 use crate::blob::Blob;
 use crate::error::{Context, Result};
 use crate::event::Events;
+use crate::executor::Io;
 use crate::units::ByteSize;
 
 const DESCRIPTION: &str = "init.yml";
-const APPLIED: &str = "archive test_cases points checker interactive output_limit_length";
+const APPLIED: &str = "archive test_cases points checker interactive output_limit_length file_io";
 const HARMLESS: &str =
     "output_prefix_length wall_time_factor short_circuit hints unbuffered symlinks";
 
@@ -37,7 +38,6 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
         ("custom_judge", "a custom judge"),
         ("generator", "generating tests while judging"),
         ("pretest_test_cases", "a separate list of pretests"),
-        ("file_io", "named-file input and output"),
     ] {
         if let Some(node) = settings.get(key) {
             return Err(node.fault(unsupported(&format!("{feature} (`{key}`)"))));
@@ -57,6 +57,12 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     problem.limits.output = settings
         .get("output_limit_length")
         .map_or(Ok(ByteSize::mib(24)), |it| it.size("B"))?;
+    if let Some(files) = settings.get("file_io") {
+        files.refuse_other_keys(&["input output"])?;
+        let name = |key, stream| files.get(key).map_or(Ok(stream), Node::text);
+        problem.io = Io::new(name("input", "stdin")?, name("output", "stdout")?)
+            .map_err(|cause| files.fault(cause))?;
+    }
     if let Some(interactive) = settings.get("interactive") {
         problem.interactor = Some(checker::interactor(folder, interactive)?);
     }

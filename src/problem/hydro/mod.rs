@@ -11,6 +11,7 @@ use super::yaml::{self, Node};
 use crate::check::{Checker, Comparison, Protocol};
 use crate::error::{Error, Result};
 use crate::event::Events;
+use crate::executor::Io;
 use crate::text;
 
 const APPLIED: &str = "type time memory checker_type checker interactor validator cases subtasks \
@@ -79,6 +80,13 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     if let Some(title) = Node::read(&folder.join("problem.yaml"))?.get("title") {
         problem.title = text::visible(title.text()?.as_bytes(), 200);
     }
+    if let Some(node) = config.get("filename")
+        && let stem = node.text()?
+        && !stem.is_empty()
+    {
+        problem.io = Io::new(&format!("{stem}.in"), &format!("{stem}.out"))
+            .map_err(|cause| node.fault(cause))?;
+    }
     if is_interactive {
         let interactor = config
             .get("interactor")
@@ -107,11 +115,6 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
 
 fn refuse_files(config: &Node) -> Result<()> {
     let names = |key| config.get(key).map_or(Ok(Vec::new()), Node::words);
-    if let Some(name) = names("filename")?.first() {
-        return Err(config.fault(unsupported(&format!(
-            "named-file input and output (`filename` {name})"
-        ))));
-    }
     if let Some(name) = names("user_extra_files")?.first() {
         return Err(config.fault(unsupported(&format!(
             "adding {name} to solutions (`user_extra_files`)"

@@ -12,6 +12,7 @@ use super::model::{Problem, Tests};
 use super::scoring::Scoring;
 use crate::error::{Error, Result};
 use crate::event::Events;
+use crate::executor::Io;
 use crate::text;
 use crate::units::{ByteSize, duration_from_seconds};
 
@@ -32,7 +33,7 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     let judging = root
         .child("judging")
         .ok_or_else(|| root.fault("a Polygon package needs <judging>"))?;
-    refuse_other_ways_of_running(judging)?;
+    refuse_several_runs(judging)?;
     let testset = judged_testset(judging, events)?;
 
     let mut problem = Problem::new(
@@ -44,6 +45,9 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
         },
     );
     problem.title = title(root);
+    let file = |key, stream| judging.attribute(key).unwrap_or(stream);
+    problem.io = Io::new(file("input-file", "stdin"), file("output-file", "stdout"))
+        .map_err(|cause| judging.fault(cause))?;
     apply_limits(testset, &mut problem)?;
     assets::apply(root, &mut problem, events)?;
 
@@ -78,14 +82,7 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     Ok(problem)
 }
 
-fn refuse_other_ways_of_running(judging: Element) -> Result<()> {
-    for (key, stream) in [("input-file", "stdin"), ("output-file", "stdout")] {
-        if let Some(file) = judging.attribute(key).filter(|file| *file != stream) {
-            return Err(judging.fault(unsupported(&format!(
-                "named-file input and output ({key} {file})"
-            ))));
-        }
-    }
+fn refuse_several_runs(judging: Element) -> Result<()> {
     match judging.attribute("run-count") {
         None | Some("1") => Ok(()),
         Some(_) => Err(judging.fault(unsupported("running a solution several times (run-count)"))),

@@ -1,0 +1,37 @@
+//! Says when a failure may come from how the problem was set up, and not from the program.
+
+use super::files;
+use super::judged::Judged;
+use crate::check::{self, Checker, Comparison};
+use crate::problem::{Problem, Reference, Test, Verdict};
+use crate::program::Source;
+
+/// Names `--io`, if the program seems to use files that the problem does not have.
+pub fn about_files(problem: &Problem, source: &Source, judged: &Judged) -> Option<String> {
+    let run = judged.run.as_ref()?;
+    let wrote_only_files = run.stdout.size() == 0 && !judged.made_files.is_empty();
+    let is_suspect = wrote_only_files || matches!(judged.verdict, Verdict::Wa | Verdict::Re);
+    if !is_suspect || problem.io.has_files() || problem.interactor.is_some() {
+        return None;
+    }
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    let io = files::guess(&source.main_text(), &judged.made_files, &stderr)?;
+    Some(format!(
+        "the program seems to use files, but was run on its standard streams; \
+         if the statement names files, pass --io {io}"
+    ))
+}
+
+/// Names `--checker`, if nobody chose the comparison and the output looks like another right answer.
+pub fn about_checker(problem: &Problem, test: &Test, judged: &Judged) -> Option<String> {
+    let is_default = matches!(problem.checker, Checker::Compare(Comparison::Lines))
+        && !problem.checker_stated
+        && problem.interactor.is_none()
+        && !matches!(problem.reference, Some(Reference::Builtin(_)));
+    if !is_default || judged.verdict != Verdict::Wa {
+        return None;
+    }
+    let output = &judged.run.as_ref()?.stdout;
+    let advice = check::resemblance(&test.answer, output)?.advice();
+    Some(format!("on test {}, the output {advice}", test.name))
+}
