@@ -56,7 +56,7 @@ pub use error::{FormatError, FormatPart, Violation};
 pub use explore::{Cases, Dictionary, Explorer, LONGEST_CANDIDATE, LargeInput};
 pub use explore::{largest_number, without_heading};
 pub use generate::{Scale, Shape};
-pub use shrink::Trial;
+pub use shrink::{ShrinkEnding, ShrinkOptions, Trial};
 use std::sync::OnceLock;
 
 /// Goes up whenever the same format and random stream would give other bytes.
@@ -114,11 +114,16 @@ impl Format {
         self.scales.probe(&self.model, scale, rng)
     }
 
-    /// Returns the simplest input found that `test` says fails, or else `input`. It is
+    /// Searches for a simpler input that fails: the last one that `test` says does. It is
     /// deterministic, and calls `test` only on valid inputs that are new and simpler than the best
     /// so far.
-    pub fn shrink(&self, input: &[u8], test: &mut dyn FnMut(&[u8]) -> Trial) -> Vec<u8> {
-        shrink::shrink(&self.model, input, test)
+    pub fn shrink(
+        &self,
+        input: &[u8],
+        options: ShrinkOptions,
+        test: &mut dyn FnMut(&[u8]) -> Trial,
+    ) -> ShrinkEnding {
+        shrink::shrink(&self.model, input, options, test)
     }
 
     /// Returns the bounds of values, lengths and totals, less those that are seen to be out of

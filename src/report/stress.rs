@@ -1,7 +1,7 @@
 //! What `stress` prints for a person.
 
 use super::{labelled, painted};
-use crate::search::{Counterexample, Slowest, Stress, Tried};
+use crate::search::{Counterexample, Shrinking, Slowest, Stress, Tried};
 use crate::text::{count, visible_lines};
 use crate::units::ByteSize;
 
@@ -97,13 +97,19 @@ fn shrinking(found: &Counterexample) -> String {
     } else {
         String::new()
     };
-    match () {
-        () if found.flaky => {
-            format!(
-                "{from}. It is flaky: the failure does not always repeat. Look for uninitialised memory, randomness or a time near the limit"
-            )
+    let doubt = match found.shrinking {
+        _ if found.flaky => {
+            ". It is flaky: the failure does not always repeat. Look for uninitialised memory, randomness or a time near the limit"
         }
-        () if found.minimal => from,
-        () => format!("{from}; shrinking did not finish, so a smaller one may exist"),
-    }
+        Shrinking::Minimal => "",
+        Shrinking::Blocked => {
+            "; some simpler inputs could not be judged, so a smaller one may exist"
+        }
+        Shrinking::Stopped => "; shrinking did not finish, so a smaller one may exist",
+        Shrinking::Guessed => {
+            "; the layout was guessed from the generator, so check that the input is valid"
+        }
+        Shrinking::Skipped => "; it was not shrunk, as its layout is not known",
+    };
+    from + doubt
 }

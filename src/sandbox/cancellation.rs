@@ -3,8 +3,9 @@
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
@@ -15,6 +16,7 @@ pub struct Cancellation {
     /// Becomes readable for good when the work is cancelled, which wakes every waiting worker.
     alarm: UnixStream,
     trigger: UnixStream,
+    deadline: Mutex<Option<Instant>>,
 }
 
 impl Cancellation {
@@ -24,6 +26,7 @@ impl Cancellation {
             cancelled: Arc::default(),
             alarm,
             trigger,
+            deadline: Mutex::default(),
         })
     }
 
@@ -46,6 +49,22 @@ impl Cancellation {
 
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Ordering::Relaxed)
+    }
+
+    /// While `work` lasts, a run on any thread ends at `deadline` with an interrupt. Later runs are
+    /// not affected.
+    pub fn until<T>(&self, deadline: Instant, work: impl FnOnce() -> T) -> T {
+        let slot = || self.deadline.lock().unwrap_or_else(PoisonError::into_inner);
+        let outer = slot().replace(deadline);
+        let result = work();
+        *slot() = outer;
+        result
+    }
+
+    /// How long a run may still be waited for, if there is a deadline.
+    pub fn time_left(&self) -> Option<Duration> {
+        let deadline = *self.deadline.lock().unwrap_or_else(PoisonError::into_inner);
+        deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
     /// A descriptor to wait on beside others.

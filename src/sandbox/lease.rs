@@ -137,7 +137,8 @@ impl<'a> Lease<'a> {
         let mut polled: Vec<PollFd> = watched
             .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
             .collect();
-        rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, None))
+        let timeout = || self.cancellation.time_left()?.try_into().ok();
+        rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, timeout().as_ref()))
             .doing("wait for the sandbox")?;
         if self.cancellation.is_cancelled() {
             return Err(Error::interrupted());

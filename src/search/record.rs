@@ -50,12 +50,29 @@ pub struct Counterexample {
     pub test: Test,
     /// The failure did not repeat.
     pub flaky: bool,
-    /// Shrinking ran to its end.
+    /// `shrinking` is `Minimal`.
     pub minimal: bool,
+    pub shrinking: Shrinking,
     /// The size of the input that first failed.
     pub found_bytes: u64,
     #[serde(skip)]
     pub bytes: Vec<u8>,
+}
+
+/// How shrinking ended, and so whether a simpler counterexample may exist.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shrinking {
+    /// Every step was tried on the result, and none gave a simpler failure.
+    Minimal,
+    /// Some step led only to inputs that could not be judged.
+    Blocked,
+    /// Time or the budget of runs ran out, or the user interrupted it.
+    Stopped,
+    /// It ended within a layout and ranges that were guessed from the generator's outputs.
+    Guessed,
+    /// There is no layout, or the failure does not repeat.
+    Skipped,
 }
 
 impl Stress {

@@ -1,36 +1,91 @@
 //! Turns a failing test into a counterexample: it is made sure of, and made small.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::record::Counterexample;
-use super::shrink::{Failure, repeats, shrink};
+use super::answers::test_of;
+use super::record::{Counterexample, Shrinking};
+use super::shrink::{Failure, Purpose, Shrink, repeats};
 use crate::blob::Blob;
 use crate::error::{Context, Result};
+use crate::input::ShrinkEnding;
 use crate::judge::{CompiledSubmission, Judge};
-use crate::problem::Verdict;
+use crate::problem::{Test, Verdict};
 
 /// The most output that a report holds.
 const OUTPUT_KEPT: u64 = 1 << 20;
+/// The runs that follow shrinking may go on for this long after its time is up.
+const GRACE: Duration = Duration::from_millis(600);
+/// The most time to wait for an answer that the verdict does not need.
+const ANSWER_TIME: Duration = Duration::from_secs(2);
 
-/// `_generated` holds a few outputs of the generator, if the problem has no layout.
+/// `generated` holds a few outputs of the generator, if the problem has no layout.
 pub fn refine(
     judge: &Judge,
     compiled: &CompiledSubmission,
     failure: Failure,
     patience: Duration,
-    _generated: &[Blob],
+    generated: &[Blob],
 ) -> Result<Counterexample> {
-    let found_bytes = failure.test.input.size();
-    // After Ctrl-C nothing more can be run, and the best so far stands.
+    let found = failure.test.input.clone();
+    // Once runs are cut off, by Ctrl-C or by the deadline, the best so far stands.
     let steady =
         |failure: &Failure| repeats(judge, compiled, &compiled.limits, failure).unwrap_or(true);
-    let (Failure { test, judged }, minimal, flaky) = if steady(&failure) {
-        let (smallest, finished) = shrink(judge, compiled, failure, patience)?;
-        let flaky = smallest.judged.verdict != Verdict::Tle && !steady(&smallest);
-        (smallest, finished, flaky)
-    } else {
-        (failure, false, true)
+    if !steady(&failure) {
+        return described(failure, found.size(), Shrinking::Skipped, true);
+    }
+    let deadline = Instant::now() + patience;
+    let (mut best, shrinking) = shrunk(judge, compiled, failure, deadline, generated)?;
+    let mut flaky = false;
+    if best.test.input.hash().ok() != found.hash().ok() {
+        let (cancellation, end) = (&judge.tools.host.sandbox.cancellation, deadline + GRACE);
+        flaky = best.judged.verdict != Verdict::Tle && !cancellation.until(end, || steady(&best));
+        let end = end.min(Instant::now() + ANSWER_TIME);
+        best.test = cancellation.until(end, || answered(judge, best.test));
+    }
+    described(best, found.size(), shrinking, flaky)
+}
+
+fn shrunk(
+    judge: &Judge,
+    compiled: &CompiledSubmission,
+    failure: Failure,
+    deadline: Instant,
+    _generated: &[Blob],
+) -> Result<(Failure, Shrinking)> {
+    let Some(format) = &judge.tools.problem.format else {
+        return Ok((failure, Shrinking::Skipped));
     };
+    let shrink = Shrink {
+        judge,
+        compiled,
+        format,
+        deadline,
+        purpose: Purpose::Show,
+    };
+    let (best, ending) = shrink.run(failure)?;
+    let shrinking = match ending {
+        ShrinkEnding::Minimal => Shrinking::Minimal,
+        ShrinkEnding::Blocked => Shrinking::Blocked,
+        ShrinkEnding::Stopped => Shrinking::Stopped,
+    };
+    Ok((best, shrinking))
+}
+
+/// Adds the reference's answer to a test that failed without one, if the reference can give it.
+fn answered(judge: &Judge, test: Test) -> Test {
+    if !test.is_unanswered || !judge.tools.has_answers().unwrap_or(false) {
+        return test;
+    }
+    let answer = judge.tools.answer(&test.input).ok();
+    test_of(judge, test.input, answer)
+}
+
+fn described(
+    Failure { test, judged }: Failure,
+    found_bytes: u64,
+    shrinking: Shrinking,
+    flaky: bool,
+) -> Result<Counterexample> {
     let text = |blob: &Blob, limit| {
         blob.slice(0, limit)
             .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
@@ -62,7 +117,8 @@ pub fn refine(
         finding: record.finding,
         test,
         flaky,
-        minimal,
+        minimal: shrinking == Shrinking::Minimal,
+        shrinking,
         found_bytes,
         bytes,
     })

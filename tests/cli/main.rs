@@ -26,6 +26,7 @@ mod rows;
 mod run;
 mod search;
 mod setter;
+mod shrinking;
 mod signals;
 mod standards;
 mod strength;

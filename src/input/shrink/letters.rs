@@ -19,6 +19,9 @@ impl Shrinker<'_> {
                 continue;
             };
             for row in 0..self.data.columns[id].len() {
+                if !self.is_active() {
+                    return;
+                }
                 self.fill_stretches((id, row), first);
             }
         }

@@ -14,6 +14,15 @@ use crate::input::words;
 
 /// Copies `old` without the elements of `cut`. It returns `None` if some value cannot be mended.
 pub fn rebuild(model: &Model, old: &Data, cut: &Cut) -> Option<Data> {
+    copy(model, old, cut, false)
+}
+
+/// Works like `rebuild`, but leaves a number that cannot be mended as it is.
+pub fn rebuild_loosely(model: &Model, old: &Data, cut: &Cut) -> Option<Data> {
+    copy(model, old, cut, true)
+}
+
+fn copy(model: &Model, old: &Data, cut: &Cut, loose: bool) -> Option<Data> {
     let positions = (0..model.vars.len())
         .map(|var| cut.renumber && is_position(model, var, cut))
         .collect();
@@ -24,6 +33,7 @@ pub fn rebuild(model: &Model, old: &Data, cut: &Cut) -> Option<Data> {
         cut,
         positions,
         shortened: false,
+        loose,
     };
     copier.nodes(&model.body)?;
     copier.mend(ROOT, 0..1, &[0]);
@@ -101,6 +111,7 @@ struct Copier<'a> {
     positions: Vec<bool>,
     /// `shortened` tells whether the latest value of the cut size is one that was lowered.
     shortened: bool,
+    loose: bool,
 }
 
 impl Copier<'_> {
@@ -144,8 +155,12 @@ impl Copier<'_> {
             let first = var.range.lo.min(1) + self.cut.offsets.start as Value;
             want -= (want - first + 1).clamp(0, self.cut.offsets.len() as Value);
         }
-        let domain = self.draft.domain(id).ok()?;
-        let value = self.draft.nearest_allowed(id, domain, want).ok()?;
+        let allowed = self
+            .draft
+            .domain(id)
+            .and_then(|domain| self.draft.nearest_allowed(id, domain, want));
+        let unmended = (self.loose && var.is_number()).then(|| var.range.nearest(want));
+        let value = allowed.ok().or(unmended)?;
         let column = &mut self.draft.data.columns[id];
         match self.old.columns[id].text(row) {
             Some(text) => {

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::{edge, format, rows, text};
-use crate::input::Trial;
 use crate::input::primes::is_prime;
 
 fn has_no_divisor(n: i64) -> bool {
@@ -54,11 +53,11 @@ fn arrays_of_primes_have_full_size_and_shrink_to_primes() {
     let primes = &rows(&input)[1];
     assert!(primes.iter().all(|&p| has_no_divisor(p)));
     assert!(BTreeSet::from_iter(primes).len() > 450);
-    let mut test = |input: &[u8]| match rows(input)[1].iter().any(|&p| p > 90) {
-        true => Trial::Fails,
-        false => Trial::Passes,
-    };
-    assert_eq!(text(&format.shrink(&input, &mut test)), "1\n97\n");
+    let fails = |input: &[u8]| rows(input)[1].iter().any(|&p| p > 90);
+    assert_eq!(
+        super::shrinking::shrunk(&format, &input, usize::MAX, fails),
+        "1\n97\n"
+    );
 }
 
 #[test]

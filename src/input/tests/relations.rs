@@ -84,14 +84,16 @@ const CHECKED: [(&str, Check); 6] = [
 ];
 
 fn shrunk(format: &Format, input: &[u8], fails: impl Fn(&[u8]) -> bool) -> String {
-    let mut test = |input: &[u8]| {
-        if fails(input) {
+    let mut best = input.to_vec();
+    format.shrink(input, Default::default(), &mut |candidate| {
+        if fails(candidate) {
+            best = candidate.to_vec();
             Trial::Fails
         } else {
             Trial::Passes
         }
-    };
-    text(&format.shrink(input, &mut test)).to_owned()
+    });
+    text(&best).to_owned()
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{degrees, edge, format, rows, text};
-use crate::input::{Format, Trial};
+use crate::input::{Format, ShrinkEnding, ShrinkOptions, Trial};
 
 /// Shrinks while holding the shrinker to its contract, and checks the number of calls.
 #[track_caller]
@@ -16,7 +16,7 @@ pub fn shrunk(
     assert!(fails(input));
     let mut tried = BTreeSet::from([input.to_vec()]);
     let mut best = input.to_vec();
-    let result = format.shrink(input, &mut |candidate| {
+    format.shrink(input, ShrinkOptions::default(), &mut |candidate| {
         assert_eq!(format.validate(candidate), Ok(()));
         assert!(
             tried.insert(candidate.to_vec()),
@@ -32,8 +32,7 @@ pub fn shrunk(
             Trial::Passes
         }
     });
-    assert_eq!(result, best);
-    text(&result).to_owned()
+    text(&best).to_owned()
 }
 
 fn has_repeat(values: &[i64]) -> bool {
@@ -185,14 +184,152 @@ fn cases_and_queries_are_dropped() {
 #[test]
 fn stop_ends_the_search_at_once() {
     let (array, mut calls) = (format("n;a[n]", "1 <= n, a <= 9"), 0);
-    let input = b"3\n7 8 9\n";
-    let result = array.shrink(input, &mut |_| {
+    let (input, options) = (b"3\n7 8 9\n", ShrinkOptions::default());
+    let ending = array.shrink(input, options, &mut |_| {
         calls += 1;
         Trial::Stop
     });
-    assert_eq!((&result[..], calls), (&input[..], 1));
+    assert_eq!((ending, calls), (ShrinkEnding::Stopped, 1));
+    let stopped = ShrinkOptions {
+        should_stop: &|| true,
+        ..options
+    };
+    let untested = |input, options| array.shrink(input, options, &mut |_| unreachable!());
+    assert_eq!(untested(input, stopped), ShrinkEnding::Stopped);
+    assert_eq!(untested(b"invalid\n", options), ShrinkEnding::Blocked);
+}
+
+/// Shrinks under a validator that the format knows nothing of. Both closures get all the numbers.
+fn validated(
+    format: &Format,
+    input: &str,
+    is_valid: impl Fn(&[i64]) -> bool,
+    fails: impl Fn(&[i64]) -> bool,
+) -> (String, ShrinkEnding) {
+    let mut best = input.to_owned();
+    let mut test = |candidate: &[u8]| match rows(candidate).concat() {
+        numbers if !is_valid(&numbers) => Trial::Invalid,
+        numbers if !fails(&numbers) => Trial::Passes,
+        _ => {
+            best = text(candidate).to_owned();
+            Trial::Fails
+        }
+    };
+    let ending = format.shrink(input.as_bytes(), ShrinkOptions::default(), &mut test);
+    (best, ending)
+}
+
+fn minimal(input: &str) -> (String, ShrinkEnding) {
+    (input.to_owned(), ShrinkEnding::Minimal)
+}
+
+#[test]
+fn an_invalid_candidate_gives_way_to_a_valid_one_near_it() {
+    let number = format("n", "1 <= n <= 10^9");
+    let is_prime = |v: &[i64]| v[0] > 1 && (2..=v[0].isqrt()).all(|d| v[0] % d != 0);
     assert_eq!(
-        array.shrink(b"invalid", &mut |_| unreachable!()),
-        b"invalid"
+        validated(&number, "999999937\n", is_prime, |v| v[0] > 5000),
+        minimal("5003\n")
     );
+    let array = format("n;a[n]", "1 <= n <= 99; 1 <= a <= 9");
+    let ones = format!("21\n{}\n", ["1"; 21].join(" "));
+    let (thirds, _) = validated(&array, &ones, |v| v[0] % 3 == 0, |v| v[0] > 4);
+    assert_eq!(thirds, "6\n1 1 1 1 1 1\n");
+}
+
+#[test]
+fn a_result_among_invalid_inputs_is_not_called_minimal() {
+    let number = format("n", "1 <= n <= 10^9");
+    let is_valid = |v: &[i64]| [123_456_789, 7_654_321].contains(&v[0]);
+    let (_, ending) = validated(&number, "123456789\n", is_valid, |_| true);
+    assert_eq!(ending, ShrinkEnding::Blocked);
+    let array = format("n;a[n]", "1 <= n <= 99; 1 <= a <= 9");
+    let (_, ending) = validated(&array, "3\n1 1 1\n", |v| v[0] == 3, |_| true);
+    assert_eq!(ending, ShrinkEnding::Blocked);
+}
+
+#[test]
+fn values_that_a_constraint_couples_move_together() {
+    let bounds = "1 <= n <= 99; 1 <= w <= 1000; 0 <= c, d <= 1000";
+    let (after, before) = ("n;w[n];c d", "n c d;w[n]");
+    for (layout, rule, input, smallest) in [
+        (
+            after,
+            "c + d == sum(w)",
+            "5\n9 80 7 60 5\n100 61\n",
+            "3\n1 1 1\n0 3\n",
+        ),
+        (
+            before,
+            "c + d == sum(w)",
+            "5 100 61\n9 80 7 60 5\n",
+            "3 0 3\n1 1 1\n",
+        ),
+        (
+            after,
+            "c - d == 2 * sum(w)",
+            "4\n9 80 7 60\n400 88\n",
+            "3\n1 1 1\n6 0\n",
+        ),
+        (
+            before,
+            "sum(w) == 90",
+            "5 3 4\n9 10 6 60 5\n",
+            "3 0 0\n30 30 30\n",
+        ),
+        (
+            before,
+            "c + d <= sum(w)",
+            "5 100 61\n9 80 7 60 5\n",
+            "3 0 0\n1 1 1\n",
+        ),
+    ] {
+        let format = format(layout, &format!("{bounds}; {rule}"));
+        let found = validated(&format, input, |_| true, |v| v[0] >= 3);
+        assert_eq!(found, minimal(smallest), "{layout}: {rule}");
+    }
+}
+
+#[test]
+fn values_that_the_failure_couples_move_together() {
+    let array = format("n k;a[n]", "1 <= n <= 99; 0 <= k, a <= 1000");
+    let sum = |v: &[i64]| v[2..].iter().sum::<i64>();
+    let shrunk = |input, fails: &dyn Fn(&[i64]) -> bool| validated(&array, input, |_| true, fails);
+    assert_eq!(
+        shrunk("5 161\n9 80 7 60 5\n", &|v| sum(v) == 161),
+        minimal("1 0\n161\n")
+    );
+    assert_eq!(
+        shrunk("5 161\n9 80 7 60 5\n", &|v| v[0] > 1
+            && v[1] > 40
+            && sum(v) == v[1]),
+        minimal("2 41\n2 39\n")
+    );
+    assert_eq!(
+        shrunk("5 105\n9 80 7 60 5\n", &|v| v[1] - v[0] == 100),
+        minimal("1 101\n0\n")
+    );
+    let apart = |v: &[i64]| v[0] == 5 && v[1] == 77 && v[4] > 50 && v[6] - v[3] == 333;
+    assert_eq!(
+        shrunk("5 77\n9 480 70 60 813\n", &apart),
+        minimal("5 77\n0 0 51 0 333\n")
+    );
+}
+
+#[test]
+fn from_below_the_first_failure_is_already_near_the_smallest() {
+    let array = format("n;a[n]", "1 <= n <= 5000; 1 <= a <= 9");
+    let options = ShrinkOptions {
+        from_below: true,
+        ..ShrinkOptions::default()
+    };
+    let mut sizes = Vec::new();
+    array.shrink(&edge(&array, "max-random"), options, &mut |candidate| {
+        sizes.push(rows(candidate)[0][0]);
+        match sizes.last() {
+            Some(..20) => Trial::Passes,
+            _ => Trial::Stop,
+        }
+    });
+    assert_eq!(sizes, [1, 2, 4, 8, 16, 32]);
 }
