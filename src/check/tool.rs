@@ -79,8 +79,18 @@ impl Tool {
     /// What a generator or reference prints in this job of its own.
     pub fn produce(&self, host: &Host, job: &Job) -> Result<Blob> {
         run_and_read(host, job, |outcome| {
-            self.succeeded(&outcome.run)
-                .map(|()| outcome.run.stdout.clone())
+            self.succeeded(&outcome.run)?;
+            // An empty answer would accept any program that writes to a file too.
+            if let Some(name) = outcome.made_files.first()
+                && outcome.run.stdout.size() == 0
+                && job.io.output() != Some(name)
+            {
+                host.events.warn(format!(
+                    "{} printed nothing, and its file {name} is not read; --io names a solution's files",
+                    self.role
+                ));
+            }
+            Ok(outcome.run.stdout.clone())
         })
     }
 

@@ -10,7 +10,7 @@ use rustix::fs::RawDir;
 use walkdir::WalkDir;
 
 /// Each entry counts as at least this much, so that empty files are not free.
-const BLOCK: u64 = 4096;
+pub const BLOCK: u64 = 4096;
 
 /// The launcher's view of its scratch folder.
 pub struct Scratch {

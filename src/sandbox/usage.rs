@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::children::End;
 use super::mappings::SharedMappings;
 use super::procfs::{self, MemoryUse};
-use super::scratch::Scratch;
+use super::scratch::{BLOCK, Scratch};
 
 pub struct Usage<'a> {
     scratch: &'a Scratch,
@@ -71,6 +71,11 @@ impl<'a> Usage<'a> {
         let size = self.scratch.size();
         self.file_bytes = size.saturating_sub(self.provided_bytes);
         size > 0
+    }
+
+    /// Even an empty file counts as a block, and under a smaller limit a program must still be able to write one.
+    pub fn files_exceed(&self, limit: u64) -> bool {
+        self.file_bytes > limit.max(BLOCK)
     }
 
     pub fn sample_memory(

@@ -210,7 +210,7 @@ impl Watch<'_> {
             Some(Stop::Memory)
         } else if self.usage.cpu() > limits.time + GRACE {
             Some(Stop::Cpu)
-        } else if self.usage.file_bytes > limits.output.0 {
+        } else if self.usage.files_exceed(limits.output.0) {
             Some(Stop::Scratch)
         } else if self.is_past_wall_limit(processes) {
             Some(Stop::Wall)
@@ -291,7 +291,7 @@ impl Watch<'_> {
         } else if self.printed_too_much(capture) {
             Some(Stop::Output)
         } else if ending == Ending::Signalled(libc::SIGXFSZ)
-            || self.usage.file_bytes > limits.output.0
+            || self.usage.files_exceed(limits.output.0)
         {
             Some(Stop::Scratch)
         } else {

@@ -59,6 +59,8 @@ fn a_reference_may_use_the_files_or_the_streams() {
         desk.run("grade p files.c").exits(0);
     }
     desk.write("p/problem.toml", spec);
+    desk.run_with_input("grade p files.c --input - --against files.c", "1\n")
+        .says("its file cow.out is not read; --io");
     desk.run("stress p streams.c --against files.c --io cow.in:cow.out")
         .exits(1)
         .says("--io=cow.in:cow.out");
@@ -67,6 +69,12 @@ fn a_reference_may_use_the_files_or_the_streams() {
 #[test]
 fn the_output_file_is_new_regular_and_within_the_limit() {
     let desk = desk();
+    for (limit, verdict) in [("3B", "AC"), ("2B", "OLE")] {
+        desk.run(&format!(
+            "grade t files.c --io cow.in:cow.out --output-limit {limit} --format json"
+        ))
+        .verdicts(verdict);
+    }
     let flood =
         format!("signal(SIGXFSZ, SIG_IGN); unlink(\"cow.in\"); {WRITES} printf(\"%99999d\", 1);");
     desk.write("flood.c", doubler(&flood))
