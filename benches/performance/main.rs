@@ -2,6 +2,7 @@
 //!
 //! Every figure is a ratio of things that were timed in turns, in one run.
 
+mod batches;
 mod cold_verify;
 mod generation;
 mod grading;
@@ -19,6 +20,8 @@ const PARTS: &[Part] = &[
     ("grade", true, grading::trivial_tests),
     ("scale", true, grading::many_tests),
     ("stress", true, grading::stress),
+    ("batches", true, batches::python),
+    ("batches", true, batches::java),
     ("header", true, grading::precompiled_header),
     ("cold-verify", true, cold_verify::against_problemtools),
     ("compare", true, grading::large_output),

@@ -59,6 +59,7 @@ pub struct Language {
     pub keep: Vec<String>,
     pub run: Vec<String>,
     pub run_env: Vec<String>,
+    pub batch: Batch,
     pub allowance: Option<Allowance>,
     pub out_of_memory: Vec<String>,
     pub crashes: Vec<String>,
@@ -90,6 +91,36 @@ impl Language {
 pub struct Precompile {
     pub header: String,
     pub command: Vec<String>,
+}
+
+/// How many inputs are run in one start of the language's runtime.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Batch {
+    pub driver: Driver,
+    /// These go before the last word of `run`, so that the driver starts in the program's place.
+    pub arguments: Vec<String>,
+}
+
+#[derive(Debug, Default, Clone, Copy, Deserialize)]
+pub enum Driver {
+    #[default]
+    #[serde(rename = "none")]
+    None,
+    #[serde(rename = "fork.py")]
+    Fork,
+    #[serde(rename = "ClassLoaders.java")]
+    ClassLoaders,
+}
+
+impl Driver {
+    pub fn source(self) -> Option<&'static str> {
+        match self {
+            Self::None => None,
+            Self::Fork => Some(include_str!("drivers/fork.py")),
+            Self::ClassLoaders => Some(include_str!("drivers/ClassLoaders.java")),
+        }
+    }
 }
 
 /// Extra time and memory for a slower language.

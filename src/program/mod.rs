@@ -2,6 +2,7 @@
 
 mod ahead;
 mod attempt;
+mod batch;
 mod build;
 mod cache;
 mod compile;
@@ -34,6 +35,7 @@ pub mod tokens;
 mod toolchain;
 mod user_folder;
 
+pub use batch::Batcher;
 pub use cache::Entry;
 pub use constants::Constants;
 pub use crash::stderr_excerpt;

@@ -29,14 +29,31 @@ pub fn add_chosen(
     tests: &mut Vec<NewTest>,
     warnings: &mut Vec<String>,
 ) -> Result<()> {
+    let problem = tools.problem;
+    if plan.budget.candidates == Some(0)
+        || problem.reference.is_none()
+        || problem.interactor.is_some()
+    {
+        return Ok(());
+    }
+    let others = tests.len();
+    let mut oracle = Oracle::new(tools, tools.reference_batcher());
+    add_with(&mut oracle, plan, tests)?;
+    if oracle.was_misled {
+        tests.truncate(others);
+        oracle = Oracle::new(tools, None);
+        add_with(&mut oracle, plan, tests)?;
+    }
+    warnings.extend(oracle.fault);
+    Ok(())
+}
+
+fn add_with(oracle: &mut Oracle, plan: &Plan, tests: &mut Vec<NewTest>) -> Result<()> {
+    let tools = oracle.tools;
     let is_slow = tools.reference_starts_slowly() || tools.validators_start_slowly();
     let usual = if is_slow { SLOW_CANDIDATES } else { CANDIDATES };
     let candidates = plan.budget.candidates.unwrap_or(usual) as usize;
-    let problem = tools.problem;
-    if candidates == 0 || problem.reference.is_none() || problem.interactor.is_some() {
-        return Ok(());
-    }
-    let (mut oracle, room) = (Oracle::new(tools), room(plan, tests));
+    let (problem, room) = (tools.problem, room(plan, tests));
     for Derivation { prefix, format } in derivations(problem, plan).into_iter().rev() {
         let is_group = !prefix.is_empty();
         let is_held = |test: &&NewTest| {
@@ -71,9 +88,9 @@ pub fn add_chosen(
             most_bytes: (bytes as usize / 12).clamp(*BYTES.start(), *BYTES.end()),
             rng: stream(plan.seed, &format!("{prefix}chosen")),
         };
-        let choice = choose(&mut oracle, request, tests)?;
+        let choice = choose(oracle, request, tests)?;
         let mut enlarger = Enlarger {
-            oracle: &mut oracle,
+            oracle,
             format,
             tests: own,
         };
@@ -90,10 +107,9 @@ pub fn add_chosen(
                 prefix: prefix.clone(),
                 method,
             };
-            add(&mut oracle, &family, named, tests)?;
+            add(oracle, &family, named, tests)?;
         }
     }
-    warnings.extend(oracle.fault);
     Ok(())
 }
 
@@ -106,7 +122,7 @@ fn add(
 ) -> Result<()> {
     let (names, inputs): (Vec<_>, Vec<_>) = named.into_iter().unzip();
     oracle.has_given_up = false;
-    let answers = oracle.answers(&inputs)?;
+    let answers = oracle.confirmed_answers(&inputs)?;
     let mut seen: HashSet<_> = tests.iter().map(|test| test.input.hash).collect();
     for ((name, input), answer) in names.into_iter().zip(inputs).zip(answers) {
         let input = Hashed::new(input.into())?;

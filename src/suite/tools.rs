@@ -6,12 +6,12 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use serde::Serialize;
 
-use crate::blob::Blob;
+use crate::blob::{Blob, NamedBlobs};
 use crate::check::{self, Case, Checker, Decision, Protocol, Tool};
 use crate::error::{Context, Error, Result};
 use crate::executor::Job;
 use crate::problem::{Labelled, Problem, ProgramFile, Reference, Test, Tests};
-use crate::program::{Host, Included, Languages, Reading, Source, Syntax};
+use crate::program::{Batcher, Host, Included, Languages, Program, Reading, Source, Syntax};
 use crate::sandbox::Limits;
 use crate::text::Encoding;
 use crate::units::ByteSize;
@@ -344,6 +344,27 @@ impl<'a> ProblemTools<'a> {
     pub fn reference_starts_slowly(&self) -> bool {
         let is_builtin = matches!(self.problem.reference, Some(Reference::Builtin(_)));
         !is_builtin && self.reference().is_ok_and(Tool::starts_slowly)
+    }
+
+    /// Returns a way to screen inputs in batches, if the language and the problem allow it.
+    pub fn batcher<'b>(
+        &'b self,
+        program: &'b Program,
+        limits: Limits,
+        files: &NamedBlobs,
+    ) -> Option<Batcher<'b>> {
+        if self.problem.interactor.is_some() {
+            return None;
+        }
+        Batcher::new(self.host, program, limits, files.clone())
+    }
+
+    pub fn reference_batcher(&self) -> Option<Batcher<'_>> {
+        if matches!(self.problem.reference, Some(Reference::Builtin(_))) {
+            return None;
+        }
+        let reference = self.reference().ok()?;
+        self.batcher(&reference.program, reference.limits, &reference.files)
     }
 
     pub fn validators_start_slowly(&self) -> bool {
