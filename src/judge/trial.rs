@@ -7,13 +7,13 @@ use super::files;
 use super::judged::Judged;
 use super::retry::RetryPolicy;
 use super::verdict::{self, Arbiter};
-use crate::blob::NamedBlobs;
+use crate::blob::{Blob, NamedBlobs};
 use crate::check::{self, Case, Decision};
 use crate::error::Result;
 use crate::executor::{Job, Outcome, Timing};
 use crate::hash::Hasher;
 use crate::problem::{Test, Verdict};
-use crate::program::{Program, Source, safety_limits};
+use crate::program::{Batcher, Program, Source, safety_limits};
 use crate::sandbox::{Limits, Stop};
 use crate::suite::{ProblemTools, Suite};
 
@@ -170,6 +170,24 @@ impl<'a> Judge<'a> {
         })
     }
 
+    pub fn batcher(&self, compiled: &'a CompiledSubmission) -> Option<Batcher<'a>> {
+        self.tools
+            .batcher(&compiled.program, compiled.limits, &compiled.files)
+    }
+
+    /// Returns whether an output from a batch is right. That spares a search the run, and is no verdict.
+    pub fn accepts(&self, compiled: &CompiledSubmission, test: &Test, output: &Blob) -> bool {
+        let trial = Trial {
+            judge: self,
+            compiled,
+            limits: &compiled.limits,
+            test,
+        };
+        trial
+            .check(output)
+            .is_ok_and(|decision| decision.is_accepted())
+    }
+
     /// Judges a test once more, to see whether the program behaves in the same way. Repetitions count from 1.
     pub fn repeat(
         &self,
@@ -262,17 +280,27 @@ impl Trial<'_> {
         })
     }
 
-    fn run(&self, mut job: Job) -> Result<Attempt> {
-        let tools = self.judge.tools;
-        let submitted = if tools.problem.shows_submission {
+    fn case(&self) -> Case<'_> {
+        let submitted = if self.judge.tools.problem.shows_submission {
             &self.compiled.files[..]
         } else {
             &[]
         };
-        let case = Case {
+        Case {
             submitted,
             ..self.test.case()
-        };
+        }
+    }
+
+    fn check(&self, output: &Blob) -> Result<Decision> {
+        match self.test.is_unanswered {
+            true => self.judge.tools.check_unanswered(&self.case(), output),
+            false => self.judge.tools.check(&self.case(), output),
+        }
+    }
+
+    fn run(&self, mut job: Job) -> Result<Attempt> {
+        let (tools, case) = (self.judge.tools, self.case());
         let ended_well =
             |outcome: &Outcome| verdict::fault(&outcome.run, self.limits, false).is_none();
         let Some(interactor) = tools.interactor()? else {
@@ -284,10 +312,7 @@ impl Trial<'_> {
             let decision =
                 ended_well(&outcome).then(|| match files::missing_output(&job.io, &outcome) {
                     Some(message) => Ok(Decision::wrong(message)),
-                    None if self.test.is_unanswered => {
-                        tools.check_unanswered(&case, &outcome.run.stdout)
-                    }
-                    None => tools.check(&case, &outcome.run.stdout),
+                    None => self.check(&outcome.run.stdout),
                 });
             return Ok(Attempt { outcome, decision });
         };

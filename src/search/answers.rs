@@ -1,18 +1,24 @@
 //! Gets the reference's answers for a search, which goes on without them where there are none.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
+
+use rayon::prelude::*;
 
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 use crate::judge::{Judge, excerpt};
 use crate::problem::{Test, Tests, Verdict};
+use crate::program::Batcher;
 
 pub struct Supply<'a> {
     judge: &'a Judge<'a>,
     /// There is a reference or an interactor.
     pub can_answer: bool,
+    batcher: Option<Batcher<'a>>,
+    /// Some of the answers that were given came from batches.
+    has_batched: AtomicBool,
 }
 
 impl<'a> Supply<'a> {
@@ -20,25 +26,61 @@ impl<'a> Supply<'a> {
         Ok(Self {
             judge,
             can_answer: judge.tools.has_answers()?,
+            batcher: None,
+            has_batched: AtomicBool::new(false),
         })
+    }
+
+    /// From now on answers may come from batches, so a failure must be [confirmed](Self::confirms).
+    pub fn use_batches(&mut self) {
+        self.batcher = self.judge.tools.reference_batcher();
+    }
+
+    /// Returns whether an ordinary run of the reference gives the test's answer.
+    pub fn confirms(&self, test: &Test) -> Result<bool> {
+        if test.is_unanswered || !self.has_batched.load(Relaxed) {
+            return Ok(true);
+        }
+        Ok(self.answer(&test.input)?.hash().ok() == test.answer.hash().ok())
+    }
+
+    /// Ends the use of batches, and gives these tests the answers of ordinary runs.
+    pub fn answer_again(&self, tests: &mut [Test]) -> Result<()> {
+        self.batcher.iter().for_each(Batcher::give_up);
+        self.has_batched.store(false, Relaxed);
+        let answered = tests.par_iter_mut().filter(|test| !test.is_unanswered);
+        answered.try_for_each(|test| {
+            test.answer = self.answer(&test.input)?;
+            Ok(())
+        })
+    }
+
+    fn answer(&self, input: &Blob) -> Result<Blob> {
+        let quoted =
+            |error: Error| error.within(format!("on the input {:?}", excerpt(input, 4, 60)));
+        self.judge.tools.answer(input).map_err(quoted)
     }
 
     /// Returns the answers in order. They end after the first failure, or when the time is up.
     pub fn answers(&self, inputs: &[Blob], deadline: Option<Instant>) -> Vec<Result<Blob>> {
         let tools = self.judge.tools;
+        let batched = match &self.batcher {
+            Some(batcher) => batcher.outputs(&inputs.iter().collect::<Vec<_>>()),
+            None => vec![None; inputs.len()],
+        };
+        self.has_batched
+            .fetch_or(batched.iter().any(Option::is_some), Relaxed);
         let first_failure = AtomicUsize::new(usize::MAX);
         let slots: Vec<OnceLock<_>> = inputs.iter().map(|_| OnceLock::new()).collect();
         tools.host.executor.each_in_order(inputs.len(), |index| {
             if index < first_failure.load(Relaxed) && deadline.is_none_or(|it| Instant::now() < it)
             {
-                let input = &inputs[index];
-                let quoted = |error: Error| {
-                    error.within(format!("on the input {:?}", excerpt(input, 4, 60)))
+                let answer = || {
+                    batched[index]
+                        .clone()
+                        .map_or_else(|| self.answer(&inputs[index]), Ok)
                 };
-                if slots[index]
-                    .get_or_init(|| tools.answer(input).map_err(quoted))
-                    .is_err()
-                {
+                if slots[index].get_or_init(answer).is_err() {
                     first_failure.fetch_min(index, Relaxed);
                 }
             }

@@ -76,7 +76,7 @@ pub struct Inputs<'a> {
     judge: &'a Judge<'a>,
     options: InputOptions<'a>,
     sources: Sources<'a>,
-    supply: Supply<'a>,
+    pub(super) supply: Supply<'a>,
     explorer: Option<Explorer>,
     explored: usize,
     failures: BTreeMap<Class, u32>,

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::first_failure::first_failure;
+use super::first_failure::FailureFinder;
 use super::inputs::{InputOptions, Inputs};
 use super::record::Stress;
 use super::refine::refine;
@@ -31,6 +31,8 @@ pub fn stress(
     let events = &judge.tools.host.events;
     let mut inputs = Inputs::new(judge, options.inputs)?;
     let deadline = options.time.map(|time| Instant::now() + time);
+    inputs.supply.use_batches();
+    let finder = FailureFinder::new(judge, compiled, deadline);
     let shrinkable =
         judge.tools.problem.format.is_some() && judge.tools.problem.validators.is_empty();
     let size = |test: &Test| test.input.size();
@@ -56,7 +58,7 @@ pub fn stress(
             });
             runs = most_runs.min(runs + (drawn - tests.len()) as u64);
             tests.truncate(usize::try_from(most_runs.saturating_sub(runs)).unwrap_or(usize::MAX));
-            let (ran, failure) = first_failure(judge, compiled, &tests, deadline)?;
+            let (ran, failure) = finder.first_failure(&mut tests, &inputs.supply)?;
             runs += ran as u64;
             tests[..ran].iter().for_each(|test| tried.note(test));
             if failure.is_none() {

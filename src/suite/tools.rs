@@ -353,7 +353,7 @@ impl<'a> ProblemTools<'a> {
         limits: Limits,
         files: &NamedBlobs,
     ) -> Option<Batcher<'b>> {
-        if self.problem.interactor.is_some() {
+        if self.problem.interactor.is_some() || self.problem.io.has_files() {
             return None;
         }
         Batcher::new(self.host, program, limits, files.clone())

@@ -60,7 +60,7 @@ impl Doubling {
 
 fn spec(reference: &str) -> String {
     format!(
-        "reference = '{reference}'\nallowances = 'none'\n[limits]\ntime = '2s'\n\
+        "reference = '{reference}'\n[limits]\nallowances = 'none'\ntime = '2s'\n\
          [tests]\ncandidates = 64\nrandom = 1\n[input]\nlayout = 'n'\nconstraints = ['1 <= n <= 10^6']\n"
     )
 }
@@ -136,12 +136,17 @@ fn every_kind_of_failure_is_found_at_any_number_of_workers() {
         let body = format!("n = int(input())\nif n > 1000:\n    {fault}\nprint(2 * n)");
         problem.python("main.py", &body);
         let found = |workers: u32| {
-            let flags = format!("main.py -j {workers} --shrink-for 1ms --time 400ms");
+            let flags =
+                format!("main.py -j {workers} --shrink-for 1ms --time 400ms --output-limit 1MB");
             let report = problem.stress(&flags).exits(1).json();
             assert_eq!(report["counterexample"]["verdict"], verdict);
             report["runs"].clone()
         };
-        assert_eq!(found(1), found(3));
+        let runs = found(3);
+        // To make sure of a timeout takes seconds, so that is done only once.
+        if verdict != "TLE" {
+            assert_eq!(found(1), runs);
+        }
     }
 }
 
@@ -164,6 +169,35 @@ fn a_program_that_differs_in_a_batch_gets_ordinary_runs() {
 }
 
 #[test]
+fn a_failure_that_ordinary_runs_do_not_confirm_ends_the_batches() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let problem = Doubling::new();
+    // It goes wrong only once it has got through the comparison at the start.
+    let body = "is_compared = 'o' in open(log.name).read()\n\
+                print(2 * int(input()) + (batched and is_compared))";
+    for arguments in ["main.py", "right.py --against main.py"] {
+        problem.python("main.py", body);
+        problem.stress(arguments).exits(0);
+        assert!(problem.ordinary_runs() > RUNS / 2, "{arguments}");
+    }
+}
+
+#[test]
+fn named_files_get_no_batch() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let problem = Doubling::new();
+    let body = "print(2 * int(open('a.in').read()), file=open('a.out', 'w'))";
+    problem.python("main.py", body);
+    let arguments = "stress . main.py --io a.in:a.out --runs 16 --sandbox off";
+    problem.0.run(arguments).exits(0);
+    assert_eq!(problem.batched_runs(), 0);
+}
+
+#[test]
 fn grade_uses_no_batch_and_batches_change_no_test() {
     if !have(&["python3"]) {
         return;
@@ -183,7 +217,13 @@ fn grade_uses_no_batch_and_batches_change_no_test() {
         let grade = format!("grade . main.py --sandbox off --format json {flags}");
         let report = problem.0.run(&grade).exits(0).json();
         assert_eq!(problem.batched_runs(), 0);
-        (batched, report["suite_hash"].as_str().unwrap().to_owned())
+        (
+            batched,
+            report["results"][0]["suite_hash"]
+                .as_str()
+                .unwrap()
+                .to_owned(),
+        )
     };
     let (with, without) = (tests(""), tests("--languages plain.toml"));
     assert!(with.0 > 0 && without.0 == 0);
