@@ -6,11 +6,11 @@ use std::time::{Duration, SystemTime};
 use super::flags::{Global, Overrides, command_line, operand};
 use super::output::Plain;
 use crate::error::{Context, Error, Exit, Result};
-use crate::judge::{Judge, Submission};
+use crate::judge::{Judge, Submission, hint_about_checker, hint_about_files};
 use crate::problem::{Generator, Problem, Reference, edit};
 use crate::program::Host;
 use crate::report;
-use crate::search::{self, InputOptions, StressOptions};
+use crate::search::{self, Counterexample, InputOptions, StressOptions};
 use crate::suite::ProblemTools;
 use crate::units::parse_duration;
 
@@ -140,6 +140,13 @@ pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> 
     arguments.output.emit("stress", &stress, || {
         report::stress::describe(&stress, &replay.unwrap_or_default())
     })?;
+    if let Some(Counterexample { test, judged, .. }) = found {
+        // A program that has passed an input does use the standard streams.
+        let about_files = hint_about_files(&problem, &source, judged).filter(|_| stress.runs == 1);
+        if let Some(hint) = about_files.or_else(|| hint_about_checker(&problem, test, judged)) {
+            super::progress::say("hint", anstyle::AnsiColor::Cyan, &hint);
+        }
+    }
     if let Some(input) = input.filter(|_| arguments.save) {
         let names = edit::pin(
             &problem,

@@ -33,5 +33,8 @@ pub fn about_checker(problem: &Problem, test: &Test, judged: &Judged) -> Option<
     }
     let output = &judged.run.as_ref()?.stdout;
     let advice = check::resemblance(&test.answer, output)?.advice();
-    Some(format!("on test {}, the output {advice}", test.name))
+    Some(match &test.name[..] {
+        "" => format!("the output {advice}"),
+        name => format!("on test {name}, the output {advice}"),
+    })
 }

@@ -17,7 +17,7 @@ mod trial;
 mod verdict;
 
 pub use blank::grade_nothing;
-pub use hints::about_files as hint_about_files;
+pub use hints::{about_checker as hint_about_checker, about_files as hint_about_files};
 pub use judged::{Judged, excerpt};
 pub use record::{Grading, ShownLimits, SubmissionResult, TestResult};
 pub use replay::{add_findings, replay};

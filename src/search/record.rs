@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::tried::Tried;
 use crate::error::Exit;
+use crate::judge::Judged;
 use crate::problem::{Test, Verdict};
 
 #[derive(Debug, Serialize)]
@@ -48,6 +49,8 @@ pub struct Counterexample {
     pub finding: Option<String>,
     #[serde(skip)]
     pub test: Test,
+    #[serde(skip)]
+    pub judged: Judged,
     /// The failure did not repeat.
     pub flaky: bool,
     /// `shrinking` is `Minimal`.

@@ -99,7 +99,7 @@ fn described(
         .transpose()?
         .unwrap_or_default();
     let verdict = judged.verdict;
-    let record = judged.record(&test);
+    let record = judged.clone().record(&test);
     // It was shrunk under a doubled limit, which the message would quote.
     let message = if verdict == Verdict::Tle {
         verdict.meaning().into()
@@ -116,6 +116,7 @@ fn described(
         stderr: record.stderr,
         finding: record.finding,
         test,
+        judged,
         flaky,
         minimal: shrinking == Shrinking::Minimal,
         shrinking,

@@ -459,3 +459,11 @@ fn hardening_pins_a_file_on_which_a_slow_solution_times_out() {
         .exits(1)
         .says("TLE");
 }
+
+#[test]
+fn an_output_that_looks_like_another_right_answer_gets_a_hint() {
+    let desk = problem(NUMBER, r#"puts("YES");"#, r#"puts("Yes");"#);
+    desk.run("stress . wrong.c --seed 1")
+        .exits(1)
+        .says("--checker words");
+}
