@@ -6,6 +6,7 @@ mod doctor;
 mod flags;
 mod generate;
 mod grade;
+mod infer;
 mod list;
 mod listen;
 mod merge;
@@ -56,6 +57,8 @@ enum Command {
     Run(run::Arguments),
     /// Receive problems from the Competitive Companion browser extension
     Listen(listen::Arguments),
+    /// Guess the input format from the samples
+    Infer(infer::Arguments),
     /// Write the test data
     Gen(generate::Arguments),
     /// Check spec, samples, data, checker, reference and labelled submissions
@@ -120,6 +123,7 @@ fn run(command: Command, global: &Global) -> Result<Exit> {
             grade::run(&it, global, host)
         }),
         Command::Stress(it) => afresh(&|host| stress::run(&it, global, host)),
+        Command::Infer(it) => afresh(&|host| infer::run(&it, host)),
         Command::Gen(it) => reusing(&|host| generate::run(&it, host)),
         Command::Verify(it) => reusing(&|host| verify::run(&it, host)),
         Command::Audit(it) => reusing(&|host| audit::run(&it, host)),

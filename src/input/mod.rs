@@ -34,6 +34,7 @@ mod explore;
 mod expr;
 mod generate;
 mod ids;
+mod infer;
 mod interval;
 mod killers;
 mod model;
@@ -61,6 +62,24 @@ use std::sync::OnceLock;
 
 /// Goes up whenever the same format and random stream would give other bytes.
 pub const GENERATOR_VERSION: u32 = 2;
+
+/// A format that was guessed from sample inputs, with its wording.
+#[derive(Debug, Clone)]
+pub struct Guess {
+    pub layout: String,
+    pub constraints: Vec<String>,
+    pub format: Format,
+}
+
+/// Guesses the format of these inputs. It accepts each of them, once its spacing is tidied.
+pub fn infer(samples: &[&[u8]]) -> Option<Guess> {
+    let (layout, constraints, format) = infer::guess(
+        samples,
+        |layout, constraints| Format::parse(layout, constraints).ok(),
+        |format, input| format.validate(input).is_ok(),
+    )?;
+    Some(Guess { layout, constraints, format })
+}
 
 /// `Format` is a layout with its constraints. Every input that it makes has been validated.
 #[derive(Debug, Clone)]
