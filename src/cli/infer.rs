@@ -35,6 +35,14 @@ pub struct Guessed {
     samples: usize,
 }
 
+/// A command's result, with the format that was guessed for it, if any.
+#[derive(Serialize)]
+pub struct WithGuess<'a, T> {
+    #[serde(flatten)]
+    pub result: &'a T,
+    pub guessed_format: Option<Guessed>,
+}
+
 impl Guessed {
     fn table(&self) -> String {
         let quoted = |rule: &String| format!("  {},\n", toml_edit::Value::from(rule));
@@ -52,14 +60,21 @@ pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
     arguments.output.check_paths()?;
     let problem = locate(host, &arguments.problem)?.load(host)?;
     let (guessed, _) = guess(host, &problem)?;
-    arguments.output.emit("infer", &guessed, || format!("\n{}", guessed.table()))?;
+    arguments
+        .output
+        .emit("infer", &guessed, || format!("\n{}", guessed.table()))?;
     Ok(Exit::Success)
 }
 
 /// Gives a guessed format to a problem that has no way to make inputs, and says so.
-pub fn supply_format(host: &Host, problem: &mut Problem) -> Result<Option<Guessed>> {
-    let has_generators = matches!(&problem.tests, Tests::Planned(plan) if !plan.generators.is_empty());
-    if problem.format.is_some() || has_generators {
+pub fn supply_format(
+    host: &Host,
+    problem: &mut Problem,
+    has_generator: bool,
+) -> Result<Option<Guessed>> {
+    let has_generators =
+        matches!(&problem.tests, Tests::Planned(plan) if !plan.generators.is_empty());
+    if problem.format.is_some() || has_generator || has_generators {
         return Ok(None);
     }
     let (guessed, format) = guess(host, problem)?;
@@ -104,7 +119,9 @@ fn guess(host: &Host, problem: &Problem) -> Result<(Guessed, Format)> {
 
 fn samples(host: &Host, problem: &Problem) -> Result<Vec<Vec<u8>>> {
     let mut tests: Vec<&Test> = match &problem.tests {
-        Tests::Planned(plan) => return Ok(plan.pinned.iter().map(|case| case.input.clone()).collect()),
+        Tests::Planned(plan) => {
+            return Ok(plan.pinned.iter().map(|case| case.input.clone()).collect());
+        }
         Tests::Given { tests, .. } => tests.iter().collect(),
     };
     tests.sort_by_key(|test| (!test.sample, test.input.size()));
@@ -116,7 +133,11 @@ fn samples(host: &Host, problem: &Problem) -> Result<Vec<Vec<u8>>> {
         }
         let tidied = test.tidied(host.encoding.or(problem.encoding));
         let bytes = tidied.and_then(|test| test.input.bytes());
-        samples.push(bytes.doing(&format!("read the test {}", test.name))?.to_vec());
+        samples.push(
+            bytes
+                .doing(&format!("read the test {}", test.name))?
+                .to_vec(),
+        );
     }
     Ok(samples)
 }

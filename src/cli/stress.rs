@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::flags::{Global, Overrides, command_line, operand};
+use super::infer::{WithGuess, supply_format};
 use super::output::Plain;
 use crate::error::{Context, Error, Exit, Result};
 use crate::judge::{Judge, Submission, hint_about_checker, hint_about_files};
@@ -75,6 +76,7 @@ pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> 
         // A brute force that is too slow for an input should not hold the search up for long.
         problem.judge_time = problem.judge_time.min(Duration::from_secs(1));
     }
+    let guessed_format = supply_format(host, &mut problem, arguments.generator.is_some())?;
     host.cancel_on_signals()?;
     let tools = ProblemTools::new(host, &problem);
     let judge = Judge::new(&tools, problem.limits)?;
@@ -137,7 +139,11 @@ pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> 
         .filter(|_| arguments.output.is_human())
         .map(|input| replay(host, arguments, global, input, expected.is_some()))
         .transpose()?;
-    arguments.output.emit("stress", &stress, || {
+    let body = WithGuess {
+        result: &stress,
+        guessed_format,
+    };
+    arguments.output.emit("stress", &body, || {
         report::stress::describe(&stress, &replay.unwrap_or_default())
     })?;
     if let Some(Counterexample { test, judged, .. }) = found {

@@ -78,7 +78,11 @@ pub fn infer(samples: &[&[u8]]) -> Option<Guess> {
         |layout, constraints| Format::parse(layout, constraints).ok(),
         |format, input| format.validate(input).is_ok(),
     )?;
-    Some(Guess { layout, constraints, format })
+    Some(Guess {
+        layout,
+        constraints,
+        format,
+    })
 }
 
 /// `Format` is a layout with its constraints. Every input that it makes has been validated.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::beside::with_loose_tests;
 use super::model::{Problem, Storage, Tests};
 use super::native::SPEC;
 use super::{archive, embedded, entries, format, loose, native};
@@ -141,8 +142,10 @@ impl Location {
             None => loose::load(folder, self.id(), &host.events),
         };
         let problem = match self {
-            Self::Path(path) if is_spec(path) => native::load(path, self.id(), host.encoding)?,
-            Self::Path(path) if path.is_dir() => in_folder(path)?,
+            Self::Path(path) if is_spec(path) => {
+                with_loose_tests(native::load(path, self.id(), host.encoding)?)?
+            }
+            Self::Path(path) if path.is_dir() => with_loose_tests(in_folder(path)?)?,
             Self::Path(path) => {
                 host.sandbox.keep_secret(path);
                 let (folder, root) = archive::unpack(path, host.encoding)?;

@@ -4,7 +4,7 @@ pub mod find;
 mod naming;
 mod pairing;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::find::{Listing, find_tests, list, warn_of_unused_checker};
 use self::naming::Evidence;
@@ -37,6 +37,40 @@ pub fn holds(folder: &Path) -> bool {
             (None, _) => false,
         }
     })
+}
+
+/// An input with its answer, found beside a spec.
+pub struct Beside {
+    pub name: String,
+    pub sample: bool,
+    pub input: PathBuf,
+    pub answer: PathBuf,
+}
+
+/// Returns the pairs of files in a spec's folder, except those under the `ignored` folders.
+pub fn beside_spec(folder: &Path, ignored: &[PathBuf]) -> Vec<Beside> {
+    let mut found = Listing::default();
+    // A spec may lie in any folder at all, so a limit only ends the look.
+    let is_problem = |folder: &Path| folder.join("problem.toml").is_file();
+    let _ = list(folder, is_problem, GLANCE_DEPTH, GLANCE_ENTRIES, &mut found);
+    found
+        .files
+        .retain(|file| !ignored.iter().any(|it| file.path.starts_with(it)));
+    let mut pairs = Vec::new();
+    for (test, pair) in pair_up(&found.files).iter() {
+        if let (Some(input), Some(answer), false) =
+            (pair.inputs.first(), pair.answers.first(), test.is_empty())
+        {
+            pairs.push(Beside {
+                name: input.shown.clone(),
+                sample: naming::is_sample(&input.shown),
+                input: input.path.clone(),
+                answer: answer.path.clone(),
+            });
+        }
+    }
+    pairs.sort_by(|a, b| natord::compare(&a.name, &b.name));
+    pairs
 }
 
 pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {

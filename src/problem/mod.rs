@@ -1,6 +1,7 @@
 //! The [`Problem`] model, and one loader for each format that builds it.
 
 mod archive;
+mod beside;
 mod cms;
 pub mod companion;
 mod data;

@@ -20,7 +20,9 @@ impl Count {
         let value = |slot: usize| slots.get(slot).copied().flatten().filter(|&it| it >= 0);
         let count = match self {
             Self::Fixed(count) => return Some(count),
-            Self::Linear { slot, times, plus } => value(slot)?.checked_mul(times)?.checked_add(plus),
+            Self::Linear { slot, times, plus } => {
+                value(slot)?.checked_mul(times)?.checked_add(plus)
+            }
             Self::Sum(left, right) => value(left)?.checked_add(value(right)?),
             Self::Product(left, right) => value(left)?.checked_mul(value(right)?),
             Self::PowerOfTwo(slot) => 2_i64.checked_pow(value(slot)?.try_into().ok()?),
@@ -32,7 +34,9 @@ impl Count {
         match self {
             Self::Fixed(_) => false,
             Self::Linear { slot, .. } | Self::PowerOfTwo(slot) => slot == wanted,
-            Self::Sum(left, right) | Self::Product(left, right) => left == wanted || right == wanted,
+            Self::Sum(left, right) | Self::Product(left, right) => {
+                left == wanted || right == wanted
+            }
         }
     }
 }
@@ -43,7 +47,10 @@ pub enum Row {
     Values(usize),
     Array(Count),
     /// `head` values, of which the one at `length` says how many more follow.
-    List { head: usize, length: usize },
+    List {
+        head: usize,
+        length: usize,
+    },
     /// A first word that decides how many values follow.
     Tagged,
     /// An array that is one longer than in the row before, and starts with one value.
@@ -56,7 +63,10 @@ pub enum Row {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Item {
     /// One line: `singles` values, each of which takes a slot, and then perhaps an array.
-    Line { singles: usize, array: Option<Count> },
+    Line {
+        singles: usize,
+        array: Option<Count>,
+    },
     Sentence,
     Block(Count, Row),
 }

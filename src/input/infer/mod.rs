@@ -33,7 +33,8 @@ pub fn guess<F>(
     // An empty array at the very end is a blank line, which tidying has removed.
     let fits = |format: &F, text: &str| {
         accepts(format, text.as_bytes())
-            || (1..=2).any(|blank| accepts(format, (text.to_owned() + &"\n".repeat(blank)).as_bytes()))
+            || (1..=2)
+                .any(|blank| accepts(format, (text.to_owned() + &"\n".repeat(blank)).as_bytes()))
     };
     search::layouts(&samples).find_map(|layout| {
         let table = table::write(&layout, &samples)?;

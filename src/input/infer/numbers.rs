@@ -50,12 +50,20 @@ pub fn decimals(name: &str, runs: &Words) -> Option<Vec<String>> {
             return None;
         }
         let value: f64 = word.parse().ok()?;
-        (places, least, most) = (places.max(fraction.len()), least.min(value), most.max(value.abs()));
+        (places, least, most) = (
+            places.max(fraction.len()),
+            least.min(value),
+            most.max(value.abs()),
+        );
     }
     if places > 18 {
         return None;
     }
-    let high = if most <= 1.0 { 1 } else { round_up(most.ceil() as i64) };
+    let high = if most <= 1.0 {
+        1
+    } else {
+        round_up(most.ceil() as i64)
+    };
     let bounds = match least {
         ..0.0 => between(name, (-high, high)),
         0.0 => between(name, (0, high)),

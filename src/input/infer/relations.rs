@@ -62,11 +62,18 @@ pub fn order(column: &Column) -> Option<String> {
         (list.windows(3)).any(|it| it[1].wrapping_sub(it[0]) != it[2].wrapping_sub(it[1]))
     };
     let evidence: usize = lists().filter(is_uneven).map(steps).sum();
-    if evidence >= 2 && lists().map(steps).sum::<usize>() >= 5 && lists().all(|it| is_within(it) && is_distinct(it)) {
+    if evidence >= 2
+        && lists().map(steps).sum::<usize>() >= 5
+        && lists().all(|it| is_within(it) && is_distinct(it))
+    {
         return Some(format!("permutation({name})"));
     }
     if evidence >= 6 && lists().all(<[i64]>::is_sorted) {
-        let word = if lists().all(is_distinct) { "increasing" } else { "sorted" };
+        let word = if lists().all(is_distinct) {
+            "increasing"
+        } else {
+            "sorted"
+        };
         return Some(format!("{word}({name})"));
     }
     let slot = column.limit?;
@@ -80,17 +87,30 @@ pub fn order(column: &Column) -> Option<String> {
 
 /// Tells whether each run lists, for vertices 2 to n, a parent that comes earlier.
 pub fn are_parents(runs: &Integers) -> bool {
-    let is_earlier = |run: &Run<i64>| run.values.iter().zip(1..).all(|(it, top)| (1..=top).contains(it));
+    let is_earlier = |run: &Run<i64>| {
+        run.values
+            .iter()
+            .zip(1..)
+            .all(|(it, top)| (1..=top).contains(it))
+    };
     all(runs).count() >= 5 && all(runs).any(|it| it > 1) && runs.iter().all(is_earlier)
 }
 
 fn pairs<'a>(left: &'a Run<i64>, right: &'a Run<i64>) -> impl Iterator<Item = (i64, i64)> + 'a {
-    left.values.iter().copied().zip(right.values.iter().copied())
+    left.values
+        .iter()
+        .copied()
+        .zip(right.values.iter().copied())
 }
 
 /// Returns `l <= r`, `l < r` or `u != v` if at least `enough` rows all show it.
 pub fn comparison(left: &Column, right: &Column, enough: usize) -> Option<String> {
-    let rows = || left.runs.iter().zip(&right.runs).flat_map(|(left, right)| pairs(left, right));
+    let rows = || {
+        left.runs
+            .iter()
+            .zip(&right.runs)
+            .flat_map(|(left, right)| pairs(left, right))
+    };
     let unequal = rows().filter(|(left, right)| left != right).count();
     let is_never_equal = unequal == rows().count() && unequal >= enough + 2;
     // A code beside a larger value is no interval.
@@ -107,7 +127,11 @@ pub fn comparison(left: &Column, right: &Column, enough: usize) -> Option<String
 
 /// Returns the graph words that hold for these edges, on the vertices that `slot` counts.
 pub fn graph(from: &Column, to: &Column, slot: usize) -> Vec<&'static str> {
-    let first = all(&from.runs).chain(all(&to.runs)).min().unwrap_or(1).clamp(0, 1);
+    let first = all(&from.runs)
+        .chain(all(&to.runs))
+        .min()
+        .unwrap_or(1)
+        .clamp(0, 1);
     let (mut is_simple, mut is_connected, mut is_tree) = (true, true, true);
     for (from, to) in from.runs.iter().zip(&to.runs) {
         let Some(vertices) = from.slot(slot) else {
@@ -123,7 +147,11 @@ pub fn graph(from: &Column, to: &Column, slot: usize) -> Vec<&'static str> {
                 return Vec::new();
             }
             is_simple &= seen.insert((u.min(v), u.max(v)));
-            if is_connected && pieces.join((u - first) as usize, (v - first) as usize).is_some() {
+            if is_connected
+                && pieces
+                    .join((u - first) as usize, (v - first) as usize)
+                    .is_some()
+            {
                 joins += 1;
             }
         }
@@ -135,7 +163,14 @@ pub fn graph(from: &Column, to: &Column, slot: usize) -> Vec<&'static str> {
     }
     let words = [
         ("simple", is_simple && edges >= 4),
-        ("connected", is_connected && (from.runs.len() >= 2 || edges >= 20)),
+        (
+            "connected",
+            is_connected && (from.runs.len() >= 2 || edges >= 20),
+        ),
     ];
-    words.iter().filter(|word| word.1).map(|word| word.0).collect()
+    words
+        .iter()
+        .filter(|word| word.1)
+        .map(|word| word.0)
+        .collect()
 }

@@ -52,7 +52,11 @@ pub fn layouts<'a>(samples: &'a [Sample<'a>]) -> impl Iterator<Item = Layout> {
             let lines: Vec<usize> = partial.cursors.iter().map(|it| it.line).collect();
             let visited = visits.entry((lines, partial.layout.cases)).or_insert(0);
             *visited += 1;
-            let allowed = if partial.layout.cases.is_some() { 24 } else { 4 };
+            let allowed = if partial.layout.cases.is_some() {
+                24
+            } else {
+                4
+            };
             if *visited <= allowed && partial.layout.items.len() < MOST_ITEMS {
                 search.extend(cost, &partial);
                 search.start_cases(cost, &partial);
@@ -67,7 +71,8 @@ impl Search<'_> {
     fn push(&mut self, cost: usize, layout: Layout, cursors: Vec<Cursor>) {
         self.arrivals += 1;
         self.work += 20;
-        self.queue.insert((cost, self.arrivals), Partial { layout, cursors });
+        self.queue
+            .insert((cost, self.arrivals), Partial { layout, cursors });
     }
 
     fn is_finished(&mut self, layout: &Layout) -> bool {
@@ -88,7 +93,10 @@ impl Search<'_> {
         let closing = last(&self.samples[0]).unwrap_or_default();
         let closings = ["0", "-1", "#", ".", "*", "END", "end"];
         if closing.split(' ').all(|word| closings.contains(&word))
-            && self.samples.iter().all(|it| last(it).as_ref() == Some(&closing))
+            && self
+                .samples
+                .iter()
+                .all(|it| last(it).as_ref() == Some(&closing))
         {
             ends.push((End::LastLine, 55));
         }
@@ -106,8 +114,12 @@ impl Search<'_> {
                 let mut cursor = cursor.clone();
                 cursor.read(item, sample, &mut self.work).map(|()| cursor)
             };
-            let moved: Option<Vec<Cursor>> =
-                self.samples.iter().zip(&partial.cursors).map(read).collect();
+            let moved: Option<Vec<Cursor>> = self
+                .samples
+                .iter()
+                .zip(&partial.cursors)
+                .map(read)
+                .collect();
             let Some(cursors) = moved else { continue };
             let spans: Vec<&[Line]> = (self.samples.iter().zip(&partial.cursors).zip(&cursors))
                 .map(|((sample, from), to)| &sample.lines[from.line..to.line])
@@ -122,7 +134,10 @@ impl Search<'_> {
 
     /// Returns the items that may come next, with their costs.
     fn items(&self, partial: &Partial) -> Vec<(Item, usize)> {
-        let next = || (self.samples.iter().zip(&partial.cursors)).filter_map(|(sample, cursor)| sample.lines.get(cursor.line));
+        let next = || {
+            (self.samples.iter().zip(&partial.cursors))
+                .filter_map(|(sample, cursor)| sample.lines.get(cursor.line))
+        };
         let Some(first) = next().next() else {
             return Vec::new();
         };
@@ -135,10 +150,18 @@ impl Search<'_> {
         } else {
             items.push((line(0, Some(Count::Fixed(first.width))), 110));
         }
-        items.extend(counts.iter().map(|&(count, price)| (line(0, Some(count)), 25 + price)));
+        items.extend(
+            counts
+                .iter()
+                .map(|&(count, price)| (line(0, Some(count)), 25 + price)),
+        );
         for singles in 1..=3 {
             for slot in slots..slots + singles {
-                let count = Count::Linear { slot, times: 1, plus: 0 };
+                let count = Count::Linear {
+                    slot,
+                    times: 1,
+                    plus: 0,
+                };
                 items.push((line(singles, Some(count)), 60 + 10 * singles));
             }
         }
@@ -166,22 +189,33 @@ impl Search<'_> {
             }
         }
         let fits_all = |count: Count| {
-            self.samples.iter().zip(&partial.cursors).all(|(sample, cursor)| {
-                let line = sample.lines.get(cursor.line);
-                line.is_none_or(|line| count.of(&cursor.slots) == Some(line.width))
-            })
+            self.samples
+                .iter()
+                .zip(&partial.cursors)
+                .all(|(sample, cursor)| {
+                    let line = sample.lines.get(cursor.line);
+                    line.is_none_or(|line| count.of(&cursor.slots) == Some(line.width))
+                })
         };
         let columns = counts.iter().filter(|(count, _)| fits_all(*count));
         rows.extend(columns.map(|&(count, price)| (Row::Array(count), 22 + price)));
-        let fixed = next().map(|line| line.same_kinds).min().filter(|&rows| rows >= 3);
+        let fixed = next()
+            .map(|line| line.same_kinds)
+            .min()
+            .filter(|&rows| rows >= 3);
         let fixed = fixed.map(|rows| (Count::Fixed(rows), 90));
         for &(count, price) in counts.iter().chain(&fixed) {
-            let is_possible = self.samples.iter().zip(&partial.cursors).all(|(sample, cursor)| {
-                let left = sample.lines.len() - cursor.line;
-                count.of(&cursor.slots).is_some_and(|rows| rows <= left)
-            });
+            let is_possible = self
+                .samples
+                .iter()
+                .zip(&partial.cursors)
+                .all(|(sample, cursor)| {
+                    let left = sample.lines.len() - cursor.line;
+                    count.of(&cursor.slots).is_some_and(|rows| rows <= left)
+                });
             if is_possible {
-                let block = |&(row, cost): &(Row, usize)| (Item::Block(count, row), 20 + price + cost);
+                let block =
+                    |&(row, cost): &(Row, usize)| (Item::Block(count, row), 20 + price + cost);
                 items.extend(rows.iter().map(block));
             }
         }
@@ -209,7 +243,10 @@ fn counts(layout: &Layout, slots: usize) -> Vec<(Count, usize)> {
         counts.push((Count::PowerOfTwo(slot), 45));
         counts.push((Count::Product(slot, slot), 55));
         for other in slot.saturating_sub(2)..slot {
-            counts.extend([(Count::Sum(other, slot), 55), (Count::Product(other, slot), 55)]);
+            counts.extend([
+                (Count::Sum(other, slot), 55),
+                (Count::Product(other, slot), 55),
+            ]);
         }
     }
     counts
@@ -219,9 +256,11 @@ fn counts(layout: &Layout, slots: usize) -> Vec<(Count, usize)> {
 fn doubt(item: Item, spans: &[&[Line]], is_first_case: bool) -> Option<usize> {
     let firsts = || spans.iter().filter_map(|span| span.first());
     let first = firsts().next()?;
-    let is_mixed = firsts().any(|line| line.width == first.width && line.text_words != first.text_words);
+    let is_mixed =
+        firsts().any(|line| line.width == first.width && line.text_words != first.text_words);
     let mixes_an_array = || {
-        firsts().any(|line| ![0, line.width.min(8)].contains(&(line.text_words.count_ones() as usize)))
+        firsts()
+            .any(|line| ![0, line.width.min(8)].contains(&(line.text_words.count_ones() as usize)))
     };
     let (is_mixed, is_single) = match item {
         Item::Line { array: None, .. } => (is_mixed, false),
@@ -231,7 +270,8 @@ fn doubt(item: Item, spans: &[&[Line]], is_first_case: bool) -> Option<usize> {
         ),
         Item::Sentence => (false, false),
         Item::Block(_, row) => {
-            let changes = |span: &&[Line]| span.first().is_some_and(|it| it.same_kinds < span.len());
+            let changes =
+                |span: &&[Line]| span.first().is_some_and(|it| it.same_kinds < span.len());
             let is_mixed = match row {
                 Row::Values(_) => is_mixed || spans.iter().any(changes),
                 Row::Array(_) => mixes_an_array() || spans.iter().any(changes),

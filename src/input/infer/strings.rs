@@ -11,7 +11,9 @@ pub fn length_slot(runs: &Words, slots: usize) -> Option<usize> {
     (0..slots).rev().find(|&slot| {
         runs.iter().all(|run| {
             let length = run.slot(slot);
-            run.values.iter().all(|word| Some(word.len() as i64) == length)
+            run.values
+                .iter()
+                .all(|word| Some(word.len() as i64) == length)
         })
     })
 }
@@ -86,14 +88,21 @@ fn fields(runs: &Words) -> Option<String> {
 /// Returns the constraints of a string. `names` are those of the slots.
 pub fn constraints(name: &str, runs: &Words, names: &[String]) -> Vec<String> {
     let lengths = all(runs).map(|word| word.len() as i64);
-    let (least, most) = (lengths.clone().min().unwrap_or(1), lengths.max().unwrap_or(1));
+    let (least, most) = (
+        lengths.clone().min().unwrap_or(1),
+        lengths.max().unwrap_or(1),
+    );
     let slot = length_slot(runs, names.len()).filter(|_| most > 1);
     let matching = |pattern: String| format!("matches({name}, \"{pattern}\")");
-    if let Some(pattern) = keywords(runs).or_else(|| fields(runs)).filter(|_| slot.is_none()) {
+    if let Some(pattern) = keywords(runs)
+        .or_else(|| fields(runs))
+        .filter(|_| slot.is_none())
+    {
         return vec![matching(pattern)];
     }
     let alphabet = alphabet(runs);
-    let is_unsigned_number = |word: &str| !word.starts_with('0') && word.bytes().all(|it| it.is_ascii_digit());
+    let is_unsigned_number =
+        |word: &str| !word.starts_with('0') && word.bytes().all(|it| it.is_ascii_digit());
     let letters = if all(runs).any(|word| word.contains(' ')) {
         let class = escaped(&alphabet, "[]^\\\"&~");
         matching(format!("[{class}]+( [{class}]+)*"))
@@ -114,7 +123,12 @@ pub fn constraints(name: &str, runs: &Words, names: &[String]) -> Vec<String> {
 pub fn markers(name: &str, runs: &Words) -> Vec<String> {
     let is_map = all(runs).any(|row| row.contains(['.', '#']));
     let is_once = |letter: &char| {
-        let times = |rows: &[&str]| rows.iter().flat_map(|row| row.matches(*letter)).take(2).count();
+        let times = |rows: &[&str]| {
+            rows.iter()
+                .flat_map(|row| row.matches(*letter))
+                .take(2)
+                .count()
+        };
         is_map && runs.iter().all(|run| times(&run.values) == 1)
     };
     let letters = ('A'..='Z').chain('a'..='z').chain(['@']);

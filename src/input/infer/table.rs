@@ -103,16 +103,30 @@ impl Writer<'_> {
     fn name(&mut self, pool: &[&str]) -> String {
         let numbered = (2..).map(|number| format!("{}{number}", pool[0]));
         let mut names = pool.iter().map(|&name| name.to_owned()).chain(numbered);
-        names.find(|name| self.taken.insert(name.clone())).unwrap_or_default()
+        names
+            .find(|name| self.taken.insert(name.clone()))
+            .unwrap_or_default()
     }
 
     fn count(&self, count: Count) -> String {
         let names = &self.names;
         match count {
             Count::Fixed(count) => count.to_string(),
-            Count::Linear { slot, times: 1, plus: 0 } => names[slot].clone(),
-            Count::Linear { slot, times: 1, plus } => format!("{}{plus:+}", names[slot]),
-            Count::Linear { slot, times, plus: 0 } => format!("{times}*{}", names[slot]),
+            Count::Linear {
+                slot,
+                times: 1,
+                plus: 0,
+            } => names[slot].clone(),
+            Count::Linear {
+                slot,
+                times: 1,
+                plus,
+            } => format!("{}{plus:+}", names[slot]),
+            Count::Linear {
+                slot,
+                times,
+                plus: 0,
+            } => format!("{times}*{}", names[slot]),
             Count::Linear { slot, times, plus } => format!("{times}*{}{plus:+}", names[slot]),
             Count::Sum(left, right) => format!("{}+{}", names[left], names[right]),
             Count::Product(left, right) => format!("{}*{}", names[left], names[right]),
@@ -123,7 +137,9 @@ impl Writer<'_> {
     fn open_cases(&mut self, end: End, most: i64, last_line: &str) {
         let mut until = |what: String| {
             let name = self.name(&["t", "cases"]);
-            self.table.bounds.push(numbers::between(&name, (1, numbers::round_up(most))));
+            self.table
+                .bounds
+                .push(numbers::between(&name, (1, numbers::round_up(most))));
             format!("{name} until {what}")
         };
         let rounds = match end {
@@ -140,13 +156,23 @@ impl Writer<'_> {
             Item::Line { singles, array } => {
                 let mut parts = self.row(places, 0..singles, |_| Role::Single, None);
                 if let Some(count) = array {
-                    let column = self.column(&words(places, |line| line.words().skip(singles)), Role::Repeated);
+                    let column = self.column(
+                        &words(places, |line| line.words().skip(singles)),
+                        Role::Repeated,
+                    );
                     self.sequence(&column, count);
                     parts.push(format!("{}[{}]", column.name, self.count(count)));
                 }
-                if parts.is_empty() { "\"\"".into() } else { parts.join(" ") }
+                if parts.is_empty() {
+                    "\"\"".into()
+                } else {
+                    parts.join(" ")
+                }
             }
-            Item::Sentence => self.column(&words(places, |line| [line.text]), Role::Repeated).name,
+            Item::Sentence => {
+                self.column(&words(places, |line| [line.text]), Role::Repeated)
+                    .name
+            }
             Item::Block(count, row) => self.block(count, row, places),
         };
         text.lines().for_each(|line| self.line(line));
@@ -155,46 +181,82 @@ impl Writer<'_> {
     fn block(&mut self, count: Count, row: Row, places: &[Place]) -> String {
         let mut rounds = self.count(count);
         let array = |writer: &mut Self, skip: usize, length: &str| {
-            let column = writer.column(&words(places, |line| line.words().skip(skip)), Role::Repeated);
+            let column = writer.column(
+                &words(places, |line| line.words().skip(skip)),
+                Role::Repeated,
+            );
             format!("{}[{length}]", column.name)
         };
         let body = match row {
-            Row::Values(width) => self.row(places, 0..width, |_| Role::Repeated, Some(count)).join(" "),
+            Row::Values(width) => self
+                .row(places, 0..width, |_| Role::Repeated, Some(count))
+                .join(" "),
             Row::Array(columns) => {
                 let length = self.count(columns);
                 array(self, 0, &length)
             }
             Row::List { head, length } => {
-                let role = |position| if position == length { Role::Length } else { Role::Repeated };
+                let role = |position| {
+                    if position == length {
+                        Role::Length
+                    } else {
+                        Role::Repeated
+                    }
+                };
                 let names = self.row(places, 0..head, role, None);
                 format!("{} {}", names.join(" "), array(self, head, &names[length]))
             }
             Row::Growing | Row::Shrinking => {
                 let index = self.name(&["row"]);
-                let length = if row == Row::Growing { index.clone() } else { format!("{rounds}+1-{index}") };
+                let length = if row == Row::Growing {
+                    index.clone()
+                } else {
+                    format!("{rounds}+1-{index}")
+                };
                 rounds += &format!(" as {index}");
                 array(self, 0, &length)
             }
-            Row::Sentence => self.column(&words(places, |line| [line.text]), Role::Repeated).name,
-            Row::Tagged => return format!("repeat {rounds} {{\n  oneof {{\n{}  }}\n}}", self.branches(places)),
+            Row::Sentence => {
+                self.column(&words(places, |line| [line.text]), Role::Repeated)
+                    .name
+            }
+            Row::Tagged => {
+                return format!(
+                    "repeat {rounds} {{\n  oneof {{\n{}  }}\n}}",
+                    self.branches(places)
+                );
+            }
         };
         format!("repeat {rounds} {{ {body} }}")
     }
 
     fn branches(&mut self, places: &[Place]) -> String {
         let lines = places.iter().flat_map(|place| place.lines);
-        let widths: BTreeMap<&str, usize> = lines.filter_map(|line| Some((line.words().next()?, line.width))).collect();
+        let widths: BTreeMap<&str, usize> = lines
+            .filter_map(|line| Some((line.words().next()?, line.width)))
+            .collect();
         let mut text = String::new();
         for (tag, width) in widths {
             let mut columns = Vec::new();
             for position in 1..width {
-                let runs = words(places, |line| line.words().nth(position).filter(|_| line.words().next() == Some(tag)));
+                let runs = words(places, |line| {
+                    line.words()
+                        .nth(position)
+                        .filter(|_| line.words().next() == Some(tag))
+                });
                 columns.push(self.column(&runs, Role::Repeated));
             }
             self.compare(&columns, 2);
             let is_number = tag.bytes().all(|byte| byte.is_ascii_digit());
-            let tag = if is_number { tag.to_owned() } else { format!("{tag:?}") };
-            let parts: Vec<String> = [tag].into_iter().chain(columns.into_iter().map(|it| it.name)).collect();
+            let tag = if is_number {
+                tag.to_owned()
+            } else {
+                format!("{tag:?}")
+            };
+            let parts: Vec<String> = [tag]
+                .into_iter()
+                .chain(columns.into_iter().map(|it| it.name))
+                .collect();
             text += &format!("    {}\n", parts.join(" "));
         }
         text
@@ -209,14 +271,21 @@ impl Writer<'_> {
         rounds: Option<Count>,
     ) -> Vec<String> {
         let columns: Vec<Column> = positions
-            .map(|position| self.column(&words(places, |line| line.words().nth(position)), role(position)))
+            .map(|position| {
+                self.column(
+                    &words(places, |line| line.words().nth(position)),
+                    role(position),
+                )
+            })
             .collect();
         match (&columns[..], rounds) {
             ([only], Some(count)) => {
                 self.sequence(only, count);
                 if only.runs.is_empty() && self.cases.is_none() {
                     let rows = words(places, |line| [line.text]);
-                    self.table.relations.extend(strings::markers(&only.name, &rows));
+                    self.table
+                        .relations
+                        .extend(strings::markers(&only.name, &rows));
                 }
             }
             ([first, second, ..], Some(count)) if !self.graph(first, second, count) => {
@@ -234,14 +303,25 @@ impl Writer<'_> {
     }
 
     fn compare(&mut self, columns: &[Column], enough: usize) {
-        let compared = columns.windows(2).filter_map(|pair| relations::comparison(&pair[0], &pair[1], enough));
+        let compared = columns
+            .windows(2)
+            .filter_map(|pair| relations::comparison(&pair[0], &pair[1], enough));
         self.table.relations.extend(compared);
     }
 
     fn sequence(&mut self, column: &Column, count: Count) {
-        let is_one_short = matches!(count, Count::Linear { times: 1, plus: -1, .. });
+        let is_one_short = matches!(
+            count,
+            Count::Linear {
+                times: 1,
+                plus: -1,
+                ..
+            }
+        );
         if is_one_short && relations::are_parents(&column.runs) {
-            self.table.relations.push(format!("{}[i] <= i", column.name));
+            self.table
+                .relations
+                .push(format!("{}[i] <= i", column.name));
         } else {
             self.table.relations.extend(relations::order(column));
         }
@@ -280,9 +360,14 @@ impl Writer<'_> {
                 let is_decimal = !is_digits && numbers::decimals("", words).is_some();
                 let name = self.name(if is_decimal { NUMBERS } else { STRINGS });
                 let decimals = numbers::decimals(&name, words).filter(|_| is_decimal);
-                let bounds = decimals.unwrap_or_else(|| strings::constraints(&name, words, &self.names));
+                let bounds =
+                    decimals.unwrap_or_else(|| strings::constraints(&name, words, &self.names));
                 self.table.bounds.extend(bounds);
-                Column { name, runs: Vec::new(), limit: None }
+                Column {
+                    name,
+                    runs: Vec::new(),
+                    limit: None,
+                }
             }
         };
         if role == Role::Single {
@@ -294,7 +379,8 @@ impl Writer<'_> {
     fn integers<'a>(&mut self, runs: Vec<Run<'a, i64>>, role: Role, is_count: bool) -> Column<'a> {
         let slot = self.names.len();
         let is_single = role == Role::Single;
-        let counts_cases = is_single && self.layout.cases == Some((1, End::Counted(slot))) && slot == 0;
+        let counts_cases =
+            is_single && self.layout.cases == Some((1, End::Counted(slot))) && slot == 0;
         let name = self.name(match role {
             Role::Single if counts_cases => &["t"],
             Role::Single if is_count || !self.has_only_singles() => SIZES,
@@ -303,7 +389,11 @@ impl Writer<'_> {
         });
         // The main size is often at least 2, so it is 1 only if a sample shows that.
         let is_main = is_single && !counts_cases && std::mem::take(&mut self.is_first_single);
-        let floor = if is_main && !self.has_only_singles() { 2 } else { 1 };
+        let floor = if is_main && !self.has_only_singles() {
+            2
+        } else {
+            1
+        };
         let is_exponent = self.layout.items.iter().any(|item| {
             let power = Count::PowerOfTwo(slot);
             is_single && matches!(*item, Item::Line { array: Some(count), .. } | Item::Block(count, _) if count == power)
@@ -320,7 +410,11 @@ impl Writer<'_> {
             let total = numbers::round_up(all(&runs).fold(0, i64::saturating_add));
             self.table.bounds.push(format!("sum({name}) <= {total}"));
         }
-        let limits = self.limits.iter().copied().filter(|&it| !is_single || self.layout.is_count(it));
+        let limits = self
+            .limits
+            .iter()
+            .copied()
+            .filter(|&it| !is_single || self.layout.is_count(it));
         // A few codes, such as the kinds of a query, have nothing to do with a size.
         let is_code = !is_single && high <= 2;
         let is_free = is_code || (is_single && is_count);
@@ -328,7 +422,10 @@ impl Writer<'_> {
         let column = Column { name, runs, limit };
         match relations::limited(&column, &self.names) {
             Some(rule) => self.table.bounds.push(format!("{} <= {rule}", low.min(1))),
-            None => self.table.bounds.push(numbers::between(&column.name, (low, high))),
+            None => self
+                .table
+                .bounds
+                .push(numbers::between(&column.name, (low, high))),
         }
         if is_single && !counts_cases {
             self.limits.push(slot);

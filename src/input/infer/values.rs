@@ -24,7 +24,11 @@ pub fn all<'a, T: Copy>(runs: &'a [Run<T>]) -> impl Iterator<Item = T> + Clone +
 pub fn integers<'a>(runs: &Words<'a>) -> Option<Vec<Run<'a, i64>>> {
     let convert = |run: &Run<'a, &str>| {
         Some(Run {
-            values: run.values.iter().map(|word| integer(word)).collect::<Option<_>>()?,
+            values: run
+                .values
+                .iter()
+                .map(|word| integer(word))
+                .collect::<Option<_>>()?,
             slots: run.slots,
         })
     };

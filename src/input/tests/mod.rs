@@ -4,6 +4,7 @@ mod building;
 mod constraints;
 mod errors;
 mod generation;
+mod infer;
 mod killers;
 mod number_theory;
 mod pasted;
