@@ -1,4 +1,4 @@
-//! Runs the commands that the README and the tutorial show, and compares what they print.
+//! Runs the commands that the README and the tutorials show, and compares what they print.
 //!
 //! In a `console` block, `sh` runs each line that starts with `$ `. In the output shown under it
 //! a time, a size or a ratio stands for any other, a line of `...` for any lines, and spacing does
@@ -122,6 +122,11 @@ fn measurements_spacing_and_dots_are_the_only_wildcards() {
 #[test]
 fn the_tutorial_is_true() {
     follow("docs/tutorial.md", &Desk::new());
+}
+
+#[test]
+fn the_first_five_minutes_are_true() {
+    follow("docs/first-five-minutes.md", &Desk::new());
 }
 
 #[test]
