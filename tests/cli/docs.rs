@@ -120,6 +120,11 @@ fn measurements_spacing_and_dots_are_the_only_wildcards() {
 }
 
 #[test]
+fn the_page_on_guessing_is_true() {
+    follow("docs/infer.md", &Desk::new());
+}
+
+#[test]
 fn the_tutorial_is_true() {
     follow("docs/tutorial.md", &Desk::new());
 }
