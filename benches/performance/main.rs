@@ -9,6 +9,7 @@ mod grading;
 mod measure;
 mod references;
 mod reuse;
+mod shrinking;
 mod steadiness;
 
 use measure::Bench;
@@ -22,6 +23,7 @@ const PARTS: &[Part] = &[
     ("stress", true, grading::stress),
     ("batches", true, batches::python),
     ("batches", true, batches::java),
+    ("shrink", true, shrinking::huge_input),
     ("header", true, grading::precompiled_header),
     ("cold-verify", true, cold_verify::against_problemtools),
     ("compare", true, grading::large_output),

@@ -149,6 +149,12 @@ impl Format {
         shrink::shrink(&self.model, input, options, test)
     }
 
+    /// Returns a format that shrinks inputs only as far as these valid ones show to be safe.
+    pub fn shrinking_within(mut self, inputs: &[&[u8]]) -> Format {
+        shrink::narrow_to(&mut self.model, inputs);
+        self
+    }
+
     /// Returns the bounds of values, lengths and totals, less those that are seen to be out of
     /// reach.
     pub fn bounds(&self) -> Vec<Bound> {

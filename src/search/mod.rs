@@ -3,6 +3,7 @@
 mod answers;
 mod audit;
 mod first_failure;
+mod guessed_layout;
 mod inputs;
 mod mutate;
 mod proposals;

@@ -11,7 +11,7 @@ use crate::error::{Context, Result};
 use crate::input::{Format, ShrinkEnding, ShrinkOptions, Trial};
 
 /// How often the caller looks up while it waits for a candidate.
-const POLL: Duration = Duration::from_millis(20);
+pub const POLL: Duration = Duration::from_millis(20);
 
 /// Works like [`Format::shrink`], but returns as soon as `options.should_stop` says so.
 pub fn propose(

@@ -72,7 +72,7 @@ pub enum Shrinking {
     Blocked,
     /// Time or the budget of runs ran out, or the user interrupted it.
     Stopped,
-    /// It ended within a layout and ranges that were guessed from the generator's outputs.
+    /// It was shrunk within a layout and ranges that were guessed from the generator's outputs.
     Guessed,
     /// There is no layout, or the failure does not repeat.
     Skipped,

@@ -3,11 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::answers::test_of;
+use super::guessed_layout::{GuessedLayout, guess_layout};
 use super::record::{Counterexample, Shrinking};
 use super::shrink::{Failure, Purpose, Shrink, repeats};
 use crate::blob::Blob;
 use crate::error::{Context, Result};
-use crate::input::ShrinkEnding;
+use crate::input::{Format, ShrinkEnding};
 use crate::judge::{CompiledSubmission, Judge};
 use crate::problem::{Test, Verdict};
 
@@ -50,25 +51,47 @@ fn shrunk(
     compiled: &CompiledSubmission,
     failure: Failure,
     deadline: Instant,
-    _generated: &[Blob],
+    generated: &[Blob],
 ) -> Result<(Failure, Shrinking)> {
-    let Some(format) = &judge.tools.problem.format else {
-        return Ok((failure, Shrinking::Skipped));
+    let shrink = |format: &Format, failure| {
+        let shrink = Shrink {
+            judge,
+            compiled,
+            format,
+            deadline,
+            purpose: Purpose::Show,
+        };
+        shrink.run(failure)
     };
-    let shrink = Shrink {
-        judge,
-        compiled,
-        format,
-        deadline,
-        purpose: Purpose::Show,
+    if let Some(format) = &judge.tools.problem.format {
+        let (best, ending) = shrink(format, failure)?;
+        let shrinking = match ending {
+            ShrinkEnding::Minimal => Shrinking::Minimal,
+            ShrinkEnding::Blocked => Shrinking::Blocked,
+            ShrinkEnding::Stopped => Shrinking::Stopped,
+        };
+        return Ok((best, shrinking));
+    }
+    let is_over = || Instant::now() >= deadline || judge.tools.host.is_cancelled();
+    let Some(GuessedLayout { format, input }) =
+        guess_layout(&failure.test.input, generated, is_over)
+    else {
+        let shrinking = if is_over() {
+            Shrinking::Stopped
+        } else {
+            Shrinking::Skipped
+        };
+        return Ok((failure, shrinking));
     };
-    let (best, ending) = shrink.run(failure)?;
-    let shrinking = match ending {
-        ShrinkEnding::Minimal => Shrinking::Minimal,
-        ShrinkEnding::Blocked => Shrinking::Blocked,
-        ShrinkEnding::Stopped => Shrinking::Stopped,
-    };
-    Ok((best, shrinking))
+    // The tidied input is only a starting point: it was never run, so it is never the result.
+    let mut start = failure.clone();
+    start.test.input = input.clone();
+    let (best, ending) = shrink(&format, start)?;
+    Ok(match ending {
+        _ if best.test.input.hash().ok() != input.hash().ok() => (best, Shrinking::Guessed),
+        ShrinkEnding::Stopped => (failure, Shrinking::Stopped),
+        _ => (failure, Shrinking::Guessed),
+    })
 }
 
 /// Adds the reference's answer to a test that failed without one, if the reference can give it.

@@ -79,3 +79,19 @@ fn a_hang_shrinks_to_the_least_input() {
     assert_eq!(found["verdict"], "TLE");
     assert_eq!(found["input"], "6\n");
 }
+
+#[test]
+fn a_generators_output_shrinks_within_what_it_shows() {
+    let make = r#"m = atoi(argv[1]) & 1023; n = 40 + m % 7; printf("%d\n", n);
+        while (n--) printf("%d ", 100 + (m + 7 * n) % 40);
+        puts("");"#;
+    let wrong = r#"scanf("%d", &n); while (scanf("%d", &n) == 1) m |= n > 130; printf("%d\n", m);"#;
+    let desk = problem(
+        "",
+        &[("right.c", ZERO), ("wrong.c", wrong), ("make.c", make)],
+    );
+    let found = counterexample(&desk, "--gen make.c");
+    assert_eq!(found["input"], "2\n100 131\n");
+    assert_eq!(found["shrinking"], "guessed");
+    assert_eq!(found["minimal"], false);
+}

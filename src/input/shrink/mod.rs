@@ -5,6 +5,7 @@ mod complexity;
 mod coupled;
 mod cut;
 mod letters;
+mod observed;
 mod rebuild;
 mod shift;
 mod shrinker;
@@ -13,6 +14,7 @@ mod values;
 
 use super::model::Model;
 pub use cut::{CopiedRun, Cut, Removal};
+pub use observed::narrow_to;
 pub use rebuild::rebuild;
 use shrinker::Shrinker;
 pub use shrinker::Trial;
