@@ -159,8 +159,14 @@ impl<'a> Inputs<'a> {
     }
 
     /// The next tests. Batches grow, so that an early failure is found early.
-    pub fn batch(&mut self, deadline: Option<Instant>) -> Result<Vec<Test>> {
-        let turns = self.drawn..self.drawn + self.drawn.clamp(16, 128);
+    pub fn batch(&mut self, wanted: u64, deadline: Option<Instant>) -> Result<Vec<Test>> {
+        // A generator may be slow, so it makes no more than is wanted.
+        let most = if self.sources.format.is_some() {
+            u64::MAX
+        } else {
+            wanted.max(1)
+        };
+        let turns = self.drawn..self.drawn + self.drawn.clamp(16, 128).min(most);
         self.drawn = turns.end;
         let kinds: Vec<Kind> = turns
             .clone()

@@ -45,7 +45,7 @@ pub fn stress(
         && !judge.tools.host.is_cancelled()
         && deadline.is_none_or(|deadline| Instant::now() < deadline)
     {
-        let mut tests = match inputs.batch(deadline) {
+        let mut tests = match inputs.batch(most_runs - runs, deadline) {
             Err(error) if error.is_interrupt() => break,
             tests => tests?,
         };

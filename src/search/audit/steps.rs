@@ -180,7 +180,7 @@ fn fresh(judge: &Judge, options: &AuditOptions) -> Result<Vec<Test>> {
     let mut inputs = Inputs::new(judge, options.inputs())?;
     let mut tests = Vec::new();
     while tests.len() < options.runs && !inputs.is_exhausted() && !judge.tools.host.is_cancelled() {
-        for test in inputs.batch(None)? {
+        for test in inputs.batch((options.runs - tests.len()) as u64, None)? {
             tests.push(Test {
                 answer: test.answer.clone().spilled().doing("keep an answer")?,
                 ..test
