@@ -9,7 +9,7 @@ use super::progress;
 use crate::check::{Checker, Comparison, Protocol};
 use crate::error::{Error, Result};
 use crate::executor::{Io, Reuse};
-use crate::problem::{Problem, ProgramFile, locate, named_checker};
+use crate::problem::{Credit, Problem, ProgramFile, locate, named_checker};
 use crate::program::{Host, HostOptions};
 use crate::sandbox::Mode;
 use crate::text::Encoding;
@@ -125,6 +125,9 @@ pub struct Overrides {
     /// The protocol of a checker program [default: testlib]
     #[arg(long, requires = "checker")]
     protocol: Option<Protocol>,
+    /// How points are earned [default: as the problem says, else all or nothing]
+    #[arg(long, value_name = "HOW")]
+    score: Option<Credit>,
 }
 
 impl Overrides {
@@ -142,6 +145,9 @@ impl Overrides {
         limits.processes = self.processes.unwrap_or(limits.processes);
         problem.io = self.io.clone().unwrap_or(problem.io);
         problem.allowances &= !self.no_allowance;
+        if self.score == Some(Credit::Tests) {
+            problem.tests.credit_each();
+        }
         if let Some(name) = &self.checker {
             (problem.checker, problem.checker_stated) = (self.checker(name)?, true);
         }
@@ -193,6 +199,7 @@ impl Overrides {
                 .map(|checker| format!("--checker={checker}")),
             self.protocol
                 .map(|protocol| format!("--protocol={protocol:?}").to_lowercase()),
+            self.score.map(|_| "--score=tests".into()),
         ];
         flags.into_iter().flatten().collect()
     }

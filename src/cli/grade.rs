@@ -198,6 +198,10 @@ fn grade(
         (None, None) => Suite::open(tools)?,
     };
     verify::warn_of_a_lax_checker(tools, &suite);
+    if arguments.fail_fast && suite.scoring.credits_single_tests() {
+        let warning = "--fail-fast skips no test that can still earn its share of the score";
+        tools.host.events.warn(warning);
+    }
     let mut grading = judge::grade(&judge, &suite, submissions, arguments.shard);
     // A crash or a timeout needs no answer, but without one nothing may be called accepted.
     let is_unanswered = suite.tests.iter().any(|test| test.is_unanswered);

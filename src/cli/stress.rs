@@ -99,6 +99,7 @@ pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> 
             % 1_000_000
     };
     let generator = arguments.generator.clone().map(|program| Generator {
+        group: None,
         name: "own".into(),
         program,
         arguments: vec!["{seed}".into()],

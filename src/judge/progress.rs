@@ -151,11 +151,14 @@ impl Progress<'_> {
         if stop_at.is_empty() && !only_for_score {
             return None;
         }
+        let scoring = &self.suite.scoring;
         let stops = |failure: &&Failure| {
-            stop_at.contains(&failure.verdict)
-                || (*only_for_score
-                    && failure.earns_nothing
-                    && self.suite.scoring.overshadows(failure.test, test))
+            let costs_nothing = || failure.earns_nothing && scoring.overshadows(failure.test, test);
+            if !stop_at.contains(&failure.verdict) {
+                return *only_for_score && costs_nothing();
+            }
+            // A test that can still earn its share is run, whoever asks to stop.
+            failure.verdict == Verdict::Je || !scoring.credits_single_tests() || costs_nothing()
         };
         failures
             .iter()

@@ -37,12 +37,16 @@ pub struct Rule {
 #[derive(Debug, Clone, PartialEq)]
 pub enum ScoreRule {
     Within(RangeInclusive<f64>),
-    /// Accepted by the problem's grading, but short of the best score.
+    /// Earns points, or is accepted by an ICPC package's grading, but is short of the best score.
     Partial,
 }
 
-pub const LABELS: [&str; 7] = [
+/// The label that is about the score, and not about verdicts.
+pub const PARTIALLY_ACCEPTED: &str = "partially_accepted";
+
+pub const LABELS: [&str; 8] = [
     "accepted",
+    PARTIALLY_ACCEPTED,
     "wrong_answer",
     "time_limit_exceeded",
     "memory_limit_exceeded",
@@ -62,7 +66,7 @@ impl Rule {
         }
     }
 
-    /// The rule of one of [`LABELS`].
+    /// The rule of one of [`LABELS`] that is about verdicts.
     pub fn of_label(label: &str) -> Option<Self> {
         Some(Self::requiring(match label {
             "accepted" => &[],

@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::label::Labelled;
-use super::scoring::Scoring;
+use super::scoring::{Credit, Scoring};
 use crate::blob::{Blob, NamedBlobs};
 use crate::check::{Case, Checker, Comparison, Protocol};
 use crate::executor::Io;
@@ -162,6 +162,21 @@ pub enum Tests {
     Given { tests: Vec<Test>, scoring: Scoring },
 }
 
+impl Tests {
+    /// Lets each passed test earn its share, whatever the problem says.
+    pub fn credit_each(&mut self) {
+        match self {
+            Self::Given { scoring, .. } => *scoring = scoring.crediting_each_test(),
+            Self::Planned(plan) => {
+                plan.credit = Credit::Tests;
+                for group in &mut plan.groups {
+                    group.credit = Credit::Tests;
+                }
+            }
+        }
+    }
+}
+
 /// It is serialised only for its hash.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Test {
@@ -236,6 +251,8 @@ pub struct Plan {
     pub pinned: Vec<Pinned>,
     pub generators: Vec<Generator>,
     pub groups: Vec<Group>,
+    /// How the points are earned if there are no groups.
+    pub credit: Credit,
     /// The layout and all constraints as written, for telling whether stored data is current.
     pub wording: Vec<String>,
 }
@@ -264,11 +281,16 @@ pub struct Generator {
     pub program: PathBuf,
     pub arguments: Vec<String>,
     pub count: u32,
+    /// The index of the group whose constraints its tests must meet.
+    pub group: Option<usize>,
 }
 
 pub struct Group {
     pub name: String,
     pub points: f64,
+    pub credit: Credit,
+    /// The indices of the groups that it names in `depends`. They form no circle.
+    pub depends: Vec<usize>,
     /// The problem's constraints with the group's own. Without any of its own, it holds every test.
     pub format: Option<Format>,
 }

@@ -1,14 +1,15 @@
 //! Loads a `problem.toml`.
 
+mod depends;
 mod loader;
 mod plan;
+mod submissions;
 
 use std::path::Path;
 
 use toml::{Spanned, Value};
 
 use self::loader::Loader;
-use super::label::{LABELS, Labelled, Rule, entries};
 use super::model::{Problem, ProgramFile, Reference, Tests};
 use super::spec::{self, Allowances, Text};
 use crate::check::{Checker, Comparison, Protocol};
@@ -40,7 +41,6 @@ pub fn load(path: &Path, id: String, encoding: Encoding) -> Result<Problem> {
             }
         })?;
     problem.has_foreign_spec = is_foreign;
-    problem.submissions = labelled(&problem.folder.join("submissions"))?;
     Ok(problem)
 }
 
@@ -85,27 +85,6 @@ pub fn named_checker(name: &str) -> Option<Checker<ProgramFile>> {
     })
 }
 
-fn labelled(folder: &Path) -> Result<Vec<Labelled>> {
-    let mut submissions = Vec::new();
-    for group in entries(folder)?.iter().filter(|path| path.is_dir()) {
-        let label = group.file_name().unwrap_or_default().to_string_lossy();
-        let rule = Rule::of_label(&label).ok_or_else(|| {
-            let cure = text::nearest(&label, LABELS)
-                .map_or_else(|| format!("one of {}", LABELS.join(", ")), str::to_owned);
-            Error::usage(format!(
-                "{} is not a known label; rename it to {cure}",
-                group.display()
-            ))
-        })?;
-        submissions.extend(
-            entries(group)?
-                .into_iter()
-                .map(|path| Labelled::new(&label, path, rule.clone())),
-        );
-    }
-    Ok(submissions)
-}
-
 impl Loader<'_> {
     fn problem(&self, id: String) -> Result<Problem> {
         let spec = self.file.parse()?;
@@ -148,6 +127,7 @@ impl Loader<'_> {
             .map_err(|cause| self.fault(io, &cause))?;
         }
         problem.encoding = self.encoding;
+        problem.submissions = self.submissions(&spec)?;
         problem.uses = spec.languages.clone().into_iter().collect();
         problem.interactor = spec
             .interactor

@@ -1,5 +1,6 @@
 //! How tests add up to a score.
 
+mod credit;
 pub mod legacy;
 pub mod modern;
 mod subtasks;
@@ -7,6 +8,7 @@ mod tally;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::credit::Credit;
 pub use self::subtasks::{Aggregation, Subtask};
 pub use self::tally::{GroupScore, Outcome, Tally, whole_if_possible};
 use self::tally::{rounded, verdict_of};
@@ -17,6 +19,8 @@ use super::verdict::Verdict;
 pub enum Scoring {
     /// 100 if every test is accepted, else 0.
     PassFail,
+    /// Each test earns an equal share of 100.
+    PerTest,
     /// Groups whose scores are added up.
     Subtasks(Vec<Subtask>),
     /// The default grader of a legacy ICPC package, from its `data` folder down.
@@ -36,6 +40,16 @@ impl Scoring {
                 accepted,
                 groups: Vec::new(),
             },
+            Self::PerTest => {
+                let all =
+                    Credit::Tests.subtask(String::new(), 100.0, (0..outcomes.len()).collect());
+                Tally {
+                    score: all.score(&[], outcomes).score,
+                    max_score: all.points,
+                    accepted,
+                    groups: Vec::new(),
+                }
+            }
             Self::Subtasks(subtasks) => {
                 let groups: Vec<GroupScore> = subtasks
                     .iter()
@@ -54,10 +68,32 @@ impl Scoring {
         })
     }
 
+    /// The same groups, points and dependencies, with each passed test earning its share. Where the
+    /// groups' points do not add up to the whole, the tests share 100.
+    pub fn crediting_each_test(&self) -> Self {
+        let subtasks = match self {
+            Self::PassFail | Self::PerTest => None,
+            Self::Subtasks(subtasks) => Some(subtasks.iter().map(credit::shared_out).collect()),
+            Self::Legacy(data) => credit::legacy_subtasks(data),
+            Self::Modern(secret) => credit::modern_subtasks(secret),
+        };
+        subtasks.map_or(Self::PerTest, Self::Subtasks)
+    }
+
+    /// Whether some tests earn points one by one.
+    pub fn credits_single_tests(&self) -> bool {
+        match self {
+            Self::PerTest => true,
+            Self::Subtasks(subtasks) => subtasks.iter().any(|it| it.aggregation.adds_up_tests()),
+            Self::PassFail | Self::Legacy(_) | Self::Modern(_) => false,
+        }
+    }
+
     /// Whether a failure of test `earlier` costs all that a failure of test `later` could.
     pub fn overshadows(&self, earlier: usize, later: usize) -> bool {
         match self {
             Self::PassFail => true,
+            Self::PerTest => false,
             Self::Subtasks(subtasks) => subtasks
                 .iter()
                 .all(|it| it.overshadows(subtasks, earlier, later)),

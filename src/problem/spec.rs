@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use super::scoring::Credit;
 use crate::check::Protocol;
 
 /// A value and its place in the file.
@@ -36,6 +37,8 @@ pub struct Spec {
     pub encoding: Option<Text>,
     /// The language of each extension, such as py = "pypy".
     pub languages: BTreeMap<String, String>,
+    /// How points are earned, in the problem and in each group that does not say.
+    pub score: Credit,
     pub limits: Limits,
     pub input: Input,
     pub tests: Tests,
@@ -47,8 +50,10 @@ pub struct Spec {
     pub cases: Vec<Spanned<Case>>,
     /// Programs that print a test.
     pub generators: Vec<Generator>,
-    /// All-or-nothing subtasks.
+    /// Subtasks.
     pub groups: Vec<Group>,
+    /// What labelled solutions must score.
+    pub submissions: Vec<Submission>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -178,6 +183,9 @@ pub struct Generator {
     /// How many tests it makes; 1 by default.
     #[schemars(with = "Option<u32>")]
     pub count: Option<Spanned<u32>>,
+    /// The group whose constraints its tests must meet.
+    #[schemars(with = "Option<String>")]
+    pub group: Option<Text>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -208,6 +216,30 @@ pub struct Group {
     #[serde(default)]
     #[schemars(with = "Vec<String>")]
     pub constraints: Vec<Text>,
+    /// It earns nothing unless every test of these groups is accepted.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    pub depends: Vec<Text>,
+    /// How its points are earned; by default as the problem's.
+    pub score: Option<Credit>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Submission {
+    /// A file or folder in `submissions/<label>/`.
+    #[schemars(with = "String")]
+    pub file: Text,
+    /// A number, or the least and the most, such as [20, 40].
+    #[schemars(with = "ExpectedScore")]
+    pub score: Spanned<ExpectedScore>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "write a number, or a range such as [20, 40]")]
+pub enum ExpectedScore {
+    Exactly(f64),
+    Between(#[schemars(length(equal = 2))] Vec<f64>),
 }
 
 pub fn schema() -> String {

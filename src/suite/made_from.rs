@@ -46,6 +46,10 @@ pub fn made_from(tools: &ProblemTools, plan: &Plan) -> Result<String> {
             .add(&generator.name)
             .add(generator.arguments.join("\0"))
             .add(generator.count.to_le_bytes());
+        // Tests that were made before a generator named its group have not been held to it.
+        if let Some(group) = generator.group {
+            hasher.add(format!("group {group}"));
+        }
         programs.push(&generator.program);
     }
     match &problem.reference {

@@ -13,7 +13,7 @@ use crate::error::{Context, Error, Exit, Result};
 use crate::hash::{Hash, key_of};
 use crate::input::GENERATOR_VERSION;
 use crate::name_filter::NameFilter;
-use crate::problem::{Plan, Scoring, Subtask, Test, Tests};
+use crate::problem::{Credit, Plan, Scoring, Subtask, Test, Tests};
 
 pub struct Suite {
     pub tests: Vec<Test>,
@@ -71,16 +71,19 @@ impl Suite {
                     group.name
                 )));
             }
-            subtasks.push(Subtask::new(group.name.clone(), group.points, tests));
+            subtasks.push(Subtask {
+                depends: group.depends.clone(),
+                ..group
+                    .credit
+                    .subtask(group.name.clone(), group.points, tests)
+            });
         }
-        Self::new(
-            made.tests,
-            if subtasks.is_empty() {
-                Scoring::PassFail
-            } else {
-                Scoring::Subtasks(subtasks)
-            },
-        )
+        let scoring = match plan.credit {
+            _ if !subtasks.is_empty() => Scoring::Subtasks(subtasks),
+            Credit::All => Scoring::PassFail,
+            Credit::Tests => Scoring::PerTest,
+        };
+        Self::new(made.tests, scoring)
     }
 
     pub fn new(tests: Vec<Test>, scoring: Scoring) -> Result<Self> {
@@ -128,10 +131,11 @@ impl Suite {
             )));
         }
         self.tests.retain(is_chosen);
-        Ok(Self {
-            scoring: Scoring::PassFail,
-            ..self
-        })
+        let scoring = match self.scoring.credits_single_tests() {
+            true => Scoring::PerTest,
+            false => Scoring::PassFail,
+        };
+        Ok(Self { scoring, ..self })
     }
 }
 

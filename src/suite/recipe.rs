@@ -8,10 +8,10 @@ use super::repeatable::stream;
 use super::tools::ProblemTools;
 use crate::blob::Blob;
 use crate::check::Tool;
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::executor::Job;
 use crate::input::{Format, FormatError, Rng, Shape};
-use crate::problem::{Generator, Pinned, Plan, Problem};
+use crate::problem::{Generator, Pinned, Plan, Problem, Tests};
 
 /// How often a random input is drawn again when the problem's validator refuses it.
 const DRAWS: u32 = 100;
@@ -145,7 +145,9 @@ impl Recipe<'_> {
                 random_input(tools, format, *index, &mut rng).map(Attempt::Valid)
             }
             Way::Program(generator, tool, index) => {
-                generated_input(tools, generator, tool, *index, &mut rng).map(Attempt::Valid)
+                let input = generated_input(tools, generator, tool, *index, &mut rng)?;
+                hold_to_group(tools.problem, generator, &input)?;
+                Ok(Attempt::Valid(input))
             }
         }
     }
@@ -170,6 +172,20 @@ fn random_input(tools: &ProblemTools, format: &Format, index: u32, rng: &mut Rng
     Err(Error::usage(format!(
         "{DRAWS} random inputs in a row were refused ({complaint}); add [[generators]] and set `random = 0`"
     )))
+}
+
+fn hold_to_group(problem: &Problem, generator: &Generator, input: &Blob) -> Result<()> {
+    if let Tests::Planned(plan) = &problem.tests
+        && let Some(group) = generator.group.and_then(|index| plan.groups.get(index))
+        && let Some(format) = &group.format
+        && let Err(violation) = format.validate(&input.bytes().doing("read the input")?)
+    {
+        return Err(Error::judge(format!(
+            "the generator `{}` printed an input outside its group `{}`: {violation}",
+            generator.name, group.name
+        )));
+    }
+    Ok(())
 }
 
 /// Runs a generator and validates what it prints.

@@ -2,7 +2,9 @@
 
 use super::record::Status;
 use crate::judge::SubmissionResult;
-use crate::problem::{Labelled, Rule, ScoreRule, Scoring, Verdict, default_limits};
+use crate::problem::{
+    Labelled, PARTIALLY_ACCEPTED, Rule, ScoreRule, Scoring, Verdict, default_limits,
+};
 
 /// A built-in reference keeps to the default limits, even where its problem allows more.
 pub fn over_budget(result: &SubmissionResult) -> Option<String> {
@@ -109,6 +111,7 @@ pub fn judgement(
             .iter()
             .find_map(|rule| breach(rule, result))
             .or_else(|| wrong_score(label.score.as_ref()?, result, scoring))
+            .or_else(|| not_partial(label, result, scoring))
             .or_else(|| undeserved_score(label, result, scoring)),
     };
     breach.map_or((Status::Passed, String::new()), |breach| {
@@ -160,21 +163,28 @@ fn breach(rule: &Rule, result: &SubmissionResult) -> Option<String> {
     unsaid.map(|message| format!("no test's message holds {message:?}"))
 }
 
+/// A stated score adds to what the label demands, but in an ICPC package it takes its place.
+fn not_partial(label: &Labelled, result: &SubmissionResult, scoring: &Scoring) -> Option<String> {
+    let is_icpc = matches!(scoring, Scoring::Legacy(_) | Scoring::Modern(_));
+    (label.label == PARTIALLY_ACCEPTED && !is_icpc)
+        .then(|| wrong_score(&ScoreRule::Partial, result, scoring))?
+}
+
 fn wrong_score(rule: &ScoreRule, result: &SubmissionResult, scoring: &Scoring) -> Option<String> {
     let (score, most) = (result.score?, result.max_score);
     match rule {
         ScoreRule::Within(range) => (score < range.start() - 1e-6 || score > range.end() + 1e-6)
-            .then(|| {
-                format!(
-                    "scores {score}, not from {} to {}",
-                    range.start(),
-                    range.end()
-                )
+            .then(|| match (range.start(), range.end()) {
+                (least, most) if least == most => format!("scores {score}, not {least}"),
+                (least, most) => format!("scores {score}, not from {least} to {most}"),
             }),
         ScoreRule::Partial => {
-            let accepted = scoring
-                .tally(&result.outcomes(|_| false))
-                .is_ok_and(|tally| tally.accepted);
+            let accepted = match scoring {
+                Scoring::Legacy(_) | Scoring::Modern(_) => scoring
+                    .tally(&result.outcomes(|_| false))
+                    .is_ok_and(|tally| tally.accepted),
+                _ => score > 0.0,
+            };
             (!accepted || score == most)
                 .then(|| format!("scores {score} of {most}, which is not a partial success"))
         }

@@ -64,7 +64,7 @@ impl Loader<'_> {
         let generators = spec
             .generators
             .iter()
-            .map(|generator| self.generator(generator, &mut taken))
+            .map(|generator| self.generator(spec, generator, &mut taken))
             .collect::<Result<_>>()?;
         let mut wording: Vec<String> = spec
             .input
@@ -95,8 +95,13 @@ impl Loader<'_> {
             groups.push(Group {
                 name,
                 points: *group.points.get_ref(),
+                credit: group.score.unwrap_or(spec.score),
+                depends: Vec::new(),
                 format,
             });
+        }
+        for (group, depends) in groups.iter_mut().zip(self.dependencies(spec)?) {
+            group.depends = depends;
         }
         Ok(Plan {
             spec: self.file.path.to_owned(),
@@ -115,6 +120,7 @@ impl Loader<'_> {
             pinned,
             generators,
             groups,
+            credit: spec.score,
             wording,
         })
     }
@@ -135,6 +141,7 @@ impl Loader<'_> {
 
     fn generator(
         &self,
+        spec: &Spec,
         generator: &spec::Generator,
         taken: &mut HashSet<String>,
     ) -> Result<Generator> {
@@ -168,6 +175,9 @@ impl Loader<'_> {
             program,
             arguments,
             count,
+            group: (generator.group.as_ref())
+                .map(|name| self.group_index(spec, name))
+                .transpose()?,
         })
     }
 }

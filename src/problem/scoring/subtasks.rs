@@ -37,6 +37,10 @@ pub enum Aggregation {
 }
 
 impl Aggregation {
+    pub(super) fn adds_up_tests(&self) -> bool {
+        matches!(self, Self::Mean | Self::Weighted(_))
+    }
+
     fn is_all_or_nothing(&self) -> bool {
         *self == Self::AllOrNothing
     }

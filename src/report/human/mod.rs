@@ -1,5 +1,6 @@
 //! Text for a person at a terminal.
 
 pub mod grade;
+mod groups;
 mod style;
 pub mod verify;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
+use super::groups::scores_by_group;
 use super::style::{coloured, headings, notes, verdict};
 use crate::judge::SubmissionResult;
 use crate::problem::Verdict;
@@ -17,7 +18,11 @@ pub fn write(verification: &Verification, verbose: bool, out: &mut dyn Write) ->
             "{}",
             styled(BOLD, phrase::problem(&problem.problem, &problem.title))
         )?;
-        for rows in [plain_checks(problem), submissions(problem, verbose)] {
+        for rows in [
+            plain_checks(problem),
+            submissions(problem, verbose),
+            scores_by_group(problem),
+        ] {
             if !rows.is_empty() {
                 writeln!(out, "{}", indented(2, &table(&rows)))?;
             }
