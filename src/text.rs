@@ -169,7 +169,10 @@ pub fn visible_lines(bytes: &[u8], lines: usize, width: usize) -> String {
     let mut shown: Vec<String> = all
         .by_ref()
         .take(lines)
-        .map(|line| visible(line, width).replace("\\t", "    "))
+        .map(|line| {
+            let pieces: Vec<&[u8]> = line.split(|&byte| byte == b'\t').collect();
+            visible(&pieces.join(&b"    "[..]), width)
+        })
         .collect();
     if all.next().is_some() {
         shown.push("…".into());

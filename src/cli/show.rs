@@ -9,11 +9,11 @@ use super::output::Plain;
 use crate::blob::Blob;
 use crate::error::{Exit, Result};
 use crate::judge::excerpt;
-use crate::problem::{Tests, locate};
+use crate::problem::locate;
+use crate::problem::statement::{self, Sample, Statement};
 use crate::program::Host;
-use crate::report::labelled;
+use crate::suite::ProblemTools;
 use crate::text;
-use crate::units::ByteSize;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,93 +27,56 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
     arguments.output.check_paths()?;
     let problem = locate(host, &arguments.problem)?.load(host)?;
-    let statement = host
-        .encoding
-        .or(problem.encoding)
-        .read(&problem.folder.join("statement.md"), ByteSize::mib(1))
-        .unwrap_or_default();
-    let (wording, samples): (&[String], Vec<(&String, Blob, Blob)>) = match &problem.tests {
-        Tests::Planned(plan) => {
-            let samples = plan.pinned.iter().filter(|case| case.sample);
-            (
-                &plan.wording,
-                samples
-                    .map(|it| {
-                        (
-                            &it.name,
-                            it.input.clone().into(),
-                            it.output.clone().unwrap_or_default().into(),
-                        )
-                    })
-                    .collect(),
-            )
-        }
-        Tests::Given { tests, .. } => (
-            &[],
-            tests
-                .iter()
-                .filter(|it| it.sample)
-                .map(|it| (&it.name, it.input.clone(), it.answer.clone()))
-                .collect(),
-        ),
-    };
-    let whole = |blob: &Blob| {
-        host.encoding
-            .or(problem.encoding)
-            .decode(&blob.bytes().unwrap_or_default())
-    };
+    let tools = ProblemTools::new(host, &problem);
+    let statement = Statement::read(&problem, tools.encoding())?;
+    let samples = shown_samples(&tools)?;
+    let whole = |blob: &Blob| tools.encoding().decode(&blob.bytes().unwrap_or_default());
     let mut body = list::summary(&problem);
-    body["statement"] = json!(statement);
+    body["statement"] = json!(statement.filled(&samples));
+    body["markdown"] = json!(statement.markdown(&samples));
     body["samples"] = samples
         .iter()
-        .map(|(name, input, output)| json!({"name": name, "input": whole(input), "output": whole(output)}))
+        .map(|it| {
+            let output = it.answer.as_ref().map(whole).unwrap_or_default();
+            json!({"name": it.name, "input": whole(&it.input), "output": output})
+        })
         .collect();
     let human = || {
-        let safe = |text: &str| text::visible_lines(text.as_bytes(), usize::MAX, usize::MAX);
-        let mut parts = vec![
-            safe(&format!(
-                "{} {} · {}",
-                problem.id,
-                problem.title,
-                list::limits(&problem)
-            )),
-            safe(&statement),
-        ];
-        if !wording.is_empty() {
-            parts.push(labelled(
-                "format  ",
-                &safe(
-                    &wording
-                        .iter()
-                        .map(|text| text.trim())
-                        .collect::<Vec<_>>()
-                        .join("\n"),
-                ),
-            ));
-        }
-        for (name, input, output) in &samples {
-            parts.push(format!(
-                "{name}\n{}{}",
-                labelled(
-                    "  input   ",
-                    &excerpt(&whole(input).into_bytes().into(), 30, 200)
-                ),
-                labelled(
-                    "  output  ",
-                    &excerpt(&whole(output).into_bytes().into(), 30, 200)
-                )
-            ));
-        }
-        parts
-            .iter()
-            .map(|part| part.trim_end())
-            .filter(|part| !part.is_empty())
-            .collect::<Vec<_>>()
-            .join("\n\n")
-            + "\n"
+        let short = |blob: &Blob| {
+            Blob::from(excerpt(&whole(blob).into_bytes().into(), 30, 200).into_bytes())
+        };
+        let shorten = |sample: &Sample| Sample {
+            name: sample.name.clone(),
+            input: short(&sample.input),
+            answer: sample.answer.as_ref().map(short),
+        };
+        let page = format!(
+            "{} {} · {}\n\n{}",
+            problem.id,
+            problem.title,
+            list::limits(&problem),
+            statement.markdown(&samples.iter().map(shorten).collect::<Vec<_>>())
+        );
+        text::visible_lines(
+            page.replace("\r\n", "\n").as_bytes(),
+            usize::MAX,
+            usize::MAX,
+        ) + "\n"
     };
     arguments
         .output
         .emit("show", &body, human)
         .map(|()| Exit::Success)
+}
+
+/// A statement is worth reading even where the reference cannot be built, so that is only a warning.
+fn shown_samples(tools: &ProblemTools) -> Result<Vec<Sample>> {
+    match statement::samples(tools.problem, |input| tools.answer(input).map(Some)) {
+        Err(error) if !error.is_interrupt() => {
+            let warning = format!("samples without an `output` are shown with none: {error}");
+            tools.host.events.warn(warning);
+            statement::samples(tools.problem, |_| Ok(None))
+        }
+        samples => samples,
+    }
 }

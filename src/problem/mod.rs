@@ -21,6 +21,7 @@ mod polygon;
 mod scoring;
 mod spec;
 mod spec_file;
+pub mod statement;
 mod typed;
 mod verdict;
 mod yaml;

@@ -255,6 +255,10 @@ pub struct Plan {
     pub credit: Credit,
     /// The layout and all constraints as written, for telling whether stored data is current.
     pub wording: Vec<String>,
+    /// The layout as written, for the statement.
+    pub layout: Option<String>,
+    /// The constraints as written, for the statement.
+    pub constraints: Vec<String>,
 }
 
 impl Plan {
@@ -291,6 +295,8 @@ pub struct Group {
     pub credit: Credit,
     /// The indices of the groups that it names in `depends`. They form no circle.
     pub depends: Vec<usize>,
+    /// Its own constraints as written, for the statement.
+    pub constraints: Vec<String>,
     /// The problem's constraints with the group's own. Without any of its own, it holds every test.
     pub format: Option<Format>,
 }

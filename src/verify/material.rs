@@ -9,6 +9,7 @@ use crate::blob::Blob;
 use crate::check::Checker;
 use crate::error::Result;
 use crate::input::GENERATOR_VERSION;
+use crate::problem::statement::Statement;
 use crate::problem::{Plan, Scoring, Test};
 use crate::suite::{self, GeneratedTests, ProblemTools, Suite, disagreements};
 use crate::text;
@@ -21,6 +22,17 @@ fn faults<T: Sync>(
         .par_iter()
         .filter_map(|item| fault(item).transpose())
         .collect()
+}
+
+pub fn warn_of_the_statement(tools: &ProblemTools) {
+    let warnings = Statement::read(tools.problem, tools.encoding())
+        .map_or_else(|error| vec![error.message], |it| it.warnings());
+    for warning in warnings {
+        tools
+            .host
+            .events
+            .warn(format!("{}: {warning}", tools.problem.id));
+    }
 }
 
 /// Every output in the spec agrees with the reference.

@@ -93,6 +93,7 @@ impl Verifier<'_> {
             }
         };
         material::warn_of_ungrouped_tests(tools, &suite);
+        material::warn_of_the_statement(tools);
         if problem.interactor.is_none() {
             checks.push(self.shared("checker", || material::checker(tools, &suite)));
         }

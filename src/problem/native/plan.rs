@@ -16,6 +16,10 @@ const LARGEST_CASE: ByteSize = ByteSize::mib(256);
 const MOST_TESTS: u32 = 100_000;
 const MOST_GROUPS: usize = 64;
 
+fn written(texts: &[Text]) -> Vec<String> {
+    texts.iter().map(|text| text.get_ref().clone()).collect()
+}
+
 impl Loader<'_> {
     /// A name that is safe in a file name and not taken yet.
     fn name(&self, name: &Text, kind: &str, taken: &mut HashSet<String>) -> Result<String> {
@@ -97,6 +101,7 @@ impl Loader<'_> {
                 points: *group.points.get_ref(),
                 credit: group.score.unwrap_or(spec.score),
                 depends: Vec::new(),
+                constraints: written(&group.constraints),
                 format,
             });
         }
@@ -122,6 +127,12 @@ impl Loader<'_> {
             groups,
             credit: spec.score,
             wording,
+            layout: spec
+                .input
+                .layout
+                .as_ref()
+                .map(|text| text.get_ref().clone()),
+            constraints: written(&spec.input.constraints),
         })
     }
 
