@@ -31,5 +31,6 @@ mod shrinking;
 mod signals;
 mod standards;
 mod strength;
+mod subtasks;
 mod text;
 mod tools;

@@ -32,6 +32,25 @@ fn a_broken_spec_points_at_its_line_and_says_what_to_write() {
             2,
             "letters, digits",
         ),
+        ("score = \"test\"".into(), 1, "did you mean `tests`?"),
+        (
+            "[[groups]]\nname = 'small'\npoints = 1\ndepends = ['smal']".into(),
+            4,
+            "did you mean `small`?",
+        ),
+        (
+            "[[groups]]\nname = 'a'\npoints = 1\ndepends = ['a']".into(),
+            4,
+            "circle: a -> a",
+        ),
+        (
+            "groups = [\n{ name = 'a', points = 1, depends = ['b'] },\n\
+             { name = 'b', points = 1, depends = ['c'] },\n\
+             { name = 'c', points = 1, depends = ['a'] },\n]"
+                .into(),
+            4,
+            "circle: c -> a -> b -> c",
+        ),
         ("[tests]\nrandom = 4000000000".into(), 2, "from 0 to 100000"),
         (
             format!("{input}constraints = [\n\"1 <= n <= 5\",\n\"n > 7\",\n]"),

@@ -271,3 +271,44 @@ fn scoring_survives_json() {
         );
     }
 }
+
+#[test]
+fn any_scoring_can_credit_each_test() {
+    let per_test = Scoring::PassFail.crediting_each_test();
+    assert_eq!(scored(&per_test, "AWAA"), (75.0, 100.0, false));
+    assert_eq!(scored(&per_test, "AAA"), (100.0, 100.0, true));
+    assert_eq!(scored(&per_test, ""), (0.0, 100.0, false));
+    assert!(!per_test.overshadows(0, 1));
+
+    let subtasks = Scoring::Subtasks(vec![
+        Subtask::new("a".into(), 40.0, vec![0, 1]),
+        Subtask::summed("b".into(), vec![2, 3], vec![10.0, 50.0]),
+    ]);
+    assert_eq!(scored(&subtasks.crediting_each_test(), "WAWA").0, 70.0);
+
+    let mut secret = new(1..5, Aggregation::Sum, Some(100.0));
+    secret.groups = vec![
+        new(1..3, Aggregation::PassFail, Some(40.0)),
+        new(3..5, Aggregation::Min, Some(60.0)),
+    ];
+    secret.groups[1].requires = vec![0..1, 1..3];
+    let modern = Scoring::Modern(secret).crediting_each_test();
+    for (letters, score) in [("AAAWA", 70.0), ("AWAAA", 20.0), ("WAAAA", 40.0)] {
+        assert_eq!(scored(&modern, letters), (score, 100.0, false));
+    }
+    let unbounded = Scoring::Modern(new(0..2, Aggregation::Sum, None));
+    assert_eq!(unbounded.crediting_each_test(), Scoring::PerTest);
+
+    let grader = |accept_score, mode| Grader {
+        accept_score,
+        mode,
+        ..Grader::default()
+    };
+    let groups = vec![
+        old("a", 0..2, grader(30.0, Mode::Min), vec![]),
+        old("b", 2..4, grader(70.0, Mode::Min), vec![]),
+    ];
+    let secret = old("secret", 0..4, grader(1.0, Mode::Sum), groups);
+    let legacy = Scoring::Legacy(old("data", 0..4, grader(1.0, Mode::Sum), vec![secret]));
+    assert_eq!(scored(&legacy.crediting_each_test(), "WAAA").0, 85.0);
+}
