@@ -10,6 +10,7 @@ pub mod cli;
 mod error;
 mod event;
 mod executor;
+mod export;
 mod hash;
 pub mod input;
 mod judge;

@@ -3,6 +3,7 @@
 mod audit;
 mod completions;
 mod doctor;
+mod export;
 mod flags;
 mod generate;
 mod grade;
@@ -65,6 +66,8 @@ enum Command {
     Verify(verify::Arguments),
     /// Measure which bugs the tests miss
     Audit(audit::Arguments),
+    /// Write a problem as an ICPC package, a C++ validator or plain tests
+    Export(export::Arguments),
     /// Check that inputs are valid
     Validate(validate::Arguments),
     /// Print the reference's answer to an input
@@ -127,6 +130,7 @@ fn run(command: Command, global: &Global) -> Result<Exit> {
         Command::Gen(it) => reusing(&|host| generate::run(&it, host)),
         Command::Verify(it) => reusing(&|host| verify::run(&it, host)),
         Command::Audit(it) => reusing(&|host| audit::run(&it, host)),
+        Command::Export(it) => reusing(&|host| export::run(&it, host)),
         Command::Validate(it) => afresh(&|host| validate::run(&it, host)),
         Command::Solve(it) => afresh(&|host| solve::run(&it, host)),
         Command::List(it) => afresh(&|host| list::run(&it, host)),

@@ -1,0 +1,78 @@
+//! `hideseek export`
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::output::Plain;
+use crate::error::{Exit, Result};
+use crate::export::{self, Exported};
+use crate::problem::locate;
+use crate::program::Host;
+use crate::text::{self, count};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A problem's id or folder
+    #[arg(default_value = ".")]
+    problem: PathBuf,
+    /// What to write
+    #[arg(long)]
+    to: Target,
+    /// A folder, or a file that ends in .zip; for a validator, a C++ file
+    #[arg(long, value_name = "PATH")]
+    out: PathBuf,
+    #[command(flatten)]
+    output: Plain,
+}
+
+#[derive(Clone, Copy, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+enum Target {
+    /// Numbered .in and .out files
+    Tests,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    problem: String,
+    to: Target,
+    out: String,
+    #[serde(flatten)]
+    exported: Exported,
+}
+
+pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+    arguments.output.check_paths()?;
+    let problem = locate(host, &arguments.problem)?.load(host)?;
+    host.cancel_on_signals()?;
+    let (id, out) = (problem.id.clone(), &arguments.out);
+    let exported = match arguments.to {
+        Target::Tests => export::tests(host, &problem, out),
+    }?;
+    let summary = Summary {
+        problem: id,
+        to: arguments.to,
+        out: out.to_string_lossy().into(),
+        exported,
+    };
+    arguments
+        .output
+        .emit("export", &summary, || summary.describe())
+        .map(|()| Exit::Success)
+}
+
+impl Summary {
+    fn describe(&self) -> String {
+        let tests = count(self.exported.tests, "test");
+        let what = match self.to {
+            Target::Tests => tests,
+        };
+        let mut lines = vec![format!("{}: {what} in {}", self.problem, self.out)];
+        let notes = &self.exported.not_carried;
+        lines.extend(notes.first().map(|_| "Not carried over:".into()));
+        lines.extend(notes.iter().map(|note| format!("  {note}")));
+        let safe = |line: &String| text::visible(line.as_bytes(), 1000) + "\n";
+        lines.iter().map(safe).collect()
+    }
+}
