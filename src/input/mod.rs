@@ -13,6 +13,7 @@
 //!    rules leave for it. A row that cannot be completed is drawn again.
 //! 6. `shrink` edits the data of a failing input, and mends each edit through a `draft` too.
 //! 7. `killers` overwrites columns of generated inputs, by the `roles` that their variables have.
+//! 8. `cpp` writes the model as a C++ program that validates as `read` and `check` do.
 //!
 //! The solver's ranges may be too wide, so neither the generator nor the shrinker is trusted. Every
 //! input that they make is written out and validated before a caller sees it.
@@ -24,6 +25,7 @@ mod arithmetic;
 mod bounds;
 mod check;
 mod choices;
+mod cpp;
 mod data;
 mod describe;
 mod disjoint_sets;
@@ -53,6 +55,7 @@ mod write;
 
 pub use bounds::Bound;
 pub use choices::Rng;
+pub use cpp::ValidatorProtocol;
 pub use error::{FormatError, FormatPart, Violation};
 pub use explore::{Cases, Dictionary, Explorer, LONGEST_CANDIDATE, LargeInput};
 pub use explore::{largest_number, without_heading};
@@ -83,6 +86,17 @@ pub fn infer(samples: &[&[u8]]) -> Option<Guess> {
         constraints,
         format,
     })
+}
+
+/// Returns one C++17 file that accepts exactly what `format` does. Given `--group NAME`, it holds the
+/// input against that group's format too.
+pub fn cpp_validator(
+    format: &Format,
+    groups: &[(&str, &Format)],
+    protocol: ValidatorProtocol,
+) -> String {
+    let groups = groups.iter().map(|&(name, group)| (name, &group.model));
+    cpp::validator(&format.model, &Vec::from_iter(groups), protocol)
 }
 
 /// `Format` is a layout with its constraints. Every input that it makes has been validated.

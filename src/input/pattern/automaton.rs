@@ -133,6 +133,11 @@ impl Automaton {
         self
     }
 
+    /// Lists the states, each with whether it accepts.
+    pub fn states(&self) -> impl Iterator<Item = (State, bool)> {
+        (0..).zip(self.accepting.iter().copied())
+    }
+
     pub fn step(&self, state: State, c: u8) -> Option<State> {
         self.next[usize::from(state)]
             .get(usize::from(c))

@@ -8,6 +8,20 @@ pub struct Acyclic;
 
 impl GraphWord for Acyclic {
     const NAME: &'static str = "acyclic";
+    const CPP: &'static str = r"
+// Takes away vertices that no arc enters, for as long as there are any. Only a cycle leaves some.
+void Check_acyclic(const Graph& graph) {
+  std::vector<std::vector<size_t>> targets(graph.touched);
+  std::vector<size_t> entering(graph.touched), taken;
+  for (Graph::Edge arc : graph.edges) targets[arc.first].push_back(arc.second), entering[arc.second]++;
+  for (size_t v = 0; v < graph.touched; v++)
+    if (!entering[v]) taken.push_back(v);
+  for (size_t at = 0; at < taken.size(); at++)
+    for (size_t v : targets[taken[at]])
+      if (!--entering[v]) taken.push_back(v);
+  blamed_line = 0;
+  Expect(taken.size() == graph.touched);
+}";
 
     fn promise(traits: &mut GraphTraits) {
         traits.acyclic = true;

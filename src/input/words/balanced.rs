@@ -3,6 +3,7 @@
 use super::word::{Builder, Word};
 use crate::input::arithmetic::Op;
 use crate::input::check::Failure;
+use crate::input::cpp::{Code, WordCode, string};
 use crate::input::error::{FormatError, excerpt};
 use crate::input::eval::Cursor;
 use crate::input::expr::Expr;
@@ -12,6 +13,18 @@ use crate::input::model::{Detail, Model, Statement, StringPattern};
 use crate::input::parse::{Arguments, Declaration, Type, WordCall, unquote};
 use crate::input::pattern::{Automaton, Language};
 use crate::input::shrink::CopiedRun;
+
+const CPP: &str = r"
+// In `brackets`, each opening bracket stands before its closing one.
+void Check_balanced(Operand s, std::string_view brackets) {
+  std::string closers;
+  for (char c : s.text) {
+    size_t kind = brackets.find(c);
+    if (kind != brackets.npos && kind % 2 == 0) closers.push_back(brackets[kind + 1]);
+    else Expect(!closers.empty() && closers.back() == c), closers.pop_back();
+  }
+  Expect(closers.empty());
+}";
 
 pub struct Balanced;
 
@@ -136,6 +149,14 @@ impl Word for Balanced {
         let (var, row) = (statement.vars[0], cursor.row(statement.scope));
         let reason = fault(cursor.data.columns[var].text(row)?, brackets_of(statement))?;
         Failure::of(statement.constraint, vec![(var, row)], reason)
+    }
+
+    fn cpp(&self, statement: &Statement, code: Code) -> WordCode {
+        let (text, brackets) = (code.var(statement.vars[0]), string(brackets_of(statement)));
+        WordCode {
+            definitions: vec![CPP],
+            check: format!("Check_balanced({text}, {brackets});"),
+        }
     }
 
     fn built_vars(&self, statement: &Statement, _: &Model) -> Vec<VarId> {

@@ -13,6 +13,14 @@ pub struct Connected;
 
 impl GraphWord for Connected {
     const NAME: &'static str = "connected";
+    const CPP: &'static str = r"
+// Too few edges have been refused already.
+void Check_connected(const Graph& graph) {
+  if (!graph.vertices.Small() || graph.vertices.number > Int(graph.edges.size()) + 1) return;
+  Int joins = graph.Joins();
+  blamed_line = 0;
+  Expect(joins + 1 >= graph.vertices.number);
+}";
 
     fn promise(traits: &mut GraphTraits) {
         traits.connected = true;

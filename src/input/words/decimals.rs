@@ -2,6 +2,7 @@
 
 use super::word::Word;
 use crate::input::check::Failure;
+use crate::input::cpp::{Code, WordCode};
 use crate::input::error::FormatError;
 use crate::input::eval::Cursor;
 use crate::input::ids::ROOT;
@@ -34,5 +35,9 @@ impl Word for Decimals {
     /// Reading has already refused a number with too many places.
     fn check(&self, _: &Statement, _: Cursor, _complete: bool) -> Option<Failure> {
         None
+    }
+
+    fn cpp(&self, _: &Statement, _: Code) -> WordCode {
+        WordCode::default()
     }
 }

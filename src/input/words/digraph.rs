@@ -8,6 +8,8 @@ pub struct Digraph;
 
 impl GraphWord for Digraph {
     const NAME: &'static str = "digraph";
+    const CPP: &'static str = r"
+void Check_digraph(const Graph& graph) { graph.ExpectNoLoopOrRepeat(true); }";
 
     fn promise(traits: &mut GraphTraits) {
         traits.digraph = true;

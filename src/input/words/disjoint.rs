@@ -5,6 +5,7 @@ use super::word::{Builder, Word};
 use crate::input::arithmetic::{Op, Value};
 use crate::input::check::Failure;
 use crate::input::choices::Choices;
+use crate::input::cpp::{Code, WordCode};
 use crate::input::describe::show_cell;
 use crate::input::error::FormatError;
 use crate::input::eval::Cursor;
@@ -14,6 +15,22 @@ use crate::input::ids::VarId;
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::{Detail, MAX_VALUE, Model, Statement};
 use crate::input::parse::Arguments;
+
+const CPP: &str = r"
+// Each interval runs from `first` to `last + shift`.
+void Check_disjoint(const Column& first, const Column& last, Operand shift) {
+  std::map<Int, size_t> rows_by_start;
+  for (Range rows = first.loop.Run(); rows.begin < rows.end; rows.begin++) {
+    first.loop.Blame(rows.begin);
+    Expect(rows_by_start.emplace(first.numbers[rows.begin], rows.begin).second);
+  }
+  Int covered = kMinInt;
+  for (auto [start, row] : rows_by_start) {
+    first.loop.Blame(row);
+    Expect(covered < start);
+    covered = last.numbers[row] + shift.number;
+  }
+}";
 
 /// Dropping rows keeps this word true, so the shrinker needs no help with it.
 pub struct Disjoint;
@@ -135,6 +152,15 @@ impl Word for Disjoint {
         let [start, end] = cells(earlier).map(|cell| show_cell(model, data, cell));
         let reason = format!("it overlaps {start}, {end}");
         Failure::of(statement.constraint, cells(later).to_vec(), reason)
+    }
+
+    fn cpp(&self, statement: &Statement, code: Code) -> WordCode {
+        let [first, last] = [0, 1].map(|end| code.var(statement.vars[end]));
+        let shift = code.expr(&Expr::Const(shift(statement)));
+        WordCode {
+            definitions: vec![CPP],
+            check: format!("Check_disjoint({first}, {last}, {shift});"),
+        }
     }
 
     fn built_vars(&self, statement: &Statement, _: &Model) -> Vec<VarId> {

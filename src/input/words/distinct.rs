@@ -3,10 +3,14 @@
 use super::sequence::{self, Tuples};
 use super::word::Word;
 use crate::input::check::Failure;
+use crate::input::cpp::{Code, WordCode};
 use crate::input::error::FormatError;
 use crate::input::eval::Cursor;
 use crate::input::model::{Arrangement, Statement};
 use crate::input::parse::Arguments;
+
+const CPP: &str = r"
+void Check_distinct(Tuples tuples) { tuples.Sort(), tuples.ExpectAscending(true); }";
 
 /// Dropping rows keeps this word true, so the shrinker needs no help with it.
 pub struct Distinct;
@@ -22,6 +26,10 @@ impl Word for Distinct {
 
     fn check(&self, statement: &Statement, cursor: Cursor, _complete: bool) -> Option<Failure> {
         Tuples::new(statement, cursor).repeated()
+    }
+
+    fn cpp(&self, statement: &Statement, code: Code) -> WordCode {
+        sequence::cpp(statement, code, CPP)
     }
 
     fn arrangement(&self, statement: &Statement) -> Option<Arrangement> {

@@ -9,6 +9,8 @@ pub struct Forest;
 
 impl GraphWord for Forest {
     const NAME: &'static str = "forest";
+    const CPP: &'static str = r"
+void Check_forest(const Graph& graph) { Expect(graph.Joins() == graph.edges.size()); }";
 
     fn promise(traits: &mut GraphTraits) {
         traits.forest = true;

@@ -3,6 +3,7 @@
 use super::pattern;
 use super::word::Word;
 use crate::input::check::Failure;
+use crate::input::cpp::{Code, WordCode};
 use crate::input::error::FormatError;
 use crate::input::eval::Cursor;
 use crate::input::model::Statement;
@@ -32,5 +33,9 @@ impl Word for Matches {
 
     fn check(&self, statement: &Statement, cursor: Cursor, _complete: bool) -> Option<Failure> {
         pattern::check(statement, cursor)
+    }
+
+    fn cpp(&self, statement: &Statement, code: Code) -> WordCode {
+        pattern::cpp(statement, code)
     }
 }

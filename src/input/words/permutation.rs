@@ -4,12 +4,23 @@ use super::sequence::{self, Tuples};
 use super::word::Word;
 use crate::input::arithmetic::{Op, Value};
 use crate::input::check::Failure;
+use crate::input::cpp::{Code, WordCode};
 use crate::input::error::FormatError;
 use crate::input::eval::Cursor;
 use crate::input::expr::Expr;
 use crate::input::model::{Arrangement, Statement};
 use crate::input::parse::Arguments;
 use crate::input::shrink::CopiedRun;
+
+const CPP: &str = r"
+void Check_permutation(Tuples tuples) {
+  tuples.Sort();
+  Int next = 1;
+  for (size_t row : tuples.rows) {
+    tuples.columns[0]->loop.Blame(row);
+    Expect(tuples.columns[0]->numbers[row] == next++);
+  }
+}";
 
 pub struct Permutation;
 
@@ -52,6 +63,10 @@ impl Word for Permutation {
             Some(row) => tuples.blame(row, format!("there are only {length} values")),
             None => tuples.repeated(),
         }
+    }
+
+    fn cpp(&self, statement: &Statement, code: Code) -> WordCode {
+        sequence::cpp(statement, code, CPP)
     }
 
     fn arrangement(&self, statement: &Statement) -> Option<Arrangement> {

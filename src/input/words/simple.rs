@@ -8,6 +8,8 @@ pub struct Simple;
 
 impl GraphWord for Simple {
     const NAME: &'static str = "simple";
+    const CPP: &'static str = r"
+void Check_simple(const Graph& graph) { graph.ExpectNoLoopOrRepeat(false); }";
 
     fn promise(traits: &mut GraphTraits) {
         traits.simple = true;

@@ -7,6 +7,12 @@ pub struct Stack;
 
 impl ContainerKind for Stack {
     const NAME: &'static str = "stack";
+    const CPP: &'static str = r"
+void Check_stack(const History& history) {
+  auto adding = [](const Contents&, const Item&) { return true; };
+  auto removing = [](const Contents& contents, const Item& item) { return !contents.added.empty() && contents.added.back() == item; };
+  history.Replay(adding, removing);
+}";
     const PLANS: &'static [Plan] = &[Plan::FillThenAsk, Plan::FillThenDrain];
 
     fn refuse_removing(contents: &Contents, item: &Item) -> Option<&'static str> {

@@ -8,6 +8,9 @@ pub struct Tree;
 
 impl GraphWord for Tree {
     const NAME: &'static str = "tree";
+    const CPP: &'static str = r"
+// The number of edges has been checked, so only a cycle can leave a gap.
+void Check_tree(const Graph& graph) { Expect(graph.Joins() == graph.edges.size()); }";
 
     fn promise(traits: &mut GraphTraits) {
         traits.connected = true;

@@ -1,5 +1,6 @@
 //! The interface between a word and the stages that a format passes through.
 
+use crate::input::cpp::{Code, WordCode};
 use std::ops::Range;
 
 use crate::input::arithmetic::Value;
@@ -15,8 +16,9 @@ use crate::input::parse::{Arguments, Declaration, WordCall};
 use crate::input::pattern::Language;
 use crate::input::shrink::{CopiedRun, Removal};
 
-/// A word must be parsed and checked. The other methods help the generator and the shrinker, whose
-/// results are validated, so a fault in one of them can lose an input but never admit a bad one.
+/// A word must be parsed and checked, here and in C++. The other methods help the generator and the
+/// shrinker, whose results are validated, so a fault in one of them can lose an input but never admit
+/// a bad one.
 pub trait Word {
     fn name(&self) -> &'static str;
 
@@ -37,6 +39,9 @@ pub trait Word {
     /// Finds the first fault under the cursor's row of `statement.per`. An input that is not
     /// `complete` could be read only in part, so cells may be missing from its end.
     fn check(&self, statement: &Statement, cursor: Cursor, complete: bool) -> Option<Failure>;
+
+    /// Writes `check` in C++. It runs on a complete input that has passed every rule.
+    fn cpp(&self, statement: &Statement, code: Code) -> WordCode;
 
     /// Asks for distinct or ordered values, which the generator draws itself. This way several such
     /// words, and rules like `a[j] < a[j-1]`, combine.

@@ -5,6 +5,8 @@ use super::contents::{Contents, Item};
 /// A container word is written `name(x, y)` or `name(x, "pop")`.
 pub trait ContainerKind: 'static {
     const NAME: &'static str;
+    /// This C++ defines `Check_NAME`, which takes the `History` of `cpp.rs`.
+    const CPP: &'static str;
     /// This is set if no value may be there twice.
     const IS_DISTINCT: bool = false;
     /// The word's edge cases follow these plans.

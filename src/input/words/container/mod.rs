@@ -3,6 +3,7 @@
 
 mod builder;
 mod contents;
+mod cpp;
 mod declare;
 mod events;
 mod kind;

@@ -1,5 +1,7 @@
 //! Makes a kind of container a `Word`.
 
+use super::cpp::cpp;
+use crate::input::cpp::{Code, WordCode};
 use std::ops::Range;
 
 use super::builder::{ContainerBuilder, built_vars};
@@ -72,6 +74,10 @@ impl<K: ContainerKind> Word for Container<K> {
                 reason.to_owned(),
             )
         })
+    }
+
+    fn cpp(&self, statement: &Statement, code: Code) -> WordCode {
+        cpp(statement, code, K::CPP)
     }
 
     fn shapes(&self) -> Vec<&'static str> {

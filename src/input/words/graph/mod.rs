@@ -3,6 +3,7 @@
 
 mod builder;
 mod check;
+mod cpp;
 mod declare;
 mod edges;
 mod parents;

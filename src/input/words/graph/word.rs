@@ -1,5 +1,7 @@
 //! The little that one graph word must say, and how that makes it a `Word`.
 
+use super::cpp::cpp;
+use crate::input::cpp::{Code, WordCode};
 use std::ops::Range;
 
 use super::builder::GraphBuilder;
@@ -21,6 +23,8 @@ use crate::input::words::word::{Builder, Word};
 /// A graph word is written `name(n, u, v)`.
 pub trait GraphWord {
     const NAME: &'static str;
+    /// This C++ defines `Check_NAME`, which takes the `Graph` of `cpp.rs`.
+    const CPP: &'static str;
 
     /// Records what the word promises, which is all that building and shrinking go by.
     fn promise(traits: &mut GraphTraits);
@@ -65,6 +69,11 @@ impl<W: GraphWord> Word for W {
         let row = cursor.run(graph.scope).start + index;
         let cells = statement.vars.iter().map(|&var| (var, row)).collect();
         Failure::of(statement.constraint, cells, reason)
+    }
+
+    fn cpp(&self, statement: &Statement, code: Code) -> WordCode {
+        let graph = graph_of(statement, code.model);
+        graph.map_or_else(WordCode::default, |graph| cpp(graph, code, W::NAME, W::CPP))
     }
 
     fn built_vars(&self, statement: &Statement, _: &Model) -> Vec<VarId> {

@@ -5,6 +5,7 @@
 
 mod builder;
 mod check;
+mod cpp;
 mod index;
 mod plan;
 mod shrink;

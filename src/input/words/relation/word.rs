@@ -1,12 +1,14 @@
 //! Makes words of `all` and `any`. The parser reads their syntax, and turns `q in s` into `any`.
 
 use super::builder::RelationBuilder;
+use super::cpp::cpp;
 use super::plan::{Plan, plans};
 use super::turn::{at_neighbour, turned};
 use super::witness::is_searched_last;
 use super::{check, shrink};
 use crate::input::arithmetic::{Op, Value};
 use crate::input::check::Failure;
+use crate::input::cpp::{Code, WordCode};
 use crate::input::error::FormatError;
 use crate::input::eval::Cursor;
 use crate::input::expr::Expr;
@@ -101,6 +103,11 @@ impl Word for Quantifier {
             .relation()
             .filter(|relation| complete || !relation.needs_match)?;
         check::first_failure(statement, relation, cursor)
+    }
+
+    fn cpp(&self, statement: &Statement, code: Code) -> WordCode {
+        let relation = statement.relation();
+        relation.map_or_else(WordCode::default, |relation| cpp(statement, relation, code))
     }
 
     fn built_vars(&self, statement: &Statement, model: &Model) -> Vec<VarId> {
