@@ -37,8 +37,18 @@ fn escaped(byte: u8, quote: u8) -> String {
 
 /// Returns a string literal. It is one line that ends in a quote, so it is safe in a comment too.
 pub fn string(text: impl AsRef<[u8]>) -> String {
-    let text = text.as_ref();
-    let body: String = text.iter().map(|&byte| escaped(byte, b'"')).collect();
+    let (text, mut body) = (text.as_ref(), String::new());
+    let escape = |bytes: &[u8]| String::from_iter(bytes.iter().map(|&byte| escaped(byte, b'"')));
+    for chunk in text.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            match c {
+                // Mathematical signs such as `≤` stay readable. Others might hide or reorder text.
+                '×' | '·' | '\u{2200}'..='\u{22ff}' => body.push(c),
+                _ => body += &escape(c.to_string().as_bytes()),
+            }
+        }
+        body += &escape(chunk.invalid());
+    }
     let keeps_length = if text.contains(&0) { "sv" } else { "" };
     format!("\"{body}\"{keeps_length}")
 }

@@ -2,6 +2,7 @@
 
 mod building;
 mod constraints;
+mod cpp;
 mod errors;
 mod generation;
 mod infer;

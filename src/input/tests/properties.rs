@@ -62,7 +62,7 @@ const PARTS: [(&str, &str, &str); 10] = [
     ),
 ];
 
-fn random_format(rng: &mut Rng) -> (String, String) {
+pub fn random_format(rng: &mut Rng) -> (String, String) {
     let mut layout = "n".to_owned();
     let mut constraints = format!("{} <= n <= {}", rng.below(3), 3 + rng.below(12));
     for suffix in 0..=rng.below(3) {
@@ -81,7 +81,7 @@ fn random_format(rng: &mut Rng) -> (String, String) {
     (layout, constraints)
 }
 
-fn mutated(bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
+pub fn mutated(bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
     for _ in 0..=rng.below(3) {
         let at = rng.index(bytes.len() + 1);

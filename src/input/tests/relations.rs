@@ -20,7 +20,7 @@ fn any(t: &Table, holds: fn(usize, usize, &[i64], &[i64]) -> bool) -> bool {
 }
 
 /// The generator builds each of these at full size.
-const BUILT: [(&str, Check); 13] = [
+pub const BUILT: [(&str, Check); 13] = [
     ("all(j < i: a[j] != 2*a[i])", |t| {
         all(t, |i, j, x, y| j >= i || y[0] != 2 * x[0])
     }),
@@ -62,7 +62,7 @@ const BUILT: [(&str, Check); 13] = [
     }),
 ];
 
-const CHECKED: [(&str, Check); 6] = [
+pub const CHECKED: [(&str, Check); 6] = [
     ("all(j < i: abs(a[j] - a[i]) >= 2)", |t| {
         all(t, |i, j, x, y| j >= i || (y[0] - x[0]).abs() >= 2)
     }),

@@ -57,7 +57,11 @@ struct Loop {
   void Blame(size_t at) const { blamed_line = lines[at]; }
 
   void First() { row = Start(parent->row); }
-  bool More() const { return row < Start(parent->row + 1) && (Blame(row), true); }
+  bool More() const {
+    bool more = row < Start(parent->row + 1);
+    more ? Blame(row) : parent->Blame(parent->row);
+    return more;
+  }
   void Next() { row++; }
 
   // Forgets what was read under this row of the parent, and under the later ones.

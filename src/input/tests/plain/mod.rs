@@ -10,16 +10,28 @@ use crate::input::{Format, Scale};
 use checks::Tokens;
 use formats::{FORMATS, PlainFormat};
 
+/// Lists the layout and the constraints of every format, as a file of several cases.
+pub fn descriptions(largest: i64) -> impl Iterator<Item = (String, String)> {
+    FORMATS
+        .iter()
+        .map(move |plain| plain.describe(largest, true))
+}
+
 impl PlainFormat {
-    /// Parses the format with `N` as the largest size. With `cases`, a file holds several.
-    fn parse(&self, largest: i64, cases: bool) -> Format {
+    /// Words the format with `N` as the largest size. With `cases`, a file holds several.
+    fn describe(&self, largest: i64, cases: bool) -> (String, String) {
         let constraints = self.constraints.replace('N', &largest.to_string());
         if cases {
             let layout = format!("t;repeat t {{;{};}}", self.layout);
-            format(&layout, &format!("1 <= t <= 3; {constraints}"))
+            (layout, format!("1 <= t <= 3; {constraints}"))
         } else {
-            format(self.layout, &constraints)
+            (self.layout.to_owned(), constraints)
         }
+    }
+
+    fn parse(&self, largest: i64, cases: bool) -> Format {
+        let (layout, constraints) = self.describe(largest, cases);
+        format(&layout, &constraints)
     }
 
     fn accepts(&self, input: &[u8], cases: bool) -> bool {
