@@ -1,5 +1,6 @@
 //! A run that has been made is not made again, and reuse never changes a verdict.
 
+use std::os::unix::process::CommandExt;
 use std::process::Child;
 use std::time::Duration;
 
@@ -350,10 +351,16 @@ fn a_hang_up_leaves_the_report_of_what_had_finished() {
     class
         .0
         .write("class/b.c", "int pause(void); int main(void) { pause(); }");
-    let mut child = class
-        .command("grade t class -j 1 --time 60s --sandbox auto --report g.csv")
-        .spawn()
-        .unwrap();
+    let mut command = class.command("grade t class -j 1 --time 60s --sandbox auto --report g.csv");
+    // The tests themselves may run under `nohup`, which hideseek would inherit and obey.
+    // SAFETY: `signal` is async-signal-safe, and the closure touches nothing else.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            Ok(())
+        });
+    }
+    let mut child = command.spawn().unwrap();
     class.wait_for_outcomes(&mut child, 3);
     kill_process(Pid::from_child(&child), Signal::HUP).unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(130));

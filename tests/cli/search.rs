@@ -212,7 +212,7 @@ fn a_long_counterexample_is_replayed_from_a_file() {
 }
 
 #[test]
-fn with_generators_alone_the_smallest_failure_seen_is_reported() {
+fn with_generators_alone_a_failure_is_shrunk_within_what_they_print() {
     let desk = problem(
         "[[generators]]\nprogram = 'make.c'\nargs = '{seed}'",
         DOUBLE,
@@ -224,7 +224,7 @@ fn with_generators_alone_the_smallest_failure_seen_is_reported() {
     for seed in 1..=3 {
         assert_eq!(
             numbers(&counterexample(&desk, &format!(". wrong.c --seed {seed}"))),
-            [800]
+            [700]
         );
     }
     desk.write("make.c", c(r#"printf("%d\n", atoi(argv[1]) % 1000000);"#));
