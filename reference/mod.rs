@@ -31,6 +31,8 @@ pub struct Builtin {
     /// For a problem with several right answers. The outer `Err` is a bad input, which is the judge's
     /// fault; the inner one says why the output is wrong.
     pub check: Option<Checker>,
+    /// `check` as a C++ output validator, for an exported package.
+    pub standalone_check: Option<&'static str>,
     /// An ordinary breadth-first search, the baseline that `solve` is timed against.
     pub plain: Solver,
 }
@@ -42,6 +44,7 @@ pub const ALL: &[Builtin] = &[
         source: include_str!("p17071.rs"),
         solve: |input| parse(input, RUNNING_MAX).map(|(n, k)| p17071::answer(n, k)),
         check: None,
+        standalone_check: None,
         plain: |input| parse(input, RUNNING_MAX).map(|(n, k)| plain::meeting_time(n, k)),
     },
     Builtin {
@@ -52,6 +55,7 @@ pub const ALL: &[Builtin] = &[
         check: Some(|input, output| {
             parse(input, FIXED_MAX).map(|(n, k)| route_checker::check(n, k, output))
         }),
+        standalone_check: Some(include_str!("route_checker.cpp")),
         plain: |input| parse(input, FIXED_MAX).map(|(n, k)| plain::route(n, k)),
     },
     Builtin {
@@ -60,6 +64,7 @@ pub const ALL: &[Builtin] = &[
         source: include_str!("p13549.rs"),
         solve: |input| parse(input, FIXED_MAX).map(|(n, k)| p13549::answer(n, k)),
         check: None,
+        standalone_check: None,
         plain: |input| parse(input, FIXED_MAX).map(|(n, k)| plain::time_with_free_teleports(n, k)),
     },
     Builtin {
@@ -68,6 +73,7 @@ pub const ALL: &[Builtin] = &[
         source: include_str!("p12851.rs"),
         solve: |input| parse(input, FIXED_MAX).map(|(n, k)| p12851::answer(n, k)),
         check: None,
+        standalone_check: None,
         plain: |input| parse(input, FIXED_MAX).map(|(n, k)| plain::time_and_ways(n, k)),
     },
     Builtin {
@@ -76,6 +82,7 @@ pub const ALL: &[Builtin] = &[
         source: include_str!("p1697.rs"),
         solve: |input| parse(input, FIXED_MAX).map(|(n, k)| p1697::answer(n, k)),
         check: None,
+        standalone_check: None,
         plain: |input| parse(input, FIXED_MAX).map(|(n, k)| plain::time(n, k)),
     },
 ];

@@ -22,7 +22,8 @@ pub enum Checker<P = Tool> {
     Compare(Comparison),
     /// The ICPC default output validator, which each test's flags configure.
     IcpcDefault,
-    Builtin(BuiltinCheck),
+    /// The text is a C++ output validator that decides in the same way.
+    Builtin(BuiltinCheck, Option<&'static str>),
     /// All of them must accept.
     Programs(Vec<P>),
 }
@@ -32,7 +33,7 @@ impl<P> Checker<P> {
         Ok(match self {
             Self::Compare(comparison) => Checker::Compare(*comparison),
             Self::IcpcDefault => Checker::IcpcDefault,
-            Self::Builtin(check) => Checker::Builtin(*check),
+            Self::Builtin(check, standalone) => Checker::Builtin(*check, *standalone),
             Self::Programs(programs) => {
                 Checker::Programs(programs.iter().map(build).collect::<Result<_>>()?)
             }
@@ -41,7 +42,7 @@ impl<P> Checker<P> {
 
     /// Whether it may accept other outputs than the answer.
     pub fn is_custom(&self) -> bool {
-        matches!(self, Self::Builtin(_) | Self::Programs(_))
+        matches!(self, Self::Builtin(..) | Self::Programs(_))
     }
 }
 
@@ -58,7 +59,7 @@ impl Checker {
         match self {
             Self::Compare(comparison) => format!("{comparison:?}"),
             Self::IcpcDefault => "icpc".into(),
-            Self::Builtin(_) => "builtin".into(),
+            Self::Builtin(..) => "builtin".into(),
             Self::Programs(_) => "programs".into(),
         }
     }
@@ -114,7 +115,7 @@ impl Checker {
                 let comparison = Comparison::from_icpc_flags(case.flags).map_err(Error::judge)?;
                 return compare(host, comparison, case.answer, output).doing(READING);
             }
-            Self::Builtin(check) => ask_builtin(*check, case.input, output)?,
+            Self::Builtin(check, _) => ask_builtin(*check, case.input, output)?,
             Self::Programs(tools) => ask_programs(tools, host, case, output)?,
         };
         if let Ruling::Wrong { diff, .. } = &mut decision.ruling {

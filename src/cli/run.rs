@@ -111,7 +111,7 @@ fn open_problem(arguments: &Arguments) -> Problem {
             arguments.processes,
         ),
         io: arguments.io.clone().unwrap_or_default(),
-        checker: Checker::Builtin(|_, _| Ok(Ok(()))),
+        checker: Checker::Builtin(|_, _| Ok(Ok(())), None),
         ..Problem::new(String::new(), "/nonexistent".into(), tests)
     }
 }

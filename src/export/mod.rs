@@ -3,6 +3,7 @@
 mod answers;
 mod destination;
 mod files;
+mod judging;
 mod numbered;
 
 use std::path::Path;

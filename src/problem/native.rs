@@ -79,9 +79,13 @@ pub fn named_checker(name: &str) -> Option<Checker<ProgramFile>> {
         "tokens" => Checker::Compare(Comparison::TOKENS),
         "words" => Checker::Compare(Comparison::WORDS),
         "exact" => Checker::Compare(Comparison::Exact),
-        _ => reference::find(name.strip_prefix("builtin:")?)?
-            .check
-            .map_or(Checker::Compare(Comparison::Lines), Checker::Builtin),
+        _ => {
+            let builtin = reference::find(name.strip_prefix("builtin:")?)?;
+            match builtin.check {
+                Some(check) => Checker::Builtin(check, builtin.standalone_check),
+                None => Checker::Compare(Comparison::Lines),
+            }
+        }
     })
 }
 

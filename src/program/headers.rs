@@ -66,7 +66,7 @@ fn reads_like_a_header(path: &Path) -> bool {
 }
 
 /// The names in a source's `#include` lines.
-fn includes(text: &str) -> impl Iterator<Item = &str> {
+pub fn includes(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter_map(|line| {
         let name = line
             .trim_start()

@@ -41,6 +41,7 @@ pub use constants::Constants;
 pub use crash::stderr_excerpt;
 pub use debug::safety_limits;
 pub use gather::is_clutter;
+pub use headers::includes;
 pub use host::{Host, HostOptions};
 pub use included::Included;
 pub use language::{EXECUTABLE, Language, Languages};
