@@ -29,7 +29,7 @@ begin() {
   work=$(mktemp -d "$feedback/work.XXXXXX") || exit 1
   trap finish EXIT
   # A redirection that fails later would look like a program's exit code 1.
-  touch "$work/stdout" "$work/stderr" && mkdir "$work/folder" || exit 1
+  : >"$work/stdout" && : >"$work/stderr" && mkdir "$work/folder" || exit 1
 }
 
 finish() {
@@ -188,7 +188,7 @@ testlib_interactor() {
   # A submission that has stopped reading must not kill the interactor.
   trap '' PIPE
   output=$work/output
-  touch "$output" || exit 1
+  : >"$output" || exit 1
   start "$1" "$input" "$output" "$answer"
   testlib_verdict "${@:2}"
   exec >/dev/null

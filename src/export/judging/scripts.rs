@@ -148,7 +148,7 @@ fn build_steps(part: &Part, files: &mut Vec<File>) -> String {
         files.push(File::plain(stored, bytes));
     }
     if [EXECUTABLE, "scripts"].contains(&source.language.id.as_str()) {
-        steps += "chmod -R +x .\n";
+        steps += "find . -type f ! -perm -u+x -exec chmod +x {} +\n";
     }
     steps + &commands::compile(source).map_or(String::new(), |command| command + "\n")
 }
