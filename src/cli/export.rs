@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::output::Plain;
-use crate::error::{Exit, Result};
+use crate::error::{Error, Exit, Result};
 use crate::export::{self, Exported};
+use crate::input::ValidatorProtocol;
 use crate::problem::locate;
 use crate::program::Host;
 use crate::text::{self, count};
@@ -22,15 +23,30 @@ pub struct Arguments {
     /// A folder, or a file that ends in .zip; for a validator, a C++ file
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
+    /// How a validator says that an input is valid [default: testlib]
+    #[arg(long)]
+    protocol: Option<Protocol>,
     #[command(flatten)]
     output: Plain,
 }
 
-#[derive(Clone, Copy, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 enum Target {
+    /// An ICPC package of version 2025-09
+    Icpc,
+    /// The [input] table as one C++ file
+    Validator,
     /// Numbered .in and .out files
     Tests,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Protocol {
+    /// With exit code 0
+    Testlib,
+    /// With exit code 42
+    Kattis,
 }
 
 #[derive(Serialize)]
@@ -44,10 +60,19 @@ struct Summary {
 
 pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
     arguments.output.check_paths()?;
+    if arguments.protocol.is_some() && arguments.to != Target::Validator {
+        return Err(Error::usage("--protocol goes only with `--to validator`"));
+    }
+    let protocol = match arguments.protocol {
+        Some(Protocol::Kattis) => ValidatorProtocol::Kattis,
+        Some(Protocol::Testlib) | None => ValidatorProtocol::Testlib,
+    };
     let problem = locate(host, &arguments.problem)?.load(host)?;
     host.cancel_on_signals()?;
     let (id, out) = (problem.id.clone(), &arguments.out);
     let exported = match arguments.to {
+        Target::Icpc => export::icpc(host, problem, out),
+        Target::Validator => export::validator(&problem, protocol, out),
         Target::Tests => export::tests(host, &problem, out),
     }?;
     let summary = Summary {
@@ -66,6 +91,11 @@ impl Summary {
     fn describe(&self) -> String {
         let tests = count(self.exported.tests, "test");
         let what = match self.to {
+            Target::Icpc => format!(
+                "{tests} and {}",
+                count(self.exported.submissions, "submission")
+            ),
+            Target::Validator => "a validator".into(),
             Target::Tests => tests,
         };
         let mut lines = vec![format!("{}: {what} in {}", self.problem, self.out)];

@@ -14,7 +14,8 @@ use crate::blob::Blob;
 use crate::error::{Error, Result};
 
 /// Where a folder keeps its seal. A zip has it as its comment, and a source as its last line.
-const SEAL: &str = ".hideseek-export";
+/// The file is not hidden, since problemtools takes such a name for an error.
+const SEAL: &str = "hideseek-export.txt";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
@@ -146,18 +147,13 @@ fn is_own_zip(path: &Path) -> io::Result<bool> {
     Ok(files.seal()?.as_bytes() == seal)
 }
 
-/// The format gives these two names to scripts, which must be executable.
-fn is_script(path: &Path) -> bool {
-    path.ends_with("build") || path.ends_with("run")
-}
-
 type GoOn<'a> = &'a dyn Fn() -> io::Result<()>;
 
 fn write_zip(file: &mut File, files: &Files, go_on: GoOn) -> io::Result<()> {
     let mut zip = ZipWriter::new(BufWriter::new(file));
     // DOMjudge takes a validator's folder from its first file, and finds a submission of several files
     // only by an entry for its folder.
-    let mut entries = Vec::from_iter(&files.0);
+    let mut entries = Vec::from_iter(&files.contents);
     entries.sort_by_key(|(path, _)| path.parent());
     let mut folders = std::collections::BTreeSet::new();
     for (path, contents) in entries {
@@ -170,7 +166,11 @@ fn write_zip(file: &mut File, files: &Files, go_on: GoOn) -> io::Result<()> {
             }
         }
         let options = options
-            .unix_permissions(if is_script(path) { 0o755 } else { 0o644 })
+            .unix_permissions(if files.executables.contains(path) {
+                0o755
+            } else {
+                0o644
+            })
             .large_file(contents.size() >= u64::from(u32::MAX / 2));
         zip.start_file(path.to_string_lossy(), options)?;
         contents.write_to(&mut zip)?;
@@ -189,13 +189,13 @@ fn write_folder(path: &Path, files: &Files, go_on: GoOn) -> io::Result<()> {
         // The full error would name a temporary folder that the user never asked for.
         .map_err(|error| error.kind())?;
     let (new, old) = (staging.path().join("new"), staging.path().join("old"));
-    for (name, contents) in &files.0 {
+    for (name, contents) in &files.contents {
         go_on()?;
         let target = new.join(name);
         fs::create_dir_all(target.parent().unwrap_or(&new))?;
         let mut file = File::create(&target)?;
         contents.write_to(&mut file)?;
-        if is_script(name) {
+        if files.executables.contains(name) {
             file.set_permissions(Permissions::from_mode(0o755))?;
         }
     }

@@ -3,26 +3,34 @@
 mod answers;
 mod destination;
 mod files;
+mod icpc;
 mod judging;
 mod numbered;
+mod record;
+mod validator;
 
 use std::path::Path;
 
-use serde::Serialize;
-
 use self::destination::Destination;
-use crate::error::Result;
+pub use self::record::Exported;
+use crate::error::{Error, Result};
+use crate::input::ValidatorProtocol;
 use crate::problem::Problem;
 use crate::program::Host;
 use crate::suite::{ProblemTools, Suite};
 
-#[derive(Default, Serialize)]
-pub struct Exported {
-    pub tests: usize,
-    pub submissions: usize,
-    pub files: usize,
-    /// What the export lacks, or what another judge will treat differently.
-    pub not_carried: Vec<String>,
+pub fn icpc(host: &Host, problem: Problem, out: &Path) -> Result<Exported> {
+    // Only that format has rules for the names of files.
+    if problem.is_legal.is_some() {
+        return Err(Error::usage(format!(
+            "{} is an ICPC package already; hand it over as it is",
+            problem.id
+        )));
+    }
+    let destination = Destination::for_files(out)?;
+    let (files, exported) = icpc::package(host, problem)?;
+    destination.write(&files, &|| host.is_cancelled())?;
+    Ok(exported)
 }
 
 pub fn tests(host: &Host, problem: &Problem, out: &Path) -> Result<Exported> {
@@ -35,7 +43,24 @@ pub fn tests(host: &Host, problem: &Problem, out: &Path) -> Result<Exported> {
     Ok(Exported {
         tests: suite.tests.len(),
         submissions: 0,
-        files: files.0.len(),
         not_carried,
+    })
+}
+
+pub fn validator(problem: &Problem, protocol: ValidatorProtocol, out: &Path) -> Result<Exported> {
+    let source = validator::source(problem, protocol).ok_or_else(|| {
+        Error::usage(format!(
+            "{} has no [input] `layout` to write a validator from",
+            problem.id
+        ))
+    })?;
+    Destination::for_source(out)?.write_source(&source)?;
+    let lacking = problem
+        .validators
+        .iter()
+        .map(|program| format!("the rules that {} checks", program.path.display()));
+    Ok(Exported {
+        not_carried: lacking.collect(),
+        ..Exported::default()
     })
 }

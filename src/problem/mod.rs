@@ -29,11 +29,11 @@ mod yaml;
 pub use label::{Labelled, PARTIALLY_ACCEPTED, Rule, ScoreRule, entries};
 pub use locate::{Location, all_problems, local_problems, locate};
 pub use model::{
-    Budget, Generator, Pinned, Plan, Problem, ProgramFile, Reference, Storage, Test, Tests,
+    Budget, Generator, Group, Pinned, Plan, Problem, ProgramFile, Reference, Storage, Test, Tests,
     default_limits,
 };
 pub use native::{SPEC, fuzz_spec, named_checker};
-pub use scoring::{Credit, GroupScore, Scoring, Subtask, whole_if_possible};
+pub use scoring::{Aggregation, Credit, GroupScore, Scoring, Subtask, whole_if_possible};
 pub use spec::schema;
 pub use typed::typed_input;
 pub use verdict::Verdict;

@@ -89,7 +89,6 @@ impl<'a> Statement<'a> {
     }
 
     /// The statement for a judge that renders the samples and the limits by itself.
-    #[allow(dead_code)]
     pub fn without_samples_and_limits(&self) -> String {
         self.completed(&[Part::Layout, Part::Constraints, Part::Groups], &[])
     }

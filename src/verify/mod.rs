@@ -7,7 +7,7 @@ mod options;
 mod record;
 mod verifier;
 
-pub use labels::reference_submission;
+pub use labels::{check as check_labels, reference_submission};
 pub use material::warn_of_a_lax_checker;
 pub use options::Options;
 pub use record::{Check, ProblemChecks, Status, Verification};

@@ -9,6 +9,7 @@ mod containment;
 mod contests;
 mod debug;
 mod docs;
+mod export;
 mod harness;
 mod imported;
 mod imports;

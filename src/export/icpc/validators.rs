@@ -1,0 +1,94 @@
+//! Writes the input validators and the output validator, and knows their arguments.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::groups::Folder;
+use super::yaml;
+use crate::error::Result;
+use crate::export::files::Files;
+use crate::export::judging::{self, Judging};
+use crate::export::validator;
+use crate::input::ValidatorProtocol;
+use crate::problem::Test;
+use crate::suite::ProblemTools;
+
+/// DOMjudge takes validators in several folders only if one file lies above them all, as this one does.
+const DERIVED: &str = "constraints.cpp";
+
+pub struct Validators {
+    /// The groups that the derived validator knows, if there is one.
+    groups: Option<Vec<String>>,
+    /// The names of the problem's own input validators.
+    own: Vec<String>,
+    judging: Judging,
+}
+
+impl Validators {
+    pub fn add(files: &mut Files, tools: &ProblemTools, notes: &mut Vec<String>) -> Result<Self> {
+        let problem = tools.problem;
+        let groups = validator::source(problem, ValidatorProtocol::Kattis).map(|source| {
+            files.add_text(format!("input_validators/{DERIVED}"), source);
+            Vec::from_iter(validator::groups(problem).iter().map(|it| it.name.clone()))
+        });
+        let mut own = Vec::new();
+        let mut add = |folder: &str, program: Vec<judging::File>| {
+            for file in program {
+                let path = Path::new(folder).join(file.path);
+                files
+                    .executables
+                    .extend(file.executable.then(|| path.clone()));
+                files.add(path, file.bytes.into());
+            }
+        };
+        for (number, program) in (1..).zip(&problem.validators) {
+            let wrapped = judging::input_validator(tools, program)?;
+            let name = format!("validator{number}");
+            add(&format!("input_validators/{name}"), wrapped.files);
+            notes.extend(wrapped.losses);
+            own.push(name);
+        }
+        let mut judging = judging::judging(tools)?;
+        add("output_validator", std::mem::take(&mut judging.files));
+        notes.append(&mut judging.losses);
+        if groups.is_none() && own.is_empty() {
+            notes
+                .push("an input validator, which the format asks for: the problem has none".into());
+        }
+        Ok(Self {
+            groups,
+            own,
+            judging,
+        })
+    }
+
+    /// The lines of YAML that give the validators their arguments for a test of a group.
+    pub fn settings(&self, folder: &Folder, test: &Test) -> String {
+        let mut input = BTreeMap::new();
+        let is_known = |group: &&str| self.groups.iter().flatten().any(|it| it == group);
+        if let Some(group) = folder.subtask.as_deref().filter(is_known) {
+            input.insert(DERIVED, yaml::value(["--group", group]));
+        }
+        for (name, flags) in self.own.iter().zip(test.validator_flags.iter()) {
+            if !flags.is_empty() {
+                input.insert(name, yaml::value(&flags[..]));
+            }
+        }
+        let is_alone = self.own.len() + usize::from(self.groups.is_some()) == 1;
+        let mut lines = match input.values().next() {
+            None => String::new(),
+            Some(only) if is_alone => format!("input_validator_args: {only}\n"),
+            Some(_) => {
+                let each = input
+                    .iter()
+                    .map(|(name, list)| format!("  {name}: {list}\n"));
+                format!("input_validator_args:\n{}", String::from_iter(each))
+            }
+        };
+        let output = self.judging.arguments(test, folder.scores_tests);
+        if !output.is_empty() {
+            lines += &format!("output_validator_args: {}\n", yaml::value(output));
+        }
+        lines
+    }
+}
