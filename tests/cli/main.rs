@@ -1,5 +1,6 @@
 //! Tests of the `hideseek` binary, as a user runs it.
 
+mod adapters;
 mod batches;
 mod builds;
 mod built_in;
