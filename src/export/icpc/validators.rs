@@ -5,12 +5,13 @@ use std::path::Path;
 
 use super::groups::Folder;
 use super::yaml;
+use crate::check::{Checker, Comparison};
 use crate::error::Result;
 use crate::export::files::Files;
 use crate::export::judging::{self, Judging};
 use crate::export::validator;
 use crate::input::ValidatorProtocol;
-use crate::problem::Test;
+use crate::problem::{Problem, Test};
 use crate::suite::ProblemTools;
 
 /// DOMjudge takes validators in several folders only if one file lies above them all, as this one does.
@@ -51,6 +52,10 @@ impl Validators {
         let mut judging = judging::judging(tools)?;
         add("output_validator", std::mem::take(&mut judging.files));
         notes.append(&mut judging.losses);
+        if let flags @ [_, ..] = strictness(problem) {
+            let settings = format!("output_validator_args: {}\n", yaml::value(flags));
+            files.add_text("data/valid_output/test_group.yaml", settings);
+        }
         if groups.is_none() && own.is_empty() {
             notes
                 .push("an input validator, which the format asks for: the problem has none".into());
@@ -90,5 +95,18 @@ impl Validators {
             lines += &format!("output_validator_args: {}\n", yaml::value(output));
         }
         lines
+    }
+}
+
+/// The exported comparison needs no flags. But unless BAPCtools finds these in `data/valid_output`, it
+/// expects the comparison to forgive case and spaces.
+fn strictness(problem: &Problem) -> &'static [&'static str] {
+    match problem.checker {
+        _ if problem.interactor.is_some() => &[],
+        Checker::Compare(Comparison::Lines | Comparison::Exact) => {
+            &["case_sensitive", "space_change_sensitive"]
+        }
+        Checker::Compare(comparison) if comparison == Comparison::TOKENS => &["case_sensitive"],
+        _ => &[],
     }
 }

@@ -336,6 +336,6 @@ fn the_scripts_of_every_language_are_portable_and_pass_shellcheck() {
     succeeds(
         Command::new("shellcheck")
             .args(paths)
-            .current_dir(&written(&files)),
+            .current_dir(written(&files)),
     );
 }
