@@ -87,7 +87,8 @@ pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
         incomplete: host.is_cancelled(),
         shard,
         problems,
-    };
+    }
+    .with_time_ranges();
     let is_matched = |filter: &&NameFilter| {
         verification
             .checks()

@@ -127,8 +127,8 @@ impl Driver {
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(try_from = "WrittenAllowance")]
 pub struct Allowance {
-    time_factor: f64,
-    time_extra: Duration,
+    pub time_factor: f64,
+    pub time_extra: Duration,
     memory_factor: f64,
     memory_extra: ByteSize,
 }

@@ -85,6 +85,13 @@ pub fn verify(verification: &Verification, out: &mut dyn Write) -> io::Result<()
         [format!("\n### {title}\n\n{columns}\n")]
             .into_iter()
             .chain(problem.checks.iter().map(check_row))
+            .chain(problem.time_limit.is_some().then(|| {
+                let lines = [
+                    phrase::time_range(problem),
+                    phrase::margin_warnings(problem),
+                ];
+                section("time limit", &lines.concat().join("\n"))
+            }))
             .chain(failures.map(|check| section(&check.name, &phrase::check_failure(check))))
     });
     write([head].into_iter().chain(problems), out)

@@ -12,6 +12,9 @@ pub fn results(results: &mut Results) {
                 [&mut problem.problem, &mut problem.title]
                     .into_iter()
                     .for_each(line);
+                (problem.time_limit.iter_mut())
+                    .flat_map(|range| range.names_mut())
+                    .for_each(line);
                 for check in &mut problem.checks {
                     check
                         .file

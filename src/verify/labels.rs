@@ -5,6 +5,7 @@ use super::expectation::{
 };
 use super::options::Options;
 use super::record::{Check, Status};
+use super::timing::Timing;
 use crate::error::Result;
 use crate::judge::{ELSEWHERE, Judge, Submission, SubmissionOrigin, SubmissionResult, grade};
 use crate::problem::{Labelled, Reference, Rule, Storage, Verdict};
@@ -92,6 +93,7 @@ pub fn check(
             submissions.push(run_for_label(submission, label, options.full));
             labels.push((label, checks.len()));
         }
+        check.is_submission = true;
         checks.push(check);
     }
     let has_builtin_reference = matches!(tools.problem.reference, Some(Reference::Builtin(_)));
@@ -104,9 +106,26 @@ pub fn check(
         {
             (check.status, check.message) = (Status::Failed, excess);
         }
+        check.timing = Timing::of(
+            &result,
+            &suite.scoring,
+            time_allowance(tools, &result),
+            |again| judgement(label, again, &suite.scoring).0 == Status::Passed,
+        );
         check.result = Some(result);
     }
     Ok(checks)
+}
+
+/// The factor and the extra milliseconds that the submission's language got.
+fn time_allowance(tools: &ProblemTools, result: &SubmissionResult) -> (f64, u64) {
+    let language = tools.host.languages.named(&result.language).ok();
+    language
+        .and_then(|language| language.allowance)
+        .filter(|_| tools.problem.allowances)
+        .map_or((1.0, 0), |it| {
+            (it.time_factor, it.time_extra.as_millis() as u64)
+        })
 }
 
 fn missing_toolchain(tools: &ProblemTools, submission: &Submission) -> Option<String> {

@@ -5,10 +5,13 @@ mod labels;
 mod material;
 mod options;
 mod record;
+mod time_range;
+mod timing;
 mod verifier;
 
 pub use labels::{check as check_labels, reference_submission};
 pub use material::warn_of_a_lax_checker;
 pub use options::Options;
 pub use record::{Check, ProblemChecks, Status, Verification};
+pub use time_range::{End, TimeRange};
 pub use verifier::Verifier;

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::time_range::TimeRange;
+use super::timing::Timing;
 use crate::error::{Error, Exit, Result};
 use crate::judge::{Shard, ShownLimits, SubmissionResult};
 
@@ -23,6 +25,9 @@ pub struct ProblemChecks {
     pub limits: Option<ShownLimits>,
     /// Every shard lists the same checks in the same order, skipping those of the others.
     pub checks: Vec<Check>,
+    /// Absent from a shard and from an interrupted run, which see only some of the submissions.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_limit: Option<TimeRange>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -38,6 +43,12 @@ pub struct Check {
     /// For the reference and each labelled submission.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub result: Option<SubmissionResult>,
+    /// It is the check of the reference or of a labelled submission, even if that was skipped.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_submission: bool,
+    /// The times between which the submission's label holds, if there are any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timing: Option<Timing>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,7 +74,28 @@ impl Status {
     }
 }
 
+impl ProblemChecks {
+    fn time_range(&self) -> Option<TimeRange> {
+        let timings: Vec<_> = (self.checks.iter())
+            .filter_map(|check| Some((check.name.as_str(), check.timing?)))
+            .collect();
+        let submissions = self.checks.iter().filter(|check| check.is_submission);
+        let left_out = submissions.filter(|check| check.timing.is_none()).count();
+        TimeRange::of(&timings, left_out, self.limits?.time_ms)
+    }
+}
+
 impl Verification {
+    /// Works out each problem's range of time limits, if all results are here.
+    pub fn with_time_ranges(mut self) -> Self {
+        if self.shard.is_none() && !self.incomplete {
+            for problem in &mut self.problems {
+                problem.time_limit = problem.time_range();
+            }
+        }
+        self
+    }
+
     pub fn checks(&self) -> impl Iterator<Item = &Check> {
         self.problems.iter().flat_map(|problem| &problem.checks)
     }
@@ -88,6 +120,8 @@ impl Check {
             message: message.into(),
             file: None,
             result: None,
+            is_submission: false,
+            timing: None,
         }
     }
 

@@ -325,6 +325,12 @@ fn verify_is_sharded_and_merged_too() {
         ),
         statuses(whole)
     );
+    let range = |command| desk.run(command).json()["problems"][0]["time_limit"].take();
+    let merged = range("merge 1.json 2.json --format json");
+    assert_eq!([&merged["counted"], &merged["left_out"]], [2, 1]);
+    assert!(merged["lower"]["time_ms"].as_u64() > Some(0) && merged["upper"].is_null());
+    assert!(range("verify problem --shard 1/2 --format json").is_null());
+    desk.run("merge 1.json 2.json").says("the labels hold from");
     desk.run("merge 1.json").exits(2).says("missing: shard 2/2");
     desk.run("merge 1.json 2.json --format csv")
         .exits(2)

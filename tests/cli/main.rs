@@ -32,6 +32,7 @@ mod setter;
 mod shrinking;
 mod signals;
 mod standards;
+mod statement;
 mod strength;
 mod subtasks;
 mod text;

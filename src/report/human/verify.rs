@@ -27,6 +27,11 @@ pub fn write(verification: &Verification, verbose: bool, out: &mut dyn Write) ->
                 writeln!(out, "{}", indented(2, &table(&rows)))?;
             }
         }
+        let range = phrase::time_range(problem);
+        if !range.is_empty() {
+            let text = range.join("\n") + "\n" + &notes(phrase::margin_warnings(problem));
+            writeln!(out, "{}", indented(2, &text))?;
+        }
     }
     for problem in &verification.problems {
         for check in problem

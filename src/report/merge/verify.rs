@@ -22,7 +22,7 @@ pub fn join(shards: Vec<Part<Verification>>) -> Result<Verification> {
     if !incomplete && let Some(check) = joined.checks().find(|check| is_elsewhere(check)) {
         return Err(unclaimed(file, &check.name));
     }
-    Ok(joined)
+    Ok(joined.with_time_ranges())
 }
 
 fn is_elsewhere(check: &Check) -> bool {
@@ -78,5 +78,6 @@ fn problem(versions: Vec<Part<ProblemChecks>>) -> Result<ProblemChecks> {
         suite_hash,
         limits,
         checks,
+        time_limit: None,
     })
 }

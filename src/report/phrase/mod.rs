@@ -3,7 +3,9 @@
 mod checks;
 mod quantities;
 mod submissions;
+mod time_range;
 
 pub use checks::*;
 pub use quantities::*;
 pub use submissions::*;
+pub use time_range::*;

@@ -103,6 +103,8 @@ fn check(name: &str, status: Status, message: &str, result: Option<SubmissionRes
         message: message.into(),
         file: Some(name.into()),
         result,
+        is_submission: false,
+        timing: None,
     }
 }
 
@@ -113,6 +115,7 @@ fn verification(checks: Vec<Check>) -> Verification {
         title: String::new(),
         suite_hash: "5e".into(),
         checks,
+        time_limit: None,
     };
     Verification {
         problems: vec![problem],
