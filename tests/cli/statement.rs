@@ -1,6 +1,7 @@
 //! The statement, as `show` fills it in and `verify` checks it.
 
-use crate::harness::{Desk, c};
+use crate::harness::Desk;
+use crate::tools::c;
 
 const SPEC: &str = "reference = 'right.c'\n[limits]\ntime = '3s'\n\
     [input]\nlayout = 'n'\nconstraints = ['1 <= n <= 2']\n[tests]\nrandom = 0\n\
