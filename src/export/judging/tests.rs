@@ -332,10 +332,7 @@ fn the_scripts_of_every_language_are_portable_and_pass_shellcheck() {
             ));
         }
     }
+    let folder = written(&files);
     let paths = files.iter().map(|file| &file.path);
-    succeeds(
-        Command::new("shellcheck")
-            .args(paths)
-            .current_dir(written(&files)),
-    );
+    succeeds(Command::new("shellcheck").args(paths).current_dir(&folder));
 }

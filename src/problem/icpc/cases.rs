@@ -64,10 +64,11 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(Vec<Test>, Fold
             .iter()
             .any(|start| name.trim_start_matches("data/").starts_with(start))
         {
-            problem.unchecked.push((
-                name,
-                "tests of the validators themselves are not run".into(),
-            ));
+            let is_test = |file: &PathBuf| !file.ends_with("test_group.yaml");
+            if !path.is_dir() || package.entries(&path)?.iter().any(is_test) {
+                let reason = "tests of the validators themselves are not run";
+                problem.unchecked.push((name, reason.into()));
+            }
         } else if !matches!(&*name, "data/sample" | "data/secret")
             && (path.is_dir() || name.ends_with(".in"))
         {

@@ -82,12 +82,12 @@ impl Subtask {
 
     pub(super) fn score(&self, all: &[Self], outcomes: &[Outcome]) -> GroupScore {
         let required = verdict_of(self.required_tests(all), outcomes);
+        let own = verdict_of(self.tests.iter().copied(), outcomes);
         let (verdict, share) = match required {
-            Some(Verdict::Ac) => (
-                verdict_of(self.tests.iter().copied(), outcomes),
-                self.share(outcomes),
-            ),
-            _ => (required, 0.0),
+            Some(Verdict::Ac) => (own, self.share(outcomes)),
+            Some(_) => (required, 0.0),
+            // A failure of its own settles it, however the required tests would have ended.
+            None => (own.filter(|verdict| *verdict != Verdict::Ac), 0.0),
         };
         let score = if share == 1.0 {
             self.points

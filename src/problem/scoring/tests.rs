@@ -312,3 +312,14 @@ fn any_scoring_can_credit_each_test() {
     let legacy = Scoring::Legacy(old("data", 0..4, grader(1.0, Mode::Sum), vec![secret]));
     assert_eq!(scored(&legacy.crediting_each_test(), "WAAA").0, 85.0);
 }
+
+#[test]
+fn a_failure_settles_a_group_whose_required_tests_were_not_run() {
+    let large = Subtask {
+        depends: vec![0],
+        ..Subtask::new("large".into(), 70.0, vec![0])
+    };
+    let scoring = Scoring::Subtasks(vec![Subtask::new("small".into(), 30.0, vec![1]), large]);
+    let verdict = |letters| scoring.tally(&outcomes(letters)).unwrap().groups[1].verdict;
+    assert_eq!((verdict("W"), verdict("A")), (Some(Verdict::Wa), None));
+}
