@@ -45,7 +45,7 @@ fn can_stand_on(n: i32, x: i32, t: i32, end: i32) -> bool {
         let mut earlier = NOWHERE;
         for (point, lefts) in (low - 1..).zip(window) {
             // Going down is only possible on foot, so anything less than `n - point` is too little.
-            for left in lefts.into_iter().filter(|&left| left >= (n - point).max(0)) {
+            for &left in lefts.iter().filter(|&&left| left >= (n - point).max(0)) {
                 let spare = left - (n - point).abs();
                 if spare >= 0 && spare % 2 == 0 {
                     return true;

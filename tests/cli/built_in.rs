@@ -1,6 +1,6 @@
 //! The built-in problems, from an empty folder.
 
-use crate::harness::{Desk, REPOSITORY, have};
+use crate::harness::{Desk, Outcome, REPOSITORY, have};
 
 fn shipped(name: &str) -> String {
     format!("'{REPOSITORY}/problems/{name}' --time 5s")
@@ -111,4 +111,18 @@ fn a_seeker_that_may_leave_the_line_is_rejected() {
         .run("grade 17071 main.c --time 5s")
         .exits(1)
         .says("250001 499994");
+}
+
+/// An exported package holds the reference, and other judges call `rustc` without an edition.
+#[test]
+fn every_reference_builds_under_the_oldest_edition() {
+    if !have(&["rustc"]) {
+        return;
+    }
+    let desk = Desk::new();
+    for problem in std::fs::read_dir(format!("{REPOSITORY}/problems")).unwrap() {
+        let id = problem.unwrap().file_name();
+        let source = format!("{REPOSITORY}/reference/p{}.rs", id.display());
+        Outcome::of(desk.program("rustc").args(["--emit=metadata", &source])).exits(0);
+    }
 }
