@@ -7,6 +7,7 @@ mod atomic_file;
 pub mod blob;
 pub mod check;
 pub mod cli;
+mod course;
 mod error;
 mod event;
 mod executor;

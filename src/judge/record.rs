@@ -1,9 +1,10 @@
 //! The results of grading, as `--format json` prints them and `merge` reads them.
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::shard::Shard;
 use crate::check::Score;
+use crate::course::Course;
 use crate::error::Exit;
 use crate::problem::{GroupScore, Scoring, Verdict};
 use crate::sandbox::{Isolation, Limits};
@@ -18,6 +19,10 @@ pub struct Grading {
     /// Only in a shard, so that `merge` can work out the scores.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scoring: Option<Scoring>,
+    /// Whose work the results are. There is none for a plain folder of solutions to one problem.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub course: Option<Course>,
+    /// For an assignment they come problem by problem.
     pub results: Vec<SubmissionResult>,
 }
 
@@ -59,20 +64,13 @@ pub struct SubmissionResult {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
     /// `None` if the judge failed or the submission cannot be run.
-    #[serde(serialize_with = "whole_or_null")]
+    #[serde(serialize_with = "crate::problem::whole_or_null")]
     pub score: Option<f64>,
     #[serde(serialize_with = "crate::problem::whole_if_possible")]
     pub max_score: f64,
     pub groups: Vec<GroupScore>,
     /// Every test in order, or none if the submission was skipped or did not compile.
     pub tests: Vec<TestResult>,
-}
-
-fn whole_or_null<S: Serializer>(score: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
-    match score {
-        Some(score) => crate::problem::whole_if_possible(score, serializer),
-        None => serializer.serialize_none(),
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -149,6 +147,14 @@ impl SubmissionResult {
     pub fn fail(&mut self, message: String) {
         (self.verdict, self.message) = (Some(Verdict::Je), message);
         self.withhold_score();
+    }
+
+    /// Puts the path that the user knows in place of a temporary one.
+    pub fn show_path_as(&mut self, temporary: &str, shown: &str) {
+        let texts = [&mut self.file, &mut self.message].into_iter();
+        for text in texts.chain(&mut self.skipped).chain(&mut self.hints) {
+            *text = text.replace(temporary, shown);
+        }
     }
 
     pub fn withhold_score(&mut self) {
@@ -236,6 +242,12 @@ impl Grading {
     pub fn exit(&self) -> Exit {
         let least = if self.incomplete {
             Exit::Interrupted
+        } else if self
+            .course
+            .as_ref()
+            .is_some_and(|it| !it.unassigned.is_empty())
+        {
+            Exit::Usage
         } else {
             Exit::Success
         };

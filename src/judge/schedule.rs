@@ -66,6 +66,7 @@ pub fn grade(
         incomplete: host.is_cancelled(),
         shard,
         scoring: shard.map(|_| suite.scoring.clone()),
+        course: None,
         results: results
             .into_iter()
             .filter_map(OnceLock::into_inner)

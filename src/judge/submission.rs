@@ -1,12 +1,13 @@
-//! The submissions to grade, as the user named them or as a class's folder holds them.
+//! A program to grade, and how.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::error::{Context, Error, Result};
-use crate::problem::{Labelled, Problem, Verdict, entries};
-use crate::program::{EXECUTABLE, Host, Reading, Source, is_program};
+use crate::course::Entry;
+use crate::error::{Error, Result};
+use crate::problem::{Labelled, Problem, Verdict};
+use crate::program::{EXECUTABLE, Reading, Source};
 use crate::suite::ProblemTools;
 
 pub struct Submission {
@@ -62,6 +63,14 @@ impl Submission {
                 trusted: false,
             },
         )
+    }
+
+    pub fn of_entry(entry: &Entry, language: Option<&str>) -> Self {
+        let name = entry.name.clone();
+        match &entry.stray {
+            Some(reason) => Self::new(name, SubmissionOrigin::Stray(reason.clone())),
+            None => Self::handed_in(name, &entry.path, language),
+        }
     }
 
     pub fn labelled(submission: &Labelled) -> Self {
@@ -136,80 +145,5 @@ impl Submission {
             }
             _ => Ok(source),
         }
-    }
-}
-
-/// Each file is a submission, and so is each entry of a folder, unless folders are taken `whole`.
-pub fn submissions(
-    host: &Host,
-    paths: &[PathBuf],
-    language: Option<&str>,
-    whole: bool,
-) -> Result<Vec<Submission>> {
-    let (mut submissions, mut real_paths) = (Vec::new(), HashSet::new());
-    for path in paths {
-        host.sandbox.keep_secret(path);
-        if whole || !path.is_dir() {
-            submissions.push(Submission::handed_in(
-                path.to_string_lossy().into(),
-                path,
-                language,
-            ));
-            real_paths.extend(path.canonicalize());
-            // The folder that holds a named file may be its author's own.
-            real_paths.extend(
-                path.canonicalize()
-                    .ok()
-                    .and_then(|real| Some(real.parent()?.to_owned())),
-            );
-            continue;
-        }
-        let class = path.canonicalize().reading(path)?;
-        let members = entries(path)?;
-        if !members
-            .iter()
-            .any(|member| is_program(member, &host.languages))
-        {
-            return Err(Error::usage(format!(
-                "{} holds no submissions",
-                path.display()
-            )));
-        }
-        for member in members {
-            let name = if paths.len() == 1 {
-                member.strip_prefix(path).unwrap_or(&member)
-            } else {
-                &member
-            };
-            let name = name.to_string_lossy().into_owned();
-            real_paths.insert(class.join(member.file_name().unwrap_or_default()));
-            submissions.push(match why_stray(host, &member) {
-                Some(reason) => Submission::new(name, SubmissionOrigin::Stray(reason.into())),
-                None => Submission::handed_in(name, &member, language),
-            });
-        }
-    }
-    let entries = Arc::new(real_paths);
-    submissions
-        .iter_mut()
-        .for_each(|submission| submission.entries = Arc::clone(&entries));
-    Ok(submissions)
-}
-
-/// Why an entry of a class is no submission, if it is none.
-fn why_stray(host: &Host, member: &Path) -> Option<&'static str> {
-    let extension = member.extension().unwrap_or_default();
-    if member.is_symlink() {
-        // It could lead to the answers or to somebody else's solution.
-        Some("a symbolic link, which is not followed in a class")
-    } else if is_program(member, &host.languages) {
-        None
-    } else if ["zip", "7z", "gz", "tar"]
-        .iter()
-        .any(|archive| extension == *archive)
-    {
-        Some("an archive; unpack it into a folder")
-    } else {
-        Some("not a program in a known language (--languages adds others)")
     }
 }

@@ -94,6 +94,21 @@ pub fn locate(host: &Host, name: &Path) -> Result<Location> {
     })
 }
 
+/// For a name that a file in `folder` gives: a path from there, else a built-in id. The working directory has no say.
+pub fn locate_from(host: &Host, folder: &Path, name: &Path) -> Result<Location> {
+    let path = Path::new(".").join(folder).join(name);
+    if path.exists() {
+        return locate(host, &path);
+    }
+    let built_in = embedded::ids().find(|id| name == Path::new(id));
+    built_in.map(Location::Embedded).ok_or_else(|| {
+        Error::usage(format!(
+            "there is no {}, and no built-in problem of that name",
+            folder.join(name).display()
+        ))
+    })
+}
+
 /// The problem in this folder, else all of `problems/`.
 pub fn local_problems() -> Vec<Location> {
     if is_described(Path::new(".")) {

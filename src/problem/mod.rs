@@ -26,14 +26,18 @@ mod typed;
 mod verdict;
 mod yaml;
 
+pub use archive::is_archive;
 pub use label::{Labelled, PARTIALLY_ACCEPTED, Rule, ScoreRule, entries};
-pub use locate::{Location, all_problems, local_problems, locate};
+pub use locate::{Location, all_problems, local_problems, locate, locate_from};
 pub use model::{
     Budget, Generator, Group, Pinned, Plan, Problem, ProgramFile, Reference, Storage, Test, Tests,
     default_limits,
 };
 pub use native::{SPEC, fuzz_spec, named_checker};
-pub use scoring::{Aggregation, Credit, GroupScore, Scoring, Subtask, whole_if_possible};
+pub use scoring::{
+    Aggregation, Credit, GroupScore, Scoring, Subtask, rounded, whole_if_possible, whole_or_null,
+};
 pub use spec::schema;
+pub use spec_file::SpecFile;
 pub use typed::typed_input;
 pub use verdict::Verdict;

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::credit::Credit;
 pub use self::subtasks::{Aggregation, Subtask};
-pub use self::tally::{GroupScore, Outcome, Tally, whole_if_possible};
-use self::tally::{rounded, verdict_of};
+use self::tally::verdict_of;
+pub use self::tally::{GroupScore, Outcome, Tally, rounded, whole_if_possible, whole_or_null};
 use super::verdict::Verdict;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

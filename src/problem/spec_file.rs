@@ -1,9 +1,10 @@
-//! The text of a `problem.toml`, and errors that point into it.
+//! The text of a `problem.toml` or an `assignment.toml`, and errors that point into it.
 
 use std::ops::Range;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use serde::de::DeserializeOwned;
 
 use super::spec::{Spec, Text};
 use crate::error::{Error, Result};
@@ -28,6 +29,10 @@ impl SpecFile<'_> {
                 "{path} has format = {format}, and this hideseek reads 1; upgrade it"
             )));
         }
+        self.parse_as()
+    }
+
+    pub fn parse_as<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(self.text).map_err(|error| {
             let message = error.message();
             let mut quoted = message.split('`').skip(1).step_by(2);

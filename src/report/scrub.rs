@@ -1,12 +1,16 @@
 //! Makes every string in the results printable. File names arrive raw, and `merge` reads anyone's JSON.
 
 use super::Results;
+use crate::course::Course;
 use crate::judge::SubmissionResult;
 use crate::text::visible;
 
 pub fn results(results: &mut Results) {
     match results {
-        Results::Grade(grading) => grading.results.iter_mut().for_each(submission),
+        Results::Grade(grading) => {
+            grading.course.iter_mut().for_each(course);
+            grading.results.iter_mut().for_each(submission);
+        }
         Results::Verify(verification) => {
             for problem in &mut verification.problems {
                 [&mut problem.problem, &mut problem.title]
@@ -26,6 +30,24 @@ pub fn results(results: &mut Results) {
                 }
             }
         }
+    }
+}
+
+fn course(course: &mut Course) {
+    course.assignment.iter_mut().for_each(line);
+    for problem in &mut course.problems {
+        line(&mut problem.name);
+        line(&mut problem.title);
+    }
+    for student in &mut course.students {
+        line(&mut student.name);
+        student.id.iter_mut().for_each(line);
+        let replaced = student.work.iter_mut().flat_map(|work| &mut work.replaced);
+        replaced.for_each(line);
+    }
+    for unassigned in &mut course.unassigned {
+        line(&mut unassigned.file);
+        line(&mut unassigned.reason);
     }
 }
 

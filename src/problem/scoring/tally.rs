@@ -71,3 +71,13 @@ pub fn at_most(max: Option<f64>, score: f64, scorer: &str) -> Result<f64, String
         _ => Ok(max.map_or(score, |max| score.min(max))),
     }
 }
+
+pub fn whole_or_null<S: serde::Serializer>(
+    score: &Option<f64>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    match score {
+        Some(score) => whole_if_possible(score, serializer),
+        None => serializer.serialize_none(),
+    }
+}

@@ -1,14 +1,16 @@
 //! Joins the shards of `grade`, test by test.
 
+use std::collections::HashMap;
 use std::mem;
 
 use super::parts::{Part, agree, best, by_item, known, refusal, unclaimed};
+use crate::course::Course;
 use crate::error::Result;
 use crate::judge::{Grading, SubmissionResult, TestResult};
 use crate::problem::Scoring;
 use crate::report::phrase::{is_elsewhere, own_limits};
 
-pub fn join(mut shards: Vec<Part<Grading>>) -> Result<Grading> {
+pub fn join(shards: Vec<Part<Grading>>) -> Result<Grading> {
     agree(&shards, "the problem", |it| {
         it.results.first().map(|result| &result.problem)
     })?;
@@ -20,25 +22,30 @@ pub fn join(mut shards: Vec<Part<Grading>>) -> Result<Grading> {
                 .collect::<Vec<_>>(),
         )
     })?;
-    agree(&shards, "the tests", |it| {
-        it.results
-            .iter()
-            .find_map(|result| known(&result.suite_hash))
+    agree(&shards, "the students and problems", |it| {
+        Some(it.course.clone().map(without_points))
     })?;
     agree(&shards, "the scoring", |it| it.scoring.as_ref())?;
+    let courses = shards.iter().filter_map(|shard| shard.body.course.as_ref());
+    for problem in 0..courses.map(|it| it.problems.len()).max().unwrap_or(0) {
+        agree(&shards, "the scoring", |it| {
+            it.course.as_ref()?.problems.get(problem)?.scoring.as_ref()
+        })?;
+    }
     let incomplete = shards.iter().any(|shard| shard.body.incomplete);
     let file = shards.first().map_or("", |shard| shard.file);
-    let Some(scoring) = shards
-        .iter_mut()
-        .find_map(|shard| shard.body.scoring.take())
-    else {
-        return Err(refusal(&format!(
+    let scorings = scorings(&shards).ok_or_else(|| {
+        refusal(&format!(
             "{file} has no `scoring`; give `merge` the shards as they were written"
-        )));
-    };
+        ))
+    })?;
+    let course = shards.first().and_then(|shard| shard.body.course.clone());
+    let problems = problem_of_each_result(course.as_ref());
     let mut results = Vec::new();
-    for versions in by_item(shards, |grading| grading.results) {
-        results.extend(submission(versions, &scoring)?);
+    for (index, versions) in by_item(shards, |grading| grading.results).enumerate() {
+        let problem = problems.get(&index).copied().unwrap_or(0);
+        let scoring = scorings.get(problem).and_then(Option::as_ref);
+        results.extend(submission(versions, scoring.unwrap_or(&Scoring::PassFail))?);
     }
     let left_out = |result: &&SubmissionResult| {
         let mut reasons = result
@@ -52,13 +59,49 @@ pub fn join(mut shards: Vec<Part<Grading>>) -> Result<Grading> {
         Some(result) if !incomplete => {
             Err(unclaimed(file, &format!("all of {}", result.submission)))
         }
-        _ => Ok(Grading {
-            incomplete,
-            shard: None,
-            scoring: None,
-            results,
-        }),
+        _ => {
+            let mut grading = Grading {
+                incomplete,
+                shard: None,
+                scoring: None,
+                course: course.map(without_points),
+                results,
+            };
+            grading.add_up_points();
+            Ok(grading)
+        }
     }
+}
+
+/// What the shards of a course have in common.
+fn without_points(mut course: Course) -> Course {
+    course.add_up(|_| None);
+    for problem in &mut course.problems {
+        problem.scoring = None;
+    }
+    course
+}
+
+/// How each problem is scored. That is unknown for one that no shard could run.
+fn scorings(shards: &[Part<Grading>]) -> Option<Vec<Option<Scoring>>> {
+    if let Some(scoring) = shards.iter().find_map(|it| it.body.scoring.clone()) {
+        return Some(vec![Some(scoring)]);
+    }
+    let courses = || shards.iter().filter_map(|it| it.body.course.as_ref());
+    let of_problem = |index: usize| courses().find_map(|it| it.problems[index].scoring.clone());
+    Some(
+        (0..courses().next()?.problems.len())
+            .map(of_problem)
+            .collect(),
+    )
+}
+
+fn problem_of_each_result(course: Option<&Course>) -> HashMap<usize, usize> {
+    let students = course.iter().flat_map(|course| &course.students);
+    students
+        .flat_map(|student| student.work.iter().enumerate())
+        .filter_map(|(problem, work)| Some((work.result?, problem)))
+        .collect()
 }
 
 fn submission(
@@ -72,6 +115,7 @@ fn submission(
     agree(&versions, &format!("the contents of {name}"), |it| {
         known(&it.submission_hash)
     })?;
+    agree(&versions, "the tests", |it| known(&it.suite_hash))?;
     agree(&versions, "the limits", |it| Some(own_limits(it)))?;
 
     let (tested, untested): (Vec<_>, Vec<_>) = versions

@@ -228,6 +228,7 @@ fn a_hidden_test_leaves_no_trace_in_any_format() {
 fn partial_results_are_marked_in_every_format() {
     let shard = Some(Shard { index: 2, count: 3 });
     let grading = Grading {
+        course: None,
         incomplete: true,
         shard,
         scoring: None,

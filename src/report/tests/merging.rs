@@ -33,6 +33,7 @@ fn shard(index: usize) -> Grading {
         result.conclude(&Scoring::PassFail);
     }
     Grading {
+        course: None,
         incomplete: false,
         shard: Some(shard),
         scoring: Some(Scoring::PassFail),

@@ -1,0 +1,62 @@
+//! Grades the problems of an assignment, one after the other.
+
+use super::arguments::Arguments;
+use super::prepared::{Prepared, refuse_derived_limit};
+use crate::course::{Assignment, Class, CourseProblem, Exercise};
+use crate::error::{Error, Result};
+use crate::judge::Grading;
+use crate::problem::{Credit, Problem};
+use crate::program::Host;
+use crate::suite::ProblemTools;
+
+pub fn grade(arguments: &Arguments, assignment: &Assignment, host: &Host) -> Result<Grading> {
+    if arguments.input.is_some() || arguments.test.is_some() {
+        return Err(Error::usage(
+            "--test and --input are about one problem; name that problem in place of the assignment",
+        ));
+    }
+    let exercises = &assignment.exercises;
+    // Every problem is read before anything runs, so that a mistake in the last does not cost the rest.
+    let problems = exercises.iter().map(|it| load(arguments, it, host));
+    let problems = problems.collect::<Result<Vec<_>>>()?;
+    let class = Class::read(
+        host,
+        &arguments.submissions,
+        Some(assignment),
+        arguments.whole,
+    )?;
+    let tools: Vec<_> = problems
+        .iter()
+        .map(|it| ProblemTools::new(host, it))
+        .collect();
+    let prepared = tools.iter().map(|it| Prepared::new(it, arguments, true));
+    let prepared = prepared.collect::<Result<Vec<_>>>()?;
+
+    let (mut results, mut columns) = (Vec::new(), Vec::new());
+    for (index, (exercise, prepared)) in exercises.iter().zip(&prepared).enumerate() {
+        let grading = prepared.grade(arguments, &class, index)?;
+        results.extend(grading.results);
+        columns.push(CourseProblem {
+            scoring: grading.scoring,
+            ..prepared.column(exercise.name.clone(), exercise.points)
+        });
+    }
+    let mut grading = Grading {
+        incomplete: host.is_cancelled(),
+        shard: arguments.shard,
+        scoring: None,
+        course: Some(class.course(Some(assignment.title.clone()), columns)),
+        results,
+    };
+    grading.add_up_points();
+    Ok(grading)
+}
+
+fn load(arguments: &Arguments, exercise: &Exercise, host: &Host) -> Result<Problem> {
+    let mut problem = arguments.overrides.apply(exercise.location.load(host)?)?;
+    if exercise.credit == Credit::Tests {
+        problem.tests.credit_each();
+    }
+    refuse_derived_limit(&problem, arguments.shard)?;
+    Ok(problem)
+}

@@ -1,0 +1,143 @@
+//! `assignment.toml`: several problems, each with its points.
+
+use std::path::{Path, PathBuf};
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::error::{Error, Result};
+use crate::problem::{Credit, Location, SpecFile, locate_from};
+use crate::program::Host;
+use crate::units::ByteSize;
+
+const FILE: &str = "assignment.toml";
+/// The gradebook's own columns, which no problem may be named after.
+const RESERVED: [&str; 5] = ["student", "id", "total", "late", "note"];
+
+pub struct Assignment {
+    pub title: String,
+    pub exercises: Vec<Exercise>,
+    /// Files that students hand in and that are no solutions, such as a written report.
+    pub ignore: GlobSet,
+}
+
+/// One problem of an assignment.
+pub struct Exercise {
+    pub name: String,
+    pub location: Location,
+    /// `None` means the problem's own full score.
+    pub points: Option<f64>,
+    pub credit: Credit,
+    /// The names of its solutions; `None` means files or folders named after the problem.
+    pub files: Option<GlobSet>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Spec {
+    title: Option<String>,
+    #[serde(default)]
+    score: Credit,
+    #[serde(default)]
+    ignore: Vec<Spanned<String>>,
+    #[serde(default)]
+    problems: Vec<ProblemSpec>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ProblemSpec {
+    path: Spanned<String>,
+    name: Option<Spanned<String>>,
+    points: Option<Spanned<f64>>,
+    score: Option<Credit>,
+    files: Option<Vec<Spanned<String>>>,
+}
+
+impl Assignment {
+    /// The `assignment.toml` that `path` is or holds.
+    pub fn file_at(path: &Path) -> Option<PathBuf> {
+        let file = if path.ends_with(FILE) {
+            path.to_owned()
+        } else {
+            path.join(FILE)
+        };
+        file.is_file().then_some(file)
+    }
+
+    pub fn load(host: &Host, path: &Path) -> Result<Self> {
+        let text = host.encoding.read(path, ByteSize::mib(1))?;
+        let file = SpecFile { path, text: &text };
+        let spec: Spec = file.parse_as()?;
+        if spec.problems.is_empty() {
+            return Err(Error::usage(format!(
+                "{} names no problem; add a [[problems]] table with its `path`",
+                path.display()
+            )));
+        }
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let mut exercises: Vec<Exercise> = Vec::new();
+        for problem in &spec.problems {
+            let exercise = exercise(host, &file, folder, problem, spec.score)?;
+            let earlier = exercises.iter().map(|earlier| earlier.name.as_str());
+            let is_same = |name: &str| name.eq_ignore_ascii_case(&exercise.name);
+            if earlier.chain(RESERVED).any(is_same) {
+                return Err(file.error(
+                    problem.name.as_ref().unwrap_or(&problem.path).span(),
+                    &format!("the gradebook already has a column `{}`", exercise.name),
+                    Some("give this problem another `name`"),
+                ));
+            }
+            exercises.push(exercise);
+        }
+        let folder_name = || {
+            let real = path.canonicalize().ok()?;
+            Some(real.parent()?.file_name()?.to_string_lossy().into_owned())
+        };
+        Ok(Self {
+            ignore: globs(&file, &spec.ignore)?,
+            title: spec.title.or_else(folder_name).unwrap_or_default(),
+            exercises,
+        })
+    }
+}
+
+fn exercise(
+    host: &Host,
+    file: &SpecFile,
+    folder: &Path,
+    spec: &ProblemSpec,
+    usual_credit: Credit,
+) -> Result<Exercise> {
+    let location = locate_from(host, folder, Path::new(spec.path.get_ref()))
+        .map_err(|error| file.error(spec.path.span(), &error.message, None))?;
+    if let Some(points) = &spec.points
+        && !(0.0..f64::INFINITY).contains(points.get_ref())
+    {
+        return Err(file.error(points.span(), "points must be a number from 0 up", None));
+    }
+    let name = spec.name.as_ref().map(|name| name.get_ref().clone());
+    let files = spec.files.as_ref().map(|files| globs(file, files));
+    Ok(Exercise {
+        name: name.unwrap_or_else(|| location.id()),
+        location,
+        points: spec.points.as_ref().map(|points| *points.get_ref()),
+        credit: spec.score.unwrap_or(usual_credit),
+        files: files.transpose()?,
+    })
+}
+
+/// Case is ignored, as on the machines that most students use.
+fn globs(file: &SpecFile, patterns: &[Spanned<String>]) -> Result<GlobSet> {
+    let mut set = GlobSetBuilder::new();
+    for pattern in patterns {
+        let glob = GlobBuilder::new(pattern.get_ref().trim_end_matches('/'))
+            .case_insensitive(true)
+            .literal_separator(true)
+            .build();
+        set.add(glob.map_err(|fault| file.error(pattern.span(), &fault.kind().to_string(), None))?);
+    }
+    set.build()
+        .map_err(|fault| Error::usage(format!("{}: {fault}", file.path.display())))
+}

@@ -1,0 +1,96 @@
+//! The students of a course and their points, as the JSON report holds them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::problem::{Scoring, rounded, whole_if_possible, whole_or_null};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Course {
+    /// The assignment's title; `None` where a single problem was graded.
+    pub assignment: Option<String>,
+    /// Where the work was downloaded from, if its names tell.
+    pub platform: Option<Platform>,
+    pub problems: Vec<CourseProblem>,
+    pub students: Vec<Student>,
+    pub unassigned: Vec<Unassigned>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Platform {
+    Moodle,
+    Canvas,
+    GithubClassroom,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CourseProblem {
+    /// It heads the problem's column in the gradebook.
+    pub name: String,
+    pub title: String,
+    #[serde(serialize_with = "whole_if_possible")]
+    pub points: f64,
+    /// Only in a shard of an assignment, so that `merge` can work out the scores.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scoring: Option<Scoring>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Student {
+    /// As the download spells it. Two students may share a name.
+    pub name: String,
+    /// Moodle's participant number, Canvas's user id or the GitHub login.
+    pub id: Option<String>,
+    /// Whether any graded work came late; `None` where nothing tells.
+    pub late: Option<bool>,
+    /// One for each problem, in their order.
+    pub work: Vec<Work>,
+    /// `None` if the points of any problem are unknown.
+    #[serde(serialize_with = "whole_or_null")]
+    pub total: Option<f64>,
+}
+
+/// What one student did for one problem.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Work {
+    /// Its index in the report's `results`; `None` if nothing was handed in.
+    pub result: Option<usize>,
+    /// `None` if there is no score that may stand as a grade.
+    #[serde(serialize_with = "whole_or_null")]
+    pub points: Option<f64>,
+    /// Earlier versions that were not graded, since a resubmission replaced them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub replaced: Vec<String>,
+}
+
+/// A file that could not be given to a student and a problem.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Unassigned {
+    pub file: String,
+    /// Its owner's index in `students`, if that much is known.
+    pub student: Option<usize>,
+    pub reason: String,
+}
+
+impl Course {
+    /// Works out everybody's points. `share` gives the part of its full score that a result has earned.
+    pub fn add_up(&mut self, share: impl Fn(usize) -> Option<f64>) {
+        let mut has_unassigned = vec![false; self.students.len()];
+        for owner in self.unassigned.iter().filter_map(|file| file.student) {
+            if let Some(flag) = has_unassigned.get_mut(owner) {
+                *flag = true;
+            }
+        }
+        for (student, has_unassigned) in self.students.iter_mut().zip(has_unassigned) {
+            for (work, problem) in student.work.iter_mut().zip(&self.problems) {
+                work.points = match work.result {
+                    Some(result) => share(result).map(|share| rounded(share * problem.points)),
+                    // The file that could not be assigned may be this very work.
+                    None => (!has_unassigned).then_some(0.0),
+                };
+            }
+            let points = student.work.iter().map(|work| work.points);
+            student.total = points.sum::<Option<f64>>().map(rounded);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Joins the results of grading with the students whose work they are.
+
+use std::borrow::Cow;
+
+use super::record::{Grading, SubmissionResult};
+use crate::course::{Course, CourseProblem, Student, Work};
+
+impl Grading {
+    /// Works out the students' points from the results.
+    pub fn add_up_points(&mut self) {
+        if let Some(course) = &mut self.course {
+            course.add_up(|index| share(self.results.get(index)?));
+        }
+    }
+
+    /// Its course. In a plain class, each submission stands for a student of that name.
+    pub fn as_course(&self) -> Cow<'_, Course> {
+        if let Some(course) = &self.course {
+            return Cow::Borrowed(course);
+        }
+        let problem = self.results.first().map(|first| CourseProblem {
+            name: first.problem.clone(),
+            title: first.title.clone(),
+            points: first.max_score,
+            scoring: None,
+        });
+        let student = |(index, result): (usize, &SubmissionResult)| Student {
+            name: result.submission.clone(),
+            id: None,
+            late: None,
+            work: vec![Work {
+                result: Some(index),
+                points: result.grade(),
+                replaced: Vec::new(),
+            }],
+            total: result.grade(),
+        };
+        let is_work = |(_, result): &(usize, &SubmissionResult)| {
+            result.verdict.is_some() || result.unrunnable || !result.language.is_empty()
+        };
+        let results = self.results.iter().enumerate();
+        Cow::Owned(Course {
+            problems: problem.into_iter().collect(),
+            students: results.filter(is_work).map(student).collect(),
+            ..Course::default()
+        })
+    }
+}
+
+/// The part of its full score that a submission has earned, if that may stand as a grade.
+fn share(result: &SubmissionResult) -> Option<f64> {
+    let grade = result.grade()?;
+    let is_accepted = result.passed() == result.tests.len() && !result.tests.is_empty();
+    Some(if result.max_score > 0.0 {
+        grade / result.max_score
+    } else {
+        f64::from(is_accepted)
+    })
+}
