@@ -13,7 +13,7 @@ use crate::units::ByteSize;
 
 const FILE: &str = "assignment.toml";
 /// The gradebook's own columns, which no problem may be named after.
-const RESERVED: [&str; 5] = ["student", "id", "total", "late", "note"];
+const RESERVED: [&str; 6] = ["student", "id", "total", "late", "note", "files"];
 
 pub struct Assignment {
     pub title: String,

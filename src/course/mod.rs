@@ -6,4 +6,4 @@ mod record;
 
 pub use assignment::{Assignment, Exercise};
 pub use class::{Class, Entry};
-pub use record::{Course, CourseProblem, Student, Work};
+pub use record::{Course, CourseProblem, Student, Unassigned, Work};

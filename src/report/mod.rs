@@ -4,6 +4,7 @@
 //! [`log::Defused`], so it has just its own syntax to escape.
 
 pub mod audit;
+mod cells;
 mod format;
 mod github;
 mod gradebook;

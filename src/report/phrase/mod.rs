@@ -2,10 +2,12 @@
 
 mod checks;
 mod quantities;
+mod students;
 mod submissions;
 mod time_range;
 
 pub use checks::*;
 pub use quantities::*;
+pub use students::*;
 pub use submissions::*;
 pub use time_range::*;
