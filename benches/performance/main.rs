@@ -4,6 +4,7 @@
 
 mod batches;
 mod cold_verify;
+mod course;
 mod generation;
 mod grading;
 mod measure;
@@ -33,6 +34,7 @@ const PARTS: &[Part] = &[
     ("references", true, references::against_plain_search),
     ("generate", true, generation::against_plain_loops),
     ("growth", true, generation::growth),
+    ("course", false, course::ten_times_the_students),
     ("steadiness", false, steadiness::under_load),
 ];
 

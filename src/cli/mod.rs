@@ -7,6 +7,7 @@ mod export;
 mod flags;
 mod generate;
 mod grade;
+mod help;
 mod infer;
 mod list;
 mod listen;
@@ -15,6 +16,7 @@ mod new;
 mod output;
 mod progress;
 mod run;
+mod shard;
 mod show;
 mod solve;
 mod stress;
@@ -25,7 +27,7 @@ mod watch;
 use std::process::ExitCode;
 
 use anstyle::AnsiColor;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::error::{Exit, Result};
 use crate::program::Host;
@@ -50,7 +52,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Judge source files, executables or a class's folder
+    /// Judge a program, or a whole class on a problem or an assignment
     Grade(grade::Arguments),
     /// Find an input that breaks a submission, and shrink it
     Stress(stress::Arguments),
@@ -99,7 +101,9 @@ pub fn main() -> ExitCode {
         sandbox::serve(arguments);
         return ExitCode::SUCCESS;
     }
-    let Cli { command, global } = Cli::parse();
+    let matches = help::grouped(Cli::command()).get_matches();
+    let Cli { command, global } =
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     sandbox::prepare_grader();
     let exit = run(command, &global).unwrap_or_else(|error| output::complain(&error));
     progress::clear();
@@ -159,4 +163,22 @@ fn with_host(host: Host, work: Work) -> Result<Exit> {
         progress::say("note", AnsiColor::Cyan, &note);
     }
     exit
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_help_lists_every_command() {
+        let help = help::grouped(Cli::command()).render_help().to_string();
+        for command in Cli::command().get_subcommands() {
+            let line = format!("\n  {} ", command.get_name());
+            assert!(
+                help.contains(&line),
+                "{} is in no group",
+                command.get_name()
+            );
+        }
+    }
 }

@@ -27,8 +27,8 @@ pub struct Arguments {
     /// Check only the submissions that match, such as accepted/*.py (repeatable)
     #[arg(long, value_name = "GLOB")]
     only: Vec<NameFilter>,
-    /// Do only part I of N; `merge` joins the parts' JSON
-    #[arg(long, value_name = "I/N")]
+    /// Do only part I of N, or with auto the part that Slurm, GitLab or Kubernetes names; see `merge`
+    #[arg(long, value_name = "I/N", value_parser = super::shard::parse)]
     shard: Option<Shard>,
     /// Run again on each save
     #[arg(long)]

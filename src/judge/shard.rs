@@ -1,7 +1,5 @@
 //! Splits work between machines: the same way on each, and evenly.
 
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 
 /// The reason in `skipped` for work that belongs elsewhere.
@@ -15,6 +13,12 @@ pub struct Shard {
 }
 
 impl Shard {
+    pub fn new(index: usize, count: usize) -> Option<Self> {
+        (1..=count)
+            .contains(&index)
+            .then_some(Self { index, count })
+    }
+
     pub fn owns(self, item: usize) -> bool {
         item % self.count == self.index - 1
     }
@@ -26,20 +30,6 @@ impl Shard {
         } else {
             submission + test
         })
-    }
-}
-
-impl FromStr for Shard {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let numbers = text
-            .split_once('/')
-            .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
-        match numbers {
-            Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
-            _ => Err("write it as I/N with I from 1 to N, such as 2/3".into()),
-        }
     }
 }
 

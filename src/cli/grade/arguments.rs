@@ -41,8 +41,8 @@ pub struct Arguments {
     /// Build with sanitizers and line numbers; time and memory are not judged
     #[arg(long)]
     pub debug: bool,
-    /// Do only part I of N; `merge` joins the parts' JSON
-    #[arg(long, value_name = "I/N")]
+    /// Do only part I of N, or with auto the part that Slurm, GitLab or Kubernetes names; see `merge`
+    #[arg(long, value_name = "I/N", value_parser = crate::cli::shard::parse)]
     pub shard: Option<Shard>,
     /// Run again on each save
     #[arg(long)]
