@@ -399,7 +399,7 @@ fn the_manuals_recipe_for_gnu_parallel_works() {
     if !have(&["parallel"]) || !have_isolation() {
         return;
     }
-    let manual = std::fs::read_to_string(Path::new(REPOSITORY).join("docs/classes.md")).unwrap();
+    let manual = std::fs::read_to_string(Path::new(REPOSITORY).join("docs/shards.md")).unwrap();
     let recipe = manual
         .split("```")
         .filter_map(|it| it.strip_prefix("sh\n"))
