@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::output::Reports;
+use super::since::{self, Since};
 use crate::error::{Exit, Result};
 use crate::report::{self, Results};
 use crate::text;
@@ -14,10 +15,13 @@ pub struct Arguments {
     files: Vec<PathBuf>,
     #[command(flatten)]
     reports: Reports,
+    #[command(flatten)]
+    since: Since,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     arguments.reports.check_paths()?;
+    let earlier = arguments.since.read()?;
     let read = |file: &PathBuf| {
         Ok((
             file.display().to_string(),
@@ -28,5 +32,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     if matches!(results, Results::Verify(_)) {
         arguments.reports.suit_verify()?;
     }
-    Ok(arguments.reports.emit(&results))
+    if let Some(earlier) = &earlier {
+        earlier.check_results(&results)?;
+    }
+    Ok(since::emit(&arguments.reports, results, earlier))
 }

@@ -18,6 +18,7 @@ mod progress;
 mod run;
 mod shard;
 mod show;
+mod since;
 mod solve;
 mod stress;
 mod validate;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::shard::Shard;
 use crate::check::Score;
-use crate::course::Course;
+use crate::course::{Changes, Course};
 use crate::error::Exit;
 use crate::problem::{GroupScore, Scoring, Verdict};
 use crate::sandbox::{Isolation, Limits};
@@ -22,6 +22,9 @@ pub struct Grading {
     /// Whose work the results are. There is none for a plain folder of solutions to one problem.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub course: Option<Course>,
+    /// What `--since` found. It is about one run, so a report that is read back has none.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Changes>,
     /// For an assignment they come problem by problem.
     pub results: Vec<SubmissionResult>,
 }

@@ -67,6 +67,7 @@ pub fn grade(
         shard,
         scoring: shard.map(|_| suite.scoring.clone()),
         course: None,
+        changes: None,
         results: results
             .into_iter()
             .filter_map(OnceLock::into_inner)

@@ -1,12 +1,13 @@
-//! Annotations for GitHub Actions: one per rejected submission or failed check.
+//! Annotations for GitHub Actions: one per rejected submission, unassigned file or failed check.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::log::without_commands;
 use super::{Results, phrase};
+use crate::course::Course;
 use crate::error::Exit;
-use crate::judge::Grading;
+use crate::judge::{Grading, SubmissionResult};
 use crate::text::visible;
 use crate::verify::Verification;
 
@@ -19,24 +20,56 @@ pub fn annotate(results: &Results, out: &mut dyn Write) -> io::Result<()> {
 
 fn grade(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
     marks(phrase::marks(grading.incomplete, grading.shard), out)?;
-    for result in grading
-        .results
-        .iter()
-        .filter(|result| result.exit() != Exit::Success)
-    {
-        let outcome = result
-            .verdict
-            .map_or("no verdict", |verdict| verdict.meaning());
-        let title = format!("{} {}: {outcome}", result.problem, result.submission);
-        let message = phrase::explanation(result) + &phrase::summary(result);
-        let file = if result.file.is_empty() {
-            &result.submission
-        } else {
-            &result.file
-        };
-        command("error", Some(file), &title, &message, out)?;
+    if let Some(course) = &grading.course {
+        return students(grading, course, out);
+    }
+    for result in &grading.results {
+        let subject = format!("{} {}", result.problem, result.submission);
+        rejection(result, &subject, &phrase::summary(result), out)?;
     }
     Ok(())
+}
+
+/// The unassigned files come first, since GitHub keeps only a step's first ten errors.
+fn students(grading: &Grading, course: &Course, out: &mut dyn Write) -> io::Result<()> {
+    for file in &course.unassigned {
+        let title = format!("{}: not graded", phrase::unassigned_name(course, file));
+        command("error", None, &title, &phrase::unassigned(file), out)?;
+    }
+    for student in &course.students {
+        for (work, problem) in student.work.iter().zip(&course.problems) {
+            let subject = format!("{} {}", problem.name, phrase::student_name(student));
+            let outcome = phrase::outcome(grading, problem, work);
+            match phrase::result_of(grading, work) {
+                Some(result) => rejection(result, &subject, &outcome, out)?,
+                None => command("warning", None, &subject, &outcome, out)?,
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Writes nothing for a submission that leaves the exit code alone.
+fn rejection(
+    result: &SubmissionResult,
+    subject: &str,
+    summary: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    if result.exit() == Exit::Success {
+        return Ok(());
+    }
+    let outcome = result
+        .verdict
+        .map_or("no verdict", |verdict| verdict.meaning());
+    let message = phrase::explanation(result) + summary;
+    let file = if result.file.is_empty() {
+        &result.submission
+    } else {
+        &result.file
+    };
+    let title = format!("{subject}: {outcome}");
+    command("error", Some(file), &title, &message, out)
 }
 
 fn verify(verification: &Verification, out: &mut dyn Write) -> io::Result<()> {

@@ -5,8 +5,10 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{json, phrase};
+use crate::course::{Course, CourseProblem, Student, Work};
 use crate::judge::{Grading, SubmissionResult, TestResult};
 use crate::problem::{GroupScore, Verdict, whole_if_possible};
+use crate::text::count;
 
 /// Gradescope renders output as HTML unless it is told otherwise.
 const TEXT: &str = "text";
@@ -32,7 +34,7 @@ struct Entry {
     name: String,
     name_format: &'static str,
     status: &'static str,
-    /// Points belong to groups, so a test has none.
+    /// Points belong to a problem's groups or to an assignment's problems, so a test has none.
     #[serde(flatten)]
     points: Option<Points>,
     output: String,
@@ -47,7 +49,80 @@ struct Points {
     max_score: f64,
 }
 
+impl Report {
+    fn new(score: Option<f64>, lines: Vec<String>, tests: Vec<Entry>) -> Self {
+        Self {
+            total: score.map(|score| Total { score }),
+            output: lines.join("\n"),
+            output_format: TEXT,
+            tests,
+        }
+    }
+}
+
 pub fn write(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
+    let report = match &grading.course {
+        None => submissions(grading),
+        Some(course) => match &course.students[..] {
+            [student] => assignment(grading, course, student),
+            students => {
+                let reason = format!(
+                    "No score: this file is for one student's work, and {} were graded. Pass --whole to take the upload as one student's.",
+                    count(students.len(), "student")
+                );
+                Report::new(None, vec![reason], Vec::new())
+            }
+        },
+    };
+    json::write_line(&report, out)
+}
+
+fn assignment(grading: &Grading, course: &Course, student: &Student) -> Report {
+    let is_all_there = student.work.iter().all(|work| work.result.is_some());
+    // Nobody reads a note before this score becomes the grade, so it must be final.
+    let is_final =
+        phrase::extent(grading).is_none() && (is_all_there || course.unassigned.is_empty());
+    let total = student.total.filter(|_| is_final);
+    let mut tests = Vec::new();
+    for (work, problem) in student.work.iter().zip(&course.problems) {
+        let mut entry = problem_entry(grading, problem, work);
+        // Gradescope would add the problems' points up in place of a missing total.
+        entry.points = entry.points.filter(|_| total.is_some());
+        tests.push(entry);
+        let prefix = format!("{}: ", problem.name);
+        let results = phrase::result_of(grading, work).into_iter();
+        tests.extend(results.flat_map(|it| &it.tests).map(|it| test(&prefix, it)));
+    }
+    let outcome = total.map_or("no score".into(), |_| phrase::total(course, student));
+    let lines = [
+        vec![format!("{}: {outcome}", phrase::course_title(course))],
+        phrase::blanks(grading, course),
+        course.unassigned.iter().map(phrase::unassigned).collect(),
+        phrase::replacements(grading, course),
+        phrase::notes(grading),
+    ];
+    Report::new(total, lines.concat(), tests)
+}
+
+/// The groups are only text here, so that their points are not added a second time.
+fn problem_entry(grading: &Grading, problem: &CourseProblem, work: &Work) -> Entry {
+    let result = phrase::result_of(grading, work);
+    let earned = work.points.map(|it| phrase::score(it, problem.points));
+    let mut lines = Vec::from_iter(earned.map(|earned| format!("earned {earned}")));
+    lines.extend(phrase::remark(grading, work));
+    lines.extend(result.map(overview));
+    let scored = result.filter(|_| work.points.is_some());
+    lines.extend(scored.into_iter().flat_map(phrase::group_scores));
+    let points = work.points.map(|score| Points {
+        score,
+        max_score: problem.points,
+    });
+    let verdict = result.and_then(|result| result.verdict);
+    let name = phrase::problem_title(problem);
+    entry(name, verdict, points, lines.join("\n"))
+}
+
+fn submissions(grading: &Grading) -> Report {
     let judged: Vec<_> = grading
         .results
         .iter()
@@ -63,7 +138,7 @@ pub fn write(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
         .max_by(|a, b| a.0.total_cmp(&b.0));
     let total = best
         .filter(|(score, max_score)| score >= max_score || !grading.results.iter().any(is_open))
-        .map(|(score, _)| Total { score });
+        .map(|(score, _)| score);
     let mut tests = Vec::new();
     for result in &judged {
         let prefix = if judged.len() > 1 {
@@ -85,15 +160,7 @@ pub fn write(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
         .into_iter()
         .chain(grading.results.iter().map(overview))
         .collect();
-    json::write_line(
-        &Report {
-            total,
-            output: lines.join("\n"),
-            output_format: TEXT,
-            tests,
-        },
-        out,
-    )
+    Report::new(total, lines, tests)
 }
 
 fn overview(result: &SubmissionResult) -> String {

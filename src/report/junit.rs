@@ -1,4 +1,5 @@
-//! JUnit XML: a suite per submission with a case per test, or a suite per problem with a case per check.
+//! JUnit XML: a suite per submission with a case per test, or a suite per problem with a case per student
+//! or check.
 
 use std::collections::HashMap;
 use std::io::{self, Write};
@@ -7,6 +8,8 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::phrase;
+use crate::course::{Course, CourseProblem, Student, Unassigned, Work};
+use crate::error::Exit;
 use crate::judge::{Grading, Shard, SubmissionResult, TestResult};
 use crate::problem::Verdict;
 use crate::verify::{Check, ProblemChecks, Status, Verification};
@@ -36,17 +39,26 @@ enum Case<'a> {
     Test(&'a TestResult),
     /// What happened outside any test, such as a compile error.
     Submission(&'a SubmissionResult),
+    /// All that one student did for one problem.
+    Work(&'a Grading, &'a CourseProblem, &'a Student, &'a Work),
+    Unassigned(&'a Unassigned),
     Check(&'a Check),
     Mark(Outcome, &'a str),
 }
 
 impl<'a> Case<'a> {
-    fn name(self) -> &'a str {
+    fn name(self) -> String {
         match self {
-            Self::Test(test) => &test.name,
-            Self::Submission(_) => "submission",
-            Self::Check(check) => &check.name,
-            Self::Mark(_, mark) => mark.split(':').next().unwrap_or(mark),
+            Self::Test(test) => test.name.clone(),
+            Self::Submission(_) => "submission".into(),
+            Self::Work(grading, _, student, work) => {
+                let file = phrase::result_of(grading, work).map(phrase::short_name);
+                let parts = [phrase::student_name(student)].into_iter().chain(file);
+                parts.collect::<Vec<_>>().join(": ")
+            }
+            Self::Unassigned(file) => file.file.clone(),
+            Self::Check(check) => check.name.clone(),
+            Self::Mark(_, mark) => mark.split(':').next().unwrap_or(mark).into(),
         }
     }
 
@@ -55,6 +67,15 @@ impl<'a> Case<'a> {
             Self::Test(test) => Outcome::of(test.verdict),
             Self::Submission(result) if result.unrunnable => Outcome::Error,
             Self::Submission(result) => Outcome::of(result.verdict),
+            Self::Work(grading, _, _, work) => match phrase::result_of(grading, work) {
+                None => work.points.map_or(Outcome::Error, |_| Outcome::Failure),
+                Some(result) => match result.exit() {
+                    Exit::Success => Outcome::of(result.verdict),
+                    Exit::Rejected => Outcome::Failure,
+                    _ => Outcome::Error,
+                },
+            },
+            Self::Unassigned(_) => Outcome::Error,
             Self::Check(check) => match check.status {
                 Status::Passed => Outcome::Passed,
                 Status::Skipped => Outcome::Skipped,
@@ -66,15 +87,14 @@ impl<'a> Case<'a> {
     }
 
     fn seconds(self) -> f64 {
-        match self {
-            Self::Test(test) => test.cpu_ms / 1000.0,
-            Self::Check(check) => check
-                .result
-                .iter()
-                .flat_map(|it| &it.tests)
-                .fold(0.0, |sum, it| sum + it.cpu_ms / 1000.0),
-            Self::Submission(_) | Self::Mark(..) => 0.0,
-        }
+        let result = match self {
+            Self::Test(test) => return test.cpu_ms / 1000.0,
+            Self::Work(grading, _, _, work) => phrase::result_of(grading, work),
+            Self::Check(check) => check.result.as_ref(),
+            Self::Submission(_) | Self::Unassigned(_) | Self::Mark(..) => None,
+        };
+        let tests = result.iter().flat_map(|it| &it.tests);
+        tests.fold(0.0, |sum, it| sum + it.cpu_ms / 1000.0)
     }
 
     /// Its first line also serves as the message.
@@ -89,6 +109,12 @@ impl<'a> Case<'a> {
                     phrase::explanation(result)
                 )
             }
+            Self::Work(grading, problem, _, work) => {
+                let result = phrase::result_of(grading, work);
+                let explanation = result.map(phrase::explanation).unwrap_or_default();
+                format!("{}\n{explanation}", phrase::outcome(grading, problem, work))
+            }
+            Self::Unassigned(file) => phrase::unassigned(file),
             Self::Check(check) => phrase::check_failure(check),
             Self::Mark(_, mark) => mark.into(),
         }
@@ -110,12 +136,23 @@ pub fn grade(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
             cases,
         )
     }
-    write(
-        grading.results.iter().map(suite).collect(),
-        grading.incomplete,
-        grading.shard,
-        out,
-    )
+    let suites = match &grading.course {
+        Some(course) => course_suites(grading, course),
+        None => grading.results.iter().map(suite).collect(),
+    };
+    write(suites, grading.incomplete, grading.shard, out)
+}
+
+fn course_suites<'a>(grading: &'a Grading, course: &'a Course) -> Vec<Suite<'a>> {
+    let mut suites = Vec::new();
+    for (index, problem) in course.problems.iter().enumerate() {
+        let case = |it: &'a Student| Some(Case::Work(grading, problem, it, it.work.get(index)?));
+        let cases = course.students.iter().filter_map(case);
+        suites.push((problem.name.clone(), cases.collect()));
+    }
+    let files: Vec<_> = course.unassigned.iter().map(Case::Unassigned).collect();
+    suites.extend((!files.is_empty()).then(|| ("unassigned files".into(), files)));
+    suites
 }
 
 pub fn verify(verification: &Verification, out: &mut dyn Write) -> io::Result<()> {
@@ -168,9 +205,9 @@ fn write(
 }
 
 /// GitLab drops a case whose names it has seen before.
-fn unique<'a>(name: &'a str, seen: &mut HashMap<&'a str, usize>) -> String {
+fn unique(name: &str, seen: &mut HashMap<String, usize>) -> String {
     match *seen
-        .entry(name)
+        .entry(name.into())
         .and_modify(|times| *times += 1)
         .or_insert(1)
     {
@@ -188,7 +225,7 @@ fn test_suite(name: &str, cases: &[Case]) -> TestSuite {
     suite.set_time(duration(cases.iter().map(|case| case.seconds()).sum()));
     let mut case_names = HashMap::new();
     for &case in cases {
-        let mut written = TestCase::new(unique(case.name(), &mut case_names), status(case));
+        let mut written = TestCase::new(unique(&case.name(), &mut case_names), status(case));
         written
             .set_classname(name)
             .set_time(duration(case.seconds()));

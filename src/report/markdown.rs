@@ -4,6 +4,7 @@
 use std::io::{self, Write};
 
 use super::phrase;
+use crate::course::{Course, Student, Work};
 use crate::judge::{Grading, SubmissionResult};
 use crate::problem::Verdict;
 use crate::text::visible;
@@ -14,6 +15,9 @@ const BUDGET: usize = 500 << 10;
 const CELL_WIDTH: usize = 120;
 
 pub fn grade(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
+    if let Some(course) = &grading.course {
+        return students(grading, course, out);
+    }
     let title = grading
         .results
         .first()
@@ -25,24 +29,75 @@ pub fn grade(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
     );
     head += &notes(phrase::notes(grading));
     head += "| Submission | Verdict | Score | Passed | Slowest | Peak | Cause |\n|---|---|--:|--:|--:|--:|---|\n";
-    let failures = grading.results.iter().flat_map(|result| {
-        let groups = result.groups.iter().map(|it| {
-            format!(
-                "group {}: {}\n",
-                it.name,
-                phrase::score(it.score, it.max_score)
-            )
-        });
-        let details = phrase::explanation(result);
-        (!details.is_empty())
-            .then(|| section(&result.submission, &(details + &groups.collect::<String>())))
-    });
+    let failures = grading.results.iter().filter_map(failure);
     write(
         [head]
             .into_iter()
             .chain(grading.results.iter().map(submission_row))
             .chain(failures),
         out,
+    )
+}
+
+fn failure(result: &SubmissionResult) -> Option<String> {
+    let details = phrase::explanation(result);
+    let groups: String = phrase::group_scores(result).map(|it| it + "\n").collect();
+    (!details.is_empty()).then(|| section(&result.submission, &(details + &groups)))
+}
+
+/// What was not graded comes before the table, where the budget cannot cut it off.
+fn students(grading: &Grading, course: &Course, out: &mut dyn Write) -> io::Result<()> {
+    let (title, size) = (phrase::course_title(course), phrase::course_size(course));
+    let mut pieces = vec![
+        format!("## hideseek grade {}\n\n{size}\n\n", code(&title)),
+        notes(phrase::notes(grading)),
+    ];
+    let item = |line: &str| format!("- {}\n", code_within(line, usize::MAX));
+    if let Some(heading) = phrase::unassigned_heading(course) {
+        pieces.push(format!("**{heading}**\n\n"));
+        for file in &course.unassigned {
+            let name = phrase::unassigned_name(course, file);
+            pieces.push(item(&format!("{name}: {}", file.reason)));
+        }
+        pieces.push("\n".into());
+    }
+    pieces.push("| Problem | Worth | Limits | Verdicts |\n|---|--:|---|---|\n".into());
+    let problems = phrase::problem_summaries(grading, course, |verdict| verdict.to_string());
+    for [title, worth, limits, counts] in problems {
+        let title = code(&title);
+        pieces.push(format!("| {title} | {worth} | {limits} | {counts} |\n"));
+    }
+    let problems = course.problems.iter();
+    let names: String = problems.map(|it| code(&it.name) + " | ").collect();
+    let rules = "---|".repeat(course.problems.len());
+    pieces.push(format!(
+        "\n| Student | {names}Total | Late |\n|---|{rules}--:|---|\n"
+    ));
+    pieces.extend(course.students.iter().map(|it| student_row(grading, it)));
+    let remarks = [
+        phrase::blanks(grading, course),
+        phrase::replacements(grading, course),
+    ];
+    pieces.push("\n".into());
+    pieces.extend(remarks.iter().flatten().map(|line| item(line)));
+    let failures = grading.results.iter().filter_map(failure);
+    write(pieces.into_iter().chain(failures), out)
+}
+
+fn student_row(grading: &Grading, student: &Student) -> String {
+    let cell = |work: &Work| {
+        let outcome = match phrase::result_of(grading, work) {
+            Some(it) => format!("{} {}", verdict(it.verdict), code(&phrase::short_name(it))),
+            None => phrase::absence(work).into(),
+        };
+        format!("{} · {outcome} | ", phrase::points_or_unknown(work.points))
+    };
+    format!(
+        "| {} | {}{} | {} |\n",
+        code(&phrase::student_name(student)),
+        student.work.iter().map(cell).collect::<String>(),
+        phrase::points_or_unknown(student.total),
+        phrase::late(student.late)
     )
 }
 
@@ -164,11 +219,15 @@ fn section(title: &str, text: &str) -> String {
 }
 
 fn code(text: &str) -> String {
+    code_within(text, CELL_WIDTH)
+}
+
+fn code_within(text: &str, width: usize) -> String {
     if text.trim().is_empty() {
         return String::new();
     }
     // A bar ends a table cell even inside code, and renderers disagree on how it is escaped there.
-    let text = visible(text.as_bytes(), CELL_WIDTH).replace('|', "\\x7c");
+    let text = visible(text.as_bytes(), width).replace('|', "\\x7c");
     let (fence, space) = (
         backticks(&text, 1),
         if text.contains('`') { " " } else { "" },

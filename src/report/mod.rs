@@ -20,15 +20,18 @@ mod phrase;
 mod results;
 mod reveal;
 mod scrub;
+mod since;
 pub mod stress;
 mod terminal;
 #[cfg(test)]
 mod tests;
 
 pub use format::{Format, Options};
+pub use human::changes::list_of_changes;
 pub use json::write_json;
 pub use log::defused;
 pub use merge::merge;
 pub use results::Results;
 pub use reveal::Reveal;
+pub use since::Earlier;
 pub use terminal::{labelled, painted, table};

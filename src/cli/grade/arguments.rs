@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::flags::Overrides;
 use crate::cli::output::Reports;
+use crate::cli::since::Since;
 use crate::cli::watch::Watched;
 use crate::course::Assignment;
 use crate::error::Result;
@@ -27,10 +28,10 @@ pub struct Arguments {
     #[arg(long)]
     pub whole: bool,
     /// Run only this test, or those that match a glob
-    #[arg(long, value_name = "GLOB")]
+    #[arg(long, value_name = "GLOB", conflicts_with = "since")]
     pub test: Option<NameFilter>,
     /// Run only this input; - is standard input
-    #[arg(long, value_name = "FILE", conflicts_with = "test")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["test", "since"])]
     pub input: Option<PathBuf>,
     /// The solution that answers --input, instead of the reference
     #[arg(long, value_name = "FILE", requires = "input")]
@@ -42,7 +43,7 @@ pub struct Arguments {
     #[arg(long)]
     pub debug: bool,
     /// Do only part I of N, or with auto the part that Slurm, GitLab or Kubernetes names; see `merge`
-    #[arg(long, value_name = "I/N", value_parser = crate::cli::shard::parse)]
+    #[arg(long, value_name = "I/N", value_parser = crate::cli::shard::parse, conflicts_with = "since")]
     pub shard: Option<Shard>,
     /// Run again on each save
     #[arg(long)]
@@ -51,6 +52,8 @@ pub struct Arguments {
     pub overrides: Overrides,
     #[command(flatten)]
     pub reports: Reports,
+    #[command(flatten)]
+    pub since: Since,
 }
 
 impl Arguments {

@@ -46,6 +46,7 @@ pub fn grade(arguments: &Arguments, assignment: &Assignment, host: &Host) -> Res
         shard: arguments.shard,
         scoring: None,
         course: Some(class.course(Some(assignment.title.clone()), columns)),
+        changes: None,
         results,
     };
     grading.add_up_points();

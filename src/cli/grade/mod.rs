@@ -9,12 +9,12 @@ pub use self::prepared::refuse_derived_limit;
 
 use self::prepared::Prepared;
 use super::flags::{Global, command_line, operand};
-use super::output;
+use super::{output, since};
 use crate::course::{Assignment, Class};
 use crate::error::{Error, Exit, Result};
 use crate::judge::SubmissionResult;
 use crate::program::Host;
-use crate::report::{Format, Results};
+use crate::report::{Earlier, Format, Results};
 use crate::suite::ProblemTools;
 
 pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> {
@@ -26,17 +26,35 @@ pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> 
     if let Some(name) = &arguments.lang {
         host.languages.named(name)?;
     }
+    let earlier = arguments.since.read()?;
     match Assignment::file_at(&arguments.problem) {
         Some(file) => {
-            let grading = assignment::grade(arguments, &Assignment::load(host, &file)?, host)?;
-            Ok(arguments.reports.emit(&Results::Grade(grading)))
+            let assignment = Assignment::load(host, &file)?;
+            if let Some(earlier) = &earlier {
+                let problems = assignment.exercises.iter().map(|it| it.name.as_str());
+                earlier.check(Some(&assignment.title), problems.collect())?;
+            }
+            let grading = assignment::grade(arguments, &assignment, host)?;
+            Ok(since::emit(
+                &arguments.reports,
+                Results::Grade(grading),
+                earlier,
+            ))
         }
-        None => one_problem(arguments, global, host),
+        None => one_problem(arguments, global, host, earlier),
     }
 }
 
-fn one_problem(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> {
+fn one_problem(
+    arguments: &Arguments,
+    global: &Global,
+    host: &Host,
+    earlier: Option<Earlier>,
+) -> Result<Exit> {
     let mut problem = arguments.overrides.load(host, &arguments.problem)?;
+    if let Some(earlier) = &earlier {
+        earlier.check(None, vec![&problem.id])?;
+    }
     super::stress::use_as_reference(&mut problem, arguments.against.as_deref());
     refuse_derived_limit(&problem, arguments.shard)?;
     let class = Class::read(host, &arguments.submissions, None, arguments.whole)?;
@@ -64,7 +82,7 @@ fn one_problem(arguments: &Arguments, global: &Global, host: &Host) -> Result<Ex
         result.first_failure().is_some() && result.exit() == Exit::Rejected
     };
     let wants_hint = is_searchable && only.is_some_and(failed_a_test);
-    let exit = arguments.reports.emit(&Results::Grade(grading));
+    let exit = since::emit(&arguments.reports, Results::Grade(grading), earlier);
     if wants_hint && arguments.reports.format == Format::Human {
         suggest_stress(arguments, global)?;
     }

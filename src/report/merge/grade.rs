@@ -65,6 +65,7 @@ pub fn join(shards: Vec<Part<Grading>>) -> Result<Grading> {
                 shard: None,
                 scoring: None,
                 course: course.map(without_points),
+                changes: None,
                 results,
             };
             grading.add_up_points();

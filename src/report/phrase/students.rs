@@ -1,7 +1,7 @@
 //! The wording for the students of a course and their work.
 
 use super::quantities::number;
-use super::submissions::{cause, first_line, name, reason};
+use super::submissions::{cause, first_line, inner_file, name, reason};
 use crate::course::{Course, Student, Unassigned, Work};
 use crate::judge::{Grading, SubmissionResult};
 use crate::problem::Verdict;
@@ -11,6 +11,39 @@ pub const NOT_HANDED_IN: &str = "not handed in";
 /// It is blank if the points are unknown, since a zero would pass for a grade.
 pub fn points(points: Option<f64>) -> String {
     points.map(number).unwrap_or_default()
+}
+
+/// For a table in which a blank would be overlooked.
+pub fn points_or_unknown(points: Option<f64>) -> String {
+    points.map_or("?".into(), number)
+}
+
+/// The name, and the id that tells namesakes apart.
+pub fn name_with_id(name: &str, id: Option<&str>) -> String {
+    match id.filter(|id| *id != name) {
+        Some(id) => format!("{name} ({id})"),
+        None => name.into(),
+    }
+}
+
+pub fn student_name(student: &Student) -> String {
+    name_with_id(&student.name, student.id.as_deref())
+}
+
+/// The file that ran, without the folders that the student's name stands for.
+pub fn short_name(result: &SubmissionResult) -> String {
+    let entry = result.submission.trim_end_matches('/').rsplit('/').next();
+    let parts = entry.into_iter().chain(inner_file(result));
+    parts.collect::<Vec<_>>().join("/")
+}
+
+/// What stands in place of the file, for work that has none.
+pub fn absence(work: &Work) -> &'static str {
+    work.points.map_or("not found", |_| NOT_HANDED_IN)
+}
+
+pub fn knows_lateness(course: &Course) -> bool {
+    course.students.iter().any(|it| it.late.is_some())
 }
 
 /// It is blank where nothing tells.

@@ -27,6 +27,12 @@ pub fn grade(result: &SubmissionResult) -> String {
         .unwrap_or_default()
 }
 
+/// A line for each group: `group small: 30/30`.
+pub fn group_scores(result: &SubmissionResult) -> impl Iterator<Item = String> {
+    let groups = result.groups.iter();
+    groups.map(|it| format!("group {}: {}", it.name, score(it.score, it.max_score)))
+}
+
 /// The file that ran, from the submission's folder on; nothing if the submission is that file.
 pub fn inner_file(result: &SubmissionResult) -> Option<&str> {
     let is_the_file = Path::new(&result.file).ends_with(&result.submission);
