@@ -1,6 +1,7 @@
 //! Tests of the `hideseek` binary, as a user runs it.
 
 mod adapters;
+mod assignment;
 mod batches;
 mod builds;
 mod built_in;

@@ -229,6 +229,7 @@ fn partial_results_are_marked_in_every_format() {
     let shard = Some(Shard { index: 2, count: 3 });
     let grading = Grading {
         course: None,
+        changes: None,
         incomplete: true,
         shard,
         scoring: None,

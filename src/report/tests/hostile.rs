@@ -60,6 +60,33 @@ fn poisoned(attack: &str) -> [Results; 3] {
     ]
 }
 
+/// An assignment, a download for one problem and one student's work, with `attack` in every name.
+fn poisoned_courses(attack: &str) -> [Results; 3] {
+    let student: (_, [&[Verdict]; 2]) = (attack, [&[Verdict::Wa], &[]]);
+    [(2, true), (2, false), (1, true)].map(|(students, is_assignment)| {
+        let mut grading = assignment(&vec![student; students]);
+        let course = grading.course.as_mut().unwrap();
+        course.assignment = is_assignment.then(|| attack.into());
+        for problem in &mut course.problems {
+            (problem.name, problem.title) = (attack.into(), attack.into());
+        }
+        course.students[0].id = Some(attack.into());
+        course.students[0].work[0].replaced = vec![attack.into()];
+        course.unassigned = vec![stray(attack, None), stray(attack, Some(0))];
+        course.unassigned[0].reason = attack.into();
+        Results::Grade(grading)
+    })
+}
+
+fn all_poisoned(attack: &str) -> impl Iterator<Item = Results> {
+    poisoned(attack).into_iter().chain(poisoned_courses(attack))
+}
+
+fn is_annotation(line: &str) -> bool {
+    let starts = ["::error file=", "::error title=", "::warning title="];
+    starts.iter().any(|start| line.starts_with(start))
+}
+
 fn is_command(line: &str) -> bool {
     line.trim_start().starts_with("::")
 }
@@ -68,7 +95,7 @@ fn is_command(line: &str) -> bool {
 fn no_format_carries_an_escape_or_a_command() {
     for results in [ATTACK, ":", "\u{3000}::x::"]
         .into_iter()
-        .flat_map(poisoned)
+        .flat_map(all_poisoned)
     {
         for format in formats_for(&results) {
             let raw = raw(
@@ -85,7 +112,7 @@ fn no_format_carries_an_escape_or_a_command() {
             let plain = anstream::adapter::strip_str(&raw).to_string();
             let mut lines = plain
                 .lines()
-                .skip_while(|line| format == Format::Github && line.starts_with("::error file="));
+                .skip_while(|line| format == Format::Github && is_annotation(line));
             assert!(!lines.any(is_command), "{format:?}:\n{plain}");
         }
     }
@@ -109,7 +136,7 @@ fn an_annotation_is_one_line_with_its_properties_encoded() {
 
 #[test]
 fn markup_is_escaped() {
-    for results in poisoned(ATTACK) {
+    for results in all_poisoned(ATTACK) {
         for format in
             formats_for(&results).filter(|format| matches!(format, Format::Junit | Format::Html))
         {
@@ -140,17 +167,29 @@ fn markdown_keeps_text_inside_code() {
 }
 
 #[test]
+fn markdown_keeps_a_course_inside_code() {
+    for results in poisoned_courses("<b>|@a") {
+        let text = text(&results, Format::Markdown);
+        let outside_code: String = text.split('`').step_by(2).collect();
+        assert_has(&text, "| `<b>\\x7c@a` |");
+        assert!(!outside_code.contains(['<', '@']), "{text}");
+    }
+}
+
+#[test]
 fn no_cell_is_a_formula() {
     for formula in [
         "=1+1", "+1", "-1", "@SUM(1)", " =1", "\t=1", "\r=1", "＝1", "a;=1",
     ] {
         let [_, class, _] = poisoned(formula);
-        let csv = raw(&class, Format::Csv, Options::default());
-        let rows: Vec<_> = csv::Reader::from_reader(csv.as_bytes())
-            .into_records()
-            .map(Result::unwrap)
-            .collect();
-        assert_eq!(rows.len(), 3);
+        let mut rows = Vec::new();
+        for results in [class].into_iter().chain(poisoned_courses(formula)) {
+            let csv = raw(&results, Format::Csv, Options::default());
+            let mut reader = csv::Reader::from_reader(csv.as_bytes());
+            rows.push(reader.headers().unwrap().clone());
+            rows.extend(reader.into_records().map(Result::unwrap));
+        }
+        assert_eq!(rows.len(), 18);
         for cell in rows.iter().flatten().flat_map(|cell| cell.split(';')) {
             assert!(
                 !cell.trim_start().starts_with(['=', '+', '-', '@', '＝']),

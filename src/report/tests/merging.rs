@@ -34,6 +34,7 @@ fn shard(index: usize) -> Grading {
     }
     Grading {
         course: None,
+        changes: None,
         incomplete: false,
         shard: Some(shard),
         scoring: Some(Scoring::PassFail),

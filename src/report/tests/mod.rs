@@ -1,10 +1,13 @@
 //! Made-up results for the tests of the reports.
 
+mod course;
 mod formats;
 mod hostile;
 mod merging;
+mod since;
 
 use super::{Format, Options, Results};
+use crate::course::{Course, CourseProblem, Student, Unassigned, Work};
 use crate::judge::{Grading, ShownLimits, SubmissionResult, TestResult};
 use crate::problem::{Scoring, Verdict};
 use crate::sandbox::Isolation;
@@ -94,6 +97,54 @@ fn graded(results: Vec<SubmissionResult>) -> Results {
         results,
         ..Grading::default()
     })
+}
+
+/// `sum` for 40 points and `max` for 60, with a share for each test. Work without tests was not handed in.
+fn assignment(class: &[(&str, [&[Verdict]; 2])]) -> Grading {
+    let problems = [("sum", 40.0), ("max", 60.0)].map(|(name, points)| CourseProblem {
+        name: name.into(),
+        title: String::new(),
+        points,
+        scoring: None,
+    });
+    let (mut students, mut results) = (Vec::new(), Vec::new());
+    for (name, verdicts) in class {
+        let mut work = vec![Work::default(); problems.len()];
+        for index in (0..problems.len()).filter(|&index| !verdicts[index].is_empty()) {
+            let file = format!("{name}/{}.c", problems[index].name);
+            let mut result = submission(&file, verdicts[index]);
+            result.conclude(&Scoring::PerTest);
+            work[index].result = Some(results.len());
+            results.push(result);
+        }
+        students.push(Student {
+            name: (*name).into(),
+            id: None,
+            late: None,
+            work,
+            total: None,
+        });
+    }
+    let mut grading = Grading {
+        course: Some(Course {
+            assignment: Some("Homework".into()),
+            problems: problems.into(),
+            students,
+            ..Course::default()
+        }),
+        results,
+        ..Grading::default()
+    };
+    grading.add_up_points();
+    grading
+}
+
+fn stray(file: &str, student: Option<usize>) -> Unassigned {
+    Unassigned {
+        file: file.into(),
+        student,
+        reason: "it fits nothing".into(),
+    }
 }
 
 fn check(name: &str, status: Status, message: &str, result: Option<SubmissionResult>) -> Check {
