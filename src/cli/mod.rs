@@ -4,6 +4,7 @@ mod audit;
 mod completions;
 mod doctor;
 mod export;
+mod feedback;
 mod flags;
 mod generate;
 mod grade;

@@ -130,9 +130,9 @@ pub struct Reports {
     /// Also write a report; the extension picks the format unless one is given (repeatable)
     #[arg(long, value_name = "[FORMAT=]FILE", value_parser = report_file)]
     report: Vec<(Format, PathBuf)>,
-    /// Whose inputs and answers to show [default: all, but samples for gradescope]
+    /// Whose inputs and answers to show [default: all, but samples for gradescope and --feedback]
     #[arg(long)]
-    reveal: Option<Reveal>,
+    pub reveal: Option<Reveal>,
     /// List every test
     #[arg(short, long)]
     verbose: bool,

@@ -61,6 +61,7 @@ fn unjudged(
         debug: submission.debug,
         suite_hash: String::new(),
         submission_hash: String::new(),
+        likeness: None,
         verdict: None,
         skipped: None,
         unrunnable: false,

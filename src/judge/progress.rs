@@ -13,7 +13,7 @@ use super::submission::{Submission, SubmissionOrigin};
 use super::trial::{CompiledSubmission, Judge};
 use crate::error::{Error, Exit, Result};
 use crate::problem::Verdict;
-use crate::program::{Language, Source};
+use crate::program::{Language, Likeness, Source};
 use crate::suite::Suite;
 use crate::transcode;
 
@@ -111,6 +111,7 @@ fn describe(result: &mut SubmissionResult, judge: &Judge, source: &Source) {
     result.base_limits = (limits != judge.limits && !source.debug).then_some(result.limits);
     result.limits = limits.into();
     result.submission_hash = source.hash().to_string();
+    result.likeness = Likeness::of(source);
     result.file = source
         .path
         .as_deref()

@@ -7,6 +7,7 @@ use crate::check::Score;
 use crate::course::{Changes, Course};
 use crate::error::Exit;
 use crate::problem::{GroupScore, Scoring, Verdict};
+use crate::program::Likeness;
 use crate::sandbox::{Isolation, Limits};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -54,6 +55,9 @@ pub struct SubmissionResult {
     pub debug: bool,
     pub suite_hash: String,
     pub submission_hash: String,
+    /// There is none for an executable, or for what could not be read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub likeness: Option<Likeness>,
     /// `None` if it was not run, or not far enough to tell; `skipped` says why.
     pub verdict: Option<Verdict>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -43,7 +43,7 @@ impl Reveal {
     }
 
     /// `remark` is a further message that may quote the tests' own.
-    fn hide(self, result: &mut SubmissionResult, remark: Option<&mut String>) {
+    pub(super) fn hide(self, result: &mut SubmissionResult, remark: Option<&mut String>) {
         let shown = result
             .first_failure()
             .is_some_and(|it| self.shows(it.sample) && it.message == result.message);

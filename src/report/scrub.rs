@@ -2,15 +2,12 @@
 
 use super::Results;
 use crate::course::Course;
-use crate::judge::SubmissionResult;
+use crate::judge::{Grading, SubmissionResult};
 use crate::text::visible;
 
 pub fn results(results: &mut Results) {
     match results {
-        Results::Grade(grading) => {
-            grading.course.iter_mut().for_each(course);
-            grading.results.iter_mut().for_each(submission);
-        }
+        Results::Grade(it) => grading(it),
         Results::Verify(verification) => {
             for problem in &mut verification.problems {
                 [&mut problem.problem, &mut problem.title]
@@ -31,6 +28,11 @@ pub fn results(results: &mut Results) {
             }
         }
     }
+}
+
+pub fn grading(grading: &mut Grading) {
+    grading.course.iter_mut().for_each(course);
+    grading.results.iter_mut().for_each(submission);
 }
 
 fn course(course: &mut Course) {

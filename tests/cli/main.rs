@@ -21,6 +21,7 @@ mod limits;
 mod listen;
 mod named_files;
 mod other_judges;
+mod pages;
 mod projects;
 mod released;
 mod report_files;

@@ -1,6 +1,7 @@
 //! A scatter plot of time and memory, as shares of the limits, since allowances make the limits differ.
 
-use crate::judge::{ShownLimits, SubmissionResult};
+use super::rows::Row;
+use crate::judge::ShownLimits;
 use crate::problem::Verdict;
 use crate::report::phrase;
 
@@ -20,8 +21,8 @@ impl Axis {
     }
 }
 
-pub struct Point<'a> {
-    name: &'a str,
+pub struct Point {
+    name: String,
     /// The id of its details on the page.
     pub target: String,
     pub verdict: Option<Verdict>,
@@ -30,7 +31,7 @@ pub struct Point<'a> {
     limits: ShownLimits,
 }
 
-impl Point<'_> {
+impl Point {
     pub fn x(&self) -> f64 {
         TIME.place(self.cpu_ms / self.limits.time_ms.max(1) as f64)
     }
@@ -53,18 +54,18 @@ pub struct GridLines {
     pub label: &'static str,
 }
 
-pub struct Plot<'a> {
+pub struct Plot {
     pub caption: &'static str,
     pub grid: [GridLines; 4],
-    pub points: Vec<Point<'a>>,
+    pub points: Vec<Point>,
 }
 
-impl<'a> Plot<'a> {
-    pub fn of(results: &[&'a SubmissionResult]) -> Self {
-        let (mut points, caption) = match results {
-            [result] => (of_tests(result), "Each point is a test."),
+impl Plot {
+    pub fn of(rows: &[Row]) -> Self {
+        let (mut points, caption) = match rows {
+            [row] => (of_tests(row), "Each point is a test."),
             _ => (
-                of_submissions(results),
+                of_submissions(rows),
                 "Each point is a submission: its slowest test and its peak memory.",
             ),
         };
@@ -84,18 +85,18 @@ impl<'a> Plot<'a> {
     }
 }
 
-fn of_tests(result: &SubmissionResult) -> Vec<Point<'_>> {
+fn of_tests(&Row { index, result, .. }: &Row) -> Vec<Point> {
     let run = result
         .tests
         .iter()
         .enumerate()
         .filter(|(_, test)| test.verdict.is_some());
     run.map(|(column, test)| Point {
-        name: &test.name,
+        name: test.name.clone(),
         target: if test.failed() {
-            format!("s0t{column}")
+            format!("s{index}t{column}")
         } else {
-            "s0".into()
+            format!("s{index}")
         },
         verdict: test.verdict,
         cpu_ms: test.cpu_ms,
@@ -105,18 +106,15 @@ fn of_tests(result: &SubmissionResult) -> Vec<Point<'_>> {
     .collect()
 }
 
-fn of_submissions<'a>(results: &[&'a SubmissionResult]) -> Vec<Point<'a>> {
-    let run = results
-        .iter()
-        .enumerate()
-        .filter(|(_, result)| !result.tests.is_empty());
-    run.map(|(row, result)| Point {
-        name: &result.submission,
-        target: format!("s{row}"),
-        verdict: result.verdict,
-        cpu_ms: result.slowest_ms(),
-        memory_kib: result.peak_kib(),
-        limits: result.limits,
+fn of_submissions(rows: &[Row]) -> Vec<Point> {
+    let run = rows.iter().filter(|row| !row.result.tests.is_empty());
+    run.map(|row| Point {
+        name: row.name.clone(),
+        target: format!("s{}", row.index),
+        verdict: row.result.verdict,
+        cpu_ms: row.result.slowest_ms(),
+        memory_kib: row.result.peak_kib(),
+        limits: row.result.limits,
     })
     .collect()
 }

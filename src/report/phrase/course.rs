@@ -19,7 +19,7 @@ pub fn problem_title(it: &CourseProblem) -> String {
     problem(&it.name, &it.title)
 }
 
-fn full_points(course: &Course) -> f64 {
+pub fn full_points(course: &Course) -> f64 {
     course.problems.iter().map(|problem| problem.points).sum()
 }
 

@@ -55,6 +55,7 @@ fn submission(name: &str, verdicts: &[Verdict]) -> SubmissionResult {
         base_limits: None,
         suite_hash: "5e".into(),
         submission_hash: "ab".into(),
+        likeness: None,
         verdict: None,
         skipped: None,
         unrunnable: false,
