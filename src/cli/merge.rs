@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::feedback::Feedback;
 use super::output::Reports;
 use super::since::{self, Since};
 use crate::error::{Exit, Result};
@@ -17,10 +18,13 @@ pub struct Arguments {
     reports: Reports,
     #[command(flatten)]
     since: Since,
+    #[command(flatten)]
+    feedback: Feedback,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     arguments.reports.check_paths()?;
+    arguments.feedback.check(&[], false)?;
     let earlier = arguments.since.read()?;
     let read = |file: &PathBuf| {
         Ok((
@@ -28,12 +32,13 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             text::decode(&super::solve::read(file)?),
         ))
     };
-    let results = report::merge(arguments.files.iter().map(read).collect::<Result<_>>()?)?;
+    let mut results = report::merge(arguments.files.iter().map(read).collect::<Result<_>>()?)?;
     if matches!(results, Results::Verify(_)) {
         arguments.reports.suit_verify()?;
     }
     if let Some(earlier) = &earlier {
         earlier.check_results(&results)?;
     }
-    Ok(since::emit(&arguments.reports, results, earlier))
+    let exit = since::emit(&arguments.reports, &mut results, earlier);
+    Ok(exit.max(arguments.feedback.write(&results, arguments.reports.reveal)))
 }

@@ -28,14 +28,14 @@ impl Since {
 }
 
 /// Writes the reports, and then the list of what changed since the `earlier` one.
-pub fn emit(reports: &Reports, mut results: Results, earlier: Option<Earlier>) -> Exit {
+pub fn emit(reports: &Reports, results: &mut Results, earlier: Option<Earlier>) -> Exit {
     let mut list = None;
-    if let (Results::Grade(grading), Some(earlier)) = (&mut results, earlier) {
+    if let (Results::Grade(grading), Some(earlier)) = (&mut *results, earlier) {
         let changes = earlier.compare(grading);
         list = Some(report::list_of_changes(&changes, grading.incomplete));
         grading.changes = Some(changes);
     }
-    let exit = reports.emit(&results);
+    let exit = reports.emit(results);
     match list {
         None => exit,
         Some(list) if reports.format == Format::Human => {

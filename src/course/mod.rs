@@ -8,4 +8,4 @@ mod record;
 pub use assignment::{Assignment, Exercise};
 pub use changes::{ChangeStatus, Changes, OldAndNew, ProblemChange, StudentChange};
 pub use class::{Class, Entry};
-pub use record::{Course, CourseProblem, Student, Unassigned, Work};
+pub use record::{Course, CourseProblem, Platform, Student, Unassigned, Work};

@@ -27,6 +27,7 @@ mod terminal;
 mod tests;
 
 pub use format::{Format, Options};
+pub use html::feedback_pages;
 pub use human::changes::list_of_changes;
 pub use json::write_json;
 pub use log::defused;

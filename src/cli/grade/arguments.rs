@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::cli::feedback::Feedback;
 use crate::cli::flags::Overrides;
 use crate::cli::output::Reports;
 use crate::cli::since::Since;
@@ -54,6 +55,8 @@ pub struct Arguments {
     pub reports: Reports,
     #[command(flatten)]
     pub since: Since,
+    #[command(flatten)]
+    pub feedback: Feedback,
 }
 
 impl Arguments {
@@ -76,7 +79,7 @@ impl Arguments {
             ]
             .concat(),
             input: self.input.clone(),
-            written: self.reports.files(),
+            written: [&self.reports.files(), self.feedback.folder.as_slice()].concat(),
         })
     }
 
@@ -88,6 +91,8 @@ impl Arguments {
 
     /// Whether a program, and not only a person, is going to read the results.
     pub fn wants_report(&self) -> bool {
-        self.reports.format != Format::Human || self.reports.has_files()
+        self.reports.format != Format::Human
+            || self.reports.has_files()
+            || self.feedback.folder.is_some()
     }
 }

@@ -12,14 +12,16 @@ use super::flags::{Global, command_line, operand};
 use super::{output, since};
 use crate::course::{Assignment, Class};
 use crate::error::{Error, Exit, Result};
-use crate::judge::SubmissionResult;
+use crate::judge::{Grading, SubmissionResult};
 use crate::program::Host;
 use crate::report::{Earlier, Format, Results};
 use crate::suite::ProblemTools;
 
 pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> {
     arguments.reports.check_paths()?;
-    if arguments.shard.is_some() && !arguments.reports.has_json() {
+    let is_shard = arguments.shard.is_some();
+    arguments.feedback.check(&arguments.submissions, is_shard)?;
+    if is_shard && !arguments.reports.has_json() {
         host.events
             .warn("`merge` reads JSON, and this shard writes none; add --report FILE.json");
     }
@@ -35,11 +37,7 @@ pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> 
                 earlier.check(Some(&assignment.title), problems.collect())?;
             }
             let grading = assignment::grade(arguments, &assignment, host)?;
-            Ok(since::emit(
-                &arguments.reports,
-                Results::Grade(grading),
-                earlier,
-            ))
+            Ok(emit(arguments, grading, earlier))
         }
         None => one_problem(arguments, global, host, earlier),
     }
@@ -82,11 +80,17 @@ fn one_problem(
         result.first_failure().is_some() && result.exit() == Exit::Rejected
     };
     let wants_hint = is_searchable && only.is_some_and(failed_a_test);
-    let exit = since::emit(&arguments.reports, Results::Grade(grading), earlier);
+    let exit = emit(arguments, grading, earlier);
     if wants_hint && arguments.reports.format == Format::Human {
         suggest_stress(arguments, global)?;
     }
     Ok(exit)
+}
+
+fn emit(arguments: &Arguments, grading: Grading, earlier: Option<Earlier>) -> Exit {
+    let mut results = Results::Grade(grading);
+    let exit = since::emit(&arguments.reports, &mut results, earlier);
+    exit.max(arguments.feedback.write(&results, arguments.reports.reveal))
 }
 
 fn suggest_stress(arguments: &Arguments, global: &Global) -> Result<()> {
