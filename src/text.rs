@@ -1,5 +1,6 @@
 //! Text as people save it, and untrusted bytes as text that is safe to show.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::path::Path;
 use std::str::FromStr;
@@ -60,12 +61,14 @@ impl Encoding {
 
     /// The text without its BOM, and with every line ended by LF.
     pub fn decode(self, bytes: &[u8]) -> String {
+        let text = self.decode_with_line_ends(bytes);
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    }
+
+    /// The text without its BOM, for a file that is written back in its own style.
+    pub fn decode_with_line_ends(self, bytes: &[u8]) -> Cow<'_, str> {
         let codec = if is_utf8(bytes) { UTF_8 } else { self.codec() };
-        codec
-            .decode(bytes)
-            .0
-            .replace("\r\n", "\n")
-            .replace('\r', "\n")
+        codec.decode(bytes).0
     }
 
     /// Reads a file that a person wrote.

@@ -78,6 +78,10 @@ impl Global {
             .collect()
     }
 
+    pub fn encoding(&self) -> Encoding {
+        self.encoding.unwrap_or_default()
+    }
+
     /// `mode` applies unless `--sandbox` is given.
     pub fn host(&self, mode: Mode, reuses_runs: bool) -> Result<Host> {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
@@ -91,7 +95,7 @@ impl Global {
             languages: self.languages.as_deref(),
             uses: &self.uses,
             includes: &self.includes,
-            encoding: self.encoding.unwrap_or_default(),
+            encoding: self.encoding(),
         };
         Host::new(&options, progress::events())
     }

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use super::feedback::Feedback;
+use super::flags::Global;
 use super::output::Reports;
+use super::roster::RosterFile;
 use super::since::{self, Since};
 use crate::error::{Exit, Result};
 use crate::report::{self, Results};
@@ -17,14 +19,17 @@ pub struct Arguments {
     #[command(flatten)]
     reports: Reports,
     #[command(flatten)]
+    roster: RosterFile,
+    #[command(flatten)]
     since: Since,
     #[command(flatten)]
     feedback: Feedback,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Exit> {
+pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
     arguments.reports.check_paths()?;
     arguments.feedback.check(&[], false)?;
+    let roster = (arguments.roster).read(&arguments.reports, global.encoding())?;
     let earlier = arguments.since.read()?;
     let read = |file: &PathBuf| {
         Ok((
@@ -39,6 +44,6 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     if let Some(earlier) = &earlier {
         earlier.check_results(&results)?;
     }
-    let exit = since::emit(&arguments.reports, &mut results, earlier);
+    let exit = since::emit(&arguments.reports, &mut results, earlier, roster.as_ref());
     Ok(exit.max(arguments.feedback.write(&results, arguments.reports.reveal)))
 }

@@ -16,6 +16,7 @@ mod merge;
 mod new;
 mod output;
 mod progress;
+mod roster;
 mod run;
 mod shard;
 mod show;
@@ -143,7 +144,7 @@ fn run(command: Command, global: &Global) -> Result<Exit> {
         Command::Show(it) => afresh(&|host| show::run(&it, host)),
         Command::Doctor(it) => afresh(&|host| doctor::run(&it, host)),
         Command::New(it) => new::run(&it),
-        Command::Merge(it) => merge::run(&it),
+        Command::Merge(it) => merge::run(&it, global),
         Command::Completions { shell } => completions::script(shell, Cli::command()),
         Command::Man => completions::manual(Cli::command()),
         Command::Schema => output::print(&crate::problem::schema()).map(|()| Exit::Success),

@@ -12,7 +12,8 @@ use serde::Serialize;
 use super::progress;
 use crate::atomic_file::{self, Destination};
 use crate::error::{Context, Error, Exit, Result};
-use crate::report::{self, Format, Options, Results, Reveal};
+use crate::report::{self, Format, Gradebook, Options, Results, Reveal, Roster};
+use crate::text::count;
 
 /// Reports an error, and returns its exit code.
 pub fn complain(error: &Error) -> Exit {
@@ -176,6 +177,10 @@ impl Reports {
         self.formats().any(|format| format == Format::Json)
     }
 
+    pub fn has_csv(&self) -> bool {
+        self.formats().any(|format| format == Format::Csv)
+    }
+
     pub fn suit_verify(&self) -> Result<()> {
         if self.formats().all(Format::suits_verify) {
             return Ok(());
@@ -192,39 +197,63 @@ impl Reports {
     }
 
     /// Writes every report that can be written, whatever happens to the others.
-    pub fn emit(&self, results: &Results) -> Exit {
+    pub fn emit(&self, results: &Results, roster: Option<&Roster>) -> Exit {
         let options = Options {
             reveal: self.reveal,
             verbose: self.verbose,
         };
+        let gradebook = roster.and_then(|roster| results.onto(roster, options));
+        let write = |format: Format, out: &mut dyn Write| match (format, &gradebook) {
+            (Format::Csv, Some(gradebook)) => gradebook.write(out),
+            _ => results.write(format, options, out),
+        };
         let mut outcomes = Vec::new();
         for (format, path) in &self.report {
             let written = atomic_file::replace(path, |file| match format {
-                Format::Human => results.write(*format, options, &mut StripStream::new(file)),
-                _ => results.write(*format, options, file),
+                Format::Human => write(*format, &mut StripStream::new(file)),
+                _ => write(*format, file),
             });
             outcomes.push(written.writing(path));
         }
         if let Some(path) = self.step_summary() {
             // Earlier commands of the same step may have written their own summaries.
             let opened = File::options().create(true).append(true).open(&path);
-            let written =
-                opened.and_then(|mut file| results.write(Format::Markdown, options, &mut file));
+            let written = opened.and_then(|mut file| write(Format::Markdown, &mut file));
             outcomes.push(written.writing(&path));
         }
         outcomes.push(if matches!(self.format, Format::Human | Format::Github) {
             let mut text = Vec::new();
-            results
-                .write(self.format, options, &mut text)
+            write(self.format, &mut text)
                 .doing("write the report")
                 .and_then(|()| print(&String::from_utf8_lossy(&text)))
         } else {
-            to_stdout(|out| results.write(self.format, options, out))
+            to_stdout(|out| write(self.format, out))
         });
         outcomes
             .iter()
             .filter_map(|outcome| outcome.as_ref().err())
             .map(complain)
+            .chain(gradebook.as_ref().map(tell_of))
             .fold(results.exit(), Exit::max)
     }
+}
+
+/// Says what must be settled before the gradebook is uploaded.
+fn tell_of(gradebook: &Gradebook) -> Exit {
+    progress::clear();
+    for warning in &gradebook.warnings {
+        progress::say("warning", AnsiColor::Yellow, warning);
+    }
+    if gradebook.unmatched.is_empty() {
+        return Exit::Success;
+    }
+    for message in &gradebook.unmatched {
+        progress::say("error", AnsiColor::Red, message);
+    }
+    let summary = format!(
+        "the roster has no sure row for {}; mend the roster or the names, or move the points by hand",
+        count(gradebook.unmatched.len(), "student")
+    );
+    progress::say("error", AnsiColor::Red, &summary);
+    Exit::Usage
 }

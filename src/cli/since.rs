@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::output::{self, Reports};
 use super::progress;
 use crate::error::{Exit, Result};
-use crate::report::{self, Earlier, Format, Results};
+use crate::report::{self, Earlier, Format, Results, Roster};
 use crate::text;
 
 #[derive(clap::Args)]
@@ -28,14 +28,19 @@ impl Since {
 }
 
 /// Writes the reports, and then the list of what changed since the `earlier` one.
-pub fn emit(reports: &Reports, results: &mut Results, earlier: Option<Earlier>) -> Exit {
+pub fn emit(
+    reports: &Reports,
+    results: &mut Results,
+    earlier: Option<Earlier>,
+    roster: Option<&Roster>,
+) -> Exit {
     let mut list = None;
     if let (Results::Grade(grading), Some(earlier)) = (&mut *results, earlier) {
         let changes = earlier.compare(grading);
         list = Some(report::list_of_changes(&changes, grading.incomplete));
         grading.changes = Some(changes);
     }
-    let exit = reports.emit(results);
+    let exit = reports.emit(results, roster);
     match list {
         None => exit,
         Some(list) if reports.format == Format::Human => {

@@ -102,5 +102,5 @@ pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
             filter.pattern
         )));
     }
-    Ok(arguments.reports.emit(&Results::Verify(verification)))
+    Ok(arguments.reports.emit(&Results::Verify(verification), None))
 }

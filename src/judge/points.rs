@@ -35,15 +35,22 @@ impl Grading {
             }],
             total: result.grade(),
         };
-        let is_work = |(_, result): &(usize, &SubmissionResult)| {
-            result.verdict.is_some() || result.unrunnable || !result.language.is_empty()
-        };
         let results = self.results.iter().enumerate();
         Cow::Owned(Course {
             problems: problem.into_iter().collect(),
-            students: results.filter(is_work).map(student).collect(),
+            students: results
+                .filter(|(_, it)| it.is_work())
+                .map(student)
+                .collect(),
             ..Course::default()
         })
+    }
+}
+
+impl SubmissionResult {
+    /// Whether it is somebody's work, and not a stray file in a class's folder.
+    pub fn is_work(&self) -> bool {
+        self.verdict.is_some() || self.unrunnable || !self.language.is_empty()
     }
 }
 

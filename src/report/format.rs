@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::json::write_json;
 use super::log::Defused;
+use super::roster::{Gradebook, Roster};
 use super::{Results, Reveal, github, gradebook, gradescope, html, human, junit, markdown, scrub};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, clap::ValueEnum)]
@@ -57,16 +58,7 @@ pub struct Options {
 impl Results {
     /// Buffers and flushes `out`. Human and GitHub output is styled, whatever `out` is.
     pub fn write(&self, format: Format, options: Options, out: &mut dyn Write) -> io::Result<()> {
-        let usual = if format == Format::Gradescope {
-            Reveal::Samples
-        } else {
-            Reveal::All
-        };
-        let reveal = options.reveal.unwrap_or(usual);
-        let mut shown = Cow::Borrowed(self);
-        if reveal != Reveal::All {
-            reveal.apply(shown.to_mut());
-        }
+        let mut shown = self.revealed(format, options);
         let mut out = BufWriter::new(out);
         if format == Format::Json {
             shown.render(format, options.verbose, &mut out)?;
@@ -80,6 +72,28 @@ impl Results {
         let mut out = Defused::new(out);
         shown.render(format, options.verbose, &mut out)?;
         out.flush()
+    }
+
+    /// What takes the place of the CSV report where there is a roster. `verify` has none.
+    pub fn onto(&self, roster: &Roster, options: Options) -> Option<Gradebook> {
+        match &*self.revealed(Format::Csv, options) {
+            Self::Grade(grading) => Some(roster.filled(grading)),
+            Self::Verify(_) => None,
+        }
+    }
+
+    fn revealed(&self, format: Format, options: Options) -> Cow<'_, Self> {
+        let usual = if format == Format::Gradescope {
+            Reveal::Samples
+        } else {
+            Reveal::All
+        };
+        let reveal = options.reveal.unwrap_or(usual);
+        let mut shown = Cow::Borrowed(self);
+        if reveal != Reveal::All {
+            reveal.apply(shown.to_mut());
+        }
+        shown
     }
 
     fn render(&self, format: Format, verbose: bool, out: &mut dyn Write) -> io::Result<()> {

@@ -27,6 +27,7 @@ mod released;
 mod report_files;
 mod reports;
 mod reuse;
+mod roster;
 mod rows;
 mod run;
 mod search;

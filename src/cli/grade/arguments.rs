@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::cli::feedback::Feedback;
 use crate::cli::flags::Overrides;
 use crate::cli::output::Reports;
+use crate::cli::roster::RosterFile;
 use crate::cli::since::Since;
 use crate::cli::watch::Watched;
 use crate::course::Assignment;
@@ -53,6 +54,8 @@ pub struct Arguments {
     pub overrides: Overrides,
     #[command(flatten)]
     pub reports: Reports,
+    #[command(flatten)]
+    pub roster: RosterFile,
     #[command(flatten)]
     pub since: Since,
     #[command(flatten)]

@@ -14,7 +14,7 @@ use crate::course::{Assignment, Class};
 use crate::error::{Error, Exit, Result};
 use crate::judge::{Grading, SubmissionResult};
 use crate::program::Host;
-use crate::report::{Earlier, Format, Results};
+use crate::report::{Earlier, Format, Results, Roster};
 use crate::suite::ProblemTools;
 
 pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> {
@@ -28,6 +28,7 @@ pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> 
     if let Some(name) = &arguments.lang {
         host.languages.named(name)?;
     }
+    let roster = (arguments.roster).read(&arguments.reports, global.encoding())?;
     let earlier = arguments.since.read()?;
     match Assignment::file_at(&arguments.problem) {
         Some(file) => {
@@ -37,9 +38,9 @@ pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> 
                 earlier.check(Some(&assignment.title), problems.collect())?;
             }
             let grading = assignment::grade(arguments, &assignment, host)?;
-            Ok(emit(arguments, grading, earlier))
+            Ok(emit(arguments, grading, earlier, roster.as_ref()))
         }
-        None => one_problem(arguments, global, host, earlier),
+        None => one_problem(arguments, global, host, earlier, roster.as_ref()),
     }
 }
 
@@ -48,6 +49,7 @@ fn one_problem(
     global: &Global,
     host: &Host,
     earlier: Option<Earlier>,
+    roster: Option<&Roster>,
 ) -> Result<Exit> {
     let mut problem = arguments.overrides.load(host, &arguments.problem)?;
     if let Some(earlier) = &earlier {
@@ -80,16 +82,21 @@ fn one_problem(
         result.first_failure().is_some() && result.exit() == Exit::Rejected
     };
     let wants_hint = is_searchable && only.is_some_and(failed_a_test);
-    let exit = emit(arguments, grading, earlier);
+    let exit = emit(arguments, grading, earlier, roster);
     if wants_hint && arguments.reports.format == Format::Human {
         suggest_stress(arguments, global)?;
     }
     Ok(exit)
 }
 
-fn emit(arguments: &Arguments, grading: Grading, earlier: Option<Earlier>) -> Exit {
+fn emit(
+    arguments: &Arguments,
+    grading: Grading,
+    earlier: Option<Earlier>,
+    roster: Option<&Roster>,
+) -> Exit {
     let mut results = Results::Grade(grading);
-    let exit = since::emit(&arguments.reports, &mut results, earlier);
+    let exit = since::emit(&arguments.reports, &mut results, earlier, roster);
     exit.max(arguments.feedback.write(&results, arguments.reports.reveal))
 }
 

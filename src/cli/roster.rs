@@ -1,0 +1,49 @@
+//! `--roster`, which `grade` and `merge` share.
+
+use std::path::PathBuf;
+
+use anstyle::AnsiColor;
+
+use super::output::Reports;
+use super::progress;
+use crate::atomic_file::{self, Destination};
+use crate::error::{Error, Result};
+use crate::report::Roster;
+use crate::text::Encoding;
+
+#[derive(clap::Args)]
+pub struct RosterFile {
+    /// The course's list of students, as CSV; the CSV report is then this list with the points added
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    roster: Option<PathBuf>,
+}
+
+impl RosterFile {
+    /// Call it before the work, so that no long run ends without its gradebook.
+    pub fn read(&self, reports: &Reports, encoding: Encoding) -> Result<Option<Roster>> {
+        let Some(path) = &self.roster else {
+            return Ok(None);
+        };
+        if !reports.has_csv() {
+            return Err(Error::usage(
+                "--roster shapes the CSV gradebook, and none is asked for; add --report grades.csv or --format csv",
+            ));
+        }
+        let roster = Roster::read(path, encoding)?;
+        let own = path.canonicalize().ok().map(Destination::File);
+        let is_roster = |file: &&PathBuf| own.is_some() && atomic_file::check(file).ok() == own;
+        if let Some(file) = reports.files().iter().find(is_roster) {
+            return Err(Error::usage(format!(
+                "the report {} would replace the roster; give it another name",
+                file.display()
+            )));
+        }
+        if let Some(assumed) = roster.assumed_encoding {
+            let note = format!(
+                "the roster is not UTF-8, and is read as {assumed}; --encoding names another encoding"
+            );
+            progress::say("note", AnsiColor::Cyan, &note);
+        }
+        Ok(Some(roster))
+    }
+}

@@ -1,0 +1,312 @@
+//! Writes the students' points into a copy of the roster, and collects what a teacher must be told.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use super::columns::{self, AFTER_PROBLEMS, Earlier, UNMATCHED};
+use super::headings;
+use super::index::{Index, Wanted};
+use super::layout::{Export, Layout};
+use super::matching::{self, Match};
+use super::moodle::{self, Status, Worksheet};
+use super::sheet::{Row, Sheet, Style};
+use crate::course::{Course, Student};
+use crate::judge::{Grading, SubmissionResult};
+use crate::report::log::Defused;
+use crate::report::{cells, phrase};
+use crate::text::visible;
+
+/// Canvas imports nothing from a column that has this for its points possible.
+const READ_ONLY: &str = "(read only)";
+
+/// A roster with the points in it.
+pub struct Gradebook {
+    sheet: Sheet,
+    /// A message for each student who has no row of the roster's own.
+    pub unmatched: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+/// What is added to one row.
+#[derive(Clone, Default)]
+struct Entry<'a> {
+    student: Option<&'a Student>,
+    late: Option<bool>,
+    notes: Vec<String>,
+    /// Whether the row may be that of an unmatched student.
+    is_doubtful: bool,
+}
+
+struct Filling<'a> {
+    grading: &'a Grading,
+    course: &'a Course,
+    rows: Vec<Row>,
+    layout: Layout,
+    /// One for each row.
+    entries: Vec<Entry<'a>>,
+    unmatched: Vec<String>,
+    warnings: Vec<String>,
+}
+
+impl Gradebook {
+    pub(super) fn of(sheet: &Sheet, grading: &Grading) -> Self {
+        let course = &*grading.as_course();
+        let wanted = |student| matching::wanted(student, course, &grading.results);
+        let wanted: Vec<Wanted> = course.students.iter().map(wanted).collect();
+        let mut rows = sheet.rows.clone();
+        let earlier = columns::take_earlier(&mut rows, &cells::headings(course));
+        let heading = match &earlier {
+            Some(earlier) => earlier.heading,
+            None => heading_row(&mut rows, &wanted),
+        };
+        let layout = Layout::of(&rows, heading);
+        let (skipped, others): (Vec<_>, Vec<_>) = matching::skipped(grading).unzip();
+        let index = Index::new(
+            &rows,
+            &layout,
+            &wanted,
+            &others,
+            matching::names_people(course),
+        );
+        let matches = matching::matches(&rows, &layout, &index, course, &wanted);
+        let mut filling = Filling {
+            grading,
+            course,
+            entries: vec![Entry::default(); rows.len()],
+            rows,
+            layout,
+            unmatched: Vec::new(),
+            warnings: Vec::new(),
+        };
+        filling.place_students(&matches, index.best_column());
+        let skipped = skipped.into_iter().zip(&others);
+        filling.note_what_was_not_graded(skipped.map(|(result, name)| (result, index.rows(name))));
+        if let Export::Worksheet(worksheet) = filling.layout.export {
+            filling.read_status(worksheet);
+            filling.put_grades(worksheet, earlier.as_ref());
+        }
+        filling.finish(sheet.style, earlier.as_ref())
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut out = Defused::new(out);
+        out.write_all(&self.sheet.to_bytes()?)?;
+        out.flush()
+    }
+}
+
+/// A list that starts with its first student gets a row of headings.
+fn heading_row(rows: &mut Vec<Row>, wanted: &[Wanted]) -> usize {
+    if let Some(known) = headings::known_row(rows) {
+        return known;
+    }
+    let first = headings::first_row(rows);
+    let row = &rows[first];
+    if headings::looks_like_a_student(row, rows.get(first + 1)) || Wanted::any_in(wanted, row) {
+        rows.insert(first, vec![String::new(); row.len()]);
+    }
+    first
+}
+
+fn printable(text: &str) -> String {
+    visible(text.as_bytes(), usize::MAX)
+}
+
+impl Filling<'_> {
+    fn place_students(&mut self, matches: &[Match], name_column: Option<usize>) {
+        let notes = phrase::student_notes(self.grading, self.course);
+        for ((student, found), note) in self.course.students.iter().zip(matches).zip(notes) {
+            let who = match &student.id {
+                Some(id) if *id != student.name => format!("{} ({id})", student.name),
+                _ => student.name.clone(),
+            };
+            if student.total.is_none() && self.is_final() {
+                self.warnings.push(format!("{who} has no total: {note}"));
+            }
+            let row = match found {
+                Ok(row) => *row,
+                Err(doubt) => {
+                    for &row in doubt.rows() {
+                        self.entries[row].is_doubtful = true;
+                    }
+                    self.rows.push(self.added_row(student, name_column));
+                    self.entries.push(Entry {
+                        notes: vec![doubt.to_string()],
+                        ..Entry::default()
+                    });
+                    let last = self.rows.len();
+                    let message =
+                        format!("{who} is {doubt}; the points are in row {last}, at the end");
+                    self.unmatched.push(message);
+                    last - 1
+                }
+            };
+            let entry = &mut self.entries[row];
+            (entry.student, entry.late) = (Some(student), student.late);
+            entry.notes.push(note);
+        }
+    }
+
+    fn added_row(&self, student: &Student, name_column: Option<usize>) -> Row {
+        let mut row = vec![String::new(); self.rows[self.layout.heading].len()];
+        let id_column = self.layout.id_column(self.course.platform);
+        if let (Some(column), Some(id)) = (id_column, &student.id) {
+            let first = self.layout.people.first().map(|&it| &self.rows[it][column]);
+            let title = first.and_then(|cell| moodle::participant(cell));
+            row[column] = printable(&format!("{}{id}", title.map_or("", |it| it.0)));
+        }
+        let name_column = match self.layout.export {
+            Export::Worksheet(worksheet) => worksheet.name,
+            Export::Canvas { .. } => 0,
+            _ => name_column.unwrap_or(0),
+        };
+        row[name_column] = printable(&student.name) + UNMATCHED;
+        row
+    }
+
+    /// An empty row would say that its student handed in nothing.
+    fn note_what_was_not_graded<'r>(
+        &mut self,
+        skipped: impl Iterator<Item = (&'r SubmissionResult, BTreeSet<usize>)>,
+    ) {
+        for file in &self.course.unassigned {
+            if phrase::owner(self.course, file).is_none() {
+                self.warnings.push(phrase::unassigned(file));
+            }
+        }
+        for (result, rows) in skipped {
+            for row in rows {
+                if self.entries[row].student.is_none() {
+                    let note = format!(
+                        "{} was skipped: {}",
+                        result.submission,
+                        phrase::cause(result)
+                    );
+                    self.tell(row, note);
+                }
+            }
+        }
+    }
+
+    fn tell(&mut self, row: usize, note: String) {
+        self.warnings.push(format!("row {}: {note}", row + 1));
+        self.entries[row].notes.push(note);
+    }
+
+    fn is_final(&self) -> bool {
+        phrase::extent(self.grading).is_none()
+    }
+
+    fn read_status(&mut self, worksheet: Worksheet) {
+        for row in self.layout.people.clone() {
+            let entry = &mut self.entries[row];
+            match (worksheet.status(&self.rows[row]), entry.student) {
+                (Status::Unknown, _) | (Status::Draft, None) => {}
+                (Status::Draft, Some(_)) => {
+                    self.tell(row, "Moodle has this work as a draft".into())
+                }
+                (status, Some(_)) => entry.late = entry.late.or(Some(status == Status::Late)),
+                (_, None) if entry.is_doubtful => {}
+                (_, None) => {
+                    self.tell(
+                        row,
+                        "Moodle has this as submitted, but no work was found".into(),
+                    );
+                }
+            }
+        }
+    }
+
+    fn put_grades(&mut self, worksheet: Worksheet, earlier: Option<&Earlier>) {
+        let Some(&first) = self.layout.people.first() else {
+            return;
+        };
+        let column = worksheet.column_for(self.full_points(), &self.rows[first]);
+        let fits = column.is_ok() && self.is_final();
+        if let Err(why) = column {
+            let warning = format!("the totals are not in the column that Moodle imports: {why}");
+            self.warnings.push(warning);
+        }
+        let Some(column) = worksheet.grade else {
+            return;
+        };
+        for row in self.layout.people.clone() {
+            let total = self.entries[row].student.and_then(|it| it.total);
+            let earlier = earlier.map_or("", |earlier| &earlier.totals[row]);
+            let cell = &mut self.rows[row][column];
+            if let Some(kept) = moodle::put_grade(cell, total.filter(|_| fits), earlier) {
+                let note = format!("the grade {kept} was kept; empty it to get the total there");
+                self.tell(row, note);
+            }
+        }
+    }
+
+    fn full_points(&self) -> f64 {
+        self.course.problems.iter().map(|it| it.points).sum()
+    }
+
+    fn cells(&self, entry: &Entry, style: Style) -> Row {
+        let mut notes = entry.notes.clone();
+        if entry.student.is_none() {
+            notes.extend(
+                entry
+                    .is_doubtful
+                    .then(|| "may be in an unmatched row at the end".into()),
+            );
+            notes = vec![phrase::note(self.grading, notes)];
+        }
+        notes.retain(|note| !note.is_empty());
+        let student = entry.student.map(|student| Student {
+            late: entry.late,
+            ..student.clone()
+        });
+        let mut cells = cells::values(self.course, student.as_ref(), &printable(&notes.join("; ")));
+        for points in &mut cells[..=self.course.problems.len()] {
+            *points = style.with_decimal_mark(points);
+        }
+        cells
+    }
+
+    fn finish(mut self, style: Style, earlier: Option<&Earlier>) -> Gradebook {
+        let own = &self.rows[self.layout.heading];
+        let at = earlier.map_or(own.len(), |earlier| earlier.column);
+        let headings = cells::headings(self.course);
+        let headings = columns::unlike(own, headings.iter().map(|it| printable(it)).collect());
+        let width = headings.len();
+        let mut added = vec![vec![String::new(); width]; self.rows.len()];
+        added[self.layout.heading] = headings;
+        let at_the_end = self.rows.len() - self.unmatched.len()..self.rows.len();
+        for row in self.layout.people.iter().copied().chain(at_the_end) {
+            added[row] = self.cells(&self.entries[row], style);
+        }
+        if let Export::Canvas {
+            points_row: Some(row),
+            ..
+        } = self.layout.export
+        {
+            // Canvas makes an assignment of every other column, and would count the points twice.
+            added[row].fill(READ_ONLY.into());
+            if self.is_final() {
+                let full = phrase::number(self.full_points());
+                added[row][width - AFTER_PROBLEMS] = style.with_decimal_mark(&full);
+            }
+        }
+        for (row, cells) in self.rows.iter_mut().zip(added) {
+            row.splice(at..at, cells);
+        }
+        if let Some(extent) = phrase::extent(self.grading) {
+            let warning = format!(
+                "the gradebook is not final, since the report is {extent}; do not upload it"
+            );
+            self.warnings.push(warning);
+        }
+        Gradebook {
+            sheet: Sheet {
+                rows: self.rows,
+                style,
+            },
+            unmatched: self.unmatched,
+            warnings: self.warnings,
+        }
+    }
+}

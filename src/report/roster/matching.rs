@@ -1,0 +1,143 @@
+//! Gives each student the one row that is certainly theirs, or says why there is none.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fmt;
+use std::path::Path;
+
+use super::index::{Index, MOST_ROWS, Wanted};
+use super::layout::Layout;
+use super::sheet::Row;
+use crate::course::{Course, Platform, Student};
+use crate::judge::{Grading, SubmissionResult};
+
+/// A student's row.
+pub type Match = Result<usize, Doubt>;
+
+/// Why a student has no row.
+pub enum Doubt {
+    Missing,
+    /// These rows have the student's name, and the id of somebody else.
+    OtherId(Vec<usize>),
+    Several(Vec<usize>),
+    /// Another student fits this row too.
+    Shared(usize),
+}
+
+impl Doubt {
+    /// The rows of which one may be the student's.
+    pub fn rows(&self) -> &[usize] {
+        match self {
+            Self::Missing => &[],
+            Self::Several(rows) | Self::OtherId(rows) => rows,
+            Self::Shared(row) => std::slice::from_ref(row),
+        }
+    }
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rows: Vec<_> = self.rows().iter().map(|it| (it + 1).to_string()).collect();
+        let rows = rows.join(", ");
+        match self {
+            Self::Missing => write!(f, "not on the roster"),
+            Self::OtherId(_) => write!(
+                f,
+                "not on the roster, which has this name with another id (row {rows})"
+            ),
+            Self::Several(_) => write!(f, "ambiguous, since rows {rows} fit"),
+            Self::Shared(_) => write!(f, "ambiguous, since other work fits row {rows} too"),
+        }
+    }
+}
+
+pub fn names_people(course: &Course) -> bool {
+    matches!(course.platform, Some(Platform::Moodle | Platform::Canvas))
+}
+
+pub fn wanted(student: &Student, course: &Course, results: &[SubmissionResult]) -> Wanted {
+    if names_people(course) {
+        return Wanted::person(&student.name);
+    }
+    let path = Path::new(&student.name);
+    // What follows the dot in a folder such as `student.one` is no extension.
+    let mut own = student.work.iter().filter_map(|it| results.get(it.result?));
+    let is_file = own.any(|result| Path::new(&result.file).file_name() == path.file_name())
+        || path
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("zip"));
+    let name = if is_file {
+        path.file_stem()
+    } else {
+        path.file_name()
+    };
+    Wanted::label(&name.unwrap_or_default().to_string_lossy())
+}
+
+/// The entries of a plain class that are no programs, and so stand for no student.
+pub fn skipped(grading: &Grading) -> impl Iterator<Item = (&SubmissionResult, Wanted)> {
+    let results = grading.results.iter().filter(|_| grading.course.is_none());
+    results.filter(|it| !it.is_work()).map(|result| {
+        let stem = Path::new(&result.submission).file_stem();
+        (
+            result,
+            Wanted::label(&stem.unwrap_or_default().to_string_lossy()),
+        )
+    })
+}
+
+/// One for each student. `wanted` has their names in the same order.
+pub fn matches(
+    rows: &[Row],
+    layout: &Layout,
+    index: &Index,
+    course: &Course,
+    wanted: &[Wanted],
+) -> Vec<Match> {
+    let id_column = layout.id_column(course.platform);
+    let id_of = |row: usize| layout.id(&rows[row][id_column?]);
+    let mut by_id: HashMap<String, Vec<usize>> = HashMap::new();
+    for &row in &layout.people {
+        if let Some(id) = id_of(row) {
+            by_id.entry(id).or_default().push(row);
+        }
+    }
+    let only = |rows: Vec<usize>| match rows[..] {
+        [] => Err(Doubt::Missing),
+        [row] => Ok(row),
+        _ => Err(Doubt::Several(rows)),
+    };
+    let by_name = |found: BTreeSet<usize>, has_id: bool| {
+        let is_free = |row: &usize| !has_id || id_of(*row).is_none();
+        let (free, others): (Vec<_>, Vec<_>) = found.iter().copied().partition(is_free);
+        if found.len() >= MOST_ROWS {
+            Err(Doubt::Several(found.into_iter().take(MOST_ROWS).collect()))
+        } else if free.is_empty() && !others.is_empty() {
+            Err(Doubt::OtherId(others))
+        } else {
+            only(free)
+        }
+    };
+    let find = |(student, name): (&Student, &Wanted)| {
+        let id = id_column
+            .and(student.id.as_ref())
+            .and_then(|it| layout.id(it));
+        match id.as_ref().and_then(|id| by_id.get(id)) {
+            Some(rows) => only(rows.iter().copied().take(MOST_ROWS).collect()),
+            None => by_name(index.rows(name), id.is_some()),
+        }
+    };
+    let mut matches: Vec<Match> = course.students.iter().zip(wanted).map(find).collect();
+
+    let mut claims = vec![0_usize; rows.len()];
+    for &row in matches.iter().flatten() {
+        claims[row] += 1;
+    }
+    for found in &mut matches {
+        if let Ok(row) = *found
+            && claims[row] > 1
+        {
+            *found = Err(Doubt::Shared(row));
+        }
+    }
+    matches
+}
