@@ -13,8 +13,13 @@ fn student(name: &str, id: Option<&str>, total: f64) -> Value {
 /// A desk with the report of an assignment as `class.json`.
 fn graded(platform: Option<&str>, students: &[Value]) -> Desk {
     let problem = |name: &str, points: u32| json!({"name": name, "title": name, "points": points});
+    let result = json!({
+        "problem": "sum", "submission": "sum.c", "language": "c", "isolation": "full",
+        "limits": {"time_ms": 1, "memory_kib": 1}, "suite_hash": "", "submission_hash": "",
+        "verdict": "AC", "message": "", "score": 100, "max_score": 100, "groups": [], "tests": [],
+    });
     let report = json!({
-        "schema": 1, "kind": "grade", "version": "0", "incomplete": false, "results": [],
+        "schema": 1, "kind": "grade", "version": "0", "incomplete": false, "results": [result],
         "course": {
             "assignment": "One", "platform": platform, "students": students, "unassigned": [],
             "problems": [problem("sum", 40), problem("max", 60)],
@@ -218,6 +223,8 @@ fn nobody_is_guessed_and_nobody_is_lost() {
         let outcome = fill(&plain(names), roster).exits(2).says(reason);
         assert_eq!(column(&outcome, "total"), totals);
     }
+    let twins = fill(&plain(&["학생일"]), "이름\n학생일\n학생 일\n");
+    twins.exits(2).says("rows 2, 3 fit");
 }
 
 #[test]
@@ -338,15 +345,17 @@ fn a_plain_class_is_graded_onto_its_roster() {
         .write("class/20231234.py", "print(1)")
         .write("class/student.two/main.py", "print(2)")
         .write("class/20231236.pdf", "%PDF")
+        .write("class/s9.exe", b"MZ\x90\0")
         .write("class/20231237/a.py", "print(1)")
         .write("class/20231237/b.py", "print(2)")
         .write(
             "roster.csv",
-            "ID,Login\n20231234,a\n20231235,student.two\n20231236,b\n20231237,c\n20231238,student\n",
+            "ID,Login\n20231234,a\n20231235,student.two\n20231236,b\n20231237,c\n20231238,student\n20231239,s9\n",
         );
     let outcome = desk.run("grade one class --time 5s --roster roster.csv --format csv");
-    assert_eq!(column(&outcome, "total"), "100|0|||");
+    assert_eq!(column(&outcome, "total"), "100|0||||");
     outcome
+        .never_says("unmatched")
         .says("row 4: 20231236.pdf was skipped")
         .says("20231237 has no total: one: no score");
 }

@@ -12,7 +12,7 @@ pub const UNMATCHED: &str = " (unmatched)";
 pub const AFTER_PROBLEMS: usize = 3;
 
 /// What an earlier run had added.
-pub struct Earlier {
+pub struct EarlierRun {
     pub heading: usize,
     /// Where its columns began.
     pub column: usize,
@@ -22,7 +22,7 @@ pub struct Earlier {
 
 /// Only all the columns together and in order are known to be an earlier run's. A lone `total`, or one
 /// after other problems, is the course's own.
-pub fn take_earlier(rows: &mut Vec<Row>, headings: &[String]) -> Option<Earlier> {
+pub fn take_earlier(rows: &mut Vec<Row>, headings: &[String]) -> Option<EarlierRun> {
     let is_same = |(cell, heading): (&String, &String)| {
         let numbered = cell.trim().rsplit_once(' ');
         cell.trim() == heading
@@ -44,7 +44,7 @@ pub fn take_earlier(rows: &mut Vec<Row>, headings: &[String]) -> Option<Earlier>
         taken.nth_back(AFTER_PROBLEMS - 1).unwrap_or_default()
     };
     let totals = rows.iter_mut().map(take_total).collect();
-    Some(Earlier {
+    Some(EarlierRun {
         heading,
         column,
         totals,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use super::columns::{self, AFTER_PROBLEMS, Earlier, UNMATCHED};
+use super::columns::{self, AFTER_PROBLEMS, EarlierRun, UNMATCHED};
 use super::headings;
 use super::index::{Index, Wanted};
 use super::layout::{Export, Layout};
@@ -57,7 +57,7 @@ impl Gradebook {
         let earlier = columns::take_earlier(&mut rows, &cells::headings(course));
         let heading = match &earlier {
             Some(earlier) => earlier.heading,
-            None => heading_row(&mut rows, &wanted),
+            None => headings::find_or_add(&mut rows, |row| Wanted::any_in(&wanted, row)),
         };
         let layout = Layout::of(&rows, heading);
         let (skipped, others): (Vec<_>, Vec<_>) = matching::skipped(grading).unzip();
@@ -95,19 +95,6 @@ impl Gradebook {
     }
 }
 
-/// A list that starts with its first student gets a row of headings.
-fn heading_row(rows: &mut Vec<Row>, wanted: &[Wanted]) -> usize {
-    if let Some(known) = headings::known_row(rows) {
-        return known;
-    }
-    let first = headings::first_row(rows);
-    let row = &rows[first];
-    if headings::looks_like_a_student(row, rows.get(first + 1)) || Wanted::any_in(wanted, row) {
-        rows.insert(first, vec![String::new(); row.len()]);
-    }
-    first
-}
-
 fn printable(text: &str) -> String {
     visible(text.as_bytes(), usize::MAX)
 }
@@ -116,10 +103,7 @@ impl Filling<'_> {
     fn place_students(&mut self, matches: &[Match], name_column: Option<usize>) {
         let notes = phrase::student_notes(self.grading, self.course);
         for ((student, found), note) in self.course.students.iter().zip(matches).zip(notes) {
-            let who = match &student.id {
-                Some(id) if *id != student.name => format!("{} ({id})", student.name),
-                _ => student.name.clone(),
-            };
+            let who = phrase::student_name(student);
             if student.total.is_none() && self.is_final() {
                 self.warnings.push(format!("{who} has no total: {note}"));
             }
@@ -217,11 +201,11 @@ impl Filling<'_> {
         }
     }
 
-    fn put_grades(&mut self, worksheet: Worksheet, earlier: Option<&Earlier>) {
+    fn put_grades(&mut self, worksheet: Worksheet, earlier: Option<&EarlierRun>) {
         let Some(&first) = self.layout.people.first() else {
             return;
         };
-        let column = worksheet.column_for(self.full_points(), &self.rows[first]);
+        let column = worksheet.column_for(phrase::full_points(self.course), &self.rows[first]);
         let fits = column.is_ok() && self.is_final();
         if let Err(why) = column {
             let warning = format!("the totals are not in the column that Moodle imports: {why}");
@@ -241,18 +225,12 @@ impl Filling<'_> {
         }
     }
 
-    fn full_points(&self) -> f64 {
-        self.course.problems.iter().map(|it| it.points).sum()
-    }
-
     fn cells(&self, entry: &Entry, style: Style) -> Row {
         let mut notes = entry.notes.clone();
         if entry.student.is_none() {
-            notes.extend(
-                entry
-                    .is_doubtful
-                    .then(|| "may be in an unmatched row at the end".into()),
-            );
+            if entry.is_doubtful {
+                notes.push("may be in an unmatched row at the end".into());
+            }
             notes = vec![phrase::note(self.grading, notes)];
         }
         notes.retain(|note| !note.is_empty());
@@ -267,7 +245,7 @@ impl Filling<'_> {
         cells
     }
 
-    fn finish(mut self, style: Style, earlier: Option<&Earlier>) -> Gradebook {
+    fn finish(mut self, style: Style, earlier: Option<&EarlierRun>) -> Gradebook {
         let own = &self.rows[self.layout.heading];
         let at = earlier.map_or(own.len(), |earlier| earlier.column);
         let headings = cells::headings(self.course);
@@ -287,7 +265,7 @@ impl Filling<'_> {
             // Canvas makes an assignment of every other column, and would count the points twice.
             added[row].fill(READ_ONLY.into());
             if self.is_final() {
-                let full = phrase::number(self.full_points());
+                let full = phrase::number(phrase::full_points(self.course));
                 added[row][width - AFTER_PROBLEMS] = style.with_decimal_mark(&full);
             }
         }

@@ -77,13 +77,21 @@ pub fn known_row(rows: &[Row]) -> Option<usize> {
     rows.into_iter().rev().max_by_key(|&index| known(index))
 }
 
-/// Where the table starts, be it with headings or with a student.
-pub fn first_row(rows: &[Row]) -> usize {
-    full_rows(rows).next().unwrap_or(0)
+/// The index of the row of headings. A list that starts with its first student gets an empty one.
+pub fn find_or_add(rows: &mut Vec<Row>, names_a_student: impl Fn(&Row) -> bool) -> usize {
+    if let Some(known) = known_row(rows) {
+        return known;
+    }
+    let first = full_rows(rows).next().unwrap_or(0);
+    let row = &rows[first];
+    if looks_like_a_student(row, rows.get(first + 1)) || names_a_student(row) {
+        rows.insert(first, vec![String::new(); row.len()]);
+    }
+    first
 }
 
 /// Whether the row holds an address, or a number of the same form as the one below it.
-pub fn looks_like_a_student(row: &Row, next: Option<&Row>) -> bool {
+fn looks_like_a_student(row: &Row, next: Option<&Row>) -> bool {
     let form = |cell: &str| cell.replace(|c: char| c.is_ascii_digit(), "0");
     let is_like = |(cell, below): (&String, &String)| {
         cell.contains(|c: char| c.is_ascii_digit()) && form(cell) == form(below)

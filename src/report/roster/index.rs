@@ -12,7 +12,7 @@ pub const MOST_ROWS: usize = 10;
 
 /// A student's name, in every form that is looked for.
 pub struct Wanted {
-    /// Only for a file's name or a login, which is one word and has no order.
+    /// Only for a number or a login, where `007` is not `7` and `s.one` is not `sone`.
     exact: Option<String>,
     loose: Vec<String>,
     /// The long numbers in a name such as `hw1_20231234`, and the text around them.
@@ -36,10 +36,19 @@ impl Wanted {
         let runs = name.split(|c: char| !c.is_ascii_digit());
         let numbers = runs.filter(|run| run.len() >= LONG_NUMBER);
         Self {
-            exact: Some(names::exact(name)).filter(|it| !it.is_empty() && !it.contains(' ')),
+            exact: Some(names::exact(name))
+                .filter(|it| !it.is_empty() && it.bytes().all(|byte| byte.is_ascii_graphic())),
             loose: names::loose(name),
             numbers: numbers.filter_map(names::number).collect(),
             rest: names::loose(&name.replace(|c: char| c.is_ascii_digit(), " ")),
+        }
+    }
+
+    pub fn either(name: &str, other: &str) -> Self {
+        Self {
+            exact: None,
+            loose: [names::loose(name), names::loose(other)].concat(),
+            ..Self::label(name)
         }
     }
 

@@ -59,18 +59,20 @@ pub fn wanted(student: &Student, course: &Course, results: &[SubmissionResult]) 
         return Wanted::person(&student.name);
     }
     let path = Path::new(&student.name);
+    let [whole, stem] =
+        [path.file_name(), path.file_stem()].map(|name| name.unwrap_or_default().to_string_lossy());
+    let own = student.work.iter().filter_map(|it| results.get(it.result?));
+    let files: Vec<&Path> = own.map(|result| Path::new(&result.file)).collect();
+    let is_zip = whole.to_lowercase().ends_with(".zip");
     // What follows the dot in a folder such as `student.one` is no extension.
-    let mut own = student.work.iter().filter_map(|it| results.get(it.result?));
-    let is_file = own.any(|result| Path::new(&result.file).file_name() == path.file_name())
-        || path
-            .extension()
-            .is_some_and(|it| it.eq_ignore_ascii_case("zip"));
-    let name = if is_file {
-        path.file_stem()
+    if is_zip || files.iter().any(|it| it.file_name() == path.file_name()) {
+        Wanted::label(&stem)
+    } else if course.assignment.is_none() && whole != stem && files == [Path::new("")] {
+        // Nothing ran, so the report does not tell a file from a folder.
+        Wanted::either(&whole, &stem)
     } else {
-        path.file_name()
-    };
-    Wanted::label(&name.unwrap_or_default().to_string_lossy())
+        Wanted::label(&whole)
+    }
 }
 
 /// The entries of a plain class that are no programs, and so stand for no student.

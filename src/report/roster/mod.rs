@@ -44,7 +44,12 @@ impl Roster {
         }
         let contents = encoding.decode_with_line_ends(&bytes);
         let is_foreign = text::is_foreign(&bytes);
-        if contents.contains('\0') || (is_foreign && contents.contains('\u{fffd}')) {
+        if contents.contains('\0') {
+            return Err(refusal(
+                "holds NUL bytes; save it as CSV in UTF-8, or pass --encoding utf-16le if that is what it is",
+            ));
+        }
+        if is_foreign && contents.contains('\u{fffd}') {
             return Err(Error::usage(encoding.hint(&name)));
         }
         if contents.trim_start().starts_with('<') {

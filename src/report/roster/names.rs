@@ -11,8 +11,14 @@ pub const LONG_NUMBER: usize = 6;
 
 /// The same for any case and any Unicode form. An apostrophe in front only marks a cell as text.
 pub fn exact(text: &str) -> String {
-    let composed: String = text.trim().trim_start_matches('\'').nfkc().collect();
-    composed.to_uppercase().nfc().collect()
+    let text = text.trim().trim_start_matches('\'');
+    if text.is_ascii() {
+        return text.to_ascii_uppercase();
+    }
+    String::from_iter(text.nfkc())
+        .to_uppercase()
+        .nfc()
+        .collect()
 }
 
 /// Letters and digits only, starting from each word in turn, so that the family name may come first or last.
