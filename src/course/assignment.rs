@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use chrono::NaiveDate;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 use toml::Spanned;
+use toml::value::{Datetime, Offset};
 
 use crate::error::{Error, Result};
 use crate::problem::{Credit, Location, SpecFile, locate_from};
@@ -20,6 +22,8 @@ pub struct Assignment {
     pub exercises: Vec<Exercise>,
     /// Files that students hand in and that are no solutions, such as a written report.
     pub ignore: GlobSet,
+    /// The deadline, in seconds since 1970.
+    pub due: Option<i64>,
 }
 
 /// One problem of an assignment.
@@ -37,6 +41,7 @@ pub struct Exercise {
 #[serde(deny_unknown_fields)]
 struct Spec {
     title: Option<String>,
+    due: Option<Spanned<Datetime>>,
     #[serde(default)]
     score: Credit,
     #[serde(default)]
@@ -95,7 +100,14 @@ impl Assignment {
             let real = path.canonicalize().ok()?;
             Some(real.parent()?.file_name()?.to_string_lossy().into_owned())
         };
+        let due = spec.due.as_ref().map(|due| {
+            let help = "write it as in `due = 2026-03-09T23:59:59+09:00`";
+            let fault = "`due` needs a date, a time and the offset of its time zone";
+            seconds_since_1970(due.get_ref())
+                .ok_or_else(|| file.error(due.span(), fault, Some(help)))
+        });
         Ok(Self {
+            due: due.transpose()?,
             ignore: globs(&file, &spec.ignore)?,
             title: spec.title.or_else(folder_name).unwrap_or_default(),
             exercises,
@@ -126,6 +138,19 @@ fn exercise(
         credit: spec.score.unwrap_or(usual_credit),
         files: files.transpose()?,
     })
+}
+
+/// Without an offset, machines in different zones would disagree on who is late.
+fn seconds_since_1970(due: &Datetime) -> Option<i64> {
+    let (date, time) = (due.date?, due.time?);
+    let offset_minutes = match due.offset? {
+        Offset::Z => 0,
+        Offset::Custom { minutes } => i64::from(minutes),
+    };
+    let day = NaiveDate::from_ymd_opt(date.year.into(), date.month.into(), date.day.into())?;
+    let second = time.second.unwrap_or(0);
+    let local = day.and_hms_opt(time.hour.into(), time.minute.into(), second.into())?;
+    Some(local.and_utc().timestamp() - 60 * offset_minutes)
 }
 
 /// Case is ignored, as on the machines that most students use.

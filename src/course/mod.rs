@@ -3,9 +3,23 @@
 mod assignment;
 mod changes;
 mod class;
+mod copies;
+mod files;
+mod git;
+mod item;
+mod kind;
+mod layout;
+mod matching;
+mod names;
+mod operands;
+mod programs;
+mod reading;
 mod record;
+mod task;
+mod workspace;
 
 pub use assignment::{Assignment, Exercise};
 pub use changes::{ChangeStatus, Changes, OldAndNew, ProblemChange, StudentChange};
-pub use class::{Class, Entry};
 pub use record::{Course, CourseProblem, Platform, Student, Unassigned, Work};
+pub use class::{Class, Entry, Obstacle};
+pub use task::Task;

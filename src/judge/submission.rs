@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::course::Entry;
+use crate::course::{Entry, Obstacle};
 use crate::error::{Error, Result};
 use crate::problem::{Labelled, Problem, Verdict};
 use crate::program::{EXECUTABLE, Reading, Source};
@@ -37,6 +37,8 @@ pub enum SubmissionOrigin {
     Source(Source),
     /// Not a program, for this reason.
     Stray(String),
+    /// Somebody's work that cannot be graded, for this reason.
+    Unusable(String),
 }
 
 impl Submission {
@@ -67,8 +69,11 @@ impl Submission {
 
     pub fn of_entry(entry: &Entry, language: Option<&str>) -> Self {
         let name = entry.name.clone();
-        match &entry.stray {
-            Some(reason) => Self::new(name, SubmissionOrigin::Stray(reason.clone())),
+        match &entry.obstacle {
+            Some(Obstacle::Stray(why)) => Self::new(name, SubmissionOrigin::Stray(why.clone())),
+            Some(Obstacle::Unusable(why)) => {
+                Self::new(name, SubmissionOrigin::Unusable(why.clone()))
+            }
             None => Self::handed_in(name, &entry.path, language),
         }
     }
@@ -106,7 +111,9 @@ impl Submission {
 
     pub fn source(&self, tools: &ProblemTools) -> Result<Source> {
         let mut source = match &self.origin {
-            SubmissionOrigin::Stray(reason) => return Err(Error::usage(reason)),
+            SubmissionOrigin::Stray(reason) | SubmissionOrigin::Unusable(reason) => {
+                return Err(Error::usage(reason));
+            }
             SubmissionOrigin::Source(source) => source.clone(),
             SubmissionOrigin::Path {
                 path,

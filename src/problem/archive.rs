@@ -1,4 +1,4 @@
-//! Unpacks a zipped problem into a temporary folder, within limits and without leaving that folder.
+//! Unpacks a zip into a temporary folder, within limits and without leaving that folder.
 
 use std::ffi::OsStr;
 use std::fs::{self, File, OpenOptions};
@@ -16,17 +16,29 @@ use crate::text::{self, Encoding};
 use crate::units::ByteSize;
 
 #[derive(Clone, Copy)]
-struct Bounds {
-    size: ByteSize,
-    entries: usize,
-    depth: usize,
+pub struct Bounds {
+    pub size: ByteSize,
+    pub entries: usize,
+    pub depth: usize,
 }
 
-const BOUNDS: Bounds = Bounds {
-    size: ByteSize::mib(4096),
-    entries: 100_000,
-    depth: 32,
-};
+impl Bounds {
+    /// Of a problem, and of a whole class.
+    pub const WIDEST: Self = Self {
+        size: ByteSize::mib(4096),
+        entries: 100_000,
+        depth: 32,
+    };
+
+    pub fn too_large(self) -> Error {
+        past_limit(&format!("unpacks to more than {}", self.size))
+    }
+
+    pub fn too_many(self) -> Error {
+        past_limit(&format!("holds more than {} entries", self.entries))
+    }
+}
+
 const LONGEST_LINK: u64 = 4096;
 
 pub fn is_archive(path: &Path) -> bool {
@@ -41,12 +53,8 @@ pub fn is_archive(path: &Path) -> bool {
 /// The folder, which lasts until it is dropped, and the problem's root inside it.
 pub fn unpack(path: &Path, encoding: Encoding) -> Result<(TempDir, PathBuf)> {
     let file = File::open(path).reading(path)?;
-    let folder = tempfile::Builder::new()
-        .prefix("hideseek-")
-        .tempdir()
-        .doing("make a folder for the archive")?;
-    let top = folder.path().canonicalize().reading(folder.path())?;
-    extract(file, &top, BOUNDS, encoding).map_err(|error| error.within(path.display()))?;
+    let (folder, top) = temporary_folder()?;
+    extract(file, &top, Bounds::WIDEST, encoding).map_err(|error| error.within(path.display()))?;
     let mut root = top;
     // A package may consist of `data` alone, which then wraps nothing.
     while !root.join("data/secret").is_dir()
@@ -59,79 +67,129 @@ pub fn unpack(path: &Path, encoding: Encoding) -> Result<(TempDir, PathBuf)> {
     Ok((folder, root))
 }
 
-fn extract(file: File, top: &Path, bounds: Bounds, encoding: Encoding) -> Result<()> {
-    let mut archive = ZipArchive::new(BufReader::new(file)).map_err(unreadable)?;
-    if archive.len() > bounds.entries {
-        return Err(past_limit(&format!(
-            "holds more than {} entries",
-            bounds.entries
-        )));
+/// A folder to unpack into, and its real path.
+pub fn temporary_folder() -> Result<(TempDir, PathBuf)> {
+    let folder = tempfile::Builder::new()
+        .prefix("hideseek-")
+        .tempdir()
+        .doing("make a folder for the archive")?;
+    let real = folder.path().canonicalize().reading(folder.path())?;
+    Ok((folder, real))
+}
+
+/// An open zip, whose entries can be unpacked one at a time.
+pub struct Archive {
+    zip: ZipArchive<BufReader<File>>,
+    encoding: Encoding,
+}
+
+impl Archive {
+    pub fn open(file: File, bounds: Bounds, encoding: Encoding) -> Result<Self> {
+        let zip = ZipArchive::new(BufReader::new(file)).map_err(unreadable)?;
+        if zip.len() > bounds.entries {
+            return Err(bounds.too_many());
+        }
+        Ok(Self { zip, encoding })
     }
-    let too_large = || past_limit(&format!("unpacks to more than {}", bounds.size));
-    if archive
-        .decompressed_size()
-        .is_some_and(|size| size > bounds.size.0.into())
-    {
-        return Err(too_large());
+
+    /// The names of its entries, in the order of their indices. That of a folder ends in `/`.
+    pub fn names(&mut self) -> Result<Vec<String>> {
+        let count = self.zip.len();
+        let name = |index| {
+            let entry = self.zip.by_index_raw(index).map_err(unreadable)?;
+            Ok(self.encoding.decode(entry.name_raw()).replace('\\', "/"))
+        };
+        (0..count).map(name).collect()
     }
-    let mut room = bounds.size.0;
-    let mut links = Vec::new();
-    let mut buffer = vec![0; 1 << 16];
-    for index in 0..archive.len() {
-        let mut entry = archive.by_index(index).map_err(unreadable)?;
-        let name = encoding.decode(entry.name_raw()).replace('\\', "/");
+
+    /// Writes an entry beneath `top` under this name, and takes its size from `room`. A link is
+    /// returned and not made.
+    pub fn write(
+        &mut self,
+        index: usize,
+        (top, name): (&Path, &str),
+        bounds: Bounds,
+        room: &mut u64,
+    ) -> Result<Option<Link>> {
         let shown = text::visible(name.as_bytes(), 200);
-        let relative = place(&name, bounds.depth).map_err(|error| error.within(&shown))?;
+        let relative = place(name, bounds.depth).map_err(|error| error.within(&shown))?;
         if relative.as_os_str().is_empty() || relative.starts_with("__MACOSX") {
-            continue;
+            return Ok(None);
         }
         let path = top.join(relative);
-        let is_folder = name.ends_with('/');
-        let folder = if is_folder {
-            &path
-        } else {
-            path.parent().unwrap_or(top)
-        };
-        fs::create_dir_all(folder).map_err(|cause| unwritable(&shown, cause))?;
+        let cannot_write = |cause| unwritable(&shown, cause);
+        if name.ends_with('/') {
+            return fs::create_dir_all(path)
+                .map(|()| None)
+                .map_err(cannot_write);
+        }
+        let mut entry = self.zip.by_index(index).map_err(unreadable)?;
+        fs::create_dir_all(path.parent().unwrap_or(top)).map_err(cannot_write)?;
         let damaged = |cause: io::Error| unreadable(cause.into()).within(&shown);
         if entry.is_symlink() {
             let mut target = Vec::new();
-            entry
-                .by_ref()
-                .take(LONGEST_LINK)
-                .read_to_end(&mut target)
-                .map_err(damaged)?;
-            links.push((path, PathBuf::from(encoding.decode(&target)), shown));
-        } else if !is_folder {
-            let mode = if entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0) {
-                0o755
-            } else {
-                0o644
-            };
-            let created = OpenOptions::new()
-                .write(true)
-                .create_new(true)
-                .mode(mode)
-                .open(&path);
-            let mut file = created.map_err(|cause| unwritable(&shown, cause))?;
-            // The sizes in the directory may lie, so what is written is counted too.
-            while let count @ 1.. = entry.read(&mut buffer).map_err(damaged)? {
-                room = room.checked_sub(count as u64).ok_or_else(too_large)?;
-                file.write_all(&buffer[..count])
-                    .map_err(|cause| unwritable(&shown, cause))?;
-            }
+            let read = entry.take(LONGEST_LINK).read_to_end(&mut target);
+            read.map_err(damaged)?;
+            let target = self.encoding.decode(&target).into();
+            return Ok(Some(Link {
+                path,
+                target,
+                shown,
+            }));
         }
+        if entry.size() > *room {
+            return Err(bounds.too_large());
+        }
+        let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
+        let created = OpenOptions::new()
+            .write(true)
+            .create_new(true)
+            .mode(if is_executable { 0o755 } else { 0o644 })
+            .open(&path);
+        let mut file = created.map_err(cannot_write)?;
+        let mut buffer = [0; 1 << 16];
+        // The sizes in the directory may lie, so what is written is counted too.
+        while let count @ 1.. = entry.read(&mut buffer).map_err(damaged)? {
+            let left = room.checked_sub(count as u64);
+            *room = left.ok_or_else(|| bounds.too_large())?;
+            file.write_all(&buffer[..count]).map_err(cannot_write)?;
+        }
+        Ok(None)
+    }
+}
+
+/// A symbolic link in an archive.
+pub struct Link {
+    pub path: PathBuf,
+    pub target: PathBuf,
+    shown: String,
+}
+
+impl Link {
+    pub fn make(&self) -> Result<()> {
+        symlink(&self.target, &self.path).map_err(|cause| unwritable(&self.shown, cause))
+    }
+}
+
+fn extract(file: File, top: &Path, bounds: Bounds, encoding: Encoding) -> Result<()> {
+    let mut archive = Archive::open(file, bounds, encoding)?;
+    let stated_size = archive.zip.decompressed_size();
+    if stated_size.is_some_and(|size| size > bounds.size.0.into()) {
+        return Err(bounds.too_large());
+    }
+    let mut room = bounds.size.0;
+    let mut links = Vec::new();
+    for (index, name) in archive.names()?.iter().enumerate() {
+        links.extend(archive.write(index, (top, name), bounds, &mut room)?);
     }
     // Links come last, when every folder exists, so nothing is ever written through one.
-    for (path, target, shown) in &links {
-        symlink(target, path).map_err(|cause| unwritable(shown, cause))?;
-    }
+    links.iter().try_for_each(Link::make)?;
     let strays = |path: &Path| !path.canonicalize().is_ok_and(|real| real.starts_with(top));
     match links
         .iter()
-        .find(|(path, target, _)| target.is_absolute() || strays(path))
+        .find(|link| link.target.is_absolute() || strays(&link.path))
     {
-        Some((_, _, shown)) => Err(Error::usage(format!(
+        Some(Link { shown, .. }) => Err(Error::usage(format!(
             "{shown} is a link to something that is not in the archive; zip the file itself in its place"
         ))),
         None => Ok(()),
@@ -147,7 +205,7 @@ fn place(name: &str, most_depth: usize) -> Result<PathBuf> {
     let on_a_drive = matches!(name.as_bytes(), [_, b':', b'/', ..]);
     if (name.starts_with('/') && !parts.is_empty()) || on_a_drive || parts.contains(&"..") {
         return Err(Error::usage(
-            "the path leaves the archive's folder; zip the problem again from inside its folder",
+            "the path leaves the archive's folder; make it again from inside its folder",
         ));
     }
     if parts.len() > most_depth {

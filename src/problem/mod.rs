@@ -26,7 +26,7 @@ mod typed;
 mod verdict;
 mod yaml;
 
-pub use archive::is_archive;
+pub use archive::{Archive, Bounds, is_archive, temporary_folder};
 pub use label::{Labelled, PARTIALLY_ACCEPTED, Rule, ScoreRule, entries};
 pub use locate::{Location, all_problems, local_problems, locate, locate_from};
 pub use model::{

@@ -86,7 +86,7 @@ pub fn folder(root: &Path, languages: &Languages, trusted: bool) -> Result<Files
 }
 
 /// Such folders hold other people's sources and the compiler's own probes, each with a `main`.
-fn is_build_tree(folder: &Path) -> bool {
+pub fn is_build_tree(folder: &Path) -> bool {
     ["CMakeCache.txt", "CACHEDIR.TAG", "pyvenv.cfg"]
         .iter()
         .any(|marker| folder.join(marker).exists())

@@ -73,7 +73,7 @@ impl Project<'_> {
     }
 
     /// Whether a source without a `main` function is run from its first line.
-    fn is_scripted(&self) -> bool {
+    pub fn is_scripted(&self) -> bool {
         self.language.keep.is_empty() && self.language.syntax != Some(Syntax::Java)
     }
 
@@ -269,7 +269,7 @@ pub fn drop_extras(files: &mut Files, languages: &Languages, problem_id: Option<
 }
 
 /// Whether a source is a unit test, or belongs to a build tool.
-fn is_extra(name: &Path, text: &str) -> bool {
+pub fn is_extra(name: &Path, text: &str) -> bool {
     let folders = name
         .parent()
         .into_iter()
@@ -330,7 +330,7 @@ fn does_more_than_define(text: &str) -> bool {
         })
 }
 
-fn is_import(line: &str) -> bool {
+pub fn is_import(line: &str) -> bool {
     let line = line.trim_start();
     ["import ", "from ", "require", "#include", "using "]
         .iter()

@@ -171,8 +171,7 @@ fn other_files_are_listed_as_skipped() {
     desk.write("class/a.c", adder(""))
         .write("class/b/essay.txt", "Words.\n")
         .write("class/roster.csv", "id\n");
-    desk.write("class/.DS_Store", "\0")
-        .write("class/c.zip", "PK\x05\x06");
+    desk.write("class/.DS_Store", "\0");
     desk.run("grade problem class")
         .exits(0)
         .says("roster.csv")
@@ -181,9 +180,9 @@ fn other_files_are_listed_as_skipped() {
     let outcome = desk.run("grade problem class --format csv").exits(0);
     assert_eq!(
         gradebook(&outcome.stdout, "submission"),
-        ["a.c", "b", "c.zip", "roster.csv"]
+        ["a.c", "b", "roster.csv"]
     );
-    assert_eq!(gradebook(&outcome.stdout, "score"), ["100", "", "", ""]);
+    assert_eq!(gradebook(&outcome.stdout, "score"), ["100", "", ""]);
     desk.run("grade problem class/b")
         .exits(2)
         .says("holds no submissions");

@@ -11,6 +11,7 @@ mod containment;
 mod contests;
 mod debug;
 mod docs;
+mod downloads;
 mod export;
 mod harness;
 mod imported;

@@ -2,7 +2,7 @@
 
 use super::arguments::Arguments;
 use super::prepared::{Prepared, refuse_derived_limit};
-use crate::course::{Assignment, Class, CourseProblem, Exercise};
+use crate::course::{Assignment, Class, CourseProblem, Exercise, Task};
 use crate::error::{Error, Result};
 use crate::judge::Grading;
 use crate::problem::{Credit, Problem};
@@ -22,7 +22,7 @@ pub fn grade(arguments: &Arguments, assignment: &Assignment, host: &Host) -> Res
     let class = Class::read(
         host,
         &arguments.submissions,
-        Some(assignment),
+        Task::Assignment(assignment),
         arguments.whole,
     )?;
     let tools: Vec<_> = problems

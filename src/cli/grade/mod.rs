@@ -10,7 +10,7 @@ pub use self::prepared::refuse_derived_limit;
 use self::prepared::Prepared;
 use super::flags::{Global, command_line, operand};
 use super::{output, since};
-use crate::course::{Assignment, Class};
+use crate::course::{Assignment, Class, Task};
 use crate::error::{Error, Exit, Result};
 use crate::judge::{Grading, SubmissionResult};
 use crate::program::Host;
@@ -57,7 +57,12 @@ fn one_problem(
     }
     super::stress::use_as_reference(&mut problem, arguments.against.as_deref());
     refuse_derived_limit(&problem, arguments.shard)?;
-    let class = Class::read(host, &arguments.submissions, None, arguments.whole)?;
+    let class = Class::read(
+        host,
+        &arguments.submissions,
+        Task::Problem(&problem.id),
+        arguments.whole,
+    )?;
     let tools = ProblemTools::new(host, &problem);
     let prepared = Prepared::new(&tools, arguments, arguments.wants_report())?;
     let mut grading = prepared.grade(arguments, &class, 0)?;

@@ -1,0 +1,214 @@
+//! Finds the programs among one student's files: a source that starts, with all that it needs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use super::files::File;
+use super::kind::Kind;
+use super::task::Task;
+use crate::blob::Blob;
+use crate::program::{Languages, MOST_BYTES, Outline};
+
+/// The problem that a file is for.
+#[derive(Clone, Copy)]
+pub struct Claim<'a> {
+    pub problem: usize,
+    /// The file itself, or the nearest folder above it that is named after a problem.
+    pub root: &'a Path,
+}
+
+/// Files are given by their indices in the student's list.
+#[derive(Clone)]
+pub struct Program {
+    /// The file that stands for it.
+    pub lead: usize,
+    /// How many levels above that file the folder is that gives the program its name.
+    pub levels: usize,
+    pub files: BTreeSet<usize>,
+}
+
+pub struct Programs<'a> {
+    pub files: &'a [File],
+    pub claims: Vec<Option<Claim<'a>>>,
+    pub task: Task<'a>,
+    languages: &'a Languages,
+}
+
+impl<'a> Programs<'a> {
+    pub fn new(files: &'a [File], task: Task<'a>, languages: &'a Languages) -> Self {
+        let claim = |file: &'a File| {
+            let name = &file.node.name;
+            let claims = name
+                .ancestors()
+                .map(|root| (root, task.claimed_by(root, root != name)));
+            match claims
+                .into_iter()
+                .find(|(_, problems)| !problems.is_empty())
+            {
+                Some((root, problems)) if problems.len() == 1 && !task.ignores(name) => {
+                    Some(Claim {
+                        problem: problems[0],
+                        root,
+                    })
+                }
+                _ => None,
+            }
+        };
+        Self {
+            claims: files.iter().map(claim).collect(),
+            files,
+            task,
+            languages,
+        }
+    }
+
+    pub fn name(&self, file: usize) -> &'a Path {
+        &self.files[file].node.name
+    }
+
+    pub fn outline(&self, file: usize) -> Option<&'a Outline> {
+        match &self.files[file].kind {
+            Kind::Code(outline) => Some(outline),
+            _ => None,
+        }
+    }
+
+    /// The files that are named after a problem, or lie in its folder.
+    pub fn claimed(&self, problem: usize) -> impl Iterator<Item = usize> {
+        let is_for = move |file: &usize| self.claims[*file].is_some_and(|it| it.problem == problem);
+        (0..self.files.len()).filter(is_for)
+    }
+
+    /// How likely the file is to be a solution; the lowest number is the likeliest.
+    pub fn rank(&self, file: usize) -> Option<u8> {
+        match &self.files[file].kind {
+            Kind::Code(outline) if self.languages.of_file(self.name(file)).is_some() => {
+                Some(2 * u8::from(outline.is_extra) + u8::from(!outline.starts))
+            }
+            Kind::Executable => Some(4),
+            _ => None,
+        }
+    }
+
+    /// The likeliest solutions among these files.
+    pub fn likeliest(&self, files: impl Iterator<Item = usize>) -> Vec<usize> {
+        let ranked: Vec<_> = files
+            .filter_map(|file| Some((self.rank(file)?, file)))
+            .collect();
+        let best = ranked.iter().map(|(rank, _)| *rank).min();
+        ranked
+            .iter()
+            .filter(|(rank, _)| Some(*rank) == best)
+            .map(|(_, file)| *file)
+            .collect()
+    }
+
+    /// The separate programs that these files of one problem lead to.
+    pub fn around(&self, leads: &[usize]) -> Vec<Program> {
+        let mut by_root = BTreeMap::new();
+        for &lead in leads {
+            // Two files of one name stay apart, as they are rival versions.
+            let Some(claim) = self.claims[lead] else {
+                continue;
+            };
+            let levels = self.name(lead).iter().count() - claim.root.iter().count();
+            let shown = self.files[lead].node.shown.ancestors().nth(levels);
+            by_root
+                .entry(shown)
+                .or_insert_with(|| self.program(lead, claim, levels));
+        }
+        let programs: Vec<Program> = by_root.into_values().collect();
+        let is_part_of = |part: &Program, other: &Program| {
+            other.files.contains(&part.lead) && !part.files.contains(&other.lead)
+        };
+        let stands_alone =
+            |program: &&Program| !programs.iter().any(|other| is_part_of(program, other));
+        programs.iter().filter(stands_alone).cloned().collect()
+    }
+
+    fn program(&self, lead: usize, claim: Claim, levels: usize) -> Program {
+        let is_in_folder = |file: &usize| levels > 0 && self.name(*file).starts_with(claim.root);
+        let members = self.claimed(claim.problem).filter(is_in_folder);
+        let mut files: BTreeSet<usize> = members
+            .filter(|file| self.is_worth_copying(*file))
+            .collect();
+        if self.outline(lead).is_none() {
+            files.clear();
+        }
+        files.insert(lead);
+        // Another problem's source is linked in only if it lies in this one's folder, as `sum/max.c` does.
+        let may_link = |file: usize| {
+            self.claims[file].is_none_or(|it| it.problem == claim.problem) || is_in_folder(&file)
+        };
+        let mut pending = Vec::from_iter(files.iter().copied());
+        while let Some(user) = pending.pop() {
+            let needed = self.needs(user, may_link).into_iter();
+            pending.extend(needed.filter(|file| files.insert(*file)));
+        }
+        Program {
+            lead,
+            levels,
+            files,
+        }
+    }
+
+    /// The files that a source uses. Of several with one name, it uses the nearest.
+    fn needs(&self, user: usize, may_link: impl Fn(usize) -> bool) -> Vec<usize> {
+        let Some(outline) = self.outline(user) else {
+            return Vec::new();
+        };
+        let is_needed = |&file: &usize| {
+            let name = self.name(file);
+            let is_linked = |other: &Outline| {
+                (outline.is_extra || !other.is_extra)
+                    && (outline.links_with(name, other)
+                        || outline.is_header_of(self.name(user), name, other))
+            };
+            outline.names(name, self.languages)
+                || (may_link(file) && self.outline(file).is_some_and(is_linked))
+        };
+        let nearness = |file: usize| {
+            let pairs = self.name(user).iter().zip(self.name(file));
+            pairs.take_while(|(own, others)| own == others).count()
+        };
+        let mut by_name: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for file in (0..self.files.len()).filter(is_needed) {
+            by_name
+                .entry(self.name(file).file_name())
+                .or_default()
+                .push(file);
+        }
+        let nearest = |mut files: Vec<usize>| {
+            let best = files.iter().map(|file| nearness(*file)).max();
+            files.retain(|file| Some(nearness(*file)) == best);
+            files
+        };
+        by_name.into_values().flat_map(nearest).collect()
+    }
+
+    /// Code, and the text that code may include. Documents and pictures would only take room.
+    pub fn is_worth_copying(&self, file: usize) -> bool {
+        let File { node, kind } = &self.files[file];
+        let is_text = || {
+            let head = Blob::head_of(&node.path, 1024);
+            let is_small = node
+                .path
+                .metadata()
+                .is_ok_and(|it| it.len() < MOST_BYTES.0 / 16);
+            is_small && !head.contains(&0) && !head.starts_with(b"%PDF")
+        };
+        match kind {
+            Kind::Code(_) => true,
+            Kind::Furniture => node.name.ends_with("package.json"),
+            Kind::Other => is_text(),
+            Kind::Executable | Kind::ByProduct => false,
+        }
+    }
+
+    pub fn is_same_file(&self, a: usize, b: usize) -> bool {
+        let read =
+            |file: usize| crate::text::read_bytes(&self.files[file].node.path, MOST_BYTES).ok();
+        self.name(a).extension() == self.name(b).extension()
+            && read(a).is_some_and(|bytes| Some(bytes) == read(b))
+    }
+}
