@@ -132,6 +132,7 @@ fn moodles_gradebook_is_matched_by_name_and_never_by_its_id_number() {
         "First name,Surname,ID number\nSTUDENT,One,1\n둘,학생,2\nStudent,Twin,3\nStudent,Twin,4\n";
     let outcome = fill(&desk, roster).exits(2);
     assert_eq!(column(&outcome, "total"), "41|42|||43");
+    assert_eq!(column(&outcome, "ID number"), "1|2|3|4|(unmatched)");
     let outcome = outcome.says("Student Twin (3) is ambiguous, since rows 4, 5 fit");
     assert_eq!(fill(&desk, &outcome.stdout).exits(2).stdout, outcome.stdout);
 }

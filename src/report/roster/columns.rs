@@ -2,11 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::headings::TOP;
-use super::sheet::{Row, is_blank};
+use super::headings::{Meaning, TOP, meaning};
+use super::layout::{Export, Layout};
+use super::moodle::participant;
+use super::sheet::{Row, is_blank, printable};
+use crate::course::{Platform, Student};
 
 /// It ends the name in an added row. Canvas would give a bare name's points to the first student of that name.
-pub const UNMATCHED: &str = " (unmatched)";
+const UNMATCHED: &str = "(unmatched)";
 
 /// The added columns end with `total`, `late` and `note`.
 pub const AFTER_PROBLEMS: usize = 3;
@@ -71,4 +74,39 @@ pub fn unlike(own: &Row, mut headings: Vec<String>) -> Vec<String> {
         taken.insert(heading.clone());
     }
     headings
+}
+
+/// The roster's own cells in the row of a student who has none. `name_column` is where the others were found.
+pub fn added_row(
+    rows: &[Row],
+    layout: &Layout,
+    platform: Option<Platform>,
+    student: &Student,
+    name_column: Option<usize>,
+) -> Row {
+    let headings = &rows[layout.heading];
+    let first_cell = |column: usize| layout.people.first().map_or("", |&it| &rows[it][column]);
+    let mut row = vec![String::new(); headings.len()];
+    if let (Some(column), Some(id)) = (layout.id_column(platform), &student.id) {
+        let title = participant(first_cell(column)).map_or("", |(title, _)| title);
+        row[column] = printable(&format!("{title}{id}"));
+    }
+    let name_column = match layout.export {
+        Export::Worksheet(worksheet) => worksheet.name,
+        Export::Canvas { .. } => 0,
+        Export::Classroom { .. } => name_column.unwrap_or(0),
+        Export::List => {
+            // Moodle's gradebook import gives a row with a blank id or address to the student above it.
+            let is_account = |&column: &usize| {
+                meaning(&headings[column]) == Some(Meaning::Account)
+                    || first_cell(column).contains('@')
+            };
+            if let Some(last) = (0..headings.len()).rfind(is_account) {
+                row[..=last].fill(UNMATCHED.into());
+            }
+            name_column.unwrap_or(0)
+        }
+    };
+    row[name_column] = format!("{} {UNMATCHED}", printable(&student.name));
+    row
 }

@@ -3,18 +3,17 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use super::columns::{self, AFTER_PROBLEMS, EarlierRun, UNMATCHED};
+use super::columns::{self, AFTER_PROBLEMS, EarlierRun, added_row};
 use super::headings;
 use super::index::{Index, Wanted};
 use super::layout::{Export, Layout};
 use super::matching::{self, Match};
 use super::moodle::{self, Status, Worksheet};
-use super::sheet::{Row, Sheet, Style};
+use super::sheet::{Row, Sheet, Style, printable};
 use crate::course::{Course, Student};
 use crate::judge::{Grading, SubmissionResult};
 use crate::report::log::Defused;
 use crate::report::{cells, phrase};
-use crate::text::visible;
 
 /// Canvas imports nothing from a column that has this for its points possible.
 const READ_ONLY: &str = "(read only)";
@@ -95,10 +94,6 @@ impl Gradebook {
     }
 }
 
-fn printable(text: &str) -> String {
-    visible(text.as_bytes(), usize::MAX)
-}
-
 impl Filling<'_> {
     fn place_students(&mut self, matches: &[Match], name_column: Option<usize>) {
         let notes = phrase::student_notes(self.grading, self.course);
@@ -113,7 +108,9 @@ impl Filling<'_> {
                     for &row in doubt.rows() {
                         self.entries[row].is_doubtful = true;
                     }
-                    self.rows.push(self.added_row(student, name_column));
+                    let (layout, platform) = (&self.layout, self.course.platform);
+                    let added = added_row(&self.rows, layout, platform, student, name_column);
+                    self.rows.push(added);
                     self.entries.push(Entry {
                         notes: vec![doubt.to_string()],
                         ..Entry::default()
@@ -129,23 +126,6 @@ impl Filling<'_> {
             (entry.student, entry.late) = (Some(student), student.late);
             entry.notes.push(note);
         }
-    }
-
-    fn added_row(&self, student: &Student, name_column: Option<usize>) -> Row {
-        let mut row = vec![String::new(); self.rows[self.layout.heading].len()];
-        let id_column = self.layout.id_column(self.course.platform);
-        if let (Some(column), Some(id)) = (id_column, &student.id) {
-            let first = self.layout.people.first().map(|&it| &self.rows[it][column]);
-            let title = first.and_then(|cell| moodle::participant(cell));
-            row[column] = printable(&format!("{}{id}", title.map_or("", |it| it.0)));
-        }
-        let name_column = match self.layout.export {
-            Export::Worksheet(worksheet) => worksheet.name,
-            Export::Canvas { .. } => 0,
-            _ => name_column.unwrap_or(0),
-        };
-        row[name_column] = printable(&student.name) + UNMATCHED;
-        row
     }
 
     /// An empty row would say that its student handed in nothing.

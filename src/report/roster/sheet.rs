@@ -81,17 +81,17 @@ impl Style {
     }
 
     fn harmless(self, cell: &str) -> String {
-        let mut printable = String::new();
+        let mut shown = String::new();
         for c in cell.chars() {
             if c.is_control() && !c.is_ascii_whitespace() {
-                printable += &visible(c.to_string().as_bytes(), 1);
+                shown += &printable(&c.to_string());
             } else {
-                printable.push(c);
+                shown.push(c);
             }
         }
         // A spreadsheet that expects another separator begins a new cell there.
         let is_separator = |c| c == '\t' || (c == ',' && self.separator != b',');
-        let pieces = printable.split_inclusive(is_separator);
+        let pieces = shown.split_inclusive(is_separator);
         let guard = |piece: &str| {
             if is_signed_number(piece.trim()) {
                 return piece.to_owned();
@@ -115,6 +115,10 @@ fn is_signed_number(text: &str) -> bool {
 pub fn number_in(cell: &str) -> Option<f64> {
     let number: f64 = cell.trim().replace(',', ".").parse().ok()?;
     number.is_finite().then_some(number)
+}
+
+pub fn printable(text: &str) -> String {
+    visible(text.as_bytes(), usize::MAX)
 }
 
 pub fn is_blank(cell: &str) -> bool {
