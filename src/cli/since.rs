@@ -38,7 +38,7 @@ pub fn emit(
     if let (Results::Grade(grading), Some(earlier)) = (&mut *results, earlier) {
         let changes = earlier.compare(grading);
         list = Some(report::list_of_changes(&changes, grading.incomplete));
-        grading.changes = Some(Box::new(changes));
+        grading.changes = Some(changes);
     }
     let exit = reports.emit(results, roster);
     match list {

@@ -20,6 +20,6 @@ mod workspace;
 
 pub use assignment::{Assignment, Exercise};
 pub use changes::{ChangeStatus, Changes, OldAndNew, ProblemChange, StudentChange};
-pub use record::{Course, CourseProblem, Platform, Student, Unassigned, Work};
 pub use class::{Class, Entry, Obstacle};
+pub use record::{Course, CourseProblem, Platform, Student, Unassigned, Work};
 pub use task::Task;

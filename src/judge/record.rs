@@ -25,7 +25,7 @@ pub struct Grading {
     pub course: Option<Course>,
     /// What `--since` found. It is about one run, so a report that is read back has none.
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
-    pub changes: Option<Box<Changes>>,
+    pub changes: Option<Changes>,
     /// For an assignment they come problem by problem.
     pub results: Vec<SubmissionResult>,
 }

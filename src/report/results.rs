@@ -5,6 +5,7 @@ use crate::judge::Grading;
 use crate::verify::Verification;
 
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "a command has only one")]
 pub enum Results {
     Grade(Grading),
     Verify(Verification),
