@@ -113,8 +113,26 @@ fn a_name_does_not_outweigh_another_id_and_missing_work_is_told() {
     assert_eq!(column(&outcome, "Grade"), "|||");
     outcome
         .says("has this name with another id (row 4)")
-        .says("Participant 7,Student Three (unmatched),")
+        .says("Participant 0,Student Three (7) (unmatched),")
         .says("row 2: Moodle has this as submitted, but no work was found");
+}
+
+#[test]
+fn the_number_of_a_group_is_not_that_of_a_participant() {
+    let each = [("Team A", "3", 50.0), ("Student Four", "4", 60.0)];
+    let desk = graded(
+        Some("moodle"),
+        &each.map(|it| student(it.0, Some(it.1), it.2)),
+    );
+    let worksheet = "Identifier,Full name,Username,Group,Grade,Maximum Grade
+Participant 1,Student One,s1,Team A,,100.00
+Participant 2,Student Two,s2,Team A,,100.00
+Participant 3,Student Three,s3,Team B,,100.00
+Participant 4,Student Four,student.four,,,100.00
+";
+    let outcome = fill(&desk, worksheet).exits(2);
+    assert_eq!(column(&outcome, "total"), "|||60|50");
+    outcome.says("Team A (3) is a group, with members in rows 2, 3");
 }
 
 #[test]

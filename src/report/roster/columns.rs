@@ -6,7 +6,8 @@ use super::headings::{Meaning, TOP, meaning};
 use super::layout::{Export, Layout};
 use super::moodle::participant;
 use super::sheet::{Row, is_blank, printable};
-use crate::course::{Platform, Student};
+use crate::course::Student;
+use crate::report::phrase;
 
 /// It ends the name in an added row. Canvas would give a bare name's points to the first student of that name.
 const UNMATCHED: &str = "(unmatched)";
@@ -77,22 +78,24 @@ pub fn unlike(own: &Row, mut headings: Vec<String>) -> Vec<String> {
 }
 
 /// The roster's own cells in the row of a student who has none. `name_column` is where the others were found.
+///
+/// The id column does not get the id, or an import would take the blank cells for that student's other grades.
 pub fn added_row(
     rows: &[Row],
     layout: &Layout,
-    platform: Option<Platform>,
     student: &Student,
     name_column: Option<usize>,
 ) -> Row {
     let headings = &rows[layout.heading];
     let first_cell = |column: usize| layout.people.first().map_or("", |&it| &rows[it][column]);
     let mut row = vec![String::new(); headings.len()];
-    if let (Some(column), Some(id)) = (layout.id_column(platform), &student.id) {
-        let title = participant(first_cell(column)).map_or("", |(title, _)| title);
-        row[column] = printable(&format!("{title}{id}"));
-    }
     let name_column = match layout.export {
-        Export::Worksheet(worksheet) => worksheet.name,
+        Export::Worksheet(worksheet) => {
+            // Moodle's import expects a number, and passes over one that nobody has.
+            let title = participant(first_cell(worksheet.id)).map_or("", |(title, _)| title);
+            row[worksheet.id] = format!("{title}0");
+            worksheet.name
+        }
         Export::Canvas { .. } => 0,
         Export::Classroom { .. } => name_column.unwrap_or(0),
         Export::List => {
@@ -107,6 +110,6 @@ pub fn added_row(
             name_column.unwrap_or(0)
         }
     };
-    row[name_column] = format!("{} {UNMATCHED}", printable(&student.name));
+    row[name_column] = format!("{} {UNMATCHED}", printable(&phrase::student_name(student)));
     row
 }

@@ -108,8 +108,7 @@ impl Filling<'_> {
                     for &row in doubt.rows() {
                         self.entries[row].is_doubtful = true;
                     }
-                    let (layout, platform) = (&self.layout, self.course.platform);
-                    let added = added_row(&self.rows, layout, platform, student, name_column);
+                    let added = added_row(&self.rows, &self.layout, student, name_column);
                     self.rows.push(added);
                     self.entries.push(Entry {
                         notes: vec![doubt.to_string()],

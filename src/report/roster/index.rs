@@ -14,7 +14,7 @@ pub const MOST_ROWS: usize = 10;
 pub struct Wanted {
     /// Only for a number or a login, where `007` is not `7` and `s.one` is not `sone`.
     exact: Option<String>,
-    loose: Vec<String>,
+    pub loose: Vec<String>,
     /// The long numbers in a name such as `hw1_20231234`, and the text around them.
     numbers: Vec<String>,
     rest: Vec<String>,
@@ -145,11 +145,12 @@ impl Index {
             class.iter().filter(is_found).count()
         };
         let half = class.len().min(layout.people.len()).div_ceil(2);
-        if found_in(&keys) < half {
-            let least = half.max(if keys.is_empty() { 1 } else { 2 });
-            let rest = columns.chunks(1).chain(columns.windows(2));
-            let rest = rest.map(|columns| key(columns.to_vec()));
-            keys.extend(rest.filter(|key| found_in(std::slice::from_ref(key)) >= least));
+        let least = half.max(if keys.is_empty() { 1 } else { 2 });
+        for together in [1, 2] {
+            if found_in(&keys) < half {
+                let rest = columns.windows(together).map(|it| key(it.to_vec()));
+                keys.extend(rest.filter(|key| found_in(std::slice::from_ref(key)) >= least));
+            }
         }
         Self { keys }
     }

@@ -5,7 +5,8 @@ use std::fmt;
 use std::path::Path;
 
 use super::index::{Index, MOST_ROWS, Wanted};
-use super::layout::Layout;
+use super::layout::{Export, Layout};
+use super::names;
 use super::sheet::Row;
 use crate::course::{Course, Platform, Student};
 use crate::judge::{Grading, SubmissionResult};
@@ -21,6 +22,8 @@ pub enum Doubt {
     Several(Vec<usize>),
     /// Another student fits this row too.
     Shared(usize),
+    /// The work is that of the group in these rows.
+    Group(Vec<usize>),
 }
 
 impl Doubt {
@@ -28,7 +31,7 @@ impl Doubt {
     pub fn rows(&self) -> &[usize] {
         match self {
             Self::Missing => &[],
-            Self::Several(rows) | Self::OtherId(rows) => rows,
+            Self::Several(rows) | Self::OtherId(rows) | Self::Group(rows) => rows,
             Self::Shared(row) => std::slice::from_ref(row),
         }
     }
@@ -44,6 +47,7 @@ impl fmt::Display for Doubt {
                 f,
                 "not on the roster, which has this name with another id (row {rows})"
             ),
+            Self::Group(_) => write!(f, "a group, with members in rows {rows}"),
             Self::Several(_) => write!(f, "ambiguous, since rows {rows} fit"),
             Self::Shared(_) => write!(f, "ambiguous, since other work fits row {rows} too"),
         }
@@ -87,6 +91,33 @@ pub fn skipped(grading: &Grading) -> impl Iterator<Item = (&SubmissionResult, Wa
     })
 }
 
+/// The members of a worksheet's groups, by the spellings of their names. Moodle gives a group's work the
+/// group's number, which may also be some participant's.
+fn groups(rows: &[Row], layout: &Layout) -> HashMap<String, Vec<usize>> {
+    let mut groups: HashMap<String, Vec<usize>> = HashMap::new();
+    let Export::Worksheet(worksheet) = layout.export else {
+        return groups;
+    };
+    // In any language, the group stands between the name and the grade.
+    let columns = worksheet.name + 1..worksheet.grade.unwrap_or(rows[layout.heading].len());
+    for &row in &layout.people {
+        let cells = columns.clone().map(|column| &rows[row][column]);
+        for spelling in cells.flat_map(|cell| names::loose(cell)) {
+            let members = groups.entry(spelling).or_default();
+            if members.len() < MOST_ROWS && members.last() != Some(&row) {
+                members.push(row);
+            }
+        }
+    }
+    // A login may be spelled like its owner's name.
+    for &row in &layout.people {
+        for spelling in names::loose(&rows[row][worksheet.name]) {
+            groups.remove(&spelling);
+        }
+    }
+    groups
+}
+
 /// One for each student. `wanted` has their names in the same order.
 pub fn matches(
     rows: &[Row],
@@ -119,7 +150,13 @@ pub fn matches(
             only(free)
         }
     };
+    let groups = groups(rows, layout);
     let find = |(student, name): (&Student, &Wanted)| {
+        if let Some(members) = name.loose.iter().find_map(|it| groups.get(it))
+            && names_people(course)
+        {
+            return Err(Doubt::Group(members.clone()));
+        }
         let id = id_column
             .and(student.id.as_ref())
             .and_then(|it| layout.id(it));
