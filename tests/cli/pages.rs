@@ -129,7 +129,7 @@ fn an_assignment_gives_a_class_page_and_each_student_only_their_own() {
     assert_page(
         &page("student03"),
         &["no score yet, of 40", "other.py", "wrong answer"],
-        &["Student One", "학생", "7111", "0 of 40"],
+        &["Student One", "학생", "7111", "0 of 40", "assignment.toml"],
     );
 }
 

@@ -152,3 +152,9 @@ fn file_that_ran(result: &SubmissionResult) -> Option<&str> {
 fn shows_a_diff(result: &SubmissionResult) -> bool {
     result.tests.iter().any(|test| !test.diff.is_empty())
 }
+
+/// What follows the semicolon of a reason tells the teacher what to change.
+fn without_advice(reason: &str) -> String {
+    let cause = reason.split_once("; ").map_or(reason, |(cause, _)| cause);
+    cause.replace('`', "")
+}
