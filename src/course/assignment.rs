@@ -29,6 +29,8 @@ pub struct Assignment {
 /// One problem of an assignment.
 pub struct Exercise {
     pub name: String,
+    /// The problem's own id, which is also its name unless it was given another.
+    pub id: String,
     pub location: Location,
     /// `None` means the problem's own full score.
     pub points: Option<f64>,
@@ -133,6 +135,7 @@ fn exercise(
     let files = spec.files.as_ref().map(|files| globs(file, files));
     Ok(Exercise {
         name: name.unwrap_or_else(|| location.id()),
+        id: location.id(),
         location,
         points: spec.points.as_ref().map(|points| *points.get_ref()),
         credit: spec.score.unwrap_or(usual_credit),

@@ -66,7 +66,7 @@ const BUILD_FOLDERS: [&str; 9] = [
 
 pub enum Kind {
     /// A source or a header.
-    Code(Outline),
+    Code(Box<Outline>),
     /// A binary, or a script without an extension.
     Executable,
     /// An editor's backup, an object file and the like.
@@ -83,7 +83,7 @@ impl Kind {
         let is_built = |folder: &Path| BUILD_FOLDERS.contains(&&*lowercase(folder.file_name()));
         Ok(if is_code(name, languages) {
             let bytes = text::read_bytes(path, MOST_BYTES)?;
-            Self::Code(Outline::new(name, bytes, languages))
+            Self::Code(Outline::new(name, bytes, languages).into())
         } else if is_furniture(name) {
             Self::Furniture
         } else if BY_PRODUCTS.contains(&&*lowercase(name.extension()))

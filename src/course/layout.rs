@@ -8,6 +8,7 @@ use super::kind::{is_furniture, is_other_archive, is_sheet};
 use super::names::{self, Label};
 use super::record::Platform;
 use super::task::Task;
+use super::upload::{Handin, Upload};
 use crate::error::Result;
 use crate::program::{Host, is_code};
 
@@ -15,27 +16,6 @@ use crate::program::{Host, is_code};
 const MOST_WRAPPERS: usize = 4;
 /// If this many files would all be one Canvas student's, they are a class whose names begin alike.
 const LIKELY_CLASS: usize = 5;
-
-/// One entry of a download.
-pub struct Upload {
-    pub item: Item,
-    /// What the reports call it.
-    pub shown: PathBuf,
-    /// The name that its student gave it. It is empty for a folder that stands for the student.
-    pub original: String,
-    pub label: Option<Label>,
-    /// The user named it, and not a class that holds it.
-    pub is_named: bool,
-    /// The class's path as the user gave it, and then its own name.
-    pub full_name: PathBuf,
-}
-
-/// Everything that one student handed in.
-pub struct Handin {
-    pub name: String,
-    pub id: Option<String>,
-    pub uploads: Vec<Upload>,
-}
 
 /// The entries of a class's folder or zip.
 pub struct Listing {
@@ -65,23 +45,6 @@ pub struct Layout<'a> {
     pub ownerless: Vec<PathBuf>,
     positions: HashMap<Key, usize>,
     downloads: usize,
-}
-
-impl Upload {
-    pub fn new(item: Item, shown: PathBuf) -> Self {
-        Self {
-            original: if item.is_folder {
-                String::new()
-            } else {
-                item.name.clone()
-            },
-            item,
-            full_name: shown.clone(),
-            shown,
-            label: None,
-            is_named: false,
-        }
-    }
 }
 
 impl<'a> Layout<'a> {
@@ -169,10 +132,13 @@ impl<'a> Layout<'a> {
         let pairs = items.iter().zip(labels);
         let others = pairs.filter(|(item, label)| label.is_none() && self.may_be_work(item));
         let (mut students, mut files) = (HashMap::new(), HashMap::new());
-        let is_consistent = labels.iter().flatten().all(|label| {
+        let is_consistent = items.iter().zip(labels).all(|(item, label)| {
+            let Some(label) = label else { return true };
+            // An unpacked zip or a build product has the ids of the file that it was made from.
+            let is_upload = !item.is_folder && self.may_be_work(item);
             let file = files.entry((&label.id, label.attachment));
             *students.entry(&label.id).or_insert(&label.student) == &label.student
-                && (label.is_typed || *file.or_insert(&label.original) == &label.original)
+                && (!is_upload || *file.or_insert(&label.original) == &label.original)
         });
         let count = labels.iter().flatten().count();
         let names: HashSet<_> = students.values().collect();

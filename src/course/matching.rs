@@ -20,6 +20,12 @@ pub enum Choice {
     Unordered(Vec<usize>),
 }
 
+impl Choice {
+    pub fn is_missing(&self) -> bool {
+        matches!(self, Self::Missing)
+    }
+}
+
 pub struct Matching {
     /// One for each problem.
     pub choices: Vec<Choice>,
@@ -61,7 +67,7 @@ impl Programs<'_> {
                     true => self.rank(*file) == Some(0),
                     false => !taken.contains(file),
                 };
-                if matches!(choice, Choice::Missing) {
+                if choice.is_missing() {
                     let programs =
                         self.around(&self.likeliest(self.claimed(problem).filter(is_open)));
                     used.extend(programs.iter().flat_map(|program| &program.files));
@@ -119,7 +125,10 @@ impl Programs<'_> {
         let programs = self.around(&named);
         let has_rivals = programs.len() > 1;
         let lead = match self.choose(programs) {
-            Choice::Missing => first,
+            Choice::Missing => match self.marked_copy(&leads) {
+                Some(versions) => return Choice::Unordered(versions),
+                None => first,
+            },
             Choice::One(program, _) if !has_rivals && program.levels == 0 => program.lead,
             choice => return choice,
         };
@@ -135,6 +144,17 @@ impl Programs<'_> {
             lead,
             levels: 0,
             files,
+        })
+    }
+
+    /// Two programs such as `main.py` and `main-1.py`, of which either may be the later.
+    fn marked_copy(&self, leads: &[usize]) -> Option<Vec<usize>> {
+        let by_name: HashMap<&Path, usize> =
+            leads.iter().map(|&file| (self.name(file), file)).collect();
+        leads.iter().find_map(|&copy| {
+            let (base, _) = self.task.without_mark(self.name(copy), false)?;
+            let original = *by_name.get(&*self.name(copy).with_file_name(base))?;
+            (!self.is_same_file(original, copy)).then(|| vec![original, copy])
         })
     }
 
@@ -200,9 +220,8 @@ impl Programs<'_> {
     /// Why a file that is part of no program needs a person's look, if it does.
     fn why_listed(&self, file: usize, choices: &[Choice]) -> Option<&'static str> {
         let (name, claim) = (self.name(file), self.claims[file]);
-        let is_missing = |choice: &Choice| matches!(choice, Choice::Missing);
-        let lacks_some = choices.iter().any(is_missing);
-        let lacks_its_own = claim.is_some_and(|claim| is_missing(&choices[claim.problem]));
+        let lacks_some = choices.iter().any(Choice::is_missing);
+        let lacks_its_own = claim.is_some_and(|claim| choices[claim.problem].is_missing());
         let is_named_as_lacking = lacks_its_own && claim.is_some_and(|claim| claim.root == name);
         let mut sources = (0..self.files.len()).filter(|file| self.outline(*file).is_some());
         let is_built_from = |source: usize| {
@@ -232,8 +251,7 @@ impl Programs<'_> {
 /// Starter repositories often come with such a folder.
 fn is_test_data(name: &Path) -> bool {
     let mut folders = name.parent().into_iter().flatten();
-    name.iter().count() > 1
-        && folders.any(|folder| folder == "tests" || folder == "test")
+    folders.any(|folder| folder == "tests" || folder == "test")
         && ["in", "out", "ans", "txt"]
             .iter()
             .any(|it| name.extension() == Some(it.as_ref()))

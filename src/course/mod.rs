@@ -15,7 +15,9 @@ mod operands;
 mod programs;
 mod reading;
 mod record;
+mod sorter;
 mod task;
+mod upload;
 mod workspace;
 
 pub use assignment::{Assignment, Exercise};

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::item::Item;
-use super::layout::{Layout, Listing, Upload};
+use super::layout::{Layout, Listing};
 use super::task::Task;
+use super::upload::Upload;
 use crate::error::{Error, Result};
 use crate::problem::{Bounds, is_archive};
 use crate::program::{Host, is_program};

@@ -1,6 +1,6 @@
 //! Finds the programs among one student's files: a source that starts, with all that it needs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
 use super::files::File;
@@ -8,6 +8,9 @@ use super::kind::Kind;
 use super::task::Task;
 use crate::blob::Blob;
 use crate::program::{Languages, MOST_BYTES, Outline};
+
+/// How many programs for one problem are compared. Any more are left over.
+const MOST_RIVALS: usize = 8;
 
 /// The problem that a file is for.
 #[derive(Clone, Copy)]
@@ -105,45 +108,62 @@ impl<'a> Programs<'a> {
 
     /// The separate programs that these files of one problem lead to.
     pub fn around(&self, leads: &[usize]) -> Vec<Program> {
+        // The path in the download keeps two files of one name apart, as they are rival versions.
         let mut by_root = BTreeMap::new();
         for &lead in leads {
-            // Two files of one name stay apart, as they are rival versions.
-            let Some(claim) = self.claims[lead] else {
-                continue;
-            };
-            let levels = self.name(lead).iter().count() - claim.root.iter().count();
-            let shown = self.files[lead].node.shown.ancestors().nth(levels);
-            by_root
-                .entry(shown)
-                .or_insert_with(|| self.program(lead, claim, levels));
+            if let Some(claim) = self.claims[lead] {
+                let levels = self.name(lead).iter().count() - claim.root.iter().count();
+                let shown = self.files[lead].node.shown.ancestors().nth(levels);
+                by_root.entry(shown).or_insert((lead, claim, levels));
+            }
         }
-        let programs: Vec<Program> = by_root.into_values().collect();
+        let roots = by_root.into_values().take(MOST_RIVALS);
+        let programs: Vec<Program> = roots
+            .map(|(lead, claim, levels)| self.program(lead, claim, levels))
+            .collect();
         let is_part_of = |part: &Program, other: &Program| {
             other.files.contains(&part.lead) && !part.files.contains(&other.lead)
         };
-        let stands_alone =
-            |program: &&Program| !programs.iter().any(|other| is_part_of(program, other));
+        // In `sum/sum.c`, the folder is a mere wrapper, and its other programs are left over.
+        let wraps = |outer: &Program, inner: &Program| {
+            let root = self.name(outer.lead).ancestors().nth(outer.levels);
+            let is_inside = root.is_some_and(|root| self.name(inner.lead).starts_with(root));
+            outer.levels > 0 && inner.levels == 0 && is_inside && !is_part_of(inner, outer)
+        };
+        let stands_alone = |program: &&Program| {
+            !programs
+                .iter()
+                .any(|other| is_part_of(program, other) || wraps(program, other))
+        };
         programs.iter().filter(stands_alone).cloned().collect()
     }
 
     fn program(&self, lead: usize, claim: Claim, levels: usize) -> Program {
-        let is_in_folder = |file: &usize| levels > 0 && self.name(*file).starts_with(claim.root);
-        let members = self.claimed(claim.problem).filter(is_in_folder);
-        let mut files: BTreeSet<usize> = members
-            .filter(|file| self.is_worth_copying(*file))
-            .collect();
-        if self.outline(lead).is_none() {
-            files.clear();
-        }
-        files.insert(lead);
-        // Another problem's source is linked in only if it lies in this one's folder, as `sum/max.c` does.
-        let may_link = |file: usize| {
-            self.claims[file].is_none_or(|it| it.problem == claim.problem) || is_in_folder(&file)
+        let is_in_folder = |file: usize| levels > 0 && self.name(file).starts_with(claim.root);
+        let is_own_program = |file: usize| {
+            self.rank(file) == Some(0)
+                && self.claims[file].is_some_and(|it| it.root == self.name(file))
         };
+        let is_member = |&file: &usize| {
+            is_in_folder(file) && !is_own_program(file) && self.is_worth_copying(file)
+        };
+        let mut files = BTreeSet::from([lead]);
+        if self.outline(lead).is_some() {
+            files.extend(self.claimed(claim.problem).filter(is_member));
+        }
+        // Another problem's source is linked in only if it lies in this one's folder, as `sum/max.c` does.
+        let may_link = |&file: &usize| {
+            self.claims[file].is_none_or(|it| it.problem == claim.problem) || is_in_folder(file)
+        };
+        let linkable: Vec<usize> = (0..self.files.len()).filter(may_link).collect();
         let mut pending = Vec::from_iter(files.iter().copied());
-        while let Some(user) = pending.pop() {
-            let needed = self.needs(user, may_link).into_iter();
-            pending.extend(needed.filter(|file| files.insert(*file)));
+        while !pending.is_empty() {
+            while let Some(user) = pending.pop() {
+                let named = self.named_by(user, &linkable).into_iter();
+                pending.extend(named.filter(|file| files.insert(*file)));
+            }
+            pending.extend(self.definer(lead, &files, &linkable));
+            files.extend(&pending);
         }
         Program {
             lead,
@@ -152,38 +172,63 @@ impl<'a> Programs<'a> {
         }
     }
 
-    /// The files that a source uses. Of several with one name, it uses the nearest.
-    fn needs(&self, user: usize, may_link: impl Fn(usize) -> bool) -> Vec<usize> {
+    /// The files that a source includes or imports, or the source that goes with a header. Of several
+    /// with one name, it means the nearest.
+    fn named_by(&self, user: usize, linkable: &[usize]) -> Vec<usize> {
         let Some(outline) = self.outline(user) else {
             return Vec::new();
         };
-        let is_needed = |&file: &usize| {
-            let name = self.name(file);
-            let is_linked = |other: &Outline| {
-                (outline.is_extra || !other.is_extra)
-                    && (outline.links_with(name, other)
-                        || outline.is_header_of(self.name(user), name, other))
-            };
-            outline.names(name, self.languages)
-                || (may_link(file) && self.outline(file).is_some_and(is_linked))
+        let is_named = |file: &usize| outline.names(self.name(*file), self.languages);
+        let is_its_source = |file: &usize| {
+            outline.is_header()
+                && self.name(*file).file_stem() == self.name(user).file_stem()
+                && self
+                    .outline(*file)
+                    .is_some_and(|other| outline.can_link(other))
         };
-        let nearness = |file: usize| {
-            let pairs = self.name(user).iter().zip(self.name(file));
-            pairs.take_while(|(own, others)| own == others).count()
-        };
+        let named = (0..self.files.len()).filter(is_named);
         let mut by_name: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-        for file in (0..self.files.len()).filter(is_needed) {
+        for file in named.chain(linkable.iter().copied().filter(is_its_source)) {
             by_name
                 .entry(self.name(file).file_name())
                 .or_default()
                 .push(file);
         }
         let nearest = |mut files: Vec<usize>| {
-            let best = files.iter().map(|file| nearness(*file)).max();
-            files.retain(|file| Some(nearness(*file)) == best);
+            let best = files.iter().map(|file| self.nearness(user, *file)).max();
+            files.retain(|file| Some(self.nearness(user, *file)) == best);
             files
         };
         by_name.into_values().flat_map(nearest).collect()
+    }
+
+    /// The nearest source that defines a function or type which these files mention and lack.
+    fn definer(&self, lead: usize, files: &BTreeSet<usize>, linkable: &[usize]) -> Option<usize> {
+        let main = self.outline(lead)?;
+        let outlines: Vec<&Outline> = files
+            .iter()
+            .filter_map(|file| self.outline(*file))
+            .collect();
+        // A header may declare more than the program uses.
+        let sources = outlines.iter().filter(|outline| !outline.is_header());
+        let mentioned: HashSet<&String> = sources.flat_map(|outline| &outline.mentioned).collect();
+        let defined: HashSet<&String> = outlines
+            .iter()
+            .flat_map(|outline| &outline.defined)
+            .collect();
+        let is_lacking = |name| mentioned.contains(name) && !defined.contains(name);
+        let helps = |file: &usize| {
+            let other = self.outline(*file).filter(|other| main.can_link(other));
+            other.is_some_and(|other| other.defined.iter().any(is_lacking))
+        };
+        let helpers = linkable.iter().copied().filter(helps);
+        helpers.max_by_key(|file| self.nearness(lead, *file))
+    }
+
+    /// How many folders two files have in common.
+    fn nearness(&self, a: usize, b: usize) -> usize {
+        let pairs = self.name(a).iter().zip(self.name(b));
+        pairs.take_while(|(own, others)| own == others).count()
     }
 
     /// Code, and the text that code may include. Documents and pictures would only take room.

@@ -83,7 +83,7 @@ impl<'a> Task<'a> {
                     .then_some(Fit::Exact)
             }
             None => fit_of(stem, &exercise.name)
-                .or_else(|| fit_of(stem, &exercise.location.id()).and(Some(Fit::Id))),
+                .or_else(|| fit_of(stem, &exercise.id).and(Some(Fit::Id))),
         };
         let fits: Vec<Option<Fit>> = match self {
             Self::Problem(id) => vec![fit_of(stem, id)],

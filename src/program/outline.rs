@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::gather::{Files, is_header};
+use super::gather::Files;
 use super::headers::includes;
 use super::language::{Language, Languages};
 use super::project::{self, Project};
@@ -28,9 +28,9 @@ pub struct Outline {
     /// The words of its import lines.
     imported: HashSet<String>,
     /// The functions and types that it defines.
-    defined: HashSet<String>,
+    pub defined: HashSet<String>,
     /// Its other words.
-    mentioned: HashSet<String>,
+    pub mentioned: HashSet<String>,
 }
 
 impl Outline {
@@ -83,29 +83,21 @@ impl Outline {
                 || (own.syntax == Some(Syntax::Java) && self.mentioned.contains(&stem)))
     }
 
-    /// Whether `other`, which has this name, must be linked with it: as the source of a header that
-    /// it includes, or for a function or type that it mentions.
-    pub fn links_with(&self, name: &Path, other: &Self) -> bool {
-        let (Some(own), Some(others)) = (&self.language, &other.language) else {
-            return false;
+    /// Whether `other` is a source without a `main` that could be linked with it.
+    pub fn can_link(&self, other: &Self) -> bool {
+        let is_c = |language: &Language| language.syntax == Some(Syntax::C);
+        let is_compatible = match (&self.language, &other.language) {
+            (Some(own), Some(others)) => {
+                own.family() == others.family() || (is_c(own) && is_c(others))
+            }
+            (None, Some(others)) => is_c(others),
+            (_, None) => false,
         };
-        let is_its_header =
-            |header: &PathBuf| is_header(header) && header.file_stem() == name.file_stem();
-        let is_compatible = own.family() == others.family()
-            || [own, others].iter().all(|it| it.syntax == Some(Syntax::C));
-        is_compatible
-            && !other.starts
-            && (self.included.iter().any(is_its_header)
-                || !self.mentioned.is_disjoint(&other.defined))
+        is_compatible && !other.starts && (self.is_extra || !other.is_extra)
     }
 
-    /// Whether it is a header, and `other` the source of the same name that goes with it.
-    pub fn is_header_of(&self, own_name: &Path, name: &Path, other: &Self) -> bool {
-        let is_c = |language: &Arc<Language>| language.syntax == Some(Syntax::C);
+    pub fn is_header(&self) -> bool {
         self.language.is_none()
-            && own_name.file_stem() == name.file_stem()
-            && !other.starts
-            && other.language.as_ref().is_some_and(is_c)
     }
 }
 

@@ -389,3 +389,105 @@ fn commits_to_the_graded_files_tell_lateness() {
         .exits(2)
         .says("time zone");
 }
+
+#[test]
+fn a_source_gets_its_own_helpers_and_no_others() {
+    if !have_isolation() || !have(&["python3"]) {
+        return;
+    }
+    let desk = homework("");
+    write_all(
+        &desk,
+        "class",
+        &[
+            // Two helpers define one function, and only one of them is right.
+            ("a_1_11_sum.c", NEEDS_HELP),
+            ("a_1_12_help.h", HEADER),
+            ("a_1_13_help.c", HELPER),
+            ("a_1_14_other.c", b"void help(void) {}"),
+            (
+                "b_2_21_sum.c",
+                b"void help(void); int main(void) { help(); }",
+            ),
+            ("b_2_22_more.c", HELPER),
+            ("b_2_23_max-1.py", b"import tools\ntools.show()"),
+            ("b_2_24_tools-1.py", b"def show():\n    print(1)"),
+            ("b_2_25_sort.c", b"#include \"part-1.h\""),
+            ("b_2_26_part-1.h", RIGHT),
+            (
+                "c_3_31_sum.zip",
+                &zipped(&[("sum.c", RIGHT), ("maximum.c", RIGHT)]),
+            ),
+        ],
+    );
+    let report = grade(&desk, "hw class", 2);
+    assert_eq!(rows(&report), ["a #1 1 ? ?", "b #2 1 2 4", "c #3 1 ? ?"]);
+    assert_unassigned(
+        &report,
+        &[("other.c", "no problem"), ("maximum.c", "no part")],
+    );
+}
+
+#[test]
+fn globs_and_numbered_problems_keep_their_names() {
+    if !have_isolation() {
+        return;
+    }
+    let desk = homework("");
+    desk.write(
+        "hw/assignment.toml",
+        r#"problems = [
+            { path = "sum", name = "q", points = 1 },
+            { path = "max", name = "q-1", points = 2 },
+            { path = "sort", files = ["third*.c"], points = 4 },
+        ]"#,
+    );
+    write_all(
+        &desk,
+        "class",
+        &[
+            ("a_1_11_q.c", WRONG),
+            ("a_1_12_q-1.c", RIGHT),
+            ("a_1_13_Third try.c", WRONG),
+            ("a_1_14_Third try-1.c", RIGHT),
+            ("b_2_21_sum.c", RIGHT),
+        ],
+    );
+    assert_eq!(
+        rows(&grade(&desk, "hw class", 1)),
+        ["a #1 0 2 4", "b #2 1 0 0"]
+    );
+}
+
+#[test]
+fn one_problem_takes_any_name_and_plain_entries_beside_a_download() {
+    if !have_isolation() {
+        return;
+    }
+    let desk = homework("");
+    write_all(
+        &desk,
+        "class",
+        &[
+            (
+                "A_1_assignsubmission_file/hw1.zip",
+                &zipped(&[("x/answer.c", RIGHT)]),
+            ),
+            ("A_1_assignsubmission_file/answer.h", RIGHT),
+            ("B_2_assignsubmission_file/main.c", RIGHT),
+            ("B_2_assignsubmission_file/main-1.c", WRONG),
+            ("a roster.csv", b"id\n"),
+            (
+                "thief.c",
+                b"#include \"A_1_assignsubmission_file/answer.h\"",
+            ),
+        ],
+    );
+    let report = grade(&desk, "hw/sum class", 2);
+    assert_eq!(rows(&report), ["A #1 100", "B #2 ?", "thief.c 0"]);
+    assert_eq!(
+        report["results"][0]["submission"],
+        "A_1_assignsubmission_file"
+    );
+    assert_unassigned(&report, &[("main.c", "latest"), ("main-1.c", "latest")]);
+}
