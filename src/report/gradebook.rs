@@ -1,6 +1,7 @@
 //! A CSV gradebook for spreadsheets: for one problem, a row per submission and a column per group; for an
 //! assignment, a row per student and a column per problem.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use csv::{Terminator, WriterBuilder};
@@ -88,7 +89,10 @@ fn download(grading: &Grading, course: &Course, write_row: WriteRow) -> io::Resu
             row(cells, Some(student))?;
         }
     }
-    for file in &course.unassigned {
+    // A student's only file may be no program, and then it has had its row.
+    let listed: HashSet<_> = grading.results.iter().map(|it| &it.submission).collect();
+    let files = course.unassigned.iter();
+    for file in files.filter(|file| !listed.contains(&file.file)) {
         let cells = layout.row_without_result(course, &file.file, None, &phrase::unassigned(file));
         row(cells, phrase::owner(course, file))?;
     }

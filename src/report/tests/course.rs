@@ -77,6 +77,9 @@ fn a_download_for_one_problem_keeps_the_usual_columns_and_names_students() {
         "\n,sum,,,0,100,,,,,not handed in,complete,Student Two,,\r\n",
     );
     assert_has(&sheet, "\nlost.c,sum,,,,100,,,,,could not assign lost.c");
+    let mut twice = grading.clone();
+    twice.course.as_mut().unwrap().unassigned[0] = stray("Student One/sum.c", Some(0));
+    assert_eq!(shown(twice, Format::Csv).lines().count(), 3);
     let table = shown(grading, Format::Human);
     assert_has(
         &table,
