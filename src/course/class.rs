@@ -35,6 +35,8 @@ pub struct Entry {
     pub path: PathBuf,
     /// What messages say in place of `path`, where that is temporary.
     pub shown_path: Option<String>,
+    /// The same for each program in a folder that was put together from files in several places.
+    pub shown_files: Vec<(PathBuf, String)>,
     pub obstacle: Option<Obstacle>,
     /// Earlier versions of it.
     pub replaced: Vec<String>,
@@ -54,6 +56,7 @@ impl Entry {
             name,
             path: path.into(),
             shown_path: None,
+            shown_files: Vec::new(),
             obstacle: None,
             replaced: Vec::new(),
         }

@@ -1,7 +1,7 @@
 //! Turns what one student uploaded into a program for each problem, and tells whether it came late.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::class::{Entry, Obstacle};
 use super::files::{Collector, Fault, File, Node};
@@ -132,26 +132,31 @@ impl Sorter<'_> {
             .collect();
         let files: Vec<_> = nodes.map(|node| (&*node.name, &*node.path)).collect();
         let is_named = uploads[lead.upload].is_named && uploads[lead.upload].shown == lead.shown;
-        let path = match files.len() == 1 && is_named {
+        let placed = match files.len() == 1 && is_named {
             // A source that the user named may include the headers beside it.
-            true => Ok(lead.path.clone()),
+            true => Ok((PathBuf::new(), vec![lead.path.clone()])),
             false => self.workspace.put_together(&files),
         };
-        let shown_path = if files.len() == 1 {
-            text(&lead.shown)
-        } else {
-            name.clone()
-        };
-        match path {
+        let (folder, copies) = match placed {
             Err(error) if error.exit == Exit::Usage => {
-                Ok(Entry::not_run(name, Obstacle::Unusable(error.message)))
+                return Ok(Entry::not_run(name, Obstacle::Unusable(error.message)));
             }
-            path => Ok(Entry {
-                shown_path: Some(shown_path),
-                replaced: replaced.into_iter().collect(),
-                ..Entry::new(name, &path?)
-            }),
+            placed => placed?,
+        };
+        let mut entry = Entry::new(name, &folder);
+        entry.replaced = replaced.into_iter().collect();
+        if let [only] = &copies[..] {
+            (entry.path, entry.shown_path) = (only.clone(), Some(text(&lead.shown)));
+        } else {
+            entry.shown_path = Some(entry.name.clone());
+            let pairs = copies.into_iter().zip(&program.files);
+            let mains =
+                pairs.filter(|(_, file)| programs.rank(**file) == programs.rank(program.lead));
+            entry.shown_files = mains
+                .map(|(copy, file)| (copy, text(&node(file).shown)))
+                .collect();
         }
+        Ok(entry)
     }
 
     fn lateness(&mut self, uploads: &[Upload], graded: &[&Node]) -> Result<Option<bool>> {

@@ -84,14 +84,14 @@ impl<'a> Workspace<'a> {
     }
 
     /// Copies a program's files, given by name and path, into a folder of their own. Returns that
-    /// folder, or the file if there is only one.
-    pub fn put_together(&mut self, files: &[(&Path, &Path)]) -> Result<PathBuf> {
+    /// folder and the copies.
+    pub fn put_together(&mut self, files: &[(&Path, &Path)]) -> Result<(PathBuf, Vec<PathBuf>)> {
         let folder = self.new_folder("programs")?;
         let mut top = files.first().and_then(|(name, _)| name.parent());
         while top.is_some_and(|top| !files.iter().all(|(name, _)| name.starts_with(top))) {
             top = top.and_then(Path::parent);
         }
-        let mut copy = folder.clone();
+        let mut copies = Vec::new();
         for &(name, path) in files {
             let size = path.metadata().reading(name)?.len();
             self.left = self.left.checked_sub(size).ok_or_else(|| {
@@ -100,7 +100,7 @@ impl<'a> Workspace<'a> {
                     self.share
                 ))
             })?;
-            copy = folder.join(
+            let copy = folder.join(
                 top.and_then(|top| name.strip_prefix(top).ok())
                     .unwrap_or(name),
             );
@@ -113,8 +113,9 @@ impl<'a> Workspace<'a> {
             }
             fs::File::open(path).reading(name)?;
             fs::copy(path, &copy).writing(&copy)?;
+            copies.push(copy);
         }
-        Ok(if files.len() == 1 { copy } else { folder })
+        Ok((folder, copies))
     }
 
     pub fn into_folder(self) -> Option<TempDir> {

@@ -182,6 +182,7 @@ fn a_canvas_download_tells_lateness_and_the_latest_version() {
         ]
     );
     assert_eq!(report["course"]["students"][1]["late"], false);
+    assert_eq!(report["results"][4]["file"], "student02_102_910_sort-2.c");
 
     let report = grade(&desk, "hw/sum submissions.zip", 0);
     assert_eq!(
@@ -328,6 +329,20 @@ fn flat_names_and_a_students_own_work_are_recognised() {
     }
     let report = grade(&desk, "hw/sum own.zip --whole", 0);
     assert_eq!(column(&report["results"], "submission"), "own.zip");
+}
+
+#[test]
+fn names_in_a_zip_may_be_cp949() {
+    if !have_isolation() {
+        return;
+    }
+    let desk = homework("");
+    let mut download = zipped(&[("XXXX07/sum.c", RIGHT)]);
+    while let Some(at) = download.windows(4).position(|it| it == b"XXXX") {
+        download[at..at + 4].copy_from_slice(b"\xc7\xd0\xbb\xfd");
+    }
+    let report = grade(desk.write("class.zip", download), "hw class.zip", 0);
+    assert_eq!(rows(&report), ["학생07 1 0 0"]);
 }
 
 #[test]

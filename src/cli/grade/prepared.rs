@@ -66,6 +66,9 @@ impl<'a> Prepared<'a> {
             }
         };
         for (entry, result) in class.entries(problem).zip(&mut grading.results) {
+            for (path, shown) in &entry.shown_files {
+                result.show_path_as(&path.to_string_lossy(), shown);
+            }
             if let Some(shown) = &entry.shown_path {
                 result.show_path_as(&entry.path.to_string_lossy(), shown);
             }
