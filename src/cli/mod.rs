@@ -1,10 +1,10 @@
 //! From arguments to calls: one file for each command.
 
 mod audit;
+mod class_reports;
 mod completions;
 mod doctor;
 mod export;
-mod feedback;
 mod flags;
 mod generate;
 mod grade;
@@ -16,17 +16,16 @@ mod merge;
 mod new;
 mod output;
 mod progress;
-mod roster;
 mod run;
 mod shard;
 mod show;
-mod since;
 mod solve;
 mod stress;
 mod validate;
 mod verify;
 mod watch;
 
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use anstyle::AnsiColor;
@@ -34,6 +33,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::error::{Exit, Result};
 use crate::program::Host;
+use crate::report::Format;
 use crate::sandbox::{self, Mode};
 use crate::text;
 use flags::Global;
@@ -129,9 +129,18 @@ fn run(command: Command, global: &Global) -> Result<Exit> {
         Command::Run(it) => afresh(&|host| run::run(&it, host)),
         Command::Listen(it) => listen::run(&it),
         Command::Grade(it) if it.is_single() => afresh(&|host| grade::run(&it, global, host)),
-        Command::Grade(it) => with_host(global.host(Mode::Strict, true)?, &|host| {
-            grade::run(&it, global, host)
-        }),
+        Command::Grade(it) => {
+            let host = global.host(Mode::Strict, true)?;
+            let exit = host
+                .executor
+                .pool
+                .install(|| grade::run(&it, global, &host));
+            // Where both streams go to one file or pipe, the note would become a row of the gradebook.
+            if it.reports.usual.format != Format::Csv || std::io::stderr().is_terminal() {
+                tell_of_reuse(&host);
+            }
+            exit
+        }
         Command::Stress(it) => afresh(&|host| stress::run(&it, global, host)),
         Command::Infer(it) => afresh(&|host| infer::run(&it, host)),
         Command::Gen(it) => reusing(&|host| generate::run(&it, host)),
@@ -156,6 +165,11 @@ type Work<'a> = &'a (dyn Fn(&Host) -> Result<Exit> + Sync);
 /// Does a command's work on the host's workers, and then says how much of it was spared.
 fn with_host(host: Host, work: Work) -> Result<Exit> {
     let exit = host.executor.pool.install(|| work(&host));
+    tell_of_reuse(&host);
+    exit
+}
+
+fn tell_of_reuse(host: &Host) {
     let (reused, needed) = host.executor.runs();
     if reused > 0 && host.executor.reuse.runs {
         progress::clear();
@@ -165,7 +179,6 @@ fn with_host(host: Host, work: Work) -> Result<Exit> {
         );
         progress::say("note", AnsiColor::Cyan, &note);
     }
-    exit
 }
 
 #[cfg(test)]

@@ -162,10 +162,6 @@ impl Reports {
         self.report.iter().map(|(_, path)| path.clone()).collect()
     }
 
-    pub fn has_files(&self) -> bool {
-        !self.report.is_empty()
-    }
-
     fn formats(&self) -> impl Iterator<Item = Format> {
         self.report
             .iter()

@@ -6,9 +6,12 @@ use std::path::{Path, PathBuf};
 use super::files::Fault;
 use super::kind::Kind;
 use super::programs::{Program, Programs};
+use crate::program::MAIN_NAMES;
 
 const UNORDERED: &str =
     "there are several versions of it, and nothing tells which is the latest; keep one";
+
+const MISPLACED: &str = "it lies in one problem's folder, but may be the work for another that is missing; move or remove it";
 
 pub enum Choice {
     Missing,
@@ -49,11 +52,41 @@ impl Programs<'_> {
                 faults.extend(files.iter().map(|file| fault(*file, UNORDERED)));
             }
         }
+        if choices.iter().any(Choice::is_missing) {
+            let extras = choices
+                .iter()
+                .flat_map(|choice| self.extra_programs(choice));
+            faults.extend(extras.map(|file| fault(file, MISPLACED)));
+        }
         let left_over = (0..self.files.len()).filter(|file| !used.contains(file));
         faults.extend(
             left_over.filter_map(|file| Some(fault(file, self.why_listed(file, &choices)?))),
         );
         Matching { choices, faults }
+    }
+
+    /// The programs in a chosen folder that are neither its main file nor used by another file.
+    fn extra_programs(&self, choice: &Choice) -> Vec<usize> {
+        let Choice::One(program, _) = choice else {
+            return Vec::new();
+        };
+        let is_main = |file: usize| {
+            let stem = self.name(file).file_stem().unwrap_or_default();
+            MAIN_NAMES
+                .iter()
+                .any(|name| stem.eq_ignore_ascii_case(name))
+        };
+        let stands_alone = |&file: &usize| {
+            (self.rank(file) == Some(0) || is_main(file)) && !self.is_used_in(program, file)
+        };
+        let programs: Vec<usize> = program.files.iter().copied().filter(stands_alone).collect();
+        match programs.len() {
+            0 | 1 => Vec::new(),
+            _ => programs
+                .into_iter()
+                .filter(|file| !is_main(*file))
+                .collect(),
+        }
     }
 
     fn choose_by_name(&self, used: &mut BTreeSet<usize>) -> Vec<Choice> {

@@ -172,6 +172,13 @@ impl<'a> Programs<'a> {
         }
     }
 
+    /// Whether another file of the program includes or imports this one.
+    pub fn is_used_in(&self, program: &Program, file: usize) -> bool {
+        let others = program.files.iter().filter(|other| **other != file);
+        let mut outlines = others.filter_map(|other| self.outline(*other));
+        outlines.any(|outline| outline.names(self.name(file), self.languages))
+    }
+
     /// The files that a source includes or imports, or the source that goes with a header. Of several
     /// with one name, it means the nearest.
     fn named_by(&self, user: usize, linkable: &[usize]) -> Vec<usize> {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::Exit;
 use crate::problem::{Scoring, rounded, whole_if_possible, whole_or_null};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -73,6 +74,18 @@ pub struct Unassigned {
 }
 
 impl Course {
+    /// The least exit code, whatever the verdicts are. Work that is missing is not accepted.
+    pub fn exit(&self) -> Exit {
+        let mut all_work = self.students.iter().flat_map(|student| &student.work);
+        if !self.unassigned.is_empty() {
+            Exit::Usage
+        } else if all_work.any(|work| work.result.is_none()) {
+            Exit::Rejected
+        } else {
+            Exit::Success
+        }
+    }
+
     /// Works out everybody's points. `share` gives the part of its full score that a result has earned.
     pub fn add_up(&mut self, share: impl Fn(usize) -> Option<f64>) {
         let mut has_unassigned = vec![false; self.students.len()];

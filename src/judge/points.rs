@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 
 use super::record::{Grading, SubmissionResult};
+use super::shard::ELSEWHERE;
 use crate::course::{Course, CourseProblem, Student, Work};
+use crate::error::Error;
 
 impl Grading {
     /// Works out the students' points from the results.
@@ -48,6 +50,13 @@ impl Grading {
 }
 
 impl SubmissionResult {
+    /// Why a test that might earn more is still to be run, if one is.
+    pub fn why_unfinished(&self) -> Option<&str> {
+        let interrupted = Error::interrupted().message;
+        let mut reasons = self.tests.iter().filter_map(|test| test.skipped.as_deref());
+        reasons.find(|reason| *reason == ELSEWHERE || *reason == interrupted)
+    }
+
     /// Whether it is somebody's work, and not a stray file in a class's folder.
     pub fn is_work(&self) -> bool {
         self.verdict.is_some() || self.unrunnable || !self.language.is_empty()
@@ -56,7 +65,9 @@ impl SubmissionResult {
 
 /// The part of its full score that a submission has earned, if that may stand as a grade.
 fn share(result: &SubmissionResult) -> Option<f64> {
-    let grade = result.grade()?;
+    let grade = result
+        .grade()
+        .filter(|_| result.why_unfinished().is_none())?;
     let is_accepted = result.passed() == result.tests.len() && !result.tests.is_empty();
     Some(if result.max_score > 0.0 {
         grade / result.max_score

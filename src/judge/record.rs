@@ -247,16 +247,10 @@ impl SubmissionResult {
 
 impl Grading {
     pub fn exit(&self) -> Exit {
-        let least = if self.incomplete {
-            Exit::Interrupted
-        } else if self
-            .course
-            .as_ref()
-            .is_some_and(|it| !it.unassigned.is_empty())
-        {
-            Exit::Usage
-        } else {
-            Exit::Success
+        let least = match &self.course {
+            _ if self.incomplete => Exit::Interrupted,
+            Some(course) => course.exit(),
+            None => Exit::Success,
         };
         self.results
             .iter()

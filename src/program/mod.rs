@@ -49,6 +49,7 @@ pub use included::Included;
 pub use language::{EXECUTABLE, Language, Languages};
 pub use likeness::Likeness;
 pub use outline::Outline;
+pub use project::MAIN_NAMES;
 pub use reader::Reading;
 pub use recognise::is_program;
 pub use runnable::Program;

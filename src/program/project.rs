@@ -9,6 +9,9 @@ use super::tokens::{Syntax, tokens};
 use super::{headers, java};
 use crate::text;
 
+/// What a main file is usually called, the likeliest first.
+pub const MAIN_NAMES: [&str; 3] = ["__main__", "main", "index"];
+
 /// Folders that IDEs and build tools fill.
 const GENERATED: [&str; 11] = [
     "build",
@@ -134,10 +137,7 @@ impl Project<'_> {
             let fits = |name: &&Path| {
                 can_be_linked && (clues.trusted || programs.len() != 1 || programs.contains(name))
             };
-            ["__main__", "main", "index"]
-                .into_iter()
-                .filter_map(called)
-                .find(fits)
+            MAIN_NAMES.into_iter().filter_map(called).find(fits)
         };
         let guarded = || {
             only(

@@ -64,7 +64,9 @@ impl Results {
             shown.render(format, options.verbose, &mut out)?;
             return out.flush();
         }
-        scrub::results(shown.to_mut());
+        if !scrub::is_needless(&shown) {
+            scrub::results(shown.to_mut());
+        }
         if format == Format::Github {
             // The only lines that may be commands. They come first, so that the summary stays last.
             github::annotate(&shown, &mut out)?;

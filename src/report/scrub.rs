@@ -5,6 +5,23 @@ use crate::course::Course;
 use crate::judge::{Grading, SubmissionResult};
 use crate::text::visible;
 
+/// Whether a class's results are printable as they are, which spares a copy of them all.
+pub fn is_needless(results: &Results) -> bool {
+    fn is_unchanged<T: Clone + PartialEq>(original: &T, scrub: fn(&mut T)) -> bool {
+        let mut copy = original.clone();
+        scrub(&mut copy);
+        copy == *original
+    }
+    let Results::Grade(grading) = results else {
+        return false;
+    };
+    grading.course.iter().all(|it| is_unchanged(it, course))
+        && grading
+            .results
+            .iter()
+            .all(|it| is_unchanged(it, submission))
+}
+
 pub fn results(results: &mut Results) {
     match results {
         Results::Grade(it) => grading(it),

@@ -7,7 +7,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::harness::{BINARY, Desk, Outcome, REPOSITORY, have};
+use crate::harness::{BINARY, Desk, Outcome, REPOSITORY, have, have_isolation};
 
 /// The info string and the lines of each fenced block.
 fn blocks(page: &str) -> Vec<(&str, Vec<&str>)> {
@@ -122,6 +122,13 @@ fn measurements_spacing_and_dots_are_the_only_wildcards() {
 #[test]
 fn the_page_on_guessing_is_true() {
     follow("docs/infer.md", &Desk::new());
+}
+
+#[test]
+fn the_page_on_classes_is_true() {
+    if have(&["python3"]) && have_isolation() {
+        follow("docs/classes.md", &Desk::new());
+    }
 }
 
 #[test]

@@ -172,7 +172,7 @@ fn a_canvas_download_tells_lateness_and_the_latest_version() {
         ("student03_103_921_hw1-1.zip", &new),
     ]);
     desk.write("submissions.zip", download);
-    let report = grade(&desk, "hw submissions.zip", 0);
+    let report = grade(&desk, "hw submissions.zip", 1);
     assert_eq!(
         rows(&report),
         [
@@ -310,7 +310,7 @@ fn flat_names_and_a_students_own_work_are_recognised() {
         ],
     );
     assert_eq!(
-        rows(&grade(&desk, "hw flat", 0)),
+        rows(&grade(&desk, "hw flat", 1)),
         ["student_07 1 0 0", "student_08 0 2 0"]
     );
     let own: &[(&str, &[u8])] = &[
@@ -323,7 +323,7 @@ fn flat_names_and_a_students_own_work_are_recognised() {
     for operands in ["own", "own --whole", "own.zip", "own/sum.c own/max"] {
         let name = operands.trim_end_matches(" --whole");
         assert_eq!(
-            rows(&grade(&desk, &format!("hw {operands}"), 0)),
+            rows(&grade(&desk, &format!("hw {operands}"), 1)),
             [format!("{name} 1 2 0")]
         );
     }
@@ -341,7 +341,7 @@ fn names_in_a_zip_may_be_cp949() {
     while let Some(at) = download.windows(4).position(|it| it == b"XXXX") {
         download[at..at + 4].copy_from_slice(b"\xc7\xd0\xbb\xfd");
     }
-    let report = grade(desk.write("class.zip", download), "hw class.zip", 0);
+    let report = grade(desk.write("class.zip", download), "hw class.zip", 1);
     assert_eq!(rows(&report), ["학생07 1 0 0"]);
 }
 
@@ -390,7 +390,7 @@ fn commits_to_the_graded_files_tell_lateness() {
     // Git would fail if it read this.
     desk.write(&format!("{repository}/.git/config"), "[[[");
     desk.write("hw-1-submissions/hw-1-student-03/sort.c", RIGHT);
-    let report = grade(&desk, "hw hw-1-submissions", 0);
+    let report = grade(&desk, "hw hw-1-submissions", 1);
     assert_eq!(rows(&report)[1], "student-02 #student-02 0 2 0 late");
     let students = report["course"]["students"].as_array().unwrap();
     let late: Vec<_> = students
@@ -505,4 +505,48 @@ fn one_problem_takes_any_name_and_plain_entries_beside_a_download() {
         "A_1_assignsubmission_file"
     );
     assert_unassigned(&report, &[("main.c", "latest"), ("main-1.c", "latest")]);
+}
+
+#[test]
+fn a_program_in_another_problems_folder_may_be_the_missing_work() {
+    if !have(&["python3"]) || !have_isolation() {
+        return;
+    }
+    let desk = homework("");
+    desk.write("class/student01/sum/main.py", "import show")
+        .write("class/student01/sum/show.py", "print(1)")
+        .write("class/student01/sum/maximum.py", "print(1)")
+        .write("class/student02/sum/main.py", "import show")
+        .write("class/student02/sum/show.py", "print(1)");
+    let report = grade(&desk, "hw class", 2);
+    assert_eq!(rows(&report), ["student01 1 ? ?", "student02 1 0 0"]);
+    assert_unassigned(
+        &report,
+        &[("sum/maximum.py", "may be the work for another")],
+    );
+}
+
+#[test]
+fn missing_work_is_not_accepted() {
+    if !have_isolation() {
+        return;
+    }
+    let desk = homework("");
+    desk.write("class/student01/sum.c", RIGHT);
+    assert_eq!(rows(&grade(&desk, "hw class", 1)), ["student01 1 0 0"]);
+}
+
+#[test]
+fn a_shard_gives_no_points_for_a_part_of_the_tests() {
+    if !have_isolation() {
+        return;
+    }
+    let desk = homework("score = \"tests\"");
+    desk.write("hw/sum/2.in", "2\n")
+        .write("hw/sum/2.out", "2\n")
+        .write("class/student01/sum.c", WRONG);
+    let shard = grade(&desk, "hw class --shard 1/2", 1);
+    assert_eq!(shard["results"][0]["verdict"], "WA");
+    assert_eq!(rows(&shard), ["student01 ? 0 0"]);
+    assert_eq!(rows(&grade(&desk, "hw class", 1)), ["student01 0.5 0 0"]);
 }

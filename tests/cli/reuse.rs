@@ -7,7 +7,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
-use crate::harness::{Desk, Outcome};
+use crate::harness::{Desk, Outcome, have_isolation};
 
 const ECHO: &str =
     "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n); }\n";
@@ -464,4 +464,21 @@ fn a_prepared_run_waits_for_the_one_before_it() {
         spans.len() == 60 && spans.is_sorted_by(|a, b| a[1] < b[0]),
         "{spans:?}"
     );
+}
+
+#[test]
+fn the_note_on_reuse_stays_out_of_a_piped_gradebook() {
+    if !have_isolation() {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("tests/1.in", "\n")
+        .write("tests/1.out", "")
+        .write("class/a.c", "int main(void) {}");
+    desk.run("grade tests class --time 5s").exits(0);
+    desk.run("grade tests class --time 5s")
+        .says("reused 1 of 1");
+    desk.run("grade tests class --time 5s --format csv")
+        .says(",AC,")
+        .never_says("reused");
 }

@@ -2,11 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::feedback::Feedback;
+use crate::cli::class_reports::ClassReports;
 use crate::cli::flags::Overrides;
-use crate::cli::output::Reports;
-use crate::cli::roster::RosterFile;
-use crate::cli::since::Since;
 use crate::cli::watch::Watched;
 use crate::course::Assignment;
 use crate::error::Result;
@@ -14,7 +11,6 @@ use crate::judge::Shard;
 use crate::name_filter::NameFilter;
 use crate::problem::{is_archive, locate};
 use crate::program::Host;
-use crate::report::Format;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -26,40 +22,44 @@ pub struct Arguments {
     /// The language, where the extension does not tell
     #[arg(long)]
     pub lang: Option<String>,
-    /// Take a folder or zip as one student's work, and not as a class
-    #[arg(long)]
-    pub whole: bool,
     /// Run only this test, or those that match a glob
-    #[arg(long, value_name = "GLOB", conflicts_with = "since")]
+    #[arg(
+        long,
+        value_name = "GLOB",
+        conflicts_with = "since",
+        help_heading = "Solving a problem"
+    )]
     pub test: Option<NameFilter>,
     /// Run only this input; - is standard input
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["test", "since"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["test", "since"], help_heading = "Solving a problem")]
     pub input: Option<PathBuf>,
     /// The solution that answers --input, instead of the reference
-    #[arg(long, value_name = "FILE", requires = "input")]
+    #[arg(
+        long,
+        value_name = "FILE",
+        requires = "input",
+        help_heading = "Solving a problem"
+    )]
     pub against: Option<PathBuf>,
     /// Stop each submission at its first failing test
-    #[arg(long)]
+    #[arg(long, help_heading = "Solving a problem")]
     pub fail_fast: bool,
     /// Build with sanitizers and line numbers; time and memory are not judged
-    #[arg(long)]
+    #[arg(long, help_heading = "Solving a problem")]
     pub debug: bool,
+    /// Take a folder or zip as one student's work, and not as a class
+    #[arg(long, help_heading = "Teaching a class")]
+    pub whole: bool,
     /// Do only part I of N, or with auto the part that Slurm, GitLab or Kubernetes names; see `merge`
-    #[arg(long, value_name = "I/N", value_parser = crate::cli::shard::parse, conflicts_with = "since")]
+    #[arg(long, value_name = "I/N", value_parser = crate::cli::shard::parse, conflicts_with = "since", help_heading = "Teaching a class")]
     pub shard: Option<Shard>,
     /// Run again on each save
-    #[arg(long)]
+    #[arg(long, help_heading = "Solving a problem")]
     pub watch: bool,
     #[command(flatten)]
     pub overrides: Overrides,
     #[command(flatten)]
-    pub reports: Reports,
-    #[command(flatten)]
-    pub roster: RosterFile,
-    #[command(flatten)]
-    pub since: Since,
-    #[command(flatten)]
-    pub feedback: Feedback,
+    pub reports: ClassReports,
 }
 
 impl Arguments {
@@ -82,7 +82,7 @@ impl Arguments {
             ]
             .concat(),
             input: self.input.clone(),
-            written: [&self.reports.files(), self.feedback.folder.as_slice()].concat(),
+            written: self.reports.paths(),
         })
     }
 
@@ -90,12 +90,5 @@ impl Arguments {
     pub fn is_single(&self) -> bool {
         let is_class = |path: &Path| path.is_dir() || is_archive(path);
         matches!(&self.submissions[..], [only] if self.whole || !is_class(only))
-    }
-
-    /// Whether a program, and not only a person, is going to read the results.
-    pub fn wants_report(&self) -> bool {
-        self.reports.format != Format::Human
-            || self.reports.has_files()
-            || self.feedback.folder.is_some()
     }
 }

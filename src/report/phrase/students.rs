@@ -75,7 +75,10 @@ fn why_unscored(result: &SubmissionResult) -> String {
     ) {
         (None, _) => first_line(reason(result.skipped.as_deref())).into(),
         (Some(_), Some(test)) => format!("the judge failed on {} ({})", test.name, test.message),
-        (Some(_), None) => format!("the judge failed ({})", cause(result)),
+        (Some(_), None) => match result.why_unfinished() {
+            Some(why) => format!("some tests were not run ({why})"),
+            None => format!("the judge failed ({})", cause(result)),
+        },
     }
 }
 

@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::output::{self, Reports};
-use super::progress;
+use crate::cli::output::{self, Reports};
+use crate::cli::progress;
 use crate::error::{Exit, Result};
 use crate::report::{self, Earlier, Format, Results, Roster};
 use crate::text;
@@ -12,7 +12,7 @@ use crate::text;
 #[derive(clap::Args)]
 pub struct Since {
     /// List the grades that differ from those in this earlier JSON report
-    #[arg(long, value_name = "OLD.json", help_heading = "Reports")]
+    #[arg(long, value_name = "OLD.json", help_heading = "Teaching a class")]
     since: Option<PathBuf>,
 }
 
@@ -20,7 +20,7 @@ impl Since {
     /// Call it before the work, which may replace that very file.
     pub fn read(&self) -> Result<Option<Earlier>> {
         let read = |file: &PathBuf| {
-            let text = text::decode(&super::solve::read(file)?);
+            let text = text::decode(&crate::cli::solve::read(file)?);
             Earlier::parse(file.display().to_string(), text)
         };
         self.since.as_ref().map(read).transpose()

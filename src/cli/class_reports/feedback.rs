@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anstyle::AnsiColor;
 
-use super::{output, progress};
 use crate::atomic_file::{self, Destination};
+use crate::cli::{output, progress};
 use crate::error::{Context, Error, Exit, Result};
 use crate::judge::Grading;
 use crate::report::{self, Results, Reveal};
@@ -18,10 +18,14 @@ use crate::units::ByteSize;
 const LARGEST_PAGE: ByteSize = ByteSize::mib(256);
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Reports")]
 pub struct Feedback {
     /// Write a page for each student into this folder, with only the samples' data unless --reveal is given
-    #[arg(long = "feedback", id = "feedback", value_name = "DIR")]
+    #[arg(
+        long = "feedback",
+        id = "feedback",
+        value_name = "DIR",
+        help_heading = "Teaching a class"
+    )]
     pub folder: Option<PathBuf>,
 }
 

@@ -1,12 +1,12 @@
-//! `--roster`, which `grade` and `merge` share.
+//! `--roster`: the course's own list of students, which shapes the gradebook.
 
 use std::path::PathBuf;
 
 use anstyle::AnsiColor;
 
-use super::output::Reports;
-use super::progress;
 use crate::atomic_file::{self, Destination};
+use crate::cli::output::Reports;
+use crate::cli::progress;
 use crate::error::{Error, Result};
 use crate::report::Roster;
 use crate::text::Encoding;
@@ -14,7 +14,7 @@ use crate::text::Encoding;
 #[derive(clap::Args)]
 pub struct RosterFile {
     /// The course's list of students, as CSV; the CSV report is then this list with the points added
-    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    #[arg(long, value_name = "FILE", help_heading = "Teaching a class")]
     roster: Option<PathBuf>,
 }
 

@@ -1,0 +1,73 @@
+//! The reports of `grade` and `merge`: the usual ones, and those that only a class has.
+
+mod feedback;
+mod roster;
+mod since;
+
+use std::path::PathBuf;
+
+use self::feedback::Feedback;
+use self::roster::RosterFile;
+use self::since::Since;
+use super::output::Reports;
+use crate::error::{Exit, Result};
+use crate::report::{Earlier, Format, Results, Roster};
+use crate::text::Encoding;
+
+#[derive(clap::Args)]
+pub struct ClassReports {
+    #[command(flatten)]
+    roster: RosterFile,
+    #[command(flatten)]
+    feedback: Feedback,
+    #[command(flatten)]
+    since: Since,
+    #[command(flatten)]
+    pub usual: Reports,
+}
+
+/// Reports whose paths have been checked, and whose own inputs have been read.
+pub struct CheckedReports<'a> {
+    flags: &'a ClassReports,
+    roster: Option<Roster>,
+    /// The report that `--since` names.
+    pub earlier: Option<Earlier>,
+}
+
+impl ClassReports {
+    /// Call it before the work, so that no long run ends without its results.
+    pub fn check(
+        &self,
+        submissions: &[PathBuf],
+        is_shard: bool,
+        encoding: Encoding,
+    ) -> Result<CheckedReports<'_>> {
+        self.usual.check_paths()?;
+        self.feedback.check(submissions, is_shard)?;
+        Ok(CheckedReports {
+            flags: self,
+            roster: self.roster.read(&self.usual, encoding)?,
+            earlier: self.since.read()?,
+        })
+    }
+
+    /// The files and folders that are going to be written.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        [&self.usual.files(), self.feedback.folder.as_slice()].concat()
+    }
+
+    /// Whether the results go anywhere but to the person at the terminal.
+    pub fn are_kept(&self) -> bool {
+        self.usual.format != Format::Human || !self.paths().is_empty()
+    }
+}
+
+impl CheckedReports<'_> {
+    pub fn emit(self, mut results: Results) -> Exit {
+        let ClassReports {
+            usual, feedback, ..
+        } = self.flags;
+        let exit = since::emit(usual, &mut results, self.earlier, self.roster.as_ref());
+        exit.max(feedback.write(&results, usual.reveal))
+    }
+}
