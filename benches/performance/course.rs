@@ -59,7 +59,7 @@ fn grade(bench: &Bench, students: usize) -> f64 {
     let peak = peak_memory(command.stderr(Stdio::null()));
     let gradebook = std::fs::read_to_string(bench.path("grades.csv")).unwrap();
     // Two problems are right, and the third passes two tests of ten.
-    assert_eq!(gradebook.matches(",220,").count(), students);
+    assert_eq!(gradebook.matches(",220,,").count(), students);
     peak
 }
 
