@@ -41,7 +41,12 @@ impl Suite {
         if let Some(stored) = stored_tests(tools, plan)? {
             return Self::of(plan, stored);
         }
-        if !tools.can_answer() {
+        // A spec that only gives limits to somebody's own tests has nothing that a reference would add.
+        let is_complete = plan.layout.is_none()
+            && plan.generators.is_empty()
+            && plan.pinned.iter().all(|case| case.output.is_some())
+            && plan.pinned.iter().any(|case| !case.sample);
+        if !tools.can_answer() && !is_complete {
             tools
                 .host
                 .events

@@ -166,3 +166,20 @@ fn since_reads_released_reports_and_refuses_others_before_any_work() {
         assert!(!desk.path("new.csv").exists());
     }
 }
+
+#[test]
+fn a_spec_that_only_limits_loose_tests_needs_no_reference() {
+    let desk = Desk::new();
+    desk.write("sum/problem.toml", "[limits]\ntime = \"5s\"\n")
+        .write("sum/sample1.in", "1\n")
+        .write("sum/sample1.out", "1\n")
+        .write(
+            "sum.c",
+            "int puts(const char *); int main(void) { puts(\"1\"); }",
+        );
+    desk.run("grade sum sum.c").exits(0).says("no `reference`");
+    desk.write("sum/2.in", "2\n").write("sum/2.out", "1\n");
+    desk.run("grade sum sum.c")
+        .exits(0)
+        .never_says("no `reference`");
+}
