@@ -142,8 +142,12 @@ impl<'a> Layout<'a> {
         });
         let count = labels.iter().flatten().count();
         let names: HashSet<_> = students.values().collect();
-        let begin_alike =
-            names.len() == 1 && count >= LIKELY_CLASS && self.task.assignment().is_none();
+        // Canvas renames a file whose name its student has used before, so it does not repeat most names.
+        let named = labels.iter().flatten().map(|it| (&it.id, &it.original));
+        let repeats_names = 2 * named.collect::<HashSet<_>>().len() <= count;
+        let is_many = count >= LIKELY_CLASS && self.task.assignment().is_none();
+        let says_late = labels.iter().flatten().any(|it| it.late == Some(true));
+        let begin_alike = names.len() == 1 && !says_late && (is_many || repeats_names);
         is_consistent && !begin_alike && count > 0 && count >= others.count()
     }
 
@@ -262,7 +266,8 @@ impl<'a> Layout<'a> {
             Some(id) => Key::Id(format!("{id} {name}")),
             None => Key::Name {
                 download: self.downloads,
-                name: name.clone(),
+                // Students spell their own names in more than one way.
+                name: name.to_lowercase().replace(['_', '-', '.'], " "),
             },
         };
         let position = *self.positions.entry(key).or_insert(self.handins.len());

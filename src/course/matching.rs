@@ -3,36 +3,21 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use super::choice::Choice;
 use super::files::Fault;
-use super::kind::Kind;
 use super::programs::{Program, Programs};
-use crate::program::MAIN_NAMES;
 
 const UNORDERED: &str =
     "there are several versions of it, and nothing tells which is the latest; keep one";
 
-const MISPLACED: &str = "it lies in one problem's folder, but may be the work for another that is missing; move or remove it";
-
-pub enum Choice {
-    Missing,
-    /// The program, and the files that a later upload replaced.
-    One(Program, Vec<usize>),
-    /// Different programs are all named after the problem.
-    Unclear(Vec<Program>),
-    /// Versions of one program, in no known order.
-    Unordered(Vec<usize>),
-}
-
-impl Choice {
-    pub fn is_missing(&self) -> bool {
-        matches!(self, Self::Missing)
-    }
-}
+const SECOND_PROGRAM: &str = "it is a second program where one is graded, and may be a later version or other work; keep one";
 
 pub struct Matching {
     /// One for each problem.
     pub choices: Vec<Choice>,
     pub faults: Vec<Fault>,
+    /// The programs that lie with a graded one, and may be a later version or another problem's work.
+    pub second_programs: Vec<Fault>,
 }
 
 impl Programs<'_> {
@@ -52,40 +37,16 @@ impl Programs<'_> {
                 faults.extend(files.iter().map(|file| fault(*file, UNORDERED)));
             }
         }
-        if choices.iter().any(Choice::is_missing) {
-            let extras = choices
-                .iter()
-                .flat_map(|choice| self.extra_programs(choice));
-            faults.extend(extras.map(|file| fault(file, MISPLACED)));
-        }
         let left_over = (0..self.files.len()).filter(|file| !used.contains(file));
         faults.extend(
             left_over.filter_map(|file| Some(fault(file, self.why_listed(file, &choices)?))),
         );
-        Matching { choices, faults }
-    }
-
-    /// The programs in a chosen folder that are neither its main file nor used by another file.
-    fn extra_programs(&self, choice: &Choice) -> Vec<usize> {
-        let Choice::One(program, _) = choice else {
-            return Vec::new();
-        };
-        let is_main = |file: usize| {
-            let stem = self.name(file).file_stem().unwrap_or_default();
-            MAIN_NAMES
-                .iter()
-                .any(|name| stem.eq_ignore_ascii_case(name))
-        };
-        let stands_alone = |&file: &usize| {
-            (self.rank(file) == Some(0) || is_main(file)) && !self.is_used_in(program, file)
-        };
-        let programs: Vec<usize> = program.files.iter().copied().filter(stands_alone).collect();
-        match programs.len() {
-            0 | 1 => Vec::new(),
-            _ => programs
-                .into_iter()
-                .filter(|file| !is_main(*file))
-                .collect(),
+        let others = choices.iter().flat_map(|it| self.other_programs(it));
+        let second_programs = others.map(|file| fault(file, SECOND_PROGRAM)).collect();
+        Matching {
+            choices,
+            faults,
+            second_programs,
         }
     }
 
@@ -123,9 +84,10 @@ impl Programs<'_> {
         let are_versions = programs
             .iter()
             .all(|other| extension(other) == extension(&last));
+        let file_name = |program: &Program| self.name(program.lead).file_name().unwrap_or_default();
         let is_earlier = |other: &Program| {
             attachment(other).is_some_and(|own| Some(own) < attachment(&last))
-                && self.name(other.lead).file_name() == self.name(last.lead).file_name()
+                && file_name(other).eq_ignore_ascii_case(file_name(&last))
         };
         let leads = programs.iter().map(|program| program.lead);
         if programs.iter().all(is_earlier) {
@@ -249,43 +211,4 @@ impl Programs<'_> {
         }
         Choice::Unordered(rivals)
     }
-
-    /// Why a file that is part of no program needs a person's look, if it does.
-    fn why_listed(&self, file: usize, choices: &[Choice]) -> Option<&'static str> {
-        let (name, claim) = (self.name(file), self.claims[file]);
-        let lacks_some = choices.iter().any(Choice::is_missing);
-        let lacks_its_own = claim.is_some_and(|claim| choices[claim.problem].is_missing());
-        let is_named_as_lacking = lacks_its_own && claim.is_some_and(|claim| claim.root == name);
-        let mut sources = (0..self.files.len()).filter(|file| self.outline(*file).is_some());
-        let is_built_from = |source: usize| {
-            name.ends_with("a.out")
-                || name.ends_with("a.exe")
-                || self.name(source).file_stem() == name.file_stem()
-        };
-        let is_listed = match &self.files[file].kind {
-            _ if self.task.ignores(name) => false,
-            Kind::Furniture => false,
-            Kind::ByProduct => is_named_as_lacking || sources.next().is_none(),
-            Kind::Executable => lacks_some && !sources.any(is_built_from),
-            // What looks like a test or a header matters only if it may be the work that is missing.
-            Kind::Code(outline) if outline.is_extra => lacks_some && outline.starts,
-            Kind::Code(_) => lacks_some || self.rank(file).is_some(),
-            Kind::Other => lacks_its_own || !(claim.is_some() || is_test_data(name)),
-        };
-        is_listed.then(|| match claim {
-            None if self.task.claimed_by(name, false).len() > 1 => "its name fits several problems; make their `files` differ",
-            None if !self.task.takes_any_name() => "its name is that of no problem; rename it, or add it to `files` or `ignore` in assignment.toml",
-            Some(_) if !lacks_its_own => "it is no part of the program that was found for its problem; remove one of them",
-            _ => "it is no source in a known language (--languages adds others)",
-        })
-    }
-}
-
-/// Starter repositories often come with such a folder.
-fn is_test_data(name: &Path) -> bool {
-    let mut folders = name.parent().into_iter().flatten();
-    folders.any(|folder| folder == "tests" || folder == "test")
-        && ["in", "out", "ans", "txt"]
-            .iter()
-            .any(|it| name.extension() == Some(it.as_ref()))
 }

@@ -2,6 +2,7 @@
 
 mod assignment;
 mod changes;
+mod choice;
 mod class;
 mod copies;
 mod files;
@@ -9,6 +10,7 @@ mod git;
 mod item;
 mod kind;
 mod layout;
+mod leftovers;
 mod matching;
 mod names;
 mod operands;

@@ -156,8 +156,22 @@ impl<'a> Operands<'a> {
             .filter(|item| !is_project(item) && self.holds_work(layout, item))
             .filter_map(|item| Some(layout.plain_student(item)?.0))
             .collect();
-        let has_own_parts = !problems.is_empty() || others.iter().any(|item| is_project(item));
+        let are_namesakes = problems
+            .iter()
+            .all(|item| self.holds_another_problem(layout, item));
+        let has_own_parts = !are_namesakes || others.iter().any(|item| is_project(item));
         has_work && (students.is_empty() || (has_own_parts && students.len() == 1))
+    }
+
+    /// A folder such as `max/` that holds `sum.c` may be that of a student called Max.
+    fn holds_another_problem(&self, layout: &Layout, item: &Item) -> bool {
+        let own = layout.problems_of(&item.name, item);
+        let is_another = |child: &Item| {
+            let problems = layout.problems_of(&child.name, child);
+            !problems.is_empty() && problems != own
+        };
+        let children = item.children(self.host.encoding);
+        item.is_folder && children.is_ok_and(|children| children.iter().any(is_another))
     }
 }
 

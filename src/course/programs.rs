@@ -34,7 +34,7 @@ pub struct Programs<'a> {
     pub files: &'a [File],
     pub claims: Vec<Option<Claim<'a>>>,
     pub task: Task<'a>,
-    languages: &'a Languages,
+    pub languages: &'a Languages,
 }
 
 impl<'a> Programs<'a> {

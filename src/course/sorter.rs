@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::choice::Choice;
 use super::class::{Entry, Obstacle};
 use super::files::{Collector, Fault, File, Node};
 use super::git;
-use super::matching::Choice;
 use super::programs::{Program, Programs};
 use super::record::Platform;
 use super::task::Task;
@@ -43,6 +43,10 @@ impl Sorter<'_> {
         // In a plain class, a zip without a program is skipped as a folder without one is.
         if !(is_plain_problem && choices.iter().all(Choice::is_missing)) {
             faults.extend(matching.faults);
+        }
+        // A zip in a plain class is read as a folder is, by the name of its main file.
+        if !is_plain_problem {
+            faults.extend(matching.second_programs);
         }
         if choices.iter().any(Choice::is_missing) {
             let earlier = collector.earlier(contents.earlier)?;

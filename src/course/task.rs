@@ -48,23 +48,29 @@ impl<'a> Task<'a> {
         self.assignment().is_some_and(|it| covers(&it.ignore))
     }
 
-    /// The problems that a file or folder is named after. Several mean that the globs overlap.
+    /// The problems that a file or folder is named after. Several mean that it is unclear.
     pub(super) fn claimed_by(self, name: &Path, is_folder: bool) -> Vec<usize> {
         let mut name = name.to_owned();
         while let Some((base, _)) = self.without_mark(&name, is_folder) {
             name.set_file_name(base);
         }
-        self.closest(&name, is_folder).1
+        let (fit, mut problems) = self.closest(&name, is_folder);
+        // `sum-2.c` may be for `sum2`, or be a copy of `sum.c`.
+        let file_name = name.file_name().and_then(|it| it.to_str());
+        if let Some((base, _)) = file_name.and_then(|it| unmarked(it, is_folder))
+            && fit != Some(Fit::Exact)
+        {
+            problems.extend(self.closest(&name.with_file_name(base), is_folder).1);
+        }
+        problems
     }
 
-    /// The file's name without the mark of a copy, unless that is part of a problem's own name.
+    /// The file's name without the mark of a copy, unless that may be part of a problem's own name.
     pub(super) fn without_mark(self, name: &Path, is_folder: bool) -> Option<(String, Mark)> {
         let (base, mark) = unmarked(name.file_name()?.to_str()?, is_folder)?;
-        let (fit, as_it_is) = self.closest(name, is_folder);
+        let (_, as_it_is) = self.closest(name, is_folder);
         let (_, without) = self.closest(&name.with_file_name(&base), is_folder);
-        let is_own_name = !as_it_is.is_empty()
-            && as_it_is != without
-            && (without.is_empty() || fit == Some(Fit::Exact));
+        let is_own_name = !as_it_is.is_empty() && as_it_is != without;
         (!is_own_name).then_some((base, mark))
     }
 

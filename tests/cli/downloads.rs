@@ -520,10 +520,7 @@ fn a_program_in_another_problems_folder_may_be_the_missing_work() {
         .write("class/student02/sum/show.py", "print(1)");
     let report = grade(&desk, "hw class", 2);
     assert_eq!(rows(&report), ["student01 1 ? ?", "student02 1 0 0"]);
-    assert_unassigned(
-        &report,
-        &[("sum/maximum.py", "may be the work for another")],
-    );
+    assert_unassigned(&report, &[("sum/maximum.py", "a second program")]);
 }
 
 #[test]
@@ -549,4 +546,83 @@ fn a_shard_gives_no_points_for_a_part_of_the_tests() {
     assert_eq!(shard["results"][0]["verdict"], "WA");
     assert_eq!(rows(&shard), ["student01 ? 0 0"]);
     assert_eq!(rows(&grade(&desk, "hw class", 1)), ["student01 0.5 0 0"]);
+}
+
+#[test]
+fn a_second_program_beside_the_graded_one_is_listed() {
+    if !have_isolation() {
+        return;
+    }
+    let desk = homework("");
+    write_all(
+        &desk,
+        "canvas",
+        &[
+            ("one_1_10_sum.c", WRONG),
+            ("one_1_20_sum_final.c", RIGHT),
+            ("two_2_11_Sum.c", WRONG),
+            ("two_2_21_sum.c", RIGHT),
+            ("three_3_12_sum.c", RIGHT),
+            ("three_3_22_copy.c", RIGHT),
+        ],
+    );
+    let report = grade(&desk, "hw/sum canvas", 2);
+    assert_eq!(rows(&report), ["one #1 0", "three #3 100", "two #2 100"]);
+    assert_unassigned(&report, &[("sum_final.c", "a second program")]);
+}
+
+#[test]
+fn a_name_that_may_be_a_missing_solution_is_listed() {
+    if !have_isolation() {
+        return;
+    }
+    let desk =
+        homework("ignore = [\"*.txt\"]\n[[problems]]\npath = \"sum\"\nname = \"max2\"\npoints = 8");
+    write_all(
+        &desk,
+        "class",
+        &[
+            ("one_1_10_max.c", RIGHT),
+            ("one_1_11_max-2.c", WRONG),
+            ("two_2_12_max.c.txt", RIGHT),
+            ("two_2_13_max.txt", b"a report"),
+        ],
+    );
+    let report = grade(&desk, "hw class", 2);
+    assert_eq!(rows(&report), ["one #1 ? ? 2 ?", "two #2 ? ? ? ?"]);
+    assert_unassigned(
+        &report,
+        &[
+            ("max-2.c", "several problems"),
+            ("max.c.txt", "`ignore` covers it"),
+        ],
+    );
+}
+
+#[test]
+fn the_students_of_a_plain_class_are_neither_joined_nor_split() {
+    if !have_isolation() {
+        return;
+    }
+    let desk = homework("");
+    for (class, files, expected) in [
+        (
+            "numbers",
+            ["hw_1_20260001_sum.c", "hw_1_20260002_sum.c"],
+            &["hw_1_20260001 1 0 0", "hw_1_20260002 1 0 0"][..],
+        ),
+        (
+            "spellings",
+            ["Student One_sum.c", "student_one_max.c"],
+            &["Student One 1 2 0"],
+        ),
+        (
+            "namesake",
+            ["max/sum.c", "student01/max.c"],
+            &["max 1 0 0", "student01 0 2 0"],
+        ),
+    ] {
+        write_all(&desk, class, &files.map(|file| (file, RIGHT)));
+        assert_eq!(rows(&grade(&desk, &format!("hw {class}"), 1)), expected);
+    }
 }
