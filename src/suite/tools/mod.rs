@@ -1,17 +1,19 @@
 //! A problem's own programs, each read once and built when it is first needed.
 
+mod answers;
+mod inputs;
+mod outputs;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use serde::Serialize;
 
-use crate::blob::{Blob, NamedBlobs};
-use crate::check::{self, Case, Checker, Decision, Protocol, Tool};
-use crate::error::{Context, Error, Result};
-use crate::executor::Job;
-use crate::problem::{Labelled, Problem, ProgramFile, Reference, Test, Tests};
-use crate::program::{Batcher, Host, Included, Languages, Program, Reading, Source, Syntax};
+use crate::check::{Checker, Protocol, Tool};
+use crate::error::{Error, Result};
+use crate::problem::{Labelled, Problem, ProgramFile, Reference, Tests};
+use crate::program::{Host, Included, Languages, Reading, Source, Syntax};
 use crate::sandbox::Limits;
 use crate::text::Encoding;
 use crate::units::ByteSize;
@@ -304,74 +306,6 @@ impl<'a> ProblemTools<'a> {
         })
     }
 
-    /// Whether new inputs can be judged, by a reference's answer or by an interactor.
-    pub fn can_answer(&self) -> bool {
-        self.problem.reference.is_some() || self.problem.interactor.is_some()
-    }
-
-    /// Whether [`answer`](Self::answer) can be called. A reference that is named and does not build is an error.
-    pub fn has_answers(&self) -> Result<bool> {
-        match &self.problem.reference {
-            Some(Reference::Builtin(_)) => Ok(true),
-            Some(Reference::Program(_)) => self.reference().map(|_| true),
-            None if self.problem.interactor.is_some() && !self.checks_record() => Ok(true),
-            None if self.problem.interactor.is_some() => self.reference().map(|_| true),
-            None => match self.reference() {
-                Err(error) if error.is_interrupt() => Err(error),
-                reference => Ok(reference.is_ok()),
-            },
-        }
-    }
-
-    /// Judges an output that has no answer to be compared with. A checker program is asked twice, with the
-    /// output itself for the answer and with none, and only what it accepts neither way is rejected.
-    pub fn check_unanswered(&self, case: &Case, output: &Blob) -> Result<Decision> {
-        let mut rejection = None;
-        for answer in [output, &Blob::default()]
-            .into_iter()
-            .filter(|_| self.problem.checker.is_custom())
-        {
-            match self.check(&Case { answer, ..*case }, output) {
-                Ok(decision) if decision.is_accepted() => return Ok(decision),
-                Ok(decision) => rejection = rejection.or(Some(decision)),
-                Err(error) if error.is_interrupt() => return Err(error),
-                Err(_) => {}
-            }
-        }
-        Ok(rejection.unwrap_or_else(Decision::accepted))
-    }
-
-    pub fn reference_starts_slowly(&self) -> bool {
-        let is_builtin = matches!(self.problem.reference, Some(Reference::Builtin(_)));
-        !is_builtin && self.reference().is_ok_and(Tool::starts_slowly)
-    }
-
-    /// Returns a way to screen inputs in batches, if the language and the problem allow it.
-    pub fn batcher<'b>(
-        &'b self,
-        program: &'b Program,
-        limits: Limits,
-        files: &NamedBlobs,
-    ) -> Option<Batcher<'b>> {
-        if self.problem.interactor.is_some() || self.problem.io.has_files() {
-            return None;
-        }
-        Batcher::new(self.host, program, limits, files.clone())
-    }
-
-    pub fn reference_batcher(&self) -> Option<Batcher<'_>> {
-        if matches!(self.problem.reference, Some(Reference::Builtin(_))) {
-            return None;
-        }
-        let reference = self.reference().ok()?;
-        self.batcher(&reference.program, reference.limits, &reference.files)
-    }
-
-    pub fn validators_start_slowly(&self) -> bool {
-        self.validators()
-            .is_ok_and(|all| all.iter().any(Tool::starts_slowly))
-    }
-
     /// The main file of the reference that the problem names.
     pub fn reference_text(&self) -> Option<(String, Option<Syntax>)> {
         match self.problem.reference.as_ref()? {
@@ -390,105 +324,5 @@ impl<'a> ProblemTools<'a> {
             .as_ref()
             .is_some_and(|it| it.protocol == Protocol::Testlib)
             && (self.problem.checker.is_custom() || self.problem.checker_stated)
-    }
-
-    pub fn check(&self, case: &Case, output: &Blob) -> Result<Decision> {
-        self.checker()?
-            .check(self.host, case, output, self.encoding())
-    }
-
-    /// Judges what an interactor recorded.
-    pub fn check_record(&self, case: &Case, record: &Blob) -> Result<Decision> {
-        let unanswered = self.problem.reference.is_none() && case.answer.size() == 0;
-        if unanswered && !self.problem.checker.is_custom() && record.size() > 0 {
-            return Err(Error::judge(
-                "the checker has no answer to compare the interactor's record with; \
-                 name a `reference`, or remove `checker`",
-            ));
-        }
-        self.check(case, record)
-    }
-
-    /// What is wrong with an input, if anything.
-    pub fn complaint(&self, input: &Blob) -> Result<Option<String>> {
-        if let Some(format) = &self.problem.format
-            && let Err(violation) = format.validate(&input.bytes().doing("read the input")?)
-        {
-            return Ok(Some(violation.to_string()));
-        }
-        self.validators_complaint(input)
-    }
-
-    /// As [`complaint`](Self::complaint), for an input that is known to fit the layout.
-    pub fn validators_complaint(&self, input: &Blob) -> Result<Option<String>> {
-        self.test_complaint(&Test {
-            input: input.clone(),
-            ..Test::default()
-        })
-    }
-
-    /// What the validators say of a test, given its flags, arguments and files.
-    pub fn test_complaint(&self, test: &Test) -> Result<Option<String>> {
-        for (index, validator) in self.validators()?.iter().enumerate() {
-            let flags = test
-                .validator_flags
-                .get(index)
-                .map_or(&[][..], Vec::as_slice);
-            let arguments = [flags, &test.arguments].concat();
-            let complaint =
-                validator.validate(self.host, &test.input, &arguments, &test.working_files)?;
-            if complaint.is_some() {
-                return Ok(complaint);
-            }
-        }
-        Ok(None)
-    }
-
-    /// The reference's answer. An interactive problem has one only for a checker to read.
-    pub fn answer(&self, input: &Blob) -> Result<Blob> {
-        if let Some(interactor) = self.interactor()? {
-            let answerable = self.problem.reference.is_some() || self.problem.checker.is_custom();
-            return if self.checks_record() && answerable {
-                self.record(interactor, input)
-            } else {
-                Ok(Blob::default())
-            };
-        }
-        if let Some(Reference::Builtin(builtin)) = &self.problem.reference {
-            let answer = (builtin.solve)(&input.bytes().doing("read the input")?);
-            return answer
-                .map(Blob::from)
-                .doing("get the built-in reference's answer");
-        }
-        let reference = self.reference()?;
-        reference.produce(
-            self.host,
-            &Job {
-                stdin: input.clone(),
-                io: self.problem.io.or_streams(),
-                ..reference.job(None::<&str>)
-            },
-        )
-    }
-
-    /// What the interactor writes for the checker when it talks to the reference.
-    fn record(&self, interactor: &Tool, input: &Blob) -> Result<Blob> {
-        let reference = self.reference()?;
-        let unknown = Blob::default();
-        let talk = check::interact(
-            self.host,
-            interactor,
-            &Case::new(input, &unknown),
-            &reference.job(None::<&str>),
-        )?;
-        if let Some(message) = talk.decision?.complaint() {
-            return Err(Error::judge(format!(
-                "the interactor rejects {}: {message}",
-                reference.role
-            )));
-        }
-        reference.succeeded(&talk.outcome.run)?;
-        self.host.executor.keep(&talk.outcome);
-        Ok(talk.record)
     }
 }

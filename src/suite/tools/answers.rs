@@ -1,0 +1,105 @@
+//! Gets an input's answer from the reference.
+
+use super::ProblemTools;
+use crate::blob::{Blob, NamedBlobs};
+use crate::check::{self, Case, Tool};
+use crate::error::{Context, Error, Result};
+use crate::executor::Job;
+use crate::problem::Reference;
+use crate::program::{Batcher, Program};
+use crate::sandbox::Limits;
+
+impl ProblemTools<'_> {
+    /// Whether new inputs can be judged, by a reference's answer or by an interactor.
+    pub fn can_answer(&self) -> bool {
+        self.problem.reference.is_some() || self.problem.interactor.is_some()
+    }
+
+    /// Whether [`answer`](Self::answer) can be called. A reference that is named and does not build is an error.
+    pub fn has_answers(&self) -> Result<bool> {
+        match &self.problem.reference {
+            Some(Reference::Builtin(_)) => Ok(true),
+            Some(Reference::Program(_)) => self.reference().map(|_| true),
+            None if self.problem.interactor.is_some() && !self.checks_record() => Ok(true),
+            None if self.problem.interactor.is_some() => self.reference().map(|_| true),
+            None => match self.reference() {
+                Err(error) if error.is_interrupt() => Err(error),
+                reference => Ok(reference.is_ok()),
+            },
+        }
+    }
+
+    pub fn reference_starts_slowly(&self) -> bool {
+        let is_builtin = matches!(self.problem.reference, Some(Reference::Builtin(_)));
+        !is_builtin && self.reference().is_ok_and(Tool::starts_slowly)
+    }
+
+    /// Returns a way to screen inputs in batches, if the language and the problem allow it.
+    pub fn batcher<'b>(
+        &'b self,
+        program: &'b Program,
+        limits: Limits,
+        files: &NamedBlobs,
+    ) -> Option<Batcher<'b>> {
+        if self.problem.interactor.is_some() || self.problem.io.has_files() {
+            return None;
+        }
+        Batcher::new(self.host, program, limits, files.clone())
+    }
+
+    pub fn reference_batcher(&self) -> Option<Batcher<'_>> {
+        if matches!(self.problem.reference, Some(Reference::Builtin(_))) {
+            return None;
+        }
+        let reference = self.reference().ok()?;
+        self.batcher(&reference.program, reference.limits, &reference.files)
+    }
+
+    /// The reference's answer. An interactive problem has one only for a checker to read.
+    pub fn answer(&self, input: &Blob) -> Result<Blob> {
+        if let Some(interactor) = self.interactor()? {
+            let answerable = self.problem.reference.is_some() || self.problem.checker.is_custom();
+            return if self.checks_record() && answerable {
+                self.record(interactor, input)
+            } else {
+                Ok(Blob::default())
+            };
+        }
+        if let Some(Reference::Builtin(builtin)) = &self.problem.reference {
+            let answer = (builtin.solve)(&input.bytes().doing("read the input")?);
+            return answer
+                .map(Blob::from)
+                .doing("get the built-in reference's answer");
+        }
+        let reference = self.reference()?;
+        reference.produce(
+            self.host,
+            &Job {
+                stdin: input.clone(),
+                io: self.problem.io.or_streams(),
+                ..reference.job(None::<&str>)
+            },
+        )
+    }
+
+    /// What the interactor writes for the checker when it talks to the reference.
+    fn record(&self, interactor: &Tool, input: &Blob) -> Result<Blob> {
+        let reference = self.reference()?;
+        let unknown = Blob::default();
+        let talk = check::interact(
+            self.host,
+            interactor,
+            &Case::new(input, &unknown),
+            &reference.job(None::<&str>),
+        )?;
+        if let Some(message) = talk.decision?.complaint() {
+            return Err(Error::judge(format!(
+                "the interactor rejects {}: {message}",
+                reference.role
+            )));
+        }
+        reference.succeeded(&talk.outcome.run)?;
+        self.host.executor.keep(&talk.outcome);
+        Ok(talk.record)
+    }
+}

@@ -1,0 +1,49 @@
+//! Asks the layout and the validators about an input.
+
+use super::ProblemTools;
+use crate::blob::Blob;
+use crate::check::Tool;
+use crate::error::{Context, Result};
+use crate::problem::Test;
+
+impl ProblemTools<'_> {
+    pub fn validators_start_slowly(&self) -> bool {
+        self.validators()
+            .is_ok_and(|all| all.iter().any(Tool::starts_slowly))
+    }
+
+    /// What is wrong with an input, if anything.
+    pub fn complaint(&self, input: &Blob) -> Result<Option<String>> {
+        if let Some(format) = &self.problem.format
+            && let Err(violation) = format.validate(&input.bytes().doing("read the input")?)
+        {
+            return Ok(Some(violation.to_string()));
+        }
+        self.validators_complaint(input)
+    }
+
+    /// As [`complaint`](Self::complaint), for an input that is known to fit the layout.
+    pub fn validators_complaint(&self, input: &Blob) -> Result<Option<String>> {
+        self.test_complaint(&Test {
+            input: input.clone(),
+            ..Test::default()
+        })
+    }
+
+    /// What the validators say of a test, given its flags, arguments and files.
+    pub fn test_complaint(&self, test: &Test) -> Result<Option<String>> {
+        for (index, validator) in self.validators()?.iter().enumerate() {
+            let flags = test
+                .validator_flags
+                .get(index)
+                .map_or(&[][..], Vec::as_slice);
+            let arguments = [flags, &test.arguments].concat();
+            let complaint =
+                validator.validate(self.host, &test.input, &arguments, &test.working_files)?;
+            if complaint.is_some() {
+                return Ok(complaint);
+            }
+        }
+        Ok(None)
+    }
+}
