@@ -1,6 +1,4 @@
-//! Loose tests and ICPC packages, judged where they lie.
-
-use std::io::Write;
+//! ICPC packages, judged where they lie.
 
 use serde_json::Value;
 
@@ -52,140 +50,13 @@ pub fn package(yaml: &str, tests: &[&str]) -> Desk {
     desk
 }
 
-fn zip(desk: &Desk, name: &str, files: &[(&str, &str)]) {
-    let mut archive = zip::ZipWriter::new(std::fs::File::create(desk.path(name)).unwrap());
-    for (path, text) in files {
-        archive
-            .start_file(*path, zip::write::SimpleFileOptions::default())
-            .unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
-    }
-    archive.finish().unwrap();
-}
-
 /// The result of an adder with this fault, on the problem and with the flags in `arguments`.
 #[track_caller]
-fn graded(desk: &Desk, arguments: &str, fault: &str) -> Value {
+pub fn graded(desk: &Desk, arguments: &str, fault: &str) -> Value {
     desk.write("a.c", adder(fault));
     desk.run(&format!("grade {arguments} a.c --time 5s --format json"))
         .json()["results"][0]
         .take()
-}
-
-#[test]
-fn loose_tests_run_in_natural_order_with_the_default_limits() {
-    let desk = Desk::new();
-    for (input, answer) in [("10.in", "10.out"), ("2.in", "2.ans"), ("1.in", "1.sol")] {
-        desk.write(&format!("t/{input}"), "1 2\n")
-            .write(&format!("t/{answer}"), "3\n");
-    }
-    let result = graded(&desk, "t", "");
-    assert_eq!(column(&result["tests"], "name"), "1 2 10");
-    assert_eq!(result["verdict"], "AC");
-    let limits = |flags: &str| {
-        desk.run(&format!("grade t a.c {flags} --format json"))
-            .json()["results"][0]["limits"]
-            .take()
-    };
-    assert_eq!(
-        limits(""),
-        serde_json::json!({"time_ms": 250, "memory_kib": 512 << 10})
-    );
-    assert_eq!(
-        limits("--time 2s --memory 64MB"),
-        serde_json::json!({"time_ms": 2000, "memory_kib": 64 << 10})
-    );
-}
-
-#[test]
-fn input_and_output_folders_saved_on_windows_are_read() {
-    let desk = Desk::new();
-    desk.write("t/input/a.txt", "\u{feff}1 2\r\n")
-        .write("t/output/a.txt", "\u{feff}3\r\n");
-    assert_eq!(graded(&desk, "t", "")["verdict"], "AC");
-}
-
-#[test]
-fn archives_are_read_in_place() {
-    let desk = Desk::new();
-    zip(
-        &desk,
-        "t.zip",
-        &[
-            ("시험/1.in", "1 2\n"),
-            ("시험/1.out", "3\n"),
-            ("__MACOSX/시험/._1.in", ""),
-        ],
-    );
-    zip(
-        &desk,
-        "p.kpp",
-        &[
-            ("p/problem.yaml", MODERN),
-            ("p/data/secret/1.in", "1 2\n"),
-            ("p/data/secret/1.ans", "3\n"),
-        ],
-    );
-    for archive in ["t.zip", "p.kpp"] {
-        assert_eq!(
-            column(&graded(&desk, archive, "")["tests"], "verdict"),
-            "AC"
-        );
-    }
-    assert_eq!(desk.path("").read_dir().unwrap().count(), 3);
-    zip(
-        &desk,
-        "out.zip",
-        &[("../1.in", "1 2\n"), ("../1.out", "3\n")],
-    );
-    desk.run("grade out.zip a.c").exits(2).says("../1.in");
-    desk.write("cut.zip", "PK\x03\x04")
-        .run("grade cut.zip a.c")
-        .exits(2)
-        .says("cut.zip");
-}
-
-#[test]
-fn an_input_without_an_answer_is_named() {
-    let desk = Desk::new();
-    desk.write("a.c", adder(""))
-        .write("t/1.in", "1 2\n")
-        .write("t/1.out", "3\n")
-        .write("t/2.in", "2 2\n");
-    desk.run("grade t a.c").exits(2).says("2.in");
-    desk.write("p/problem.yaml", MODERN)
-        .write("p/data/secret/lone.in", "1 2\n");
-    desk.run("grade p a.c --time 5s").exits(2).says("lone");
-}
-
-#[test]
-fn the_checker_flag_picks_the_comparison() {
-    let desk = Desk::new();
-    desk.write("t/1.in", "1 2\n");
-    for (answer, accepts, rejects) in [
-        ("3 \n\n", "lines", "exact"),
-        ("\n3\n", "tokens", "lines"),
-        ("3.001\n", "float=1e-2", "float=1e-6"),
-    ] {
-        desk.write("t/1.out", answer);
-        assert_eq!(
-            graded(&desk, &format!("t --checker {accepts}"), "")["verdict"],
-            "AC"
-        );
-        assert_eq!(
-            graded(&desk, &format!("t --checker {rejects}"), "")["verdict"],
-            "WA"
-        );
-    }
-    desk.write("yes.c", "int main(void) { return 42; }\n");
-    assert_eq!(
-        graded(&desk, "t --checker yes.c --protocol kattis", "")["verdict"],
-        "AC"
-    );
-    assert_eq!(graded(&desk, "t --checker yes.c", "")["verdict"], "JE");
-    desk.run("grade t a.c --checker token")
-        .exits(2)
-        .says("tokens");
 }
 
 #[test]

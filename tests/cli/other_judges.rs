@@ -1,8 +1,7 @@
 //! Polygon, CMS, DMOJ and Hydro folders.
 
-use std::io::Write;
-
 use crate::harness::Desk;
+use crate::zips::zipped;
 
 /// Prints its input, except that it is wrong on 2.
 const ECHO: &str = r#"#include <stdio.h>
@@ -230,20 +229,15 @@ fn other_kinds_of_cms_tasks_are_refused_by_name() {
 #[test]
 fn dmoj_batches_are_read_from_the_list_or_the_archive() {
     let desk = Desk::new();
-    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for (index, name) in ["t.1.1", "t.1.2", "t.2.1"].iter().enumerate() {
-        for ending in ["in", "out"] {
-            archive
-                .start_file(
-                    format!("{name}.{ending}"),
-                    zip::write::SimpleFileOptions::default(),
-                )
-                .unwrap();
-            writeln!(archive, "{}", index + 1).unwrap();
-        }
-    }
-    desk.write("p/t.zip", archive.finish().unwrap().into_inner())
-        .write("a.c", ECHO);
+    let archive = zipped(&[
+        ("t.1.1.in", b"1\n"),
+        ("t.1.1.out", b"1\n"),
+        ("t.1.2.in", b"2\n"),
+        ("t.1.2.out", b"2\n"),
+        ("t.2.1.in", b"3\n"),
+        ("t.2.1.out", b"3\n"),
+    ]);
+    desk.write("p/t.zip", archive).write("a.c", ECHO);
     let scores = |settings: &str, score| {
         desk.write("p/init.yml", format!("archive: t.zip\n{settings}"));
         let outcome = desk

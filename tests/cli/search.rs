@@ -1,4 +1,4 @@
-//! `stress` finds and shrinks counterexamples; `audit` finds and closes holes in the tests.
+//! `stress` finds and shrinks counterexamples.
 
 use serde_json::Value;
 
@@ -10,7 +10,7 @@ const NUMBER: &str = "[input]\nlayout = 'n'\nconstraints = ['1 <= n <= 10^6']\n"
 const WRONG_FROM_700: &str = r#"scanf("%d", &n); printf("%d\n", n < 700 ? 2 * n : 0);"#;
 
 /// A desk that is a problem with these tables, the reference `right.c` and a submission `wrong.c`.
-fn problem(tables: &str, right: &str, wrong: &str) -> Desk {
+pub fn problem(tables: &str, right: &str, wrong: &str) -> Desk {
     let desk = Desk::new();
     desk.write(
         "problem.toml",
@@ -288,30 +288,9 @@ fn ctrl_c_while_shrinking_prints_the_best_so_far() {
     );
 }
 
-#[test]
-fn audit_finds_holes_in_a_suite_of_samples_and_none_after_hardening() {
-    let fee = "scanf(\"%d\", &n);\nif (n > 100) m = n - 100;\nif (m > 50) m = 50;\nprintf(\"%d\\n\", m + 3);";
-    // A generator with a count of 0 adds no test, and still gives the audit its fresh inputs.
-    let tables = "[[samples]]\ninput = '7'\n[[generators]]\nprogram = 'make.c'\nargs = '{seed}'\ncount = 0\n";
-    let desk = problem(tables, fee, "");
-    desk.write("make.c", c(r#"printf("%d\n", atoi(argv[1]) % 200);"#));
-    let audit = |flags: &str| desk.run(&format!("audit --mutants 15 --runs 200 {flags}"));
-    audit("")
-        .exits(1)
-        .says("1 test")
-        .says("Hole: ")
-        .says("--harden");
-    audit("--harden").exits(0).says("Pinned");
-    assert_eq!(
-        audit("--format json").exits(0).json()["holes"],
-        Value::Array(Vec::new())
-    );
-    desk.run("gen --check").exits(0);
-}
-
 const ARRAY: &str =
     "[input]\nlayout = \"n\\na[n]\"\nconstraints = ['1 <= n <= 50000', '1 <= a <= 10^9']\n";
-const COUNT: &str = r#"scanf("%d", &n); printf("%d\n", n);"#;
+pub const COUNT: &str = r#"scanf("%d", &n); printf("%d\n", n);"#;
 
 /// A desk that is a problem with no reference.
 fn unanswered(tables: &str, wrong: &str) -> Desk {
@@ -423,12 +402,12 @@ fn no_counterexample_says_what_was_tried() {
 }
 
 /// It never ends if many different values share a bucket of a table with 1009 of them.
-const COLLIDING: &str = r#"static int last[1009], chain[1009]; int longest = 0; scanf("%d", &n);
+pub const COLLIDING: &str = r#"static int last[1009], chain[1009]; int longest = 0; scanf("%d", &n);
     for (int i = 0; i < n; i++) { scanf("%d", &m); chain[m % 1009] += last[m % 1009] != m; last[m % 1009] = m;
         if (chain[m % 1009] > longest) longest = chain[m % 1009]; }
     if (longest > 1500) for (volatile int spin = 0;; spin = 1);
     printf("%d\n", n);"#;
-const SHORT_ARRAY: &str =
+pub const SHORT_ARRAY: &str =
     "[input]\nlayout = \"n\\na[n]\"\nconstraints = ['1 <= n <= 2000', '1 <= a <= 10^9']\n";
 
 #[test]
@@ -441,23 +420,6 @@ fn slowest_reports_the_slowest_input_or_ends_at_a_timeout() {
     replay(&desk, &report).exits(0);
     let found = counterexample(&desk, ". wrong.c --slowest --seed 1 --time 0.2s");
     assert_eq!(found["verdict"], "TLE");
-}
-
-#[test]
-fn hardening_pins_a_file_on_which_a_slow_solution_times_out() {
-    let desk = problem(
-        &format!("{SHORT_ARRAY}[tests]\ncandidates = 0"),
-        COUNT,
-        COUNT,
-    );
-    desk.write("submissions/time_limit_exceeded/table.c", c(COLLIDING));
-    desk.run("audit --harden --runs 1 --mutants 0 --time 0.2s")
-        .exits(0)
-        .says("Pinned case-audit-1");
-    assert!(desk.read("cases/audit-1.in").len() > 4000);
-    desk.run("grade . submissions/time_limit_exceeded/table.c --time 0.2s --test audit-1")
-        .exits(1)
-        .says("TLE");
 }
 
 #[test]

@@ -1,20 +1,17 @@
 //! Tests of reading packages, on small ones written here.
 
 mod contest;
+mod labels;
+mod limits;
 mod strays;
-
-use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::glob::Glob;
 use super::*;
 use crate::check::Checker;
 use crate::problem::data::tests::{assert_refused, folder, load_with, names_of, tests_of};
 use crate::problem::label::{Labelled, ScoreRule};
-use crate::problem::model::TimeRule;
 use crate::problem::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
-use crate::units::ByteSize;
 
 const MODERN: &str = "problem_format_version: 2025-09\n";
 
@@ -95,48 +92,6 @@ fn tests_are_named_by_path_in_lexicographic_order() {
         simple("", &[("data/secret/2.in", "")]),
         "no answer for data/secret/2.in",
     );
-}
-
-#[test]
-fn the_time_limit_is_given_or_derived() {
-    let rule = |settings: &str| simple(settings, &[]).unwrap().time_rule;
-    let derived = |factor, millis| {
-        Some(TimeRule {
-            factor,
-            step: Duration::from_millis(millis),
-        })
-    };
-    assert_eq!(rule(""), derived(5.0, 1000));
-    assert_eq!(rule("limits: {time_multiplier: 1.5}"), derived(1.5, 1000));
-    assert_eq!(
-        rule(&format!("{MODERN}limits: {{time_resolution: 0.25}}")),
-        derived(2.0, 250)
-    );
-    let files = [
-        (package::INI, "name = 'A; B'\ntimelimit = '2.5'\n"),
-        (".timelimit", "3\n"),
-    ];
-    for (settings, files, millis) in [
-        ("limits: {time_limit: 1}", &files[..], 1000),
-        ("", &files, 2500),
-        ("", &files[1..], 3000),
-    ] {
-        let problem = simple(settings, files).unwrap();
-        assert_eq!(
-            (problem.limits.time.as_millis(), problem.time_rule),
-            (millis, None)
-        );
-    }
-    assert_eq!(simple("", &files).unwrap().title, "A; B");
-    assert_eq!(
-        simple("limits: {memory: 256}", &[]).unwrap().limits.memory,
-        ByteSize::mib(256)
-    );
-    assert_refused(
-        simple("limits:\n  memory: 1GB", &[]),
-        "problem.yaml:2: `1GB` is not a number",
-    );
-    assert_refused(simple("", &[(".timelimit", "0")]), "not a time limit");
 }
 
 #[test]
@@ -274,105 +229,6 @@ fn both_versions_of_groups_are_scored() {
 }
 
 #[test]
-fn labels_follow_the_version() {
-    let files = [
-        ("submissions/accepted/a.py", ""),
-        ("submissions/run_time_error/a.py", ""),
-        ("submissions/time_limit_exceeded/a.py", ""),
-        (
-            "submissions/mixed/a.c",
-            "/* @EXPECTED_RESULTS@: TIMELIMIT, RUN-ERROR */",
-        ),
-        ("submissions/mixed/b.c", ""),
-    ];
-    let (old, new) = (simple("", &files).unwrap(), simple(MODERN, &files).unwrap());
-    assert_eq!(
-        submission(&old, "time_limit_exceeded/a.py").rules[0].permitted,
-        [Ac, Wa, Tle, Ole]
-    );
-    assert_eq!(
-        submission(&new, "time_limit_exceeded/a.py").rules[0].permitted,
-        [Ac, Tle]
-    );
-    assert_eq!(
-        submission(&new, "run_time_error/a.py").rules[0].required,
-        [Mle, Ole, Re]
-    );
-    assert_eq!(
-        submission(&old, "mixed/a.c").rules[0].required,
-        [Tle, Mle, Re]
-    );
-    assert!(submission(&old, "accepted/a.py").is_right());
-    let bounds = |problem: &Problem| {
-        problem
-            .submissions
-            .iter()
-            .filter(|it| !it.timed_tests.is_empty())
-            .count()
-    };
-    assert_eq!((bounds(&old), bounds(&new)), (1, 2));
-    assert_eq!(unchecked(&old), ["submissions/mixed/b.c"]);
-}
-
-#[test]
-fn submissions_yaml_replaces_or_adds() {
-    let yaml = "\
-time_limit_exceeded: {permitted: [AC, WA, TLE]}
-accepted/*.py: {language: python3, entrypoint: b, use_for_time_limit: false}
-'other/{a,z}.*':
-  score: [1, 2]
-  secret/*-hard: {required: [TLE], message: slow}
-gone: {authors: A}
-";
-    let files = [
-        ("submissions/submissions.yaml", yaml),
-        ("submissions/accepted/b.py", ""),
-        ("submissions/time_limit_exceeded/a.c", ""),
-        ("submissions/other/a.c", ""),
-    ];
-    let (problem, warnings) = loaded(MODERN, "secret/1-easy secret/2-hard", &files).unwrap();
-    let [slow] = &submission(&problem, "time_limit_exceeded/a.c").rules[..] else {
-        panic!("expected one rule")
-    };
-    assert_eq!(
-        (&slow.permitted[..], &slow.required[..]),
-        (&[Ac, Wa, Tle, Ole][..], &[Tle][..])
-    );
-    let right = submission(&problem, "accepted/b.py");
-    assert_eq!(
-        (
-            right.language.as_deref(),
-            right.entry.as_deref(),
-            right.timed_tests.len()
-        ),
-        (None, Some("b"), 0)
-    );
-    let other = submission(&problem, "other/a.c");
-    assert_eq!(other.score, Some(ScoreRule::Within(1.0..=2.0)));
-    assert_eq!(
-        (
-            other.rules[1].tests.as_deref(),
-            other.rules[1].message.as_deref()
-        ),
-        (Some(&[1][..]), Some("slow"))
-    );
-    assert!(
-        warnings.contains("`gone` matches no submission"),
-        "{warnings}"
-    );
-}
-
-#[test]
-fn patterns_match_within_names() {
-    let covers = |pattern, path| Glob::new(pattern).unwrap().covers(path);
-    assert!(covers("a", "a/b") && covers("*/x*y*z", "a/x1y2z") && covers("{a,{b,c}d}/*", "cd/e"));
-    assert!(!covers("*.py", "a/b.py") && !covers("ab*ba", "aba") && !covers("a/b", "a"));
-    for pattern in ["**/a", "{a", "a}", &"{a,b}".repeat(40)] {
-        assert!(Glob::new(pattern).is_err(), "{pattern}");
-    }
-}
-
-#[test]
 fn languages_and_included_files_are_passed_on() {
     let problem = simple("languages: [cpp, python3]", &[("include/cpp/a.h", "")]).unwrap();
     assert_eq!(problem.languages.unwrap(), ["cpp", "python", "pypy"]);
@@ -464,39 +320,4 @@ fn yaml_has_limits() {
             .title,
         "A"
     );
-}
-
-#[test]
-fn a_rule_for_some_tests_bounds_the_time_limit_on_those() {
-    let yaml = "\
-other/a.c: {secret/easy: {permitted: [AC]}, secret/hard: {required: [TLE]}}
-other/b.c: {secret/easy: {permitted: [AC], use_for_time_limit: false}}
-other/c.c: {secret/hard: {use_for_time_limit: lower}}
-other/d.c: {use_for_time_limit: upper}
-";
-    let names = ["a.c", "b.c", "c.c", "d.c"].map(|name| format!("submissions/other/{name}"));
-    let mut files = vec![("submissions/submissions.yaml", yaml)];
-    files.extend(names.iter().map(|name| (name.as_str(), "")));
-    let (problem, _) = loaded(MODERN, "secret/easy/1 secret/hard/1", &files).unwrap();
-    let timed: Vec<&[usize]> = problem
-        .submissions
-        .iter()
-        .map(|it| &it.timed_tests[..])
-        .collect();
-    assert_eq!(timed, [&[0][..], &[], &[1], &[]]);
-    assert!(
-        !submission(&problem, "other/c.c").rules[1]
-            .permitted
-            .contains(&Tle)
-    );
-    assert_eq!(submission(&problem, "other/d.c").rules[1].required, [Tle]);
-}
-
-#[test]
-fn limits_follow_the_version_or_are_named() {
-    assert!(!simple("", &[]).unwrap().limits.shared_output);
-    let (problem, warnings) =
-        loaded(&format!("{MODERN}limits: {{code: 1}}"), "secret/1", &[]).unwrap();
-    assert!(problem.limits.shared_output);
-    assert!(warnings.contains("`code` is not applied"), "{warnings}");
 }
