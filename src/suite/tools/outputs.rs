@@ -9,11 +9,11 @@ impl ProblemTools<'_> {
     /// Judges an output that has no answer to be compared with. A checker program is asked twice, with the
     /// output itself for the answer and with none, and only what it accepts neither way is rejected.
     pub fn check_unanswered(&self, case: &Case, output: &Blob) -> Result<Decision> {
+        if !self.problem.checker.is_custom() {
+            return Ok(Decision::accepted());
+        }
         let mut rejection = None;
-        for answer in [output, &Blob::default()]
-            .into_iter()
-            .filter(|_| self.problem.checker.is_custom())
-        {
+        for answer in [output, &Blob::default()] {
             match self.check(&Case { answer, ..*case }, output) {
                 Ok(decision) if decision.is_accepted() => return Ok(decision),
                 Ok(decision) => rejection = rejection.or(Some(decision)),
