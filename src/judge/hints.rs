@@ -3,7 +3,7 @@
 use super::files;
 use super::judged::Judged;
 use crate::check::{self, Checker, Comparison};
-use crate::problem::{Problem, Reference, Test, Verdict};
+use crate::problem::{Problem, Test, Verdict};
 use crate::program::Source;
 
 /// Names `--io`, if the program seems to use files that the problem does not have.
@@ -27,7 +27,7 @@ pub fn about_checker(problem: &Problem, test: &Test, judged: &Judged) -> Option<
     let is_default = matches!(problem.checker, Checker::Compare(Comparison::Lines))
         && !problem.checker_stated
         && problem.interactor.is_none()
-        && !matches!(problem.reference, Some(Reference::Builtin(_)));
+        && !problem.has_builtin_reference();
     if !is_default || judged.verdict != Verdict::Wa {
         return None;
     }

@@ -108,6 +108,10 @@ impl Problem {
             unchecked: Vec::new(),
         }
     }
+
+    pub fn has_builtin_reference(&self) -> bool {
+        matches!(self.reference, Some(Reference::Builtin(_)))
+    }
 }
 
 /// What keeps `folder` in existence.

@@ -96,11 +96,10 @@ pub fn check(
         check.is_submission = true;
         checks.push(check);
     }
-    let has_builtin_reference = matches!(tools.problem.reference, Some(Reference::Builtin(_)));
     for (result, (label, position)) in results(judge, suite, submissions).into_iter().zip(labels) {
         let check = &mut checks[position];
         (check.status, check.message) = judgement(label, &result, &suite.scoring);
-        let is_builtin = has_builtin_reference && check.name == REFERENCE;
+        let is_builtin = tools.problem.has_builtin_reference() && check.name == REFERENCE;
         if let Some(excess) =
             over_budget(&result).filter(|_| is_builtin && check.status == Status::Passed)
         {

@@ -30,8 +30,7 @@ impl ProblemTools<'_> {
     }
 
     pub fn reference_starts_slowly(&self) -> bool {
-        let is_builtin = matches!(self.problem.reference, Some(Reference::Builtin(_)));
-        !is_builtin && self.reference().is_ok_and(Tool::starts_slowly)
+        !self.problem.has_builtin_reference() && self.reference().is_ok_and(Tool::starts_slowly)
     }
 
     /// Returns a way to screen inputs in batches, if the language and the problem allow it.
@@ -48,7 +47,7 @@ impl ProblemTools<'_> {
     }
 
     pub fn reference_batcher(&self) -> Option<Batcher<'_>> {
-        if matches!(self.problem.reference, Some(Reference::Builtin(_))) {
+        if self.problem.has_builtin_reference() {
             return None;
         }
         let reference = self.reference().ok()?;
