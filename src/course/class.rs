@@ -23,13 +23,13 @@ pub struct Member {
     pub id: Option<String>,
     pub late: Option<bool>,
     /// One for each problem.
-    pub entries: Vec<Option<Entry>>,
+    pub entries: Vec<Option<ClassEntry>>,
     /// A file such as `roster.csv` is listed among the results, but is no student.
     pub is_student: bool,
 }
 
 /// One program to grade.
-pub struct Entry {
+pub struct ClassEntry {
     /// What the reports call it. It is the same on every machine.
     pub name: String,
     pub path: PathBuf,
@@ -50,7 +50,7 @@ pub enum Obstacle {
     Unusable(String),
 }
 
-impl Entry {
+impl ClassEntry {
     pub(super) fn new(name: String, path: &Path) -> Self {
         Self {
             name,
@@ -72,7 +72,7 @@ impl Entry {
 
 impl Class {
     /// The programs for one problem, in the order of the students.
-    pub fn entries(&self, problem: usize) -> impl Iterator<Item = &Entry> {
+    pub fn entries(&self, problem: usize) -> impl Iterator<Item = &ClassEntry> {
         let members = self.members.iter();
         members.filter_map(move |member| member.entries[problem].as_ref())
     }

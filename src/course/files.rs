@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::copies::Mark;
 use super::item::{Item, Room, STUDENT_BOUNDS};
-use super::kind::{Kind, is_other_archive};
+use super::role::{FileRole, is_other_archive};
 use super::task::Task;
 use super::upload::Upload;
 use super::workspace::Workspace;
@@ -38,7 +38,7 @@ pub struct Node {
 
 pub struct File {
     pub node: Node,
-    pub kind: Kind,
+    pub role: FileRole,
 }
 
 /// A file that cannot be graded, and why.
@@ -185,8 +185,8 @@ impl<'a, 'b> Collector<'a, 'b> {
                 return Ok(());
             }
         }
-        let kind = Kind::of(&node.name, &node.path, &self.host.languages)?;
-        self.contents.files.push(File { node, kind });
+        let role = FileRole::of(&node.name, &node.path, &self.host.languages)?;
+        self.contents.files.push(File { node, role });
         Ok(())
     }
 

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::item::Item;
-use super::kind::{is_furniture, is_other_archive, is_sheet};
 use super::names::{self, Label};
 use super::record::Platform;
+use super::role::{is_other_archive, is_project_file, is_sheet};
 use super::task::Task;
 use super::upload::{Handin, Upload};
 use crate::error::Result;
@@ -88,7 +88,7 @@ impl<'a> Layout<'a> {
     /// Whether it is a file that is nobody's work.
     pub fn is_teachers(&self, item: &Item) -> bool {
         let name = Path::new(&item.name);
-        self.task.ignores(name) || (!item.is_folder && (is_sheet(name) || is_furniture(name)))
+        self.task.ignores(name) || (!item.is_folder && (is_sheet(name) || is_project_file(name)))
     }
 
     /// A zip counts as the folder that it unpacks to.

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::choice::Choice;
-use super::kind::Kind;
 use super::programs::Programs;
+use super::role::FileRole;
 use crate::program::{MAIN_NAMES, is_code};
 
 impl Programs<'_> {
@@ -68,15 +68,15 @@ impl Programs<'_> {
                 || name.ends_with("a.exe")
                 || self.name(source).file_stem() == name.file_stem()
         };
-        let is_listed = match &self.files[file].kind {
+        let is_listed = match &self.files[file].role {
             _ if self.task.ignores(name) => self.is_disguised_work(file, choices),
-            Kind::Furniture => false,
-            Kind::ByProduct => is_named_as_lacking || sources.next().is_none(),
-            Kind::Executable => lacks_some && !sources.any(is_built_from),
+            FileRole::ProjectFile => false,
+            FileRole::ByProduct => is_named_as_lacking || sources.next().is_none(),
+            FileRole::Executable => lacks_some && !sources.any(is_built_from),
             // What looks like a test or a header matters only if it may be the work that is missing.
-            Kind::Code(outline) if outline.is_extra => lacks_some && outline.starts,
-            Kind::Code(_) => lacks_some || self.rank(file).is_some(),
-            Kind::Other => lacks_its_own || !(claim.is_some() || is_test_data(name)),
+            FileRole::Code(outline) if outline.is_extra => lacks_some && outline.starts,
+            FileRole::Code(_) => lacks_some || self.rank(file).is_some(),
+            FileRole::Other => lacks_its_own || !(claim.is_some() || is_test_data(name)),
         };
         is_listed.then(|| match claim {
             _ if self.task.ignores(name) => "`ignore` covers it, but it looks like a missing solution; take off its last extension",

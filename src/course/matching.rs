@@ -118,13 +118,13 @@ impl Programs<'_> {
             .filter(|file| leads.contains(file))
             .collect();
         let programs = self.around(&named);
-        let has_rivals = programs.len() > 1;
+        let has_several = programs.len() > 1;
         let lead = match self.choose(programs) {
             Choice::Missing => match self.marked_copy(&leads) {
                 Some(versions) => return Choice::Unordered(versions),
                 None => first,
             },
-            Choice::One(program, _) if !has_rivals && program.levels == 0 => program.lead,
+            Choice::One(program, _) if !has_several && program.levels == 0 => program.lead,
             choice => return choice,
         };
         let files: BTreeSet<usize> = match self.outline(lead) {
@@ -169,20 +169,20 @@ impl Programs<'_> {
                 .push(file);
         }
         let namesakes_of = |file: usize| namesakes[&self.name(file).file_name()].iter().copied();
-        let is_rival =
+        let is_other_version =
             |a: usize, b: usize| a != b && (origin(a) != origin(b) || self.name(a) == self.name(b));
-        let rivals: Vec<usize> = sources
+        let versions: Vec<usize> = sources
             .clone()
-            .filter(|&a| namesakes_of(a).any(|b| is_rival(a, b)))
+            .filter(|&a| namesakes_of(a).any(|b| is_other_version(a, b)))
             .collect();
-        if rivals.is_empty() {
+        if versions.is_empty() {
             return Choice::One(program, Vec::new());
         }
         let replaces = |new: usize, old: usize| {
             let [new_id, old_id] = [new, old].map(|file| self.files[file].node.attachment);
             new_id > old_id || self.is_same_file(new, old)
         };
-        let origins: BTreeSet<&Vec<PathBuf>> = rivals.iter().map(|file| origin(*file)).collect();
+        let origins: BTreeSet<&Vec<PathBuf>> = versions.iter().map(|file| origin(*file)).collect();
         for kept in origins {
             let older: Vec<usize> = sources
                 .clone()
@@ -209,6 +209,6 @@ impl Programs<'_> {
                 );
             }
         }
-        Choice::Unordered(rivals)
+        Choice::Unordered(versions)
     }
 }

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
 use super::files::File;
-use super::kind::Kind;
+use super::role::FileRole;
 use super::task::Task;
 use crate::blob::Blob;
 use crate::program::{Languages, MOST_BYTES, Outline};
 
 /// How many programs for one problem are compared. Any more are left over.
-const MOST_RIVALS: usize = 8;
+const MOST_CANDIDATES: usize = 8;
 
 /// The problem that a file is for.
 #[derive(Clone, Copy)]
@@ -70,8 +70,8 @@ impl<'a> Programs<'a> {
     }
 
     pub fn outline(&self, file: usize) -> Option<&'a Outline> {
-        match &self.files[file].kind {
-            Kind::Code(outline) => Some(outline),
+        match &self.files[file].role {
+            FileRole::Code(outline) => Some(outline),
             _ => None,
         }
     }
@@ -84,11 +84,11 @@ impl<'a> Programs<'a> {
 
     /// How likely the file is to be a solution; the lowest number is the likeliest.
     pub fn rank(&self, file: usize) -> Option<u8> {
-        match &self.files[file].kind {
-            Kind::Code(outline) if self.languages.of_file(self.name(file)).is_some() => {
+        match &self.files[file].role {
+            FileRole::Code(outline) if self.languages.of_file(self.name(file)).is_some() => {
                 Some(2 * u8::from(outline.is_extra) + u8::from(!outline.starts))
             }
-            Kind::Executable => Some(4),
+            FileRole::Executable => Some(4),
             _ => None,
         }
     }
@@ -108,7 +108,7 @@ impl<'a> Programs<'a> {
 
     /// The separate programs that these files of one problem lead to.
     pub fn around(&self, leads: &[usize]) -> Vec<Program> {
-        // The path in the download keeps two files of one name apart, as they are rival versions.
+        // The path in the download keeps two files of one name apart, as they are versions of one program.
         let mut by_root = BTreeMap::new();
         for &lead in leads {
             if let Some(claim) = self.claims[lead] {
@@ -117,7 +117,7 @@ impl<'a> Programs<'a> {
                 by_root.entry(shown).or_insert((lead, claim, levels));
             }
         }
-        let roots = by_root.into_values().take(MOST_RIVALS);
+        let roots = by_root.into_values().take(MOST_CANDIDATES);
         let programs: Vec<Program> = roots
             .map(|(lead, claim, levels)| self.program(lead, claim, levels))
             .collect();
@@ -240,7 +240,7 @@ impl<'a> Programs<'a> {
 
     /// Code, and the text that code may include. Documents and pictures would only take room.
     pub fn is_worth_copying(&self, file: usize) -> bool {
-        let File { node, kind } = &self.files[file];
+        let File { node, role } = &self.files[file];
         let is_text = || {
             let head = Blob::head_of(&node.path, 1024);
             let is_small = node
@@ -249,11 +249,11 @@ impl<'a> Programs<'a> {
                 .is_ok_and(|it| it.len() < MOST_BYTES.0 / 16);
             is_small && !head.contains(&0) && !head.starts_with(b"%PDF")
         };
-        match kind {
-            Kind::Code(_) => true,
-            Kind::Furniture => node.name.ends_with("package.json"),
-            Kind::Other => is_text(),
-            Kind::Executable | Kind::ByProduct => false,
+        match role {
+            FileRole::Code(_) => true,
+            FileRole::ProjectFile => node.name.ends_with("package.json"),
+            FileRole::Other => is_text(),
+            FileRole::Executable | FileRole::ByProduct => false,
         }
     }
 

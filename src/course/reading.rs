@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::class::{Class, Entry, Member, Obstacle};
+use super::class::{Class, ClassEntry, Member, Obstacle};
 use super::files::{Fault, LINK};
 use super::item::{Room, STUDENT_BOUNDS};
-use super::kind::is_other_archive;
 use super::operands::Operands;
 use super::record::Unassigned;
+use super::role::is_other_archive;
 use super::sorter::{Sorted, Sorter, text};
 use super::task::Task;
 use super::upload::{Handin, Upload};
@@ -94,7 +94,7 @@ impl Class {
             reason: fault.reason,
         };
         self.unassigned.extend(faults.into_iter().map(unassigned));
-        let is_stray = |entry: &Entry| matches!(entry.obstacle, Some(Obstacle::Stray(_)));
+        let is_stray = |entry: &ClassEntry| matches!(entry.obstacle, Some(Obstacle::Stray(_)));
         let is_labelled = handin.uploads.iter().any(|upload| upload.label.is_some());
         let is_student = is_labelled || !entries.iter().flatten().any(is_stray);
         self.members.push(Member {
@@ -136,7 +136,7 @@ impl Sorter<'_> {
             }
             None => Obstacle::Stray(NO_PROGRAM.into()),
         };
-        sorted.entries = vec![Some(Entry::not_run(name, obstacle))];
+        sorted.entries = vec![Some(ClassEntry::not_run(name, obstacle))];
         if is_plain {
             // The row says it all, and a plain class has no list of unassigned files.
             sorted.faults.clear();
@@ -162,10 +162,10 @@ impl Sorter<'_> {
         }
     }
 
-    fn as_it_is(&mut self, upload: &Upload) -> Result<Entry> {
+    fn as_it_is(&mut self, upload: &Upload) -> Result<ClassEntry> {
         let name = text(&upload.shown);
         if upload.is_named {
-            return Ok(Entry::new(name, &upload.shown));
+            return Ok(ClassEntry::new(name, &upload.shown));
         }
         let fetched = match upload.item.path() {
             Some(path) => Ok(path.to_owned()),
@@ -181,7 +181,7 @@ impl Sorter<'_> {
         };
         let path = match fetched {
             Err(error) if error.exit == Exit::Usage => {
-                return Ok(Entry::not_run(name, Obstacle::Unusable(error.message)));
+                return Ok(ClassEntry::not_run(name, Obstacle::Unusable(error.message)));
             }
             path => path?,
         };
@@ -190,10 +190,10 @@ impl Sorter<'_> {
             true => Some(LINK),
             false => Some(NO_PROGRAM).filter(|_| !is_program(&path, &self.host.languages)),
         };
-        Ok(Entry {
+        Ok(ClassEntry {
             obstacle: stray.map(|why| Obstacle::Stray(why.into())),
             shown_path: Some(text(&upload.full_name)),
-            ..Entry::new(name, &path)
+            ..ClassEntry::new(name, &path)
         })
     }
 }

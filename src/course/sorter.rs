@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::choice::Choice;
-use super::class::{Entry, Obstacle};
+use super::class::{ClassEntry, Obstacle};
 use super::files::{Collector, Fault, File, Node};
 use super::git;
 use super::programs::{Program, Programs};
@@ -24,7 +24,7 @@ pub struct Sorter<'a> {
 #[derive(Default)]
 pub struct Sorted {
     /// One for each problem.
-    pub entries: Vec<Option<Entry>>,
+    pub entries: Vec<Option<ClassEntry>>,
     pub late: Option<bool>,
     /// The files that fit no problem.
     pub faults: Vec<Fault>,
@@ -61,7 +61,7 @@ impl Sorter<'_> {
                     graded.extend(program.files.iter().map(|file| &contents.files[*file].node));
                     Some(self.entry(&programs, uploads, &program, &replaced)?)
                 }
-                Choice::Unclear(rivals) => self.unclear(&programs, uploads, &rivals),
+                Choice::Unclear(candidates) => self.unclear(&programs, uploads, &candidates),
             });
         }
         let late = self.lateness(uploads, &graded)?;
@@ -103,13 +103,13 @@ impl Sorter<'_> {
         &self,
         programs: &Programs,
         uploads: &[Upload],
-        rivals: &[Program],
-    ) -> Option<Entry> {
-        let name = self.name_of(programs, uploads, rivals.first()?);
-        let names: Vec<String> = rivals.iter().map(|it| root_of(programs, it)).collect();
+        candidates: &[Program],
+    ) -> Option<ClassEntry> {
+        let name = self.name_of(programs, uploads, candidates.first()?);
+        let names: Vec<String> = candidates.iter().map(|it| root_of(programs, it)).collect();
         let names = names.join(", ");
         let why = format!("several programs are for this problem ({names}); keep only one");
-        Some(Entry::not_run(name, Obstacle::Unusable(why)))
+        Some(ClassEntry::not_run(name, Obstacle::Unusable(why)))
     }
 
     fn name_of(&self, programs: &Programs, uploads: &[Upload], program: &Program) -> String {
@@ -125,7 +125,7 @@ impl Sorter<'_> {
         uploads: &[Upload],
         program: &Program,
         replaced: &[usize],
-    ) -> Result<Entry> {
+    ) -> Result<ClassEntry> {
         let name = self.name_of(programs, uploads, program);
         let node = |file: &usize| &programs.files[*file].node;
         let nodes = program.files.iter().map(node);
@@ -143,11 +143,11 @@ impl Sorter<'_> {
         };
         let (folder, copies) = match placed {
             Err(error) if error.exit == Exit::Usage => {
-                return Ok(Entry::not_run(name, Obstacle::Unusable(error.message)));
+                return Ok(ClassEntry::not_run(name, Obstacle::Unusable(error.message)));
             }
             placed => placed?,
         };
-        let mut entry = Entry::new(name, &folder);
+        let mut entry = ClassEntry::new(name, &folder);
         entry.replaced = replaced.into_iter().collect();
         if let [only] = &copies[..] {
             (entry.path, entry.shown_path) = (only.clone(), Some(text(&lead.shown)));

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::course::{Entry, Obstacle};
+use crate::course::{ClassEntry, Obstacle};
 use crate::error::{Error, Result};
 use crate::problem::{Labelled, Problem, Verdict};
 use crate::program::{EXECUTABLE, Reading, Source};
@@ -67,7 +67,7 @@ impl Submission {
         )
     }
 
-    pub fn of_entry(entry: &Entry, language: Option<&str>) -> Self {
+    pub fn of_entry(entry: &ClassEntry, language: Option<&str>) -> Self {
         let name = entry.name.clone();
         match &entry.obstacle {
             Some(Obstacle::Stray(why)) => Self::new(name, SubmissionOrigin::Stray(why.clone())),

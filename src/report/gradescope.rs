@@ -20,7 +20,7 @@ struct Report {
     total: Option<Total>,
     output: String,
     output_format: &'static str,
-    tests: Vec<Entry>,
+    tests: Vec<TestCase>,
 }
 
 #[derive(Serialize)]
@@ -30,7 +30,7 @@ struct Total {
 }
 
 #[derive(Serialize)]
-struct Entry {
+struct TestCase {
     name: String,
     name_format: &'static str,
     status: &'static str,
@@ -50,7 +50,7 @@ struct Points {
 }
 
 impl Report {
-    fn new(score: Option<f64>, lines: Vec<String>, tests: Vec<Entry>) -> Self {
+    fn new(score: Option<f64>, lines: Vec<String>, tests: Vec<TestCase>) -> Self {
         Self {
             total: score.map(|score| Total { score }),
             output: lines.join("\n"),
@@ -85,10 +85,10 @@ fn assignment(grading: &Grading, course: &Course, student: &Student) -> Report {
     let total = student.total.filter(|_| is_final);
     let mut tests = Vec::new();
     for (work, problem) in student.work.iter().zip(&course.problems) {
-        let mut entry = problem_entry(grading, problem, work);
+        let mut case = problem_case(grading, problem, work);
         // Gradescope would add the problems' points up in place of a missing total.
-        entry.points = entry.points.filter(|_| total.is_some());
-        tests.push(entry);
+        case.points = case.points.filter(|_| total.is_some());
+        tests.push(case);
         let prefix = format!("{}: ", problem.name);
         let results = phrase::result_of(grading, work).into_iter();
         tests.extend(results.flat_map(|it| &it.tests).map(|it| test(&prefix, it)));
@@ -105,7 +105,7 @@ fn assignment(grading: &Grading, course: &Course, student: &Student) -> Report {
 }
 
 /// The groups are only text here, so that their points are not added a second time.
-fn problem_entry(grading: &Grading, problem: &CourseProblem, work: &Work) -> Entry {
+fn problem_case(grading: &Grading, problem: &CourseProblem, work: &Work) -> TestCase {
     let result = phrase::result_of(grading, work);
     let earned = work.points.map(|it| phrase::score(it, problem.points));
     let mut lines = Vec::from_iter(earned.map(|earned| format!("earned {earned}")));
@@ -119,7 +119,7 @@ fn problem_entry(grading: &Grading, problem: &CourseProblem, work: &Work) -> Ent
     });
     let verdict = result.and_then(|result| result.verdict);
     let name = phrase::problem_title(problem);
-    entry(name, verdict, points, lines.join("\n"))
+    case(name, verdict, points, lines.join("\n"))
 }
 
 fn submissions(grading: &Grading) -> Report {
@@ -177,13 +177,18 @@ fn overview(result: &SubmissionResult) -> String {
     )
 }
 
-fn entry(name: String, verdict: Option<Verdict>, points: Option<Points>, output: String) -> Entry {
+fn case(
+    name: String,
+    verdict: Option<Verdict>,
+    points: Option<Points>,
+    output: String,
+) -> TestCase {
     let status = if verdict == Some(Verdict::Ac) {
         "passed"
     } else {
         "failed"
     };
-    Entry {
+    TestCase {
         name,
         name_format: TEXT,
         status,
@@ -193,13 +198,13 @@ fn entry(name: String, verdict: Option<Verdict>, points: Option<Points>, output:
     }
 }
 
-fn group(prefix: &str, group: &GroupScore) -> Entry {
+fn group(prefix: &str, group: &GroupScore) -> TestCase {
     let points = Points {
         score: group.score,
         max_score: group.max_score,
     };
     let output = group.verdict.map_or("not run", Verdict::meaning).into();
-    entry(
+    case(
         format!("{prefix}group {}", group.name),
         group.verdict,
         Some(points),
@@ -207,7 +212,7 @@ fn group(prefix: &str, group: &GroupScore) -> Entry {
     )
 }
 
-fn test(prefix: &str, test: &TestResult) -> Entry {
+fn test(prefix: &str, test: &TestResult) -> TestCase {
     let message = phrase::test_message(test);
     let output = match test.verdict {
         None => format!("not run: {message}"),
@@ -221,5 +226,5 @@ fn test(prefix: &str, test: &TestResult) -> Entry {
             .into()
         }
     };
-    entry(format!("{prefix}{}", test.name), test.verdict, None, output)
+    case(format!("{prefix}{}", test.name), test.verdict, None, output)
 }

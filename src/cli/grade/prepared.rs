@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::arguments::Arguments;
 use crate::cli::output;
 use crate::cli::solve::read_input;
-use crate::course::{Class, CourseProblem, Entry};
+use crate::course::{Class, ClassEntry, CourseProblem};
 use crate::error::{Error, Exit, Result};
 use crate::judge::{self, Grading, Judge, Shard, Submission};
 use crate::problem::{Problem, Scoring, Test, Verdict};
@@ -88,7 +88,7 @@ pub fn refuse_derived_limit(problem: &Problem, shard: Option<Shard>) -> Result<(
     }
 }
 
-fn submission(entry: &Entry, arguments: &Arguments) -> Submission {
+fn submission(entry: &ClassEntry, arguments: &Arguments) -> Submission {
     let mut submission = Submission::of_entry(entry, arguments.lang.as_deref());
     if arguments.debug {
         // A program that never ends would use up the long safety limit on every test.

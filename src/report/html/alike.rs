@@ -9,7 +9,7 @@ use crate::program::Likeness;
 /// About ten lines of code.
 const SHORT_TOKENS: usize = 80;
 
-pub struct Group {
+pub struct LookAlikes {
     /// Each one's name, and its index in the report's results.
     pub members: Vec<(String, usize)>,
     pub tokens: usize,
@@ -17,7 +17,7 @@ pub struct Group {
     class_size: usize,
 }
 
-impl Group {
+impl LookAlikes {
     fn is_short(&self) -> bool {
         self.tokens < SHORT_TOKENS
     }
@@ -44,7 +44,7 @@ impl Group {
 }
 
 /// Those that chance explains least come first.
-pub fn groups(rows: &[Row]) -> Vec<Group> {
+pub fn groups(rows: &[Row]) -> Vec<LookAlikes> {
     let mut by_likeness: HashMap<&Likeness, Vec<&Row>> = HashMap::new();
     for row in rows {
         if let Some(likeness) = &row.result.likeness {
@@ -54,7 +54,7 @@ pub fn groups(rows: &[Row]) -> Vec<Group> {
     let mut groups: Vec<_> = by_likeness
         .into_iter()
         .filter(|(_, members)| members.len() > 1)
-        .map(|(likeness, members)| Group {
+        .map(|(likeness, members)| LookAlikes {
             members: (members.iter())
                 .map(|row| (row.name.clone(), row.index))
                 .collect(),

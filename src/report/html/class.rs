@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use super::alike::{self, Group};
+use super::alike::{self, LookAlikes};
 use super::parts;
 use super::plot::Plot;
 use super::rates::{self, PassRate};
@@ -37,7 +37,7 @@ struct Section<'a> {
     absent: Vec<String>,
     rates: Vec<PassRate<'a>>,
     doubts: Vec<String>,
-    groups: Vec<Group>,
+    groups: Vec<LookAlikes>,
     plot: Plot,
 }
 

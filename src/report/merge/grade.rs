@@ -145,10 +145,10 @@ fn submission(
     }))
 }
 
-/// `excuse` is why a shard ran none of its share, such as an interrupt.
+/// `why_not_run` is why a shard ran none of its share, such as an interrupt.
 fn tests(
     mut versions: Vec<Part<SubmissionResult>>,
-    excuse: Option<String>,
+    why_not_run: Option<String>,
     scoring: &Scoring,
 ) -> Option<SubmissionResult> {
     let lists = versions
@@ -163,13 +163,13 @@ fn tests(
     result.tests = by_item(lists, |tests| tests)
         .filter_map(|versions| best(versions, rank))
         .collect();
-    if excuse.is_some() {
+    if why_not_run.is_some() {
         for test in result
             .tests
             .iter_mut()
             .filter(|test| is_elsewhere(test.skipped.as_deref()))
         {
-            test.skipped.clone_from(&excuse);
+            test.skipped.clone_from(&why_not_run);
         }
     }
     result.conclude(scoring);

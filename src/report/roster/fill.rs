@@ -28,7 +28,7 @@ pub struct Gradebook {
 
 /// What is added to one row.
 #[derive(Clone, Default)]
-struct Entry<'a> {
+struct Addition<'a> {
     student: Option<&'a Student>,
     late: Option<bool>,
     notes: Vec<String>,
@@ -42,7 +42,7 @@ struct Filling<'a> {
     rows: Vec<Row>,
     layout: Layout,
     /// One for each row.
-    entries: Vec<Entry<'a>>,
+    additions: Vec<Addition<'a>>,
     unmatched: Vec<String>,
     warnings: Vec<String>,
 }
@@ -71,7 +71,7 @@ impl Gradebook {
         let mut filling = Filling {
             grading,
             course,
-            entries: vec![Entry::default(); rows.len()],
+            additions: vec![Addition::default(); rows.len()],
             rows,
             layout,
             unmatched: Vec::new(),
@@ -106,13 +106,13 @@ impl Filling<'_> {
                 Ok(row) => *row,
                 Err(doubt) => {
                     for &row in doubt.rows() {
-                        self.entries[row].is_doubtful = true;
+                        self.additions[row].is_doubtful = true;
                     }
                     let added = added_row(&self.rows, &self.layout, student, name_column);
                     self.rows.push(added);
-                    self.entries.push(Entry {
+                    self.additions.push(Addition {
                         notes: vec![doubt.to_string()],
-                        ..Entry::default()
+                        ..Addition::default()
                     });
                     let last = self.rows.len();
                     let message =
@@ -121,9 +121,9 @@ impl Filling<'_> {
                     last - 1
                 }
             };
-            let entry = &mut self.entries[row];
-            (entry.student, entry.late) = (Some(student), student.late);
-            entry.notes.push(note);
+            let addition = &mut self.additions[row];
+            (addition.student, addition.late) = (Some(student), student.late);
+            addition.notes.push(note);
         }
     }
 
@@ -139,7 +139,7 @@ impl Filling<'_> {
         }
         for (result, rows) in skipped {
             for row in rows {
-                if self.entries[row].student.is_none() {
+                if self.additions[row].student.is_none() {
                     let note = format!(
                         "{} was skipped: {}",
                         result.submission,
@@ -153,7 +153,7 @@ impl Filling<'_> {
 
     fn tell(&mut self, row: usize, note: String) {
         self.warnings.push(format!("row {}: {note}", row + 1));
-        self.entries[row].notes.push(note);
+        self.additions[row].notes.push(note);
     }
 
     fn is_final(&self) -> bool {
@@ -162,14 +162,14 @@ impl Filling<'_> {
 
     fn read_status(&mut self, worksheet: Worksheet) {
         for row in self.layout.people.clone() {
-            let entry = &mut self.entries[row];
-            match (worksheet.status(&self.rows[row]), entry.student) {
+            let addition = &mut self.additions[row];
+            match (worksheet.status(&self.rows[row]), addition.student) {
                 (Status::Unknown, _) | (Status::Draft, None) => {}
                 (Status::Draft, Some(_)) => {
                     self.tell(row, "Moodle has this work as a draft".into())
                 }
-                (status, Some(_)) => entry.late = entry.late.or(Some(status == Status::Late)),
-                (_, None) if entry.is_doubtful => {}
+                (status, Some(_)) => addition.late = addition.late.or(Some(status == Status::Late)),
+                (_, None) if addition.is_doubtful => {}
                 (_, None) => {
                     self.tell(
                         row,
@@ -194,7 +194,7 @@ impl Filling<'_> {
             return;
         };
         for row in self.layout.people.clone() {
-            let total = self.entries[row].student.and_then(|it| it.total);
+            let total = self.additions[row].student.and_then(|it| it.total);
             let earlier = earlier.map_or("", |earlier| &earlier.totals[row]);
             let cell = &mut self.rows[row][column];
             if let Some(kept) = moodle::put_grade(cell, total.filter(|_| fits), earlier) {
@@ -204,17 +204,17 @@ impl Filling<'_> {
         }
     }
 
-    fn cells(&self, entry: &Entry, style: Style) -> Row {
-        let mut notes = entry.notes.clone();
-        if entry.student.is_none() {
-            if entry.is_doubtful {
+    fn cells(&self, addition: &Addition, style: Style) -> Row {
+        let mut notes = addition.notes.clone();
+        if addition.student.is_none() {
+            if addition.is_doubtful {
                 notes.push("may be in an unmatched row at the end".into());
             }
             notes = vec![phrase::note(self.grading, notes)];
         }
         notes.retain(|note| !note.is_empty());
-        let student = entry.student.map(|student| Student {
-            late: entry.late,
+        let student = addition.student.map(|student| Student {
+            late: addition.late,
             ..student.clone()
         });
         let mut cells = cells::values(self.course, student.as_ref(), &printable(&notes.join("; ")));
@@ -234,7 +234,7 @@ impl Filling<'_> {
         added[self.layout.heading] = headings;
         let at_the_end = self.rows.len() - self.unmatched.len()..self.rows.len();
         for row in self.layout.people.iter().copied().chain(at_the_end) {
-            added[row] = self.cells(&self.entries[row], style);
+            added[row] = self.cells(&self.additions[row], style);
         }
         if let Export::Canvas {
             points_row: Some(row),

@@ -34,7 +34,7 @@ const PROJECT_EXTENSIONS: [&str; 17] = [
     "vcxproj",
 ];
 /// These count with any extension that is not a source's.
-const FURNITURE_STEMS: [&str; 9] = [
+const PROJECT_STEMS: [&str; 9] = [
     "copying",
     "dockerfile",
     "gnumakefile",
@@ -45,7 +45,7 @@ const FURNITURE_STEMS: [&str; 9] = [
     "mvnw",
     "readme",
 ];
-const FURNITURE_NAMES: [&str; 12] = [
+const PROJECT_NAMES: [&str; 12] = [
     "cargo.toml",
     "cmakelists.txt",
     "desktop.ini",
@@ -64,7 +64,7 @@ const BUILD_FOLDERS: [&str; 9] = [
     "bin", "build", "debug", "gradle", "obj", "out", "release", "target", "x64",
 ];
 
-pub enum Kind {
+pub enum FileRole {
     /// A source or a header.
     Code(Box<Outline>),
     /// A binary, or a script without an extension.
@@ -72,11 +72,11 @@ pub enum Kind {
     /// An editor's backup, an object file and the like.
     ByProduct,
     /// What any repository or IDE has, such as a README.
-    Furniture,
+    ProjectFile,
     Other,
 }
 
-impl Kind {
+impl FileRole {
     /// `name` is the file's path within the student's work.
     pub fn of(name: &Path, path: &Path, languages: &Languages) -> Result<Self> {
         let file_name = lowercase(name.file_name());
@@ -84,8 +84,8 @@ impl Kind {
         Ok(if is_code(name, languages) {
             let bytes = text::read_bytes(path, MOST_BYTES)?;
             Self::Code(Outline::new(name, bytes, languages).into())
-        } else if is_furniture(name) {
-            Self::Furniture
+        } else if is_project_file(name) {
+            Self::ProjectFile
         } else if BY_PRODUCTS.contains(&&*lowercase(name.extension()))
             || file_name.ends_with(['~', '#'])
             || file_name.starts_with("~$")
@@ -100,9 +100,9 @@ impl Kind {
     }
 }
 
-pub fn is_furniture(name: &Path) -> bool {
-    FURNITURE_STEMS.contains(&&*lowercase(name.file_stem()))
-        || FURNITURE_NAMES.contains(&&*lowercase(name.file_name()))
+pub fn is_project_file(name: &Path) -> bool {
+    PROJECT_STEMS.contains(&&*lowercase(name.file_stem()))
+        || PROJECT_NAMES.contains(&&*lowercase(name.file_name()))
         || PROJECT_EXTENSIONS.contains(&&*lowercase(name.extension()))
 }
 
