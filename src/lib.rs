@@ -21,6 +21,7 @@ mod program;
 #[path = "../reference/mod.rs"]
 pub mod reference;
 mod report;
+mod results;
 mod sandbox;
 mod search;
 mod spool;

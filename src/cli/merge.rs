@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::class_reports::ClassReports;
 use super::flags::Global;
 use crate::error::{Exit, Result};
-use crate::report::{self, Results};
+use crate::results::{Results, merge};
 use crate::text;
 
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Exit> {
             text::decode(&super::solve::read(file)?),
         ))
     };
-    let results = report::merge(arguments.files.iter().map(read).collect::<Result<_>>()?)?;
+    let results = merge(arguments.files.iter().map(read).collect::<Result<_>>()?)?;
     if matches!(results, Results::Verify(_)) {
         arguments.reports.usual.suit_verify()?;
     }

@@ -11,8 +11,10 @@ use serde::Serialize;
 
 use super::progress;
 use crate::atomic_file::{self, Destination};
+use crate::course::{Gradebook, Roster};
 use crate::error::{Context, Error, Exit, Result};
-use crate::report::{self, Format, Gradebook, Options, Results, Reveal, Roster};
+use crate::report::{self, Format, Options, Reveal};
+use crate::results::Results;
 use crate::text::count;
 
 /// Reports an error, and returns its exit code.
@@ -181,9 +183,7 @@ impl Reports {
         if self.formats().all(Format::suits_verify) {
             return Ok(());
         }
-        Err(Error::usage(
-            "the results of `verify` can be written as human, json, junit, github or markdown",
-        ))
+        Err(Error::usage(Format::FOR_VERIFY))
     }
 
     /// The file in which GitHub Actions collects a step's summary.
@@ -200,7 +200,7 @@ impl Reports {
         };
         let gradebook = roster.and_then(|roster| results.onto(roster, options));
         let write = |format: Format, out: &mut dyn Write| match (format, &gradebook) {
-            (Format::Csv, Some(gradebook)) => gradebook.write(out),
+            (Format::Csv, Some(gradebook)) => report::write_filled_roster(gradebook, out),
             _ => results.write(format, options, out),
         };
         let mut outcomes = Vec::new();

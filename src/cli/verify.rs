@@ -10,7 +10,7 @@ use crate::judge::Shard;
 use crate::name_filter::NameFilter;
 use crate::problem::all_problems;
 use crate::program::Host;
-use crate::report::Results;
+use crate::results::Results;
 use crate::verify::{Options, Verification, Verifier};
 
 #[derive(clap::Args)]

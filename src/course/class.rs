@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use super::record::{Course, CourseProblem, Platform, Student, Unassigned, Work};
+use crate::judge::{Submission, SubmissionOrigin};
 
 #[derive(Default)]
 pub struct Class {
@@ -60,6 +61,15 @@ impl ClassEntry {
             obstacle: None,
             replaced: Vec::new(),
         }
+    }
+
+    pub fn submission(&self, language: Option<&str>) -> Submission {
+        let origin = match &self.obstacle {
+            Some(Obstacle::Stray(why)) => SubmissionOrigin::Stray(why.clone()),
+            Some(Obstacle::Unusable(why)) => SubmissionOrigin::Unusable(why.clone()),
+            None => return Submission::handed_in(self.name.clone(), &self.path, language),
+        };
+        Submission::new(self.name.clone(), origin)
     }
 
     pub(super) fn not_run(name: String, obstacle: Obstacle) -> Self {

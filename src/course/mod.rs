@@ -1,7 +1,7 @@
-//! Assignments, and who handed in what for which problem. Nothing here runs a program.
+//! Assignments, who handed in what for which problem, and the roster. Nothing here runs a program.
 
 mod assignment;
-mod changes;
+pub mod cells;
 mod choice;
 mod class;
 mod copies;
@@ -17,13 +17,14 @@ mod programs;
 mod reading;
 mod record;
 mod role;
+mod roster;
 mod sorter;
 mod task;
 mod upload;
 mod workspace;
 
 pub use assignment::{Assignment, Exercise};
-pub use changes::{ChangeStatus, Changes, OldAndNew, ProblemChange, StudentChange};
-pub use class::{Class, ClassEntry, Obstacle};
-pub use record::{Course, CourseProblem, Platform, Student, Unassigned, Work};
+pub use class::{Class, ClassEntry};
+pub use record::{Course, CourseProblem, Platform, Student, Unassigned, Work, name_with_id};
+pub use roster::{Gradebook, GradedStudent, Grades, Roster, StrayFile};
 pub use task::Task;

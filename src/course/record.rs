@@ -1,5 +1,7 @@
 //! The students of a course and their points, as the JSON report holds them.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::error::Exit;
@@ -73,7 +75,36 @@ pub struct Unassigned {
     pub reason: String,
 }
 
+impl fmt::Display for Unassigned {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "could not assign {}: {}", self.file, self.reason)
+    }
+}
+
+/// The name, and the id that tells namesakes apart.
+pub fn name_with_id(name: &str, id: Option<&str>) -> String {
+    match id.filter(|id| *id != name) {
+        Some(id) => format!("{name} ({id})"),
+        None => name.into(),
+    }
+}
+
+impl Student {
+    pub fn label(&self) -> String {
+        name_with_id(&self.name, self.id.as_deref())
+    }
+}
+
 impl Course {
+    pub fn full_points(&self) -> f64 {
+        self.problems.iter().map(|problem| problem.points).sum()
+    }
+
+    /// The student whose file it is, if that much is known.
+    pub fn owner(&self, file: &Unassigned) -> Option<&Student> {
+        self.students.get(file.student?)
+    }
+
     /// The least exit code, whatever the verdicts are. Work that is missing is not accepted.
     pub fn exit(&self) -> Exit {
         let mut all_work = self.students.iter().flat_map(|student| &student.work);

@@ -1,6 +1,6 @@
 //! The results of submissions that have not been run.
 
-use super::record::{Grading, SubmissionResult};
+use super::record::SubmissionResult;
 use super::submission::Submission;
 use super::trial::Judge;
 use crate::error::Error;
@@ -30,16 +30,13 @@ pub fn grade_nothing(
     isolation: Isolation,
     submissions: &[Submission],
     error: &Error,
-) -> Grading {
+) -> Vec<SubmissionResult> {
     let fail = |submission| {
         let mut result = unjudged(problem, problem.limits, isolation, submission);
         result.fail(error.message.clone());
         result
     };
-    Grading {
-        results: submissions.iter().map(fail).collect(),
-        ..Grading::default()
-    }
+    submissions.iter().map(fail).collect()
 }
 
 fn unjudged(

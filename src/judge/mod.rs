@@ -1,10 +1,9 @@
-//! Schedules runs, decides verdicts and scores, and derives missing time limits.
+//! Schedules runs, decides verdicts and scores, and derives missing time limits. It knows no students.
 
 mod blank;
 mod files;
 mod hints;
 mod judged;
-mod points;
 mod progress;
 mod queue;
 mod record;
@@ -12,6 +11,7 @@ mod replay;
 mod retry;
 mod schedule;
 mod shard;
+mod skip;
 mod submission;
 mod time_limit;
 mod trial;
@@ -20,11 +20,12 @@ mod verdict;
 pub use blank::grade_nothing;
 pub use hints::{about_checker as hint_about_checker, about_files as hint_about_files};
 pub use judged::{Judged, excerpt};
-pub use record::{Grading, ShownLimits, SubmissionResult, TestResult};
+pub use record::{ShownLimits, SubmissionResult, TestResult};
 pub use replay::{add_findings, replay};
 pub use retry::{Retry, RetryPolicy};
 pub use schedule::grade;
-pub use shard::{ELSEWHERE, Shard};
+pub use shard::Shard;
+pub use skip::Skip;
 pub use submission::{Submission, SubmissionOrigin};
 pub use time_limit::derive_time_limit;
 pub use trial::{CompiledSubmission, Judge};

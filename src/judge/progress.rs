@@ -8,7 +8,7 @@ use super::hints;
 use super::judged::Judged;
 use super::record::{SubmissionResult, TestResult};
 use super::retry::RetryPolicy;
-use super::shard::ELSEWHERE;
+use super::skip::Skip;
 use super::submission::{Submission, SubmissionOrigin};
 use super::trial::{CompiledSubmission, Judge};
 use crate::error::{Error, Exit, Result};
@@ -90,12 +90,12 @@ pub fn start<'a>(
             }));
         }
         Ok(Some(Err(message))) => (result.verdict, result.message) = (Some(Verdict::Ce), message),
-        Ok(None) => result.skipped = Some(ELSEWHERE.into()),
+        Ok(None) => result.skipped = Some(Skip::Elsewhere),
         Err(error) if error.exit == Exit::Judge => result.fail(error.message),
         Err(error) => {
             result.unrunnable =
                 !error.is_interrupt() && !matches!(submission.origin, SubmissionOrigin::Stray(_));
-            result.skipped = Some(error.message);
+            result.skipped = Some(error.into());
             if result.unrunnable {
                 result.withhold_score();
             }
@@ -218,19 +218,19 @@ impl Progress<'_> {
         let mut finished = std::mem::take(&mut self.state().results);
         let (mut result, mut failures) = (self.heading.clone(), Vec::new());
         for (index, test) in self.suite.tests.iter().enumerate() {
-            let skipped = |reason: String| TestResult {
+            let skipped = |reason| TestResult {
                 skipped: Some(reason),
                 ..TestResult::of(test)
             };
             // A needless test that happened to finish is dropped, so that the report is the same at any -j.
             let test_result = match (self.owned_tests[index], self.stopped_by(&failures, index)) {
-                (false, _) => skipped(ELSEWHERE.into()),
+                (false, _) => skipped(Skip::Elsewhere),
                 (true, Some(earlier)) => {
-                    skipped(format!("stopped after {}", self.suite.tests[earlier].name))
+                    skipped(Skip::StoppedAfter(self.suite.tests[earlier].name.clone()))
                 }
                 (true, None) => finished
                     .remove(&index)
-                    .unwrap_or_else(|| skipped(Error::interrupted().message)),
+                    .unwrap_or_else(|| skipped(Skip::Interrupted)),
             };
             failures.extend(Failure::of(index, &test_result));
             result.tests.push(test_result);

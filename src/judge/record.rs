@@ -1,34 +1,13 @@
-//! The results of grading, as `--format json` prints them and `merge` reads them.
+//! The result of one submission, as a JSON report holds it.
 
 use serde::{Deserialize, Serialize};
 
-use super::shard::Shard;
+use super::skip::Skip;
 use crate::check::Score;
-use crate::course::{Changes, Course};
 use crate::error::Exit;
 use crate::problem::{GroupScore, Scoring, Verdict};
 use crate::program::Likeness;
 use crate::sandbox::{Isolation, Limits};
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Grading {
-    /// Interrupted, so some tests or submissions were not run.
-    #[serde(default)]
-    pub incomplete: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shard: Option<Shard>,
-    /// Only in a shard, so that `merge` can work out the scores.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub scoring: Option<Scoring>,
-    /// Whose work the results are. There is none for a plain folder of solutions to one problem.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub course: Option<Course>,
-    /// What `--since` found. It is about one run, so a report that is read back has none.
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
-    pub changes: Option<Changes>,
-    /// For an assignment they come problem by problem.
-    pub results: Vec<SubmissionResult>,
-}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SubmissionResult {
@@ -61,7 +40,7 @@ pub struct SubmissionResult {
     /// `None` if it was not run, or not far enough to tell; `skipped` says why.
     pub verdict: Option<Verdict>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub skipped: Option<String>,
+    pub skipped: Option<Skip>,
     /// It is a program, but cannot be run here, which is bad usage. Other skips leave the exit code alone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unrunnable: bool,
@@ -101,7 +80,7 @@ pub struct TestResult {
     pub name: String,
     pub verdict: Option<Verdict>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub skipped: Option<String>,
+    pub skipped: Option<Skip>,
     pub cpu_ms: f64,
     pub wall_ms: f64,
     pub memory_kib: u64,
@@ -131,6 +110,10 @@ pub struct TestResult {
 }
 
 impl TestResult {
+    pub fn is_elsewhere(&self) -> bool {
+        self.skipped == Some(Skip::Elsewhere)
+    }
+
     pub fn failed(&self) -> bool {
         self.verdict.is_some_and(|verdict| verdict != Verdict::Ac)
     }
@@ -150,6 +133,27 @@ impl SubmissionResult {
             .filter(|_| self.verdict.is_some_and(|verdict| verdict != Verdict::Je))
     }
 
+    /// Why a test that might earn more is still to be run, if one is.
+    pub fn why_unfinished(&self) -> Option<&Skip> {
+        let mut reasons = self.tests.iter().filter_map(|test| test.skipped.as_ref());
+        reasons.find(|reason| reason.is_pending())
+    }
+
+    /// Whether it is a program, and not a stray file among the submissions.
+    pub fn is_work(&self) -> bool {
+        self.verdict.is_some() || self.unrunnable || !self.language.is_empty()
+    }
+
+    /// Whether its verdict waits for another shard.
+    pub fn is_elsewhere(&self) -> bool {
+        self.skipped == Some(Skip::Elsewhere)
+    }
+
+    /// The limits before any allowance.
+    pub fn own_limits(&self) -> ShownLimits {
+        self.base_limits.unwrap_or(self.limits)
+    }
+
     /// Records that the judge failed, which leaves the submission without a score.
     pub fn fail(&mut self, message: String) {
         (self.verdict, self.message) = (Some(Verdict::Je), message);
@@ -159,7 +163,8 @@ impl SubmissionResult {
     /// Puts the path that the user knows in place of a temporary one.
     pub fn show_path_as(&mut self, temporary: &str, shown: &str) {
         let texts = [&mut self.file, &mut self.message].into_iter();
-        for text in texts.chain(&mut self.skipped).chain(&mut self.hints) {
+        let skipped = self.skipped.as_mut().and_then(Skip::text_mut);
+        for text in texts.chain(skipped).chain(&mut self.hints) {
             *text = text.replace(temporary, shown);
         }
     }
@@ -242,19 +247,5 @@ impl SubmissionResult {
             _ if verdicts.any(|verdict| verdict != Verdict::Ac) => Exit::Rejected,
             _ => Exit::Success,
         }
-    }
-}
-
-impl Grading {
-    pub fn exit(&self) -> Exit {
-        let least = match &self.course {
-            _ if self.incomplete => Exit::Interrupted,
-            Some(course) => course.exit(),
-            None => Exit::Success,
-        };
-        self.results
-            .iter()
-            .map(SubmissionResult::exit)
-            .fold(least, Exit::max)
     }
 }

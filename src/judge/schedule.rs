@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::progress::{Progress, Started, start};
 use super::queue::{Queue, Task};
-use super::record::{Grading, SubmissionResult};
+use super::record::SubmissionResult;
 use super::shard::Shard;
 use super::submission::Submission;
 use super::trial::Judge;
@@ -17,7 +17,7 @@ pub fn grade(
     suite: &Suite,
     submissions: &[Submission],
     shard: Option<Shard>,
-) -> Grading {
+) -> Vec<SubmissionResult> {
     let host = judge.tools.host;
     let test_count = suite.tests.len();
     host.events.stage(
@@ -62,15 +62,8 @@ pub fn grade(
         }
         _ => host.executor.pool.on_each_worker(work),
     }
-    Grading {
-        incomplete: host.is_cancelled(),
-        shard,
-        scoring: shard.map(|_| suite.scoring.clone()),
-        course: None,
-        changes: None,
-        results: results
-            .into_iter()
-            .filter_map(OnceLock::into_inner)
-            .collect(),
-    }
+    results
+        .into_iter()
+        .filter_map(OnceLock::into_inner)
+        .collect()
 }

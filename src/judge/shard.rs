@@ -2,9 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The reason in `skipped` for work that belongs elsewhere.
-pub const ELSEWHERE: &str = "in another shard";
-
 /// Part `index` of `count`, from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {

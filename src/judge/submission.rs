@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::course::{ClassEntry, Obstacle};
 use crate::error::{Error, Result};
 use crate::problem::{Labelled, Problem, Verdict};
 use crate::program::{EXECUTABLE, Reading, Source};
@@ -65,17 +64,6 @@ impl Submission {
                 trusted: false,
             },
         )
-    }
-
-    pub fn of_entry(entry: &ClassEntry, language: Option<&str>) -> Self {
-        let name = entry.name.clone();
-        match &entry.obstacle {
-            Some(Obstacle::Stray(why)) => Self::new(name, SubmissionOrigin::Stray(why.clone())),
-            Some(Obstacle::Unusable(why)) => {
-                Self::new(name, SubmissionOrigin::Unusable(why.clone()))
-            }
-            None => Self::handed_in(name, &entry.path, language),
-        }
     }
 
     pub fn labelled(submission: &Labelled) -> Self {

@@ -103,11 +103,11 @@ fn batches(tools: &ProblemTools) -> Result<Vec<Batch>> {
 fn slowest_ms(judge: &Judge, batches: &[Batch]) -> Result<Option<f64>> {
     let mut times = Vec::new();
     for Batch { suite, submissions } in batches {
-        let grading = grade(judge, suite, submissions, None);
-        if grading.incomplete {
+        let results = grade(judge, suite, submissions, None);
+        if judge.tools.host.is_cancelled() {
             return Err(Error::interrupted());
         }
-        for test in grading.results.iter().flat_map(|result| &result.tests) {
+        for test in results.iter().flat_map(|result| &result.tests) {
             match test.verdict {
                 Some(Verdict::Je) => {
                     return Err(Error::judge(format!("{}: {}", test.name, test.message)));
@@ -117,8 +117,7 @@ fn slowest_ms(judge: &Judge, batches: &[Batch]) -> Result<Option<f64>> {
             }
         }
         // A broken toolchain would otherwise leave too low a limit in the cache.
-        if let Some(result) = grading
-            .results
+        if let Some(result) = results
             .iter()
             .find(|result| result.verdict == Some(Verdict::Je))
         {

@@ -6,8 +6,11 @@ use std::path::Path;
 
 use super::json::write_json;
 use super::log::Defused;
-use super::roster::{Gradebook, Roster};
-use super::{Results, Reveal, github, gradebook, gradescope, html, human, junit, markdown, scrub};
+use super::rows::Rows;
+use super::{Reveal, github, gradebook, gradescope, html, human, junit, markdown, scrub};
+use crate::course::{Gradebook, Roster};
+use crate::results::{Grading, Results};
+use crate::verify::Verification;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, clap::ValueEnum)]
 pub enum Format {
@@ -30,6 +33,9 @@ pub enum Format {
 }
 
 impl Format {
+    pub const FOR_VERIFY: &str =
+        "the results of `verify` can be written as human, json, junit, github or markdown";
+
     /// The format that a file's extension stands for.
     pub fn of_file(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
@@ -59,27 +65,21 @@ impl Results {
     /// Buffers and flushes `out`. Human and GitHub output is styled, whatever `out` is.
     pub fn write(&self, format: Format, options: Options, out: &mut dyn Write) -> io::Result<()> {
         let mut shown = self.revealed(format, options);
-        let mut out = BufWriter::new(out);
-        if format == Format::Json {
-            shown.render(format, options.verbose, &mut out)?;
-            return out.flush();
-        }
-        if !scrub::is_needless(&shown) {
+        if format != Format::Json && !scrub::is_needless(&shown) {
             scrub::results(shown.to_mut());
         }
-        if format == Format::Github {
-            // The only lines that may be commands. They come first, so that the summary stays last.
-            github::annotate(&shown, &mut out)?;
+        let out = &mut BufWriter::new(out);
+        match &*shown {
+            Self::Grade(it) => write_grading(it, format, options.verbose, out)?,
+            Self::Verify(it) => write_verification(it, format, options.verbose, out)?,
         }
-        let mut out = Defused::new(out);
-        shown.render(format, options.verbose, &mut out)?;
         out.flush()
     }
 
     /// What takes the place of the CSV report where there is a roster. `verify` has none.
     pub fn onto(&self, roster: &Roster, options: Options) -> Option<Gradebook> {
         match &*self.revealed(Format::Csv, options) {
-            Self::Grade(grading) => Some(roster.filled(grading)),
+            Self::Grade(it) => Some(gradebook::onto(&Rows::of(it, &it.as_course()), roster)),
             Self::Verify(_) => None,
         }
     }
@@ -97,30 +97,54 @@ impl Results {
         }
         shown
     }
+}
 
-    fn render(&self, format: Format, verbose: bool, out: &mut dyn Write) -> io::Result<()> {
-        match (self, format) {
-            (Self::Grade(it), Format::Human | Format::Github) => {
-                human::grade::write(it, verbose, out)
-            }
-            (Self::Grade(it), Format::Json) => write_json("grade", it, out),
-            (Self::Grade(it), Format::Csv) => gradebook::write(it, out),
-            (Self::Grade(it), Format::Junit) => junit::grade(it, out),
-            (Self::Grade(it), Format::Markdown) => markdown::grade(it, out),
-            (Self::Grade(it), Format::Gradescope) => gradescope::write(it, out),
-            (Self::Grade(it), Format::Html) => html::write(it, out),
-            (Self::Verify(it), Format::Human | Format::Github) => {
-                human::verify::write(it, verbose, out)
-            }
-            (Self::Verify(it), Format::Json) => write_json("verify", it, out),
-            (Self::Verify(it), Format::Junit) => junit::verify(it, out),
-            (Self::Verify(it), Format::Markdown) => markdown::verify(it, out),
-            (Self::Verify(_), Format::Csv | Format::Gradescope | Format::Html) => {
-                Err(io::Error::new(
-                    io::ErrorKind::InvalidInput,
-                    "the results of `verify` can be written as human, json, junit, github or markdown",
-                ))
-            }
+fn write_grading(
+    grading: &Grading,
+    format: Format,
+    verbose: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let course = grading.as_course();
+    let rows = &Rows::of(grading, &course);
+    if format == Format::Github {
+        // The only lines that may be commands. They come first, so that the summary stays last.
+        github::grade(rows, out)?;
+    }
+    let mut text = Defused::new(&mut *out);
+    match format {
+        Format::Json => return write_json("grade", grading, out),
+        Format::Human | Format::Github => human::grade::write(rows, verbose, &mut text)?,
+        Format::Csv => gradebook::write(rows, &mut text)?,
+        Format::Junit => junit::grade(rows, &mut text)?,
+        Format::Markdown => markdown::grade(rows, &mut text)?,
+        Format::Gradescope => gradescope::write(rows, &mut text)?,
+        Format::Html => html::write(rows, &mut text)?,
+    }
+    text.flush()
+}
+
+fn write_verification(
+    verification: &Verification,
+    format: Format,
+    verbose: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    if format == Format::Github {
+        github::verify(verification, out)?;
+    }
+    let mut text = Defused::new(&mut *out);
+    match format {
+        Format::Json => return write_json("verify", verification, out),
+        Format::Human | Format::Github => human::verify::write(verification, verbose, &mut text)?,
+        Format::Junit => junit::verify(verification, &mut text)?,
+        Format::Markdown => markdown::verify(verification, &mut text)?,
+        Format::Csv | Format::Gradescope | Format::Html => {
+            return Err(io::Error::new(
+                io::ErrorKind::InvalidInput,
+                Format::FOR_VERIFY,
+            ));
         }
     }
+    text.flush()
 }

@@ -4,26 +4,19 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::log::without_commands;
-use super::{Results, phrase};
-use crate::course::Course;
+use super::phrase;
+use super::rows::{Rows, Scope};
 use crate::error::Exit;
-use crate::judge::{Grading, SubmissionResult};
+use crate::judge::SubmissionResult;
 use crate::text::visible;
 use crate::verify::Verification;
 
-pub fn annotate(results: &Results, out: &mut dyn Write) -> io::Result<()> {
-    match results {
-        Results::Grade(grading) => grade(grading, out),
-        Results::Verify(verification) => verify(verification, out),
+pub fn grade(rows: &Rows, out: &mut dyn Write) -> io::Result<()> {
+    marks(phrase::marks(rows.incomplete, rows.shard), out)?;
+    if rows.scope != Scope::Submissions {
+        return students(rows, out);
     }
-}
-
-fn grade(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
-    marks(phrase::marks(grading.incomplete, grading.shard), out)?;
-    if let Some(course) = &grading.course {
-        return students(grading, course, out);
-    }
-    for result in &grading.results {
+    for result in rows.results() {
         let subject = format!("{} {}", result.problem, result.submission);
         rejection(result, &subject, &phrase::summary(result), out)?;
     }
@@ -31,19 +24,16 @@ fn grade(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// The unassigned files come first, since GitHub keeps only a step's first ten errors.
-fn students(grading: &Grading, course: &Course, out: &mut dyn Write) -> io::Result<()> {
-    for file in &course.unassigned {
-        let title = format!("{}: not graded", phrase::unassigned_name(course, file));
-        command("error", None, &title, &phrase::unassigned(file), out)?;
+fn students(rows: &Rows, out: &mut dyn Write) -> io::Result<()> {
+    for row in &rows.unassigned {
+        let title = format!("{}: not graded", row.label);
+        command("error", None, &title, &row.file.to_string(), out)?;
     }
-    for student in &course.students {
-        for (work, problem) in student.work.iter().zip(&course.problems) {
-            let subject = format!("{} {}", problem.name, phrase::student_name(student));
-            let outcome = phrase::outcome(grading, problem, work);
-            match phrase::result_of(grading, work) {
-                Some(result) => rejection(result, &subject, &outcome, out)?,
-                None => command("warning", None, &subject, &outcome, out)?,
-            }
+    for (student, work) in rows.work() {
+        let subject = format!("{} {}", work.problem.name, student.label);
+        match work.result {
+            Some(result) => rejection(result, &subject, &work.outcome(), out)?,
+            None => command("warning", None, &subject, &work.outcome(), out)?,
         }
     }
     Ok(())
@@ -72,7 +62,7 @@ fn rejection(
     command("error", Some(file), &title, &message, out)
 }
 
-fn verify(verification: &Verification, out: &mut dyn Write) -> io::Result<()> {
+pub fn verify(verification: &Verification, out: &mut dyn Write) -> io::Result<()> {
     marks(
         phrase::marks(verification.incomplete, verification.shard),
         out,

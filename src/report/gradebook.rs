@@ -6,10 +6,12 @@ use std::io::{self, Write};
 
 use csv::{Terminator, WriterBuilder};
 
-use super::cells::{self, inert};
+use super::log::Defused;
 use super::phrase;
-use crate::course::{Course, Student};
-use crate::judge::{Grading, SubmissionResult};
+use super::rows::{Rows, Scope, StudentRow, SubmissionRow};
+use crate::course::cells::{self, inert};
+use crate::course::{Gradebook, GradedStudent, Grades, Roster, StrayFile, Student};
+use crate::judge::SubmissionResult;
 use crate::problem::GroupScore;
 
 const COLUMNS: [&str; 10] = [
@@ -25,96 +27,128 @@ const COLUMNS: [&str; 10] = [
     "memory_kib",
 ];
 
-pub fn write(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(rows: &Rows, out: &mut dyn Write) -> io::Result<()> {
     // Without the mark, Excel reads the file in the system's code page and garbles Hangul.
     out.write_all("\u{feff}".as_bytes())?;
-    let mut write_row = |cells: Vec<String>| out.write_all(&record(&cells)?);
-    match &grading.course {
-        Some(course) if course.assignment.is_some() => assignment(grading, course, &mut write_row),
-        Some(course) => download(grading, course, &mut write_row),
-        None => {
-            let layout = Layout::of(grading);
-            write_row(layout.headings())?;
-            let mut results = grading.results.iter();
-            results.try_for_each(|result| write_row(layout.row(result)))
-        }
-    }
+    let table = match rows.scope {
+        Scope::Submissions => submissions(rows),
+        Scope::Download => download(rows),
+        Scope::Assignment => assignment(rows),
+    };
+    table
+        .iter()
+        .try_for_each(|row| out.write_all(&record(row)?))
 }
 
-type WriteRow<'a> = &'a mut dyn FnMut(Vec<String>) -> io::Result<()>;
+/// The roster with the points in it.
+pub fn onto(rows: &Rows, roster: &Roster) -> Gradebook {
+    let students = rows.students.iter().map(|row| GradedStudent {
+        student: row.student,
+        files: row.results().map(|result| result.file.as_str()).collect(),
+        note: &row.note,
+    });
+    let is_stray = |row: &&SubmissionRow| rows.scope == Scope::Submissions && !row.result.is_work();
+    let strays = rows
+        .submissions
+        .iter()
+        .filter(is_stray)
+        .map(|row| StrayFile {
+            name: &row.result.submission,
+            reason: &row.cause,
+        });
+    roster.filled(&Grades {
+        course: rows.course,
+        students: students.collect(),
+        strays: strays.collect(),
+        extent: rows.extent.as_deref(),
+    })
+}
 
-fn assignment(grading: &Grading, course: &Course, write_row: WriteRow) -> io::Result<()> {
-    let has_ids = course.students.iter().any(|student| student.id.is_some());
-    let mut row = |name: &str, id: &str, cells: Vec<String>, files: &str| {
-        let who = [inert(name)].into_iter().chain(has_ids.then(|| inert(id)));
-        write_row(who.chain(cells).chain([inert(files)]).collect())
+pub fn write_filled_roster(gradebook: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
+    let mut out = Defused::new(out);
+    out.write_all(&gradebook.to_bytes()?)?;
+    out.flush()
+}
+
+fn submissions(rows: &Rows) -> Vec<Vec<String>> {
+    let layout = Layout::of(rows);
+    let body = rows.submissions.iter().map(|it| layout.row(it));
+    [layout.headings()].into_iter().chain(body).collect()
+}
+
+fn assignment(rows: &Rows) -> Vec<Vec<String>> {
+    let row = |name: &str, id: &str, cells: Vec<String>, files: &str| {
+        let who = [inert(name)]
+            .into_iter()
+            .chain(rows.has_ids.then(|| inert(id)));
+        who.chain(cells).chain([inert(files)]).collect()
     };
-    row("student", "id", cells::headings(course), "files")?;
-    let notes = phrase::student_notes(grading, course);
-    for (student, note) in course.students.iter().zip(notes) {
+    let mut table = vec![row("student", "id", cells::headings(rows.course), "files")];
+    for it @ StudentRow { student, note, .. } in &rows.students {
         let id = student.id.as_deref().unwrap_or_default();
-        let values = cells::values(course, Some(student), &note);
-        row(&student.name, id, values, &phrase::files(grading, student))?;
+        let values = cells::values(rows.course, Some(student), note);
+        let files = Vec::from_iter(it.results().map(phrase::name));
+        table.push(row(&student.name, id, values, &files.join("; ")));
     }
-    for file in &course.unassigned {
-        if phrase::owner(course, file).is_none() {
-            let note = phrase::note(grading, vec![phrase::unassigned(file)]);
-            row(&file.file, "", cells::values(course, None, &note), "")?;
-        }
+    for it in rows.unassigned.iter().filter(|it| it.owner.is_none()) {
+        let note = cells::note(vec![it.file.to_string()], rows.extent.as_deref());
+        table.push(row(
+            &it.file.file,
+            "",
+            cells::values(rows.course, None, &note),
+            "",
+        ));
     }
-    Ok(())
+    table
 }
 
 /// One problem, with the student after each row's usual columns.
-fn download(grading: &Grading, course: &Course, write_row: WriteRow) -> io::Result<()> {
-    let layout = Layout::of(grading);
+fn download(rows: &Rows) -> Vec<Vec<String>> {
+    let layout = Layout::of(rows);
     let added = ["student", "id", "late"].map(String::from);
-    write_row([layout.headings(), added.into()].concat())?;
-    let mut row = |cells: Vec<String>, student: Option<&Student>| {
+    let mut table = vec![[layout.headings(), added.into()].concat()];
+    let mut add = |row: Vec<String>, student: Option<&Student>| {
         let who = student.map(|student| {
             let id = student.id.as_deref().unwrap_or_default();
-            [&student.name, id, phrase::late(student.late)].map(inert)
+            [&student.name, id, cells::late(student.late)].map(inert)
         });
-        write_row([cells, who.unwrap_or_default().into()].concat())
+        table.push([row, who.unwrap_or_default().into()].concat());
     };
-    for student in &course.students {
-        for work in &student.work {
-            let cells = match phrase::result_of(grading, work) {
-                Some(result) => layout.row(result),
-                None => {
-                    let remark = phrase::remark(grading, work).unwrap_or_default();
-                    layout.row_without_result(course, "", work.points, &remark)
-                }
-            };
-            row(cells, Some(student))?;
-        }
+    for (owner, work) in rows.work() {
+        let remark = work.remark.as_deref().unwrap_or_default();
+        let row = match rows.submission(work) {
+            Some(submission) => layout.row(submission),
+            None => layout.row_without_result("", work.points, remark),
+        };
+        add(row, Some(owner.student));
     }
     // A student's only file may be no program, and then it has had its row.
-    let listed: HashSet<_> = grading.results.iter().map(|it| &it.submission).collect();
-    let files = course.unassigned.iter();
-    for file in files.filter(|file| !listed.contains(&file.file)) {
-        let cells = layout.row_without_result(course, &file.file, None, &phrase::unassigned(file));
-        row(cells, phrase::owner(course, file))?;
+    let listed: HashSet<_> = rows.results().map(|it| &it.submission).collect();
+    for it in &rows.unassigned {
+        if !listed.contains(&it.file.file) {
+            add(
+                layout.row_without_result(&it.file.file, None, &it.file.to_string()),
+                it.owner,
+            );
+        }
     }
-    Ok(())
+    table
 }
 
 /// The columns of one problem's gradebook.
 struct Layout<'a> {
+    rows: &'a Rows<'a>,
     groups: &'a [GroupScore],
     has_folders: bool,
-    /// Whether the report is complete, which every row says.
-    extent: String,
 }
 
 impl<'a> Layout<'a> {
-    fn of(grading: &'a Grading) -> Self {
-        let results = || grading.results.iter();
-        let groups = results().map(|it| &it.groups[..]).max_by_key(|it| it.len());
+    fn of(rows: &'a Rows) -> Self {
+        let groups = rows.results().map(|it| &it.groups[..]);
         Self {
-            groups: groups.unwrap_or_default(),
-            has_folders: results().any(|result| phrase::inner_file(result).is_some()),
-            extent: phrase::extent(grading).unwrap_or("complete".into()),
+            rows,
+            groups: groups.max_by_key(|it| it.len()).unwrap_or_default(),
+            has_folders: rows.results().any(|it| phrase::inner_file(it).is_some()),
         }
     }
 
@@ -127,25 +161,19 @@ impl<'a> Layout<'a> {
         headings
     }
 
-    fn row(&self, result: &SubmissionResult) -> Vec<String> {
+    fn row(&self, SubmissionRow { result, cause, .. }: &SubmissionRow) -> Vec<String> {
         let groups = result.grade().map_or(&[][..], |_| &result.groups);
-        let message = [vec![phrase::cause(result)], result.hints.clone()].concat();
+        let message = [vec![cause.clone()], result.hints.clone()].concat();
         self.cells(figures(result), groups, &message.join(". "), &result.file)
     }
 
-    fn row_without_result(
-        &self,
-        course: &Course,
-        file: &str,
-        points: Option<f64>,
-        message: &str,
-    ) -> Vec<String> {
-        let problem = course.problems.first();
+    fn row_without_result(&self, file: &str, points: Option<f64>, message: &str) -> Vec<String> {
+        let problem = self.rows.course.problems.first();
         let figures = COLUMNS.map(|column| match column {
             "submission" => inert(file),
             "problem" => problem.map(|it| inert(&it.name)).unwrap_or_default(),
-            "score" => phrase::points(points),
-            "max_score" => phrase::points(problem.map(|it| it.points)),
+            "score" => cells::points(points),
+            "max_score" => cells::points(problem.map(|it| it.points)),
             _ => String::new(),
         });
         self.cells(figures, &[], message, "")
@@ -160,8 +188,9 @@ impl<'a> Layout<'a> {
     ) -> Vec<String> {
         let mut row = figures.to_vec();
         let scores = (0..self.groups.len()).map(|index| groups.get(index).map(|it| it.score));
-        row.extend(scores.map(phrase::points));
-        row.extend([inert(message), self.extent.clone()]);
+        row.extend(scores.map(cells::points));
+        let extent = self.rows.extent.as_deref().unwrap_or("complete");
+        row.extend([inert(message), extent.into()]);
         row.extend(self.has_folders.then(|| inert(file)));
         row
     }
@@ -187,7 +216,7 @@ fn figures(result: &SubmissionResult) -> [String; COLUMNS.len()] {
             .verdict
             .map(|verdict| verdict.to_string())
             .unwrap_or_default(),
-        phrase::points(result.grade()),
+        cells::points(result.grade()),
         phrase::number(result.max_score),
         only_if(ran, result.passed().to_string()),
         only_if(ran, result.tests.len().to_string()),

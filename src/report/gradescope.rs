@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::rows::{Rows, Scope, StudentRow, WorkRow};
 use super::{json, phrase};
-use crate::course::{Course, CourseProblem, Student, Work};
-use crate::judge::{Grading, SubmissionResult, TestResult};
+use crate::judge::{SubmissionResult, TestResult};
 use crate::problem::{GroupScore, Verdict, whole_if_possible};
 use crate::text::count;
 
@@ -60,74 +60,64 @@ impl Report {
     }
 }
 
-pub fn write(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
-    let report = match &grading.course {
-        None => submissions(grading),
-        Some(course) => match &course.students[..] {
-            [student] => assignment(grading, course, student),
-            students => {
-                let reason = format!(
-                    "No score: this file is for one student's work, and {} were graded. Pass --whole to take the upload as one student's.",
-                    count(students.len(), "student")
-                );
-                Report::new(None, vec![reason], Vec::new())
-            }
-        },
+pub fn write(rows: &Rows, out: &mut dyn Write) -> io::Result<()> {
+    let report = match (rows.scope, &rows.students[..]) {
+        (Scope::Submissions, _) => submissions(rows),
+        (_, [student]) => assignment(rows, student),
+        (_, students) => {
+            let reason = format!(
+                "No score: this file is for one student's work, and {} were graded. Pass --whole to take the upload as one student's.",
+                count(students.len(), "student")
+            );
+            Report::new(None, vec![reason], Vec::new())
+        }
     };
     json::write_line(&report, out)
 }
 
-fn assignment(grading: &Grading, course: &Course, student: &Student) -> Report {
-    let is_all_there = student.work.iter().all(|work| work.result.is_some());
+fn assignment(rows: &Rows, row: &StudentRow) -> Report {
+    let is_all_there = row.work.iter().all(|work| work.result.is_some());
     // Nobody reads a note before this score becomes the grade, so it must be final.
-    let is_final =
-        phrase::extent(grading).is_none() && (is_all_there || course.unassigned.is_empty());
-    let total = student.total.filter(|_| is_final);
+    let is_final = rows.extent.is_none() && (is_all_there || rows.unassigned.is_empty());
+    let total = row.student.total.filter(|_| is_final);
     let mut tests = Vec::new();
-    for (work, problem) in student.work.iter().zip(&course.problems) {
-        let mut case = problem_case(grading, problem, work);
+    for work in &row.work {
+        let mut case = problem_case(work);
         // Gradescope would add the problems' points up in place of a missing total.
         case.points = case.points.filter(|_| total.is_some());
         tests.push(case);
-        let prefix = format!("{}: ", problem.name);
-        let results = phrase::result_of(grading, work).into_iter();
-        tests.extend(results.flat_map(|it| &it.tests).map(|it| test(&prefix, it)));
+        let prefix = format!("{}: ", work.problem.name);
+        let own = work.result.iter().flat_map(|it| &it.tests);
+        tests.extend(own.map(|it| test(&prefix, it)));
     }
-    let outcome = total.map_or("no score".into(), |_| phrase::total(course, student));
+    let outcome = phrase::earned(total, rows.course.full_points());
     let lines = [
-        vec![format!("{}: {outcome}", phrase::course_title(course))],
-        phrase::blanks(grading, course),
-        course.unassigned.iter().map(phrase::unassigned).collect(),
-        phrase::replacements(grading, course),
-        phrase::notes(grading),
+        vec![format!("{}: {outcome}", rows.title)],
+        rows.blanks(),
+        Vec::from_iter(rows.unassigned.iter().map(|it| it.file.to_string())),
+        rows.replacements(),
+        rows.notes.clone(),
     ];
     Report::new(total, lines.concat(), tests)
 }
 
 /// The groups are only text here, so that their points are not added a second time.
-fn problem_case(grading: &Grading, problem: &CourseProblem, work: &Work) -> TestCase {
-    let result = phrase::result_of(grading, work);
-    let earned = work.points.map(|it| phrase::score(it, problem.points));
-    let mut lines = Vec::from_iter(earned.map(|earned| format!("earned {earned}")));
-    lines.extend(phrase::remark(grading, work));
-    lines.extend(result.map(overview));
-    let scored = result.filter(|_| work.points.is_some());
+fn problem_case(work: &WorkRow) -> TestCase {
+    let mut lines = Vec::from_iter(work.score().map(|score| format!("earned {score}")));
+    lines.extend(work.remark.clone());
+    lines.extend(work.result.map(overview));
+    let scored = work.result.filter(|_| work.points.is_some());
     lines.extend(scored.into_iter().flat_map(phrase::group_scores));
     let points = work.points.map(|score| Points {
         score,
-        max_score: problem.points,
+        max_score: work.problem.points,
     });
-    let verdict = result.and_then(|result| result.verdict);
-    let name = phrase::problem_title(problem);
-    case(name, verdict, points, lines.join("\n"))
+    let name = phrase::problem(&work.problem.name, &work.problem.title);
+    case(name, work.verdict, points, lines.join("\n"))
 }
 
-fn submissions(grading: &Grading) -> Report {
-    let judged: Vec<_> = grading
-        .results
-        .iter()
-        .filter(|result| !phrase::is_skipped(result))
-        .collect();
+fn submissions(rows: &Rows) -> Report {
+    let judged = Vec::from_iter(rows.results().filter(|it| !phrase::is_skipped(it)));
     let is_open = |result: &SubmissionResult| {
         result.grade().is_none() && (result.unrunnable || !phrase::is_skipped(result))
     };
@@ -137,7 +127,7 @@ fn submissions(grading: &Grading) -> Report {
         .filter_map(|result| Some((result.grade()?, result.max_score)))
         .max_by(|a, b| a.0.total_cmp(&b.0));
     let total = best
-        .filter(|(score, max_score)| score >= max_score || !grading.results.iter().any(is_open))
+        .filter(|(score, max_score)| score >= max_score || !rows.results().any(is_open))
         .map(|(score, _)| score);
     let mut tests = Vec::new();
     for result in &judged {
@@ -156,11 +146,8 @@ fn submissions(grading: &Grading) -> Report {
         );
         tests.extend(result.tests.iter().map(|it| test(&prefix, it)));
     }
-    let lines: Vec<_> = phrase::notes(grading)
-        .into_iter()
-        .chain(grading.results.iter().map(overview))
-        .collect();
-    Report::new(total, lines, tests)
+    let lines = [rows.notes.clone(), rows.results().map(overview).collect()];
+    Report::new(total, lines.concat(), tests)
 }
 
 fn overview(result: &SubmissionResult) -> String {

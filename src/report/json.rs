@@ -5,8 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
-/// Raised only when a field is removed or changes its meaning.
-pub const SCHEMA: u64 = 1;
+use crate::results::SCHEMA;
 
 /// Writes `schema`, `kind`, `version` and the fields of `body` as one object on one line.
 pub fn write_json(kind: &str, body: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {

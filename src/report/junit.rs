@@ -8,9 +8,10 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::phrase;
-use crate::course::{Course, CourseProblem, Student, Unassigned, Work};
+use super::rows::{Rows, Scope, StudentRow, WorkRow};
+use crate::course::Unassigned;
 use crate::error::Exit;
-use crate::judge::{Grading, Shard, SubmissionResult, TestResult};
+use crate::judge::{Shard, SubmissionResult, TestResult};
 use crate::problem::Verdict;
 use crate::verify::{Check, ProblemChecks, Status, Verification};
 
@@ -40,7 +41,7 @@ enum Case<'a> {
     /// What happened outside any test, such as a compile error.
     Submission(&'a SubmissionResult),
     /// All that one student did for one problem.
-    Work(&'a Grading, &'a CourseProblem, &'a Student, &'a Work),
+    Work(&'a StudentRow<'a>, &'a WorkRow<'a>),
     Unassigned(&'a Unassigned),
     Check(&'a Check),
     Mark(Outcome, &'a str),
@@ -51,11 +52,10 @@ impl<'a> Case<'a> {
         match self {
             Self::Test(test) => test.name.clone(),
             Self::Submission(_) => "submission".into(),
-            Self::Work(grading, _, student, work) => {
-                let file = phrase::result_of(grading, work).map(phrase::short_name);
-                let parts = [phrase::student_name(student)].into_iter().chain(file);
-                parts.collect::<Vec<_>>().join(": ")
-            }
+            Self::Work(student, work) => match work.result {
+                Some(_) => format!("{}: {}", student.label, work.file),
+                None => student.label.clone(),
+            },
             Self::Unassigned(file) => file.file.clone(),
             Self::Check(check) => check.name.clone(),
             Self::Mark(_, mark) => mark.split(':').next().unwrap_or(mark).into(),
@@ -67,7 +67,7 @@ impl<'a> Case<'a> {
             Self::Test(test) => Outcome::of(test.verdict),
             Self::Submission(result) if result.unrunnable => Outcome::Error,
             Self::Submission(result) => Outcome::of(result.verdict),
-            Self::Work(grading, _, _, work) => match phrase::result_of(grading, work) {
+            Self::Work(_, work) => match work.result {
                 None => work.points.map_or(Outcome::Error, |_| Outcome::Failure),
                 Some(result) => match result.exit() {
                     Exit::Success => Outcome::of(result.verdict),
@@ -89,7 +89,7 @@ impl<'a> Case<'a> {
     fn seconds(self) -> f64 {
         let result = match self {
             Self::Test(test) => return test.cpu_ms / 1000.0,
-            Self::Work(grading, _, _, work) => phrase::result_of(grading, work),
+            Self::Work(_, work) => work.result,
             Self::Check(check) => check.result.as_ref(),
             Self::Submission(_) | Self::Unassigned(_) | Self::Mark(..) => None,
         };
@@ -101,7 +101,7 @@ impl<'a> Case<'a> {
     fn details(self) -> String {
         match self {
             Self::Test(test) if test.failed() => phrase::failure(test),
-            Self::Test(test) => phrase::test_message(test).into(),
+            Self::Test(test) => phrase::test_message(test),
             Self::Submission(result) => {
                 format!(
                     "{}\n{}",
@@ -109,12 +109,11 @@ impl<'a> Case<'a> {
                     phrase::explanation(result)
                 )
             }
-            Self::Work(grading, problem, _, work) => {
-                let result = phrase::result_of(grading, work);
-                let explanation = result.map(phrase::explanation).unwrap_or_default();
-                format!("{}\n{explanation}", phrase::outcome(grading, problem, work))
+            Self::Work(_, work) => {
+                let explanation = work.result.map(phrase::explanation).unwrap_or_default();
+                format!("{}\n{explanation}", work.outcome())
             }
-            Self::Unassigned(file) => phrase::unassigned(file),
+            Self::Unassigned(file) => file.to_string(),
             Self::Check(check) => phrase::check_failure(check),
             Self::Mark(_, mark) => mark.into(),
         }
@@ -123,7 +122,7 @@ impl<'a> Case<'a> {
 
 type Suite<'a> = (String, Vec<Case<'a>>);
 
-pub fn grade(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
+pub fn grade(rows: &Rows, out: &mut dyn Write) -> io::Result<()> {
     fn suite(result: &SubmissionResult) -> Suite<'_> {
         let mut cases: Vec<_> = result.tests.iter().map(Case::Test).collect();
         let unexplained =
@@ -136,21 +135,21 @@ pub fn grade(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
             cases,
         )
     }
-    let suites = match &grading.course {
-        Some(course) => course_suites(grading, course),
-        None => grading.results.iter().map(suite).collect(),
+    let suites = match rows.scope {
+        Scope::Submissions => rows.results().map(suite).collect(),
+        Scope::Download | Scope::Assignment => course_suites(rows),
     };
-    write(suites, grading.incomplete, grading.shard, out)
+    write(suites, rows.incomplete, rows.shard, out)
 }
 
-fn course_suites<'a>(grading: &'a Grading, course: &'a Course) -> Vec<Suite<'a>> {
+fn course_suites<'a>(rows: &'a Rows) -> Vec<Suite<'a>> {
     let mut suites = Vec::new();
-    for (index, problem) in course.problems.iter().enumerate() {
-        let case = |it: &'a Student| Some(Case::Work(grading, problem, it, it.work.get(index)?));
-        let cases = course.students.iter().filter_map(case);
-        suites.push((problem.name.clone(), cases.collect()));
+    for (index, problem) in rows.problems.iter().enumerate() {
+        let case = |it: &'a StudentRow| Some(Case::Work(it, it.work.get(index)?));
+        let cases = rows.students.iter().filter_map(case);
+        suites.push((problem.name.into(), cases.collect()));
     }
-    let files: Vec<_> = course.unassigned.iter().map(Case::Unassigned).collect();
+    let files = Vec::from_iter(rows.unassigned.iter().map(|it| Case::Unassigned(it.file)));
     suites.extend((!files.is_empty()).then(|| ("unassigned files".into(), files)));
     suites
 }

@@ -4,8 +4,8 @@
 use std::io::{self, Write};
 
 use super::phrase;
-use crate::course::{Course, Student, Work};
-use crate::judge::{Grading, SubmissionResult};
+use super::rows::{Rows, Scope, StudentRow, SubmissionRow, WorkRow};
+use crate::judge::SubmissionResult;
 use crate::problem::Verdict;
 use crate::text::visible;
 use crate::verify::{Check, Verification};
@@ -14,29 +14,17 @@ use crate::verify::{Check, Verification};
 const BUDGET: usize = 500 << 10;
 const CELL_WIDTH: usize = 120;
 
-pub fn grade(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
-    if let Some(course) = &grading.course {
-        return students(grading, course, out);
-    }
-    let title = grading
-        .results
-        .first()
-        .map(|it| code(&phrase::problem(&it.problem, &it.title)));
-    let summary = phrase::class_summary(grading, |verdict| verdict.to_string());
-    let mut head = format!(
-        "## hideseek grade {}\n\n{summary}\n\n",
-        title.unwrap_or_default()
-    );
-    head += &notes(phrase::notes(grading));
-    head += "| Submission | Verdict | Score | Passed | Slowest | Peak | Cause |\n|---|---|--:|--:|--:|--:|---|\n";
-    let failures = grading.results.iter().filter_map(failure);
-    write(
-        [head]
-            .into_iter()
-            .chain(grading.results.iter().map(submission_row))
-            .chain(failures),
-        out,
-    )
+pub fn grade(rows: &Rows, out: &mut dyn Write) -> io::Result<()> {
+    let (summary, tables) = match rows.scope {
+        Scope::Submissions => (
+            phrase::class_summary(rows.results(), |verdict| verdict.to_string()),
+            submissions(rows),
+        ),
+        Scope::Download | Scope::Assignment => (rows.size(), students(rows)),
+    };
+    let head = format!("## hideseek grade {}\n\n{summary}\n\n", code(&rows.title));
+    let pieces = [head, notes(&rows.notes)].into_iter().chain(tables);
+    write(pieces.chain(rows.results().filter_map(failure)), out)
 }
 
 fn failure(result: &SubmissionResult) -> Option<String> {
@@ -46,88 +34,74 @@ fn failure(result: &SubmissionResult) -> Option<String> {
 }
 
 /// What was not graded comes before the table, where the budget cannot cut it off.
-fn students(grading: &Grading, course: &Course, out: &mut dyn Write) -> io::Result<()> {
-    let (title, size) = (phrase::course_title(course), phrase::course_size(course));
-    let mut pieces = vec![
-        format!("## hideseek grade {}\n\n{size}\n\n", code(&title)),
-        notes(phrase::notes(grading)),
-    ];
+fn students(rows: &Rows) -> Vec<String> {
+    let mut pieces = Vec::new();
     let item = |line: &str| format!("- {}\n", code_within(line, usize::MAX));
-    if let Some(heading) = phrase::unassigned_heading(course) {
+    if let Some(heading) = rows.unassigned_heading() {
         pieces.push(format!("**{heading}**\n\n"));
-        for file in &course.unassigned {
-            let name = phrase::unassigned_name(course, file);
-            pieces.push(item(&format!("{name}: {}", file.reason)));
+        for row in &rows.unassigned {
+            pieces.push(item(&format!("{}: {}", row.label, row.file.reason)));
         }
         pieces.push("\n".into());
     }
     pieces.push("| Problem | Worth | Limits | Verdicts |\n|---|--:|---|---|\n".into());
-    let problems = phrase::problem_summaries(grading, course, |verdict| verdict.to_string());
-    for [title, worth, limits, counts] in problems {
-        let title = code(&title);
-        pieces.push(format!("| {title} | {worth} | {limits} | {counts} |\n"));
+    for row in &rows.problems {
+        let (title, counts) = (code(&row.title), row.counts(|it| it.to_string()));
+        pieces.push(format!(
+            "| {title} | {} | {} | {counts} |\n",
+            row.worth, row.limits
+        ));
     }
-    let problems = course.problems.iter();
-    let names: String = problems.map(|it| code(&it.name) + " | ").collect();
-    let rules = "---|".repeat(course.problems.len());
+    let names = String::from_iter(rows.problems.iter().map(|it| code(it.name) + " | "));
+    let rules = "---|".repeat(rows.problems.len());
     pieces.push(format!(
         "\n| Student | {names}Total | Late |\n|---|{rules}--:|---|\n"
     ));
-    pieces.extend(course.students.iter().map(|it| student_row(grading, it)));
-    let remarks = [
-        phrase::blanks(grading, course),
-        phrase::replacements(grading, course),
-    ];
+    pieces.extend(rows.students.iter().map(student_row));
     pieces.push("\n".into());
+    let remarks = [rows.blanks(), rows.replacements()];
     pieces.extend(remarks.iter().flatten().map(|line| item(line)));
-    let failures = grading.results.iter().filter_map(failure);
-    write(pieces.into_iter().chain(failures), out)
+    pieces
 }
 
-fn student_row(grading: &Grading, student: &Student) -> String {
-    let cell = |work: &Work| {
-        let outcome = match phrase::result_of(grading, work) {
-            Some(it) => format!("{} {}", verdict(it.verdict), code(&phrase::short_name(it))),
-            None => phrase::absence(work).into(),
+fn student_row(row: &StudentRow) -> String {
+    let cell = |work: &WorkRow| {
+        let outcome = match work.result {
+            Some(_) => format!("{} {}", verdict(work.verdict), code(&work.file)),
+            None => work.file.clone(),
         };
         format!("{} · {outcome} | ", phrase::points_or_unknown(work.points))
     };
     format!(
         "| {} | {}{} | {} |\n",
-        code(&phrase::student_name(student)),
-        student.work.iter().map(cell).collect::<String>(),
-        phrase::points_or_unknown(student.total),
-        phrase::late(student.late)
+        code(&row.label),
+        row.work.iter().map(cell).collect::<String>(),
+        phrase::points_or_unknown(row.student.total),
+        row.late()
     )
 }
 
-fn submission_row(result: &SubmissionResult) -> String {
-    let (name, cause) = (code(&phrase::name(result)), code(&phrase::cause(result)));
-    let score = phrase::grade(result);
-    let figures = if result.tests.is_empty() {
-        " | | ".into()
-    } else {
-        let (time, memory) = (
-            phrase::time(result.slowest_ms()),
-            phrase::memory(result.peak_kib()),
-        );
-        format!(
-            "{}/{} | {time} | {memory}",
-            result.passed(),
-            result.tests.len()
-        )
+fn submissions(rows: &Rows) -> Vec<String> {
+    let head = "| Submission | Verdict | Score | Passed | Slowest | Peak | Cause |\n|---|---|--:|--:|--:|--:|---|\n";
+    let body = rows.submissions.iter().map(submission_row);
+    [head.into()].into_iter().chain(body).collect()
+}
+
+fn submission_row(row: &SubmissionRow) -> String {
+    let (name, cause) = (code(&row.name), code(&row.cause));
+    let figures = match &row.figures {
+        Some(it) => format!("{} | {} | {}", it.passed, it.slowest, it.peak),
+        None => " | | ".into(),
     };
-    format!(
-        "| {name} | {} | {score} | {figures} | {cause} |\n",
-        verdict(result.verdict)
-    )
+    let (verdict, score) = (verdict(row.result.verdict), &row.score);
+    format!("| {name} | {verdict} | {score} | {figures} | {cause} |\n")
 }
 
 pub fn verify(verification: &Verification, out: &mut dyn Write) -> io::Result<()> {
     let summary = phrase::check_summary(verification);
     let head = format!(
         "## hideseek verify\n\n{summary}\n\n{}",
-        notes(phrase::check_notes(verification))
+        notes(&phrase::check_notes(verification))
     );
     let problems = verification.problems.iter().flat_map(|problem| {
         let title = code(&phrase::problem(&problem.problem, &problem.title));
@@ -202,7 +176,7 @@ fn verdict(verdict: Option<Verdict>) -> String {
     }
 }
 
-fn notes(notes: Vec<String>) -> String {
+fn notes(notes: &[String]) -> String {
     notes
         .iter()
         .map(|note| format!("> {}\n\n", code(&note.replace('`', ""))))

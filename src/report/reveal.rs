@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::mem;
 
-use super::Results;
 use crate::judge::SubmissionResult;
+use crate::results::Results;
 
 /// Which tests' inputs and answers a report shows.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, clap::ValueEnum)]

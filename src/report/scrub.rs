@@ -1,8 +1,8 @@
 //! Makes every string in the results printable. File names arrive raw, and `merge` reads anyone's JSON.
 
-use super::Results;
 use crate::course::Course;
-use crate::judge::{Grading, SubmissionResult};
+use crate::judge::{Skip, SubmissionResult};
+use crate::results::{Grading, Results};
 use crate::text::visible;
 
 /// Whether a class's results are printable as they are, which spares a copy of them all.
@@ -88,6 +88,7 @@ fn submission(result: &mut SubmissionResult) {
     result
         .skipped
         .iter_mut()
+        .filter_map(Skip::text_mut)
         .chain([&mut result.message])
         .for_each(lines);
     result
@@ -98,6 +99,7 @@ fn submission(result: &mut SubmissionResult) {
     for test in &mut result.tests {
         test.skipped
             .iter_mut()
+            .filter_map(Skip::text_mut)
             .chain(&mut test.finding)
             .chain([&mut test.name, &mut test.message])
             .for_each(line);

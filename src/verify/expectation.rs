@@ -102,9 +102,10 @@ pub fn judgement(
     let breach = match result.verdict {
         Some(Verdict::Je) => return (Status::Error, result.message.clone()),
         None if !result.unrunnable => {
-            return (Status::Skipped, result.skipped.clone().unwrap_or_default());
+            let reason = result.skipped.clone().map(String::from);
+            return (Status::Skipped, reason.unwrap_or_default());
         }
-        None => result.skipped.clone(),
+        None => result.skipped.clone().map(String::from),
         Some(Verdict::Ce) => Some(format!("does not compile:\n{}", result.message)),
         Some(_) => label
             .rules

@@ -7,7 +7,7 @@ use super::options::Options;
 use super::record::{Check, Status};
 use super::timing::Timing;
 use crate::error::Result;
-use crate::judge::{ELSEWHERE, Judge, Submission, SubmissionOrigin, SubmissionResult, grade};
+use crate::judge::{Judge, Submission, SubmissionOrigin, SubmissionResult, grade};
 use crate::problem::{Labelled, Reference, Rule, Storage, Verdict};
 use crate::program::Source;
 use crate::suite::{ProblemTools, Suite};
@@ -78,18 +78,18 @@ pub fn check(
     // Each submission that is run has its label, and the position of its check.
     let (mut checks, mut submissions, mut labels) = (Vec::new(), Vec::new(), Vec::new());
     for (submission, label) in chosen {
-        let mut check = Check::new(&submission.name, Status::Skipped, ELSEWHERE);
-        let is_owned = owns_next();
-        if let Some(reason) = is_owned
+        let (name, is_owned) = (&submission.name, owns_next());
+        let missing = is_owned
             .then(|| missing_toolchain(tools, &submission))
-            .flatten()
-        {
-            check = Check::unchecked(&submission.name, &reason, options.strict);
-        }
+            .flatten();
+        let mut check = match &missing {
+            Some(reason) => Check::unchecked(name, reason, options.strict),
+            None => Check::elsewhere(name),
+        };
         if let SubmissionOrigin::Path { path, .. } = &submission.origin {
             check.file = Some(path.to_string_lossy().into());
         }
-        if is_owned && check.message == ELSEWHERE {
+        if is_owned && missing.is_none() {
             submissions.push(run_for_label(submission, label, options.full));
             labels.push((label, checks.len()));
         }
@@ -158,7 +158,7 @@ fn run_for_label(submission: Submission, label: &Labelled, every_test: bool) -> 
 }
 
 fn results(judge: &Judge, suite: &Suite, submissions: Vec<Submission>) -> Vec<SubmissionResult> {
-    let results = grade(judge, suite, &submissions, None).results;
+    let results = grade(judge, suite, &submissions, None);
     // One that was stopped at a failure that costs nothing might still earn the full score.
     let finish = |(submission, result): (Submission, SubmissionResult)| {
         let was_stopped = result.first_failure().is_some()
@@ -170,7 +170,7 @@ fn results(judge: &Judge, suite: &Suite, submissions: Vec<Submission>) -> Vec<Su
             stop_at: vec![Verdict::Je],
             ..submission
         };
-        grade(judge, suite, &[unstopped], None).results.remove(0)
+        grade(judge, suite, &[unstopped], None).remove(0)
     };
     submissions.into_iter().zip(results).map(finish).collect()
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::time_range::TimeRange;
 use super::timing::Timing;
 use crate::error::{Error, Exit, Result};
-use crate::judge::{Shard, ShownLimits, SubmissionResult};
+use crate::judge::{Shard, ShownLimits, Skip, SubmissionResult};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Verification {
@@ -123,6 +123,14 @@ impl Check {
             is_submission: false,
             timing: None,
         }
+    }
+
+    pub(super) fn elsewhere(name: &str) -> Self {
+        Self::new(name, Status::Skipped, Skip::Elsewhere)
+    }
+
+    pub fn is_elsewhere(&self) -> bool {
+        self.status == Status::Skipped && Skip::from(self.message.clone()) == Skip::Elsewhere
     }
 
     pub(super) fn unchecked(name: &str, reason: &str, strict: bool) -> Self {

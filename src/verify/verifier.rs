@@ -5,7 +5,7 @@ use super::record::{Check, ProblemChecks, Status};
 use super::{labels, material};
 use crate::check::Checker;
 use crate::error::Result;
-use crate::judge::{ELSEWHERE, Judge, Submission, derive_time_limit};
+use crate::judge::{Judge, Submission, derive_time_limit};
 use crate::problem::{Problem, Tests};
 use crate::program::Host;
 use crate::suite::{self, ProblemTools, Suite};
@@ -30,7 +30,7 @@ impl Verifier<'_> {
         if self.owns_next() {
             check()
         } else {
-            Check::new(name, Status::Skipped, ELSEWHERE)
+            Check::elsewhere(name)
         }
     }
 

@@ -9,8 +9,8 @@ use anstyle::AnsiColor;
 use crate::atomic_file::{self, Destination};
 use crate::cli::{output, progress};
 use crate::error::{Context, Error, Exit, Result};
-use crate::judge::Grading;
-use crate::report::{self, Results, Reveal};
+use crate::report::{self, Reveal};
+use crate::results::{Grading, Results};
 use crate::text::{self, count};
 use crate::units::ByteSize;
 

@@ -10,8 +10,10 @@ use self::feedback::Feedback;
 use self::roster::RosterFile;
 use self::since::Since;
 use super::output::Reports;
+use crate::course::Roster;
 use crate::error::{Exit, Result};
-use crate::report::{Earlier, Format, Results, Roster};
+use crate::report::Format;
+use crate::results::{Earlier, Results};
 use crate::text::Encoding;
 
 #[derive(clap::Args)]

@@ -7,8 +7,8 @@ use anstyle::AnsiColor;
 use crate::atomic_file::{self, Destination};
 use crate::cli::output::Reports;
 use crate::cli::progress;
+use crate::course::Roster;
 use crate::error::{Error, Result};
-use crate::report::Roster;
 use crate::text::Encoding;
 
 #[derive(clap::Args)]

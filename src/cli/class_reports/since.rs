@@ -5,8 +5,10 @@ use std::path::PathBuf;
 
 use crate::cli::output::{self, Reports};
 use crate::cli::progress;
+use crate::course::Roster;
 use crate::error::{Exit, Result};
-use crate::report::{self, Earlier, Format, Results, Roster};
+use crate::report::{self, Format};
+use crate::results::{Earlier, Results};
 use crate::text;
 
 #[derive(clap::Args)]

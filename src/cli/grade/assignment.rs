@@ -4,9 +4,9 @@ use super::arguments::Arguments;
 use super::prepared::{Prepared, refuse_derived_limit};
 use crate::course::{Assignment, Class, CourseProblem, Exercise, Task};
 use crate::error::{Error, Result};
-use crate::judge::Grading;
 use crate::problem::{Credit, Problem};
 use crate::program::Host;
+use crate::results::Grading;
 use crate::suite::ProblemTools;
 
 pub fn grade(arguments: &Arguments, assignment: &Assignment, host: &Host) -> Result<Grading> {

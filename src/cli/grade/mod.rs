@@ -15,7 +15,8 @@ use crate::course::{Assignment, Class, Task};
 use crate::error::{Error, Exit, Result};
 use crate::judge::SubmissionResult;
 use crate::program::Host;
-use crate::report::{Format, Results};
+use crate::report::Format;
+use crate::results::Results;
 use crate::suite::ProblemTools;
 
 pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> {

@@ -7,8 +7,9 @@ use crate::cli::output;
 use crate::cli::solve::read_input;
 use crate::course::{Class, ClassEntry, CourseProblem};
 use crate::error::{Error, Exit, Result};
-use crate::judge::{self, Grading, Judge, Shard, Submission};
+use crate::judge::{self, Judge, Shard, Submission};
 use crate::problem::{Problem, Scoring, Test, Verdict};
+use crate::results::Grading;
 use crate::sandbox::Isolation;
 use crate::suite::{ProblemTools, Suite};
 use crate::{search, verify};
@@ -62,7 +63,16 @@ impl<'a> Prepared<'a> {
             Err(error) => {
                 let isolation = self.tools.host.sandbox.isolation();
                 let isolation = isolation.unwrap_or(Isolation::Partial);
-                judge::grade_nothing(self.tools.problem, isolation, &submissions, error)
+                Grading {
+                    incomplete: self.tools.host.is_cancelled(),
+                    results: judge::grade_nothing(
+                        self.tools.problem,
+                        isolation,
+                        &submissions,
+                        error,
+                    ),
+                    ..Grading::default()
+                }
             }
         };
         for (entry, result) in class.entries(problem).zip(&mut grading.results) {
@@ -89,7 +99,7 @@ pub fn refuse_derived_limit(problem: &Problem, shard: Option<Shard>) -> Result<(
 }
 
 fn submission(entry: &ClassEntry, arguments: &Arguments) -> Submission {
-    let mut submission = Submission::of_entry(entry, arguments.lang.as_deref());
+    let mut submission = entry.submission(arguments.lang.as_deref());
     if arguments.debug {
         // A program that never ends would use up the long safety limit on every test.
         (submission.debug, submission.stop_at) = (true, vec![Verdict::Tle]);
@@ -140,7 +150,15 @@ fn run(
     submissions: &[Submission],
     arguments: &Arguments,
 ) -> Result<Grading> {
-    let mut grading = judge::grade(judge, suite, submissions, arguments.shard);
+    let shard = arguments.shard;
+    let results = judge::grade(judge, suite, submissions, shard);
+    let mut grading = Grading {
+        incomplete: judge.tools.host.is_cancelled(),
+        shard,
+        scoring: shard.map(|_| suite.scoring.clone()),
+        results,
+        ..Grading::default()
+    };
     // A crash or a timeout needs no answer, but without one nothing may be called accepted.
     let is_unanswered = suite.tests.iter().any(|test| test.is_unanswered);
     if is_unanswered
@@ -156,7 +174,7 @@ fn run(
     }
     if let ([submission], [result]) = (submissions, &mut grading.results[..])
         && arguments.is_single()
-        && arguments.shard.is_none()
+        && shard.is_none()
     {
         judge::add_findings(judge, suite, submission, result);
     }

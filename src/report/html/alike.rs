@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::rows::Row;
+use super::grid::GridRow;
 use crate::program::Likeness;
 
 /// About ten lines of code.
@@ -44,8 +44,8 @@ impl LookAlikes {
 }
 
 /// Those that chance explains least come first.
-pub fn groups(rows: &[Row]) -> Vec<LookAlikes> {
-    let mut by_likeness: HashMap<&Likeness, Vec<&Row>> = HashMap::new();
+pub fn groups(rows: &[GridRow]) -> Vec<LookAlikes> {
+    let mut by_likeness: HashMap<&Likeness, Vec<&GridRow>> = HashMap::new();
     for row in rows {
         if let Some(likeness) = &row.result.likeness {
             by_likeness.entry(likeness).or_default().push(row);

@@ -5,23 +5,19 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::alike::{self, LookAlikes};
+use super::grid::{self, GridRow};
 use super::parts;
 use super::plot::Plot;
 use super::rates::{self, PassRate};
-use super::rows::{self, Row};
-use crate::course::Course;
-use crate::judge::Grading;
 use crate::report::phrase;
-use crate::text::count;
+use crate::report::rows::{Rows, Scope};
 
 #[derive(Template)]
 #[template(path = "class.html")]
 struct Page<'a> {
     title: String,
-    notes: Vec<String>,
-    grading: &'a Grading,
-    course: &'a Course,
-    has_ids: bool,
+    rows: &'a Rows<'a>,
+    has_students: bool,
     is_assignment: bool,
     sections: Vec<Section<'a>>,
 }
@@ -31,8 +27,8 @@ struct Section<'a> {
     title: String,
     /// Markup, made only of numbers and fixed words.
     summary: String,
-    judged: Vec<Row<'a>>,
-    skipped: Vec<Row<'a>>,
+    judged: Vec<GridRow<'a>>,
+    skipped: Vec<GridRow<'a>>,
     /// The students of whom nothing was graded.
     absent: Vec<String>,
     rates: Vec<PassRate<'a>>,
@@ -41,40 +37,35 @@ struct Section<'a> {
     plot: Plot,
 }
 
-pub fn write(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
-    let course = &*grading.as_course();
-    let names = rows::student_names(course);
-    let by_problem = rows::by_problem(grading, course, &names).into_iter();
-    let sections: Vec<_> = by_problem
-        .enumerate()
-        .map(|(problem, rows)| Section::of(course, &names, problem, rows))
-        .collect();
+pub fn write(rows: &Rows, out: &mut dyn Write) -> io::Result<()> {
+    let names = grid::student_names(rows);
+    let grids = grid::by_problem(rows, &names).into_iter().enumerate();
+    let sections =
+        Vec::from_iter(grids.map(|(problem, grid)| Section::of(rows, &names, problem, grid)));
     let only_title = || sections.first().map(|section| section.title.clone());
     let page = Page {
-        title: (course.assignment.clone().or_else(only_title)).unwrap_or_default(),
-        notes: phrase::notes(grading),
-        grading,
-        course,
-        has_ids: course.students.iter().any(|it| it.id.is_some()),
-        is_assignment: course.assignment.is_some(),
+        title: (rows.course.assignment.clone().or_else(only_title)).unwrap_or_default(),
+        rows,
+        has_students: rows.scope != Scope::Submissions,
+        is_assignment: rows.scope == Scope::Assignment,
         sections,
     };
     page.write_into(out)
 }
 
 impl<'a> Section<'a> {
-    fn of(course: &Course, names: &[String], problem: usize, rows: Vec<Row<'a>>) -> Self {
-        let summary = summary(&rows);
-        let groups = alike::groups(&rows);
-        let (skipped, judged): (Vec<_>, Vec<_>) = rows
+    fn of(rows: &Rows, names: &[String], problem: usize, grid: Vec<GridRow<'a>>) -> Self {
+        let summary = summary(&grid);
+        let groups = alike::groups(&grid);
+        let (skipped, judged): (Vec<_>, Vec<_>) = grid
             .into_iter()
             .partition(|row| phrase::is_skipped(row.result));
-        let absent = (course.students.iter().zip(names))
+        let absent = (rows.students.iter().zip(names))
             .filter(|(student, _)| student.work.get(problem).and_then(|it| it.result).is_none())
             .map(|(_, name)| name.clone());
         let rates = rates::pass_rates(&judged);
         Self {
-            title: (course.problems.get(problem)).map_or("hideseek".into(), parts::title),
+            title: (rows.course.problems.get(problem)).map_or("hideseek".into(), parts::title),
             summary,
             absent: absent.collect(),
             doubts: rates::doubts(&rates),
@@ -87,20 +78,14 @@ impl<'a> Section<'a> {
     }
 }
 
-fn summary(rows: &[Row]) -> String {
-    let verdicts = || rows.iter().filter_map(|row| row.result.verdict);
-    let mut counts = phrase::verdict_counts(verdicts(), |verdict| parts::badge(&Some(verdict)));
-    let skipped = rows
-        .iter()
-        .filter(|it| phrase::is_skipped(it.result))
-        .count();
-    let open = rows.len() - verdicts().count() - skipped;
-    counts.extend((open > 0).then(|| format!("{open} without a verdict")));
-    counts.extend((skipped > 0).then(|| format!("{skipped} skipped")));
-    let total = count(rows.len(), "submission");
-    let Some(first) = rows.first() else {
-        return total;
-    };
-    let limits = phrase::limits(phrase::own_limits(first.result));
-    format!("{total}: {} · limits {limits}", counts.join(", "))
+fn summary(grid: &[GridRow]) -> String {
+    let results = grid.iter().map(|row| row.result);
+    let counts = phrase::class_summary(results, |verdict| parts::badge(&Some(verdict)));
+    match grid.first() {
+        Some(first) => format!(
+            "{counts} · limits {}",
+            phrase::limits(first.result.own_limits())
+        ),
+        None => counts,
+    }
 }

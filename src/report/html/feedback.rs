@@ -8,10 +8,12 @@ use askama::Template;
 
 use super::file_names::file_names;
 use super::parts;
-use crate::course::{Course, CourseProblem, Student, Unassigned, Work};
-use crate::judge::{Grading, SubmissionResult};
+use crate::course::{Course, Student, Unassigned};
+use crate::judge::SubmissionResult;
 use crate::problem::Verdict;
+use crate::report::rows::{Rows, WorkRow};
 use crate::report::{Reveal, phrase, scrub};
+use crate::results::Grading;
 
 /// What the judge said may quote the checker, the reference or the teacher's folders.
 const JUDGE_FAILED: &str = "The judge failed, which is no fault of your program.";
@@ -23,14 +25,7 @@ struct Page<'a> {
     student: &'a Student,
     full_points: f64,
     unassigned: &'a [Unassigned],
-    sections: Vec<Section<'a>>,
-}
-
-/// One problem.
-struct Section<'a> {
-    problem: &'a CourseProblem,
-    work: &'a Work,
-    result: Option<&'a SubmissionResult>,
+    all_work: &'a [WorkRow<'a>],
 }
 
 /// The file name and the text of each student's page. A page is made only when it is asked for.
@@ -68,7 +63,7 @@ fn own_part(
 ) -> Grading {
     let (mut student, mut results) = (student.clone(), Vec::new());
     for work in &mut student.work {
-        let result = phrase::result_of(grading, work);
+        let result = work.result.and_then(|index| grading.results.get(index));
         work.result = result.map(|_| results.len());
         results.extend(result.cloned());
     }
@@ -111,28 +106,16 @@ fn hide_the_teachers_side(result: &mut SubmissionResult, class_folder: Option<&s
 
 fn render(own: &Grading) -> io::Result<String> {
     let course = own.as_course();
-    let student = &course.students[0];
-    let sections = (course.problems.iter().zip(&student.work)).map(|(problem, work)| Section {
-        problem,
-        work,
-        result: phrase::result_of(own, work),
-    });
-    let sections: Vec<_> = sections.collect();
-    let only_title = || sections.first().map(Section::title);
+    let rows = Rows::of(own, &course);
+    let only_title = || course.problems.first().map(parts::title);
     let page = Page {
         title: (course.assignment.clone().or_else(only_title)).unwrap_or_default(),
-        student,
-        full_points: phrase::full_points(&course),
+        student: &course.students[0],
+        full_points: course.full_points(),
         unassigned: &course.unassigned,
-        sections,
+        all_work: &rows.students[0].work,
     };
     page.render().map_err(io::Error::other)
-}
-
-impl Section<'_> {
-    fn title(&self) -> String {
-        parts::title(self.problem)
-    }
 }
 
 /// Unknown points are said to be so, since a zero would pass for a grade.

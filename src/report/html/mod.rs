@@ -6,10 +6,10 @@ mod alike;
 mod class;
 mod feedback;
 mod file_names;
+mod grid;
 mod parts;
 mod plot;
 mod rates;
-mod rows;
 
 pub use class::write;
 pub use feedback::feedback_pages;

@@ -16,7 +16,7 @@ pub fn badge(verdict: &Option<Verdict>) -> String {
 /// A test's time and memory, or why it was not run.
 pub fn measurements(test: &TestResult) -> String {
     if test.verdict.is_none() {
-        return phrase::test_message(test).into();
+        return phrase::test_message(test);
     }
     format!(
         "{}, {}",

@@ -1,6 +1,6 @@
 //! A scatter plot of time and memory, as shares of the limits, since allowances make the limits differ.
 
-use super::rows::Row;
+use super::grid::GridRow;
 use crate::judge::ShownLimits;
 use crate::problem::Verdict;
 use crate::report::phrase;
@@ -61,7 +61,7 @@ pub struct Plot {
 }
 
 impl Plot {
-    pub fn of(rows: &[Row]) -> Self {
+    pub fn of(rows: &[GridRow]) -> Self {
         let (mut points, caption) = match rows {
             [row] => (of_tests(row), "Each point is a test."),
             _ => (
@@ -85,7 +85,7 @@ impl Plot {
     }
 }
 
-fn of_tests(&Row { index, result, .. }: &Row) -> Vec<Point> {
+fn of_tests(&GridRow { index, result, .. }: &GridRow) -> Vec<Point> {
     let run = result
         .tests
         .iter()
@@ -106,7 +106,7 @@ fn of_tests(&Row { index, result, .. }: &Row) -> Vec<Point> {
     .collect()
 }
 
-fn of_submissions(rows: &[Row]) -> Vec<Point> {
+fn of_submissions(rows: &[GridRow]) -> Vec<Point> {
     let run = rows.iter().filter(|row| !row.result.tests.is_empty());
     run.map(|row| Point {
         name: row.name.clone(),

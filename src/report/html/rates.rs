@@ -1,6 +1,6 @@
 //! How many submissions pass each test, and which tests that makes doubtful.
 
-use super::rows::Row;
+use super::grid::GridRow;
 use crate::problem::Verdict;
 
 /// Fewer failures than this say nothing about a test.
@@ -38,7 +38,7 @@ impl PassRate<'_> {
 }
 
 /// One for each test, in their order.
-pub fn pass_rates<'a>(rows: &[Row<'a>]) -> Vec<PassRate<'a>> {
+pub fn pass_rates<'a>(rows: &[GridRow<'a>]) -> Vec<PassRate<'a>> {
     let lists = || rows.iter().map(|row| &row.result.tests);
     let longest = lists().max_by_key(|tests| tests.len());
     let mut rates: Vec<_> = (longest.into_iter().flatten())

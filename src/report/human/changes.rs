@@ -1,10 +1,11 @@
 //! The list of the grades that changed since an earlier report.
 
 use super::style::{headings, notes};
-use crate::course::{ChangeStatus, Changes, OldAndNew, StudentChange};
+use crate::course::name_with_id;
 use crate::report::log::defused;
 use crate::report::phrase;
 use crate::report::terminal::{BOLD, indented, styled, table};
+use crate::results::{ChangeStatus, Changes, OldAndNew, StudentChange};
 use crate::text::{count, visible};
 
 pub fn list_of_changes(changes: &Changes, is_incomplete: bool) -> String {
@@ -60,7 +61,7 @@ fn row(student: &StudentChange) -> Vec<String> {
             (step(student.total), problems.collect::<Vec<_>>().join(", "))
         }
     };
-    let name = phrase::name_with_id(&student.name, student.id.as_deref());
+    let name = name_with_id(&student.name, student.id.as_deref());
     vec![printable(&name), total, printable(&change)]
 }
 

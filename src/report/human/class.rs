@@ -3,38 +3,31 @@
 use std::io::{self, Write};
 
 use super::style::{headings, notes, verdict};
-use crate::judge::{Grading, SubmissionResult};
 use crate::report::phrase;
+use crate::report::rows::{Rows, SubmissionRow};
 use crate::report::terminal::{BOLD, indented, painted, styled, table};
 use crate::text::{count, visible};
 
 /// The most characters of a verdict's cause that a row shows.
 const CAUSE_WIDTH: usize = 70;
 
-pub fn write(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
-    if let Some(first) = grading.results.first() {
-        let problem = styled(BOLD, phrase::problem(&first.problem, &first.title));
-        writeln!(
-            out,
-            "{problem} · {}\n",
-            phrase::limits(phrase::own_limits(first))
-        )?;
+pub fn write(rows: &Rows, out: &mut dyn Write) -> io::Result<()> {
+    if let Some(first) = rows.results().next() {
+        let limits = phrase::limits(first.own_limits());
+        writeln!(out, "{} · {limits}\n", styled(BOLD, &rows.title))?;
     }
-    let (skipped, judged): (Vec<_>, Vec<_>) = grading
-        .results
-        .iter()
-        .partition(|it| phrase::is_skipped(it));
+    let (skipped, judged): (Vec<_>, Vec<_>) =
+        (rows.submissions.iter()).partition(|it| phrase::is_skipped(it.result));
     if !judged.is_empty() {
-        let mut rows = vec![heading()];
-        rows.extend(judged.into_iter().map(|it| row(it, phrase::name(it))));
-        writeln!(out, "{}", indented(2, &table(&rows)))?;
+        let mut lines = vec![heading()];
+        lines.extend(judged.into_iter().map(|it| cells(it, &it.name)));
+        writeln!(out, "{}", indented(2, &table(&lines)))?;
     }
-    writeln!(out, "{}", phrase::class_summary(grading, painted))?;
-    let (elsewhere, skipped): (Vec<_>, Vec<_>) = skipped
-        .into_iter()
-        .partition(|it| phrase::is_elsewhere(it.skipped.as_deref()));
+    writeln!(out, "{}", phrase::class_summary(rows.results(), painted))?;
+    let skipped = skipped.into_iter().map(|it| it.result);
+    let (elsewhere, skipped): (Vec<_>, Vec<_>) = skipped.partition(|it| it.is_elsewhere());
     for result in skipped {
-        let reason = phrase::reason(result.skipped.as_deref());
+        let reason = phrase::reason(result.skipped.as_ref());
         write!(
             out,
             "{}",
@@ -48,7 +41,7 @@ pub fn write(grading: &Grading, out: &mut dyn Write) -> io::Result<()> {
             count(elsewhere.len(), "submission")
         )?;
     }
-    write!(out, "{}", notes(phrase::notes(grading)))
+    write!(out, "{}", notes(rows.notes.clone()))
 }
 
 pub fn heading() -> Vec<String> {
@@ -63,22 +56,18 @@ pub fn heading() -> Vec<String> {
     ])
 }
 
-pub fn row(result: &SubmissionResult, name: String) -> Vec<String> {
-    let measured = |text: String| {
-        if result.tests.is_empty() {
-            String::new()
-        } else {
-            text
-        }
-    };
-    vec![
-        verdict(result.verdict),
-        name,
-        phrase::language(result).into(),
-        phrase::grade(result),
-        measured(format!("{}/{}", result.passed(), result.tests.len())),
-        measured(format!("{:>7}", phrase::time(result.slowest_ms()))),
-        measured(format!("{:>7}", phrase::memory(result.peak_kib()))),
-        visible(phrase::cause(result).as_bytes(), CAUSE_WIDTH),
-    ]
+pub fn cells(row: &SubmissionRow, name: &str) -> Vec<String> {
+    let figures = row.figures.as_ref().map(|it| {
+        let [slowest, peak] = [&it.slowest, &it.peak].map(|text| format!("{text:>7}"));
+        [it.passed.clone(), slowest, peak]
+    });
+    let mut cells = vec![
+        verdict(row.result.verdict),
+        name.into(),
+        phrase::language(row.result).into(),
+        row.score.clone(),
+    ];
+    cells.extend(figures.unwrap_or_default());
+    cells.push(visible(row.cause.as_bytes(), CAUSE_WIDTH));
+    cells
 }

@@ -3,23 +3,27 @@
 use std::io::{self, Write};
 
 use super::{class, course, submission};
-use crate::judge::Grading;
 use crate::report::phrase;
+use crate::report::rows::{Rows, Scope};
 
-pub fn write(grading: &Grading, verbose: bool, out: &mut dyn Write) -> io::Result<()> {
-    if let Some(course) = &grading.course {
-        return course::write(grading, course, verbose, out);
+pub fn write(rows: &Rows, verbose: bool, out: &mut dyn Write) -> io::Result<()> {
+    let is_plain = rows.scope == Scope::Submissions;
+    let detailed: Vec<_> = match &rows.submissions[..] {
+        [only] if is_plain => {
+            return submission::write(only.result, rows.notes.clone(), verbose, out);
+        }
+        _ if is_plain => rows.results().collect(),
+        _ => rows.work().filter_map(|(_, work)| work.result).collect(),
+    };
+    if verbose || (!is_plain && rows.students.len() == 1) {
+        for result in detailed.into_iter().filter(|it| !phrase::is_skipped(it)) {
+            submission::write(result, Vec::new(), verbose, out)?;
+            writeln!(out)?;
+        }
     }
-    if let [result] = &grading.results[..] {
-        return submission::write(result, phrase::notes(grading), verbose, out);
+    if is_plain {
+        class::write(rows, out)
+    } else {
+        course::write(rows, out)
     }
-    for result in grading
-        .results
-        .iter()
-        .filter(|result| verbose && !phrase::is_skipped(result))
-    {
-        submission::write(result, Vec::new(), verbose, out)?;
-        writeln!(out)?;
-    }
-    class::write(grading, out)
 }

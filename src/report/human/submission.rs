@@ -83,7 +83,7 @@ fn test_row(test: &TestResult) -> Vec<String> {
             phrase::memory(test.memory_kib)
         ));
     }
-    row.push(phrase::test_message(test).into());
+    row.push(phrase::test_message(test));
     row
 }
 

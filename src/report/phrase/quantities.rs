@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+pub use crate::course::cells::number;
 use crate::judge::ShownLimits;
 use crate::units::{ByteSize, measured, seconds};
 
@@ -21,10 +22,20 @@ pub fn limits(limits: ShownLimits) -> String {
     )
 }
 
-/// Without the noise that adding fractions leaves.
-pub fn number(value: f64) -> String {
-    // Adding zero turns the -0 of an empty sum into 0.
-    ((value * 1e4).round() / 1e4 + 0.0).to_string()
+/// For a table in which a blank would be overlooked.
+pub fn points_or_unknown(points: Option<f64>) -> String {
+    points.map_or("?".into(), number)
+}
+
+/// `35/40`, or `no score`.
+pub fn earned(points: Option<f64>, full: f64) -> String {
+    points.map_or("no score".into(), |points| score(points, full))
+}
+
+/// `40 points`.
+pub fn worth(points: f64) -> String {
+    let plural = if points == 1.0 { "" } else { "s" };
+    format!("{} point{plural}", number(points))
 }
 
 pub fn score(score: f64, max_score: f64) -> String {

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::quantities::{limits, memory, score, time};
-use crate::judge::{ELSEWHERE, Grading, Shard, ShownLimits, SubmissionResult, TestResult};
+use crate::judge::{Shard, Skip, SubmissionResult, TestResult};
 use crate::problem::Verdict;
+use crate::results::Grading;
 use crate::sandbox::Isolation;
 use crate::text::count;
 
@@ -91,23 +92,14 @@ pub fn language(result: &SubmissionResult) -> &str {
     }
 }
 
-/// The limits before any allowance.
-pub fn own_limits(result: &SubmissionResult) -> ShownLimits {
-    result.base_limits.unwrap_or(result.limits)
-}
-
 /// Why a submission or a test has no verdict.
-pub fn reason(skipped: Option<&str>) -> &str {
-    skipped.unwrap_or("not run")
+pub fn reason(skipped: Option<&Skip>) -> String {
+    skipped.map_or("not run".into(), Skip::to_string)
 }
 
 /// A file that nothing was done with.
 pub fn is_skipped(result: &SubmissionResult) -> bool {
     result.verdict.is_none() && result.tests.iter().all(|test| test.verdict.is_none())
-}
-
-pub fn is_elsewhere(skipped: Option<&str>) -> bool {
-    skipped == Some(ELSEWHERE)
 }
 
 /// What makes a report less than the whole result.
@@ -167,12 +159,9 @@ pub fn notes(grading: &Grading) -> Vec<String> {
 
 /// What follows a submission's verdict: `52 of 64 passed · slowest 14 ms · peak 7.3 MB`.
 pub fn summary(result: &SubmissionResult) -> String {
-    let why = reason(result.skipped.as_deref());
+    let why = reason(result.skipped.as_ref());
     if result.tests.is_empty() {
-        return result
-            .verdict
-            .map_or(why, |verdict| verdict.meaning())
-            .into();
+        return result.verdict.map_or(why, |it| it.meaning().into());
     }
     let mut parts = vec![format!(
         "{} of {} passed",
@@ -211,11 +200,11 @@ pub fn own_message(result: &SubmissionResult) -> Option<&str> {
     (!repeated && !result.message.is_empty()).then_some(&result.message)
 }
 
-pub fn test_message(test: &TestResult) -> &str {
+pub fn test_message(test: &TestResult) -> String {
     match test.verdict {
-        None => reason(test.skipped.as_deref()),
-        Some(verdict) if test.failed() && test.message.is_empty() => verdict.meaning(),
-        Some(_) => &test.message,
+        None => reason(test.skipped.as_ref()),
+        Some(verdict) if test.failed() && test.message.is_empty() => verdict.meaning().into(),
+        Some(_) => test.message.clone(),
     }
 }
 
@@ -229,7 +218,7 @@ pub fn cause(result: &SubmissionResult) -> String {
             .unwrap_or(first_line(text))
             .into(),
         (None, Some(test), _) => format!("{}: {}", test.name, test_message(test)),
-        (None, None, None) => first_line(reason(result.skipped.as_deref())).into(),
+        (None, None, None) => first_line(&reason(result.skipped.as_ref())).into(),
         (None, None, Some(_)) => String::new(),
     }
 }
@@ -288,18 +277,16 @@ pub fn verdict_counts(
 }
 
 /// `5 submissions: 3 AC, 1 WA, 1 without a verdict`.
-pub fn class_summary(grading: &Grading, show: fn(Verdict) -> String) -> String {
-    let mut parts = verdict_counts(grading.results.iter().filter_map(|it| it.verdict), show);
-    let skipped = grading.results.iter().filter(|it| is_skipped(it)).count();
-    let open = grading
-        .results
-        .iter()
-        .filter(|it| it.verdict.is_none())
-        .count()
-        - skipped;
+pub fn class_summary<'a>(
+    results: impl Iterator<Item = &'a SubmissionResult> + Clone,
+    show: fn(Verdict) -> String,
+) -> String {
+    let mut parts = verdict_counts(results.clone().filter_map(|it| it.verdict), show);
+    let skipped = results.clone().filter(|it| is_skipped(it)).count();
+    let open = results.clone().filter(|it| it.verdict.is_none()).count() - skipped;
     parts.extend((open > 0).then(|| format!("{open} without a verdict")));
     parts.extend((skipped > 0).then(|| format!("{skipped} skipped")));
-    let total = count(grading.results.len(), "submission");
+    let total = count(results.count(), "submission");
     if parts.is_empty() {
         total
     } else {

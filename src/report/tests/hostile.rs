@@ -32,7 +32,8 @@ fn poisoned(attack: &str) -> [Results; 3] {
     of_tests
         .chain([problem, title, language, language_name, message])
         .for_each(|text| *text = attack.into());
-    (result.tests[1].verdict, result.tests[1].skipped) = (None, Some(attack.into()));
+    (result.tests[1].verdict, result.tests[1].skipped) =
+        (None, Some(Skip::StoppedAfter(attack.into())));
     result.groups.push(GroupScore {
         name: attack.into(),
         verdict: None,

@@ -2,9 +2,9 @@
 
 use super::*;
 use crate::error::Exit;
-use crate::judge::{ELSEWHERE, Shard};
+use crate::judge::Shard;
 use crate::problem::Verdict::{Ac, Tle, Wa};
-use crate::report::merge;
+use crate::results::merge;
 
 fn whole() -> Vec<SubmissionResult> {
     vec![
@@ -26,7 +26,7 @@ fn shard(index: usize) -> Grading {
         {
             *test = TestResult {
                 name: test.name.clone(),
-                skipped: Some(ELSEWHERE.into()),
+                skipped: Some(Skip::Elsewhere),
                 ..TestResult::default()
             };
         }
@@ -98,7 +98,7 @@ fn whole_submissions_come_from_the_shard_that_has_them() {
             if at % 2 + 1 == index {
                 it.clone()
             } else {
-                skipped(&it.submission, ELSEWHERE)
+                skipped(&it.submission, "in another shard")
             }
         };
         json(Grading {
@@ -125,8 +125,8 @@ fn an_interrupt_a_compile_error_and_weak_isolation_carry_over() {
     };
     assert!(joined.incomplete);
     assert_eq!(
-        (a.passed(), a.verdict, a.skipped.as_deref()),
-        (2, None, Some("interrupted"))
+        (a.passed(), a.verdict, a.skipped.as_ref()),
+        (2, None, Some(&Skip::Interrupted))
     );
     assert_eq!(
         (a.isolation, b.verdict),
@@ -174,7 +174,7 @@ fn a_wrong_set_of_files_is_refused() {
     let hostile = r#"{"schema":1,"version":"1","kind":"\n::x ##[y]\u001b"}"#;
     assert_refused(
         &[hostile.into()],
-        r"1.json is a report of `\n::x ##\[y]\x1b`",
+        r"1.json is a report of `\n::x ##[y]\x1b`",
     );
 }
 
@@ -200,7 +200,7 @@ fn a_mismatched_shard_is_refused() {
 
 #[test]
 fn a_failed_check_in_any_shard_wins() {
-    let elsewhere = |name| check(name, Status::Skipped, ELSEWHERE, None);
+    let elsewhere = |name| check(name, Status::Skipped, "in another shard", None);
     let failed = check("data", Status::Failed, "drift", None);
     let passed = check("a", Status::Passed, "", Some(submission("a", &[Ac])));
     let lacking = check("b", Status::Skipped, "no kotlinc", None);

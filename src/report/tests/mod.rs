@@ -6,10 +6,11 @@ mod hostile;
 mod merging;
 mod since;
 
-use super::{Format, Options, Results};
+use super::{Format, Options};
 use crate::course::{Course, CourseProblem, Student, Unassigned, Work};
-use crate::judge::{Grading, ShownLimits, SubmissionResult, TestResult};
+use crate::judge::{ShownLimits, Skip, SubmissionResult, TestResult};
 use crate::problem::{Scoring, Verdict};
+use crate::results::{Grading, Results};
 use crate::sandbox::Isolation;
 use crate::verify::{Check, ProblemChecks, Status, Verification};
 
@@ -88,7 +89,7 @@ fn uncompilable(name: &str, message: &str) -> SubmissionResult {
 
 fn skipped(name: &str, reason: &str) -> SubmissionResult {
     SubmissionResult {
-        skipped: Some(reason.into()),
+        skipped: Some(reason.to_owned().into()),
         ..submission(name, &[])
     }
 }

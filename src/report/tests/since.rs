@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::problem::Verdict::{Ac, Je, Wa};
-use crate::report::{Earlier, list_of_changes};
+use crate::report::list_of_changes;
+use crate::results::Earlier;
 
 fn earlier(old: &Grading) -> Earlier {
     let json = raw(

@@ -26,7 +26,7 @@ pub fn dependences(judge: &Judge, suite: &Suite) -> Vec<Dependence> {
         .iter()
         .filter(|labelled| !labelled.is_right());
     let wrong: Vec<Submission> = wrong.map(Submission::labelled).collect();
-    let results = grade(judge, suite, &wrong, None).results;
+    let results = grade(judge, suite, &wrong, None);
     let judged = results
         .into_iter()
         .filter(|result| !result.tests.is_empty());

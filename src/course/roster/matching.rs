@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::path::Path;
 
+use super::grades::{GradedStudent, StrayFile};
 use super::index::{Index, MOST_ROWS, Wanted};
 use super::layout::{Export, Layout};
 use super::names;
 use super::sheet::Row;
 use crate::course::{Course, Platform, Student};
-use crate::judge::{Grading, SubmissionResult};
 
 /// A student's row.
 pub type Match = Result<usize, Doubt>;
@@ -58,15 +58,15 @@ pub fn names_people(course: &Course) -> bool {
     matches!(course.platform, Some(Platform::Moodle | Platform::Canvas))
 }
 
-pub fn wanted(student: &Student, course: &Course, results: &[SubmissionResult]) -> Wanted {
+pub fn wanted(graded: &GradedStudent, course: &Course) -> Wanted {
+    let student = graded.student;
     if names_people(course) {
         return Wanted::person(&student.name);
     }
     let path = Path::new(&student.name);
     let [whole, stem] =
         [path.file_name(), path.file_stem()].map(|name| name.unwrap_or_default().to_string_lossy());
-    let own = student.work.iter().filter_map(|it| results.get(it.result?));
-    let files: Vec<&Path> = own.map(|result| Path::new(&result.file)).collect();
+    let files: Vec<&Path> = graded.files.iter().map(Path::new).collect();
     let is_zip = whole.to_lowercase().ends_with(".zip");
     // What follows the dot in a folder such as `student.one` is no extension.
     if is_zip || files.iter().any(|it| it.file_name() == path.file_name()) {
@@ -79,16 +79,9 @@ pub fn wanted(student: &Student, course: &Course, results: &[SubmissionResult]) 
     }
 }
 
-/// The entries of a plain class that are no programs, and so stand for no student.
-pub fn skipped(grading: &Grading) -> impl Iterator<Item = (&SubmissionResult, Wanted)> {
-    let results = grading.results.iter().filter(|_| grading.course.is_none());
-    results.filter(|it| !it.is_work()).map(|result| {
-        let stem = Path::new(&result.submission).file_stem();
-        (
-            result,
-            Wanted::label(&stem.unwrap_or_default().to_string_lossy()),
-        )
-    })
+pub fn wanted_for_stray(file: &StrayFile) -> Wanted {
+    let stem = Path::new(file.name).file_stem();
+    Wanted::label(&stem.unwrap_or_default().to_string_lossy())
 }
 
 /// The members of a worksheet's groups, by the spellings of their names. Moodle gives a group's work the

@@ -4,7 +4,7 @@ use std::io;
 
 use csv::{ReaderBuilder, Terminator, WriterBuilder};
 
-use crate::report::cells::inert;
+use crate::course::cells::inert;
 use crate::text::visible;
 
 const MOST_CELLS: usize = 2_000_000;

@@ -8,8 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use self::parts::{Part, agree, refusal};
-use super::Results;
-use super::json::SCHEMA;
+use super::record::{Results, SCHEMA};
 use crate::error::Result;
 use crate::judge::Shard;
 

@@ -1,7 +1,6 @@
 //! Compares and regroups what was read from the shards' files.
 
 use crate::error::{Error, Result};
-use crate::report::log::without_commands;
 use crate::text::visible;
 
 /// Something read from a file.
@@ -11,7 +10,7 @@ pub struct Part<'a, T> {
 }
 
 pub fn refusal(message: &str) -> Error {
-    Error::usage(without_commands(&visible(message.as_bytes(), 1000)))
+    Error::usage(visible(message.as_bytes(), 1000))
 }
 
 /// Refuses parts that differ in `what`. A part for which `key` gives nothing has no say.

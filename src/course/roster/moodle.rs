@@ -2,7 +2,7 @@
 
 use super::headings::word;
 use super::sheet::{Row, is_blank, number_in};
-use crate::report::phrase::number;
+use crate::course::cells::number;
 
 /// What Moodle writes before a participant's number, in the languages that are known here.
 const PARTICIPANT: &str =

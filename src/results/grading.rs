@@ -1,13 +1,48 @@
-//! Joins the results of grading with the students whose work they are.
+//! The results of grading, joined with the students whose work they are.
 
 use std::borrow::Cow;
 
-use super::record::{Grading, SubmissionResult};
-use super::shard::ELSEWHERE;
+use serde::{Deserialize, Serialize};
+
+use super::changes::Changes;
 use crate::course::{Course, CourseProblem, Student, Work};
-use crate::error::Error;
+use crate::error::Exit;
+use crate::judge::{Shard, SubmissionResult};
+use crate::problem::Scoring;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Grading {
+    /// Interrupted, so some tests or submissions were not run.
+    #[serde(default)]
+    pub incomplete: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// Only in a shard, so that `merge` can work out the scores.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scoring: Option<Scoring>,
+    /// Whose work the results are. There is none for a plain folder of solutions to one problem.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub course: Option<Course>,
+    /// What `--since` found. It is about one run, so a report that is read back has none.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Changes>,
+    /// For an assignment they come problem by problem.
+    pub results: Vec<SubmissionResult>,
+}
 
 impl Grading {
+    pub fn exit(&self) -> Exit {
+        let least = match &self.course {
+            _ if self.incomplete => Exit::Interrupted,
+            Some(course) => course.exit(),
+            None => Exit::Success,
+        };
+        self.results
+            .iter()
+            .map(SubmissionResult::exit)
+            .fold(least, Exit::max)
+    }
+
     /// Works out the students' points from the results.
     pub fn add_up_points(&mut self) {
         if let Some(course) = &mut self.course {
@@ -46,20 +81,6 @@ impl Grading {
                 .collect(),
             ..Course::default()
         })
-    }
-}
-
-impl SubmissionResult {
-    /// Why a test that might earn more is still to be run, if one is.
-    pub fn why_unfinished(&self) -> Option<&str> {
-        let interrupted = Error::interrupted().message;
-        let mut reasons = self.tests.iter().filter_map(|test| test.skipped.as_deref());
-        reasons.find(|reason| *reason == ELSEWHERE || *reason == interrupted)
-    }
-
-    /// Whether it is somebody's work, and not a stray file in a class's folder.
-    pub fn is_work(&self) -> bool {
-        self.verdict.is_some() || self.unrunnable || !self.language.is_empty()
     }
 }
 

@@ -2,8 +2,7 @@
 
 use super::parts::{Part, agree, best, by_item, known, unclaimed};
 use crate::error::Result;
-use crate::judge::ELSEWHERE;
-use crate::verify::{Check, ProblemChecks, Status, Verification};
+use crate::verify::{ProblemChecks, Status, Verification};
 
 pub fn join(shards: Vec<Part<Verification>>) -> Result<Verification> {
     agree(&shards, "the problems", |it| {
@@ -19,14 +18,10 @@ pub fn join(shards: Vec<Part<Verification>>) -> Result<Verification> {
         shard: None,
         problems,
     };
-    if !incomplete && let Some(check) = joined.checks().find(|check| is_elsewhere(check)) {
+    if !incomplete && let Some(check) = joined.checks().find(|check| check.is_elsewhere()) {
         return Err(unclaimed(file, &check.name));
     }
     Ok(joined.with_time_ranges())
-}
-
-fn is_elsewhere(check: &Check) -> bool {
-    check.status == Status::Skipped && check.message == ELSEWHERE
 }
 
 fn problem(versions: Vec<Part<ProblemChecks>>) -> Result<ProblemChecks> {
@@ -68,7 +63,7 @@ fn problem(versions: Vec<Part<ProblemChecks>>) -> Result<ProblemChecks> {
             (
                 it.status.exit(),
                 it.status != Status::Skipped,
-                !is_elsewhere(it),
+                !it.is_elsewhere(),
             )
         }));
     }

@@ -6,9 +6,9 @@ use std::mem;
 use super::parts::{Part, agree, best, by_item, known, refusal, unclaimed};
 use crate::course::Course;
 use crate::error::Result;
-use crate::judge::{Grading, SubmissionResult, TestResult};
+use crate::judge::{Skip, SubmissionResult, TestResult};
 use crate::problem::Scoring;
-use crate::report::phrase::{is_elsewhere, own_limits};
+use crate::results::grading::Grading;
 
 pub fn join(shards: Vec<Part<Grading>>) -> Result<Grading> {
     agree(&shards, "the problem", |it| {
@@ -48,12 +48,7 @@ pub fn join(shards: Vec<Part<Grading>>) -> Result<Grading> {
         results.extend(submission(versions, scoring.unwrap_or(&Scoring::PassFail))?);
     }
     let left_out = |result: &&SubmissionResult| {
-        let mut reasons = result
-            .tests
-            .iter()
-            .map(|test| &test.skipped)
-            .chain([&result.skipped]);
-        reasons.any(|reason| is_elsewhere(reason.as_deref()))
+        result.is_elsewhere() || result.tests.iter().any(TestResult::is_elsewhere)
     };
     match results.iter().find(left_out) {
         Some(result) if !incomplete => {
@@ -117,7 +112,7 @@ fn submission(
         known(&it.submission_hash)
     })?;
     agree(&versions, "the tests", |it| known(&it.suite_hash))?;
-    agree(&versions, "the limits", |it| Some(own_limits(it)))?;
+    agree(&versions, "the limits", |it| Some(it.own_limits()))?;
 
     let (tested, untested): (Vec<_>, Vec<_>) = versions
         .into_iter()
@@ -128,11 +123,7 @@ fn submission(
         Some(it.tests.iter().map(|test| &test.name).collect::<Vec<_>>())
     })?;
     let joined = match best(untested, |it| {
-        (
-            it.verdict,
-            it.unrunnable,
-            !is_elsewhere(it.skipped.as_deref()),
-        )
+        (it.verdict, it.unrunnable, !it.is_elsewhere())
     }) {
         Some(stopped) if stopped.verdict.is_some() || stopped.unrunnable || tested.is_empty() => {
             Some(stopped)
@@ -145,10 +136,10 @@ fn submission(
     }))
 }
 
-/// `why_not_run` is why a shard ran none of its share, such as an interrupt.
+/// `why_not_run` comes from a shard that ran none of its share, as after an interrupt.
 fn tests(
     mut versions: Vec<Part<SubmissionResult>>,
-    why_not_run: Option<String>,
+    why_not_run: Option<Skip>,
     scoring: &Scoring,
 ) -> Option<SubmissionResult> {
     let lists = versions
@@ -159,16 +150,12 @@ fn tests(
         })
         .collect();
     let mut result = versions.pop()?.body;
-    let rank = |test: &TestResult| (test.verdict, !is_elsewhere(test.skipped.as_deref()));
+    let rank = |test: &TestResult| (test.verdict, !test.is_elsewhere());
     result.tests = by_item(lists, |tests| tests)
         .filter_map(|versions| best(versions, rank))
         .collect();
     if why_not_run.is_some() {
-        for test in result
-            .tests
-            .iter_mut()
-            .filter(|test| is_elsewhere(test.skipped.as_deref()))
-        {
+        for test in result.tests.iter_mut().filter(|test| test.is_elsewhere()) {
             test.skipped.clone_from(&why_not_run);
         }
     }

@@ -1,19 +1,17 @@
 //! Writes the students' points into a copy of the roster, and collects what a teacher must be told.
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
+use std::io;
 
 use super::columns::{self, AFTER_PROBLEMS, EarlierRun, added_row};
+use super::grades::{GradedStudent, Grades};
 use super::headings;
 use super::index::{Index, Wanted};
 use super::layout::{Export, Layout};
 use super::matching::{self, Match};
 use super::moodle::{self, Status, Worksheet};
 use super::sheet::{Row, Sheet, Style, printable};
-use crate::course::{Course, Student};
-use crate::judge::{Grading, SubmissionResult};
-use crate::report::log::Defused;
-use crate::report::{cells, phrase};
+use crate::course::{Course, Student, cells};
 
 /// Canvas imports nothing from a column that has this for its points possible.
 const READ_ONLY: &str = "(read only)";
@@ -37,7 +35,7 @@ struct Addition<'a> {
 }
 
 struct Filling<'a> {
-    grading: &'a Grading,
+    grades: &'a Grades<'a>,
     course: &'a Course,
     rows: Vec<Row>,
     layout: Layout,
@@ -48,10 +46,10 @@ struct Filling<'a> {
 }
 
 impl Gradebook {
-    pub(super) fn of(sheet: &Sheet, grading: &Grading) -> Self {
-        let course = &*grading.as_course();
-        let wanted = |student| matching::wanted(student, course, &grading.results);
-        let wanted: Vec<Wanted> = course.students.iter().map(wanted).collect();
+    pub(super) fn of(sheet: &Sheet, grades: &Grades) -> Self {
+        let course = grades.course;
+        let wanted = |student| matching::wanted(student, course);
+        let wanted: Vec<Wanted> = grades.students.iter().map(wanted).collect();
         let mut rows = sheet.rows.clone();
         let earlier = columns::take_earlier(&mut rows, &cells::headings(course));
         let heading = match &earlier {
@@ -59,7 +57,7 @@ impl Gradebook {
             None => headings::find_or_add(&mut rows, |row| Wanted::any_in(&wanted, row)),
         };
         let layout = Layout::of(&rows, heading);
-        let (skipped, others): (Vec<_>, Vec<_>) = matching::skipped(grading).unzip();
+        let others = Vec::from_iter(grades.strays.iter().map(matching::wanted_for_stray));
         let index = Index::new(
             &rows,
             &layout,
@@ -69,7 +67,7 @@ impl Gradebook {
         );
         let matches = matching::matches(&rows, &layout, &index, course, &wanted);
         let mut filling = Filling {
-            grading,
+            grades,
             course,
             additions: vec![Addition::default(); rows.len()],
             rows,
@@ -78,8 +76,7 @@ impl Gradebook {
             warnings: Vec::new(),
         };
         filling.place_students(&matches, index.best_column());
-        let skipped = skipped.into_iter().zip(&others);
-        filling.note_what_was_not_graded(skipped.map(|(result, name)| (result, index.rows(name))));
+        filling.note_what_was_not_graded(others.iter().map(|name| index.rows(name)));
         if let Export::Worksheet(worksheet) = filling.layout.export {
             filling.read_status(worksheet);
             filling.put_grades(worksheet, earlier.as_ref());
@@ -87,18 +84,16 @@ impl Gradebook {
         filling.finish(sheet.style, earlier.as_ref())
     }
 
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut out = Defused::new(out);
-        out.write_all(&self.sheet.to_bytes()?)?;
-        out.flush()
+    pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
+        self.sheet.to_bytes()
     }
 }
 
 impl Filling<'_> {
     fn place_students(&mut self, matches: &[Match], name_column: Option<usize>) {
-        let notes = phrase::student_notes(self.grading, self.course);
-        for ((student, found), note) in self.course.students.iter().zip(matches).zip(notes) {
-            let who = phrase::student_name(student);
+        for (graded, found) in self.grades.students.iter().zip(matches) {
+            let GradedStudent { student, note, .. } = *graded;
+            let who = student.label();
             if student.total.is_none() && self.is_final() {
                 self.warnings.push(format!("{who} has no total: {note}"));
             }
@@ -123,29 +118,21 @@ impl Filling<'_> {
             };
             let addition = &mut self.additions[row];
             (addition.student, addition.late) = (Some(student), student.late);
-            addition.notes.push(note);
+            addition.notes.push(note.into());
         }
     }
 
     /// An empty row would say that its student handed in nothing.
-    fn note_what_was_not_graded<'r>(
-        &mut self,
-        skipped: impl Iterator<Item = (&'r SubmissionResult, BTreeSet<usize>)>,
-    ) {
+    fn note_what_was_not_graded(&mut self, rows_of_strays: impl Iterator<Item = BTreeSet<usize>>) {
         for file in &self.course.unassigned {
-            if phrase::owner(self.course, file).is_none() {
-                self.warnings.push(phrase::unassigned(file));
+            if self.course.owner(file).is_none() {
+                self.warnings.push(file.to_string());
             }
         }
-        for (result, rows) in skipped {
+        for (file, rows) in self.grades.strays.iter().zip(rows_of_strays) {
             for row in rows {
                 if self.additions[row].student.is_none() {
-                    let note = format!(
-                        "{} was skipped: {}",
-                        result.submission,
-                        phrase::cause(result)
-                    );
-                    self.tell(row, note);
+                    self.tell(row, format!("{} was skipped: {}", file.name, file.reason));
                 }
             }
         }
@@ -157,7 +144,7 @@ impl Filling<'_> {
     }
 
     fn is_final(&self) -> bool {
-        phrase::extent(self.grading).is_none()
+        self.grades.extent.is_none()
     }
 
     fn read_status(&mut self, worksheet: Worksheet) {
@@ -184,7 +171,7 @@ impl Filling<'_> {
         let Some(&first) = self.layout.people.first() else {
             return;
         };
-        let column = worksheet.column_for(phrase::full_points(self.course), &self.rows[first]);
+        let column = worksheet.column_for(self.course.full_points(), &self.rows[first]);
         let fits = column.is_ok() && self.is_final();
         if let Err(why) = column {
             let warning = format!("the totals are not in the column that Moodle imports: {why}");
@@ -210,7 +197,7 @@ impl Filling<'_> {
             if addition.is_doubtful {
                 notes.push("may be in an unmatched row at the end".into());
             }
-            notes = vec![phrase::note(self.grading, notes)];
+            notes = vec![cells::note(notes, self.grades.extent)];
         }
         notes.retain(|note| !note.is_empty());
         let student = addition.student.map(|student| Student {
@@ -244,14 +231,14 @@ impl Filling<'_> {
             // Canvas makes an assignment of every other column, and would count the points twice.
             added[row].fill(READ_ONLY.into());
             if self.is_final() {
-                let full = phrase::number(phrase::full_points(self.course));
+                let full = cells::number(self.course.full_points());
                 added[row][width - AFTER_PROBLEMS] = style.with_decimal_mark(&full);
             }
         }
         for (row, cells) in self.rows.iter_mut().zip(added) {
             row.splice(at..at, cells);
         }
-        if let Some(extent) = phrase::extent(self.grading) {
+        if let Some(extent) = self.grades.extent {
             let warning = format!(
                 "the gradebook is not final, since the report is {extent}; do not upload it"
             );

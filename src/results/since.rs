@@ -5,13 +5,12 @@ use std::collections::{HashMap, VecDeque};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::changes::{ChangeStatus, Changes, OldAndNew, ProblemChange, StudentChange};
+use super::grading::Grading;
 use super::merge::merge;
-use super::{Results, phrase};
-use crate::course::{
-    ChangeStatus, Changes, Course, OldAndNew, ProblemChange, Student, StudentChange,
-};
+use super::record::Results;
+use crate::course::{Course, Student, cells};
 use crate::error::{Error, Result};
-use crate::judge::Grading;
 
 /// The grades of an earlier run.
 pub struct Earlier {
@@ -139,7 +138,7 @@ fn change(
 
 /// Compares them as a gradebook shows them, so that a fraction's last bit is no change.
 fn differ(points: OldAndNew) -> bool {
-    phrase::points(points.old) != phrase::points(points.new)
+    cells::points(points.old) != cells::points(points.new)
 }
 
 fn problem_names(course: &Course) -> Vec<&str> {

@@ -7,7 +7,6 @@ use super::layout::{Export, Layout};
 use super::moodle::participant;
 use super::sheet::{Row, is_blank, printable};
 use crate::course::Student;
-use crate::report::phrase;
 
 /// It ends the name in an added row. Canvas would give a bare name's points to the first student of that name.
 const UNMATCHED: &str = "(unmatched)";
@@ -110,6 +109,6 @@ pub fn added_row(
             name_column.unwrap_or(0)
         }
     };
-    row[name_column] = format!("{} {UNMATCHED}", printable(&phrase::student_name(student)));
+    row[name_column] = format!("{} {UNMATCHED}", printable(&student.label()));
     row
 }

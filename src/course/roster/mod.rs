@@ -5,6 +5,7 @@
 
 mod columns;
 mod fill;
+mod grades;
 mod headings;
 mod index;
 mod layout;
@@ -16,10 +17,10 @@ mod sheet;
 use std::path::Path;
 
 pub use self::fill::Gradebook;
+pub use self::grades::{GradedStudent, Grades, StrayFile};
 
 use self::sheet::Sheet;
 use crate::error::{Error, Result};
-use crate::judge::Grading;
 use crate::text::{self, Encoding};
 use crate::units::ByteSize;
 
@@ -68,7 +69,7 @@ impl Roster {
         })
     }
 
-    pub(super) fn filled(&self, grading: &Grading) -> Gradebook {
-        Gradebook::of(&self.sheet, grading)
+    pub fn filled(&self, grades: &Grades) -> Gradebook {
+        Gradebook::of(&self.sheet, grades)
     }
 }
