@@ -90,6 +90,32 @@ fn check_paths<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
     Ok(())
 }
 
+/// Writes a report file. An incomplete report goes beside a file that is there, which may hold the only
+/// copy of the grades. Its name ends differently, so that a glob such as `shard-*.json` passes over it.
+fn write_report(
+    path: &Path,
+    is_incomplete: bool,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> Result<()> {
+    let is_taken = || {
+        path.metadata().is_ok_and(|old| old.len() > 0)
+            && !matches!(atomic_file::check(path), Ok(Destination::Stream))
+    };
+    if !(is_incomplete && is_taken()) {
+        return atomic_file::replace(path, write).writing(path);
+    }
+    let mut beside = path.to_owned();
+    beside.as_mut_os_string().push(".incomplete");
+    atomic_file::replace(&beside, write).writing(&beside)?;
+    let warning = format!(
+        "{} is kept as it was; the incomplete report is in {}",
+        path.display(),
+        beside.display()
+    );
+    progress::say("warning", AnsiColor::Yellow, &warning);
+    Ok(())
+}
+
 impl Plain {
     /// Refuses report files that could not be written. Call it before the work.
     pub fn check_paths(&self) -> Result<()> {
@@ -106,13 +132,14 @@ impl Plain {
         body: &impl Serialize,
         human: impl FnOnce() -> String,
     ) -> Result<()> {
+        // Every kind of report that can be cut short says so in this field.
+        let is_incomplete = || serde_json::to_value(body).is_ok_and(|it| it["incomplete"] == true);
         let write = |path: &PathBuf| {
-            atomic_file::replace(path, |file| {
+            write_report(path, is_incomplete(), |file| {
                 let mut out = BufWriter::new(file);
                 report::write_json(kind, body, &mut out)?;
                 out.flush()
             })
-            .writing(path)
         };
         let written = self.report.iter().try_for_each(write);
         let printed = if self.is_human() {
@@ -205,11 +232,11 @@ impl Reports {
         };
         let mut outcomes = Vec::new();
         for (format, path) in &self.report {
-            let written = atomic_file::replace(path, |file| match format {
+            let written = write_report(path, results.is_incomplete(), |file| match format {
                 Format::Human => write(*format, &mut StripStream::new(file)),
                 _ => write(*format, file),
             });
-            outcomes.push(written.writing(path));
+            outcomes.push(written);
         }
         if let Some(path) = self.step_summary() {
             // Earlier commands of the same step may have written their own summaries.
