@@ -14,11 +14,9 @@ use crate::units::ByteSize;
 
 const FILE: &str = "statement.md";
 
-/// The text of the template of `new`, as it is now and as it was released.
-const TEMPLATES: [&str; 2] = [
-    "The first line holds n, and the second the n integers of the array a. Print their sum.",
-    "The first line holds n (1 ≤ n ≤ 1000), and the second n integers from −10^9 to 10^9. Print their sum.",
-];
+/// The text of the template of `new`.
+const TEMPLATE: &str =
+    "The first line holds n, and the second the n integers of the array a. Print their sum.";
 
 /// The samples, each with its given output, else with what `reference` answers. An interaction has no
 /// answer to show, so `reference` is not asked about one.
@@ -98,7 +96,7 @@ impl<'a> Statement<'a> {
         let words: Vec<&str> = self.written.split_whitespace().collect();
         let unwrapped = words.join(" ");
         let mut warnings = Vec::new();
-        if TEMPLATES.iter().any(|text| unwrapped.contains(text)) {
+        if unwrapped.contains(TEMPLATE) {
             warnings.push(format!(
                 "{FILE} is still the template's; describe your problem in it"
             ));

@@ -54,9 +54,8 @@ fn verify_warns_of_a_template_and_of_a_mistyped_placeholder() {
         .says("did you mean `{{constraints}}`")
         .never_says(template);
     desk.run("new fresh").exits(0);
-    let released = "# Sum of an array\r\n\r\nThe first line holds n (1 ≤ n ≤ 1000), and the second n \
-                    integers from −10^9 to 10^9. Print their sum.\r\n";
-    for text in [&desk.read("fresh/statement.md"), released] {
+    let fresh = desk.read("fresh/statement.md");
+    for text in [&fresh, &fresh.replace(", and ", ",\r\nand ")] {
         desk.write("statement.md", text)
             .run("verify")
             .exits(0)
