@@ -393,3 +393,12 @@ fn the_manual_page_covers_the_commands_and_their_flags() {
         .says("merge")
         .says(r"\-\-shard");
 }
+
+#[test]
+fn a_refusal_of_merge_gives_a_runner_no_command() {
+    Desk::new()
+        .write("1.json", r#"{"schema":1,"version":"1","kind":"x ##[y]"}"#)
+        .run("merge 1.json")
+        .exits(2)
+        .says(r"x ##\[y]");
+}
