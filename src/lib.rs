@@ -16,6 +16,7 @@ mod hash;
 pub mod input;
 mod judge;
 mod name_filter;
+mod parallel;
 mod problem;
 mod program;
 #[path = "../reference/mod.rs"]

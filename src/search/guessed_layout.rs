@@ -4,6 +4,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 
 use super::proposals::POLL;
 use crate::blob::Blob;
+use crate::error::{Context, Result};
 use crate::input::{Format, infer};
 use crate::problem::typed_input;
 
@@ -21,7 +22,7 @@ pub fn guess_layout(
     failing: &Blob,
     generated: &[Blob],
     should_stop: impl Fn() -> bool,
-) -> Option<GuessedLayout> {
+) -> Result<Option<GuessedLayout>> {
     let mut others = generated.to_vec();
     others.sort_by_key(Blob::size);
     let mut total = 0;
@@ -29,23 +30,25 @@ pub fn guess_layout(
         total += other.size();
         total <= MOST_BYTES
     });
-    let (failing, (sender, result)) = (failing.clone(), channel());
-    let work = move || _ = sender.send(guess(&failing, &others));
-    std::thread::Builder::new().spawn(work).ok()?;
+    let outputs = std::iter::once(failing).chain(&others).map(Blob::bytes);
+    let outputs: Vec<_> = outputs.collect::<Result<_, _>>().doing("read an input")?;
+    let (sender, result) = channel();
+    let work = move || _ = sender.send(guess(&Vec::from_iter(outputs.iter().map(AsRef::as_ref))));
+    std::thread::Builder::new()
+        .spawn(work)
+        .doing("start a thread")?;
     while !should_stop() {
         match result.recv_timeout(POLL) {
             Err(RecvTimeoutError::Timeout) => {}
-            guessed => return guessed.ok()?,
+            guessed => return guessed.doing("guess the layout"),
         }
     }
-    None
+    Ok(None)
 }
 
-fn guess(failing: &Blob, others: &[Blob]) -> Option<GuessedLayout> {
-    let outputs = std::iter::once(failing).chain(others).map(Blob::bytes);
-    let outputs: Vec<_> = outputs.collect::<Result<_, _>>().ok()?;
-    let outputs: Vec<&[u8]> = outputs.iter().map(AsRef::as_ref).collect();
-    let format = infer(&outputs)?.format;
+/// The failing output comes first.
+fn guess(outputs: &[&[u8]]) -> Option<GuessedLayout> {
+    let format = infer(outputs)?.format;
     let tidy = |output: &&[u8]| typed_input(str::from_utf8(output).ok()?, Some(&format)).ok();
     let input = tidy(&outputs[0])?;
     let tidied: Vec<_> = outputs[1..].iter().filter_map(tidy).collect();

@@ -1,19 +1,19 @@
 //! An endless supply of fresh, valid tests that depends only on the seed, and not on the number of workers.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::sync::OnceLock;
-use std::time::Instant;
+use std::time::Duration;
 
-use super::answers::{Supply, test_of};
-use super::sources::{Kind, Sources};
+use super::budget::SearchBudget;
+use super::sources::{InputKind, InputOptions, Sources};
+use super::target::test_of;
 use crate::blob::Blob;
-use crate::error::{Context, Error, Exit, Result};
+use crate::error::{Context, Error, Result};
 use crate::hash::Hash;
-use crate::input::{Dictionary, Explorer, LONGEST_CANDIDATE, Scale};
-use crate::judge::Judge;
-use crate::problem::{Generator, Test};
-use crate::program::Source;
-use crate::suite::{add_literals, dictionary, stream};
+use crate::input::{Explorer, LONGEST_CANDIDATE, Scale};
+use crate::judge::{Judge, excerpt};
+use crate::parallel;
+use crate::problem::Test;
+use crate::suite::{Answerer, stream};
 use crate::text::count;
 
 /// This many draws in a row without a new input mean that there are none left.
@@ -25,44 +25,15 @@ const SMALL_FAILURES: u32 = 3;
 /// So many outputs of a generator are kept, to guess their layout from.
 const GENERATED_KEPT: usize = 12;
 
-#[derive(Clone, Copy, Default)]
-pub struct InputOptions<'a> {
-    pub seed: u64,
-    /// The reference is somebody's brute force, which may fail on large inputs.
-    pub against: bool,
-    /// All inputs come from this generator.
-    pub generator: Option<&'a Generator>,
-    /// The numbers and words of this program are tried too.
-    pub submission: Option<&'a Source>,
-}
-
-impl<'a> InputOptions<'a> {
-    pub fn sources(&self, judge: &'a Judge<'a>) -> Result<Sources<'a>> {
-        let is_slow = self
-            .submission
-            .is_some_and(|source| source.language.allowance.is_some())
-            || judge.tools.reference_starts_slowly();
-        Sources::new(judge.tools, self.seed, self.generator, is_slow)
-    }
-
-    pub fn dictionary(&self, judge: &Judge) -> Dictionary {
-        let mut own = Dictionary::default();
-        if let Some(source) = self.submission {
-            add_literals(&mut own, &source.main_text(), source.language.syntax);
-        }
-        own.merged(dictionary(judge.tools))
-    }
-}
-
 /// A reference that fails on one input may well fail on all of its class.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Class {
+struct InputClass {
     is_large: bool,
-    kind: Kind,
+    kind: InputKind,
 }
 
 struct Drawn {
-    class: Class,
+    class: InputClass,
     input: Blob,
     hash: Hash,
     /// Its position among the explorer's proposals.
@@ -76,10 +47,13 @@ pub struct Inputs<'a> {
     judge: &'a Judge<'a>,
     options: InputOptions<'a>,
     sources: Sources<'a>,
-    pub(super) supply: Supply<'a>,
+    /// There is a reference or an interactor.
+    can_answer: bool,
+    /// Once it uses batches, a failure must be [confirmed](Self::confirm).
+    pub answerer: Answerer<'a>,
     explorer: Option<Explorer>,
     explored: usize,
-    failures: BTreeMap<Class, u32>,
+    failures: BTreeMap<InputClass, u32>,
     /// The names of the shapes that have given a valid input, and of those that have not.
     shapes_made: BTreeSet<String>,
     shapes_failed: BTreeSet<String>,
@@ -95,8 +69,9 @@ impl<'a> Inputs<'a> {
         Ok(Self {
             judge,
             options,
-            sources: options.sources(judge)?,
-            supply: Supply::new(judge)?,
+            sources: Sources::new(judge.tools, options)?,
+            can_answer: judge.tools.has_answers()?,
+            answerer: Answerer::new(judge.tools, Duration::ZERO),
             explorer: None,
             explored: 0,
             failures: BTreeMap::new(),
@@ -122,7 +97,7 @@ impl<'a> Inputs<'a> {
     /// Says what the inputs so far do not cover.
     pub fn left_out(&self) -> Vec<String> {
         let mut notes = Vec::new();
-        if !self.supply.can_answer {
+        if !self.can_answer {
             notes.push(
                 "wrong answers, since there is no reference; name a brute force with --against"
                     .into(),
@@ -159,22 +134,27 @@ impl<'a> Inputs<'a> {
     }
 
     /// The next tests. Batches grow, so that an early failure is found early.
-    pub fn batch(&mut self, wanted: u64, deadline: Option<Instant>) -> Result<Vec<Test>> {
+    pub fn batch(&mut self, budget: &SearchBudget) -> Result<Vec<Test>> {
         // A generator may be slow, so it makes no more than is wanted.
         let most = if self.sources.format.is_some() {
             u64::MAX
         } else {
-            wanted.max(1)
+            budget.runs_left().max(1)
         };
         let turns = self.drawn..self.drawn + self.drawn.clamp(16, 128).min(most);
         self.drawn = turns.end;
-        let kinds: Vec<Kind> = turns
+        let kinds: Vec<InputKind> = turns
             .clone()
             .map(|index| self.sources.kind(index))
             .collect();
-        let proposals = self.propose(kinds.iter().filter(|&&kind| kind == Kind::Explored).count());
-        let mut drawn = self.draw(turns.start, &kinds, &proposals, deadline)?;
-        self.answer(&mut drawn, deadline)?;
+        let proposals = self.propose(
+            kinds
+                .iter()
+                .filter(|&&kind| kind == InputKind::Explored)
+                .count(),
+        );
+        let mut drawn = self.draw(turns.start, &kinds, &proposals, budget)?;
+        self.answer(&mut drawn, budget)?;
 
         let (mut tests, mut answers) = (Vec::new(), vec![None; proposals.len()]);
         for Drawn {
@@ -188,10 +168,9 @@ impl<'a> Inputs<'a> {
         {
             if let Some(position) = proposal {
                 // With no reference all answers count as equal, which leaves the explorer its moves.
-                let known = answer
-                    .clone()
-                    .or((!self.supply.can_answer).then(Blob::default));
-                answers[position] = known.and_then(|answer| answer.slice(0, 1 << 16).ok());
+                let known = answer.clone().or((!self.can_answer).then(Blob::default));
+                let head = known.map(|answer| answer.slice(0, 1 << 16));
+                answers[position] = head.transpose().doing("read an answer")?;
             }
             if !is_late && self.seen.insert(hash) {
                 self.barren = 0;
@@ -204,6 +183,26 @@ impl<'a> Inputs<'a> {
         Ok(tests)
     }
 
+    /// Returns whether an ordinary run of the reference gives the answer of the test at `index`. If not,
+    /// batches are used no more, and all the tests get the answers of ordinary runs.
+    pub fn confirm(&mut self, tests: &mut [Test], index: usize) -> Result<bool> {
+        let (tools, test) = (self.judge.tools, &tests[index]);
+        if test.is_unanswered || self.answerer.batch_answer(&test.input)?.is_none() {
+            return Ok(true);
+        }
+        let answer = |input: &Blob| tools.answer(input).map_err(|error| on(input, error));
+        let hash = |answer: &Blob| answer.hash().doing("read an answer");
+        if hash(&answer(&test.input)?)? == hash(&test.answer)? {
+            return Ok(true);
+        }
+        self.answerer.forget_batches();
+        let answered = tests.iter_mut().filter(|test| !test.is_unanswered);
+        parallel::map(answered, |test| {
+            answer(&test.input).map(|it| test.answer = it)
+        })?;
+        Ok(false)
+    }
+
     fn propose(&mut self, wanted: usize) -> Vec<Vec<u8>> {
         let Some(format) = self.sources.format.filter(|_| wanted > 0) else {
             return Vec::new();
@@ -213,7 +212,7 @@ impl<'a> Inputs<'a> {
         }
         let explorer = self.explorer.get_or_insert_with(|| {
             let rng = stream(self.options.seed, &format!("explorer-{}", self.drawn));
-            format.explorer(self.options.dictionary(self.judge), EXHAUSTED as usize, rng)
+            format.explorer(self.sources.dictionary(), EXHAUSTED as usize, rng)
         });
         self.explored += wanted;
         explorer.propose(wanted)
@@ -223,35 +222,27 @@ impl<'a> Inputs<'a> {
     fn draw(
         &mut self,
         first: u64,
-        kinds: &[Kind],
+        kinds: &[InputKind],
         proposals: &[Vec<u8>],
-        deadline: Option<Instant>,
+        budget: &SearchBudget,
     ) -> Result<Vec<Drawn>> {
         let mut positions = 0..proposals.len();
-        let position = |&kind: &Kind| (kind == Kind::Explored).then(|| positions.next()).flatten();
+        let position = |&kind: &InputKind| {
+            (kind == InputKind::Explored)
+                .then(|| positions.next())
+                .flatten()
+        };
         let proposed: Vec<Option<usize>> = kinds.iter().map(position).collect();
-        let slots: Vec<OnceLock<_>> = kinds.iter().map(|_| OnceLock::new()).collect();
-        self.judge
-            .tools
-            .host
-            .executor
-            .each_in_order(slots.len(), |slot| {
-                if deadline.is_none_or(|deadline| Instant::now() < deadline) {
-                    let input = match proposed[slot] {
-                        Some(position) => Ok(Some(Blob::from(&proposals[position][..]))),
-                        None => self.sources.draw(first + slot as u64, kinds[slot]),
-                    };
-                    let _ = slots[slot]
-                        .set(input.and_then(|it| self.checked(it, kinds[slot], proposed[slot])));
-                }
-            });
+        let slots = (0..kinds.len()).take_while(|_| budget.has_time());
+        let results = parallel::map(slots, |slot| {
+            let input = match proposed[slot] {
+                Some(position) => Some(Blob::from(&proposals[position][..])),
+                None => self.sources.draw(first + slot as u64, kinds[slot])?,
+            };
+            self.checked(input, kinds[slot], proposed[slot])
+        })?;
         let mut drawn = Vec::new();
-        for (slot, result) in slots
-            .into_iter()
-            .map_while(OnceLock::into_inner)
-            .enumerate()
-        {
-            let result = result?;
+        for (slot, result) in results.into_iter().enumerate() {
             self.barren += 1;
             if let Some(shape) = self.sources.shape(first + slot as u64, kinds[slot]) {
                 let names = if result.is_some() {
@@ -267,7 +258,7 @@ impl<'a> Inputs<'a> {
             else {
                 continue;
             };
-            if new.class.kind == Kind::Generated && self.generated.len() < GENERATED_KEPT {
+            if new.class.kind == InputKind::Generated && self.generated.len() < GENERATED_KEPT {
                 self.generated.push(new.input.clone());
             }
             drawn.push(new);
@@ -279,18 +270,18 @@ impl<'a> Inputs<'a> {
     fn checked(
         &self,
         input: Option<Blob>,
-        kind: Kind,
+        kind: InputKind,
         proposal: Option<usize>,
     ) -> Result<Option<Drawn>> {
         let Some(input) = input else { return Ok(None) };
         let hash = input.hash().doing("read an input")?;
-        let is_checked = kind == Kind::Generated || self.seen.contains(&hash);
+        let is_checked = kind == InputKind::Generated || self.seen.contains(&hash);
         if !is_checked && self.judge.tools.validators_complaint(&input)?.is_some() {
             return Ok(None);
         }
         let is_large = input.size() > LONGEST_CANDIDATE as u64;
         Ok(Some(Drawn {
-            class: Class { is_large, kind },
+            class: InputClass { is_large, kind },
             input: if is_large {
                 input.spilled().doing("keep an input")?
             } else {
@@ -303,7 +294,7 @@ impl<'a> Inputs<'a> {
         }))
     }
 
-    fn is_given_up(&self, class: Class) -> bool {
+    fn is_given_up(&self, class: InputClass) -> bool {
         let allowed = if class.is_large { 1 } else { SMALL_FAILURES };
         self.failures
             .get(&class)
@@ -311,10 +302,8 @@ impl<'a> Inputs<'a> {
     }
 
     /// Asks about the small inputs first, so that a brute force fails as late as it can.
-    fn answer(&mut self, drawn: &mut [Drawn], deadline: Option<Instant>) -> Result<()> {
-        let mut open: Vec<usize> = (0..drawn.len())
-            .filter(|_| self.supply.can_answer)
-            .collect();
+    fn answer(&mut self, drawn: &mut [Drawn], budget: &SearchBudget) -> Result<()> {
+        let mut open: Vec<usize> = (0..drawn.len()).filter(|_| self.can_answer).collect();
         open.sort_by_key(|&index| {
             drawn[index]
                 .class
@@ -327,12 +316,14 @@ impl<'a> Inputs<'a> {
                 .iter()
                 .map(|&index| drawn[index].input.clone())
                 .collect();
-            let answers = self.supply.answers(&inputs, deadline);
+            let answers = self.answerer.screened(&inputs, || budget.has_time())?;
             let has_failed = answers.last().is_some_and(Result::is_err);
             for (index, answer) in open.drain(..answers.len()).zip(answers) {
                 match answer {
                     Ok(answer) => drawn[index].answer = Some(answer),
-                    Err(error) => self.forgive(drawn[index].class, error)?,
+                    Err(error) => {
+                        self.forgive(drawn[index].class, on(&drawn[index].input, error))?
+                    }
                 }
             }
             if !has_failed {
@@ -344,11 +335,8 @@ impl<'a> Inputs<'a> {
     }
 
     /// A brute force may fail on any input but the tiniest, and a reference on none.
-    fn forgive(&mut self, class: Class, error: Error) -> Result<()> {
-        if !self.options.against
-            || error.exit != Exit::Judge
-            || class.kind == Kind::Probe(Scale::Tiny)
-        {
+    fn forgive(&mut self, class: InputClass, error: Error) -> Result<()> {
+        if !self.options.against || class.kind == InputKind::Probe(Scale::Tiny) {
             return Err(error);
         }
         if self.failures.is_empty() {
@@ -360,4 +348,8 @@ impl<'a> Inputs<'a> {
         *self.failures.entry(class).or_default() += 1;
         Ok(())
     }
+}
+
+fn on(input: &Blob, error: Error) -> Error {
+    error.within(format!("on the input {:?}", excerpt(input, 4, 60)))
 }

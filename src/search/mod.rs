@@ -1,8 +1,14 @@
 //! Looks for inputs that break a program: for `stress` a submission, for `audit` the mutants of right ones.
+//!
+//! A search is a sequence of phases: it *generates* or *climbs* until an input fails, and then *shrinks*
+//! that one. Every phase judges through a `Target`, and ends when its `SearchBudget` does. An interrupt ends a
+//! phase with what it has; an error of the machine's ends the search.
 
-mod answers;
 mod audit;
-mod first_failure;
+mod budget;
+mod climb;
+mod driver;
+mod generate;
 mod guessed_layout;
 mod inputs;
 mod mutate;
@@ -10,15 +16,13 @@ mod proposals;
 mod record;
 mod refine;
 mod shrink;
-mod slowest;
 mod sources;
-mod stress;
+mod target;
 mod tried;
 
-pub use answers::test_of;
 pub use audit::{Audit, AuditOptions, Hole, SourceTally, audit};
-pub use inputs::InputOptions;
+pub use driver::{StressOptions, slowest, stress};
 pub use record::{Counterexample, Shrinking, Slowest, Stress};
-pub use slowest::slowest;
-pub use stress::{StressOptions, stress};
+pub use sources::InputOptions;
+pub use target::test_of;
 pub use tried::Tried;

@@ -13,12 +13,12 @@ use crate::input::{Format, ShrinkEnding, ShrinkOptions, Trial};
 /// How often the caller looks up while it waits for a candidate.
 pub const POLL: Duration = Duration::from_millis(20);
 
-/// Works like [`Format::shrink`], but returns as soon as `options.should_stop` says so.
+/// Works like [`Format::shrink`], but returns as soon as `options.should_stop` says so, or `test` fails.
 pub fn propose(
     format: &Format,
     input: &Blob,
     options: ShrinkOptions,
-    test: &mut dyn FnMut(Blob) -> Trial,
+    test: &mut dyn FnMut(Blob) -> Result<Trial>,
 ) -> Result<ShrinkEnding> {
     if (options.should_stop)() {
         return Ok(ShrinkEnding::Stopped);
@@ -40,15 +40,22 @@ pub fn propose(
             })
         })
         .doing("start a thread")?;
-    while !(options.should_stop)() {
-        match candidates.recv_timeout(POLL) {
-            Ok(candidate) => _ = reply.send(test(candidate)),
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => {
-                return Ok(builder.join().unwrap_or(ShrinkEnding::Stopped));
+    let mut serve = || {
+        while !(options.should_stop)() {
+            match candidates.recv_timeout(POLL) {
+                Ok(candidate) => _ = reply.send(test(candidate)?),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Ok(true),
             }
         }
-    }
+        Ok(false)
+    };
+    let has_ended: Result<bool> = serve();
     abandoned.store(true, Relaxed);
-    Ok(ShrinkEnding::Stopped)
+    if !has_ended? {
+        return Ok(ShrinkEnding::Stopped);
+    }
+    Ok(builder
+        .join()
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
 }

@@ -1,11 +1,26 @@
-//! The results of `stress`, as `--format json` prints them.
+//! The results of a search. `stress --format json` prints them.
 
 use serde::Serialize;
 
+use super::target::Tested;
 use super::tried::Tried;
+use crate::blob::Blob;
 use crate::error::Exit;
 use crate::judge::Judged;
 use crate::problem::{Test, Verdict};
+
+/// What a phase that looks for a failure ends with.
+#[derive(Default)]
+pub struct Findings {
+    pub runs: u64,
+    pub tried: Tried,
+    /// No further input can be made.
+    pub is_exhausted: bool,
+    pub failure: Option<Tested>,
+    pub slowest: Option<Slowest>,
+    /// A few outputs of the generators, from which a layout can be guessed.
+    pub generated: Vec<Blob>,
+}
 
 #[derive(Debug, Serialize)]
 pub struct Stress {

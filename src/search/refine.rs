@@ -2,14 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use super::answers::test_of;
+use super::budget::if_finished;
 use super::guessed_layout::{GuessedLayout, guess_layout};
 use super::record::{Counterexample, Shrinking};
-use super::shrink::{Failure, Purpose, Shrink, repeats};
+use super::shrink::{Purpose, Shrink};
+use super::target::{Target, Tested, if_possible, test_of};
 use crate::blob::Blob;
 use crate::error::{Context, Result};
 use crate::input::{Format, ShrinkEnding};
-use crate::judge::{CompiledSubmission, Judge};
+use crate::judge::Judge;
 use crate::problem::{Test, Verdict};
 
 /// The most output that a report holds.
@@ -21,49 +22,51 @@ const ANSWER_TIME: Duration = Duration::from_secs(2);
 
 /// `generated` holds a few outputs of the generator, if the problem has no layout.
 pub fn refine(
-    judge: &Judge,
-    compiled: &CompiledSubmission,
-    failure: Failure,
+    target: Target,
+    failure: Tested,
     patience: Duration,
     generated: &[Blob],
 ) -> Result<Counterexample> {
     let found = failure.test.input.clone();
-    // Once runs are cut off, by Ctrl-C or by the deadline, the best so far stands.
-    let steady =
-        |failure: &Failure| repeats(judge, compiled, &compiled.limits, failure).unwrap_or(true);
-    if !steady(&failure) {
+    let is_flaky = |failure: &Tested| {
+        if_finished(target.fails_again(failure)).map(|again| again == Some(false))
+    };
+    if is_flaky(&failure)? {
         return described(failure, found.size(), Shrinking::Skipped, true);
     }
     let deadline = Instant::now() + patience;
-    let (mut best, shrinking) = shrunk(judge, compiled, failure, deadline, generated)?;
+    let (mut best, shrinking) = shrunk(target, failure, deadline, generated)?;
     let mut flaky = false;
-    if best.test.input.hash().ok() != found.hash().ok() {
-        let (cancellation, end) = (&judge.tools.host.sandbox.cancellation, deadline + GRACE);
-        flaky = best.judged.verdict != Verdict::Tle && !cancellation.until(end, || steady(&best));
+    if !best.has_input(&found)? {
+        let (cancellation, end) = (
+            &target.judge.tools.host.sandbox.cancellation,
+            deadline + GRACE,
+        );
+        flaky =
+            best.judged.verdict != Verdict::Tle && cancellation.until(end, || is_flaky(&best))?;
         let end = end.min(Instant::now() + ANSWER_TIME);
-        best.test = cancellation.until(end, || answered(judge, best.test));
+        let answered = cancellation.until(end, || answered(target.judge, &best.test));
+        best.test = if_finished(answered)?.flatten().unwrap_or(best.test);
     }
     described(best, found.size(), shrinking, flaky)
 }
 
 fn shrunk(
-    judge: &Judge,
-    compiled: &CompiledSubmission,
-    failure: Failure,
+    target: Target,
+    failure: Tested,
     deadline: Instant,
     generated: &[Blob],
-) -> Result<(Failure, Shrinking)> {
+) -> Result<(Tested, Shrinking)> {
     let shrink = |format: &Format, failure| {
         let shrink = Shrink {
-            judge,
-            compiled,
+            target,
             format,
             deadline,
             purpose: Purpose::Show,
         };
         shrink.run(failure)
     };
-    if let Some(format) = &judge.tools.problem.format {
+    if let Some(format) = &target.judge.tools.problem.format {
         let (best, ending) = shrink(format, failure)?;
         let shrinking = match ending {
             ShrinkEnding::Minimal => Shrinking::Minimal,
@@ -72,9 +75,9 @@ fn shrunk(
         };
         return Ok((best, shrinking));
     }
-    let is_over = || Instant::now() >= deadline || judge.tools.host.is_cancelled();
+    let is_over = || Instant::now() >= deadline || target.judge.tools.host.is_cancelled();
     let Some(GuessedLayout { format, input }) =
-        guess_layout(&failure.test.input, generated, is_over)
+        guess_layout(&failure.test.input, generated, is_over)?
     else {
         let shrinking = if is_over() {
             Shrinking::Stopped
@@ -88,23 +91,23 @@ fn shrunk(
     start.test.input = input.clone();
     let (best, ending) = shrink(&format, start)?;
     Ok(match ending {
-        _ if best.test.input.hash().ok() != input.hash().ok() => (best, Shrinking::Guessed),
+        _ if !best.has_input(&input)? => (best, Shrinking::Guessed),
         ShrinkEnding::Stopped => (failure, Shrinking::Stopped),
         _ => (failure, Shrinking::Guessed),
     })
 }
 
 /// Adds the reference's answer to a test that failed without one, if the reference can give it.
-fn answered(judge: &Judge, test: Test) -> Test {
-    if !test.is_unanswered || !judge.tools.has_answers().unwrap_or(false) {
-        return test;
+fn answered(judge: &Judge, test: &Test) -> Result<Option<Test>> {
+    if !test.is_unanswered || if_possible(judge.tools.has_answers())? != Some(true) {
+        return Ok(None);
     }
-    let answer = judge.tools.answer(&test.input).ok();
-    test_of(judge, test.input, answer)
+    let answer = if_possible(judge.tools.answer(&test.input))?;
+    Ok(Some(test_of(judge, test.input.clone(), answer)))
 }
 
 fn described(
-    Failure { test, judged }: Failure,
+    Tested { test, judged }: Tested,
     found_bytes: u64,
     shrinking: Shrinking,
     flaky: bool,

@@ -1,16 +1,15 @@
-//! Shrinks a failing test while it stays valid and fails in the same way.
+//! The phase that shrinks a failing test while it stays valid and fails in the same way.
 
-use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use super::answers::test_for;
+use super::budget::{SearchBudget, if_finished};
 use super::proposals::propose;
+use super::target::{Target, Tested, if_possible};
 use crate::blob::Blob;
 use crate::error::Result;
 use crate::input::{Format, ShrinkEnding, ShrinkOptions, Trial};
-use crate::judge::{CompiledSubmission, Judge, Judged, Retry};
-use crate::problem::{Test, Verdict};
-use crate::sandbox::Limits;
+use crate::judge::Retry;
+use crate::problem::Verdict;
 
 /// The budget is counted in candidates and not in seconds, so that the result is the same on any machine.
 const CANDIDATES: u64 = 6000;
@@ -18,61 +17,6 @@ const CANDIDATES: u64 = 6000;
 const TIMEOUT_BUDGET: Duration = Duration::from_secs(12);
 /// A program that may be hanging is given an eighth of its time limit, but at least this.
 const LEAST_SHORT_LIMIT: Duration = Duration::from_millis(150);
-
-#[derive(Clone)]
-pub struct Failure {
-    pub test: Test,
-    pub judged: Judged,
-}
-
-/// Twice the time, so that what still times out does so every time.
-pub fn lenient(limits: Limits) -> Limits {
-    limits.with_time(limits.time * 2)
-}
-
-/// Whether the test fails like this twice more.
-pub fn repeats(
-    judge: &Judge,
-    compiled: &CompiledSubmission,
-    limits: &Limits,
-    failure: &Failure,
-) -> Result<bool> {
-    let repetitions = if failure.judged.verdict == Verdict::Tle {
-        1
-    } else {
-        2
-    };
-    for repetition in 1..=repetitions {
-        if judge
-            .repeat(compiled, limits, &failure.test, repetition)?
-            .verdict
-            == Verdict::Ac
-        {
-            return Ok(false);
-        }
-    }
-    Ok(true)
-}
-
-/// The simplest failure found within `patience` that the reference can answer, as a test must be.
-pub fn shrink(
-    judge: &Judge,
-    compiled: &CompiledSubmission,
-    failure: Failure,
-    patience: Duration,
-) -> Result<(Failure, ShrinkEnding)> {
-    let Some(format) = &judge.tools.problem.format else {
-        return Ok((failure, ShrinkEnding::Blocked));
-    };
-    let search = Shrink {
-        judge,
-        compiled,
-        format,
-        deadline: Instant::now() + patience,
-        purpose: Purpose::Pin,
-    };
-    search.run(failure)
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -85,8 +29,7 @@ pub enum Purpose {
 
 /// One search for a simpler failure.
 pub struct Shrink<'a> {
-    pub judge: &'a Judge<'a>,
-    pub compiled: &'a CompiledSubmission,
+    pub target: Target<'a>,
     pub format: &'a Format,
     pub deadline: Instant,
     pub purpose: Purpose,
@@ -94,24 +37,23 @@ pub struct Shrink<'a> {
 
 impl Shrink<'_> {
     /// Returns the simplest failure found, and how the search ended.
-    pub fn run(&self, failure: Failure) -> Result<(Failure, ShrinkEnding)> {
+    pub fn run(&self, failure: Tested) -> Result<(Tested, ShrinkEnding)> {
         if failure.judged.verdict == Verdict::Tle {
             return self.timeout(failure);
         }
-        self.search(failure, &self.compiled.limits, self.deadline, |_| true)
+        self.search(failure, self.target, self.deadline, |_| true)
     }
 
-    fn timeout(&self, failure: Failure) -> Result<(Failure, ShrinkEnding)> {
-        let usual = self.compiled.limits;
-        let limits = lenient(usual);
-        let end = (Instant::now() + TIMEOUT_BUDGET.max(limits.time * 3)).min(self.deadline);
+    fn timeout(&self, failure: Tested) -> Result<(Tested, ShrinkEnding)> {
+        let (usual, lenient) = (self.target.limits, self.target.lenient());
+        let end = (Instant::now() + TIMEOUT_BUDGET.max(lenient.limits.time * 3)).min(self.deadline);
         let (failure, ending) = self.hang(failure, end)?;
         if ending == ShrinkEnding::Minimal {
             return Ok((failure, ending));
         }
         // An input that passes only thanks to the doubled limit is a simpler failure that goes unused.
         let mut is_spared = false;
-        let (best, ending) = self.search(failure, &limits, end, |cpu| {
+        let (best, ending) = self.search(failure, lenient, end, |cpu| {
             is_spared |= cpu > usual.time;
             true
         })?;
@@ -128,10 +70,10 @@ impl Shrink<'_> {
 
     /// Shrinks under a short limit, and confirms only the result under the full one. That suits a
     /// program which either ends at once or hangs, so it gives up when the time proves to grow gradually.
-    fn hang(&self, failure: Failure, end: Instant) -> Result<(Failure, ShrinkEnding)> {
-        let (usual, limits) = (self.compiled.limits, lenient(self.compiled.limits));
-        let short = usual.with_time((usual.time / 8).max(LEAST_SHORT_LIMIT));
-        if short.time >= usual.time {
+    fn hang(&self, failure: Tested, end: Instant) -> Result<(Tested, ShrinkEnding)> {
+        let (usual, lenient) = (self.target.limits, self.target.lenient());
+        let short = (usual.time / 8).max(LEAST_SHORT_LIMIT);
+        if short >= usual.time {
             return Ok((failure, ShrinkEnding::Stopped));
         }
         let took = failure
@@ -139,55 +81,61 @@ impl Shrink<'_> {
             .run
             .as_ref()
             .map_or(usual.wall, |run| run.wall);
-        let to_confirm = (took * 2).min(limits.wall) + short.time;
+        let to_confirm = (took * 2).min(lenient.limits.wall) + short;
         let until = end.checked_sub(to_confirm).unwrap_or_else(Instant::now);
         let mut quickest = Duration::MAX;
-        let (suspect, ending) = self.search(failure.clone(), &short, until, |cpu| {
-            quickest = quickest.min(cpu);
-            cpu < quickest + short.time / 4
-        })?;
+        let (suspect, ending) = self.search(
+            failure.clone(),
+            self.target.with_time(short),
+            until,
+            |cpu| {
+                quickest = quickest.min(cpu);
+                cpu < quickest + short / 4
+            },
+        )?;
         let input = suspect.test.input;
-        if input.hash().ok() == failure.test.input.hash().ok() {
+        if failure.has_input(&input)? {
             return Ok((failure, ending));
         }
-        let confirmed = self.within(self.deadline, || self.attempt(input, Verdict::Tle, &limits));
-        Ok(match confirmed {
-            Ok(Some(smaller)) if smaller.judged.verdict == Verdict::Tle => (smaller, ending),
+        let confirmed = self.within(self.deadline, || self.attempt(input, Verdict::Tle, lenient));
+        Ok(match if_finished(confirmed)?.flatten() {
+            Some(smaller) if smaller.judged.verdict == Verdict::Tle => (smaller, ending),
             _ => (failure, ShrinkEnding::Stopped),
         })
     }
 
-    /// Shrinks under `limits` until `end`. `go_on` is told the time of each run that passes.
+    /// Shrinks under the limits of `target` until `end`. `go_on` is told the time of each run that passes.
     fn search(
         &self,
-        failure: Failure,
-        limits: &Limits,
+        failure: Tested,
+        target: Target,
         end: Instant,
         mut go_on: impl FnMut(Duration) -> bool,
-    ) -> Result<(Failure, ShrinkEnding)> {
+    ) -> Result<(Tested, ShrinkEnding)> {
         let (verdict, original) = (failure.judged.verdict, failure.test.input.clone());
-        let (mut best, tried) = (failure, Cell::new(0));
-        let host = self.judge.tools.host;
-        let should_stop =
-            || tried.get() >= CANDIDATES || Instant::now() >= end || host.is_cancelled();
+        let time = end.saturating_duration_since(Instant::now());
+        let budget = SearchBudget::new(target.judge, Some(time), Some(CANDIDATES));
         let options = ShrinkOptions {
             from_below: verdict == Verdict::Tle,
-            should_stop: &should_stop,
+            should_stop: &|| budget.is_over(),
         };
+        let mut best = failure;
         let mut test = |candidate| {
-            tried.set(tried.get() + 1);
-            match self.attempt(candidate, verdict, limits) {
-                Ok(Some(simpler)) if simpler.judged.verdict == verdict => {
-                    best = simpler;
-                    Trial::Fails
-                }
-                Ok(Some(Failure { judged, .. })) => match judged.run {
-                    Some(run) if !go_on(run.cpu) => Trial::Stop,
-                    _ => Trial::Passes,
+            budget.spend(1);
+            Ok(
+                match if_finished(self.attempt(candidate, verdict, target))? {
+                    None => Trial::Stop,
+                    Some(None) => Trial::Invalid,
+                    Some(Some(simpler)) if simpler.judged.verdict == verdict => {
+                        best = simpler;
+                        Trial::Fails
+                    }
+                    Some(Some(other)) if other.judged.run.is_some() && !go_on(other.cpu()) => {
+                        Trial::Stop
+                    }
+                    Some(Some(_)) => Trial::Passes,
                 },
-                Err(error) if error.is_interrupt() => Trial::Stop,
-                Ok(None) | Err(_) => Trial::Invalid,
-            }
+            )
         };
         let ending = self.within(end, || propose(self.format, &original, options, &mut test))?;
         Ok((best, ending))
@@ -195,22 +143,28 @@ impl Shrink<'_> {
 
     fn within<T>(&self, end: Instant, work: impl FnOnce() -> T) -> T {
         match self.purpose {
-            Purpose::Show => self.judge.tools.host.sandbox.cancellation.until(end, work),
+            Purpose::Show => self
+                .target
+                .judge
+                .tools
+                .host
+                .sandbox
+                .cancellation
+                .until(end, work),
             Purpose::Pin => work(),
         }
     }
 
-    /// Judges a candidate. It returns `None` if a validator refuses it or the judge fails on it.
-    fn attempt(&self, input: Blob, sought: Verdict, limits: &Limits) -> Result<Option<Failure>> {
-        if self.judge.tools.validators_complaint(&input)?.is_some() {
+    /// Judges a candidate. It returns `None` if a validator refuses it, or a program of the problem fails on it.
+    fn attempt(&self, input: Blob, sought: Verdict, target: Target) -> Result<Option<Tested>> {
+        let complaint = if_possible(target.judge.tools.validators_complaint(&input))?;
+        if complaint != Some(None) {
             return Ok(None);
         }
         let answered_for = match self.purpose {
             Purpose::Show => sought,
             Purpose::Pin => Verdict::Wa,
         };
-        let test = test_for(self.judge, input, answered_for)?;
-        let judged = (self.judge).test(self.compiled, limits, &test, &Retry::Never)?;
-        Ok((judged.verdict != Verdict::Je).then_some(Failure { test, judged }))
+        if_possible(target.test_input(input, answered_for, &Retry::Never))
     }
 }

@@ -3,9 +3,12 @@
 use crate::blob::Blob;
 use crate::check::Tool;
 use crate::error::{Context, Error, Result};
-use crate::input::{Format, Rng, Scale, Shape};
+use crate::input::{Dictionary, Format, Rng, Scale, Shape};
 use crate::problem::{Generator, Tests, typed_input};
-use crate::suite::{ProblemTools, generated_input, generator_output, stream};
+use crate::program::Source;
+use crate::suite::{
+    ProblemTools, add_literals, dictionary, generated_input, generator_output, stream,
+};
 use crate::text;
 
 /// The first draws are all tiny, since a tiny failure needs no shrinking.
@@ -15,8 +18,19 @@ const EXTREMES: [&str; 3] = ["max-all-max", "max-random", "max-all-min"];
 /// One turn in this many is large, or in four times as many where programs are slow anyway.
 const LARGE_EVERY: u64 = 16;
 
+#[derive(Clone, Copy, Default)]
+pub struct InputOptions<'a> {
+    pub seed: u64,
+    /// The reference is somebody's brute force, which may fail on large inputs.
+    pub against: bool,
+    /// All inputs come from this generator.
+    pub generator: Option<&'a Generator>,
+    /// The numbers and words of this program are tried too.
+    pub submission: Option<&'a Source>,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum InputKind {
     Probe(Scale),
     /// A small input chosen for its answer.
     Explored,
@@ -27,8 +41,8 @@ pub enum Kind {
 }
 
 /// After the start the kinds take turns, but for the large turns.
-const TURNS: [Kind; 16] = {
-    use Kind::{Explored, Generated, Probe, SmallEdge};
+const TURNS: [InputKind; 16] = {
+    use InputKind::{Explored, Generated, Probe, SmallEdge};
     use Scale::{Medium, Small, Tiny};
     [
         Probe(Small),
@@ -52,26 +66,23 @@ const TURNS: [Kind; 16] = {
 
 pub struct Sources<'a> {
     tools: &'a ProblemTools<'a>,
-    seed: u64,
+    options: InputOptions<'a>,
     /// It is none where only generators are to be used.
     pub format: Option<&'a Format>,
     small_shapes: Vec<Shape>,
     /// The extremes come first, and then killers and other shapes in turn.
     pub large_shapes: Vec<Shape>,
     generators: Vec<(&'a Generator, Tool)>,
-    /// The one generator is the contestant's, whose spacing may be loose.
-    is_own: bool,
     large_every: u64,
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(
-        tools: &'a ProblemTools<'a>,
-        seed: u64,
-        own: Option<&'a Generator>,
-        is_slow: bool,
-    ) -> Result<Self> {
-        let problem = tools.problem;
+    pub fn new(tools: &'a ProblemTools<'a>, options: InputOptions<'a>) -> Result<Self> {
+        let (problem, own) = (tools.problem, options.generator);
+        let is_slow = options
+            .submission
+            .is_some_and(|it| it.language.allowance.is_some())
+            || tools.reference_starts_slowly();
         let listed = match (own, &problem.tests) {
             (Some(own), _) => std::slice::from_ref(own),
             (None, Tests::Planned(plan)) => &plan.generators[..],
@@ -89,18 +100,25 @@ impl<'a> Sources<'a> {
         let (large_shapes, small_shapes) = format.map(shapes).unwrap_or_default();
         Ok(Self {
             tools,
-            seed,
+            options,
             format,
             small_shapes,
             large_shapes,
             generators: listed.iter().map(build).collect::<Result<_>>()?,
-            is_own: own.is_some(),
             large_every: if is_slow {
                 4 * LARGE_EVERY
             } else {
                 LARGE_EVERY
             },
         })
+    }
+
+    pub fn dictionary(&self) -> Dictionary {
+        let mut own = Dictionary::default();
+        if let Some(source) = self.options.submission {
+            add_literals(&mut own, &source.main_text(), source.language.syntax);
+        }
+        own.merged(dictionary(self.tools))
     }
 
     /// Returns the shapes, those likeliest to be slow first. Where all are small, values make the time.
@@ -127,25 +145,25 @@ impl<'a> Sources<'a> {
         }
     }
 
-    pub fn kind(&self, index: u64) -> Kind {
+    pub fn kind(&self, index: u64) -> InputKind {
         match TURNS[index as usize % TURNS.len()] {
-            _ if self.format.is_none() => Kind::Generated,
-            _ if index < TINY_START => Kind::Probe(Scale::Tiny),
-            _ if self.large_turn(index).is_some() => Kind::Large,
-            Kind::Generated if self.generators.is_empty() => Kind::Probe(Scale::Small),
+            _ if self.format.is_none() => InputKind::Generated,
+            _ if index < TINY_START => InputKind::Probe(Scale::Tiny),
+            _ if self.large_turn(index).is_some() => InputKind::Large,
+            InputKind::Generated if self.generators.is_empty() => InputKind::Probe(Scale::Small),
             kind => kind,
         }
     }
 
     /// Returns the shape that a turn is to have, if it has one.
-    pub fn shape(&self, index: u64, kind: Kind) -> Option<&Shape> {
+    pub fn shape(&self, index: u64, kind: InputKind) -> Option<&Shape> {
         let (shapes, turn) = match kind {
-            Kind::SmallEdge => (
+            InputKind::SmallEdge => (
                 &self.small_shapes,
                 (index - TINY_START) / (TURNS.len() as u64 / 2),
             ),
             // Every fourth large turn is left to a probe.
-            Kind::Large => {
+            InputKind::Large => {
                 let turn = self.large_turn(index).filter(|turn| turn % 4 != 3)?;
                 (&self.large_shapes, turn - turn / 4)
             }
@@ -155,16 +173,16 @@ impl<'a> Sources<'a> {
     }
 
     /// Returns the input of a turn. One that the constraints rule out is no error: other turns remain.
-    pub fn draw(&self, index: u64, kind: Kind) -> Result<Option<Blob>> {
-        let rng = &mut stream(self.seed, &format!("stress-{index}"));
+    pub fn draw(&self, index: u64, kind: InputKind) -> Result<Option<Blob>> {
+        let rng = &mut stream(self.options.seed, &format!("stress-{index}"));
         let bytes = match (kind, self.format, self.shape(index, kind)) {
             (_, None, _) => return self.generate(index, rng).map(Some),
-            (Kind::Generated, ..) => {
+            (InputKind::Generated, ..) => {
                 return self.generate(index / TURNS.len() as u64, rng).map(Some);
             }
             (_, Some(format), Some(shape)) => format.edge(shape, rng),
-            (Kind::Probe(scale), Some(format), _) => format.probe(scale, rng),
-            (Kind::Large, Some(format), _) => format.probe(Scale::Full, rng),
+            (InputKind::Probe(scale), Some(format), _) => format.probe(scale, rng),
+            (InputKind::Large, Some(format), _) => format.probe(Scale::Full, rng),
             (_, Some(format), _) => format.probe(Scale::Small, rng),
         };
         Ok(bytes.ok().map(Blob::from))
@@ -175,9 +193,10 @@ impl<'a> Sources<'a> {
         let count = self.generators.len() as u64;
         let (generator, tool) = &self.generators[(turn % count) as usize];
         let number = (turn / count % u64::from(generator.count.max(1))) as u32 + 1;
-        if !self.is_own {
+        if self.options.generator.is_none() {
             return generated_input(self.tools, generator, tool, number, rng);
         }
+        // This generator is the contestant's, whose spacing may be loose.
         let (output, arguments) = generator_output(self.tools, generator, tool, number, rng)?;
         let fault = |cause: &str| Error::usage(format!("{} {arguments} {cause}", tool.role));
         let bytes = output.bytes().doing("read the generator's output")?;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::error::{Context, Result};
 use crate::input::without_heading;
 use crate::problem::Test;
 use crate::text;
@@ -26,11 +27,11 @@ pub struct Tried {
     /// What could not be tried, and why.
     pub left_out: Vec<String>,
     #[serde(skip)]
-    pub(super) words: usize,
+    words: usize,
 }
 
 impl Tried {
-    pub fn note(&mut self, test: &Test) {
+    pub fn note(&mut self, test: &Test) -> Result<()> {
         let size = test.input.size();
         match size {
             ..=100 => self.tiny += 1,
@@ -41,9 +42,10 @@ impl Tried {
         if test.is_unanswered {
             self.unanswered += 1;
         } else if test.answer.size() > 0 {
-            let kind = self.kind(&test.answer.slice(0, 64).unwrap_or_default());
+            let kind = self.kind(&test.answer.slice(0, 64).doing("read an answer")?);
             *self.answers.entry(kind).or_default() += 1;
         }
+        Ok(())
     }
 
     fn kind(&mut self, head: &[u8]) -> String {

@@ -1,6 +1,7 @@
 //! Chooses small inputs by their answers. Where a file holds several cases, it packs them.
 
-use super::candidates::Oracle;
+use super::budget::Allowance;
+use super::candidates::Candidates;
 use super::manifest::TestOrigin;
 use super::new_test::NewTest;
 use super::packer::{CASES_PER_RUN, Packer};
@@ -16,13 +17,10 @@ const CASES_PER_CANDIDATE: usize = 5;
 /// Beside the packs, this many cases are tests on their own, which are easier to debug with.
 const SINGLE_CASES: usize = 12;
 
-pub struct Request<'a> {
+pub struct ChoiceRequest<'a> {
     pub format: &'a Format,
     pub dictionary: Dictionary,
-    /// The reference answers about this many inputs.
-    pub candidates: usize,
-    pub most_tests: usize,
-    pub most_bytes: usize,
+    pub allowance: Allowance,
     pub rng: Rng,
 }
 
@@ -32,13 +30,17 @@ pub struct Choice {
     pub inputs: Vec<(String, Vec<u8>)>,
 }
 
-pub fn choose(oracle: &mut Oracle, mut request: Request, tests: &[NewTest]) -> Result<Choice> {
+pub fn choose(
+    candidates: &mut Candidates,
+    mut request: ChoiceRequest,
+    tests: &[NewTest],
+) -> Result<Choice> {
     let mut packer = match request.format.cases() {
-        Some(cases) => Packer::if_independent(cases, oracle, &mut request.rng)?,
+        Some(cases) => Packer::if_independent(cases, candidates, &mut request.rng)?,
         None => None,
     };
     let is_packing = packer.as_ref().is_some_and(Packer::is_sharing_runs);
-    let mut left = request.candidates * if is_packing { CASES_PER_CANDIDATE } else { 1 };
+    let mut left = request.allowance.answers * if is_packing { CASES_PER_CANDIDATE } else { 1 };
     let mut explorer = match &packer {
         Some(packer) => packer.cases.explorer(request.dictionary, left, request.rng),
         None => request
@@ -57,11 +59,11 @@ pub fn choose(oracle: &mut Oracle, mut request: Request, tests: &[NewTest]) -> R
     }
 
     let mut round = FIRST_ROUND;
-    while left > 0 && !oracle.has_given_up {
+    while left > 0 && !candidates.has_given_up {
         let inputs = explorer.propose(round.min(left));
         let answers = match &mut packer {
-            Some(packer) => packer.answers(oracle, &inputs)?,
-            None => oracle.answers(&inputs)?,
+            Some(packer) => packer.answers(candidates, &inputs)?,
+            None => candidates.answers(&inputs)?,
         };
         explorer.record(&answers);
         if inputs.is_empty() {
@@ -75,20 +77,20 @@ pub fn choose(oracle: &mut Oracle, mut request: Request, tests: &[NewTest]) -> R
     }
 
     let mut inputs = Vec::new();
-    let mut singles = request.most_tests;
+    let mut singles = request.allowance.tests;
     if let Some(packer) = &packer {
-        singles = SINGLE_CASES.min(request.most_tests / 2);
+        singles = SINGLE_CASES.min(request.allowance.tests / 2);
         let packs = packer.packs(
             &explorer.balanced(),
-            request.most_tests - singles,
-            request.most_bytes,
+            request.allowance.tests - singles,
+            request.allowance.bytes,
         );
         inputs.extend((1..).map(|number| format!("pack-{number}")).zip(packs));
     }
     let mut bytes = 0;
     let best = explorer.best(singles).into_iter().take_while(|input| {
         bytes += input.len();
-        bytes <= request.most_bytes
+        bytes <= request.allowance.bytes
     });
     inputs.extend(
         (1..)

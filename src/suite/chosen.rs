@@ -2,26 +2,17 @@
 
 use std::collections::HashSet;
 
-use super::budget::room;
-use super::candidates::Oracle;
-use super::choose::{Request, choose};
+use super::budget::{allowance, room};
+use super::candidates::Candidates;
+use super::choose::{ChoiceRequest, choose};
 use super::dictionary::dictionary;
 use super::enlarge::Enlarger;
 use super::manifest::TestOrigin;
-use super::new_test::{Derivation, Family, Hashed, Method, NewTest, derivations};
+use super::new_test::{Family, Hashed, Method, NewTest, derivations};
 use super::repeatable::stream;
 use super::tools::ProblemTools;
 use crate::error::Result;
 use crate::problem::Plan;
-
-const CANDIDATES: u32 = 1000;
-/// A program that starts slowly would spend most of its time on starting.
-const SLOW_CANDIDATES: u32 = 300;
-const MOST_CHOSEN: usize = 130;
-/// A group that holds this many of the problem's chosen tests needs none of its own.
-const ENOUGH_FOR_A_GROUP: usize = 12;
-/// The small inputs may have a twelfth of the other tests' bytes, within these limits.
-const BYTES: std::ops::RangeInclusive<usize> = 16 << 10..=256 << 10;
 
 pub fn add_chosen(
     tools: &ProblemTools,
@@ -37,64 +28,39 @@ pub fn add_chosen(
         return Ok(());
     }
     let others = tests.len();
-    let mut oracle = Oracle::new(tools, tools.reference_batcher());
-    add_with(&mut oracle, plan, tests)?;
-    if oracle.was_misled {
+    let mut candidates = Candidates::new(tools);
+    candidates.answerer.use_batches();
+    add_with(&mut candidates, plan, tests)?;
+    if candidates.was_misled {
         tests.truncate(others);
-        oracle = Oracle::new(tools, None);
-        add_with(&mut oracle, plan, tests)?;
+        candidates = Candidates::new(tools);
+        add_with(&mut candidates, plan, tests)?;
     }
-    warnings.extend(oracle.fault);
+    warnings.extend(candidates.warning);
     Ok(())
 }
 
-fn add_with(oracle: &mut Oracle, plan: &Plan, tests: &mut Vec<NewTest>) -> Result<()> {
-    let tools = oracle.tools;
-    let is_slow = tools.reference_starts_slowly() || tools.validators_start_slowly();
-    let usual = if is_slow { SLOW_CANDIDATES } else { CANDIDATES };
-    let candidates = plan.budget.candidates.unwrap_or(usual) as usize;
-    let (problem, room) = (tools.problem, room(plan, tests));
-    for Derivation { prefix, format } in derivations(problem, plan).into_iter().rev() {
-        let is_group = !prefix.is_empty();
-        let is_held = |test: &&NewTest| {
-            test.family
-                .as_ref()
-                .is_some_and(|it| it.method == Method::ChosenSmall)
-                && test
-                    .input
-                    .blob
-                    .bytes()
-                    .is_ok_and(|it| format.validate(&it).is_ok())
-        };
-        if room == 0 || (is_group && tests.iter().filter(is_held).count() >= ENOUGH_FOR_A_GROUP) {
+fn add_with(candidates: &mut Candidates, plan: &Plan, tests: &mut Vec<NewTest>) -> Result<()> {
+    let tools = candidates.tools;
+    let room = room(plan, tests);
+    for derivation in derivations(tools.problem, plan).into_iter().rev() {
+        let Some(allowance) = allowance(tools, plan, &derivation, room, tests)? else {
             continue;
-        }
-        let is_own = |test: &&NewTest| test.family.as_ref().is_some_and(|it| it.prefix == prefix);
-        let own: Vec<&NewTest> = tests.iter().filter(is_own).collect();
-        let bytes: u64 = own.iter().map(|test| test.input.blob.size()).sum();
-        let request = Request {
+        };
+        let (prefix, format) = (&derivation.prefix, derivation.format);
+        let request = ChoiceRequest {
             format,
             dictionary: dictionary(tools),
-            candidates: if is_group {
-                candidates.div_ceil(4)
-            } else {
-                candidates
-            },
-            most_tests: room.min(if is_group {
-                ENOUGH_FOR_A_GROUP
-            } else {
-                MOST_CHOSEN
-            }),
-            most_bytes: (bytes as usize / 12).clamp(*BYTES.start(), *BYTES.end()),
+            allowance,
             rng: stream(plan.seed, &format!("{prefix}chosen")),
         };
-        let choice = choose(oracle, request, tests)?;
+        let choice = choose(candidates, request, tests)?;
         let mut enlarger = Enlarger {
-            oracle,
+            candidates,
             format,
-            tests: own,
+            tests: derivation.among(tests).collect(),
         };
-        let large = if is_group {
+        let large = if derivation.is_group() {
             Vec::new()
         } else {
             enlarger.choose(&choice.explorer)?
@@ -107,7 +73,7 @@ fn add_with(oracle: &mut Oracle, plan: &Plan, tests: &mut Vec<NewTest>) -> Resul
                 prefix: prefix.clone(),
                 method,
             };
-            add(oracle, &family, named, tests)?;
+            add(candidates, &family, named, tests)?;
         }
     }
     Ok(())
@@ -115,14 +81,13 @@ fn add_with(oracle: &mut Oracle, plan: &Plan, tests: &mut Vec<NewTest>) -> Resul
 
 /// Every input is answered on its own here, whichever way its answer was first learnt.
 fn add(
-    oracle: &mut Oracle,
+    candidates: &mut Candidates,
     family: &Family,
     named: Vec<(String, Vec<u8>)>,
     tests: &mut Vec<NewTest>,
 ) -> Result<()> {
     let (names, inputs): (Vec<_>, Vec<_>) = named.into_iter().unzip();
-    oracle.has_given_up = false;
-    let answers = oracle.confirmed_answers(&inputs)?;
+    let answers = candidates.confirmed_answers(&inputs)?;
     let mut seen: HashSet<_> = tests.iter().map(|test| test.input.hash).collect();
     for ((name, input), answer) in names.into_iter().zip(inputs).zip(answers) {
         let input = Hashed::new(input.into())?;

@@ -3,19 +3,19 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use rayon::prelude::*;
-
-use super::ProblemTools;
 use super::manifest::{self, GeneratedTests, Manifest};
+use super::store::has_data;
+use super::tools::ProblemTools;
 use crate::error::Result;
 use crate::input::GENERATOR_VERSION;
+use crate::parallel;
 use crate::problem::Test;
 use crate::text;
 use crate::units::ByteSize;
 
 /// Every way in which the data in `folder` is not current.
 pub fn drift(tools: &ProblemTools, fresh: &GeneratedTests, folder: &Path) -> Result<Vec<String>> {
-    if !super::has_data(folder) {
+    if !has_data(folder) {
         return Ok(vec![format!("{} is missing", manifest::FILE)]);
     }
     let stored = match Manifest::read(folder) {
@@ -70,8 +70,6 @@ fn older(tools: &ProblemTools, stored: Manifest, folder: &Path) -> Result<Vec<St
             .complaint()
             .map(|message| format!("{}.ans is not the reference's answer: {message}", test.name)))
     };
-    made.tests
-        .par_iter()
-        .filter_map(|test| fault(test).transpose())
-        .collect()
+    let faults = parallel::map(&made.tests, fault)?;
+    Ok(faults.into_iter().flatten().collect())
 }

@@ -3,11 +3,12 @@
 
 use rayon::prelude::*;
 
-use super::candidates::Oracle;
+use super::candidates::Candidates;
 use super::manifest::TestOrigin;
 use super::new_test::NewTest;
 use crate::error::{Context, Result};
 use crate::input::{Explorer, Format, LONGEST_CANDIDATE, LargeInput, largest_number};
+use crate::parallel;
 
 /// So many large inputs are tried at once. It is fixed, so that `-j` changes nothing.
 const ROUND: usize = 2;
@@ -18,7 +19,7 @@ const MOST_KINDS: usize = 2;
 const PATTERNS: usize = 2;
 
 pub struct Enlarger<'a, 'o> {
-    pub oracle: &'a mut Oracle<'o>,
+    pub candidates: &'a mut Candidates<'o>,
     pub format: &'a Format,
     /// These are the tests derived from `format`.
     pub tests: Vec<&'a NewTest>,
@@ -42,8 +43,8 @@ impl Enlarger<'_, '_> {
 
     /// Sets one variable after another to its extremes, and keeps what makes the answer larger.
     fn climb(&mut self) -> Result<Option<Vec<u8>>> {
-        let height = |test: &&NewTest| largest_number(&test.answer.blob.bytes().ok()?);
-        let heights: Vec<_> = self.tests.par_iter().map(height).collect();
+        let height = |test: &&NewTest| test.answer.blob.bytes().map(|it| largest_number(&it));
+        let heights = parallel::map(&self.tests, height).doing("read a test")?;
         let by_height = |&index: &usize| (heights[index], self.tests[index].input.blob.size());
         let Some(start) = (0..heights.len()).max_by_key(by_height) else {
             return Ok(None);
@@ -65,7 +66,12 @@ impl Enlarger<'_, '_> {
             let variants: Vec<_> = indices.filter_map(|index| large.variant(index)).collect();
             next += ROUND;
             left = left.saturating_sub(variants.len());
-            for (answer, variant) in self.oracle.answers(&variants)?.into_iter().zip(variants) {
+            for (answer, variant) in self
+                .candidates
+                .answers(&variants)?
+                .into_iter()
+                .zip(variants)
+            {
                 if let Some(higher) = answer
                     .as_deref()
                     .and_then(largest_number)
@@ -114,7 +120,7 @@ impl Enlarger<'_, '_> {
                 let spread = |small: &&[u8]| large.with_values_of(small, way);
                 let inputs: Vec<_> = patterns.par_iter().filter_map(spread).collect();
                 left = left.saturating_sub(patterns.len());
-                let mut answered = self.oracle.answers(&inputs)?.into_iter().zip(inputs);
+                let mut answered = self.candidates.answers(&inputs)?.into_iter().zip(inputs);
                 let has_kind = |answer: &Vec<u8>| explorer.kind_of(answer) == *kind;
                 if let Some((_, input)) = answered.find(|it| it.0.as_ref().is_some_and(has_kind)) {
                     chosen.push(input);

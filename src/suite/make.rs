@@ -3,21 +3,19 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use rayon::prelude::*;
-
 use super::chosen::add_chosen;
 use super::made_from::made_from;
 use super::manifest::{self, GeneratedTests, Manifest};
 use super::new_test::{Hashed, NewTest};
 use super::recipe::{Attempt, Recipe, Way, recipes};
 use super::refused::move_to_valid;
-use super::repeatable::in_order;
 use super::samples::disagreements;
 use super::tools::ProblemTools;
 use super::{budget, weakness};
 use crate::check::Tool;
 use crate::error::{Context, Error, Result};
 use crate::input::GENERATOR_VERSION;
+use crate::parallel;
 use crate::problem::{Generator, Plan};
 use crate::text::count;
 
@@ -44,10 +42,7 @@ pub fn make_unchecked(tools: &ProblemTools, plan: &Plan) -> Result<GeneratedTest
         &[]
     };
     let build = |generator: &Generator| tools.generator(&generator.program);
-    let (generators, programs) = rayon::join(
-        || in_order(listed.par_iter().map(build)),
-        || tools.build_all(),
-    );
+    let (generators, programs) = rayon::join(|| parallel::map(listed, build), || tools.build_all());
     let generators: Vec<Tool> = generators?;
     let generator_identities: Vec<_> = generators.iter().map(Tool::identity).collect();
     let key = (
@@ -100,11 +95,11 @@ fn make_anew(
     recipes.retain(|recipe| tools.can_answer() || recipe.given_output().is_some());
     events.stage(format!("{}: making tests", problem.id), 2 * recipes.len());
     let inputs = inputs(tools, plan, &recipes, warnings)?;
-    let mut tests = in_order(inputs.into_par_iter().map(|(recipe, input)| {
+    let mut tests = parallel::map(inputs, |(recipe, input)| {
         let test = answered(tools, recipe, input).map_err(|error| error.within(&recipe.name));
         events.step();
         test
-    }))?;
+    })?;
     events.stage(
         format!("{}: choosing tests by their answers", problem.id),
         0,
@@ -119,7 +114,7 @@ fn make_anew(
     }
     warnings.extend(weakness::of_finished(tools, &tests)?);
 
-    let entries = in_order(tests.par_iter().map(|test| test.entry(plan)))?;
+    let entries = parallel::map(&tests, |test| test.entry(plan))?;
     let tests = (entries.iter().zip(tests))
         .map(|(entry, test)| entry.test(test.input.blob, test.answer.blob))
         .collect();
@@ -139,14 +134,14 @@ fn inputs<'a>(
     recipes: &'a [Recipe<'a>],
     warnings: &mut Vec<String>,
 ) -> Result<Vec<(&'a Recipe<'a>, Hashed)>> {
-    let mut attempts = in_order(recipes.par_iter().map(|recipe| {
+    let mut attempts = parallel::map(recipes, |recipe| -> Result<_> {
         let attempt = recipe.attempt(tools, plan.seed);
         tools.host.events.step();
         Ok(match attempt.map_err(|error| error.within(&recipe.name))? {
             Attempt::Valid(input) => Attempt::Valid(Hashed::new(input)?.blob),
             other => other,
         })
-    }))?;
+    })?;
     move_to_valid(tools, plan.seed, recipes, &mut attempts)?;
 
     let (mut seen, mut unique, mut left_out) = (HashSet::new(), Vec::new(), Vec::new());
@@ -171,7 +166,9 @@ fn inputs<'a>(
             && input
                 .blob
                 .bytes()
-                .is_ok_and(|it| it.trim_ascii().is_empty());
+                .doing("read a test")?
+                .trim_ascii()
+                .is_empty();
         let fault = match recipe.way {
             Way::Program(..) if is_blank => PRINTS_NOTHING,
             _ if seen.insert(input.hash) => {

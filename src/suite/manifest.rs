@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::blob::Blob;
+use crate::parallel;
 use crate::problem::Test;
 use crate::text;
 use crate::transcode;
@@ -26,11 +26,11 @@ pub struct Manifest {
     pub format: u32,
     pub generator: u32,
     pub made_from: String,
-    pub tests: Vec<Entry>,
+    pub tests: Vec<ListedTest>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct ListedTest {
     pub name: String,
     pub origin: TestOrigin,
     pub input: String,
@@ -50,7 +50,7 @@ pub enum TestOrigin {
     Chosen,
 }
 
-impl Entry {
+impl ListedTest {
     pub fn test(&self, input: Blob, answer: Blob) -> Test {
         Test {
             name: self.name.clone(),
@@ -112,7 +112,7 @@ impl Manifest {
         if !tests.is_empty() {
             return tests
                 .iter()
-                .flat_map(Entry::files)
+                .flat_map(ListedTest::files)
                 .map(|(name, hash)| (name, hash.to_owned()))
                 .collect();
         }
@@ -133,7 +133,7 @@ impl Manifest {
 
     /// The tests, if every file has its hash.
     pub fn load(self, folder: &Path) -> Result<GeneratedTests, String> {
-        let load = |entry: &Entry| {
+        let load = |entry: &ListedTest| -> Result<Test, String> {
             // They are copied, since `gen` may renew the folder while they are in use.
             let [input, answer] = entry.files().map(|(name, hash)| {
                 let copy = open(folder, &name, hash)?.spilled();
@@ -141,9 +141,8 @@ impl Manifest {
             });
             Ok(entry.test(input?, answer?))
         };
-        let tests: Vec<Result<Test, String>> = self.tests.par_iter().map(load).collect();
         Ok(GeneratedTests {
-            tests: tests.into_iter().collect::<Result<_, _>>()?,
+            tests: parallel::map(&self.tests, load)?,
             manifest: self,
         })
     }

@@ -1,5 +1,6 @@
 //! A problem's tests: planned, made, stored and found again.
 
+mod answerer;
 mod budget;
 mod candidates;
 mod choose;
@@ -15,6 +16,7 @@ mod open;
 mod packer;
 mod recipe;
 mod refused;
+#[expect(dead_code, reason = "`parallel::map` replaces `in_order`")]
 mod repeatable;
 mod samples;
 mod spread;
@@ -22,6 +24,7 @@ mod store;
 mod tools;
 mod weakness;
 
+pub use answerer::Answerer;
 pub use dictionary::{add_literals, dictionary};
 pub use drift::drift;
 pub use make::{agreed, make, make_unchecked};
@@ -33,3 +36,10 @@ pub use samples::disagreements;
 pub use spread::Spread;
 pub use store::{has_data, shown_folder, store};
 pub use tools::ProblemTools;
+
+impl crate::error::Error {
+    /// Whether the machine or an interrupt ended the work, so that it says nothing about any program.
+    pub(crate) fn is_machines(&self) -> bool {
+        self.exit == crate::error::Exit::Interrupted
+    }
+}

@@ -1,6 +1,6 @@
 //! A test while it is being made.
 
-use super::manifest::{Entry, TestOrigin};
+use super::manifest::{ListedTest, TestOrigin};
 use crate::blob::Blob;
 use crate::error::{Context, Result};
 use crate::hash::Hash;
@@ -13,6 +13,20 @@ pub struct Derivation<'a> {
     /// The names of its tests begin with this.
     pub prefix: String,
     pub format: &'a Format,
+}
+
+impl Derivation<'_> {
+    pub fn is_group(&self) -> bool {
+        !self.prefix.is_empty()
+    }
+
+    /// Returns the tests that were derived from it.
+    pub fn among<'t>(&self, tests: &'t [NewTest]) -> impl Iterator<Item = &'t NewTest> {
+        let is_own = |family: &Family| family.prefix == self.prefix;
+        tests
+            .iter()
+            .filter(move |test| test.family.as_ref().is_some_and(is_own))
+    }
 }
 
 /// Returns those of the groups, and then the problem's own.
@@ -69,11 +83,15 @@ impl Hashed {
 }
 
 impl NewTest {
+    pub fn is_made_by(&self, method: Method) -> bool {
+        self.family.as_ref().is_some_and(|it| it.method == method)
+    }
+
     pub fn size(&self) -> u64 {
         self.input.blob.size() + self.answer.blob.size()
     }
 
-    pub fn entry(&self, plan: &Plan) -> Result<Entry> {
+    pub fn entry(&self, plan: &Plan) -> Result<ListedTest> {
         let mut groups = Vec::new();
         if !plan.groups.is_empty() {
             let bytes = self.input.blob.bytes().doing("read a test")?;
@@ -83,7 +101,7 @@ impl NewTest {
             });
             groups.extend(holding.map(|group| group.name.clone()));
         }
-        Ok(Entry {
+        Ok(ListedTest {
             name: self.name.clone(),
             origin: self.origin,
             input: self.input.hash.to_string(),

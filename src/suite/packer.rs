@@ -1,6 +1,6 @@
 //! Puts many cases into one input, both to have them answered in one run and to make tests of them.
 
-use super::candidates::Oracle;
+use super::candidates::Candidates;
 use crate::error::Result;
 use crate::input::{Cases, Rng};
 
@@ -24,18 +24,18 @@ impl<'a> Packer<'a> {
     /// Only the ends of the lines are compared, since they may begin with the number of the case.
     pub fn if_independent(
         cases: Cases<'a>,
-        oracle: &mut Oracle,
+        candidates: &mut Candidates,
         rng: &mut Rng,
     ) -> Result<Option<Self>> {
         let singles = cases.draw(6, rng);
-        let answers = oracle.answers(&singles)?;
+        let answers = candidates.answers(&singles)?;
         let (singles, answers): (Vec<&[u8]>, Vec<Vec<u8>>) = (singles.iter().zip(answers))
             .filter_map(|(single, answer)| Some((&single[..], answer?)))
             .unzip();
         let Some((pack, count @ 2..)) = cases.pack(&singles, usize::MAX) else {
             return Ok(None);
         };
-        let together = oracle.answers(&[pack])?.remove(0).unwrap_or_default();
+        let together = candidates.answers(&[pack])?.remove(0).unwrap_or_default();
         let ends = |answer: &[u8]| -> Vec<Vec<u8>> {
             let last = |line: &[u8]| {
                 line.trim_ascii()
@@ -66,22 +66,22 @@ impl<'a> Packer<'a> {
 
     pub fn answers(
         &mut self,
-        oracle: &mut Oracle,
+        candidates: &mut Candidates,
         singles: &[Vec<u8>],
     ) -> Result<Vec<Option<Vec<u8>>>> {
         if let Some(length) = self.lines_per_case {
-            if let Some(answers) = self.packed_answers(oracle, singles, length)? {
+            if let Some(answers) = self.packed_answers(candidates, singles, length)? {
                 return Ok(answers);
             }
             (self.lines_per_case, self.has_failed) = (None, true);
         }
-        oracle.answers(singles)
+        candidates.answers(singles)
     }
 
     /// Returns `None` if some pack is not answered with `length` lines for each case.
     fn packed_answers(
         &self,
-        oracle: &mut Oracle,
+        candidates: &mut Candidates,
         singles: &[Vec<u8>],
         length: usize,
     ) -> Result<Option<Vec<Option<Vec<u8>>>>> {
@@ -97,7 +97,7 @@ impl<'a> Packer<'a> {
             rest = &rest[count..];
         }
         let mut answers = Vec::new();
-        for (answer, count) in oracle.answers(&packs)?.into_iter().zip(counts) {
+        for (answer, count) in candidates.answers(&packs)?.into_iter().zip(counts) {
             let answer = answer.unwrap_or_default();
             let lines = lines(&answer);
             if lines.len() != count * length {

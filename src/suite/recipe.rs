@@ -2,8 +2,9 @@
 
 use rand::Rng as _;
 
+use super::budget::most_killers;
 use super::manifest::TestOrigin;
-use super::new_test::{Derivation, Family, Method, derivations};
+use super::new_test::{Family, Method, derivations};
 use super::repeatable::stream;
 use super::tools::ProblemTools;
 use crate::blob::Blob;
@@ -15,8 +16,6 @@ use crate::problem::{Generator, Pinned, Plan, Problem, Tests};
 
 /// How often a random input is drawn again when the problem's validator refuses it.
 const DRAWS: u32 = 100;
-/// A group gets only its best killers, since the whole problem's often belong to it too.
-const KILLERS_OF_A_GROUP: usize = 3;
 
 pub struct Recipe<'a> {
     pub name: String,
@@ -52,7 +51,8 @@ pub fn recipes<'a>(problem: &'a Problem, plan: &'a Plan, programs: &'a [Tool]) -
         .map(|case| given(case.name.clone(), Way::Pinned(case)))
         .collect();
     let mut killers = Vec::new();
-    for Derivation { prefix, format } in derivations(problem, plan) {
+    for derivation in derivations(problem, plan) {
+        let (prefix, format) = (&derivation.prefix, derivation.format);
         let derived = |name: String, method, way| Recipe {
             name: format!("{prefix}{name}"),
             family: Some(Family {
@@ -81,12 +81,7 @@ pub fn recipes<'a>(problem: &'a Problem, plan: &'a Plan, programs: &'a [Tool]) -
                 Way::Random(format, index),
             )
         }));
-        let most = if prefix.is_empty() {
-            usize::MAX
-        } else {
-            KILLERS_OF_A_GROUP
-        };
-        let best = format.killers().into_iter().take(most);
+        let best = format.killers().into_iter().take(most_killers(&derivation));
         killers.extend(best.map(|shape| edge(Method::Killer, shape)));
     }
     for (generator, tool) in plan.generators.iter().zip(programs) {

@@ -1,12 +1,11 @@
 //! Moves the edge cases that a validator refuses to the nearest inputs that it accepts.
 
-use rayon::prelude::*;
-
 use super::recipe::{Attempt, Recipe, Way};
-use super::repeatable::{in_order, stream};
+use super::repeatable::stream;
 use super::tools::ProblemTools;
 use crate::blob::Blob;
 use crate::error::{Context, Error, Result};
+use crate::parallel;
 
 /// The validators run about this often for all edge cases together, or less if they start slowly.
 const RUNS: u64 = 6000;
@@ -38,11 +37,13 @@ pub fn move_to_valid(
         if refused.is_empty() || left == 0 {
             break;
         }
-        let searches = in_order(refused.into_par_iter().map(|(index, input)| {
+        let searches = parallel::map(refused, |(index, input)| {
             let recipe = &recipes[index];
             let found = search(tools, seed, recipe, input, distance);
-            Ok((index, found.map_err(|error| error.within(&recipe.name))?))
-        }))?;
+            found
+                .map(|it| (index, it))
+                .map_err(|error| error.within(&recipe.name))
+        })?;
         for (index, (valid, cost)) in searches {
             left = left.saturating_sub(cost);
             if let Some(valid) = valid {

@@ -1,13 +1,11 @@
 //! Compares the outputs that a spec gives with the reference's.
 
-use rayon::prelude::*;
-
 use super::made_from::made_from;
-use super::repeatable::in_order;
 use super::tools::ProblemTools;
 use crate::blob::Blob;
 use crate::check::Case;
 use crate::error::{Error, Result};
+use crate::parallel;
 use crate::problem::Plan;
 
 /// Each `output` in the spec that the reference does not agree with.
@@ -19,7 +17,7 @@ pub fn disagreements(tools: &ProblemTools, plan: &Plan) -> Result<Vec<String>> {
 
 fn find_disagreements(tools: &ProblemTools, plan: &Plan) -> Result<Vec<String>> {
     let comparable = tools.problem.reference.is_some() && tools.problem.interactor.is_none();
-    let found = in_order(plan.pinned.par_iter().map(|case| {
+    let found = parallel::map(&plan.pinned, |case| {
         let Some(given) = case.output.as_deref().filter(|_| comparable) else {
             return Ok(None);
         };
@@ -39,6 +37,6 @@ fn find_disagreements(tools: &ProblemTools, plan: &Plan) -> Result<Vec<String>> 
             Ok(None)
         };
         compare().map_err(|error: Error| error.within(&case.name))
-    }))?;
+    })?;
     Ok(found.into_iter().flatten().collect())
 }

@@ -3,7 +3,8 @@
 use super::new_test::NewTest;
 use super::spread::Spread;
 use super::tools::ProblemTools;
-use crate::error::Result;
+use crate::blob::Blob;
+use crate::error::{Context, Result};
 use crate::text::count;
 
 /// Among fewer tests than this, equal answers mean little.
@@ -36,7 +37,11 @@ pub fn of_finished(tools: &ProblemTools, tests: &[NewTest]) -> Result<Vec<String
     if let Some(format) = tools.problem.format.as_ref().filter(|_| tools.can_answer()) {
         let mut inputs: Vec<_> = tests.iter().map(|test| &test.input.blob).collect();
         inputs.sort_by_key(|input| std::cmp::Reverse(input.size()));
-        let sizes = format.unreached_sizes(inputs.into_iter().filter_map(|it| it.bytes().ok()));
+        // They are read one at a time, since together they may not fit into memory.
+        let mut reading = Ok(());
+        let read = |input: &Blob| input.bytes().map_err(|cause| reading = Err(cause)).ok();
+        let sizes = format.unreached_sizes(inputs.into_iter().map_while(read));
+        reading.doing("read a test")?;
         warnings.extend(sizes.into_iter().map(|size| {
             format!("no test with varied contents has even half of {size}; add a generator for such tests")
         }));

@@ -217,3 +217,16 @@ fn a_reference_that_fails_on_a_candidate_is_named_with_the_input() {
         .says("7321")
         .says("the reference ref.c exited with code 1");
 }
+
+#[test]
+fn a_validator_that_crashes_on_a_candidate_drops_no_test() {
+    // The number is in the reference, so it is a candidate and no edge case.
+    let body = r#"long n; scanf("%ld", &n); printf("%d\n", n == 7321);"#;
+    let validator = "validator = { program = 'val.c' }";
+    let desk = problem("n", "'1 <= n <= 10^6'", validator, body);
+    let crash = r#"long n; scanf("%ld", &n); if (n == 7321) *(volatile int *)8 = 1;"#;
+    desk.write("p/val.c", program(crash))
+        .run("gen p")
+        .exits(3)
+        .says("the validator val.c crashed");
+}

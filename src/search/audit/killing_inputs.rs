@@ -1,16 +1,14 @@
 //! Chooses a few inputs that between them close every hole.
 
-use rayon::prelude::*;
-
 use crate::error::{Context, Result};
 use crate::judge::{CompiledSubmission, Judge, Retry};
-use crate::problem::Verdict;
-use crate::search::shrink::{Failure, lenient, repeats};
+use crate::parallel;
+use crate::search::target::{Target, Tested};
 
 /// Greedily picks the input that closes the most holes, until none is open.
 pub fn killing_inputs(
     judge: &Judge,
-    holes: &[&(CompiledSubmission, Failure)],
+    holes: &[&(CompiledSubmission, Tested)],
 ) -> Result<Vec<Vec<u8>>> {
     /// How many inputs are tried on all open holes before the best is taken.
     const CHOICES: usize = 6;
@@ -19,21 +17,17 @@ pub fn killing_inputs(
         if input == hole {
             return Ok(true);
         }
-        let (compiled, test) = (&holes[hole].0, holes[input].1.test.clone());
-        let limits = lenient(compiled.limits);
-        let judged = judge.test(compiled, &limits, &test, &Retry::Never)?;
-        Ok(judged.verdict != Verdict::Ac
-            && repeats(judge, compiled, &limits, &Failure { test, judged })?)
+        let target = Target::new(judge, &holes[hole].0).lenient();
+        let tested = target.test(holes[input].1.test.clone(), &Retry::Never)?;
+        Ok(tested.has_failed() && target.fails_again(&tested)?)
     };
     let (mut open, mut chosen): (Vec<usize>, _) = ((0..holes.len()).collect(), Vec::new());
     while !open.is_empty() {
         let left_open = |&input: &usize| -> Result<(Vec<usize>, usize)> {
-            let left = open.par_iter().filter_map(|&hole| {
-                closes(input, hole)
-                    .map(|closed| (!closed).then_some(hole))
-                    .transpose()
-            });
-            Ok((left.collect::<Result<_>>()?, input))
+            let left = parallel::map(&open, |&hole| {
+                closes(input, hole).map(|closed| (!closed).then_some(hole))
+            })?;
+            Ok((left.into_iter().flatten().collect(), input))
         };
         let choices: Vec<_> = open
             .iter()
@@ -43,14 +37,8 @@ pub fn killing_inputs(
         let Some((left, input)) = choices.into_iter().min_by_key(|(left, _)| left.len()) else {
             break;
         };
-        chosen.push(
-            holes[input]
-                .1
-                .test
-                .input
-                .slice(0, u64::MAX)
-                .doing("read an input")?,
-        );
+        let input = &holes[input].1.test.input;
+        chosen.push(input.slice(0, u64::MAX).doing("read an input")?);
         open = left;
     }
     Ok(chosen)

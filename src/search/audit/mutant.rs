@@ -1,17 +1,19 @@
 //! Puts a program through the tests and, if it passes them, through fresh inputs.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::Duration;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::hash::Hash;
 use crate::judge::{CompiledSubmission, Judge, Retry};
-use crate::problem::{Test, Verdict};
+use crate::parallel;
+use crate::problem::Test;
 use crate::program::Source;
-use crate::sandbox::Limits;
+use crate::search::budget::if_finished;
 use crate::search::mutate::Mutation;
-use crate::search::shrink::{Failure, lenient, repeats, shrink};
+use crate::search::shrink::{Purpose, Shrink};
+use crate::search::target::{Target, Tested};
 use crate::suite::Suite;
 
 const SHRINK_TIME: Duration = Duration::from_secs(10);
@@ -29,7 +31,7 @@ pub enum MutantOutcome {
     Caught,
     NoDifference,
     /// It passes the tests, and fails on this input.
-    Hole(Box<(CompiledSubmission, Failure)>),
+    Hole(Box<(CompiledSubmission, Tested)>),
 }
 
 pub struct Auditor<'a> {
@@ -60,7 +62,7 @@ impl<'a> Auditor<'a> {
         }
     }
 
-    /// In order. After Ctrl-C, only those that were finished.
+    /// Returns the outcomes in order. After Ctrl-C they end at the first that was not finished.
     pub fn outcomes<'m>(
         &self,
         stage: &str,
@@ -68,21 +70,16 @@ impl<'a> Auditor<'a> {
     ) -> Result<Vec<(Mutant<'m>, MutantOutcome)>> {
         let host = self.judge.tools.host;
         host.events.stage(stage, mutants.len());
-        let outcomes: Vec<OnceLock<Result<MutantOutcome>>> =
-            mutants.iter().map(|_| OnceLock::new()).collect();
-        host.executor.each_in_order(mutants.len(), |index| {
-            outcomes[index].get_or_init(|| self.outcome(&mutants[index]));
+        let mutants = mutants.into_iter().take_while(|_| !host.is_cancelled());
+        let judged = |mutant| {
+            let outcome = self.outcome(&mutant)?;
             host.events.step();
-        });
-        let mut finished = Vec::new();
-        for (mutant, outcome) in mutants.into_iter().zip(outcomes) {
-            match outcome.into_inner() {
-                Some(Ok(outcome)) => finished.push((mutant, outcome)),
-                Some(Err(error)) if !error.is_interrupt() => return Err(error),
-                _ => {}
-            }
-        }
-        Ok(finished)
+            Ok((mutant, outcome))
+        };
+        let outcomes = parallel::map_until(mutants, judged, |_| false).into_iter();
+        outcomes
+            .filter_map(|it| if_finished(it).transpose())
+            .collect()
     }
 
     fn outcome(&self, mutant: &Mutant) -> Result<MutantOutcome> {
@@ -99,78 +96,58 @@ impl<'a> Auditor<'a> {
         } else if locked(&self.originals).contains(&compiled.program.contents()) {
             return Ok(MutantOutcome::NoDifference);
         }
-        if self.is_caught(
-            &compiled,
-            if changed.is_none() {
-                Retry::Always
-            } else {
-                Retry::Never
-            },
-        )? {
+        let target = Target::new(self.judge, &compiled);
+        let retry = if changed.is_none() {
+            Retry::Always
+        } else {
+            Retry::Never
+        };
+        if self.is_caught(target, retry)? {
             return Ok(MutantOutcome::Caught);
         }
         let share = self
             .fresh
             .len()
             .div_ceil(if is_slow(original) { 10 } else { 1 });
-        Ok(
-            match self.steady_failure(&compiled, &self.fresh[..share])? {
-                Some(failure) => MutantOutcome::Hole(Box::new((compiled, failure))),
-                None => MutantOutcome::NoDifference,
-            },
-        )
+        Ok(match steady_failure(target, &self.fresh[..share])? {
+            Some(failure) => MutantOutcome::Hole(Box::new((compiled, failure))),
+            None => MutantOutcome::NoDifference,
+        })
     }
 
-    fn is_caught(&self, compiled: &CompiledSubmission, retry: Retry) -> Result<bool> {
+    fn is_caught(&self, target: Target, retry: Retry) -> Result<bool> {
         let tests = locked(&self.tests).clone();
         for test in tests {
-            if self
-                .failure(compiled, &compiled.limits, test, retry)?
-                .is_some()
-            {
+            if target.test(test.clone(), &retry)?.has_failed() {
                 locked(&self.tests).sort_by_key(|other| !std::ptr::eq(*other, test));
                 return Ok(true);
             }
         }
         Ok(false)
     }
+}
 
-    /// The first of `tests` that fails every time, shrunk. One that fails only now and then, or only just
-    /// on time, would close no hole.
-    fn steady_failure(
-        &self,
-        compiled: &CompiledSubmission,
-        tests: &[Test],
-    ) -> Result<Option<Failure>> {
-        let limits = lenient(compiled.limits);
-        for test in tests {
-            let Some(failure) = self.failure(compiled, &limits, test, Retry::Never)? else {
-                continue;
-            };
-            if repeats(self.judge, compiled, &limits, &failure)? {
-                let (smallest, _) = shrink(self.judge, compiled, failure.clone(), SHRINK_TIME)?;
-                let is_steady = repeats(self.judge, compiled, &limits, &smallest)?;
-                return Ok(Some(if is_steady { smallest } else { failure }));
-            }
+/// Returns the first of `tests` that fails every time, shrunk. One that fails only now and then, or only
+/// just on time, would close no hole.
+fn steady_failure(target: Target, tests: &[Test]) -> Result<Option<Tested>> {
+    let lenient = target.lenient();
+    for test in tests {
+        let tested = lenient.test(test.clone(), &Retry::Never)?;
+        if !tested.has_failed() || !lenient.fails_again(&tested)? {
+            continue;
         }
-        Ok(None)
+        let Some(format) = &target.judge.tools.problem.format else {
+            return Ok(Some(tested));
+        };
+        let shrink = Shrink {
+            target,
+            format,
+            deadline: Instant::now() + SHRINK_TIME,
+            purpose: Purpose::Pin,
+        };
+        let (smallest, _) = shrink.run(tested.clone())?;
+        let is_steady = lenient.fails_again(&smallest)?;
+        return Ok(Some(if is_steady { smallest } else { tested }));
     }
-
-    fn failure(
-        &self,
-        compiled: &CompiledSubmission,
-        limits: &Limits,
-        test: &Test,
-        retry: Retry,
-    ) -> Result<Option<Failure>> {
-        let judged = self.judge.test(compiled, limits, test, &retry)?;
-        match judged.verdict {
-            Verdict::Ac => Ok(None),
-            Verdict::Je => Err(Error::judge(judged.message)),
-            _ => Ok(Some(Failure {
-                test: test.clone(),
-                judged,
-            })),
-        }
-    }
+    Ok(None)
 }

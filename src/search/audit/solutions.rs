@@ -1,7 +1,7 @@
 //! Chooses the solutions that an audit tries to break.
 
 use super::record::Dependence;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::judge::{Judge, Submission, grade};
 use crate::problem::{Labelled, Verdict};
 use crate::program::Source;
@@ -18,7 +18,7 @@ pub struct Solution {
 }
 
 /// Which tests catch each submission that is labelled wrong.
-pub fn dependences(judge: &Judge, suite: &Suite) -> Vec<Dependence> {
+pub fn dependences(judge: &Judge, suite: &Suite) -> Result<Vec<Dependence>> {
     let wrong = judge
         .tools
         .problem
@@ -27,10 +27,14 @@ pub fn dependences(judge: &Judge, suite: &Suite) -> Vec<Dependence> {
         .filter(|labelled| !labelled.is_right());
     let wrong: Vec<Submission> = wrong.map(Submission::labelled).collect();
     let results = grade(judge, suite, &wrong, None);
+    let mut tests = results.iter().flat_map(|result| &result.tests);
+    if let Some(test) = tests.find(|test| test.verdict == Some(Verdict::Je)) {
+        return Err(Error::judge(&test.message).within(&test.name));
+    }
     let judged = results
         .into_iter()
         .filter(|result| !result.tests.is_empty());
-    judged
+    Ok(judged
         .map(|result| Dependence {
             caught_by: result
                 .tests
@@ -40,7 +44,7 @@ pub fn dependences(judge: &Judge, suite: &Suite) -> Vec<Dependence> {
                 .collect(),
             submission: result.submission,
         })
-        .collect()
+        .collect())
 }
 
 /// The reference, the right submissions and the wrong ones that no test catches, each once.
@@ -95,6 +99,7 @@ pub fn solutions(judge: &Judge, dependences: &[Dependence]) -> Result<Vec<Soluti
                         .any(|it| it.name == submission.name && is_slow(it)),
                 });
             }
+            Err(error) if error.is_machines() => return Err(error),
             Err(error) => tools
                 .host
                 .events

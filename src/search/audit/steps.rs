@@ -10,10 +10,12 @@ use super::solutions::{Solution, dependences, solutions};
 use crate::error::{Context, Result};
 use crate::judge::{CompiledSubmission, Judge};
 use crate::problem::Test;
-use crate::search::inputs::{InputOptions, Inputs};
+use crate::search::budget::SearchBudget;
+use crate::search::climb::Climb;
+use crate::search::inputs::Inputs;
 use crate::search::mutate::mutations;
-use crate::search::shrink::{Failure, lenient};
-use crate::search::slowest::{Climb, Timed};
+use crate::search::sources::InputOptions;
+use crate::search::target::{Target, Tested};
 use crate::suite::{Spread, Suite};
 use crate::text;
 
@@ -46,7 +48,7 @@ pub fn audit(judge: &Judge, suite: &Suite, options: &AuditOptions) -> Result<Aud
     if judge.tools.problem.interactor.is_none() {
         audit.answers = Spread::of(suite.tests.iter().map(|test| &test.answer))?;
     }
-    audit.wrong_submissions = dependences(judge, suite);
+    audit.wrong_submissions = dependences(judge, suite)?;
     let auditor = Auditor::new(judge, suite, fresh(judge, options)?);
     let solutions = solutions(judge, &audit.wrong_submissions)?;
     let empty_tally = |solution: &Solution| SourceTally {
@@ -116,7 +118,7 @@ fn timeout(
     judge: &Judge,
     solution: &Solution,
     options: &AuditOptions,
-) -> Result<Option<(CompiledSubmission, Failure)>> {
+) -> Result<Option<(CompiledSubmission, Tested)>> {
     let Some(time) = options.climb.filter(|_| solution.is_labelled_slow) else {
         return Ok(None);
     };
@@ -132,10 +134,9 @@ fn timeout(
         submission: Some(&solution.source),
         ..options.inputs()
     };
-    let mut climb = Climb::new(judge, &compiled, lenient(compiled.limits), inputs)?;
-    climb.run(Some(time), u64::MAX)?;
-    let found = climb.best.into_iter().find(Timed::has_failed);
-    Ok(found.map(|timed| (compiled, timed.trial)))
+    let climb = Climb::new(Target::new(judge, &compiled).lenient(), inputs)?;
+    let found = climb.run(&SearchBudget::new(judge, Some(time), None))?;
+    Ok(found.failure.map(|failure| (compiled, failure)))
 }
 
 /// At most `most` mutants, spread evenly over the source. `None` if its language cannot be mutated.
@@ -179,8 +180,10 @@ fn fresh(judge: &Judge, options: &AuditOptions) -> Result<Vec<Test>> {
     }
     let mut inputs = Inputs::new(judge, options.inputs())?;
     let mut tests = Vec::new();
-    while tests.len() < options.runs && !inputs.is_exhausted() && !judge.tools.host.is_cancelled() {
-        for test in inputs.batch((options.runs - tests.len()) as u64, None)? {
+    let budget = SearchBudget::new(judge, None, Some(options.runs as u64));
+    while !budget.is_over() && !inputs.is_exhausted() {
+        for test in inputs.batch(&budget)? {
+            budget.spend(1);
             tests.push(Test {
                 answer: test.answer.clone().spilled().doing("keep an answer")?,
                 ..test
@@ -191,7 +194,7 @@ fn fresh(judge: &Judge, options: &AuditOptions) -> Result<Vec<Test>> {
     Ok(tests)
 }
 
-fn describe(name: &str, mutant: &Mutant, failure: &Failure) -> Result<Hole> {
+fn describe(name: &str, mutant: &Mutant, failure: &Tested) -> Result<Hole> {
     let source = mutant.source.main_text();
     let line = mutant
         .mutation
