@@ -24,8 +24,24 @@ pub enum Exit {
 pub struct Error {
     pub exit: Exit,
     pub message: String,
-    /// The cause is a toolchain that is not installed, which `verify` reports as skipped.
-    pub missing_toolchain: bool,
+    pub cause: Cause,
+}
+
+/// What callers treat apart from all other errors.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    MissingToolchain,
+    Machine,
+    Other,
+}
+
+/// Sets apart an error [from outside](Error::is_from_outside). Only the inner one may be kept, or taken for
+/// an answer.
+pub fn own_result<T>(result: Result<T>) -> Result<Result<T>> {
+    match result {
+        Err(error) if error.is_from_outside() => Err(error),
+        own => Ok(own),
+    }
 }
 
 impl Error {
@@ -33,7 +49,7 @@ impl Error {
         Self {
             exit,
             message: message.into(),
-            missing_toolchain: false,
+            cause: Cause::Other,
         }
     }
 
@@ -55,9 +71,31 @@ impl Error {
 
     pub fn missing_toolchain(message: impl Into<String>) -> Self {
         Self {
-            missing_toolchain: true,
+            cause: Cause::MissingToolchain,
             ..Self::usage(message)
         }
+    }
+
+    /// The machine failed the judge, and might not the next time.
+    pub fn machine(message: impl Into<String>) -> Self {
+        Self {
+            cause: Cause::Machine,
+            ..Self::judge(message)
+        }
+    }
+
+    pub fn is_machines(&self) -> bool {
+        self.cause == Cause::Machine
+    }
+
+    /// An interrupt or a fault of the machine. It says nothing about the work, and must reach the user.
+    pub fn is_from_outside(&self) -> bool {
+        self.is_interrupt() || self.is_machines()
+    }
+
+    /// `verify` reports this as skipped.
+    pub fn lacks_toolchain(&self) -> bool {
+        self.cause == Cause::MissingToolchain
     }
 
     pub fn is_interrupt(&self) -> bool {
@@ -91,10 +129,10 @@ impl<T, E: Display> Context<T> for Result<T, E> {
     }
 
     fn writing(self, path: &Path) -> Result<T> {
-        self.map_err(|cause| Error::judge(format!("cannot write {}: {cause}", path.display())))
+        self.map_err(|cause| Error::machine(format!("cannot write {}: {cause}", path.display())))
     }
 
     fn doing(self, doing: &str) -> Result<T> {
-        self.map_err(|cause| Error::judge(format!("cannot {doing}: {cause}")))
+        self.map_err(|cause| Error::machine(format!("cannot {doing}: {cause}")))
     }
 }

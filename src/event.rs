@@ -18,6 +18,10 @@ pub enum Event {
 pub struct Events(pub Arc<dyn Fn(Event) + Send + Sync>);
 
 impl Events {
+    pub fn ignored() -> Self {
+        Self(Arc::new(drop))
+    }
+
     pub fn stage(&self, title: impl Into<String>, total: usize) {
         self.0(Event::Stage {
             title: title.into(),

@@ -1,5 +1,5 @@
-//! hideseek has no public Rust API. This library exists for the binary, the benchmark and the fuzzers,
-//! and may change in any release.
+//! hideseek has no public Rust API. This library exists for the binary, the tests, the benchmark and the
+//! fuzzers, and may change in any release.
 #![doc(hidden)]
 #![deny(unsafe_code)]
 
@@ -8,9 +8,9 @@ pub mod blob;
 pub mod check;
 pub mod cli;
 mod course;
+mod engine;
 mod error;
 mod event;
-mod executor;
 mod export;
 mod hash;
 pub mod input;
@@ -18,19 +18,24 @@ mod judge;
 mod name_filter;
 mod parallel;
 mod problem;
-mod program;
 #[path = "../reference/mod.rs"]
 pub mod reference;
 mod report;
 mod results;
 mod sandbox;
 mod search;
+mod sources;
 mod spool;
 mod suite;
+mod temporary;
 mod text;
 mod transcode;
 mod units;
+mod user_folder;
 mod verify;
 mod walk;
 
-pub use problem::fuzz_spec;
+pub use engine::{Engine, EngineOptions, Request, Reuse, Source};
+pub use event::Events;
+pub use judge::grade_source;
+pub use problem::{Problem, Test, Verdict, fuzz_spec};

@@ -1,23 +1,30 @@
-//! One unlinked temporary file that holds every large blob, so that any number of them take one descriptor
-//! and none outlives the process. Like the heap, it belongs to the whole process.
+//! Unlinked temporary files that hold the large blobs, so that any number of them take few descriptors.
+//!
+//! Each thread writes to a file of its own, which is closed with the last blob in it. A request has its own
+//! threads, so its bytes are gone when it is.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::os::unix::fs::FileExt;
-use std::sync::LazyLock;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Weak};
 
 use rustix::fs::FallocateFlags;
 
 const BLOCK: u64 = 4096;
 
-static FILE: LazyLock<io::Result<File>> = LazyLock::new(tempfile::tempfile);
-static END: AtomicU64 = AtomicU64::new(0);
+/// Space is given back but never used again, so past this offset a thread starts another file.
+const LONGEST_FILE: u64 = 1 << 34;
+
+thread_local! {
+    /// This thread's file, and where it ends.
+    static SPOOL: RefCell<(Weak<File>, u64)> = const { RefCell::new((Weak::new(), 0)) };
+}
 
 /// A part of the spool. Its disk space is given back when it is dropped.
 #[derive(Debug)]
 pub struct Extent {
-    file: &'static File,
+    file: Arc<File>,
     start: u64,
     length: u64,
 }
@@ -25,19 +32,25 @@ pub struct Extent {
 impl Extent {
     /// Copies exactly `length` bytes from `source`.
     pub fn copied_from(source: impl Read, length: u64) -> io::Result<Self> {
-        let file = FILE
-            .as_ref()
-            .map_err(|cause| io::Error::new(cause.kind(), cause.to_string()))?;
-        let start = END.fetch_add(length.next_multiple_of(BLOCK), Ordering::Relaxed);
-        let extent = Self {
-            file,
-            start,
-            length,
-        };
+        let extent = SPOOL.with_borrow_mut(|(current, end)| {
+            let (file, start) = match current.upgrade().filter(|_| *end < LONGEST_FILE) {
+                Some(file) => (file, *end),
+                None => (Arc::new(tempfile::tempfile()?), 0),
+            };
+            (*current, *end) = (
+                Arc::downgrade(&file),
+                start + length.next_multiple_of(BLOCK),
+            );
+            io::Result::Ok(Self {
+                file,
+                start,
+                length,
+            })
+        })?;
         let mut source = BufReader::with_capacity(1 << 17, source.take(length));
         let mut written = 0;
         while let chunk @ [_, ..] = source.fill_buf()? {
-            file.write_all_at(chunk, start + written)?;
+            extent.file.write_all_at(chunk, extent.start + written)?;
             let count = chunk.len();
             written += count as u64;
             source.consume(count);
@@ -58,9 +71,9 @@ impl Extent {
 impl Drop for Extent {
     fn drop(&mut self) {
         let flags = FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE;
-        // Where holes cannot be punched, the space is free again when the process ends.
+        // Where holes cannot be punched, the space is free again with the file.
         let _ = rustix::fs::fallocate(
-            self.file,
+            &self.file,
             flags,
             self.start,
             self.length.next_multiple_of(BLOCK),

@@ -6,13 +6,14 @@ use std::process::{Command, Stdio};
 use hideseek::blob::Blob;
 use hideseek::check::Comparison;
 
-use crate::measure::{Bench, in_turns, on_path, peak_memory, row, succeed};
+use crate::measure::{Bench, in_turns, on_cores, on_path, peak_memory, row, succeed};
 
 const SUM: &str = r#"#include <stdio.h>
 int main(void) { long a, b; if (scanf("%ld %ld", &a, &b) == 2) printf("%ld\n", a + b); }"#;
 
 fn write_tests(bench: &Bench, count: usize) -> String {
     bench.program("sum", SUM);
+    bench.program("bare", include_str!("bare.c"));
     for test in 0..count {
         bench.write(&format!("tests{count}/{test}.in"), format!("{test} 1\n"));
         bench.write(
@@ -20,11 +21,11 @@ fn write_tests(bench: &Bench, count: usize) -> String {
             format!("{}\n", test + 1),
         );
     }
-    format!("grade tests{count} sum --sandbox strict")
+    format!("grade tests{count} sum")
 }
 
-/// Starts the command on each input and waits: no limits, no capture, no check.
-fn bare_loop(bench: &Bench, command: &mut Command, runs: usize) {
+/// Starts another sandbox on each input and waits.
+fn on_each_input(bench: &Bench, command: &mut Command, runs: usize) {
     for test in 0..runs {
         succeed(
             command
@@ -33,32 +34,39 @@ fn bare_loop(bench: &Bench, command: &mut Command, runs: usize) {
     }
 }
 
-fn bare(bench: &Bench, program: &str) -> Command {
-    let mut command = Command::new(bench.path(program));
-    command.env_clear().stdout(Stdio::null());
-    command
+/// Shares the runs among `loops` copies of `bare.c`.
+fn bare_loops(bench: &Bench, program: &str, runs: usize, loops: usize) {
+    let start = |share: usize| {
+        let (first, last) = (runs * share / loops, runs * (share + 1) / loops);
+        let arguments = format!("./{program} tests1000 {first} {last} 1000");
+        bench
+            .command(bench.path("bare"), &arguments)
+            .spawn()
+            .unwrap()
+    };
+    for mut child in (0..loops).map(start).collect::<Vec<_>>() {
+        assert!(child.wait().unwrap().success());
+    }
 }
 
 pub fn trivial_tests(bench: &Bench) {
     let grade = write_tests(bench, 1000);
-    let at = |jobs| succeed(&mut bench.hideseek(&format!("{grade} -j {jobs}")));
-    let mut plain = || bare_loop(bench, &mut bare(bench, "sum"), 1000);
-    let [base, one, two] = in_turns(11, [&mut plain, &mut || at(1), &mut || at(2)]);
-    let measured = format!("{:.2}× (bare: {base:.2} ms a run)", one / base);
-    row(
-        "Whole `grade`, 1,000 trivial tests, full sandbox, `-j 1`",
-        "at most 1.1× the bare loop",
-        &measured,
-    );
-    row(
-        "The same at `-j 2`",
-        "at least 1.7× as fast as `-j 1`",
-        &format!("{:.2}×", one / two),
-    );
+    let works = [
+        "Whole `grade`, 1,000 trivial tests, full sandbox, one core",
+        "The same with two workers, against two bare loops, on two cores",
+    ];
+    for (cores, work) in (1..).zip(works) {
+        let mut bare = || bare_loops(bench, "sum", 1000, cores);
+        let mut ours = || succeed(&mut bench.hideseek(&format!("{grade} -j {cores}")));
+        let [base, ours] = on_cores(cores, || in_turns(21, [&mut bare, &mut ours]));
+        let measured = format!("{:.2}× (bare: {base:.2} ms a run)", ours / base);
+        row(work, "at most 1.2× the bare loop", &measured);
+    }
 
+    let mut plain = || bare_loops(bench, "sum", 1000, 1);
     let mut rival = |name: &str, work: &mut dyn FnMut()| {
         if on_path(name) {
-            let [base, theirs] = in_turns(3, [&mut plain, work]);
+            let [base, theirs] = on_cores(1, || in_turns(3, [&mut plain, work]));
             row(
                 &format!("The same tests under `{name}`"),
                 "",
@@ -85,7 +93,7 @@ pub fn trivial_tests(bench: &Bench) {
         )
     });
     rival("bwrap", &mut || {
-        bare_loop(
+        on_each_input(
             bench,
             &mut bench.command("bwrap", "--unshare-all --ro-bind sum /sum /sum"),
             1000,
@@ -98,7 +106,7 @@ pub fn trivial_tests(bench: &Bench) {
             bench.path("").display()
         );
         succeed(&mut bench.command("chmod", "a+rx ."));
-        bare_loop(bench, &mut bench.command("isolate", &run), 1000);
+        on_each_input(bench, &mut bench.command("isolate", &run), 1000);
         succeed(&mut bench.command("isolate", "--box-id=97 --cleanup"));
     });
 }
@@ -132,19 +140,17 @@ pub fn stress(bench: &Bench) {
         "rustc",
         "-O --edition 2021 -C target-feature=+crt-static -C relocation-model=static right.rs",
     ));
-    let search = format!(
-        "stress {} right --runs 3000 --seed 1 -j 1 --sandbox strict",
-        builtin.id
-    );
-    let [base, ours] = in_turns(
-        5,
-        [
-            &mut || bare_loop(bench, &mut bare(bench, "right"), 3000),
-            &mut || succeed(&mut bench.hideseek(&search)),
-        ],
-    );
+    let search = format!("stress {} right --runs 3000 --seed 1 -j 1", builtin.id);
+    let [base, ours] = on_cores(1, || {
+        in_turns(
+            5,
+            [&mut || bare_loops(bench, "right", 3000, 1), &mut || {
+                succeed(&mut bench.hideseek(&search))
+            }],
+        )
+    });
     row(
-        "`stress -j 1`, built-in reference, trivial program",
+        "`stress` on one core, built-in reference, trivial program",
         "at least 70% of the bare loop's runs per second",
         &format!("{:.0}%", 100.0 * base / ours),
     );

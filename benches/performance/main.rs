@@ -5,6 +5,7 @@
 mod batches;
 mod cold_verify;
 mod course;
+mod endurance;
 mod generation;
 mod grading;
 mod measure;
@@ -34,6 +35,7 @@ const PARTS: &[Part] = &[
     ("references", true, references::against_plain_search),
     ("generate", true, generation::against_plain_loops),
     ("growth", true, generation::growth),
+    ("endurance", false, endurance::many_requests),
     ("course", false, course::ten_times_the_students),
     ("steadiness", false, steadiness::under_load),
 ];

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+
 pub struct Bench(tempfile::TempDir);
 
 impl Bench {
@@ -47,6 +49,18 @@ impl Bench {
 
 pub fn succeed(command: &mut Command) {
     assert!(command.status().unwrap().success(), "{command:?} failed");
+}
+
+/// Calls `work` while this thread, and all that it starts, is held to the first `count` of its cores.
+pub fn on_cores<T>(count: usize, work: impl FnOnce() -> T) -> T {
+    let all = sched_getaffinity(None).unwrap();
+    let mut chosen = CpuSet::new();
+    let cores = (0..CpuSet::MAX_CPU).filter(|&core| all.is_set(core));
+    cores.take(count).for_each(|core| chosen.set(core));
+    sched_setaffinity(None, &chosen).unwrap();
+    let result = work();
+    sched_setaffinity(None, &all).unwrap();
+    result
 }
 
 pub fn on_path(name: &str) -> bool {

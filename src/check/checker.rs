@@ -5,8 +5,8 @@ use super::decision::{Case, Decision, Ruling};
 use super::diff;
 use super::tool::Tool;
 use crate::blob::Blob;
-use crate::error::{Context, Error, Result};
-use crate::program::Host;
+use crate::engine::Request;
+use crate::error::{Context, Error, Result, own_result};
 use crate::text::{self, Encoding};
 use crate::transcode;
 
@@ -68,17 +68,17 @@ impl Checker {
     /// other is converted from `encoding` and they are judged again.
     pub fn check(
         &self,
-        host: &Host,
+        request: &Request,
         case: &Case,
         output: &Blob,
         encoding: Encoding,
     ) -> Result<Decision> {
-        let as_they_are = self.check_bytes(host, case, output);
+        let as_they_are = self.check_bytes(request, case, output);
         if as_they_are.as_ref().is_ok_and(Decision::is_accepted) {
             return as_they_are;
         }
         if case.saved_answer.is_some() && case.saved_answer == Some(output.hash().doing(READING)?) {
-            return self.check_bytes(host, case, case.answer);
+            return self.check_bytes(request, case, case.answer);
         }
         let is_utf8 = |blob| transcode::is_utf8(blob).doing(READING);
         let converted = |blob: &Blob| -> Result<Blob> {
@@ -88,35 +88,35 @@ impl Checker {
         };
         let as_text = match (is_utf8(case.answer)?, is_utf8(output)?) {
             (false, true) => self.check_bytes(
-                host,
+                request,
                 &Case {
                     answer: &converted(case.answer)?,
                     ..*case
                 },
                 output,
             ),
-            (true, false) => self.check_bytes(host, case, &converted(output)?),
+            (true, false) => self.check_bytes(request, case, &converted(output)?),
             _ => return as_they_are,
         };
         // Stray bytes in an output are best shown as they were printed.
         let shows_bytes = is_utf8(case.answer)? && !encoding.is_stated();
-        match as_text {
+        match own_result(as_text)? {
             Ok(decision) if decision.is_accepted() || !shows_bytes => Ok(decision),
             _ => as_they_are,
         }
     }
 
-    fn check_bytes(&self, host: &Host, case: &Case, output: &Blob) -> Result<Decision> {
+    fn check_bytes(&self, request: &Request, case: &Case, output: &Blob) -> Result<Decision> {
         let mut decision = match self {
             Self::Compare(comparison) => {
-                return compare(host, *comparison, case.answer, output).doing(READING);
+                return compare(*comparison, case.answer, output).doing(READING);
             }
             Self::IcpcDefault => {
                 let comparison = Comparison::from_icpc_flags(case.flags).map_err(Error::judge)?;
-                return compare(host, comparison, case.answer, output).doing(READING);
+                return compare(comparison, case.answer, output).doing(READING);
             }
             Self::Builtin(check, _) => ask_builtin(*check, case.input, output)?,
-            Self::Programs(tools) => ask_programs(tools, host, case, output)?,
+            Self::Programs(tools) => ask_programs(tools, request, case, output)?,
         };
         if let Ruling::Wrong { diff, .. } = &mut decision.ruling {
             *diff = diff::heads(case.answer, output).doing(READING)?;
@@ -125,20 +125,11 @@ impl Checker {
     }
 }
 
-fn compare(
-    host: &Host,
-    comparison: Comparison,
-    answer: &Blob,
-    output: &Blob,
-) -> std::io::Result<Decision> {
+fn compare(comparison: Comparison, answer: &Blob, output: &Blob) -> std::io::Result<Decision> {
     if output.is_known_to_equal(answer) {
         return Ok(Decision::accepted());
     }
-    let Some(mismatch) = host
-        .executor
-        .pool
-        .alongside(|| comparison.mismatch(answer, output))?
-    else {
+    let Some(mismatch) = comparison.mismatch(answer, output)? else {
         return Ok(Decision::accepted());
     };
     let (message, diff) = diff::explain(comparison, answer, output, mismatch)?;
@@ -159,10 +150,10 @@ fn ask_builtin(check: BuiltinCheck, input: &Blob, output: &Blob) -> Result<Decis
 }
 
 /// The first rejection, else the last program's decision.
-fn ask_programs(tools: &[Tool], host: &Host, case: &Case, output: &Blob) -> Result<Decision> {
+fn ask_programs(tools: &[Tool], request: &Request, case: &Case, output: &Blob) -> Result<Decision> {
     let mut decision = Decision::accepted();
     for tool in tools {
-        decision = tool.check(host, case, output)?;
+        decision = tool.check(request, case, output)?;
         if !decision.is_accepted() {
             break;
         }

@@ -3,9 +3,8 @@
 use super::decision::{Case, Decision};
 use super::tool::Tool;
 use crate::blob::Blob;
+use crate::engine::{Interactor, Job, Outcome, Request};
 use crate::error::Result;
-use crate::executor::{Interactor, Job, Outcome};
-use crate::program::Host;
 use crate::sandbox::Stop;
 
 /// The file that a testlib interactor writes for the checker.
@@ -26,12 +25,17 @@ pub struct Interaction {
 
 /// The program waits while the interactor starts and thinks, so it gets more real time than `job` says;
 /// and all of the interactor's time, if that turns out to have been the slow one.
-pub fn interact(host: &Host, interactor: &Tool, case: &Case, job: &Job) -> Result<Interaction> {
+pub fn interact(
+    request: &Request,
+    interactor: &Tool,
+    case: &Case,
+    job: &Job,
+) -> Result<Interaction> {
     let usual_wall = job.limits.wall;
     let attempt = |wall| {
         let mut job = job.clone();
         job.limits.wall = wall;
-        converse(host, interactor, case, job)
+        converse(request, interactor, case, job)
     };
     let first = attempt(usual_wall * 2)?;
     let kept_it_waiting = first
@@ -45,7 +49,12 @@ pub fn interact(host: &Host, interactor: &Tool, case: &Case, job: &Job) -> Resul
     Ok(first)
 }
 
-fn converse(host: &Host, interactor: &Tool, case: &Case, mut job: Job) -> Result<Interaction> {
+fn converse(
+    request: &Request,
+    interactor: &Tool,
+    case: &Case,
+    mut job: Job,
+) -> Result<Interaction> {
     let mut own_job = interactor.judging_job(case);
     own_job.files_out.push(RECORD.into());
     // It must outlast a program that hangs or that waits for a core.
@@ -54,7 +63,7 @@ fn converse(host: &Host, interactor: &Tool, case: &Case, mut job: Job) -> Result
         job: own_job,
         accepting_code: interactor.protocol.success(),
     }));
-    let outcome = host.executor.run(&job)?;
+    let outcome = request.run(&job)?;
     let ended = outcome
         .interactor
         .as_ref()

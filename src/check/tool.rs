@@ -5,10 +5,9 @@ use std::ffi::OsString;
 use super::decision::{Case, Decision};
 use super::protocol::{self, Protocol, Reply};
 use crate::blob::{Blob, NamedBlobs};
+use crate::engine::{Job, Outcome, Program, Request};
 use crate::error::{Context, Error, Result};
-use crate::executor::{Job, Outcome};
 use crate::hash::Hash;
-use crate::program::{Host, Program};
 use crate::sandbox::{Limits, Run};
 use crate::text;
 
@@ -43,6 +42,7 @@ impl Tool {
     pub fn job(&self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Job {
         Job {
             files_in: self.files.clone(),
+            has_generous_limits: true,
             ..self.program.job(self.limits, arguments)
         }
     }
@@ -77,15 +77,15 @@ impl Tool {
     }
 
     /// What a generator or reference prints in this job of its own.
-    pub fn produce(&self, host: &Host, job: &Job) -> Result<Blob> {
-        run_and_read(host, job, |outcome| {
+    pub fn produce(&self, request: &Request, job: &Job) -> Result<Blob> {
+        run_and_read(request, job, |outcome| {
             self.succeeded(&outcome.run)?;
             // An empty answer would accept any program that writes to a file too.
             if let Some(name) = outcome.made_files.first()
                 && outcome.run.stdout.size() == 0
                 && job.io.output() != Some(name)
             {
-                host.events.warn(format!(
+                request.events.warn(format!(
                     "{} printed nothing, and its file {name} is not read; --io names a solution's files",
                     self.role
                 ));
@@ -104,7 +104,7 @@ impl Tool {
     /// An input validator's complaint, if it has one. `files` are the test's.
     pub fn validate(
         &self,
-        host: &Host,
+        request: &Request,
         input: &Blob,
         arguments: &[String],
         files: &NamedBlobs,
@@ -114,7 +114,7 @@ impl Tool {
             ..self.job(arguments)
         };
         job.files_in.extend_from_slice(files);
-        run_and_read(host, &job, |outcome| self.complaint(&outcome.run))
+        run_and_read(request, &job, |outcome| self.complaint(&outcome.run))
     }
 
     fn complaint(&self, run: &Run) -> Result<Option<String>> {
@@ -146,7 +146,7 @@ impl Tool {
         ))
     }
 
-    pub fn check(&self, host: &Host, case: &Case, output: &Blob) -> Result<Decision> {
+    pub fn check(&self, request: &Request, case: &Case, output: &Blob) -> Result<Decision> {
         let mut job = self.judging_job(case);
         match self.protocol {
             Protocol::Kattis => job.stdin = output.clone(),
@@ -154,7 +154,7 @@ impl Tool {
                 job.files_in.push(("output".into(), output.clone()))
             }
         }
-        run_and_read(host, &job, |outcome| self.decide(outcome, case))
+        run_and_read(request, &job, |outcome| self.decide(outcome, case))
     }
 
     /// The job of a checker or interactor, but for the output that it judges.
@@ -221,9 +221,13 @@ impl Tool {
 }
 
 /// The outcome is kept unless `read` finds a fault in it.
-fn run_and_read<T>(host: &Host, job: &Job, read: impl FnOnce(&Outcome) -> Result<T>) -> Result<T> {
-    let outcome = host.executor.run(job)?;
-    read(&outcome).inspect(|_| host.executor.keep(&outcome))
+fn run_and_read<T>(
+    request: &Request,
+    job: &Job,
+    read: impl FnOnce(&Outcome) -> Result<T>,
+) -> Result<T> {
+    let outcome = request.run(job)?;
+    read(&outcome).inspect(|_| request.keep(&outcome))
 }
 
 pub fn last_lines(bytes: &[u8], count: usize) -> &[u8] {

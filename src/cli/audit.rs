@@ -6,10 +6,10 @@ use std::time::Duration;
 use super::flags::Overrides;
 use super::generate::generate;
 use super::output::Plain;
+use crate::engine::Request;
 use crate::error::{Exit, Result};
 use crate::judge::Judge;
 use crate::problem::edit;
-use crate::program::Host;
 use crate::report;
 use crate::search::{self, AuditOptions};
 use crate::suite::{ProblemTools, Suite};
@@ -37,7 +37,7 @@ pub struct Arguments {
     overrides: Overrides,
 }
 
-pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     arguments.output.check_paths()?;
     let Arguments {
         runs,
@@ -45,12 +45,12 @@ pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
         seed,
         ..
     } = *arguments;
-    let problem = arguments.overrides.load(host, &arguments.problem)?;
+    let problem = arguments.overrides.load(request, &arguments.problem)?;
     if arguments.harden {
         edit::writable(&problem)?;
     }
-    host.cancel_on_signals()?;
-    let tools = ProblemTools::new(host, &problem);
+    request.cancel_on_signals()?;
+    let tools = ProblemTools::new(request, &problem);
     let mut audit = search::audit(
         &Judge::new(&tools, problem.limits)?,
         &Suite::open(&tools)?,
@@ -72,9 +72,9 @@ pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
                 .map(|input| (&input[..], None))
                 .collect::<Vec<_>>(),
         )?;
-        let hardened = arguments.overrides.load(host, &arguments.problem);
+        let hardened = arguments.overrides.load(request, &arguments.problem);
         regenerated = hardened
-            .and_then(|problem| generate(host, &problem, None, false))
+            .and_then(|problem| generate(request, &problem, None, false))
             .map(|generated| generated.describe());
     }
     arguments.output.emit("audit", &audit, || {

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::output::Plain;
+use crate::engine::{Language, Request};
 use crate::error::{Exit, Result};
-use crate::program::{Host, Language};
 use crate::report;
 use crate::sandbox::{self, Seccomp};
 use crate::units::ByteSize;
@@ -45,15 +45,20 @@ fn finding(name: &str, status: Status, message: impl Into<String>) -> Finding {
     }
 }
 
-pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     arguments.output.check_paths()?;
-    let mut findings = kernel(host);
+    let mut findings = kernel(request);
     findings.push(timing());
     // The built-in standards share their compiler, which need not know them all.
-    let languages = host.languages.all().par_iter().filter(|language| {
-        !language.hello.is_empty() && (language.standard.is_empty() || language.is_users)
-    });
-    findings.par_extend(languages.map(|language| toolchain(host, language)));
+    let languages = request
+        .engine
+        .languages
+        .all()
+        .par_iter()
+        .filter(|language| {
+            !language.hello.is_empty() && (language.standard.is_empty() || language.is_users)
+        });
+    findings.par_extend(languages.map(|language| toolchain(request, language)));
     let row = |it: &Finding| {
         vec![
             format!("{:?}", it.status).to_lowercase(),
@@ -61,8 +66,7 @@ pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
             it.message.clone(),
         ]
     };
-    let body =
-        serde_json::json!({"isolation": host.sandbox.isolation().ok(), "findings": findings});
+    let body = serde_json::json!({"isolation": request.isolation().ok(), "findings": findings});
     arguments.output.emit("doctor", &body, || {
         report::table(&findings.iter().map(row).collect::<Vec<_>>())
     })?;
@@ -73,13 +77,13 @@ pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
     })
 }
 
-fn kernel(host: &Host) -> Vec<Finding> {
+fn kernel(request: &Request) -> Vec<Finding> {
     let mut findings = vec![finding(
         "kernel",
         Status::Ok,
         format!("{}, as user {}", sandbox::kernel(), sandbox::user_id()),
     )];
-    match host.sandbox.features() {
+    match request.engine.sandbox.features() {
         Err(error) => findings.push(finding("sandbox", Status::Fault, error.message)),
         Ok(features) => {
             if features.landlock > 0 {
@@ -108,6 +112,14 @@ fn kernel(host: &Host) -> Vec<Finding> {
                      debugger or container profile that forbids `ptrace`",
                 ));
             }
+            if !features.fixes_addresses {
+                findings.push(finding(
+                    "addresses",
+                    Status::Warning,
+                    "randomisation cannot be turned off, so a program that reads what it never wrote \
+                     may get another verdict each time; allow `personality` in the container's profile",
+                ));
+            }
             let faults = features.faults();
             findings.extend(
                 faults
@@ -122,7 +134,9 @@ fn kernel(host: &Host) -> Vec<Finding> {
         }
     }
     findings.push(
-        match sandbox::stack_ceiling().filter(|&ceiling| ceiling < ByteSize::mib(1024)) {
+        match Some(ByteSize(sandbox::ceilings().stack))
+            .filter(|&ceiling| ceiling < ByteSize::mib(1024))
+        {
             Some(ceiling) => finding(
                 "stack",
                 Status::Warning,
@@ -134,22 +148,22 @@ fn kernel(host: &Host) -> Vec<Finding> {
     findings.push(finding(
         "cache",
         Status::Ok,
-        host.cache.root.display().to_string(),
+        request.engine.cache.root.display().to_string(),
     ));
     findings
 }
 
-fn toolchain(host: &Host, language: &Arc<Language>) -> Finding {
-    match host
+fn toolchain(request: &Request, language: &Arc<Language>) -> Finding {
+    match request
         .locate(language)
-        .and_then(|program| host.prove(language).map(|()| program))
+        .and_then(|program| request.prove(language).map(|()| program))
     {
         Ok(program) => finding(
             &language.name,
             Status::Ok,
             format!("{} ran in the sandbox", program.display()),
         ),
-        Err(error) if error.missing_toolchain => {
+        Err(error) if error.lacks_toolchain() => {
             finding(&language.name, Status::Missing, error.message)
         }
         Err(error) => finding(

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::output::Plain;
+use crate::engine::Request;
 use crate::error::{Error, Exit, Result};
 use crate::export::{self, Exported};
 use crate::input::ValidatorProtocol;
 use crate::problem::locate;
-use crate::program::Host;
 use crate::text::{self, count};
 
 #[derive(clap::Args)]
@@ -58,7 +58,7 @@ struct Summary {
     exported: Exported,
 }
 
-pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     arguments.output.check_paths()?;
     if arguments.protocol.is_some() && arguments.to != Target::Validator {
         return Err(Error::usage("--protocol goes only with `--to validator`"));
@@ -67,13 +67,13 @@ pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
         Some(Protocol::Kattis) => ValidatorProtocol::Kattis,
         Some(Protocol::Testlib) | None => ValidatorProtocol::Testlib,
     };
-    let problem = locate(host, &arguments.problem)?.load(host)?;
-    host.cancel_on_signals()?;
+    let problem = locate(request, &arguments.problem)?.load(request)?;
+    request.cancel_on_signals()?;
     let (id, out) = (problem.id.clone(), &arguments.out);
     let exported = match arguments.to {
-        Target::Icpc => export::icpc(host, problem, out),
+        Target::Icpc => export::icpc(request, problem, out),
         Target::Validator => export::validator(&problem, protocol, out),
-        Target::Tests => export::tests(host, &problem, out),
+        Target::Tests => export::tests(request, &problem, out),
     }?;
     let summary = Summary {
         problem: id,

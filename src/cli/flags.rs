@@ -7,10 +7,9 @@ use clap::Args;
 
 use super::progress;
 use crate::check::{Checker, Comparison, Protocol};
+use crate::engine::{Engine, EngineOptions, Io, Request, Reuse};
 use crate::error::{Error, Result};
-use crate::executor::{Io, Reuse};
 use crate::problem::{Credit, Problem, ProgramFile, locate, named_checker};
-use crate::program::{Host, HostOptions};
 use crate::sandbox::Mode;
 use crate::text::Encoding;
 use crate::units::{ByteSize, parse_duration};
@@ -21,9 +20,15 @@ pub struct Global {
     /// How many programs to run at once [default: the number of cores]
     #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
-    /// How much isolation to demand [default: strict for several submissions, else auto]
-    #[arg(long, global = true, value_name = "MODE")]
-    sandbox: Option<Mode>,
+    /// How much isolation to demand
+    #[arg(
+        long,
+        global = true,
+        value_name = "MODE",
+        env = "HIDESEEK_SANDBOX",
+        default_value = "strict"
+    )]
+    sandbox: Mode,
     /// A TOML file that adds languages or changes the built-in ones
     #[arg(long, global = true, value_name = "FILE")]
     languages: Option<PathBuf>,
@@ -82,22 +87,24 @@ impl Global {
         self.encoding.unwrap_or_default()
     }
 
-    /// `mode` applies unless `--sandbox` is given.
-    pub fn host(&self, mode: Mode, reuses_runs: bool) -> Result<Host> {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let options = HostOptions {
-            mode: self.sandbox.unwrap_or(mode),
-            workers: self.jobs.map_or_else(cores, usize::from),
-            reuse: Reuse {
-                runs: reuses_runs,
-                fresh: self.fresh,
-            },
+    /// A command is one request, on an engine of its own.
+    pub fn request(&self, reuses_runs: bool) -> Result<Request> {
+        let usual = EngineOptions::default();
+        let options = EngineOptions {
+            mode: self.sandbox,
+            workers: self.jobs.map_or(usual.workers, usize::from),
             languages: self.languages.as_deref(),
             uses: &self.uses,
             includes: &self.includes,
             encoding: self.encoding(),
+            ..usual
         };
-        Host::new(&options, progress::events())
+        let reuse = Reuse {
+            runs: reuses_runs,
+            fresh: self.fresh,
+        };
+        let events = progress::events();
+        Request::new(&Engine::new(&options, &events)?, reuse, events)
     }
 }
 
@@ -135,8 +142,8 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    pub fn load(&self, host: &Host, name: &Path) -> Result<Problem> {
-        self.apply(locate(host, name)?.load(host)?)
+    pub fn load(&self, request: &Request, name: &Path) -> Result<Problem> {
+        self.apply(locate(request, name)?.load(request)?)
     }
 
     pub fn apply(&self, mut problem: Problem) -> Result<Problem> {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::output::{self, Plain};
+use crate::engine::Request;
 use crate::error::{Error, Exit, Result};
 use crate::problem::{Problem, Tests, all_problems};
-use crate::program::Host;
 use crate::suite::{self, ProblemTools};
 use crate::text::count;
 
@@ -36,9 +36,9 @@ pub struct Generated {
     drift: Vec<String>,
 }
 
-pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     arguments.output.check_paths()?;
-    let locations = all_problems(host, &arguments.problems)?;
+    let locations = all_problems(request, &arguments.problems)?;
     let (mut exit, mut results) = (Exit::Success, Vec::new());
     for location in &locations {
         let out = arguments.out.as_ref().map(|out| {
@@ -49,10 +49,10 @@ pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
             }
         });
         let generated = |problem| {
-            generate(host, &problem, out.as_deref(), arguments.check)
+            generate(request, &problem, out.as_deref(), arguments.check)
                 .map_err(|error| error.within(location.id()))
         };
-        match location.load(host).and_then(generated) {
+        match location.load(request).and_then(generated) {
             Ok(result) => results.push(result),
             Err(error) => exit = exit.max(output::complain(&error)),
         }
@@ -70,7 +70,7 @@ pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
 }
 
 pub fn generate(
-    host: &Host,
+    request: &Request,
     problem: &Problem,
     out: Option<&Path>,
     check: bool,
@@ -87,7 +87,7 @@ pub fn generate(
         )));
     }
     let (tools, folder) = (
-        ProblemTools::new(host, problem),
+        ProblemTools::new(request, problem),
         out.unwrap_or(&plan.folder),
     );
     let older = check.then(|| suite::older_stored_tests(&tools, plan, folder));
@@ -103,7 +103,7 @@ pub fn generate(
     if check {
         result.drift = suite::drift(&tools, &made, folder)?;
     } else {
-        let changes = suite::store(&made, folder, &host.events)?;
+        let changes = suite::store(&made, folder, &request.events)?;
         (result.written, result.removed) = (changes.written, changes.removed);
     }
     Ok(Generated {

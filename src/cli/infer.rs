@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::output::Plain;
 use super::progress;
+use crate::engine::Request;
 use crate::error::{Context, Error, Exit, Result};
 use crate::input::{self, Format};
 use crate::problem::{Problem, Test, Tests, locate};
-use crate::program::Host;
 use crate::text;
 
 /// Of a large set of tests, only the smallest are read: this many, up to this size together.
@@ -56,10 +56,10 @@ impl Guessed {
     }
 }
 
-pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     arguments.output.check_paths()?;
-    let problem = locate(host, &arguments.problem)?.load(host)?;
-    let (guessed, _) = guess(host, &problem)?;
+    let problem = locate(request, &arguments.problem)?.load(request)?;
+    let (guessed, _) = guess(request, &problem)?;
     arguments
         .output
         .emit("infer", &guessed, || format!("\n{}", guessed.table()))?;
@@ -68,7 +68,7 @@ pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
 
 /// Gives a guessed format to a problem that has no way to make inputs, and says so.
 pub fn supply_format(
-    host: &Host,
+    request: &Request,
     problem: &mut Problem,
     has_generator: bool,
 ) -> Result<Option<Guessed>> {
@@ -77,7 +77,7 @@ pub fn supply_format(
     if problem.format.is_some() || has_generator || has_generators {
         return Ok(None);
     }
-    let (guessed, format) = guess(host, problem)?;
+    let (guessed, format) = guess(request, problem)?;
     problem.format = Some(format);
     let message = format!(
         "{} has no [input], so its format is a guess, and an input that is found may break the statement's rules\n\n{}\n\
@@ -90,8 +90,8 @@ pub fn supply_format(
     Ok(Some(guessed))
 }
 
-fn guess(host: &Host, problem: &Problem) -> Result<(Guessed, Format)> {
-    let samples = samples(host, problem)?;
+fn guess(request: &Request, problem: &Problem) -> Result<(Guessed, Format)> {
+    let samples = samples(request, problem)?;
     let refusal = |cause: &str| {
         Error::usage(format!(
             "cannot guess the input format of {}: {cause}; write an [input] layout in a problem.toml, or give `stress` a generator with --gen",
@@ -117,7 +117,7 @@ fn guess(host: &Host, problem: &Problem) -> Result<(Guessed, Format)> {
     Ok((guessed, guess.format))
 }
 
-fn samples(host: &Host, problem: &Problem) -> Result<Vec<Vec<u8>>> {
+fn samples(request: &Request, problem: &Problem) -> Result<Vec<Vec<u8>>> {
     let mut tests: Vec<&Test> = match &problem.tests {
         Tests::Planned(plan) => {
             return Ok(plan.pinned.iter().map(|case| case.input.clone()).collect());
@@ -131,7 +131,7 @@ fn samples(host: &Host, problem: &Problem) -> Result<Vec<Vec<u8>>> {
         if total > MOST_BYTES {
             break;
         }
-        let tidied = test.tidied(host.encoding.or(problem.encoding));
+        let tidied = test.tidied(request.engine.encoding.or(problem.encoding));
         let bytes = tidied.and_then(|test| test.input.bytes());
         samples.push(
             bytes

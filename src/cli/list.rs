@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::output::{self, Plain};
+use crate::engine::Request;
 use crate::error::{Exit, Result};
 use crate::problem::{Location, Problem, Storage, embedded, local_problems};
-use crate::program::Host;
 use crate::{report, units};
 
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ pub struct Arguments {
     output: Plain,
 }
 
-pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     arguments.output.check_paths()?;
     let mut locations = local_problems();
     let local: Vec<String> = locations.iter().map(Location::id).collect();
@@ -25,7 +25,7 @@ pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
     );
     let (mut exit, mut problems) = (Exit::Success, Vec::new());
     for location in locations {
-        match location.load(host) {
+        match location.load(request) {
             Ok(problem) => problems.push(problem),
             Err(error) => exit = exit.max(output::complain(&error)),
         }

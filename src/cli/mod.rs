@@ -25,16 +25,14 @@ mod validate;
 mod verify;
 mod watch;
 
-use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use anstyle::AnsiColor;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::engine::Request;
 use crate::error::{Exit, Result};
-use crate::program::Host;
-use crate::report::Format;
-use crate::sandbox::{self, Mode};
+use crate::sandbox;
 use crate::text;
 use flags::Global;
 
@@ -118,40 +116,33 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command, global: &Global) -> Result<Exit> {
-    let reusing = |work: Work| with_host(global.host(Mode::Auto, true)?, work);
-    let afresh = |work: Work| with_host(global.host(Mode::Auto, false)?, work);
+    let reusing = |work: Work| as_request(global.request(true)?, work);
+    let afresh = |work: Work| as_request(global.request(false)?, work);
     match command {
-        Command::Grade(it) if it.watch => afresh(&|host| watch::repeat(&it.watched(host)?, host)),
-        Command::Verify(it) if it.watch => afresh(&|host| watch::repeat(&it.watched(host)?, host)),
+        Command::Grade(it) if it.watch => {
+            afresh(&|request| watch::repeat(&it.watched(request)?, request))
+        }
+        Command::Verify(it) if it.watch => {
+            afresh(&|request| watch::repeat(&it.watched(request)?, request))
+        }
         Command::Run(it) if it.watch => {
-            afresh(&|host| watch::repeat(&watch::Watched::from(&it), host))
+            afresh(&|request| watch::repeat(&watch::Watched::from(&it), request))
         }
-        Command::Run(it) => afresh(&|host| run::run(&it, host)),
+        Command::Run(it) => afresh(&|request| run::run(&it, request)),
         Command::Listen(it) => listen::run(&it),
-        Command::Grade(it) if it.is_single() => afresh(&|host| grade::run(&it, global, host)),
-        Command::Grade(it) => {
-            let host = global.host(Mode::Strict, true)?;
-            let exit = host
-                .executor
-                .pool
-                .install(|| grade::run(&it, global, &host));
-            // Where both streams go to one file or pipe, the note would become a row of the gradebook.
-            if it.reports.usual.format != Format::Csv || std::io::stderr().is_terminal() {
-                tell_of_reuse(&host);
-            }
-            exit
-        }
-        Command::Stress(it) => afresh(&|host| stress::run(&it, global, host)),
-        Command::Infer(it) => afresh(&|host| infer::run(&it, host)),
-        Command::Gen(it) => reusing(&|host| generate::run(&it, host)),
-        Command::Verify(it) => reusing(&|host| verify::run(&it, host)),
-        Command::Audit(it) => reusing(&|host| audit::run(&it, host)),
-        Command::Export(it) => reusing(&|host| export::run(&it, host)),
-        Command::Validate(it) => afresh(&|host| validate::run(&it, host)),
-        Command::Solve(it) => afresh(&|host| solve::run(&it, host)),
-        Command::List(it) => afresh(&|host| list::run(&it, host)),
-        Command::Show(it) => afresh(&|host| show::run(&it, host)),
-        Command::Doctor(it) => afresh(&|host| doctor::run(&it, host)),
+        Command::Grade(it) if it.is_single() => afresh(&|request| grade::run(&it, global, request)),
+        Command::Grade(it) => reusing(&|request| grade::run(&it, global, request)),
+        Command::Stress(it) => afresh(&|request| stress::run(&it, global, request)),
+        Command::Infer(it) => afresh(&|request| infer::run(&it, request)),
+        Command::Gen(it) => reusing(&|request| generate::run(&it, request)),
+        Command::Verify(it) => reusing(&|request| verify::run(&it, request)),
+        Command::Audit(it) => reusing(&|request| audit::run(&it, request)),
+        Command::Export(it) => reusing(&|request| export::run(&it, request)),
+        Command::Validate(it) => afresh(&|request| validate::run(&it, request)),
+        Command::Solve(it) => afresh(&|request| solve::run(&it, request)),
+        Command::List(it) => afresh(&|request| list::run(&it, request)),
+        Command::Show(it) => afresh(&|request| show::run(&it, request)),
+        Command::Doctor(it) => afresh(&|request| doctor::run(&it, request)),
         Command::New(it) => new::run(&it),
         Command::Merge(it) => merge::run(&it, global),
         Command::Completions { shell } => completions::script(shell, Cli::command()),
@@ -160,18 +151,13 @@ fn run(command: Command, global: &Global) -> Result<Exit> {
     }
 }
 
-type Work<'a> = &'a (dyn Fn(&Host) -> Result<Exit> + Sync);
+type Work<'a> = &'a (dyn Fn(&Request) -> Result<Exit> + Sync);
 
-/// Does a command's work on the host's workers, and then says how much of it was spared.
-fn with_host(host: Host, work: Work) -> Result<Exit> {
-    let exit = host.executor.pool.install(|| work(&host));
-    tell_of_reuse(&host);
-    exit
-}
-
-fn tell_of_reuse(host: &Host) {
-    let (reused, needed) = host.executor.runs();
-    if reused > 0 && host.executor.reuse.runs {
+/// Does a command's work on its own threads, and then says how much of it was spared.
+fn as_request(request: Request, work: Work) -> Result<Exit> {
+    let exit = request.install(|| work(&request));
+    let (reused, needed) = request.runs();
+    if reused > 0 && request.reuse.runs {
         progress::clear();
         let note = format!(
             "reused {reused} of {}; --fresh reuses none",
@@ -179,6 +165,7 @@ fn tell_of_reuse(host: &Host) {
         );
         progress::say("note", AnsiColor::Cyan, &note);
     }
+    exit
 }
 
 #[cfg(test)]

@@ -8,11 +8,10 @@ use anstyle::AnsiColor;
 
 use super::{output, progress, solve};
 use crate::check::Checker;
+use crate::engine::{Io, Request};
 use crate::error::{Context, Error, Exit, Result};
-use crate::executor::Io;
 use crate::judge::{Judge, Judged, Retry, Submission};
-use crate::problem::{Problem, Scoring, Test, Tests, Verdict};
-use crate::program::Host;
+use crate::problem::{Problem, Test, Verdict};
 use crate::report::{defused, painted};
 use crate::sandbox::Limits;
 use crate::suite::ProblemTools;
@@ -52,9 +51,9 @@ pub struct Arguments {
     pub watch: bool,
 }
 
-pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     let problem = open_problem(arguments);
-    let tools = ProblemTools::new(host, &problem);
+    let tools = ProblemTools::new(request, &problem);
     let name = arguments.file.to_string_lossy().into_owned();
     let submission = Submission {
         debug: arguments.debug,
@@ -66,8 +65,10 @@ pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
         input: read_input(&arguments.input)?.into(),
         ..Test::default()
     };
-    let test = test.tidied(host.encoding).reading(&arguments.input)?;
-    host.cancel_on_signals()?;
+    let test = test
+        .tidied(request.engine.encoding)
+        .reading(&arguments.input)?;
+    request.cancel_on_signals()?;
     let judge = Judge::new(&tools, problem.limits)?;
     let compiled = match judge.build(&source)? {
         Ok(compiled) => compiled,
@@ -99,10 +100,6 @@ pub fn read_input(file: &Path) -> Result<Vec<u8>> {
 
 /// A problem that accepts any output, so that the program runs exactly as it would be graded.
 fn open_problem(arguments: &Arguments) -> Problem {
-    let tests = Tests::Given {
-        tests: Vec::new(),
-        scoring: Scoring::PassFail,
-    };
     Problem {
         limits: Limits::new(
             arguments.time,
@@ -112,7 +109,7 @@ fn open_problem(arguments: &Arguments) -> Problem {
         ),
         io: arguments.io.clone().unwrap_or_default(),
         checker: Checker::Builtin(|_, _| Ok(Ok(())), None),
-        ..Problem::new(String::new(), "/nonexistent".into(), tests)
+        ..Problem::in_memory(Vec::new())
     }
 }
 

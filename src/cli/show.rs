@@ -7,11 +7,11 @@ use serde_json::json;
 use super::list;
 use super::output::Plain;
 use crate::blob::Blob;
+use crate::engine::Request;
 use crate::error::{Exit, Result};
 use crate::judge::excerpt;
 use crate::problem::locate;
 use crate::problem::statement::{self, Sample, Statement};
-use crate::program::Host;
 use crate::suite::ProblemTools;
 use crate::text;
 
@@ -24,10 +24,10 @@ pub struct Arguments {
     output: Plain,
 }
 
-pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     arguments.output.check_paths()?;
-    let problem = locate(host, &arguments.problem)?.load(host)?;
-    let tools = ProblemTools::new(host, &problem);
+    let problem = locate(request, &arguments.problem)?.load(request)?;
+    let tools = ProblemTools::new(request, &problem);
     let statement = Statement::read(&problem, tools.encoding())?;
     let samples = shown_samples(&tools)?;
     let whole = |blob: &Blob| tools.encoding().decode(&blob.bytes().unwrap_or_default());
@@ -74,7 +74,7 @@ fn shown_samples(tools: &ProblemTools) -> Result<Vec<Sample>> {
     match statement::samples(tools.problem, |input| tools.answer(input).map(Some)) {
         Err(error) if !error.is_interrupt() => {
             let warning = format!("samples without an `output` are shown with none: {error}");
-            tools.host.events.warn(warning);
+            tools.request.events.warn(warning);
             statement::samples(tools.problem, |_| Ok(None))
         }
         samples => samples,

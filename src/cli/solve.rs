@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::output;
 use crate::blob::Blob;
+use crate::engine::Request;
 use crate::error::{Context, Error, Exit, Result};
 use crate::problem::{locate, typed_input};
-use crate::program::Host;
 use crate::suite::ProblemTools;
 use crate::text;
 use crate::units::ByteSize;
@@ -20,15 +20,15 @@ pub struct Arguments {
     file: PathBuf,
 }
 
-pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
-    let problem = locate(host, &arguments.problem)?.load(host)?;
+pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
+    let problem = locate(request, &arguments.problem)?.load(request)?;
     if problem.interactor.is_some() {
         return Err(Error::usage(format!(
             "{} is interactive, so an input has no answer to print",
             problem.id
         )));
     }
-    let tools = ProblemTools::new(host, &problem);
+    let tools = ProblemTools::new(request, &problem);
     let answer = tools.answer(&read_input(&tools, &arguments.file)?)?;
     output::to_stdout(|mut out| answer.write_to(&mut out)).map(|()| Exit::Success)
 }

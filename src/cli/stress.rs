@@ -6,10 +6,10 @@ use std::time::{Duration, SystemTime};
 use super::flags::{Global, Overrides, command_line, operand};
 use super::infer::{WithGuess, supply_format};
 use super::output::Plain;
+use crate::engine::Request;
 use crate::error::{Context, Error, Exit, Result};
 use crate::judge::{Judge, Submission, hint_about_checker, hint_about_files};
 use crate::problem::{Generator, Problem, Reference, edit};
-use crate::program::Host;
 use crate::report;
 use crate::search::{self, Counterexample, InputOptions, StressOptions};
 use crate::suite::ProblemTools;
@@ -63,9 +63,9 @@ pub fn use_as_reference(problem: &mut Problem, solution: Option<&Path>) {
     }
 }
 
-pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> {
+pub fn run(arguments: &Arguments, global: &Global, request: &Request) -> Result<Exit> {
     arguments.output.check_paths()?;
-    let mut problem = arguments.overrides.load(host, &arguments.problem)?;
+    let mut problem = arguments.overrides.load(request, &arguments.problem)?;
     if arguments.save {
         edit::writable(&problem)?;
     }
@@ -76,9 +76,9 @@ pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> 
         // A brute force that is too slow for an input should not hold the search up for long.
         problem.judge_time = problem.judge_time.min(Duration::from_secs(1));
     }
-    let guessed_format = supply_format(host, &mut problem, arguments.generator.is_some())?;
-    host.cancel_on_signals()?;
-    let tools = ProblemTools::new(host, &problem);
+    let guessed_format = supply_format(request, &mut problem, arguments.generator.is_some())?;
+    request.cancel_on_signals()?;
+    let tools = ProblemTools::new(request, &problem);
     let judge = Judge::new(&tools, problem.limits)?;
     let name = operand(&arguments.submission);
     let mut source = Submission::handed_in(
@@ -138,7 +138,7 @@ pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> 
         .map(|found| &found.expected[..]);
     let replay = input
         .filter(|_| arguments.output.is_human())
-        .map(|input| replay(host, arguments, global, input, expected.is_some()))
+        .map(|input| replay(request, arguments, global, input, expected.is_some()))
         .transpose()?;
     let body = WithGuess {
         result: &stress,
@@ -175,7 +175,7 @@ pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> 
 
 /// A command that runs the counterexample again. A long input is kept in the cache for it.
 fn replay(
-    host: &Host,
+    request: &Request,
     arguments: &Arguments,
     global: &Global,
     input: &[u8],
@@ -200,7 +200,8 @@ fn replay(
         (
             String::new(),
             operand(
-                &host
+                &request
+                    .engine
                     .cache
                     .get_or_put(blake3::hash(input), write)?
                     .path

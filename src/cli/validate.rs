@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::output::Plain;
+use crate::engine::Request;
 use crate::error::{Error, Exit, Result};
 use crate::problem::locate;
-use crate::program::Host;
 use crate::suite::ProblemTools;
 use crate::text;
 
@@ -22,16 +22,16 @@ pub struct Arguments {
     output: Plain,
 }
 
-pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     arguments.output.check_paths()?;
-    let problem = locate(host, &arguments.problem)?.load(host)?;
+    let problem = locate(request, &arguments.problem)?.load(request)?;
     if problem.format.is_none() && problem.validators.is_empty() {
         return Err(Error::usage(format!(
             "{} has no [input] `layout` or `validator` to validate with",
             problem.id
         )));
     }
-    let tools = ProblemTools::new(host, &problem);
+    let tools = ProblemTools::new(request, &problem);
     let (mut exit, mut results, mut lines) = (Exit::Success, Vec::new(), String::new());
     for file in &arguments.files {
         let name = if file.as_os_str() == "-" {

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use super::flags::Overrides;
 use super::output::Reports;
 use super::watch::Watched;
+use crate::engine::Request;
 use crate::error::{Error, Exit, Result};
 use crate::judge::Shard;
 use crate::name_filter::NameFilter;
 use crate::problem::all_problems;
-use crate::program::Host;
 use crate::results::Results;
 use crate::verify::{Options, Verification, Verifier};
 
@@ -40,9 +40,9 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn watched(&self, host: &Host) -> Result<Watched> {
+    pub fn watched(&self, request: &Request) -> Result<Watched> {
         Ok(Watched {
-            problems: all_problems(host, &self.problems)?,
+            problems: all_problems(request, &self.problems)?,
             programs: Vec::from_iter(self.overrides.checker_file()),
             input: None,
             written: self.reports.files(),
@@ -50,7 +50,7 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
+pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     arguments.reports.check_paths()?;
     let Arguments {
         strict,
@@ -59,9 +59,9 @@ pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
         ..
     } = *arguments;
     arguments.reports.suit_verify()?;
-    let locations = all_problems(host, &arguments.problems)?;
-    host.cancel_on_signals()?;
-    host.sandbox.isolation()?;
+    let locations = all_problems(request, &arguments.problems)?;
+    request.cancel_on_signals()?;
+    request.isolation()?;
     let options = Options {
         strict,
         full,
@@ -69,14 +69,14 @@ pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
         only: arguments.only.clone(),
     };
     let mut verifier = Verifier {
-        host,
+        request,
         options: &options,
         dealt: 0,
     };
     let mut problems = Vec::new();
-    for location in locations.iter().take_while(|_| !host.is_cancelled()) {
+    for location in locations.iter().take_while(|_| !request.is_cancelled()) {
         let problem = location
-            .load(host)
+            .load(request)
             .and_then(|problem| arguments.overrides.apply(problem));
         problem
             .iter()
@@ -84,7 +84,7 @@ pub fn run(arguments: &Arguments, host: &Host) -> Result<Exit> {
         problems.push(verifier.verify(location.id(), problem));
     }
     let verification = Verification {
-        incomplete: host.is_cancelled(),
+        incomplete: request.is_cancelled(),
         shard,
         problems,
     }

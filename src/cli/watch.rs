@@ -16,10 +16,11 @@ use rustix::process::{Pid, Signal, kill_process};
 use walkdir::{DirEntry, WalkDir};
 
 use super::{progress, run};
+use crate::engine::{Request, Source};
 use crate::error::{Context, Exit, Result};
 use crate::hash::Stamp;
 use crate::problem::Location;
-use crate::program::{Host, Reading, Source};
+use crate::sources::Reading;
 
 const PAUSE: Duration = Duration::from_millis(100);
 
@@ -47,7 +48,7 @@ impl From<&run::Arguments> for Watched {
 
 type Snapshot = BTreeMap<PathBuf, Stamp>;
 
-pub fn repeat(watched: &Watched, host: &Host) -> Result<Exit> {
+pub fn repeat(watched: &Watched, request: &Request) -> Result<Exit> {
     for program in &watched.programs {
         program.metadata().reading(program)?;
     }
@@ -56,20 +57,20 @@ pub fn repeat(watched: &Watched, host: &Host) -> Result<Exit> {
         .as_deref()
         .filter(|input| *input == Path::new("-"));
     let input = typed.map(keep_input).transpose()?;
-    host.cancel_on_signals()?;
+    request.cancel_on_signals()?;
     loop {
-        let roots = roots(watched, host);
-        let look = || snapshot(&roots, &ignored(watched, host));
+        let roots = roots(watched, request);
+        let look = || snapshot(&roots, &ignored(watched, request));
         let before = look();
-        round(input.as_ref(), host)?;
-        if !host.is_cancelled() {
+        round(input.as_ref(), request)?;
+        if !request.is_cancelled() {
             progress::say(
                 "watching",
                 AnsiColor::Cyan,
                 "save to run again; Ctrl-C ends",
             );
         }
-        if !wait_for_save(&before, look, host) {
+        if !wait_for_save(&before, look, request) {
             return Ok(Exit::Interrupted);
         }
         let _ = writeln!(std::io::stderr());
@@ -84,7 +85,7 @@ fn keep_input(name: &Path) -> Result<File> {
 }
 
 /// Runs this command line without `--watch`.
-fn round(input: Option<&File>, host: &Host) -> Result<()> {
+fn round(input: Option<&File>, request: &Request) -> Result<()> {
     let mut arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
     if let Some(flag) = arguments.iter().position(|word| word == "--watch") {
         arguments.remove(flag);
@@ -101,7 +102,7 @@ fn round(input: Option<&File>, host: &Host) -> Result<()> {
         .and_then(|binary| Command::new(binary).args(arguments).stdin(stdin).spawn())
         .doing("start the command")?;
     while child.try_wait().doing("wait for the command")?.is_none() {
-        if host.is_cancelled() {
+        if request.is_cancelled() {
             // It may have had the terminal's Ctrl-C too, and a second SIGINT would cut its report short.
             let _ = kill_process(Pid::from_child(&child), Signal::TERM);
             return child.wait().map(drop).doing("wait for the command");
@@ -112,9 +113,9 @@ fn round(input: Option<&File>, host: &Host) -> Result<()> {
 }
 
 /// Waits until the files have changed and are at rest, since a save has several steps. False means Ctrl-C.
-fn wait_for_save(before: &Snapshot, look: impl Fn() -> Snapshot, host: &Host) -> bool {
+fn wait_for_save(before: &Snapshot, look: impl Fn() -> Snapshot, request: &Request) -> bool {
     let mut last = None;
-    while !host.is_cancelled() {
+    while !request.is_cancelled() {
         let start = Instant::now();
         let now = look();
         if now != *before && last.as_ref() == Some(&now) {
@@ -127,10 +128,10 @@ fn wait_for_save(before: &Snapshot, look: impl Fn() -> Snapshot, host: &Host) ->
     false
 }
 
-fn roots(watched: &Watched, host: &Host) -> Vec<PathBuf> {
+fn roots(watched: &Watched, request: &Request) -> Vec<PathBuf> {
     let mut roots = [
         &watched.programs[..],
-        &host.includes,
+        &request.engine.includes,
         watched.input.as_slice(),
     ]
     .concat();
@@ -148,15 +149,15 @@ fn roots(watched: &Watched, host: &Host) -> Vec<PathBuf> {
         });
     }
     for program in watched.programs.iter().filter(|path| path.is_file()) {
-        roots.extend(files_used_by(program, host).unwrap_or_default());
+        roots.extend(files_used_by(program, request).unwrap_or_default());
     }
     // Real paths can be compared with the ignored ones. A file that is missing for now keeps its name.
     let real = |root: PathBuf| root.canonicalize().unwrap_or(root);
     roots.into_iter().map(real).collect()
 }
 
-fn files_used_by(program: &Path, host: &Host) -> Option<Vec<PathBuf>> {
-    let source = Source::read(program, &host.languages, Reading::default()).ok()?;
+fn files_used_by(program: &Path, request: &Request) -> Option<Vec<PathBuf>> {
+    let source = Source::read(program, &request.engine.languages, Reading::default()).ok()?;
     let real = program.canonicalize().ok()?;
     let top = real.ancestors().nth(source.main.components().count())?;
     Some(
@@ -169,9 +170,9 @@ fn files_used_by(program: &Path, host: &Host) -> Option<Vec<PathBuf>> {
 }
 
 /// The real paths of all that the command itself writes, redirected streams included.
-fn ignored(watched: &Watched, host: &Host) -> Vec<PathBuf> {
+fn ignored(watched: &Watched, request: &Request) -> Vec<PathBuf> {
     let own = [
-        host.cache.root.clone(),
+        request.engine.cache.root.clone(),
         "/proc/self/fd/1".into(),
         "/proc/self/fd/2".into(),
     ];

@@ -8,9 +8,9 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::value::{Datetime, Offset};
 
+use crate::engine::Request;
 use crate::error::{Error, Result};
 use crate::problem::{Credit, Location, SpecFile, locate_from};
-use crate::program::Host;
 use crate::units::ByteSize;
 
 const FILE: &str = "assignment.toml";
@@ -73,8 +73,8 @@ impl Assignment {
         file.is_file().then_some(file)
     }
 
-    pub fn load(host: &Host, path: &Path) -> Result<Self> {
-        let text = host.encoding.read(path, ByteSize::mib(1))?;
+    pub fn load(request: &Request, path: &Path) -> Result<Self> {
+        let text = request.engine.encoding.read(path, ByteSize::mib(1))?;
         let file = SpecFile { path, text: &text };
         let spec: Spec = file.parse_as()?;
         if spec.problems.is_empty() {
@@ -86,7 +86,7 @@ impl Assignment {
         let folder = path.parent().unwrap_or(Path::new(""));
         let mut exercises: Vec<Exercise> = Vec::new();
         for problem in &spec.problems {
-            let exercise = exercise(host, &file, folder, problem, spec.score)?;
+            let exercise = exercise(request, &file, folder, problem, spec.score)?;
             let earlier = exercises.iter().map(|earlier| earlier.name.as_str());
             let is_same = |name: &str| name.eq_ignore_ascii_case(&exercise.name);
             if earlier.chain(RESERVED).any(is_same) {
@@ -118,13 +118,13 @@ impl Assignment {
 }
 
 fn exercise(
-    host: &Host,
+    request: &Request,
     file: &SpecFile,
     folder: &Path,
     spec: &ProblemSpec,
     usual_credit: Credit,
 ) -> Result<Exercise> {
-    let location = locate_from(host, folder, Path::new(spec.path.get_ref()))
+    let location = locate_from(request, folder, Path::new(spec.path.get_ref()))
         .map_err(|error| file.error(spec.path.span(), &error.message, None))?;
     if let Some(points) = &spec.points
         && !(0.0..f64::INFINITY).contains(points.get_ref())

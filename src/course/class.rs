@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
-
 use super::record::{Course, CourseProblem, Platform, Student, Unassigned, Work};
 use crate::judge::{Submission, SubmissionOrigin};
+use crate::temporary::TemporaryFolder;
 
 #[derive(Default)]
 pub struct Class {
@@ -16,7 +15,7 @@ pub struct Class {
     /// The real paths of everybody's work, so that no program can include another's files.
     pub real_paths: HashSet<PathBuf>,
     /// It holds the programs that were unpacked or put together, until the class is dropped.
-    pub(super) _folder: Option<TempDir>,
+    pub(super) _folder: Option<TemporaryFolder>,
 }
 
 pub struct Member {

@@ -10,8 +10,9 @@ use super::task::Task;
 use super::upload::Upload;
 use super::workspace::Workspace;
 use crate::blob::Blob;
+use crate::engine::Request;
 use crate::error::{Error, Exit, Result};
-use crate::program::{Host, MOST_BYTES, MOST_FILES, Outline, is_build_tree, is_code};
+use crate::sources::{MOST_BYTES, MOST_FILES, Outline, is_build_tree, is_code};
 
 /// How many zips may lie one inside the other in a student's work.
 const MOST_NESTING: usize = 3;
@@ -56,7 +57,7 @@ pub struct Contents {
 }
 
 pub struct Collector<'a, 'b> {
-    host: &'a Host,
+    request: &'a Request,
     task: Task<'a>,
     workspace: &'b mut Workspace<'a>,
     room: Room,
@@ -66,9 +67,9 @@ pub struct Collector<'a, 'b> {
 }
 
 impl<'a, 'b> Collector<'a, 'b> {
-    pub fn new(host: &'a Host, task: Task<'a>, workspace: &'b mut Workspace<'a>) -> Self {
+    pub fn new(request: &'a Request, task: Task<'a>, workspace: &'b mut Workspace<'a>) -> Self {
         Self {
-            host,
+            request,
             task,
             workspace,
             room: Room::new(STUDENT_BOUNDS),
@@ -164,7 +165,7 @@ impl<'a, 'b> Collector<'a, 'b> {
                     "zips lie more than {MOST_NESTING} deep, which is the limit; unpack it yourself"
                 )));
             }
-            let zip = Item::open_zip(&node.path, self.host.encoding)?;
+            let zip = Item::open_zip(&node.path, self.request.engine.encoding)?;
             node.path = zip.fetch(&self.workspace.for_unpacking()?, &mut self.room)?;
             node.name.set_extension("");
             node.archives.push(node.shown.clone());
@@ -178,14 +179,14 @@ impl<'a, 'b> Collector<'a, 'b> {
                 "only zip archives and plain files are read; unpack it into a folder",
             ));
         }
-        if is_code(&node.name, &self.host.languages) {
+        if is_code(&node.name, &self.request.engine.languages) {
             self.sources += 1;
             self.source_bytes += node.path.metadata().map_or(0, |metadata| metadata.len());
             if self.has_too_many_sources() {
                 return Ok(());
             }
         }
-        let role = FileRole::of(&node.name, &node.path, &self.host.languages)?;
+        let role = FileRole::of(&node.name, &node.path, &self.request.engine.languages)?;
         self.contents.files.push(File { node, role });
         Ok(())
     }
@@ -195,7 +196,7 @@ impl<'a, 'b> Collector<'a, 'b> {
     }
 
     fn children(&self, folder: &Node) -> Result<Vec<Node>> {
-        let encoding = self.host.encoding;
+        let encoding = self.request.engine.encoding;
         let items = Item::on_disk(&folder.path, encoding).children(encoding)?;
         let child = |item: &Item| {
             let path = item
@@ -222,7 +223,8 @@ impl<'a, 'b> Collector<'a, 'b> {
         };
         for node in siblings {
             // `part-1.h` is no copy of `part.h` if a source includes it by that name.
-            let names_it = |outline: &Outline| outline.names(&node.name, &self.host.languages);
+            let names_it =
+                |outline: &Outline| outline.names(&node.name, &self.request.engine.languages);
             let (original, age) = match outlines.iter().any(names_it) {
                 true => (node.name.clone(), (node.attachment, Vec::new())),
                 false => self.version(&node),
@@ -249,7 +251,7 @@ impl<'a, 'b> Collector<'a, 'b> {
     }
 
     fn outlines(&self, nodes: &[Node]) -> Vec<Outline> {
-        let languages = &self.host.languages;
+        let languages = &self.request.engine.languages;
         let outline = |node: &Node| {
             let is_source = is_code(&node.name, languages) && node.path.is_file();
             let head = is_source.then(|| Blob::head_of(&node.path, IMPORTS_WITHIN))?;

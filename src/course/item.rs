@@ -12,7 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Context, Result};
 use crate::problem::{Archive, Bounds, entries};
-use crate::program::is_clutter;
+use crate::sources::is_clutter;
 use crate::text::Encoding;
 use crate::units::ByteSize;
 

@@ -9,8 +9,9 @@ use super::record::Platform;
 use super::role::{is_other_archive, is_project_file, is_sheet};
 use super::task::Task;
 use super::upload::{Handin, Upload};
+use crate::engine::Request;
 use crate::error::Result;
-use crate::program::{Host, is_code};
+use crate::sources::is_code;
 
 /// How many folders may wrap a class.
 const MOST_WRAPPERS: usize = 4;
@@ -37,7 +38,7 @@ enum Key {
 }
 
 pub struct Layout<'a> {
-    host: &'a Host,
+    request: &'a Request,
     task: Task<'a>,
     pub platform: Option<Platform>,
     pub handins: Vec<Handin>,
@@ -48,9 +49,9 @@ pub struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(host: &'a Host, task: Task<'a>) -> Self {
+    pub fn new(request: &'a Request, task: Task<'a>) -> Self {
         Self {
-            host,
+            request,
             task,
             platform: None,
             handins: Vec::new(),
@@ -65,7 +66,7 @@ impl<'a> Layout<'a> {
         let mut listing = Listing {
             folder: folder.name.clone(),
             wrapper: None,
-            items: folder.children(self.host.encoding)?,
+            items: folder.children(self.request.engine.encoding)?,
         };
         for _ in 0..MOST_WRAPPERS {
             let mut work = listing.items.iter().filter(|item| !self.is_teachers(item));
@@ -79,7 +80,7 @@ impl<'a> Layout<'a> {
             listing = Listing {
                 folder: only.name.clone(),
                 wrapper: listing.wrapper.clone().or_else(|| Some(only.name.clone())),
-                items: only.children(self.host.encoding)?,
+                items: only.children(self.request.engine.encoding)?,
             };
         }
         Ok(listing)
@@ -156,7 +157,7 @@ impl<'a> Layout<'a> {
         item.is_folder
             || item.is_zip()
             || is_other_archive(name)
-            || is_code(name, &self.host.languages)
+            || is_code(name, &self.request.engine.languages)
     }
 
     /// Adds the students of the class at `path`. Where there are several, reports name entries in full.

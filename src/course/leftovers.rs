@@ -5,7 +5,7 @@ use std::path::Path;
 use super::choice::Choice;
 use super::programs::Programs;
 use super::role::FileRole;
-use crate::program::{MAIN_NAMES, is_code};
+use crate::sources::{MAIN_NAMES, is_code};
 
 impl Programs<'_> {
     /// The programs that were handed in with the chosen one, and that it does not use.

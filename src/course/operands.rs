@@ -7,15 +7,16 @@ use super::item::Item;
 use super::layout::{Layout, Listing};
 use super::task::Task;
 use super::upload::Upload;
+use crate::engine::Request;
 use crate::error::{Error, Result};
 use crate::problem::{Bounds, is_archive};
-use crate::program::{Host, is_program};
+use crate::sources::is_program;
 
 /// Folders of these names belong to a project, and are no students.
 const PROJECT_FOLDERS: [&str; 4] = ["src", "include", "lib", "tests"];
 
 pub struct Operands<'a> {
-    pub host: &'a Host,
+    pub request: &'a Request,
     pub task: Task<'a>,
     pub paths: &'a [PathBuf],
     /// Each folder or zip is one student's work.
@@ -24,7 +25,7 @@ pub struct Operands<'a> {
 
 impl<'a> Operands<'a> {
     pub fn layout(&self) -> Result<Layout<'a>> {
-        let mut layout = Layout::new(self.host, self.task);
+        let mut layout = Layout::new(self.request, self.task);
         if self.task.assignment().is_some() && self.add_together(&mut layout)? {
             return Ok(layout);
         }
@@ -44,7 +45,7 @@ impl<'a> Operands<'a> {
         let items = self
             .paths
             .iter()
-            .map(|path| Item::named(path, self.host.encoding));
+            .map(|path| Item::named(path, self.request.engine.encoding));
         let listing = Listing {
             folder: String::new(),
             wrapper: None,
@@ -73,7 +74,7 @@ impl<'a> Operands<'a> {
     }
 
     fn upload(&self, layout: &Layout, path: &Path) -> Result<Upload> {
-        let encoding = self.host.encoding;
+        let encoding = self.request.engine.encoding;
         let item = match self.task {
             // The reader of programs has its own message for a path that is missing.
             Task::Problem(_) if !is_container(path) => Item::on_disk(path, encoding),
@@ -88,7 +89,7 @@ impl<'a> Operands<'a> {
     }
 
     fn add_download(&self, layout: &mut Layout, path: &Path) -> Result<()> {
-        let encoding = self.host.encoding;
+        let encoding = self.request.engine.encoding;
         let folder = match path.is_dir() {
             true => Item::named(path, encoding)?,
             false => {
@@ -127,13 +128,15 @@ impl<'a> Operands<'a> {
     fn holds_work(&self, layout: &Layout, item: &Item) -> bool {
         let mut pending = vec![(item.clone(), 0)];
         while let Some((item, depth)) = pending.pop() {
-            let is_runnable = |path| is_program(path, &self.host.languages);
+            let is_runnable = |path| is_program(path, &self.request.engine.languages);
             if !item.is_folder {
                 if layout.may_be_work(&item) || item.path().is_some_and(is_runnable) {
                     return true;
                 }
             } else if depth < Bounds::WIDEST.depth {
-                let children = item.children(self.host.encoding).unwrap_or_default();
+                let children = item
+                    .children(self.request.engine.encoding)
+                    .unwrap_or_default();
                 pending.extend(children.into_iter().map(|child| (child, depth + 1)));
             }
         }
@@ -170,7 +173,7 @@ impl<'a> Operands<'a> {
             let problems = layout.problems_of(&child.name, child);
             !problems.is_empty() && problems != own
         };
-        let children = item.children(self.host.encoding);
+        let children = item.children(self.request.engine.encoding);
         item.is_folder && children.is_ok_and(|children| children.iter().any(is_another))
     }
 }

@@ -7,7 +7,8 @@ use super::files::File;
 use super::role::FileRole;
 use super::task::Task;
 use crate::blob::Blob;
-use crate::program::{Languages, MOST_BYTES, Outline};
+use crate::engine::Languages;
+use crate::sources::{MOST_BYTES, Outline};
 
 /// How many programs for one problem are compared. Any more are left over.
 const MOST_CANDIDATES: usize = 8;

@@ -12,9 +12,10 @@ use super::sorter::{Sorted, Sorter, text};
 use super::task::Task;
 use super::upload::{Handin, Upload};
 use super::workspace::Workspace;
+use crate::engine::Request;
 use crate::error::{Exit, Result};
 use crate::problem::{Bounds, is_archive};
-use crate::program::{Host, is_program};
+use crate::sources::is_program;
 use crate::walk::files_in;
 
 const NO_PROGRAM: &str = "not a program in a known language (--languages adds others)";
@@ -23,18 +24,18 @@ const NO_TIMES: &str = "`due` has no effect here: only the commits of Git reposi
 
 impl Class {
     /// A folder or zip is a class, unless it is taken `whole` or is plainly one student's work.
-    pub fn read(host: &Host, paths: &[PathBuf], task: Task, whole: bool) -> Result<Self> {
-        paths.iter().for_each(|path| host.sandbox.keep_secret(path));
+    pub fn read(request: &Request, paths: &[PathBuf], task: Task, whole: bool) -> Result<Self> {
+        paths.iter().for_each(|path| request.keep_secret(path));
         let operands = Operands {
-            host,
+            request,
             task,
             paths,
             whole,
         };
         let layout = operands.layout()?;
-        let workspace = Workspace::new(host, layout.handins.len());
+        let workspace = Workspace::new(request, layout.handins.len());
         let mut sorter = Sorter {
-            host,
+            request,
             task,
             workspace,
         };
@@ -68,7 +69,7 @@ impl Class {
             .extend(layout.ownerless.iter().map(ownerless));
         let has_deadline = task.assignment().is_some_and(|it| it.due.is_some());
         if has_deadline && class.members.iter().all(|member| member.late.is_none()) {
-            host.events.warn(NO_TIMES);
+            request.events.warn(NO_TIMES);
         }
         class._folder = sorter.workspace.into_folder();
         Ok(class)
@@ -150,7 +151,7 @@ impl Sorter<'_> {
         match upload.item.path() {
             Some(path) if upload.item.is_folder => {
                 let files = || files_in(path).unwrap_or_default();
-                is_program(path, &self.host.languages)
+                is_program(path, &self.request.engine.languages)
                     || !files().iter().any(|file| is_packed(&path.join(file)))
             }
             Some(path) if path.is_symlink() => true,
@@ -188,7 +189,9 @@ impl Sorter<'_> {
         let stray = match path.is_symlink() {
             // It could lead to the answers or to somebody else's solution.
             true => Some(LINK),
-            false => Some(NO_PROGRAM).filter(|_| !is_program(&path, &self.host.languages)),
+            false => {
+                Some(NO_PROGRAM).filter(|_| !is_program(&path, &self.request.engine.languages))
+            }
         };
         Ok(ClassEntry {
             obstacle: stray.map(|why| Obstacle::Stray(why.into())),

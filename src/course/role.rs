@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use crate::engine::Languages;
 use crate::error::Result;
-use crate::program::{Languages, MOST_BYTES, Outline, is_code, is_program};
+use crate::sources::{MOST_BYTES, Outline, is_code, is_program};
 use crate::text;
 
 const OTHER_ARCHIVES: [&str; 10] = [

@@ -12,11 +12,11 @@ use super::record::Platform;
 use super::task::Task;
 use super::upload::Upload;
 use super::workspace::Workspace;
+use crate::engine::Request;
 use crate::error::{Exit, Result};
-use crate::program::Host;
 
 pub struct Sorter<'a> {
-    pub host: &'a Host,
+    pub request: &'a Request,
     pub task: Task<'a>,
     pub workspace: Workspace<'a>,
 }
@@ -32,9 +32,9 @@ pub struct Sorted {
 
 impl Sorter<'_> {
     pub fn sort(&mut self, uploads: &[Upload]) -> Result<Sorted> {
-        let mut collector = Collector::new(self.host, self.task, &mut self.workspace);
+        let mut collector = Collector::new(self.request, self.task, &mut self.workspace);
         let contents = collector.uploads(uploads)?;
-        let programs = Programs::new(&contents.files, self.task, &self.host.languages);
+        let programs = Programs::new(&contents.files, self.task, &self.request.engine.languages);
         let matching = programs.matching();
         let choices = matching.choices;
         let mut faults = contents.faults;
@@ -74,7 +74,7 @@ impl Sorter<'_> {
 
     /// The solutions to missing problems that only a replaced zip or folder holds.
     fn dropped_work(&self, earlier: &[File], choices: &[Choice]) -> Vec<Fault> {
-        let programs = Programs::new(earlier, self.task, &self.host.languages);
+        let programs = Programs::new(earlier, self.task, &self.request.engine.languages);
         let missing = (0..choices.len()).filter(|problem| choices[*problem].is_missing());
         let dropped = missing.flat_map(|problem| programs.likeliest(programs.claimed(problem)));
         let fault = |file: usize| Fault {

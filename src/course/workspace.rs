@@ -4,20 +4,19 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
-
+use crate::engine::Request;
 use crate::error::{Context, Error, Result};
-use crate::problem::{Bounds, temporary_folder};
-use crate::program::Host;
+use crate::problem::Bounds;
+use crate::temporary::TemporaryFolder;
 use crate::units::ByteSize;
 
 /// Holds one student's unpacked archives at a time.
 const UNPACKED: &str = "unpacked";
 
 pub struct Workspace<'a> {
-    host: &'a Host,
+    request: &'a Request,
     /// It is made when it is first needed.
-    folder: Option<(TempDir, PathBuf)>,
+    folder: Option<TemporaryFolder>,
     folders_made: usize,
     classes: HashMap<Option<PathBuf>, usize>,
     /// What each student's programs may take. The shares are equal, so nobody can use up another's.
@@ -27,10 +26,10 @@ pub struct Workspace<'a> {
 }
 
 impl<'a> Workspace<'a> {
-    pub fn new(host: &'a Host, students: usize) -> Self {
+    pub fn new(request: &'a Request, students: usize) -> Self {
         let share = ByteSize(Bounds::WIDEST.size.0 / students.max(16) as u64);
         Self {
-            host,
+            request,
             folder: None,
             folders_made: 0,
             classes: HashMap::new(),
@@ -40,14 +39,14 @@ impl<'a> Workspace<'a> {
     }
 
     fn root(&mut self) -> Result<PathBuf> {
-        if let Some((_, root)) = &self.folder {
-            return Ok(root.clone());
+        if let Some(folder) = &self.folder {
+            return Ok(folder.path().into());
         }
         // Ctrl-C must not end the process before the folder is removed.
-        self.host.cancel_on_signals()?;
-        let (_, root) = self.folder.insert(temporary_folder()?);
-        self.host.sandbox.keep_secret(root);
-        Ok(root.clone())
+        self.request.cancel_on_signals()?;
+        let root = self.folder.insert(TemporaryFolder::new()?).path();
+        self.request.keep_secret(root);
+        Ok(root.into())
     }
 
     /// A path for a new folder that lasts until the next student.
@@ -75,9 +74,9 @@ impl<'a> Workspace<'a> {
 
     pub fn finish_student(&mut self) -> Result<()> {
         self.left = self.share.0;
-        let unpacked = self.folder.as_ref().map(|(_, root)| root.join(UNPACKED));
+        let unpacked = self.folder.as_ref().map(|root| root.path().join(UNPACKED));
         match unpacked.filter(|folder| folder.exists()) {
-            _ if self.host.is_cancelled() => Err(Error::interrupted()),
+            _ if self.request.is_cancelled() => Err(Error::interrupted()),
             Some(folder) => fs::remove_dir_all(&folder).writing(&folder),
             None => Ok(()),
         }
@@ -118,7 +117,7 @@ impl<'a> Workspace<'a> {
         Ok((folder, copies))
     }
 
-    pub fn into_folder(self) -> Option<TempDir> {
-        self.folder.map(|(folder, _)| folder)
+    pub fn into_folder(self) -> Option<TemporaryFolder> {
+        self.folder
     }
 }

@@ -13,13 +13,13 @@ use std::path::Path;
 
 use self::destination::Destination;
 pub use self::record::Exported;
+use crate::engine::Request;
 use crate::error::{Error, Result};
 use crate::input::ValidatorProtocol;
 use crate::problem::Problem;
-use crate::program::Host;
 use crate::suite::{ProblemTools, Suite};
 
-pub fn icpc(host: &Host, problem: Problem, out: &Path) -> Result<Exported> {
+pub fn icpc(request: &Request, problem: Problem, out: &Path) -> Result<Exported> {
     // Only that format has rules for the names of files.
     if problem.is_legal.is_some() {
         return Err(Error::usage(format!(
@@ -28,18 +28,18 @@ pub fn icpc(host: &Host, problem: Problem, out: &Path) -> Result<Exported> {
         )));
     }
     let destination = Destination::for_files(out)?;
-    let (files, exported) = icpc::package(host, problem)?;
-    destination.write(&files, &|| host.is_cancelled())?;
+    let (files, exported) = icpc::package(request, problem)?;
+    destination.write(&files, &|| request.is_cancelled())?;
     Ok(exported)
 }
 
-pub fn tests(host: &Host, problem: &Problem, out: &Path) -> Result<Exported> {
+pub fn tests(request: &Request, problem: &Problem, out: &Path) -> Result<Exported> {
     let destination = Destination::for_files(out)?;
-    let tools = ProblemTools::new(host, problem);
+    let tools = ProblemTools::new(request, problem);
     let suite = Suite::open(&tools)?;
     let mut not_carried = Vec::new();
     let files = numbered::files(&tools, &suite, &mut not_carried);
-    destination.write(&files, &|| host.is_cancelled())?;
+    destination.write(&files, &|| request.is_cancelled())?;
     Ok(Exported {
         tests: suite.tests.len(),
         submissions: 0,

@@ -10,12 +10,7 @@ use crate::suite::Suite;
 
 /// All that is known about a submission before it is read.
 pub fn blank(judge: &Judge, suite: &Suite, submission: &Submission) -> SubmissionResult {
-    let isolation = judge
-        .tools
-        .host
-        .sandbox
-        .isolation()
-        .unwrap_or(Isolation::Off);
+    let isolation = judge.tools.request.isolation().unwrap_or(Isolation::Off);
     let mut result = unjudged(judge.tools.problem, judge.limits, isolation, submission);
     result.suite_hash = judge.suite_hash(suite);
     if let Ok(tally) = suite.scoring.tally(&[]) {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::executor::{Io, Outcome};
+use crate::engine::{Io, Outcome};
 use crate::text;
 
 /// How contests name an input file and its output file: the part that differs between the two.

@@ -3,8 +3,8 @@
 use super::files;
 use super::judged::Judged;
 use crate::check::{self, Checker, Comparison};
+use crate::engine::Source;
 use crate::problem::{Problem, Test, Verdict};
-use crate::program::Source;
 
 /// Names `--io`, if the program seems to use files that the problem does not have.
 pub fn about_files(problem: &Problem, source: &Source, judged: &Judged) -> Option<String> {

@@ -5,8 +5,9 @@ use std::time::Duration;
 use super::record::TestResult;
 use crate::blob::Blob;
 use crate::check::{Decision, Ruling, Score};
+use crate::engine::stderr_excerpt;
+use crate::error::Error;
 use crate::problem::{Test, Verdict};
-use crate::program::stderr_excerpt;
 use crate::sandbox::{Ending, Run};
 use crate::text;
 
@@ -51,7 +52,22 @@ impl From<Decision> for Judged {
     }
 }
 
+impl From<Error> for Judged {
+    fn from(error: Error) -> Self {
+        Self::new((Verdict::Je, error.message.replace('\n', " ")))
+    }
+}
+
 impl Judged {
+    /// Whether it might have been another on a machine with nothing else to do.
+    pub(super) fn load_may_explain(&self) -> bool {
+        match self.verdict {
+            Verdict::Tle => true,
+            Verdict::Ac | Verdict::Je => false,
+            _ => self.run.as_ref().is_some_and(Run::was_starved),
+        }
+    }
+
     pub(super) fn new((verdict, message): (Verdict, String)) -> Self {
         Self {
             verdict,

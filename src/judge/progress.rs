@@ -11,9 +11,10 @@ use super::retry::RetryPolicy;
 use super::skip::Skip;
 use super::submission::{Submission, SubmissionOrigin};
 use super::trial::{CompiledSubmission, Judge};
+use crate::engine::{Language, Source};
 use crate::error::{Error, Exit, Result};
 use crate::problem::Verdict;
-use crate::program::{Language, Likeness, Source};
+use crate::sources::Likeness;
 use crate::suite::Suite;
 use crate::transcode;
 
@@ -64,7 +65,7 @@ pub fn start<'a>(
 ) -> Started<'a> {
     let mut result = blank(judge, suite, submission);
     let mut build = || -> Result<Option<Result<CompiledSubmission, String>>> {
-        if judge.tools.host.is_cancelled() {
+        if judge.tools.request.is_cancelled() {
             return Err(Error::interrupted());
         }
         let source = submission.source(judge.tools)?;
@@ -172,7 +173,7 @@ impl Progress<'_> {
     /// Judges a test, unless it is needless or belongs elsewhere.
     pub fn run(&self, index: usize) {
         let is_stopped = self.stopped_by(&self.state().failures, index).is_some();
-        if is_stopped || !self.owned_tests[index] || self.judge.tools.host.is_cancelled() {
+        if is_stopped || !self.owned_tests[index] || self.judge.tools.request.is_cancelled() {
             return;
         }
         let test = &self.suite.tests[index];
@@ -180,11 +181,10 @@ impl Progress<'_> {
             progress: self,
             test: index,
         };
-        let Ok(judged) = self
-            .judge
-            .test(&self.compiled, &self.compiled.limits, test, &retry)
-        else {
-            return;
+        let compiled = &self.compiled;
+        let judged = match self.judge.test(compiled, &compiled.limits, test, &retry) {
+            Err(error) if error.is_interrupt() => return,
+            judged => judged.unwrap_or_else(Judged::from),
         };
         let is_said =
             |text: &&String| judged.judge_message.contains(*text) || judged.message.contains(*text);

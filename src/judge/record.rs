@@ -6,8 +6,8 @@ use super::skip::Skip;
 use crate::check::Score;
 use crate::error::Exit;
 use crate::problem::{GroupScore, Scoring, Verdict};
-use crate::program::Likeness;
 use crate::sandbox::{Isolation, Limits};
+use crate::sources::Likeness;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SubmissionResult {

@@ -6,9 +6,9 @@ use super::record::SubmissionResult;
 use super::retry::Retry;
 use super::submission::Submission;
 use super::trial::Judge;
+use crate::engine::Source;
 use crate::error::Result;
 use crate::problem::{Test, Verdict};
-use crate::program::Source;
 use crate::suite::Suite;
 use crate::units::ByteSize;
 
@@ -20,19 +20,20 @@ const TIME: Duration = Duration::from_secs(3);
 
 /// What a debug build finds on a test that the normal build failed with `verdict`.
 pub fn replay(judge: &Judge, source: &Source, test: &Test, verdict: Verdict) -> Option<String> {
-    let host = judge.tools.host;
+    let request = judge.tools.request;
     let is_worthwhile = REPLAYED.contains(&verdict)
         && test.input.size() <= LARGEST_INPUT.0
         && source.language.debug.is_some()
         && !source.debug;
-    if !is_worthwhile || host.is_cancelled() {
+    if !is_worthwhile || request.is_cancelled() {
         return None;
     }
-    host.events.stage("looking for the faulty line", 0);
+    request.events.stage("looking for the faulty line", 0);
     run_with_checks(judge, source, test).unwrap_or_else(|error| {
         if !error.is_interrupt() {
             let cause = error.message.lines().next().unwrap_or_default();
-            host.events
+            request
+                .events
                 .warn(format!("the faulty line was not looked for: {cause}"));
         }
         None

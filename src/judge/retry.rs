@@ -1,5 +1,5 @@
 //! When a timeout is worth running again. A busy machine makes a program slower and never faster, so no
-//! other verdict is.
+//! other verdict is, but for the rejection of a run that was starved: it may have stopped by the clock.
 
 pub trait RetryPolicy {
     /// Whether the result could change if this timeout turned out to be the machine's doing.

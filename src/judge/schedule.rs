@@ -1,4 +1,4 @@
-//! Grades any number of submissions on one pool of workers.
+//! Grades any number of submissions on the threads of one request.
 
 use std::sync::OnceLock;
 
@@ -10,17 +10,15 @@ use super::submission::Submission;
 use super::trial::Judge;
 use crate::suite::Suite;
 
-const MANY_TESTS: usize = 50;
-
 pub fn grade(
     judge: &Judge,
     suite: &Suite,
     submissions: &[Submission],
     shard: Option<Shard>,
 ) -> Vec<SubmissionResult> {
-    let host = judge.tools.host;
+    let request = judge.tools.request;
     let test_count = suite.tests.len();
-    host.events.stage(
+    request.events.stage(
         format!("{}: grading", judge.tools.problem.id),
         submissions.len() * test_count,
     );
@@ -40,14 +38,14 @@ pub fn grade(
                         Started::Ended(result) => {
                             results[index].get_or_init(|| *result);
                             queue.end_build(None);
-                            (0..test_count).for_each(|_| host.events.step());
+                            (0..test_count).for_each(|_| request.events.step());
                         }
                     }
                 }
                 Task::Test { built, test } => {
                     let (index, progress) = &*built;
                     progress.run(test);
-                    host.events.step();
+                    request.events.step();
                     if queue.end_test(&built) {
                         results[*index].get_or_init(|| progress.conclude());
                     }
@@ -55,13 +53,11 @@ pub fn grade(
             }
         }
     };
-    // A run that is prepared ahead is wasted on a submission that stops early, and pays only if tests are many.
-    match submissions {
-        [only] if only.stop_at.is_empty() && test_count >= MANY_TESTS => {
-            host.executor.with_next_run_waiting(work)
-        }
-        _ => host.executor.pool.on_each_worker(work),
-    }
+    let workers = request.engine.workers.min(submissions.len() * test_count);
+    rayon::scope(|scope| {
+        (1..workers).for_each(|_| scope.spawn(|_| work()));
+        work();
+    });
     results
         .into_iter()
         .filter_map(OnceLock::into_inner)

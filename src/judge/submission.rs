@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::engine::{EXECUTABLE, Source};
 use crate::error::{Error, Result};
 use crate::problem::{Labelled, Problem, Verdict};
-use crate::program::{EXECUTABLE, Reading, Source};
+use crate::sources::Reading;
 use crate::suite::ProblemTools;
 
 pub struct Submission {

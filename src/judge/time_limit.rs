@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::schedule::grade;
 use super::submission::Submission;
 use super::trial::{Judge, PROVISIONAL_TIME};
-use crate::error::{Error, Result};
-use crate::hash::Hasher;
+use crate::error::{Error, Result, own_result};
 use crate::problem::{Scoring, Verdict};
 use crate::sandbox::Limits;
 use crate::suite::{ProblemTools, Suite};
@@ -22,37 +23,41 @@ pub fn derive_time_limit(tools: &ProblemTools) -> Result<Limits> {
     };
     let judge = Judge::new(tools, problem.limits.with_time(PROVISIONAL_TIME))?;
     let batches = batches(tools)?;
-    let mut key = Hasher::default();
-    // A run that a lower memory or output limit cut short says nothing about the time under the usual ones.
-    key.add("slowest run")
-        .add(problem.limits.memory.0.to_le_bytes());
+    let (mut suites, mut programs) = (Vec::new(), Vec::new());
     for Batch { suite, submissions } in &batches {
-        key.add(judge.suite_hash(suite));
+        suites.push(judge.suite_hash(suite));
         for submission in submissions {
-            let source = submission.source(tools);
-            match source
-                .and_then(|source| Ok((source.hash(), tools.host.fingerprint(&source.language)?)))
-            {
-                Ok((source, toolchain)) => _ = key.add(source.as_bytes()).add(toolchain.as_bytes()),
-                Err(error) => tools.host.events.warn(format!(
-                    "the time limit of {} is derived without {}, so it may be too low: {error}",
-                    problem.id, submission.name
-                )),
+            let identity = submission.source(tools).and_then(|source| {
+                Ok((source.hash(), tools.request.fingerprint(&source.language)?))
+            });
+            match own_result(identity)? {
+                Ok(identity) => programs.push(identity),
+                Err(error) => warn_of_absence(tools, &submission.name, &error.message),
             }
         }
     }
-    let (slowest_ms, _) = tools.host.executor.remember(&key.finish(), || {
-        let slowest = slowest_ms(&judge, &batches)?.ok_or_else(|| {
-            Error::usage(format!(
-                "{} gives no time limit, and no accepted submission runs here to derive one from; pass --time",
-                problem.id
-            ))
-        })?;
-        Ok((slowest, Vec::new()))
+    // A run that a lower memory limit cut short says nothing about the time under the usual one.
+    let key = ("slowest run", problem.limits.memory, suites, programs);
+    let measure = || Ok((timings(&judge, &batches)?, Vec::new()));
+    let (
+        Timings {
+            slowest_ms,
+            failures,
+        },
+        _,
+    ) = tools.request.remember(&key, measure)?;
+    for (name, cause) in &failures {
+        warn_of_absence(tools, name, cause);
+    }
+    let slowest_ms = slowest_ms.ok_or_else(|| {
+        Error::usage(format!(
+            "{} gives no time limit, and no accepted submission runs here to derive one from; pass --time",
+            problem.id
+        ))
     })?;
     let slowest = Duration::from_secs_f64(slowest_ms / 1000.0);
     let limit = rounded_up(slowest.mul_f64(rule.factor), rule.step);
-    tools.host.events.warn(format!(
+    tools.request.events.warn(format!(
         "{} gives no time limit; using {}, from a slowest run of {} × {} (--time sets another)",
         problem.id,
         seconds(limit),
@@ -60,6 +65,13 @@ pub fn derive_time_limit(tools: &ProblemTools) -> Result<Limits> {
         rule.factor
     ));
     Ok(problem.limits.with_time(limit))
+}
+
+fn warn_of_absence(tools: &ProblemTools, submission: &str, cause: &str) {
+    tools.request.events.warn(format!(
+        "the time limit of {} is derived without {submission}, so it may be too low: {cause}",
+        tools.problem.id
+    ));
 }
 
 /// Submissions that bound the time limit on the same tests.
@@ -99,12 +111,19 @@ fn batches(tools: &ProblemTools) -> Result<Vec<Batch>> {
     by_tests.into_iter().map(batch).collect()
 }
 
-/// The CPU time of the slowest run that finished, if any did.
-fn slowest_ms(judge: &Judge, batches: &[Batch]) -> Result<Option<f64>> {
-    let mut times = Vec::new();
+#[derive(Serialize, Deserialize)]
+struct Timings {
+    /// The CPU time of the slowest run that was accepted, if any was.
+    slowest_ms: Option<f64>,
+    /// Each submission that should have been accepted and was not, with the reason.
+    failures: Vec<(String, String)>,
+}
+
+fn timings(judge: &Judge, batches: &[Batch]) -> Result<Timings> {
+    let (mut times, mut failures) = (Vec::new(), Vec::new());
     for Batch { suite, submissions } in batches {
         let results = grade(judge, suite, submissions, None);
-        if judge.tools.host.is_cancelled() {
+        if judge.tools.request.is_cancelled() {
             return Err(Error::interrupted());
         }
         for test in results.iter().flat_map(|result| &result.tests) {
@@ -112,8 +131,8 @@ fn slowest_ms(judge: &Judge, batches: &[Batch]) -> Result<Option<f64>> {
                 Some(Verdict::Je) => {
                     return Err(Error::judge(format!("{}: {}", test.name, test.message)));
                 }
-                Some(Verdict::Tle) | None => {}
-                Some(_) => times.push(test.cpu_ms),
+                Some(Verdict::Ac) => times.push(test.cpu_ms),
+                _ => {}
             }
         }
         // A broken toolchain would otherwise leave too low a limit in the cache.
@@ -126,8 +145,18 @@ fn slowest_ms(judge: &Judge, batches: &[Batch]) -> Result<Option<f64>> {
                 result.submission, result.message
             )));
         }
+        let labelled = &judge.tools.problem.submissions;
+        let is_right = |name: &str| labelled.iter().any(|it| it.name == name && it.is_right());
+        for result in results.into_iter().filter(|it| is_right(&it.submission)) {
+            if let Some(verdict) = result.verdict.filter(|&it| it != Verdict::Ac) {
+                failures.push((result.submission, format!("it gets {verdict}")));
+            }
+        }
     }
-    Ok(times.into_iter().reduce(f64::max))
+    Ok(Timings {
+        slowest_ms: times.into_iter().reduce(f64::max),
+        failures,
+    })
 }
 
 fn rounded_up(time: Duration, step: Duration) -> Duration {

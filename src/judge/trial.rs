@@ -9,11 +9,10 @@ use super::retry::RetryPolicy;
 use super::verdict::{self, Arbiter};
 use crate::blob::{Blob, NamedBlobs};
 use crate::check::{self, Case, Decision};
+use crate::engine::{Batcher, Job, Outcome, Program, Source, Timing, safety_limits};
 use crate::error::Result;
-use crate::executor::{Job, Outcome, Timing};
 use crate::hash::Hasher;
 use crate::problem::{Test, Verdict};
-use crate::program::{Batcher, Program, Source, safety_limits};
 use crate::sandbox::{Limits, Stop};
 use crate::suite::{ProblemTools, Suite};
 
@@ -40,11 +39,11 @@ pub struct CompiledSubmission {
 impl<'a> Judge<'a> {
     /// Builds the checker and interactor, so that their faults show before any submission's.
     pub fn new(tools: &'a ProblemTools<'a>, limits: Limits) -> Result<Self> {
-        tools.host.sandbox.isolation()?;
+        tools.request.isolation()?;
         let (interactor, checker) = (tools.interactor()?, tools.checker()?);
         if interactor.is_some() && tools.problem.checker_stated && !tools.checks_record() {
             tools
-                .host
+                .request
                 .events
                 .warn("the checker is not used, since a Kattis interactor's word is final");
         }
@@ -106,7 +105,7 @@ impl<'a> Judge<'a> {
 
     /// The submission ready to run, or the compiler's message.
     pub fn build(&self, source: &Source) -> Result<Result<CompiledSubmission, String>> {
-        let built = self.tools.host.build(source)?;
+        let built = self.tools.request.build(source)?;
         let files = if self.tools.problem.shows_submission {
             source.submitted_files()
         } else {
@@ -119,8 +118,8 @@ impl<'a> Judge<'a> {
         }))
     }
 
-    /// Judges a test, and makes sure of a timeout if `retry` says that it matters. Only an interrupt is
-    /// an error; other failures are JE.
+    /// Judges a test, and makes sure of a timeout if `retry` says that it matters. A failure of the
+    /// problem's is JE, and one from outside is an error.
     pub fn test(
         &self,
         compiled: &CompiledSubmission,
@@ -150,7 +149,7 @@ impl<'a> Judge<'a> {
         } else {
             trial.attempt(Timing::Shared, 0)?
         };
-        if first.verdict != Verdict::Tle || !retry.timeout_matters() {
+        if !first.load_may_explain() || !retry.timeout_matters() {
             return Ok(first);
         }
         let _turn = self.retrying.lock().unwrap_or_else(PoisonError::into_inner);
@@ -158,16 +157,18 @@ impl<'a> Judge<'a> {
             return Ok(first);
         }
         let alone = trial.attempt_alone()?;
-        if alone.verdict != Verdict::Tle {
+        if alone.verdict != first.verdict {
             return Ok(alone);
         }
         retry.timeout_confirmed();
         // The run with twice the time shows better how slow the program is.
-        Ok(if retry.expects_timeout() {
-            first
-        } else {
-            alone
-        })
+        Ok(
+            if retry.expects_timeout() && first.verdict == Verdict::Tle {
+                first
+            } else {
+                alone
+            },
+        )
     }
 
     pub fn batcher(&self, compiled: &'a CompiledSubmission) -> Option<Batcher<'a>> {
@@ -243,16 +244,16 @@ impl Trial<'_> {
         if timing == Timing::Doubled {
             job.limits.time *= 2;
         }
-        let Attempt { outcome, decision } = match self.run(job) {
+        let Attempt { outcome, decision } = match self.run(&mut job) {
             Ok(attempt) => attempt,
             Err(error) => return verdict::of_error(error),
         };
-        let (host, program) = (self.judge.tools.host, &self.compiled.program);
+        let (request, program) = (self.judge.tools.request, &self.compiled.program);
         // A runtime that cannot start here fails like a program does, and that is not the contestant's fault.
         let is_suspect =
             !outcome.reused && verdict::fault(&outcome.run, self.limits, false).is_some();
         let broken_toolchain = is_suspect
-            .then(|| host.prove(&program.language).err())
+            .then(|| request.prove(&program.language).err())
             .flatten();
         let out_of_memory = program.ran_out_of_memory(&outcome.run.stderr);
         let mut run = outcome.run.clone();
@@ -263,8 +264,12 @@ impl Trial<'_> {
             out_of_memory,
             broken_toolchain.map(Err).or(decision),
         )?;
-        if judged.verdict != Verdict::Je {
-            host.executor.keep(&outcome);
+        let is_rejected = !matches!(judged.verdict, Verdict::Ac | Verdict::Je);
+        if is_rejected && !outcome.reused {
+            request.vouch_for_rejection(&job, &outcome)?;
+        }
+        if judged.verdict == Verdict::Ac || (is_rejected && !run.was_starved()) {
+            request.keep(&outcome);
         }
         if matches!(judged.verdict, Verdict::Wa | Verdict::Re) {
             judged.finding = program.finding(&run.stderr);
@@ -299,7 +304,7 @@ impl Trial<'_> {
         }
     }
 
-    fn run(&self, mut job: Job) -> Result<Attempt> {
+    fn run(&self, job: &mut Job) -> Result<Attempt> {
         let (tools, case) = (self.judge.tools, self.case());
         let ended_well =
             |outcome: &Outcome| verdict::fault(&outcome.run, self.limits, false).is_none();
@@ -307,8 +312,8 @@ impl Trial<'_> {
             (job.stdin, job.expected_output) =
                 (self.test.input.clone(), Some(self.test.answer.clone()));
             let outcome = self
-                .provisional_outcome(&job)
-                .map_or_else(|| tools.host.executor.run(&job), Ok)?;
+                .provisional_outcome(job)
+                .map_or_else(|| tools.request.run(job), Ok)?;
             let decision =
                 ended_well(&outcome).then(|| match files::missing_output(&job.io, &outcome) {
                     Some(message) => Ok(Decision::wrong(message)),
@@ -316,7 +321,7 @@ impl Trial<'_> {
                 });
             return Ok(Attempt { outcome, decision });
         };
-        let talk = check::interact(tools.host, interactor, &case, &job)?;
+        let talk = check::interact(tools.request, interactor, &case, job)?;
         let decision = match verdict::arbiter(&talk, ended_well(&talk.outcome)) {
             Arbiter::ProgramsFault => None,
             Arbiter::Checker if tools.checks_record() => {
@@ -338,7 +343,7 @@ impl Trial<'_> {
             .time_rule
             .filter(|_| self.limits.time != PROVISIONAL_TIME)?;
         let limits = self.limits.with_time(PROVISIONAL_TIME);
-        let outcome = tools.host.executor.recall(&Job {
+        let outcome = tools.request.recall(&Job {
             limits,
             ..job.clone()
         })?;

@@ -7,12 +7,12 @@ use crate::problem::Verdict;
 use crate::sandbox::{Ending, Limits, Run, Stop};
 use crate::text;
 
-/// JE, unless the error is an interrupt.
+/// JE, unless the error is from outside.
 pub fn of_error(error: Error) -> Result<Judged> {
-    if error.is_interrupt() {
+    if error.is_from_outside() {
         return Err(error);
     }
-    Ok(Judged::new((Verdict::Je, error.message.replace('\n', " "))))
+    Ok(error.into())
 }
 
 /// `decision` is `None` only for a run that has a [`fault`].
@@ -152,6 +152,7 @@ mod tests {
             wall: cpu,
             memory,
             refused: None,
+            conditions: Default::default(),
             stdout: Default::default(),
             stderr: Vec::new(),
         };

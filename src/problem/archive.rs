@@ -6,12 +6,12 @@ use std::io::{self, BufReader, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::label::entries;
 use crate::error::{Context, Error, Result};
+use crate::temporary::TemporaryFolder;
 use crate::text::{self, Encoding};
 use crate::units::ByteSize;
 
@@ -51,9 +51,10 @@ pub fn is_archive(path: &Path) -> bool {
 }
 
 /// The folder, which lasts until it is dropped, and the problem's root inside it.
-pub fn unpack(path: &Path, encoding: Encoding) -> Result<(TempDir, PathBuf)> {
+pub fn unpack(path: &Path, encoding: Encoding) -> Result<(TemporaryFolder, PathBuf)> {
     let file = File::open(path).reading(path)?;
-    let (folder, top) = temporary_folder()?;
+    let folder = TemporaryFolder::new()?;
+    let top = folder.path().to_owned();
     extract(file, &top, Bounds::WIDEST, encoding).map_err(|error| error.within(path.display()))?;
     let mut root = top;
     // A package may consist of `data` alone, which then wraps nothing.
@@ -65,16 +66,6 @@ pub fn unpack(path: &Path, encoding: Encoding) -> Result<(TempDir, PathBuf)> {
         root = only.clone();
     }
     Ok((folder, root))
-}
-
-/// A folder to unpack into, and its real path.
-pub fn temporary_folder() -> Result<(TempDir, PathBuf)> {
-    let folder = tempfile::Builder::new()
-        .prefix("hideseek-")
-        .tempdir()
-        .doing("make a folder for the archive")?;
-    let real = folder.path().canonicalize().reading(folder.path())?;
-    Ok((folder, real))
 }
 
 /// An open zip, whose entries can be unpacked one at a time.

@@ -9,8 +9,8 @@ use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
 
 use super::native::SPEC;
 use crate::atomic_file;
+use crate::engine::Io;
 use crate::error::{Context, Error, Result};
-use crate::executor::Io;
 use crate::text::visible;
 use crate::units::duration_from_seconds;
 

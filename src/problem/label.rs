@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::verdict::Verdict::{self, Ac, Mle, Re, Tle, Wa};
 use crate::error::{Context, Result};
-use crate::program::is_clutter;
+use crate::sources::is_clutter;
 
 #[derive(Debug, Clone)]
 pub struct Labelled {

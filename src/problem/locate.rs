@@ -6,9 +6,10 @@ use super::beside::with_loose_tests;
 use super::model::{Problem, Storage, Tests};
 use super::native::SPEC;
 use super::{archive, embedded, entries, format, loose, native};
+use crate::engine::Request;
 use crate::error::{Error, Result};
 use crate::hash::Hasher;
-use crate::program::{Host, is_program};
+use crate::sources::is_program;
 use crate::text;
 
 #[derive(Debug, Clone)]
@@ -40,7 +41,7 @@ fn problems_folder() -> Option<PathBuf> {
         .find(holds_any)
 }
 
-pub fn locate(host: &Host, name: &Path) -> Result<Location> {
+pub fn locate(request: &Request, name: &Path) -> Result<Location> {
     if is_spec(name) || archive::is_archive(name) || is_described(name) {
         return Ok(Location::Path(name.to_owned()));
     }
@@ -66,10 +67,10 @@ pub fn locate(host: &Host, name: &Path) -> Result<Location> {
     // alone, a wrong one would be accepted.
     if let Some(by_id) = &by_id
         && loose.is_some()
-        && is_program(name, &host.languages)
+        && is_program(name, &request.engine.languages)
     {
         let name = name.display();
-        host.events.warn(format!(
+        request.events.warn(format!(
             "using the problem {name}, and not the tests in the folder {name}; write ./{name} for those"
         ));
         return Ok(by_id.clone());
@@ -95,10 +96,10 @@ pub fn locate(host: &Host, name: &Path) -> Result<Location> {
 }
 
 /// For a name that a file in `folder` gives: a path from there, else a built-in id. The working directory has no say.
-pub fn locate_from(host: &Host, folder: &Path, name: &Path) -> Result<Location> {
+pub fn locate_from(request: &Request, folder: &Path, name: &Path) -> Result<Location> {
     let path = Path::new(".").join(folder).join(name);
     if path.exists() {
-        return locate(host, &path);
+        return locate(request, &path);
     }
     let built_in = embedded::ids().find(|id| name == Path::new(id));
     built_in.map(Location::Embedded).ok_or_else(|| {
@@ -125,9 +126,9 @@ pub fn local_problems() -> Vec<Location> {
 }
 
 /// Those named; with no name the local ones, else the built-in ones.
-pub fn all_problems(host: &Host, names: &[PathBuf]) -> Result<Vec<Location>> {
+pub fn all_problems(request: &Request, names: &[PathBuf]) -> Result<Vec<Location>> {
     if !names.is_empty() {
-        return names.iter().map(|name| locate(host, name)).collect();
+        return names.iter().map(|name| locate(request, name)).collect();
     }
     let local = local_problems();
     Ok(if local.is_empty() {
@@ -151,19 +152,19 @@ impl Location {
         name.unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    pub fn load(&self, host: &Host) -> Result<Problem> {
+    pub fn load(&self, request: &Request) -> Result<Problem> {
         let in_folder = |folder: &Path| match format::of(folder) {
-            Some(format) => (format.load)(folder, self.id(), host),
-            None => loose::load(folder, self.id(), &host.events),
+            Some(format) => (format.load)(folder, self.id(), request),
+            None => loose::load(folder, self.id(), &request.events),
         };
         let problem = match self {
             Self::Path(path) if is_spec(path) => {
-                with_loose_tests(native::load(path, self.id(), host.encoding)?)?
+                with_loose_tests(native::load(path, self.id(), request.engine.encoding)?)?
             }
             Self::Path(path) if path.is_dir() => with_loose_tests(in_folder(path)?)?,
             Self::Path(path) => {
-                host.sandbox.keep_secret(path);
-                let (folder, root) = archive::unpack(path, host.encoding)?;
+                request.keep_secret(path);
+                let (folder, root) = archive::unpack(path, request.engine.encoding)?;
                 let problem = in_folder(&root).map_err(|error| error.within(path.display()))?;
                 Problem {
                     storage: Storage::Unpacked { _folder: folder },
@@ -175,7 +176,7 @@ impl Location {
                 for (name, bytes) in embedded::files(id) {
                     key.add(name).add(bytes);
                 }
-                let entry = host.cache.get_or_put(key.finish(), |folder| {
+                let entry = request.engine.cache.get_or_put(key.finish(), |folder| {
                     embedded::write_files(embedded::files(id), folder)
                 })?;
                 let mut problem = in_folder(&entry.path)?;
@@ -188,9 +189,9 @@ impl Location {
                 }
             }
         };
-        host.sandbox.keep_secret(&problem.folder);
+        request.keep_secret(&problem.folder);
         if let Tests::Planned(plan) = &problem.tests {
-            host.sandbox.keep_secret(&plan.folder);
+            request.keep_secret(&plan.folder);
         }
         Ok(problem)
     }

@@ -1,14 +1,10 @@
 //! Reads a plain folder of inputs and answers as a problem.
 
-pub mod find;
-mod naming;
-mod pairing;
-
 use std::path::{Path, PathBuf};
 
-use self::find::{Listing, find_tests, list, warn_of_unused_checker};
-use self::naming::Evidence;
-use self::pairing::pair_up;
+use super::by_name::find::{Listing, find_tests, list, warn_of_unused_checker};
+use super::by_name::naming::{self, Evidence};
+use super::by_name::pairing::pair_up;
 use super::model::{Problem, Tests};
 use super::scoring::Scoring;
 use super::{format, listed};

@@ -2,6 +2,7 @@
 
 mod archive;
 mod beside;
+mod by_name;
 mod cms;
 pub mod companion;
 mod data;
@@ -26,7 +27,7 @@ mod typed;
 mod verdict;
 mod yaml;
 
-pub use archive::{Archive, Bounds, is_archive, temporary_folder};
+pub use archive::{Archive, Bounds, is_archive};
 pub use label::{Labelled, PARTIALLY_ACCEPTED, Rule, ScoreRule, entries};
 pub use locate::{Location, all_problems, local_problems, locate, locate_from};
 pub use model::{

@@ -12,12 +12,13 @@ use super::label::Labelled;
 use super::scoring::{Credit, Scoring};
 use crate::blob::{Blob, NamedBlobs};
 use crate::check::{Case, Checker, Comparison, Protocol};
-use crate::executor::Io;
+use crate::engine::Io;
 use crate::hash::Hash;
 use crate::input::Format;
-use crate::program::Constants;
 use crate::reference::Builtin;
 use crate::sandbox::Limits;
+use crate::sources::Constants;
+use crate::temporary::TemporaryFolder;
 use crate::text::Encoding;
 use crate::transcode;
 use crate::units::ByteSize;
@@ -26,7 +27,7 @@ use crate::walk::blobs_in;
 pub struct Problem {
     pub id: String,
     pub title: String,
-    /// Where its files are. No contestant may read it.
+    /// Where its files are. No contestant may read it. It is empty for a problem [in memory](Self::in_memory).
     pub folder: PathBuf,
     pub storage: Storage,
     pub limits: Limits,
@@ -109,6 +110,16 @@ impl Problem {
         }
     }
 
+    /// A problem that has no files.
+    pub fn in_memory(tests: Vec<Test>) -> Self {
+        let scoring = Scoring::PassFail;
+        Self::new(
+            String::new(),
+            PathBuf::new(),
+            Tests::Given { tests, scoring },
+        )
+    }
+
     pub fn has_builtin_reference(&self) -> bool {
         matches!(self.reference, Some(Reference::Builtin(_)))
     }
@@ -119,11 +130,11 @@ pub enum Storage {
     InPlace,
     /// A built-in problem, unpacked into the cache and read-only.
     Embedded {
-        _entry: crate::program::Entry,
+        _entry: crate::engine::CacheEntry,
     },
     /// An archive, unpacked for as long as the problem is in use.
     Unpacked {
-        _folder: tempfile::TempDir,
+        _folder: TemporaryFolder,
     },
 }
 

@@ -1,74 +1,85 @@
-//! Ends a command's runs early, so that it can report what it has.
+//! Ends one request's work early, so that it can report what it has.
 
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::net::UnixStream;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::Thread;
 use std::time::{Duration, Instant};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use rustix::event::{EventfdFlags, eventfd};
 
-use super::system;
+use crate::error::{Error, Result};
 
 pub struct Cancellation {
-    cancelled: Arc<AtomicBool>,
-    /// Becomes readable for good when the work is cancelled, which wakes every waiting worker.
-    alarm: UnixStream,
-    trigger: UnixStream,
-    deadline: Mutex<Option<Instant>>,
+    cancelled: AtomicBool,
+    /// Becomes readable for good when the work is cancelled, which wakes whoever waits for a run.
+    alarm: OwnedFd,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    deadline: Option<Instant>,
+    parked: Vec<Thread>,
 }
 
 impl Cancellation {
     pub fn new() -> io::Result<Self> {
-        let (alarm, trigger) = UnixStream::pair()?;
         Ok(Self {
-            cancelled: Arc::default(),
-            alarm,
-            trigger,
-            deadline: Mutex::default(),
+            cancelled: AtomicBool::new(false),
+            alarm: eventfd(0, EventfdFlags::CLOEXEC)?,
+            state: Mutex::default(),
         })
     }
 
-    /// Makes Ctrl-C, SIGTERM and SIGHUP cancel the work. A second Ctrl-C or SIGTERM ends the process.
-    pub fn listen_for_signals(&self) -> io::Result<()> {
-        for signal in [SIGINT, SIGTERM, SIGHUP] {
-            if signal != SIGHUP {
-                let seen = Arc::new(AtomicBool::new(false));
-                signal_hook::flag::register_conditional_default(signal, Arc::clone(&seen))?;
-                signal_hook::flag::register(signal, seen)?;
-            } else if system::is_ignored(SIGHUP) {
-                // Under `nohup` the work is meant to outlast the terminal.
-                continue;
-            }
-            signal_hook::flag::register(signal, Arc::clone(&self.cancelled))?;
-            signal_hook::low_level::pipe::register(signal, self.trigger.try_clone()?)?;
-        }
-        Ok(())
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::SeqCst);
+        // The write fails only if the counter would pass 64 bits.
+        let _ = rustix::io::write(&self.alarm, &1u64.to_ne_bytes());
+        self.state().parked.iter().for_each(Thread::unpark);
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Ordering::Relaxed)
+        self.cancelled.load(Ordering::SeqCst)
     }
 
-    /// While `work` lasts, a run on any thread ends at `deadline` with an interrupt. Later runs are
-    /// not affected.
+    /// While `work` lasts, the request's runs end at `deadline` with an interrupt. Later ones are not affected.
     pub fn until<T>(&self, deadline: Instant, work: impl FnOnce() -> T) -> T {
-        let slot = || self.deadline.lock().unwrap_or_else(PoisonError::into_inner);
-        let outer = slot().replace(deadline);
+        let outer = self.state().deadline.replace(deadline);
         let result = work();
-        *slot() = outer;
+        self.state().deadline = outer;
         result
     }
 
-    /// How long a run may still be waited for, if there is a deadline.
-    pub fn time_left(&self) -> Option<Duration> {
-        let deadline = *self.deadline.lock().unwrap_or_else(PoisonError::into_inner);
-        deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    /// How long the work may still go on, if there is a deadline. It is an interrupt if it may not.
+    pub fn time_left(&self) -> Result<Option<Duration>> {
+        let deadline = self.state().deadline;
+        let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        if self.is_cancelled() || left == Some(Duration::ZERO) {
+            return Err(Error::interrupted());
+        }
+        Ok(left)
+    }
+
+    /// Like [`std::thread::park`], but an interrupt ends it too.
+    pub fn park(&self) -> Result<()> {
+        let this = std::thread::current();
+        self.state().parked.push(this.clone());
+        let waited = self.time_left().map(|left| match left {
+            Some(left) => std::thread::park_timeout(left),
+            None => std::thread::park(),
+        });
+        self.state().parked.retain(|other| other.id() != this.id());
+        waited
     }
 
     /// A descriptor to wait on beside others.
-    pub fn alarm(&self) -> BorrowedFd<'_> {
+    pub(super) fn alarm(&self) -> BorrowedFd<'_> {
         self.alarm.as_fd()
     }
 }

@@ -2,13 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
+use std::os::fd::OwnedFd;
 
-use rustix::fs::{AtFlags, Mode, OFlags};
+use rustix::pipe::{PipeFlags, pipe_with};
 
-use super::key::FilterKey;
-
-/// Standard output is buffered up to this size, and goes on to an unlinked file beyond it.
+/// Standard output is buffered up to this size, and goes on to an unlinked file beside the scratch folder.
 const BUFFER: usize = 64 << 10;
 /// This much is kept of each end of standard error: compilers tell the cause first, crashes last.
 const STDERR_END: usize = 6 << 10;
@@ -20,21 +18,10 @@ pub struct Pipe {
 }
 
 impl Pipe {
-    pub fn new(key: FilterKey) -> io::Result<Self> {
-        let mut fds: [RawFd; 2] = [-1; 2];
-        // SAFETY: the kernel fills `fds` with two new descriptors.
-        let pipe = unsafe {
-            key.call(
-                libc::SYS_pipe2,
-                [fds.as_mut_ptr() as usize, libc::O_CLOEXEC as usize, 0, 0],
-            )?;
-            Self {
-                read: OwnedFd::from_raw_fd(fds[0]),
-                write: OwnedFd::from_raw_fd(fds[1]),
-            }
-        };
-        rustix::io::ioctl_fionbio(&pipe.read, true)?;
-        Ok(pipe)
+    pub fn new() -> io::Result<Self> {
+        let (read, write) = pipe_with(PipeFlags::CLOEXEC)?;
+        rustix::io::ioctl_fionbio(&read, true)?;
+        Ok(Self { read, write })
     }
 
     /// Returns 0 if the pipe is empty for now.
@@ -43,18 +30,6 @@ impl Pipe {
             Err(rustix::io::Errno::AGAIN) => Ok(0),
             result => Ok(result?),
         }
-    }
-
-    /// Enlarges the pipe, so that a program that prints a lot waits for the launcher less often.
-    fn enlarge(&self, key: FilterKey) {
-        let arguments = [
-            self.read.as_raw_fd() as usize,
-            libc::F_SETPIPE_SZ as usize,
-            1 << 20,
-            0,
-        ];
-        // SAFETY: the call takes only numbers.
-        let _ = unsafe { key.call(libc::SYS_fcntl, arguments) };
     }
 }
 
@@ -82,7 +57,7 @@ impl Capture {
     }
 
     /// Reads once, and says whether more may be waiting.
-    pub fn read_stdout(&mut self, key: FilterKey, pipe: &Pipe) -> io::Result<bool> {
+    pub fn read_stdout(&mut self, pipe: &Pipe) -> io::Result<bool> {
         let count = pipe.read(&mut self.buffer[self.buffered..])?;
         self.buffered += count;
         self.printed += count as u64;
@@ -90,8 +65,9 @@ impl Capture {
             return Ok(false);
         }
         if self.spill.is_none() {
-            self.spill = Some(spill_file()?);
-            pipe.enlarge(key);
+            self.spill = Some(tempfile::tempfile_in("..")?);
+            // A program that prints a lot then waits for the launcher less often.
+            let _ = rustix::pipe::fcntl_setpipe_size(&pipe.read, 1 << 20);
         }
         self.flush()?;
         Ok(true)
@@ -136,20 +112,4 @@ impl Capture {
             self.spill.take(),
         ))
     }
-}
-
-/// Makes an unlinked file beside the scratch folder. The folder is named by a descriptor, because the filter would
-/// put the plain calls to the launcher itself.
-fn spill_file() -> io::Result<File> {
-    let folder = File::open("..")?;
-    let make = |path: &std::path::Path| {
-        let flags = OFlags::RDWR | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
-        let file = rustix::fs::openat(&folder, path, flags, Mode::RUSR | Mode::WUSR)?;
-        rustix::fs::unlinkat(&folder, path, AtFlags::empty())?;
-        Ok(File::from(file))
-    };
-    Ok(tempfile::Builder::new()
-        .disable_cleanup(true)
-        .make_in("..", make)?
-        .into_file())
 }

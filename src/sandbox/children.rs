@@ -19,12 +19,14 @@ pub struct End {
     pub ending: Ending,
     pub cpu: Duration,
     pub peak: ByteSize,
+    /// How long its main thread waited for a core. It is known only of a traced run's first process.
+    pub waited: Duration,
 }
 
 /// Takes one report, or none if `flags` say not to wait. Fails with `ECHILD` when nobody is left.
 pub fn next_report(flags: i32, tracing: bool, first: i32) -> io::Result<Option<Report>> {
     let flags = flags | libc::__WALL;
-    let (mut wanted, mut own) = (-1, true);
+    let (mut wanted, mut own, mut waited) = (-1, true, Duration::ZERO);
     if tracing {
         // Who a process's parent was cannot be looked up once it has been reaped.
         // SAFETY: all-zero is a valid `siginfo_t`, which `waitid` fills in for a child or leaves alone.
@@ -42,6 +44,9 @@ pub fn next_report(flags: i32, tracing: bool, first: i32) -> io::Result<Option<R
             return Ok(None);
         }
         wanted = pid;
+        if pid == first && code != libc::CLD_TRAPPED {
+            waited = procfs::time_without_core(&[pid]);
+        }
         own = pid == first || (code != libc::CLD_TRAPPED && procfs::is_own_child(pid));
     }
     let mut status = 0;
@@ -65,6 +70,7 @@ pub fn next_report(flags: i32, tracing: bool, first: i32) -> io::Result<Option<R
         },
         cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
         peak: ByteSize::kib(usage.ru_maxrss as u64),
+        waited,
     });
     Ok(Some(Report { pid, status, end }))
 }

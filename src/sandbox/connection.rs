@@ -1,32 +1,29 @@
 //! The grader's end of a launcher: its process, its socket and its scratch folder.
 
-use std::fs::Permissions;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Stdio};
 use std::sync::{Mutex, PoisonError};
 
 use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
-use tempfile::TempDir;
 
 use super::features::{Features, Mode};
-use super::key::FilterKey;
-use super::wire::{self, ABI_CAP, LAUNCHER_FLAG, Reply, Request, UNCONFINED};
+use super::wire::{self, ABI_CAP, LAUNCHER_FLAG, Order, Reply, UNCONFINED};
 use crate::error::{Context, Error, Result};
+use crate::temporary::TemporaryFolder;
 
 pub struct Connection {
     process: Child,
     socket: OwnedFd,
-    scratch: TempDir,
+    scratch: TemporaryFolder,
     buffer: Vec<u8>,
 }
 
 impl Connection {
     /// Starts a launcher and waits until it is ready.
-    pub fn start(mode: Mode) -> Result<(Self, Features)> {
-        let scratch = make_scratch_folder()?;
+    pub fn start(binary: &Path, mode: Mode) -> Result<(Self, Features)> {
+        let scratch = TemporaryFolder::new()?;
         let (socket, theirs) = rustix::net::socketpair(
             AddressFamily::UNIX,
             SocketType::SEQPACKET,
@@ -39,7 +36,7 @@ impl Connection {
         } else {
             "confined"
         };
-        let process = std::process::Command::new("/proc/self/exe")
+        let process = std::process::Command::new(binary)
             .arg0("hideseek-launcher")
             .args([LAUNCHER_FLAG, confinement])
             .arg(scratch.path())
@@ -48,8 +45,14 @@ impl Connection {
             .stdin(theirs)
             .stdout(Stdio::null())
             .stderr(Stdio::null())
+            // Its own process group keeps the terminal's Ctrl-C away. A session would too, but the scheduler
+            // gives each session an equal share, which would defeat `nice`.
+            .process_group(0)
             .spawn()
-            .doing("start the sandbox's launcher from /proc/self/exe")?;
+            .doing(&format!(
+                "start the sandbox's launcher from {}",
+                binary.display()
+            ))?;
         let mut launcher = Self {
             process,
             socket,
@@ -58,7 +61,9 @@ impl Connection {
         };
         match launcher.receive()? {
             (Reply::Ready(features), _) => Ok((launcher, features)),
-            _ => Err(Error::judge("the sandbox's launcher answered out of turn")),
+            _ => Err(Error::machine(
+                "the sandbox's launcher answered out of turn",
+            )),
         }
     }
 
@@ -70,15 +75,23 @@ impl Connection {
         self.scratch.path()
     }
 
-    pub fn send(&self, request: &Request, attached: &[BorrowedFd]) -> Result<()> {
-        wire::send(FilterKey::NONE, self.socket(), request, attached)
-            .doing("reach the sandbox's launcher")
+    pub fn send(&self, order: &Order, attached: &[BorrowedFd]) -> Result<()> {
+        wire::send(self.socket(), order, attached).doing("reach the sandbox's launcher")
     }
 
     pub fn receive(&mut self) -> Result<(Reply<'_>, Vec<OwnedFd>)> {
-        match wire::receive(FilterKey::NONE, self.socket.as_fd(), &mut self.buffer) {
+        match wire::receive(self.socket.as_fd(), &mut self.buffer) {
             Ok((Reply::Failed(cause), _)) => {
-                Err(Error::judge(format!("the sandbox failed: {cause}")))
+                Err(Error::machine(format!("the sandbox failed: {cause}")))
+            }
+            Err(cause) if cause.kind() == std::io::ErrorKind::UnexpectedEof => {
+                let status = self
+                    .process
+                    .wait()
+                    .doing("wait for the sandbox's launcher")?;
+                Err(Error::machine(format!(
+                    "the sandbox's launcher ended: {status}"
+                )))
             }
             received => received.doing("hear from the sandbox's launcher"),
         }
@@ -97,20 +110,6 @@ impl Drop for Connection {
     }
 }
 
-fn make_scratch_folder() -> Result<TempDir> {
-    let base = std::env::temp_dir();
-    let mut builder = tempfile::Builder::new();
-    builder
-        .prefix("hideseek-")
-        .permissions(Permissions::from_mode(0o700));
-    std::path::absolute(&base)
-        .and_then(|base| builder.tempdir_in(base))
-        .doing(&format!(
-            "make a scratch folder in {} (set TMPDIR to use another)",
-            base.display()
-        ))
-}
-
 /// The launchers that no worker is using. Their scratch folders are empty.
 #[derive(Default)]
 pub struct IdleLaunchers(Mutex<Vec<Connection>>);
@@ -118,6 +117,11 @@ pub struct IdleLaunchers(Mutex<Vec<Connection>>);
 impl IdleLaunchers {
     pub fn take(&self) -> Option<Connection> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).pop()
+    }
+
+    /// Whatever ended one launcher may have ended the others.
+    pub fn clear(&self) {
+        while self.take().is_some() {}
     }
 
     pub fn put_back(&self, launcher: Connection) {

@@ -5,13 +5,14 @@
 //! write end, so the interactor does not see the end of its input before the grader chooses.
 
 use std::os::fd::{AsFd, OwnedFd};
+use std::time::Instant;
 
 use rustix::pipe::{PipeFlags, pipe_with};
 
 use super::lease::Lease;
-use super::run::{Command, Ending, Limits, Run};
-use super::slots;
-use super::wire::{Attached, Request};
+use super::run::{Command, Ending, Limits, Run, Stop};
+use super::stopwatch::Stopwatch;
+use super::wire::Order;
 use crate::error::{Context, Result};
 
 pub struct Party<'a, 'b> {
@@ -23,8 +24,7 @@ pub struct Party<'a, 'b> {
 impl Party<'_, '_> {
     fn start(&mut self, stdin: &OwnedFd, stdout: &OwnedFd) -> Result<()> {
         let streams = [stdin.as_fd(), stdout.as_fd()];
-        self.lease
-            .start(self.command, self.limits, &streams, Attached::Stdout)
+        self.lease.start(self.command, self.limits, &streams)
     }
 }
 
@@ -38,26 +38,27 @@ pub struct Dialogue {
 }
 
 /// Joins the two programs' standard streams. If the interactor ends first, `rejects` says whether to stop
-/// the submission. The two share one slot, since neither can go on without the other.
+/// the submission.
 pub fn converse(
     mut interactor: Party,
     mut submission: Party,
     rejects: impl Fn(&Run) -> bool,
 ) -> Result<Dialogue> {
-    let slot = submission.lease.take_slot()?;
-    let dialogue = run_both(&mut interactor, &mut submission, rejects);
-    interactor.lease.stop();
-    submission.lease.stop();
-    if let Some(slot) = slot {
-        slots::release(slot.counter());
+    let mut clock = Stopwatch::since(Instant::now());
+    let mut dialogue = run_both(&mut interactor, &mut submission, rejects, &mut clock)?;
+    // Whichever of them ends last waits for the grader to close or drain its pipe.
+    for run in [&mut dialogue.host, &mut dialogue.guest] {
+        run.conditions.was_suspended |=
+            run.stop == Some(Stop::Wall) && clock.suspended > run.wall / 4;
     }
-    dialogue
+    Ok(dialogue)
 }
 
 fn run_both(
     interactor: &mut Party,
     submission: &mut Party,
     rejects: impl Fn(&Run) -> bool,
+    clock: &mut Stopwatch,
 ) -> Result<Dialogue> {
     let (interactor_in, submission_out) = pipe_with(PipeFlags::CLOEXEC).doing("make a pipe")?;
     let (submission_in, interactor_out) = pipe_with(PipeFlags::CLOEXEC).doing("make a pipe")?;
@@ -66,29 +67,29 @@ fn run_both(
     submission.start(&submission_in, &submission_out)?;
 
     let sockets = [interactor.lease.socket(), submission.lease.socket()];
-    let interactor_ended_first = interactor.lease.wait_for(&sockets)? == 0;
+    let interactor_ended_first = interactor.lease.wait_for(&sockets, clock)? == 0;
     if interactor_ended_first {
-        let interactor_run = finish(interactor.lease, None, || ())?;
+        let interactor_run = finish(interactor.lease, None, clock, || ())?;
         if rejects(&interactor_run) {
-            submission.lease.send(&Request::Cancel)?;
+            submission.lease.send(&Order::Cancel)?;
         }
         return Ok(Dialogue {
             host: interactor_run,
-            guest: finish(submission.lease, Some(&interactor_in), || ())?,
+            guest: finish(submission.lease, Some(&interactor_in), clock, || ())?,
             host_decided: true,
         });
     }
 
-    let submission_run = finish(submission.lease, None, || ())?;
+    let submission_run = finish(submission.lease, None, clock, || ())?;
     // A submission that failed may have been reacting to a rejection that the interactor has yet to exit
     // with. So the interactor's input stays open until it has read everything and waits for more.
     let mut submission_out = Some(submission_out);
     if submission_run.stop.is_none() && submission_run.ending == Ending::Exited(0) {
         submission_out = None;
     } else {
-        interactor.lease.send(&Request::ReportIdle)?;
+        interactor.lease.send(&Order::ReportIdle)?;
     }
-    let interactor_run = finish(interactor.lease, Some(&submission_in), || {
+    let interactor_run = finish(interactor.lease, Some(&submission_in), clock, || {
         submission_out = None
     })?;
     Ok(Dialogue {
@@ -99,14 +100,19 @@ fn run_both(
 }
 
 /// Waits for a run to end, discarding what it writes to `unread`.
-fn finish(lease: &mut Lease, unread: Option<&OwnedFd>, mut on_idle: impl FnMut()) -> Result<Run> {
+fn finish(
+    lease: &mut Lease,
+    unread: Option<&OwnedFd>,
+    clock: &mut Stopwatch,
+    mut on_idle: impl FnMut(),
+) -> Result<Run> {
     let mut discarded = vec![0; if unread.is_some() { 1 << 16 } else { 0 }];
     let mut unread = unread;
     loop {
         let watched: Vec<_> = std::iter::once(lease.socket())
             .chain(unread.map(AsFd::as_fd))
             .collect();
-        match (lease.wait_for(&watched)?, unread) {
+        match (lease.wait_for(&watched, clock)?, unread) {
             (1, Some(pipe)) => {
                 // The program can reopen the pipe and take the data first, so this must not block.
                 let _ = rustix::io::ioctl_fionbio(pipe, true);

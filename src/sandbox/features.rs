@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 /// How much isolation the user asks for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Mode {
-    /// Use all that the kernel offers, and warn about what is missing
-    Auto,
     /// Refuse to run without full isolation
     Strict,
+    /// Use all that the kernel offers, and warn about what is missing
+    Auto,
     /// Keep only the time, memory and output limits
     Off,
 }
@@ -40,6 +40,10 @@ pub struct Features {
     pub seccomp: Seccomp,
     /// The launcher may trace its programs. Otherwise a signal can fail a supervised call with `EINTR`.
     pub can_trace: bool,
+    /// The launcher answers `stat` and its kin, for which it needs a listener and its programs' memory.
+    pub hides_files: bool,
+    /// Addresses are the same in every run.
+    pub fixes_addresses: bool,
 }
 
 impl Features {
@@ -49,7 +53,12 @@ impl Features {
                         or later with `landlock` in its `lsm=` list, and a container profile that allows it";
         let seccomp = "seccomp filters are not available, so programs can use the network and start \
                        processes; use a kernel with CONFIG_SECCOMP_FILTER";
+        let sizes = "the sandbox cannot supervise `stat`, so programs can learn the sizes of your files; \
+                     run outside any supervisor that holds a seccomp listener, with `kernel.yama.ptrace_scope` \
+                     at 0 or 1 and a container profile that allows `process_vm_readv`";
+        let is_confined = self.landlock > 0 && self.seccomp != Seccomp::Missing;
         let faults = [
+            (is_confined && !self.hides_files, sizes),
             (self.landlock == 0, landlock),
             (self.seccomp == Seccomp::Missing, seccomp),
         ];

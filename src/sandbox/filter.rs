@@ -3,6 +3,7 @@
 use std::io;
 
 use libc::{c_long, sock_filter};
+use rustix::process::Resource;
 
 use super::bpf::{self, Code, NUMBER, allow, fail, high, if_among, if_any_bit, if_masked, low};
 use super::key::{FilterKey, KEY_ARGUMENT, checked};
@@ -49,8 +50,15 @@ pub fn for_one_run(may_fork: bool, compiler: bool) -> Code {
     build(None, |call| match call {
         SupervisedCall::Clone => if_any_bit(low(0), libc::CLONE_THREAD as u32, allow(), fork()),
         SupervisedCall::Fork => fork(),
-        SupervisedCall::Target => if_among(low(0), &[OWN_PID], allow(), permit(false)),
-        SupervisedCall::Handler | SupervisedCall::Named(_) => allow(),
+        SupervisedCall::Target | SupervisedCall::Signal(_) | SupervisedCall::Limit(1) => {
+            if_among(low(0), &[0, OWN_PID], allow(), permit(false))
+        }
+        SupervisedCall::Handler
+        | SupervisedCall::Named(_)
+        | SupervisedCall::Limit(_)
+        | SupervisedCall::Timer
+        | SupervisedCall::Lookup(..)
+        | SupervisedCall::Create => allow(),
         SupervisedCall::Chmod if compiler => fail(0),
         SupervisedCall::SocketPair | SupervisedCall::Map | SupervisedCall::MakeFolder(_) => {
             permit(compiler)
@@ -114,8 +122,21 @@ fn numbers(calls: &[c_long]) -> Vec<u32> {
 fn narrow(call: SupervisedCall, decide: Code) -> Code {
     match call {
         SupervisedCall::Clone => if_any_bit(low(0), NAMESPACES as u32, fail(libc::EPERM), decide),
-        // 0 is the caller, or for `kill` its process group, which is the run.
+        // 0 is the caller.
         SupervisedCall::Target => if_among(low(0), &[0], allow(), decide),
+        // Of its own limits, only that on CPU time ends in a signal.
+        SupervisedCall::Limit(resource) => {
+            let own = if_among(
+                low(resource),
+                &[Resource::Cpu as u32],
+                decide.clone(),
+                allow(),
+            );
+            match resource {
+                0 => own,
+                _ => if_among(low(0), &[0], own, decide),
+            }
+        }
         // libc tries a non-blocking Unix socket whenever it looks a user up, which is not worth a report.
         SupervisedCall::Socket => {
             let local = if_any_bit(
@@ -148,7 +169,7 @@ fn narrow(call: SupervisedCall, decide: Code) -> Code {
                 change,
             )
         }
-        SupervisedCall::Named(NamedCall::Open(path)) => open(path + 1, by_path(path, decide)),
+        SupervisedCall::Named(NamedCall::Open(path)) => open(path + 1, decide),
         SupervisedCall::Named(NamedCall::Unlink(1)) => {
             if_among(low(2), &[0], by_path(1, decide), allow())
         }
@@ -159,7 +180,7 @@ fn narrow(call: SupervisedCall, decide: Code) -> Code {
     }
 }
 
-/// Allows a call that names its folder by a descriptor, as libc never does for `/dev/shm`.
+/// Allows a call that names its folder by a descriptor, as libc never does for `/dev/shm` or `/tmp`.
 fn by_path(path: u32, decide: Code) -> Code {
     if path == 0 {
         decide
@@ -171,14 +192,8 @@ fn by_path(path: u32, decide: Code) -> Code {
 /// Before its third version Landlock lets `O_TRUNC` empty a file that is opened only for reading, and no
 /// version checks access mode 3, which neither reads nor writes.
 fn open(flags: u32, decide: Code) -> Code {
-    // `sem_open` and `shm_open` always pass one of these two flags.
-    let like_shm = if_any_bit(
-        low(flags),
-        (libc::O_EXCL | libc::O_NOFOLLOW) as u32,
-        decide,
-        allow(),
-    );
-    let permitted = if_any_bit(low(flags), libc::O_RDWR as u32, like_shm, allow());
+    let watched = libc::O_WRONLY | libc::O_RDWR | libc::O_CREAT | libc::O_PATH;
+    let permitted = if_any_bit(low(flags), watched as u32, decide, allow());
     let refused = [libc::O_TRUNC, libc::O_TRUNC | 3, 3].map(|flags| flags as u32);
     if_masked(
         low(flags),

@@ -7,13 +7,14 @@
 
 use std::ffi::CString;
 use std::io;
+use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::landlock::{self, Grant, Ruleset};
 use super::state::LauncherState;
-use super::system;
 use super::wire::{self, Start};
+use super::{procfs, system};
 
 /// Every run copies the dead rules of the runs before it, so a ruleset is replaced after this many.
 const RUNS_PER_RULESET: u32 = 16;
@@ -23,8 +24,10 @@ pub struct Grants {
     /// Compilers do not get these, so that a source cannot include an endless file.
     devices: Vec<Grant>,
     requested: Vec<Grant>,
-    /// The list of paths that `requested` was opened from.
-    request: Vec<u8>,
+    /// The request and the list of paths that `requested` was opened for.
+    request: Option<(u64, Vec<u8>)>,
+    /// The real paths of all three lists.
+    real_paths: Vec<PathBuf>,
     shared: Option<SharedRuleset>,
 }
 
@@ -56,21 +59,28 @@ impl Grants {
             always,
             devices,
             requested: Vec::new(),
-            request: Vec::new(),
+            request: None,
+            real_paths: Vec::new(),
             shared: None,
         })
     }
 
-    /// Returns the ruleset for the next run, or `None` without Landlock.
-    pub fn ruleset(
-        &mut self,
-        state: &LauncherState,
-        start: &Start,
-    ) -> io::Result<Option<&Ruleset>> {
+    /// The ruleset for the run that was last prepared, or `None` without Landlock.
+    pub fn ruleset(&self) -> Option<&Ruleset> {
+        self.shared.as_ref().map(|shared| &shared.ruleset)
+    }
+
+    /// Whether that run may read the file with this real path.
+    pub fn cover(&self, file: &Path) -> bool {
+        self.real_paths.iter().any(|path| file.starts_with(path))
+    }
+
+    pub fn prepare(&mut self, state: &LauncherState, start: &Start) -> io::Result<()> {
         if state.features.landlock == 0 {
-            return Ok(None);
+            return Ok(());
         }
-        if self.request != start.grants {
+        let request = self.request.as_ref().map(|(id, paths)| (*id, &paths[..]));
+        if request != Some((start.request, start.grants)) {
             self.shared = None;
             let open = |path| {
                 Grant::open(path, landlock::READ)
@@ -79,7 +89,12 @@ impl Grants {
             self.requested = wire::strings(start.grants)
                 .map(open)
                 .collect::<io::Result<_>>()?;
-            self.request = start.grants.to_vec();
+            self.real_paths = [&self.always, &self.devices, &self.requested]
+                .into_iter()
+                .flatten()
+                .map(|grant| procfs::real_path(grant.fd.as_fd()))
+                .collect::<io::Result<_>>()?;
+            self.request = Some((start.request, start.grants.to_vec()));
         }
         let mut shared = match self.shared.take() {
             Some(shared)
@@ -90,7 +105,8 @@ impl Grants {
             _ => self.build(state, start.compiler)?,
         };
         shared.runs += 1;
-        Ok(Some(&self.shared.insert(shared).ruleset))
+        self.shared = Some(shared);
+        Ok(())
     }
 
     fn build(&self, state: &LauncherState, for_compiler: bool) -> io::Result<SharedRuleset> {

@@ -1,21 +1,21 @@
-//! The launcher's key to its own seccomp filter.
+//! The key with which a program that is being started passes its own seccomp filter.
 //!
-//! Programs inherit the launcher's filter, yet the launcher must fork, kill and pass descriptors. So the
-//! filter lets any call through whose fifth argument is a random 64-bit key. The key is only in the
-//! launcher's memory, which `exec` discards and no program can inspect.
+//! It inherits the filter at birth, and must still confine itself before `exec`. So the filter lets any
+//! call through whose fifth argument is a random 64-bit key. The key is only in the launcher's memory,
+//! which `exec` discards and no program can inspect.
 
 use std::io;
 
 use libc::c_long;
 
-/// The argument that carries the key. No call that the launcher makes uses it.
+/// The argument that carries the key. No call that is made with it has so many.
 pub const KEY_ARGUMENT: u32 = 4;
 
 #[derive(Clone, Copy)]
 pub struct FilterKey(pub u64);
 
 impl FilterKey {
-    /// A process that has no filter passes this key.
+    /// A thread that has no filter passes this key.
     pub const NONE: Self = Self(0);
 
     pub fn random() -> io::Result<Self> {
@@ -31,17 +31,6 @@ impl FilterKey {
     pub unsafe fn call(self, number: c_long, [a, b, c, d]: [usize; 4]) -> io::Result<usize> {
         // SAFETY: the caller vouches for the arguments, and the kernel ignores the fifth.
         checked(unsafe { libc::syscall(number, a, b, c, d, self.0, 0usize) })
-    }
-
-    /// Kills a process or, given a negated id, a process group. It may be gone already.
-    pub fn kill(self, target: i32) {
-        // SAFETY: `kill` takes only numbers.
-        let _ = unsafe {
-            self.call(
-                libc::SYS_kill,
-                [target as usize, libc::SIGKILL as usize, 0, 0],
-            )
-        };
     }
 }
 

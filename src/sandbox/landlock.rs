@@ -1,7 +1,7 @@
 //! Landlock: which files a program may open.
 //!
 //! The `landlock` crate is not used, for two reasons. The last rule is added between `vfork` and `exec`,
-//! where nothing may allocate. And each call must carry the launcher's key in a spare argument to pass the
+//! where nothing may allocate. And the calls there must carry a key in a spare argument to pass the
 //! seccomp filter, which no wrapper provides for.
 
 use std::ffi::CStr;
@@ -47,7 +47,7 @@ struct PathBeneath {
 
 /// An open file or folder and the rights beneath it.
 pub struct Grant {
-    fd: OwnedFd,
+    pub fd: OwnedFd,
     rights: u64,
 }
 
@@ -124,7 +124,16 @@ impl Ruleset {
 
     /// Lets the calling process read its own part of `/proc`, which runtimes and sanitizers need.
     pub fn add_own_proc(&self) -> io::Result<()> {
-        let fd = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+        let flags = (libc::O_PATH | libc::O_CLOEXEC) as usize;
+        let arguments = [
+            libc::AT_FDCWD as usize,
+            c"/proc/self".as_ptr() as usize,
+            flags,
+            0,
+        ];
+        // SAFETY: the path is a constant, and the call returns a new descriptor.
+        let fd =
+            unsafe { OwnedFd::from_raw_fd(self.key.call(libc::SYS_openat, arguments)? as RawFd) };
         self.add(&Grant {
             fd,
             rights: READ_FILE | READ_DIR,

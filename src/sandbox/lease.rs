@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::path::Path;
+use std::time::Instant;
 
 use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{MemfdFlags, SealFlags};
@@ -12,12 +13,11 @@ use rustix::fs::{MemfdFlags, SealFlags};
 use super::cancellation::Cancellation;
 use super::connection::{Connection, IdleLaunchers};
 use super::run::{Command, Limits, Run};
-use super::slots::{self, Admission, Slots};
-use super::wire::{self, Attached, Reply, Request, Start};
-use super::{scratch, system};
+use super::scratch;
+use super::stopwatch::Stopwatch;
+use super::wire::{self, Order, Reply, Start};
 use crate::blob::Blob;
 use crate::error::{Context, Error, Result};
-use crate::event::Events;
 
 const HAS_LAUNCHER: &str = "the launcher stays until the lease is dropped";
 
@@ -25,10 +25,9 @@ const HAS_LAUNCHER: &str = "the launcher stays until the lease is dropped";
 pub struct Lease<'a> {
     launcher: Option<Connection>,
     idle: &'a IdleLaunchers,
-    slots: Option<&'a Slots>,
     cancellation: &'a Cancellation,
-    events: &'a Events,
-    /// A request is unanswered, so the launcher cannot be used again.
+    request: u64,
+    /// An order is unanswered, so the launcher cannot be used again.
     busy: bool,
     /// The grader may have put files in the scratch folder.
     has_files: bool,
@@ -40,16 +39,14 @@ impl<'a> Lease<'a> {
     pub(super) fn new(
         launcher: Connection,
         idle: &'a IdleLaunchers,
-        slots: Option<&'a Slots>,
         cancellation: &'a Cancellation,
-        events: &'a Events,
+        request: u64,
     ) -> Self {
         Self {
             launcher: Some(launcher),
             idle,
-            slots,
             cancellation,
-            events,
+            request,
             busy: false,
             has_files: false,
             left_files: false,
@@ -80,73 +77,42 @@ impl<'a> Lease<'a> {
         let path = self.scratch().join(name);
         path.parent()
             .map_or(Ok(()), std::fs::create_dir_all)
-            .writing(&path)?;
+            .doing("put a file in the scratch folder")?;
         File::create(&path)
             .and_then(|mut file| contents.write_to(&mut file))
-            .writing(&path)
+            .doing("put a file in the scratch folder")
     }
 
     pub fn run(&mut self, command: &Command, stdin: &Blob, limits: &Limits) -> Result<Run> {
         let stdin = sealed(stdin).doing("pass the input to the program")?;
-        let Some(admission) = self.slots.map(Slots::admit) else {
-            self.start(command, limits, &[stdin.as_fd()], Attached::Nothing)?;
-            drop(stdin);
-            return self.wait_for_run();
-        };
-        let attached = [stdin.as_fd(), admission.counter()];
-        self.start(command, limits, &attached, Attached::SlotCounter)?;
+        self.start(command, limits, &[stdin.as_fd()])?;
         drop(stdin);
-        self.wait_for_run().inspect_err(|_| {
-            self.stop();
-            admission.abandon();
-        })
-    }
-
-    fn wait_for_run(&mut self) -> Result<Run> {
+        let mut clock = Stopwatch::since(Instant::now());
         loop {
-            self.wait_for(&[self.socket()])?;
+            self.wait_for(&[self.socket()], &mut clock)?;
             if let Some(run) = self.receive()? {
                 return Ok(run);
             }
         }
     }
 
-    /// Takes a slot in the grader, for runs that must start together. The caller releases it.
-    pub(super) fn take_slot(&self) -> Result<Option<Admission<'a>>> {
-        let Some(admission) = self.slots.map(Slots::admit) else {
-            return Ok(None);
-        };
-        match slots::acquire(admission.counter(), self.cancellation.alarm()) {
-            Err(_) if self.cancellation.is_cancelled() => Err(Error::interrupted()),
-            taken => taken
-                .doing("wait for the sandbox")
-                .map(|()| Some(admission)),
-        }
-    }
-
-    /// Ends an unfinished run, and with it the launcher.
-    pub(super) fn stop(&mut self) {
-        if self.busy {
-            self.launcher_mut().stop();
-        }
-    }
-
     /// Waits until one of the descriptors is readable and returns the index of the first such.
-    pub(super) fn wait_for(&self, fds: &[BorrowedFd]) -> Result<usize> {
+    pub(super) fn wait_for(&self, fds: &[BorrowedFd], clock: &mut Stopwatch) -> Result<usize> {
         let watched = fds.iter().copied().chain([self.cancellation.alarm()]);
         let mut polled: Vec<PollFd> = watched
             .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
             .collect();
-        let timeout = || self.cancellation.time_left()?.try_into().ok();
-        rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, timeout().as_ref()))
-            .doing("wait for the sandbox")?;
-        if self.cancellation.is_cancelled() {
-            return Err(Error::interrupted());
+        loop {
+            let left = self.cancellation.time_left()?;
+            if let Some(ready) = polled.iter().position(|fd| !fd.revents().is_empty()) {
+                return Ok(ready);
+            }
+            let timeout = left.map_or(Stopwatch::PERIOD, |left| left.min(Stopwatch::PERIOD));
+            let timeout = timeout.try_into().ok();
+            rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, timeout.as_ref()))
+                .doing("wait for the sandbox")?;
+            clock.read();
         }
-        polled[..fds.len()]
-            .iter()
-            .position(|fd| !fd.revents().is_empty())
-            .ok_or_else(Error::interrupted)
     }
 
     pub(super) fn socket(&self) -> BorrowedFd<'_> {
@@ -158,19 +124,8 @@ impl<'a> Lease<'a> {
         command: &Command,
         limits: &Limits,
         fds: &[BorrowedFd],
-        attached: Attached,
     ) -> Result<()> {
-        if self.cancellation.is_cancelled() {
-            return Err(Error::interrupted());
-        }
-        if let Some(ceiling) =
-            system::stack_ceiling().filter(|&ceiling| ceiling < limits.memory && !command.compiler)
-        {
-            self.events.warn(format!(
-                "the stack is clamped to {ceiling} by a hard limit, so deep recursion may crash; \
-                 raise it with `ulimit -Hs unlimited`"
-            ));
-        }
+        self.cancellation.time_left()?;
         let start = Start {
             argv: &list(&command.argv)?,
             env: &list(&command.env)?,
@@ -178,14 +133,14 @@ impl<'a> Lease<'a> {
             compiler: command.compiler,
             limits: *limits,
             has_files: self.has_files,
-            attached,
+            request: self.request,
         };
         self.busy = true;
-        self.launcher().send(&Request::Start(start), fds)
+        self.launcher().send(&Order::Start(start), fds)
     }
 
-    pub(super) fn send(&self, request: &Request) -> Result<()> {
-        self.launcher().send(request, &[])
+    pub(super) fn send(&self, order: &Order) -> Result<()> {
+        self.launcher().send(order, &[])
     }
 
     /// Returns the finished run, or `None` if the launcher only reports that the program is idle.
@@ -205,16 +160,7 @@ impl<'a> Lease<'a> {
         };
         self.busy = false;
         self.left_files |= left_files;
-        Ok(Some(Run {
-            ending: run.ending,
-            stop: run.stop,
-            cpu: run.cpu,
-            wall: run.wall,
-            memory: run.memory,
-            refused: run.refused,
-            stdout,
-            stderr: run.stderr,
-        }))
+        Ok(Some(run.map_stdout(|()| stdout)))
     }
 }
 
@@ -223,6 +169,9 @@ impl Drop for Lease<'_> {
         let Some(launcher) = self.launcher.take() else {
             return;
         };
+        if self.busy && self.cancellation.time_left().is_ok() {
+            self.idle.clear();
+        }
         let dirty = self.has_files || self.left_files;
         if !self.busy && (!dirty || scratch::clear(launcher.scratch()).is_ok()) {
             self.idle.put_back(launcher);

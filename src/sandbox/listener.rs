@@ -2,16 +2,45 @@
 //! meanwhile is dropped.
 
 use std::io;
-use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 
-use super::key::FilterKey;
+use super::key::checked;
 
-pub struct Listener<'a> {
-    pub key: FilterKey,
-    pub fd: BorrowedFd<'a>,
+/// `SECCOMP_IOCTL_NOTIF_SET_FLAGS` and its one flag, from Linux 6.6.
+const SET_FLAGS: libc::Ioctl = 0x4008_2104;
+const SYNC_WAKE_UP: u64 = 1;
+
+pub enum Response {
+    /// The kernel makes the call.
+    Proceed,
+    /// With these three it does not, and the program gets this result.
+    Value(i64),
+    File(OwnedFd),
+    Error(i32),
 }
 
-impl Listener<'_> {
+impl From<io::Error> for Response {
+    fn from(error: io::Error) -> Self {
+        Self::Error(error.raw_os_error().unwrap_or(libc::EIO))
+    }
+}
+
+pub struct Listener(OwnedFd);
+
+impl AsFd for Listener {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
+impl Listener {
+    pub fn new(fd: OwnedFd) -> Self {
+        // The program and the launcher then hand one core back and forth, and wake no other.
+        // SAFETY: the request takes a number.
+        unsafe { libc::ioctl(fd.as_raw_fd(), SET_FLAGS, SYNC_WAKE_UP) };
+        Self(fd)
+    }
+
     pub fn receive(&self) -> io::Result<libc::seccomp_notif> {
         // SAFETY: all-zero is a valid `seccomp_notif`, and what the kernel demands.
         let mut notification: libc::seccomp_notif = unsafe { std::mem::zeroed() };
@@ -19,32 +48,16 @@ impl Listener<'_> {
         Ok(notification)
     }
 
-    /// Lets the kernel make the call.
-    pub fn proceed(&self, id: u64) {
-        self.respond(id, 0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32);
-    }
-
-    pub fn succeed(&self, id: u64, value: i64) {
-        self.respond(id, value, 0, 0);
-    }
-
-    pub fn fail(&self, id: u64, errno: i32) {
-        self.respond(id, 0, -errno, 0);
-    }
-
-    /// Copies a descriptor into the calling process, and returns its number there.
-    pub fn add_file(&self, id: u64, file: BorrowedFd) -> io::Result<usize> {
-        let mut request = libc::seccomp_notif_addfd {
-            id,
-            flags: 0,
-            srcfd: file.as_raw_fd() as u32,
-            newfd: 0,
-            newfd_flags: libc::O_CLOEXEC as u32,
+    pub fn respond(&self, id: u64, response: Response) {
+        let (val, error, flags) = match response {
+            Response::Proceed => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+            Response::Value(value) => (value, 0, 0),
+            Response::Error(errno) => (0, -errno, 0),
+            Response::File(file) => {
+                let added = self.add_file(id, file.as_fd());
+                return self.respond(id, added.map_or_else(Into::into, Response::Value));
+            }
         };
-        self.ioctl(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut request)
-    }
-
-    fn respond(&self, id: u64, val: i64, error: i32, flags: u32) {
         let mut response = libc::seccomp_notif_resp {
             id,
             val,
@@ -54,14 +67,20 @@ impl Listener<'_> {
         let _ = self.ioctl(libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response);
     }
 
+    /// Copies a descriptor into the calling process, and returns its number there.
+    fn add_file(&self, id: u64, file: BorrowedFd) -> io::Result<i64> {
+        let mut request = libc::seccomp_notif_addfd {
+            id,
+            flags: 0,
+            srcfd: file.as_raw_fd() as u32,
+            newfd: 0,
+            newfd_flags: libc::O_CLOEXEC as u32,
+        };
+        Ok(self.ioctl(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut request)? as i64)
+    }
+
     fn ioctl<T>(&self, request: libc::Ioctl, data: &mut T) -> io::Result<usize> {
-        let arguments = [
-            self.fd.as_raw_fd() as usize,
-            request as usize,
-            std::ptr::from_mut(data) as usize,
-            0,
-        ];
         // SAFETY: each caller in this file passes the structure that its request expects.
-        unsafe { self.key.call(libc::SYS_ioctl, arguments) }
+        checked(unsafe { libc::ioctl(self.0.as_raw_fd(), request, std::ptr::from_mut(data)) })
     }
 }

@@ -1,7 +1,7 @@
 //! Runs one program under limits. This is the only `unsafe` code, and the only Linux-specific code.
 //!
 //! Three kinds of process exist. The *grader* borrows a *launcher* (this binary, executed again) and
-//! sends it a request over a socket. The launcher starts the *program*, watches it, kills whatever is
+//! sends it an order over a socket. The launcher starts the *program*, watches it, kills whatever is
 //! left, and answers with measurements and output. It is small, so its size is not charged to the
 //! program, and it lives long, so its seccomp filter is installed once. `docs/sandbox.md` has the rest.
 #![allow(unsafe_code)]
@@ -9,6 +9,7 @@
 mod bpf;
 mod cancellation;
 mod capture;
+mod ceilings;
 mod children;
 mod connection;
 mod duplex;
@@ -20,15 +21,19 @@ mod landlock;
 mod launcher;
 mod lease;
 mod listener;
+mod lookup;
 mod mappings;
+mod memory;
+mod parent;
 mod procfs;
 mod run;
 mod scratch;
-mod shm;
-mod slots;
+mod shared_folders;
+mod signals;
 mod spawn;
 mod startup;
 mod state;
+mod stopwatch;
 mod supervisor;
 mod syscalls;
 mod system;
@@ -37,60 +42,53 @@ mod usage;
 mod watch;
 mod wire;
 
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::path::PathBuf;
+use std::sync::OnceLock;
 
 pub use cancellation::Cancellation;
+pub use ceilings::ceilings;
 pub use duplex::{Party, converse};
 pub use features::{Features, Isolation, Mode, Seccomp};
 pub use launcher::serve;
 pub use lease::Lease;
-pub use run::{Command, Ending, Limits, Run, Stop};
-pub use system::{kernel, prepare_grader, stack_ceiling, thread_cpu_time, user_id};
+pub use run::{Command, Conditions, Ending, Limits, OPEN_FILES, Room, Run, Stop};
+pub use stopwatch::Stopwatch;
+pub use system::{
+    cores, is_ignored, kernel, libraries, memory, prepare_grader, thread_cpu_time, usable_memory,
+    user_id,
+};
 pub use wire::LAUNCHER_FLAG;
 
-use crate::error::{Context, Error, Result};
-use crate::event::Events;
+use crate::error::{Error, Result};
 use connection::{Connection, IdleLaunchers};
-use slots::Slots;
 
 /// A pool of launchers, shared by all workers.
 pub struct Sandbox {
-    mode: Mode,
-    events: Events,
-    pub cancellation: Cancellation,
+    pub mode: Mode,
+    /// The hideseek binary.
+    pub binary: PathBuf,
     idle: IdleLaunchers,
-    slots: OnceLock<Slots>,
-    features: OnceLock<Result<Features>>,
-    private_paths: Mutex<Vec<PathBuf>>,
+    features: OnceLock<Features>,
 }
 
 impl Sandbox {
-    pub fn new(mode: Mode, events: Events, cancellation: Cancellation) -> Self {
+    pub fn new(binary: PathBuf, mode: Mode) -> Self {
         Self {
             mode,
-            events,
-            cancellation,
+            binary,
             idle: IdleLaunchers::default(),
-            slots: OnceLock::new(),
             features: OnceLock::new(),
-            private_paths: Mutex::default(),
         }
     }
 
     /// What the kernel offers. The first call starts a launcher to find out.
     pub fn features(&self) -> Result<Features> {
-        let probe = || {
-            let (launcher, features) = Connection::start(self.mode)?;
-            self.idle.put_back(launcher);
-            if self.mode == Mode::Auto {
-                for fault in features.faults() {
-                    self.events.warn(format!("partial sandbox: {fault}"));
-                }
-            }
-            Ok(features)
-        };
-        self.features.get_or_init(probe).clone()
+        if let Some(features) = self.features.get() {
+            return Ok(*features);
+        }
+        let (launcher, features) = Connection::start(&self.binary, self.mode)?;
+        self.idle.put_back(launcher);
+        Ok(*self.features.get_or_init(|| features))
     }
 
     /// Fails under [`Mode::Strict`] unless isolation is full.
@@ -104,73 +102,29 @@ impl Sandbox {
             Mode::Off => Ok(Isolation::Off),
             _ if faults.is_empty() => Ok(Isolation::Full),
             Mode::Auto => Ok(Isolation::Partial),
-            Mode::Strict => Err(Error::judge(format!(
-                "the strict sandbox cannot be set up: {}. If you trust the programs, pass `--sandbox auto`",
+            Mode::Strict => Err(Error::machine(format!(
+                "the strict sandbox cannot be set up: {}. If you trust the programs, pass `--sandbox auto` \
+                 or set HIDESEEK_SANDBOX=auto",
                 faults.join("; ")
             ))),
         }
     }
 
-    /// Borrows a launcher with an empty scratch folder.
-    pub fn lease(&self) -> Result<Lease<'_>> {
+    /// Borrows a launcher with an empty scratch folder, for the request with this number.
+    pub fn lease<'a>(&'a self, request: u64, cancellation: &'a Cancellation) -> Result<Lease<'a>> {
         let promised = self.isolation()?;
         let launcher = match self.idle.take() {
             Some(launcher) => launcher,
             None => {
-                let (launcher, features) = Connection::start(self.mode)?;
+                let (launcher, features) = Connection::start(&self.binary, self.mode)?;
                 if self.isolation_with(features)? < promised {
-                    return Err(Error::judge(
+                    return Err(Error::machine(
                         "the sandbox lost a kernel feature while running",
                     ));
                 }
                 launcher
             }
         };
-        Ok(Lease::new(
-            launcher,
-            &self.idle,
-            self.slots.get(),
-            &self.cancellation,
-            &self.events,
-        ))
-    }
-
-    /// Lets at most `count` programs run at once, while one more is made ready to start. An interactor
-    /// and its submission count as one. Only the first call has an effect, and only on later leases.
-    pub fn limit_running_programs(&self, count: usize) -> Result<()> {
-        let slots = Slots::new(count).doing("set up the sandbox")?;
-        self.slots.get_or_init(|| slots);
-        Ok(())
-    }
-
-    /// Marks a path that no toolchain's grant may hold.
-    pub fn keep_secret(&self, path: &Path) {
-        if let Ok(path) = path.canonicalize() {
-            self.private_paths
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .push(path);
-        }
-    }
-
-    /// Refuses a grant that holds a private path, because Landlock cannot make exceptions within a grant.
-    pub fn vet(&self, grants: &[PathBuf]) -> Result<()> {
-        if self.mode == Mode::Off {
-            return Ok(());
-        }
-        let private_paths = self
-            .private_paths
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        for grant in grants.iter().chain(system::libraries()) {
-            if let Some(private) = private_paths.iter().find(|path| path.starts_with(grant)) {
-                return Err(Error::judge(format!(
-                    "programs need to read {}, which would also show them {}; move it out of that folder",
-                    grant.display(),
-                    private.display()
-                )));
-            }
-        }
-        Ok(())
+        Ok(Lease::new(launcher, &self.idle, cancellation, request))
     }
 }

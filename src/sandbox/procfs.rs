@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt};
+use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
+use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -244,8 +245,11 @@ pub fn is_own_child(pid: i32) -> bool {
         && field(&status, "PPid:") == Some(std::process::id().into())
 }
 
-/// Fills as much of the buffer as can be read, and leaves the rest alone.
-pub fn read_memory(thread: i32, address: u64, buffer: &mut [u8]) {
-    let _ = fs::File::open(format!("/proc/{thread}/mem"))
-        .and_then(|memory| memory.read_at(buffer, address));
+/// The path by which the launcher reaches what it has open.
+pub fn own_descriptor(fd: RawFd) -> String {
+    format!("/proc/self/fd/{fd}")
+}
+
+pub fn real_path(file: BorrowedFd) -> std::io::Result<PathBuf> {
+    fs::read_link(own_descriptor(file.as_raw_fd()))
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fmt;
+use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -9,6 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::blob::Blob;
 use crate::units::{ByteSize, seconds};
+
+/// A program gets so few descriptors that its pipes cannot hold much memory.
+pub const OPEN_FILES: u64 = 256;
+/// Waiting for a core is not held against a program, up to this multiple of its wall limit.
+pub const WALL_STRETCH: u32 = 15;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
@@ -167,12 +173,74 @@ pub struct Run<Output = Blob> {
     pub wall: Duration,
     pub memory: ByteSize,
     pub refused: Option<Refusal>,
+    pub conditions: Conditions,
     pub stdout: Output,
     /// Of a long standard error, only the beginning and the end are kept.
     pub stderr: Vec<u8>,
 }
 
+/// What the machine did to a run. A program can fake none of it.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Conditions {
+    /// It reached one of the run's processes, and the run did not send it.
+    pub foreign_signal: Option<i32>,
+    /// The run was stopped from outside, or the grader was while the run depended on it.
+    pub was_suspended: bool,
+    /// The time that it spent waiting for a core, or frozen together with its launcher.
+    pub held_up: Duration,
+    /// The least that the disk had left, if the run tried to write a file.
+    pub room: Option<Room>,
+    /// A write failed on the largest size of a file.
+    pub met_file_limit: bool,
+}
+
+/// What a disk has left.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Room {
+    pub bytes: u64,
+    pub files: u64,
+}
+
+impl Room {
+    pub fn on(folder: impl AsFd) -> Option<Self> {
+        let disk = rustix::fs::fstatvfs(folder).ok()?;
+        // A file system without a limit reports a total of 0.
+        let left = |total, free| if total == 0 { u64::MAX } else { free };
+        Some(Self {
+            bytes: left(disk.f_blocks, disk.f_bavail.saturating_mul(disk.f_frsize)),
+            files: left(disk.f_files, disk.f_favail),
+        })
+    }
+}
+
+impl<Output> Run<Output> {
+    pub fn map_stdout<Other>(self, convert: impl FnOnce(Output) -> Other) -> Run<Other> {
+        Run {
+            ending: self.ending,
+            stop: self.stop,
+            cpu: self.cpu,
+            wall: self.wall,
+            memory: self.memory,
+            refused: self.refused,
+            conditions: self.conditions,
+            stdout: convert(self.stdout),
+            stderr: self.stderr,
+        }
+    }
+}
+
 impl Run {
+    /// Whether it got so little of a core that a program which looks at the clock would act differently.
+    pub fn was_starved(&self) -> bool {
+        let Conditions {
+            held_up,
+            was_suspended,
+            ..
+        } = self.conditions;
+        let waited_long = held_up > (self.wall / 4).max(Duration::from_millis(100));
+        was_suspended || (waited_long && self.cpu < self.wall * 3 / 4)
+    }
+
     /// The limit that stopped the run, else the first that it exceeded, in the order memory, time.
     pub fn exceeded(&self, limits: &Limits) -> Option<Stop> {
         match self.stop {

@@ -3,11 +3,13 @@
 use std::fs::File;
 use std::io::{self, Seek};
 use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use rustix::fs::RawDir;
-use walkdir::WalkDir;
+use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags, RawDir};
+
+use super::run::Room;
 
 /// Each entry counts as at least this much, so that empty files are not free.
 pub const BLOCK: u64 = 4096;
@@ -38,17 +40,11 @@ impl Scratch {
         if self.is_empty().unwrap_or(false) {
             return 0;
         }
-        let entries = WalkDir::new(&self.path).min_depth(1).into_iter().flatten();
-        entries
-            .filter_map(|entry| entry.metadata().ok())
-            .map(|metadata| {
-                if metadata.is_dir() {
-                    BLOCK
-                } else {
-                    metadata.len().max(BLOCK)
-                }
-            })
-            .sum()
+        size_of_tree(self.folder.as_fd(), c".").unwrap_or(0)
+    }
+
+    pub fn room(&self) -> Option<Room> {
+        Room::on(&self.folder)
     }
 
     fn is_empty(&self) -> io::Result<bool> {
@@ -62,6 +58,27 @@ impl Scratch {
         }
         Ok(true)
     }
+}
+
+/// Goes by descriptors, since a path may be too long for the kernel.
+fn size_of_tree(parent: BorrowedFd, name: &std::ffi::CStr) -> io::Result<u64> {
+    let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    let mut entries = Dir::new(rustix::fs::openat(parent, name, flags, Mode::empty())?)?;
+    let mut total = 0u64;
+    while let Some(Ok(entry)) = entries.read() {
+        let (folder, name) = (entries.fd()?, entry.file_name());
+        if matches!(name.to_bytes(), b"." | b"..") {
+            continue;
+        }
+        total += match rustix::fs::statat(folder, name, AtFlags::SYMLINK_NOFOLLOW) {
+            Ok(stat) if FileType::from_raw_mode(stat.st_mode).is_dir() => {
+                BLOCK + size_of_tree(folder, name).unwrap_or(0)
+            }
+            Ok(stat) => (stat.st_size as u64).max(BLOCK),
+            Err(_) => 0,
+        };
+    }
+    Ok(total)
 }
 
 /// Removes everything in the folder.

@@ -1,34 +1,31 @@
 //! Starts a program: `vfork`, confine, `exec`.
 
-use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::ffi::{CStr, CString, c_char};
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{Resource, Rlimit, setrlimit};
 
+use super::ceilings::ceilings;
 use super::features::Seccomp;
 use super::key::{FilterKey, checked};
 use super::landlock::Ruleset;
+use super::run::{OPEN_FILES, WALL_STRETCH};
 use super::state::LauncherState;
 use super::wire::{self, Start};
-use super::{bpf, filter, slots, system};
+use super::{bpf, filter};
 
 /// Compilers get a stack of this size, whatever their memory limit.
 const COMPILER_STACK: u64 = 64 << 20;
 /// How often a binary that is still open for writing is tried again, 10 ms apart.
 const BUSY_RETRIES: u32 = 500;
-/// A program gets so few descriptors that its pipes cannot hold much memory.
-const OPEN_FILES: u64 = 256;
 
 pub struct Spawner {
-    /// The child's stack until `exec`.
-    stack: Vec<u128>,
     environment: Vec<CString>,
-    /// The launcher's own hard limits, which no program can be given more than.
-    ceilings: [(Resource, u64); 3],
+    cores: u64,
     /// The launcher's own stack limit, which programs inherit.
     stack_limit: Option<u64>,
 }
@@ -37,7 +34,6 @@ pub struct Spawner {
 pub struct Spawned {
     /// This is also the id of its process group.
     pub pid: i32,
-    /// The time that it waited for a slot comes before this moment.
     pub started: Instant,
 }
 
@@ -47,17 +43,15 @@ struct ChildSetup<'a> {
     argv: Vec<*const c_char>,
     env: Vec<*const c_char>,
     streams: [BorrowedFd<'a>; 3],
-    rlimits: [(Resource, Rlimit); 3],
+    rlimits: [(Resource, u64); 3],
     ruleset: Option<&'a Ruleset>,
     filter: Option<bpf::Code>,
-    /// The child takes a slot from this counter, and then clears the field.
-    slot_counter: Option<BorrowedFd<'a>>,
-    /// The child stops waiting for a slot when the grader closes this socket.
-    socket: BorrowedFd<'a>,
-    started: Instant,
     /// The child writes this through the memory that it shares until `exec`, so no program can fake it.
     failure: Option<(&'static str, io::Error)>,
 }
+
+// SAFETY: the pointers are only read, and the strings behind them outlive the child's use of them.
+unsafe impl Send for ChildSetup<'_> {}
 
 impl Spawner {
     pub fn new(scratch: &Path) -> Self {
@@ -75,24 +69,20 @@ impl Spawner {
             .chain(folders)
             .filter_map(|entry| CString::new(entry).ok())
             .collect();
-        let ceilings = [Resource::Fsize, Resource::Cpu, Resource::Nofile]
-            .map(|resource| (resource, getrlimit(resource).maximum.unwrap_or(u64::MAX)));
         Self {
-            stack: vec![0; 16 << 10],
             environment,
-            ceilings,
+            // SAFETY: `sysconf` takes only a number.
+            cores: unsafe { libc::sysconf(libc::_SC_NPROCESSORS_CONF) }.max(1) as u64,
             stack_limit: None,
         }
     }
 
-    /// Prepares a process, and starts the program in it once it has a slot from `slot_counter`.
     pub fn spawn(
         &mut self,
         state: &LauncherState,
         start: &Start,
         streams: [BorrowedFd; 3],
         ruleset: Option<&Ruleset>,
-        slot_counter: Option<BorrowedFd>,
     ) -> io::Result<Spawned> {
         self.set_stack_limit(start)?;
         let mut setup = ChildSetup {
@@ -104,21 +94,16 @@ impl Spawner {
             ruleset,
             filter: (state.features.seccomp == Seccomp::PerRun)
                 .then(|| filter::for_one_run(start.limits.processes > 1, start.compiler)),
-            slot_counter,
-            socket: state.socket,
-            started: Instant::now(),
             failure: None,
         };
         // A fresh binary is "busy" while a process that the grader was just starting still holds a copy of
         // the descriptor that wrote it.
         let mut retries_left = BUSY_RETRIES;
         loop {
-            let pid = self.vfork(&mut setup)?;
+            let started = Instant::now();
+            let pid = state.parent.vfork(&mut || setup.execute())?;
             let Some((step, cause)) = setup.failure.take() else {
-                return Ok(Spawned {
-                    pid,
-                    started: setup.started,
-                });
+                return Ok(Spawned { pid, started });
             };
             // SAFETY: a null status pointer is allowed.
             unsafe { libc::waitpid(pid, std::ptr::null_mut(), 0) };
@@ -150,61 +135,39 @@ impl Spawner {
     }
 
     /// These limits are set in each child. The launcher could not raise them again, and they would bind it too.
-    fn rlimits(&self, start: &Start) -> [(Resource, Rlimit); 3] {
-        self.ceilings.map(|(resource, ceiling)| {
-            let wanted = match resource {
-                Resource::Fsize => start.limits.output.0 + 1,
-                // This only backs up a launcher that is starved of time itself.
-                Resource::Cpu => start.limits.time.as_secs() + 2,
-                _ if start.compiler => 4 * OPEN_FILES,
-                _ => OPEN_FILES,
-            };
-            let value = Some(wanted.min(ceiling));
-            (
-                resource,
-                Rlimit {
-                    current: value,
-                    maximum: value,
-                },
-            )
-        })
+    fn rlimits(&self, start: &Start) -> [(Resource, u64); 3] {
+        let (limits, ceilings) = (&start.limits, ceilings());
+        // This only ends a program whose launcher is stopped. The kernel counts timer ticks for it, which
+        // can run far ahead of the CPU time, so it lies beyond all that the run's longest life can hold.
+        let seconds =
+            (limits.wall.as_secs() + 1).saturating_mul(u64::from(WALL_STRETCH) * self.cores);
+        let open_files = if start.compiler {
+            4 * OPEN_FILES
+        } else {
+            OPEN_FILES
+        };
+        [
+            (Resource::Fsize, ceilings.file_size.min(limits.output.0 + 1)),
+            (Resource::Cpu, ceilings.cpu_seconds.min(seconds)),
+            (Resource::Nofile, ceilings.open_files.min(open_files)),
+        ]
     }
 
     /// Sets the soft stack limit. The hard one stays, since programs commonly ask for an unlimited stack and memory is watched anyway.
     fn set_stack_limit(&mut self, start: &Start) -> io::Result<()> {
-        let maximum = system::stack_ceiling().map(|ceiling| ceiling.0);
+        let maximum = ceilings().stack;
         let wanted = if start.compiler {
             COMPILER_STACK
         } else {
             start.limits.stack().0
         };
-        let current = Some(wanted.min(maximum.unwrap_or(u64::MAX)));
+        let current = Some(wanted.min(maximum));
         if self.stack_limit != current {
+            let maximum = Some(maximum);
             setrlimit(Resource::Stack, Rlimit { current, maximum })?;
             self.stack_limit = current;
         }
         Ok(())
-    }
-
-    fn vfork(&mut self, setup: &mut ChildSetup) -> io::Result<i32> {
-        let top = self.stack.as_mut_ptr_range().end.cast::<c_void>();
-        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-        let key = setup.key.0;
-        // SAFETY: this process has one thread and no signal handler, and it sleeps until the child calls
-        // `exec` or exits, so the child has `plan` and the stack to itself. The flags make the kernel ignore
-        // the last three arguments; the key goes in two of them, because the targets order them differently.
-        let pid = unsafe {
-            libc::clone(
-                child,
-                top,
-                flags,
-                std::ptr::from_mut(setup).cast(),
-                0usize,
-                key,
-                key,
-            )
-        };
-        checked(pid).map(|_| pid)
     }
 }
 
@@ -219,18 +182,18 @@ fn pointers<'a>(strings: impl Iterator<Item = &'a CStr>) -> Vec<*const c_char> {
         .collect()
 }
 
-extern "C" fn child(setup: *mut c_void) -> c_int {
-    // SAFETY: `vfork` passed its own `Plan` and sleeps until this process calls `exec` or exits.
-    let setup = unsafe { &mut *setup.cast::<ChildSetup>() };
-    setup.failure = Some(match confine(setup).and_then(|()| begin_run(setup)) {
-        Err(cause) => ("confine", cause),
-        Ok(()) => {
-            // SAFETY: both lists are null-ended and point to strings that outlive the call.
-            unsafe { libc::execve(setup.argv[0], setup.argv.as_ptr(), setup.env.as_ptr()) };
-            ("execute", io::Error::last_os_error())
-        }
-    });
-    127
+impl ChildSetup<'_> {
+    /// Runs in the child, and returns only if that fails.
+    fn execute(&mut self) {
+        self.failure = Some(match confine(self) {
+            Err(cause) => ("confine", cause),
+            Ok(()) => {
+                // SAFETY: both lists are null-ended and point to strings that outlive the call.
+                unsafe { libc::execve(self.argv[0], self.argv.as_ptr(), self.env.as_ptr()) };
+                ("execute", io::Error::last_os_error())
+            }
+        });
+    }
 }
 
 fn confine(setup: &mut ChildSetup) -> io::Result<()> {
@@ -263,21 +226,15 @@ fn confine(setup: &mut ChildSetup) -> io::Result<()> {
         ruleset.enforce()?;
     }
     for (resource, limit) in setup.rlimits {
-        setrlimit(resource, limit)?;
+        let both = [limit; 2];
+        let arguments = [0, resource as usize, both.as_ptr() as usize, 0];
+        // SAFETY: the soft and the hard limit outlive the call.
+        unsafe { setup.key.call(libc::SYS_prlimit64, arguments)? };
     }
     if let Some(code) = &mut setup.filter {
         filter::set_own_pid(code, std::process::id());
         filter::install(code, 0)?;
     }
-    Ok(())
-}
-
-/// Waits for a slot and connects the standard streams, which replace the socket that the wait watches.
-fn begin_run(setup: &mut ChildSetup) -> io::Result<()> {
-    if let Some(counter) = setup.slot_counter.take() {
-        slots::acquire(counter, setup.socket)?;
-    }
-    setup.started = Instant::now();
     for (target, stream) in (0..).zip(setup.streams) {
         // SAFETY: the child has a descriptor table of its own, and the call takes only numbers.
         checked(unsafe { libc::dup2(stream.as_raw_fd(), target) })?;

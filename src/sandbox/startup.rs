@@ -5,23 +5,22 @@ use std::os::fd::{BorrowedFd, FromRawFd, OwnedFd, RawFd};
 use std::path::PathBuf;
 
 use rustix::process::{DumpableBehavior, Resource, Rlimit};
-use rustix::thread::{CapabilitySet, CapabilitySets};
+use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
 use super::features::{Features, Seccomp};
 use super::key::{FilterKey, checked};
+use super::listener::Listener;
+use super::parent::Parent;
 use super::scratch::Scratch;
 use super::state::LauncherState;
 use super::wire::ABI_CAP;
-use super::{bpf, filter, landlock, system, tracer};
+use super::{bpf, filter, landlock, lookup, system, tracer};
 
 pub fn set_up(
     socket: BorrowedFd<'static>,
     confined: bool,
     scratch: PathBuf,
 ) -> io::Result<LauncherState> {
-    // Its own process group keeps the terminal's Ctrl-C away. A session would too, but the scheduler gives
-    // each session an equal share, which would defeat `nice`.
-    rustix::process::setpgid(None, None)?;
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o077));
     std::env::set_current_dir(&scratch)?;
@@ -35,40 +34,45 @@ pub fn set_up(
     // Work that is needed only once comes before `release_unused_pages`, so no program is charged for it.
     system::libraries();
     let code = filter::with_listener(key);
-    let mut features = Features {
-        landlock: 0,
-        seccomp: Seccomp::Missing,
-        can_trace: false,
-    };
+    let (mut landlock, mut can_trace, mut can_read) = (0, false, false);
     if confined {
         drop_privileges()?;
-        features.can_trace = tracer::is_permitted();
-        features.landlock = landlock_version();
+        (can_trace, can_read) = tracer::permissions();
+        landlock = landlock_version();
     }
+    let (parent, (fixes_addresses, (seccomp, listener))) = Parent::start(key, move || {
+        let fixes_addresses = fix_addresses();
+        match confined {
+            true => (fixes_addresses, install_filter(&code)),
+            false => (fixes_addresses, (Seccomp::Missing, None)),
+        }
+    })?;
+    let features = Features {
+        landlock,
+        seccomp,
+        can_trace,
+        hides_files: landlock > 0 && listener.is_some() && can_read && lookup::is_available(),
+        fixes_addresses,
+    };
     release_unused_pages();
-
-    let mut listener = None;
     if confined {
         rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
-        listener = listen(&code);
-        features.seccomp = match listener {
-            Some(_) => Seccomp::Listener,
-            None if filter::install(&bpf::allow(), 0).is_ok() => Seccomp::PerRun,
-            None => Seccomp::Missing,
-        };
     }
     Ok(LauncherState {
+        parent,
         key,
         features,
         socket,
-        listener,
+        listener: listener.map(Listener::new),
         children,
         scratch,
     })
 }
 
 fn drop_privileges() -> io::Result<()> {
-    // With no new privileges, `exec` does not give root its capabilities back.
+    // With no new privileges, `exec` does not give root its capabilities back. But unless root has given up
+    // that claim, the kernel takes each `exec` for a privileged one, and randomises its addresses.
+    let _ = rustix::thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_ROOT);
     rustix::thread::set_no_new_privs(true)?;
     let none = CapabilitySet::empty();
     let sets = CapabilitySets {
@@ -82,6 +86,21 @@ fn drop_privileges() -> io::Result<()> {
 fn landlock_version() -> u32 {
     let cap = std::env::var(ABI_CAP).ok().and_then(|cap| cap.parse().ok());
     landlock::version().min(cap.unwrap_or(u32::MAX).max(1))
+}
+
+/// Turns address randomisation off for this thread's children, so that a program which reads what it never
+/// wrote does the same each time. Containers commonly forbid it.
+fn fix_addresses() -> bool {
+    // SAFETY: the call takes only a number.
+    unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) != -1 }
+}
+
+fn install_filter(code: &[libc::sock_filter]) -> (Seccomp, Option<OwnedFd>) {
+    match listen(code) {
+        Some(listener) => (Seccomp::Listener, Some(listener)),
+        None if filter::install(&bpf::allow(), 0).is_ok() => (Seccomp::PerRun, None),
+        None => (Seccomp::Missing, None),
+    }
 }
 
 /// Installs the filter and returns the descriptor on which its notifications arrive.

@@ -4,6 +4,8 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 
 use super::features::Features;
 use super::key::FilterKey;
+use super::listener::Listener;
+use super::parent::Parent;
 use super::scratch::Scratch;
 
 pub struct LauncherState {
@@ -12,7 +14,8 @@ pub struct LauncherState {
     /// The grader's requests arrive here.
     pub socket: BorrowedFd<'static>,
     /// The seccomp filter's notifications arrive here.
-    pub listener: Option<OwnedFd>,
+    pub listener: Option<Listener>,
+    pub parent: Parent,
     /// This descriptor is readable when a child has ended.
     pub children: OwnedFd,
     pub scratch: Scratch,

@@ -1,35 +1,27 @@
 //! Decides the system calls that the seccomp filter passes on to the launcher.
 //!
-//! Decisions rest on register arguments alone, never on the program's memory, which it could change
-//! between the decision and the call. Memory is read only to help the program, in `shm` and `tracer`.
+//! No call is let through on what the program's memory holds, which another thread could change before the
+//! kernel reads it. Where a path matters, `lookup` and `shared_folders` make the call themselves.
 
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use rustix::process::Resource;
 
-use super::key::FilterKey;
-use super::listener::Listener;
+use super::grants::Grants;
+use super::listener::{Listener, Response};
+use super::lookup::Lookup;
 use super::mappings::SharedMappings;
 use super::run::Refusal;
-use super::syscalls::{SupervisedCall, classify};
+use super::syscalls::{NamedCall, Question, SupervisedCall, classify};
 use super::tracer::Tracer;
 use super::wire::Start;
-use super::{procfs, shm};
+use super::{procfs, shared_folders};
 
 /// A program that is not a compiler may make this many folders.
 const MAX_FOLDERS: u32 = 64;
 
-enum Response {
-    Proceed,
-    /// The call is not made, and the program is told that it succeeded.
-    FakeSuccess,
-    Refuse(Refusal, i32),
-    /// The launcher made the call for the program, and this descriptor is its result.
-    ReturnFile(OwnedFd),
-    /// The launcher made the call for the program, and it failed.
-    Fail(i32),
-}
-
 pub struct SyscallSupervisor<'a> {
     start: &'a Start<'a>,
+    /// All that the run may know of, if other files are hidden from it.
+    visible: Option<&'a Grants>,
     first: i32,
     /// These two are upper bounds, which are counted again only when they reach their caps.
     threads: u64,
@@ -37,6 +29,9 @@ pub struct SyscallSupervisor<'a> {
     folders: u32,
     pub mappings: SharedMappings,
     pub forked: bool,
+    has_threads: bool,
+    /// It has tried to make or write a file.
+    pub writes_files: bool,
     pub refused: Option<Refusal>,
 }
 
@@ -45,97 +40,134 @@ pub fn thread_cap(start: &Start) -> u64 {
 }
 
 impl<'a> SyscallSupervisor<'a> {
-    pub fn new(start: &'a Start<'a>, first: i32) -> Self {
+    pub fn new(start: &'a Start<'a>, visible: Option<&'a Grants>, first: i32) -> Self {
         Self {
             start,
+            visible,
             first,
             threads: 1,
             processes: 1,
             folders: 0,
             mappings: SharedMappings::default(),
             forked: false,
+            has_threads: false,
+            writes_files: false,
             refused: None,
         }
     }
 
     /// Answers one notification. Either step fails if the calling thread has died or been interrupted meanwhile.
-    pub fn answer(&mut self, key: FilterKey, listener: BorrowedFd, tracer: &mut Tracer) {
-        let listener = Listener { key, fd: listener };
-        let Ok(notification) = listener.receive() else {
-            return;
-        };
-        let id = notification.id;
-        match self.decide(&notification, tracer) {
-            Response::Proceed => listener.proceed(id),
-            Response::FakeSuccess => listener.succeed(id, 0),
-            Response::ReturnFile(file) => match listener.add_file(id, file.as_fd()) {
-                Ok(fd) => listener.succeed(id, fd as i64),
-                Err(error) => listener.fail(id, error.raw_os_error().unwrap_or(libc::EIO)),
-            },
-            Response::Fail(errno) => listener.fail(id, errno),
-            Response::Refuse(refusal, errno) => {
-                self.refused = Some(self.refused.map_or(refusal, |earlier| earlier.min(refusal)));
-                listener.fail(id, errno);
-            }
+    pub fn answer(&mut self, listener: &Listener, tracer: &mut Tracer) {
+        if let Ok(notification) = listener.receive() {
+            listener.respond(notification.id, self.decide(&notification, tracer));
         }
     }
 
     fn decide(&mut self, notification: &libc::seccomp_notif, tracer: &mut Tracer) -> Response {
         let (thread, arguments) = (notification.pid as i32, notification.data.args);
-        let call = classify(notification.data.nr.into());
         let compiler = self.start.compiler;
-        let allow_if = |permitted, refusal, errno| {
-            if permitted {
-                Response::Proceed
-            } else {
-                Response::Refuse(refusal, errno)
-            }
+        let Some(call) = classify(notification.data.nr.into()) else {
+            return Response::Error(libc::ENOSYS);
         };
-        match call {
-            Some(SupervisedCall::Clone) if arguments[0] & libc::CLONE_THREAD as u64 != 0 => {
-                allow_if(self.admit_thread(), Refusal::Thread, libc::EAGAIN)
+        let (is_permitted, refusal, errno) = match call {
+            SupervisedCall::Clone if arguments[0] & libc::CLONE_THREAD as u64 != 0 => {
+                (self.admit_thread(), Refusal::Thread, libc::EAGAIN)
             }
-            // The error is not EAGAIN, on which shells would wait and try again.
-            Some(SupervisedCall::Clone | SupervisedCall::Fork) => {
-                allow_if(self.admit_process(), Refusal::Process, libc::EPERM)
+            SupervisedCall::Clone | SupervisedCall::Fork => {
+                // The child's end is told with the signal in the lowest byte of the flags.
+                if call == SupervisedCall::Clone {
+                    tracer.signals.expect(arguments[0] as i32 & libc::CSIGNAL);
+                }
+                tracer.trace(thread);
+                // The error is not EAGAIN, on which shells would wait and try again.
+                (self.admit_process(), Refusal::Process, libc::EPERM)
             }
-            Some(SupervisedCall::Target) => allow_if(
-                self.owns(arguments[0] as i32),
-                Refusal::OtherProcess,
-                libc::EPERM,
-            ),
-            Some(SupervisedCall::Handler) => {
-                tracer.notice_handler(thread, arguments[1]);
-                Response::Proceed
+            SupervisedCall::Signal(signal) => {
+                tracer.signals.expect(arguments[signal] as i32);
+                (self.owns(arguments[0]), Refusal::OtherProcess, libc::EPERM)
             }
-            Some(SupervisedCall::Named(call)) => match shm::emulate(thread, call, arguments) {
-                None => Response::Proceed,
-                Some(Ok(file)) => file.map_or(Response::FakeSuccess, Response::ReturnFile),
-                Some(Err(error)) => Response::Fail(error.raw_os_error().unwrap_or(libc::EIO)),
-            },
-            Some(SupervisedCall::Map) => {
-                let limit = self.start.limits.memory.0;
+            SupervisedCall::Target => (self.owns(arguments[0]), Refusal::OtherProcess, libc::EPERM),
+            SupervisedCall::Limit(resource) => {
+                if arguments[resource as usize] as u32 == Resource::Cpu as u32 {
+                    tracer.signals.expect(libc::SIGXCPU);
+                    tracer.signals.expect(libc::SIGKILL);
+                }
+                let is_own = resource == 0 || self.owns(arguments[0]);
+                (is_own, Refusal::OtherProcess, libc::EPERM)
+            }
+            SupervisedCall::Timer => {
+                tracer.signals.expect_any();
+                return Response::Proceed;
+            }
+            SupervisedCall::Handler => {
+                tracer.notice_handler(thread, arguments[0] as i32, arguments[1]);
+                return Response::Proceed;
+            }
+            SupervisedCall::Lookup(question, path) => {
+                return self.look_up(thread, question, path, arguments);
+            }
+            SupervisedCall::Named(NamedCall::Open(path))
+                if arguments[path as usize + 1] as i32 & libc::O_PATH != 0 =>
+            {
+                return self.look_up(thread, Question::Handle, path, arguments);
+            }
+            SupervisedCall::Named(call) => {
+                self.writes_files = true;
+                let emulated = shared_folders::emulate(thread, call, arguments);
+                return emulated.map_or(Response::Proceed, |it| it.unwrap_or_else(Into::into));
+            }
+            SupervisedCall::Create => {
+                self.writes_files = true;
+                return Response::Proceed;
+            }
+            SupervisedCall::Map => {
+                let (length, limit) = (arguments[1], self.start.limits.memory.0);
                 let fits = compiler
-                    || self
-                        .mappings
-                        .admit(&self.live_processes(), thread, arguments[1], limit);
-                allow_if(fits, Refusal::SharedMemory, libc::ENOMEM)
+                    || (self.mappings).admit(&self.live_processes(), thread, length, limit);
+                (fits, Refusal::SharedMemory, libc::ENOMEM)
             }
-            Some(SupervisedCall::Segment) => Response::Refuse(Refusal::SharedMemory, libc::ENOSYS),
-            Some(SupervisedCall::Chmod) if compiler => Response::FakeSuccess,
-            Some(SupervisedCall::Chmod) => Response::Refuse(Refusal::FileAttributes, libc::EPERM),
-            Some(SupervisedCall::MakeFolder(mode)) => {
+            SupervisedCall::Segment => (false, Refusal::SharedMemory, libc::ENOSYS),
+            SupervisedCall::Chmod if compiler => return Response::Value(0),
+            SupervisedCall::Chmod => (false, Refusal::FileAttributes, libc::EPERM),
+            SupervisedCall::MakeFolder(mode) => {
+                self.writes_files = true;
                 self.folders = self.folders.saturating_add(1);
                 let removable =
                     arguments[mode] & 0o700 == 0o700 && (compiler || self.folders <= MAX_FOLDERS);
-                allow_if(removable, Refusal::Folder, libc::EPERM)
+                (removable, Refusal::Folder, libc::EPERM)
             }
-            Some(SupervisedCall::SocketPair) => allow_if(compiler, Refusal::Socket, libc::EACCES),
-            Some(SupervisedCall::Socket) if arguments[0] as i32 == libc::AF_UNIX => {
-                Response::Refuse(Refusal::UnixSocket, libc::EACCES)
+            SupervisedCall::SocketPair => (compiler, Refusal::Socket, libc::EACCES),
+            SupervisedCall::Socket if arguments[0] as i32 == libc::AF_UNIX => {
+                (false, Refusal::UnixSocket, libc::EACCES)
             }
-            Some(SupervisedCall::Socket) | None => Response::Refuse(Refusal::Socket, libc::EACCES),
+            SupervisedCall::Socket => (false, Refusal::Socket, libc::EACCES),
+        };
+        if is_permitted {
+            return Response::Proceed;
         }
+        self.refused = Some(self.refused.map_or(refusal, |earlier| earlier.min(refusal)));
+        Response::Error(errno)
+    }
+
+    /// `path` is the index of that argument.
+    fn look_up(&self, thread: i32, question: Question, path: u32, arguments: [u64; 6]) -> Response {
+        let Some(grants) = self.visible else {
+            return Response::Proceed;
+        };
+        let [first, second, third, fourth, ..] = arguments;
+        let arguments = match (path, question) {
+            (0, Question::ReadLink) => [libc::AT_FDCWD as u64, first, second, third],
+            (0, _) => [libc::AT_FDCWD as u64, first, second, 0],
+            _ => [first, second, third, fourth],
+        };
+        let lookup = Lookup {
+            grants,
+            thread,
+            is_alone: !self.forked && !self.has_threads,
+        };
+        lookup
+            .answer(question, arguments)
+            .unwrap_or_else(Into::into)
     }
 
     fn live_processes(&self) -> Vec<i32> {
@@ -155,6 +187,7 @@ impl<'a> SyscallSupervisor<'a> {
                 .sum();
         }
         self.threads += 1;
+        self.has_threads = true;
         self.threads <= thread_cap(self.start)
     }
 
@@ -168,9 +201,11 @@ impl<'a> SyscallSupervisor<'a> {
         self.processes <= cap
     }
 
-    /// Whether an id names the run's process group, or one of its processes or threads.
-    fn owns(&self, target: i32) -> bool {
-        target == self.first
+    /// Whether an id names the caller, the run's process group, or one of its processes or threads.
+    fn owns(&self, target: u64) -> bool {
+        let target = target as i32;
+        target == 0
+            || target == self.first
             || target == -self.first
             || (target > 0
                 && self

@@ -1,4 +1,7 @@
 //! Which system call belongs to which class. A call in no class fails with `ENOSYS`.
+//!
+//! `statx` and `faccessat2` are in none on purpose: their users fall back on the older calls, which the
+//! launcher answers.
 
 use libc::*;
 
@@ -43,8 +46,8 @@ macro_rules! calls {
 /// Calls that touch only the program itself, or files as Landlock permits.
 pub const ALLOWED: &[c_long] = calls![
     SYS_read SYS_write SYS_readv SYS_writev SYS_pread64 SYS_pwrite64 SYS_preadv SYS_pwritev SYS_preadv2
-    SYS_pwritev2 SYS_lseek SYS_close SYS_close_range SYS_dup SYS_dup3 SYS_fstat SYS_newfstatat SYS_statx
-    SYS_statfs SYS_fstatfs SYS_faccessat SYS_faccessat2 SYS_readlinkat SYS_getdents64 SYS_getcwd SYS_chdir
+    SYS_pwritev2 SYS_lseek SYS_close SYS_close_range SYS_dup SYS_dup3 SYS_fstat
+    SYS_statfs SYS_fstatfs SYS_getdents64 SYS_getcwd SYS_chdir
     SYS_fchdir SYS_ftruncate SYS_fsync SYS_fdatasync SYS_flock SYS_pipe2 SYS_renameat2 SYS_shutdown
     SYS_symlinkat SYS_brk SYS_munmap SYS_mremap SYS_mprotect SYS_madvise SYS_msync SYS_mincore SYS_membarrier
     SYS_mlock SYS_munlock SYS_get_mempolicy MAP_SHADOW_STACK SYS_rt_sigprocmask
@@ -52,16 +55,16 @@ pub const ALLOWED: &[c_long] = calls![
     SYS_restart_syscall SYS_futex SYS_set_robust_list SYS_set_tid_address SYS_rseq SYS_sched_yield
     SYS_sched_getaffinity SYS_sched_getparam SYS_sched_getscheduler SYS_sched_get_priority_max
     SYS_sched_get_priority_min SYS_getcpu SYS_getpriority SYS_nanosleep SYS_clock_nanosleep SYS_clock_gettime
-    SYS_clock_getres SYS_gettimeofday SYS_times SYS_getitimer SYS_setitimer SYS_timer_create SYS_timer_settime
+    SYS_clock_getres SYS_gettimeofday SYS_times SYS_getitimer SYS_setitimer SYS_timer_settime
     SYS_timer_gettime SYS_timer_getoverrun SYS_timer_delete SYS_timerfd_create SYS_timerfd_settime
     SYS_timerfd_gettime SYS_ppoll SYS_pselect6 SYS_epoll_create1 SYS_epoll_ctl SYS_epoll_pwait
     SYS_epoll_pwait2 SYS_eventfd2 SYS_getpid SYS_gettid SYS_getppid SYS_getpgid SYS_getsid SYS_getuid
     SYS_geteuid SYS_getgid SYS_getegid SYS_getresuid SYS_getresgid SYS_getgroups SYS_setresuid SYS_setresgid
     SYS_capget SYS_getrusage SYS_uname SYS_sysinfo SYS_getrandom SYS_execve SYS_wait4 SYS_waitid SYS_exit
     SYS_exit_group SYS_recvfrom SYS_getsockname SYS_getpeername SYS_getsockopt SYS_fadvise64
-    SYS_sendfile RENAMEAT GETRLIMIT SETRLIMIT;
-    SYS_stat SYS_lstat SYS_access SYS_readlink SYS_getdents SYS_dup2 SYS_poll SYS_select SYS_epoll_create
-    SYS_epoll_wait SYS_eventfd SYS_pause SYS_alarm SYS_time SYS_arch_prctl SYS_getpgrp SYS_creat
+    SYS_sendfile RENAMEAT GETRLIMIT;
+    SYS_getdents SYS_dup2 SYS_poll SYS_select SYS_epoll_create
+    SYS_epoll_wait SYS_eventfd SYS_pause SYS_alarm SYS_time SYS_arch_prctl SYS_getpgrp
     SYS_pipe SYS_rmdir SYS_rename SYS_symlink
 ];
 
@@ -83,13 +86,26 @@ pub enum SupervisedCall {
         expect(dead_code, reason = "only `clone` starts a process there")
     )]
     Fork,
-    /// The first argument is the process that is signalled or changed.
+    /// The first argument is the process that is signalled, and the one at this index is the signal.
+    Signal(usize),
+    /// The first argument is the process that is changed.
     Target,
+    /// The argument at this index is the resource whose limit is set; before it may stand a process.
+    Limit(u32),
+    /// The kernel is to send a signal later.
+    Timer,
+    /// The call tells of a file. The argument at this index is its path; before it may stand a folder.
+    Lookup(Question, u32),
+    #[cfg_attr(
+        target_arch = "aarch64",
+        expect(dead_code, reason = "only `openat` makes a file there")
+    )]
+    Create,
     Socket,
     SocketPair,
     /// The program sets what a signal does.
     Handler,
-    /// The call may concern `/dev/shm`.
+    /// The call may write a file, or concern `/dev/shm` or `/tmp`.
     Named(NamedCall),
     Map,
     /// The call would make memory that no resident set shows.
@@ -97,6 +113,16 @@ pub enum SupervisedCall {
     Chmod,
     /// The argument at this index is the mode.
     MakeFolder(usize),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Question {
+    Stat,
+    LinkStat,
+    Access,
+    ReadLink,
+    /// An `open` with `O_PATH`, which Landlock lets pass and `fstat` would then tell of.
+    Handle,
 }
 
 /// A call on paths, with the indices of those among its arguments. Flags follow the path of `Open`.
@@ -117,12 +143,48 @@ pub const SUPERVISED: &[(SupervisedCall, &[c_long])] = &[
     (SupervisedCall::Map, calls![SYS_mmap]),
     (SupervisedCall::Clone, calls![SYS_clone]),
     (
-        SupervisedCall::Target,
-        calls![
-            SYS_prlimit64 SYS_kill SYS_tkill SYS_tgkill SYS_rt_sigqueueinfo SYS_rt_tgsigqueueinfo
-            SYS_sched_setaffinity
-        ],
+        SupervisedCall::Lookup(Question::Stat, 1),
+        calls![SYS_newfstatat],
     ),
+    (
+        SupervisedCall::Lookup(Question::Access, 1),
+        calls![SYS_faccessat],
+    ),
+    (
+        SupervisedCall::Lookup(Question::ReadLink, 1),
+        calls![SYS_readlinkat],
+    ),
+    #[cfg(target_arch = "x86_64")]
+    (SupervisedCall::Lookup(Question::Stat, 0), calls![SYS_stat]),
+    #[cfg(target_arch = "x86_64")]
+    (
+        SupervisedCall::Lookup(Question::LinkStat, 0),
+        calls![SYS_lstat],
+    ),
+    #[cfg(target_arch = "x86_64")]
+    (
+        SupervisedCall::Lookup(Question::Access, 0),
+        calls![SYS_access],
+    ),
+    #[cfg(target_arch = "x86_64")]
+    (
+        SupervisedCall::Lookup(Question::ReadLink, 0),
+        calls![SYS_readlink],
+    ),
+    #[cfg(target_arch = "x86_64")]
+    (SupervisedCall::Create, calls![SYS_creat]),
+    (SupervisedCall::Limit(1), calls![SYS_prlimit64]),
+    (SupervisedCall::Limit(0), calls![SETRLIMIT]),
+    (
+        SupervisedCall::Signal(1),
+        calls![SYS_kill SYS_tkill SYS_rt_sigqueueinfo],
+    ),
+    (
+        SupervisedCall::Signal(2),
+        calls![SYS_tgkill SYS_rt_tgsigqueueinfo],
+    ),
+    (SupervisedCall::Timer, calls![SYS_timer_create]),
+    (SupervisedCall::Target, calls![SYS_sched_setaffinity]),
     #[cfg(target_arch = "x86_64")]
     (SupervisedCall::Fork, calls![SYS_fork SYS_vfork]),
     (SupervisedCall::Socket, calls![SYS_socket]),

@@ -1,6 +1,6 @@
 //! Facts about this machine and this process.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -36,17 +36,19 @@ pub fn libraries() -> &'static [PathBuf] {
     &PATHS
 }
 
+/// A soft limit is any process's to raise, and programs get limits of their own.
+fn raise_soft_limits() {
+    use Resource::{As, Cpu, Data, Fsize, Nofile, Nproc};
+    for resource in [As, Cpu, Data, Fsize, Nofile, Nproc] {
+        let maximum = getrlimit(resource).maximum;
+        let current = maximum;
+        let _ = setrlimit(resource, Rlimit { current, maximum });
+    }
+}
+
 /// Undoes what a parent process may have left that would hinder the grader.
 pub fn prepare_grader() {
-    // Each build in use and each large test holds a descriptor.
-    let files = getrlimit(Resource::Nofile);
-    let _ = setrlimit(
-        Resource::Nofile,
-        Rlimit {
-            current: files.maximum,
-            ..files
-        },
-    );
+    raise_soft_limits();
     // SAFETY: no handler is installed. With SIGCHLD ignored no child could be waited for, and a file
     // size limit should be a write error and not a sudden death.
     unsafe {
@@ -65,12 +67,6 @@ pub fn is_ignored(signal: libc::c_int) -> bool {
     }
 }
 
-/// The hard limit on the stack, which no program can be given more than.
-pub fn stack_ceiling() -> Option<ByteSize> {
-    static CEILING: LazyLock<Option<u64>> = LazyLock::new(|| getrlimit(Resource::Stack).maximum);
-    CEILING.map(ByteSize)
-}
-
 /// The machine's physical memory.
 pub fn memory() -> ByteSize {
     static TOTAL: LazyLock<u64> = LazyLock::new(|| {
@@ -78,6 +74,28 @@ pub fn memory() -> ByteSize {
         machine.totalram * u64::from(machine.mem_unit)
     });
     ByteSize(*TOTAL)
+}
+
+/// The machine's memory, or what a container or a service manager leaves this process of it.
+pub fn usable_memory() -> ByteSize {
+    let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let own = groups.lines().find_map(|line| line.strip_prefix("0::/"));
+    let files = Path::new(own.unwrap_or_default())
+        .ancestors()
+        .map(|group| group.join("memory.max"))
+        .chain(["memory/memory.limit_in_bytes".into()]);
+    let limit = |file: PathBuf| {
+        let text = std::fs::read_to_string(Path::new("/sys/fs/cgroup").join(file)).ok()?;
+        text.trim().parse().ok()
+    };
+    ByteSize(files.filter_map(limit).fold(memory().0, u64::min))
+}
+
+/// How many this process may use.
+pub fn cores() -> usize {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    *CORES
 }
 
 /// The kernel's release and architecture.

@@ -1,7 +1,10 @@
-//! Keeps signals from failing the calls that wait for the launcher.
+//! Sees the signals that a run gets, and keeps them from failing the calls that wait for the launcher.
+//!
+//! A runtime turns a signal into an exit code, and a compiler reports its child's death as an error of its
+//! own. So a run is traced once it handles a signal that asks it to end, starts a process, or lasts a while.
 //!
 //! The kernel lets a signal interrupt that wait, and a handler without `SA_RESTART` turns this into `EINTR`,
-//! even for `fork` or `kill`. So a process is traced from the moment that it installs such a handler. When a
+//! even for `fork` or `kill`. So a process that installs such a handler is traced too. When a
 //! signal is about to interrupt a waiting call, the thread's signals are blocked, which makes the kernel
 //! start the call again, and are unblocked when it returns. To the program, the signal came just after it.
 //!
@@ -11,9 +14,11 @@ use std::collections::BTreeMap;
 
 use libc::{c_int, c_long};
 
-use super::key::FilterKey;
-use super::procfs;
+use super::signals::Signals;
 use super::syscalls::classify;
+use super::{memory, procfs};
+
+const ENDING_SIGNALS: [c_int; 4] = [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM];
 
 const OPTIONS: c_int = libc::PTRACE_O_TRACESYSGOOD
     | libc::PTRACE_O_TRACEFORK
@@ -27,21 +32,31 @@ const SET_SIGNAL_MASK: c_long = 0x420b;
 
 const CALL_BOUNDARY: c_int = libc::SIGTRAP | 0x80;
 
-/// Whether this process may trace its children. A child tries it, since Yama, a container's filter and an
-/// outer tracer can each forbid it.
-pub fn is_permitted() -> bool {
-    let mut status = 0;
-    // SAFETY: the launcher has one thread, the child makes one call and exits, and `waitpid` only writes
-    // to `status`.
+/// Whether this process may trace its children, and whether it may read their memory. It tries both, since
+/// Yama, a container's filter and an outer tracer can each forbid them.
+pub fn permissions() -> (bool, bool) {
+    // SAFETY: the launcher has one thread so far, and the child only waits to be killed.
     unsafe {
         let child = libc::fork();
         if child == 0 {
-            let traced =
-                FilterKey::NONE.call(libc::SYS_ptrace, [libc::PTRACE_TRACEME as usize, 0, 0, 0]);
-            libc::_exit(traced.is_err().into());
+            libc::sleep(60);
+            libc::_exit(0);
         }
-        child > 0 && libc::waitpid(child, &mut status, 0) == child && status == 0
+        if child < 0 {
+            return (false, false);
+        }
+        let can_read = memory::read(child, (&raw const child) as u64, &mut [0]).is_ok();
+        let can_trace = request(libc::PTRACE_SEIZE, child, 0, 0);
+        libc::kill(child, libc::SIGKILL);
+        libc::waitpid(child, std::ptr::null_mut(), 0);
+        (can_trace, can_read)
     }
+}
+
+/// Returns whether it was granted.
+fn request(request: impl Into<c_long>, thread: i32, address: usize, data: usize) -> bool {
+    // SAFETY: each caller passes the numbers or the live buffer that its request expects.
+    unsafe { libc::syscall(libc::SYS_ptrace, request.into(), thread, address, data) == 0 }
 }
 
 /// A call that is being made again with all signals blocked.
@@ -50,8 +65,9 @@ struct Retry {
     entered: bool,
 }
 
+#[derive(Default)]
 pub struct Tracer {
-    key: FilterKey,
+    pub signals: Signals,
     pub active: bool,
     retries: BTreeMap<i32, Retry>,
     /// The right masks of threads and processes that were born while their parent's signals were blocked.
@@ -61,26 +77,23 @@ pub struct Tracer {
 }
 
 impl Tracer {
-    pub fn new(key: FilterKey) -> Self {
-        Self {
-            key,
-            active: false,
-            retries: BTreeMap::new(),
-            inherited: BTreeMap::new(),
-            held_children: Vec::new(),
+    /// Traces this thread's process, and all that it starts from now on.
+    pub fn trace(&mut self, thread: i32) {
+        self.active = true;
+        for sibling in procfs::thread_ids(thread) {
+            request(libc::PTRACE_SEIZE, sibling, 0, OPTIONS as usize);
         }
     }
 
-    /// Traces this thread's process if the `sigaction` structure at `address` can make a call fail.
-    pub fn notice_handler(&mut self, thread: i32, address: u64) {
+    /// Traces the process if the `sigaction` structure at `address` can make a call fail or hide an ending.
+    pub fn notice_handler(&mut self, thread: i32, signal: c_int, address: u64) {
         let mut words = [[0; 8]; 2];
-        procfs::read_memory(thread, address, words.as_flattened_mut());
+        let _ = memory::read(thread, address, words.as_flattened_mut());
         let [handler, flags] = words.map(usize::from_ne_bytes);
-        if handler > libc::SIG_IGN && flags & libc::SA_RESTART as usize == 0 {
-            self.active = true;
-            for sibling in procfs::thread_ids(thread) {
-                self.request(libc::PTRACE_SEIZE, sibling, 0, OPTIONS as usize);
-            }
+        let interrupts = flags & libc::SA_RESTART as usize == 0;
+        let matters = handler > libc::SIG_IGN && (interrupts || ENDING_SIGNALS.contains(&signal));
+        if matters || signal == libc::SIGXFSZ {
+            self.trace(thread);
         }
     }
 
@@ -89,6 +102,9 @@ impl Tracer {
         if libc::WIFSTOPPED(status) {
             self.handle_stop(thread, libc::WSTOPSIG(status), status >> 16);
         } else {
+            if libc::WIFSIGNALED(status) {
+                self.signals.took_effect(libc::WTERMSIG(status));
+            }
             self.retries.remove(&thread);
             self.inherited.remove(&thread);
         }
@@ -115,6 +131,7 @@ impl Tracer {
                 self.resume(thread, 0);
             }
             (0, _) => {
+                self.signals.delivered(signal, signal_code(thread));
                 if !self.retries.contains_key(&thread)
                     && self.interrupted_call(thread).and_then(classify).is_some()
                 {
@@ -125,12 +142,15 @@ impl Tracer {
             }
             (libc::PTRACE_EVENT_STOP, libc::SIGTRAP) => self.held_children.push(thread),
             // The program was told to stop, and stays so until it gets SIGCONT.
-            (libc::PTRACE_EVENT_STOP, _) => self.request(libc::PTRACE_LISTEN, thread, 0, 0),
+            (libc::PTRACE_EVENT_STOP, _) => {
+                self.signals.took_effect(signal);
+                request(libc::PTRACE_LISTEN, thread, 0, 0);
+            }
             // The thread has made a child.
             _ => {
                 if let Some(mask) = self.end_retry(thread) {
                     let mut child = 0usize;
-                    self.request(libc::PTRACE_GETEVENTMSG, thread, 0, &raw mut child as usize);
+                    request(libc::PTRACE_GETEVENTMSG, thread, 0, &raw mut child as usize);
                     self.inherited.insert(child as i32, mask);
                 }
                 self.resume(thread, 0);
@@ -140,7 +160,7 @@ impl Tracer {
 
     fn begin_retry(&mut self, thread: i32) {
         let mut own_mask = 0u64;
-        self.request(
+        request(
             GET_SIGNAL_MASK,
             thread,
             size_of::<u64>(),
@@ -164,7 +184,7 @@ impl Tracer {
     }
 
     fn set_mask(&self, thread: i32, mask: u64) {
-        self.request(
+        request(
             SET_SIGNAL_MASK,
             thread,
             size_of::<u64>(),
@@ -173,12 +193,12 @@ impl Tracer {
     }
 
     fn resume(&self, thread: i32, signal: c_int) {
-        let request = if self.retries.contains_key(&thread) {
+        let how = if self.retries.contains_key(&thread) {
             libc::PTRACE_SYSCALL
         } else {
             libc::PTRACE_CONT
         };
-        self.request(request, thread, 0, signal as usize);
+        request(how, thread, 0, signal as usize);
     }
 
     fn registers(&self, thread: i32) -> libc::user_regs_struct {
@@ -188,7 +208,7 @@ impl Tracer {
             iov_base: (&raw mut registers).cast(),
             iov_len: size_of_val(&registers),
         };
-        self.request(
+        request(
             libc::PTRACE_GETREGSET,
             thread,
             libc::NT_PRSTATUS as usize,
@@ -214,17 +234,17 @@ impl Tracer {
         const SUPERVISOR_CALL: u32 = 0xd400_0001;
         let registers = self.registers(thread);
         let mut instruction = [0; 4];
-        procfs::read_memory(thread, registers.pc, &mut instruction);
+        memory::read(thread, registers.pc, &mut instruction).ok()?;
         (u32::from_le_bytes(instruction) == SUPERVISOR_CALL).then_some(registers.regs[8] as c_long)
     }
+}
 
-    fn request(&self, request: impl Into<c_long>, thread: i32, address: usize, data: usize) {
-        // SAFETY: each caller passes the numbers or the live buffer that its request expects.
-        let _ = unsafe {
-            self.key.call(
-                libc::SYS_ptrace,
-                [request.into() as usize, thread as usize, address, data],
-            )
-        };
+/// How the signal that a stopped thread is about to get was sent.
+fn signal_code(thread: i32) -> c_int {
+    // SAFETY: all-zero is a valid `siginfo_t`.
+    let mut info: libc::siginfo_t = unsafe { std::mem::zeroed() };
+    match request(libc::PTRACE_GETSIGINFO, thread, 0, &raw mut info as usize) {
+        true => info.si_code,
+        false => libc::SI_KERNEL,
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::children::End;
 use super::mappings::SharedMappings;
 use super::procfs::{self, MemoryUse};
+use super::run::Room;
 use super::scratch::{BLOCK, Scratch};
 
 pub struct Usage<'a> {
@@ -21,6 +22,10 @@ pub struct Usage<'a> {
     last_memory: u64,
     /// The number of threads in the last sample.
     pub threads: u64,
+    /// The longest that its threads were seen to have waited for a core.
+    pub waited: Duration,
+    /// The least that the disk was seen to have left.
+    pub room: Option<Room>,
 }
 
 impl<'a> Usage<'a> {
@@ -36,6 +41,8 @@ impl<'a> Usage<'a> {
             peak_memory: 0,
             last_memory: 0,
             threads: 0,
+            waited: Duration::ZERO,
+            room: None,
         }
     }
 
@@ -45,6 +52,7 @@ impl<'a> Usage<'a> {
 
     pub fn add_ended(&mut self, end: &End) {
         self.reaped_cpu += end.cpu;
+        self.waited = self.waited.max(end.waited);
         self.peak_memory = self.peak_memory.max(end.peak.0);
     }
 
@@ -64,6 +72,14 @@ impl<'a> Usage<'a> {
         let open = procfs::open_files(processes, self.scratch.device);
         self.buffer_bytes = open.buffers;
         self.file_bytes = (self.scratch.size() + open.deleted).saturating_sub(self.provided_bytes);
+    }
+
+    pub fn sample_room(&mut self) {
+        let samples = self.room.into_iter().chain(self.scratch.room());
+        self.room = samples.reduce(|least, now| Room {
+            bytes: least.bytes.min(now.bytes),
+            files: least.files.min(now.files),
+        });
     }
 
     /// Counts the files once the run has ended, and returns whether the scratch folder holds any.

@@ -5,18 +5,21 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, poll};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::capture::{Capture, Pipe};
+use super::ceilings::ceilings;
 use super::features::Seccomp;
-use super::landlock::Ruleset;
-use super::run::{Ending, Refusal, Run, Stop};
+use super::grants::Grants;
+use super::run::{Conditions, Ending, Refusal, Run, Stop, WALL_STRETCH};
 use super::spawn::Spawner;
 use super::state::LauncherState;
+use super::stopwatch::Stopwatch;
 use super::supervisor::{SyscallSupervisor, thread_cap};
 use super::tracer::Tracer;
 use super::usage::Usage;
-use super::wire::{self, Attached, Reply, Request, Start};
-use super::{children, procfs, slots};
+use super::wire::{self, Order, Reply, Start};
+use super::{children, procfs};
 use crate::units::ByteSize;
 
 /// How often time and memory are sampled.
@@ -25,8 +28,6 @@ const TICK: Duration = Duration::from_millis(8);
 const TICKS_PER_SCRATCH_CHECK: u32 = 3;
 /// A program may run this far past its CPU limit, which tells a near miss from an endless loop.
 const GRACE: Duration = Duration::from_millis(25);
-/// Waiting for a core is not held against a program, up to this multiple of its wall limit.
-const WALL_STRETCH: u32 = 15;
 
 /// Traced programs can report without end, and must not keep the launcher from its other duties.
 const REPORTS_AT_ONCE: u32 = 512;
@@ -40,17 +41,15 @@ const IDLE_TICKS: u32 = 4;
 pub fn run(
     state: &LauncherState,
     start: &Start,
-    mut attached: Vec<OwnedFd>,
-    ruleset: Option<&Ruleset>,
+    attached: Vec<OwnedFd>,
+    grants: &Grants,
     spawner: &mut Spawner,
     capture: &mut Capture,
 ) -> io::Result<(Run<()>, bool)> {
-    let slot_counter = attached.pop_if(|_| start.attached == Attached::SlotCounter);
-    let slot_counter = slot_counter.as_ref().map(AsFd::as_fd);
     let stdin = attached
         .first()
         .ok_or_else(|| io::Error::other("the input did not arrive"))?;
-    let (stdout, stderr) = (Pipe::new(state.key)?, Pipe::new(state.key)?);
+    let (stdout, stderr) = (Pipe::new()?, Pipe::new()?);
     let streams = [
         stdin,
         attached.get(1).unwrap_or(&stdout.write),
@@ -58,31 +57,39 @@ pub fn run(
     ]
     .map(AsFd::as_fd);
     let usage = Usage::new(&state.scratch, start.has_files);
-    let spawned = spawner.spawn(state, start, streams, ruleset, slot_counter)?;
+    let spawned = spawner.spawn(state, start, streams, grants.ruleset())?;
     drop(attached);
 
+    // A compiler cannot be made to tell what it learns of a file that it does not read.
+    let visible = (state.features.hides_files && !start.compiler).then_some(grants);
+    let mut supervisor = SyscallSupervisor::new(start, visible, spawned.pid);
+    let mut tracer = Tracer::default();
+    if state.listener.is_none() {
+        supervisor.writes_files = true;
+        tracer.signals.expect_any();
+    }
     let mut watch = Watch {
+        clock: Stopwatch::since(spawned.started),
         state,
         start,
         first: spawned.pid,
         started: spawned.started,
         usage,
-        supervisor: SyscallSupervisor::new(start, spawned.pid),
-        tracer: Tracer::new(state.key),
+        supervisor,
+        tracer,
         ending: None,
         has_children: true,
         ticks: 0,
+        launchers_earlier_wait: None,
         idle_ticks: None,
     };
     let stop = watch.until_it_ends(&stdout, &stderr, capture);
     let wall = spawned.started.elapsed();
     watch.kill_remaining()?;
-    if let Some(counter) = slot_counter {
-        slots::release(counter);
-    }
     let stop = stop?;
-    while capture.printed <= start.limits.output.0 && capture.read_stdout(state.key, &stdout)? {}
+    while capture.printed <= start.limits.output.0 && capture.read_stdout(&stdout)? {}
     while capture.read_stderr(&stderr)? {}
+    watch.sample_room();
     let left_files = watch.usage.count_remaining_files();
     Ok((watch.conclude(stop, wall, capture)?, left_files))
 }
@@ -93,6 +100,7 @@ struct Watch<'a> {
     /// The id of the first process, and of the run's process group.
     first: i32,
     started: Instant,
+    clock: Stopwatch,
     usage: Usage<'a>,
     supervisor: SyscallSupervisor<'a>,
     tracer: Tracer,
@@ -100,6 +108,8 @@ struct Watch<'a> {
     /// This stays true until the kernel says that nobody is left to wait for.
     has_children: bool,
     ticks: u32,
+    /// How long the launcher had waited for a core by the first tick.
+    launchers_earlier_wait: Option<Duration>,
     /// Once the grader has asked, this counts the ticks in a row in which every thread slept.
     idle_ticks: Option<u32>,
 }
@@ -114,7 +124,7 @@ impl Watch<'_> {
     ) -> io::Result<Option<Stop>> {
         let state = self.state;
         let mut next_tick = self.started + TICK;
-        let listener = state.listener.as_ref().map(AsFd::as_fd);
+        let listener = state.listener.as_ref();
         let output_is_due = self.started + OUTPUT_DELAY;
         loop {
             let (output_events, deadline) = if Instant::now() < output_is_due {
@@ -128,10 +138,10 @@ impl Watch<'_> {
                 PollFd::new(&stdout.read, output_events),
                 PollFd::new(&stderr.read, output_events),
             ];
-            polled.extend(listener.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)));
+            polled.extend(listener.map(|fd| PollFd::new(fd, PollFlags::IN)));
             let [
                 child_changed,
-                has_request,
+                has_order,
                 has_stdout,
                 has_stderr,
                 has_notification,
@@ -143,14 +153,14 @@ impl Watch<'_> {
                     return Ok(None);
                 }
             }
-            if has_request {
-                match wire::receive(state.key, state.socket, &mut [0; 16])?.0 {
-                    Request::ReportIdle => self.idle_ticks = Some(0),
+            if has_order {
+                match wire::receive(state.socket, &mut [0; 16])?.0 {
+                    Order::ReportIdle => self.idle_ticks = Some(0),
                     _ => return Ok(Some(Stop::Cancelled)),
                 }
             }
             if has_stdout {
-                capture.read_stdout(state.key, stdout)?;
+                capture.read_stdout(stdout)?;
             }
             if has_stderr {
                 capture.read_stderr(stderr)?;
@@ -159,8 +169,7 @@ impl Watch<'_> {
                 return Ok(Some(Stop::Output));
             }
             if has_notification && let Some(listener) = listener {
-                self.supervisor
-                    .answer(state.key, listener, &mut self.tracer);
+                self.supervisor.answer(listener, &mut self.tracer);
             }
             if Instant::now() >= next_tick {
                 let processes = self.sample();
@@ -189,9 +198,17 @@ impl Watch<'_> {
         } else {
             vec![self.first]
         };
+        if self.ticks == 0 {
+            self.tracer.trace(self.first);
+        }
         self.ticks += 1;
         if self.ticks.is_multiple_of(TICKS_PER_SCRATCH_CHECK) {
             self.usage.sample_files(&processes);
+            self.sample_room();
+            // A thread or a child takes its count with it when it ends.
+            if self.usage.threads > 1 {
+                self.usage.waited = self.usage.waited.max(procfs::time_without_core(&processes));
+            }
         }
         self.usage.sample_memory(
             &processes,
@@ -202,7 +219,13 @@ impl Watch<'_> {
         processes
     }
 
-    fn exceeded_limit(&self, processes: &[i32]) -> Option<Stop> {
+    fn sample_room(&mut self) {
+        if self.supervisor.writes_files {
+            self.usage.sample_room();
+        }
+    }
+
+    fn exceeded_limit(&mut self, processes: &[i32]) -> Option<Stop> {
         let limits = &self.start.limits;
         let too_many_tasks = self.usage.threads > thread_cap(self.start)
             || processes.len() > limits.processes as usize;
@@ -221,13 +244,19 @@ impl Watch<'_> {
         }
     }
 
-    fn is_past_wall_limit(&self, processes: &[i32]) -> bool {
-        let (elapsed, limit) = (self.started.elapsed(), self.start.limits.wall);
+    /// The program waits for the launcher's answers, so the launcher's time without a core is its own too.
+    fn is_past_wall_limit(&mut self, processes: &[i32]) -> bool {
+        let (elapsed, limit) = (self.clock.read(), self.start.limits.wall);
+        let launchers_wait = || procfs::time_without_core(&[std::process::id() as i32]);
+        let earlier = *self
+            .launchers_earlier_wait
+            .get_or_insert_with(launchers_wait);
         if elapsed <= limit {
             return false;
         }
-        elapsed > limit * WALL_STRETCH
-            || elapsed.saturating_sub(procfs::time_without_core(processes)) > limit
+        let waited =
+            procfs::time_without_core(processes).max(launchers_wait().saturating_sub(earlier));
+        elapsed > limit * WALL_STRETCH || elapsed.saturating_sub(waited) > limit
     }
 
     fn report_idleness(&mut self, processes: &[i32]) -> io::Result<()> {
@@ -241,7 +270,7 @@ impl Watch<'_> {
         };
         if *ticks >= IDLE_TICKS {
             self.idle_ticks = None;
-            wire::send(self.state.key, self.state.socket, &Reply::Idle, &[])?;
+            wire::send(self.state.socket, &Reply::Idle, &[])?;
         }
         Ok(())
     }
@@ -274,9 +303,12 @@ impl Watch<'_> {
     /// Kills and reaps until the launcher has no child. Without a filter, some may have left the group.
     fn kill_remaining(&mut self) -> io::Result<()> {
         while self.has_children {
-            self.state.key.kill(-self.first);
-            for pid in procfs::children(std::process::id() as i32) {
-                self.state.key.kill(pid);
+            self.tracer.signals.expect_any();
+            // Each may be gone already.
+            let _ = Pid::from_raw(self.first).map(|group| kill_process_group(group, Signal::KILL));
+            let children = procfs::children(std::process::id() as i32);
+            for child in children.into_iter().filter_map(Pid::from_raw) {
+                let _ = kill_process(child, Signal::KILL);
             }
             self.reap(0)?;
         }
@@ -290,7 +322,8 @@ impl Watch<'_> {
             None
         } else if self.printed_too_much(capture) {
             Some(Stop::Output)
-        } else if ending == Ending::Signalled(libc::SIGXFSZ)
+        } else if (ending == Ending::Signalled(libc::SIGXFSZ)
+            && ceilings().file_size > limits.output.0)
             || self.usage.files_exceed(limits.output.0)
         {
             Some(Stop::Scratch)
@@ -300,7 +333,7 @@ impl Watch<'_> {
     }
 
     fn conclude(
-        self,
+        mut self,
         stop: Option<Stop>,
         wall: Duration,
         capture: &mut Capture,
@@ -310,7 +343,16 @@ impl Watch<'_> {
             .ok_or_else(|| io::Error::other("the program's end was not seen"))?;
         let killed_for_forking = self.state.features.seccomp == Seccomp::PerRun
             && ending == Ending::Signalled(libc::SIGSYS);
+        self.clock.read();
+        let signals = &self.tracer.signals;
         Ok(Run {
+            conditions: Conditions {
+                foreign_signal: signals.foreign,
+                was_suspended: signals.was_stopped,
+                held_up: self.usage.waited.max(self.clock.suspended),
+                room: self.usage.room,
+                met_file_limit: signals.met_file_limit,
+            },
             ending,
             stop: stop.or(self.late_excess(ending, capture)),
             cpu: self.usage.cpu(),

@@ -3,14 +3,19 @@
 //! No program ever holds this socket, so a set-up failure cannot be faked or pass for a crash.
 
 use std::ffi::{CStr, OsStr};
-use std::io;
-use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
+use std::io::{self, IoSlice, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 
+use rustix::io::retry_on_intr;
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, ReturnFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags,
+};
 use serde::{Deserialize, Serialize};
 
 use super::features::Features;
-use super::key::FilterKey;
 use super::run::{Limits, Run};
 
 /// The first argument that makes the binary a launcher.
@@ -24,8 +29,8 @@ pub const ABI_CAP: &str = "HIDESEEK_LANDLOCK_ABI";
 pub const PACKET: usize = 128 << 10;
 
 #[derive(Serialize, Deserialize)]
-pub enum Request<'a> {
-    /// Standard input is attached, followed by the descriptor that [`Start::attached`] names.
+pub enum Order<'a> {
+    /// Standard input is attached. So is standard output, if the launcher is not to capture it.
     Start(#[serde(borrow)] Start<'a>),
     Cancel,
     /// Asks for [`Reply::Idle`] as soon as the program does nothing but wait.
@@ -42,17 +47,8 @@ pub struct Start<'a> {
     pub limits: Limits,
     /// The scratch folder holds the grader's files, which take nothing from the program's quota.
     pub has_files: bool,
-    pub attached: Attached,
-}
-
-/// What a request to start carries after standard input.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Attached {
-    Nothing,
-    /// The program writes to this descriptor, and the launcher does not capture its output.
-    Stdout,
-    /// The program must take a slot from this counter before it starts.
-    SlotCounter,
+    /// While this stays the same, equal grants are taken to name the same files.
+    pub request: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,117 +64,51 @@ pub enum Reply<'a> {
     Failed(String),
 }
 
-/// Room for the control message of two descriptors, suitably aligned.
-type Control = [u64; 4];
+/// Room for the control message of two descriptors.
+const CONTROL: usize = rustix::cmsg_space!(ScmRights(2));
 
-fn header(vector: &mut libc::iovec, control: &mut Control, length: usize) -> libc::msghdr {
-    // SAFETY: all-zero is a valid `msghdr`.
-    let mut header: libc::msghdr = unsafe { std::mem::zeroed() };
-    header.msg_iov = vector;
-    header.msg_iovlen = 1;
-    header.msg_control = control.as_mut_ptr().cast();
-    header.msg_controllen = length as _;
-    header
-}
-
-fn restarting(mut call: impl FnMut() -> io::Result<usize>) -> io::Result<usize> {
-    loop {
-        match call() {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            result => return result,
-        }
-    }
-}
-
-pub fn send(
-    key: FilterKey,
-    socket: BorrowedFd,
-    message: &impl Serialize,
-    fds: &[BorrowedFd],
-) -> io::Result<()> {
-    assert!(fds.len() <= 2, "`Control` holds two descriptors");
-    let mut bytes =
-        postcard::to_extend(message, Vec::with_capacity(1024)).map_err(io::Error::other)?;
+pub fn send(socket: BorrowedFd, message: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
+    let bytes = postcard::to_extend(message, Vec::with_capacity(1024)).map_err(io::Error::other)?;
     if bytes.len() > PACKET {
         return Err(io::Error::other("the command line is too long"));
     }
-    let mut vector = libc::iovec {
-        iov_base: bytes.as_mut_ptr().cast(),
-        iov_len: bytes.len(),
-    };
-    let mut control = Control::default();
-    let payload = (fds.len() * size_of::<RawFd>()) as u32;
-    // SAFETY: `control` has room for the header and two descriptors, and everything that the message
-    // header points to outlives the call.
-    unsafe {
-        let length = if fds.is_empty() {
-            0
-        } else {
-            libc::CMSG_SPACE(payload) as usize
-        };
-        let header = header(&mut vector, &mut control, length);
-        if let Some(rights) = libc::CMSG_FIRSTHDR(&header).as_mut() {
-            rights.cmsg_level = libc::SOL_SOCKET;
-            rights.cmsg_type = libc::SCM_RIGHTS;
-            rights.cmsg_len = libc::CMSG_LEN(payload) as _;
-            let data = libc::CMSG_DATA(libc::CMSG_FIRSTHDR(&header)).cast::<RawFd>();
-            fds.iter()
-                .enumerate()
-                .for_each(|(index, fd)| data.add(index).write(fd.as_raw_fd()));
-        }
-        let arguments = [
-            socket.as_raw_fd() as usize,
-            &raw const header as usize,
-            libc::MSG_NOSIGNAL as usize,
-            0,
-        ];
-        restarting(|| key.call(libc::SYS_sendmsg, arguments)).map(drop)
-    }
+    let mut space = [MaybeUninit::uninit(); CONTROL];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    let fits = fds.is_empty() || control.push(SendAncillaryMessage::ScmRights(fds));
+    assert!(fits, "a message holds two descriptors");
+    let bytes = [IoSlice::new(&bytes)];
+    retry_on_intr(|| rustix::net::sendmsg(socket, &bytes, &mut control, SendFlags::NOSIGNAL))?;
+    Ok(())
 }
 
 /// Waits for a message. The peer's end is [`io::ErrorKind::UnexpectedEof`].
 pub fn receive<'a, T: Deserialize<'a>>(
-    key: FilterKey,
     socket: BorrowedFd,
     buffer: &'a mut [u8],
 ) -> io::Result<(T, Vec<OwnedFd>)> {
-    let mut vector = libc::iovec {
-        iov_base: buffer.as_mut_ptr().cast(),
-        iov_len: buffer.len(),
+    let mut space = [MaybeUninit::uninit(); CONTROL];
+    let mut control = RecvAncillaryBuffer::new(&mut space);
+    let received = retry_on_intr(|| {
+        let buffers = &mut [IoSliceMut::new(buffer)];
+        rustix::net::recvmsg(socket, buffers, &mut control, RecvFlags::CMSG_CLOEXEC)
+    })?;
+    let fds = match control.drain().next() {
+        Some(RecvAncillaryMessage::ScmRights(fds)) => fds.collect(),
+        _ => Vec::new(),
     };
-    let mut control = Control::default();
-    let mut header = header(&mut vector, &mut control, size_of::<Control>());
-    let arguments = [
-        socket.as_raw_fd() as usize,
-        &raw mut header as usize,
-        libc::MSG_CMSG_CLOEXEC as usize,
-        0,
-    ];
-    // SAFETY: the header points to `buffer` and `control`, which outlive the call.
-    let length = restarting(|| unsafe { key.call(libc::SYS_recvmsg, arguments) })?;
-    let mut fds = Vec::new();
-    // SAFETY: the kernel wrote a well-formed control message, and its descriptors are new and ours.
-    unsafe {
-        let rights = libc::CMSG_FIRSTHDR(&header);
-        if !rights.is_null() {
-            let count =
-                ((*rights).cmsg_len as usize - libc::CMSG_LEN(0) as usize) / size_of::<RawFd>();
-            let data = libc::CMSG_DATA(rights).cast::<RawFd>();
-            fds.extend((0..count).map(|index| OwnedFd::from_raw_fd(data.add(index).read())));
-        }
-    }
-    if length == 0 {
+    if received.bytes == 0 {
         return Err(io::ErrorKind::UnexpectedEof.into());
     }
-    if header.msg_flags & (libc::MSG_CTRUNC | libc::MSG_TRUNC) != 0 {
+    if received
+        .flags
+        .intersects(ReturnFlags::CTRUNC | ReturnFlags::TRUNC)
+    {
         return Err(io::Error::other(
             "a message was cut short; too many files may be open",
         ));
     }
-    Ok((
-        postcard::from_bytes(&buffer[..length]).map_err(io::Error::other)?,
-        fds,
-    ))
+    let message = postcard::from_bytes(&buffer[..received.bytes]).map_err(io::Error::other)?;
+    Ok((message, fds))
 }
 
 /// The strings of a NUL-ended list.

@@ -25,7 +25,8 @@ impl<'a> SearchBudget<'a> {
     }
 
     pub fn has_time(&self) -> bool {
-        !self.judge.tools.host.is_cancelled() && self.deadline.is_none_or(|it| Instant::now() < it)
+        !self.judge.tools.request.is_cancelled()
+            && self.deadline.is_none_or(|it| Instant::now() < it)
     }
 
     pub fn is_over(&self) -> bool {

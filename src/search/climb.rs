@@ -54,14 +54,14 @@ impl<'a> Climb<'a> {
 
     /// Goes on until the submission fails or the budget is over. A recipe costs a run even if it gives no input.
     pub fn run(mut self, budget: &SearchBudget) -> Result<Findings> {
-        let (host, mut found) = (self.target.judge.tools.host, Findings::default());
+        let (request, mut found) = (self.target.judge.tools.request, Findings::default());
         let has_failed = |timed: Option<&Timed>| timed.is_some_and(|it| it.tested.has_failed());
         while !budget.is_over() && !has_failed(self.best.first()) {
             let first = budget.spent();
             budget.spend(rayon::current_num_threads() as u64);
             let turns = first..budget.spent();
             let recipes: Vec<_> = turns.map(|turn| (turn, self.next_shape(turn))).collect();
-            let time = |(turn, shape)| self.time(turn, shape).inspect(|_| host.events.step());
+            let time = |(turn, shape)| self.time(turn, shape).inspect(|_| request.events.step());
             for timed in parallel::map_until(recipes, time, |it| has_failed(it.as_ref())) {
                 if let Some(timed) = if_finished(timed)?.flatten() {
                     found.runs += 1;
@@ -71,7 +71,7 @@ impl<'a> Climb<'a> {
             }
         }
         match self.best.into_iter().next() {
-            None => found.is_exhausted = !host.is_cancelled(),
+            None => found.is_exhausted = !request.is_cancelled(),
             Some(best) => {
                 if matches!(best.tested.judged.verdict, Verdict::Ac | Verdict::Tle) {
                     found.slowest = Some(best.described(self.target)?);

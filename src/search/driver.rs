@@ -52,15 +52,17 @@ fn drive<'a>(
     stage: &str,
     first_phase: impl FnOnce(SearchBudget<'a>) -> Result<Findings>,
 ) -> Result<Stress> {
-    let host = target.judge.tools.host;
-    host.events.stage(stage, options.runs.unwrap_or(0) as usize);
+    let request = target.judge.tools.request;
+    request
+        .events
+        .stage(stage, options.runs.unwrap_or(0) as usize);
     let found = first_phase(SearchBudget::new(target.judge, options.time, options.runs))?;
     if found.runs == 0 && found.is_exhausted {
         return Err(Error::usage(
             "no valid input could be made; `hideseek gen` tells why",
         ));
     }
-    host.events.stage("shrinking", 0);
+    request.events.stage("shrinking", 0);
     // The slowest input is reported at the size at which it was found, also if it timed out.
     let patience = match found.slowest {
         Some(_) => Duration::ZERO,
@@ -73,7 +75,7 @@ fn drive<'a>(
         runs: found.runs,
         seed: options.inputs.seed,
         exhausted: found.is_exhausted && counterexample.is_none(),
-        incomplete: host.is_cancelled(),
+        incomplete: request.is_cancelled(),
         tried: found.tried,
         counterexample,
         slowest: found.slowest,

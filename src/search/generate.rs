@@ -7,11 +7,11 @@ use super::inputs::Inputs;
 use super::record::Findings;
 use super::target::{Target, Tested};
 use crate::blob::Blob;
+use crate::engine::Batcher;
 use crate::error::Result;
 use crate::judge::RetryPolicy;
 use crate::parallel;
 use crate::problem::Test;
-use crate::program::Batcher;
 
 /// Without a layout nothing can be shrunk, and under a validator little, so the search then goes on for a
 /// smaller failure among this many runs.
@@ -77,7 +77,7 @@ fn first_failure(
                 continue;
             }
             Ok(Some(Step::Failed(failure))) => Ok(*failure),
-            Err(error) if error.is_machines() => return Err(error),
+            Err(error) if error.is_from_outside() => return Err(error),
             // A wrong answer from a batch can also be what the checker failed on.
             Err(error) => Err(error),
         };
@@ -123,7 +123,7 @@ fn steps(
     };
     parallel::map_until(
         (0..tests.len()).take_while(|_| budget.has_time()),
-        |index| step(index).inspect(|_| target.judge.tools.host.events.step()),
+        |index| step(index).inspect(|_| target.judge.tools.request.events.step()),
         |step| !matches!(step, Step::Passed),
     )
 }

@@ -340,7 +340,7 @@ impl<'a> Inputs<'a> {
             return Err(error);
         }
         if self.failures.is_empty() {
-            let events = &self.judge.tools.host.events;
+            let events = &self.judge.tools.request.events;
             events.warn(format!(
                 "{error}; on such large inputs only crashes and timeouts are looked for"
             ));

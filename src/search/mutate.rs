@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::program::Syntax;
-use crate::program::tokens::{Kind, Token, tokens};
+use crate::engine::Syntax;
+use crate::engine::tokens::{Kind, Token, tokens};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Mutation {

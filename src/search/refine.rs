@@ -38,14 +38,10 @@ pub fn refine(
     let (mut best, shrinking) = shrunk(target, failure, deadline, generated)?;
     let mut flaky = false;
     if !best.has_input(&found)? {
-        let (cancellation, end) = (
-            &target.judge.tools.host.sandbox.cancellation,
-            deadline + GRACE,
-        );
-        flaky =
-            best.judged.verdict != Verdict::Tle && cancellation.until(end, || is_flaky(&best))?;
+        let (request, end) = (&target.judge.tools.request, deadline + GRACE);
+        flaky = best.judged.verdict != Verdict::Tle && request.until(end, || is_flaky(&best))?;
         let end = end.min(Instant::now() + ANSWER_TIME);
-        let answered = cancellation.until(end, || answered(target.judge, &best.test));
+        let answered = request.until(end, || answered(target.judge, &best.test));
         best.test = if_finished(answered)?.flatten().unwrap_or(best.test);
     }
     described(best, found.size(), shrinking, flaky)
@@ -75,7 +71,7 @@ fn shrunk(
         };
         return Ok((best, shrinking));
     }
-    let is_over = || Instant::now() >= deadline || target.judge.tools.host.is_cancelled();
+    let is_over = || Instant::now() >= deadline || target.judge.tools.request.is_cancelled();
     let Some(GuessedLayout { format, input }) =
         guess_layout(&failure.test.input, generated, is_over)?
     else {

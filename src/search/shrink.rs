@@ -143,14 +143,7 @@ impl Shrink<'_> {
 
     fn within<T>(&self, end: Instant, work: impl FnOnce() -> T) -> T {
         match self.purpose {
-            Purpose::Show => self
-                .target
-                .judge
-                .tools
-                .host
-                .sandbox
-                .cancellation
-                .until(end, work),
+            Purpose::Show => self.target.judge.tools.request.until(end, work),
             Purpose::Pin => work(),
         }
     }

@@ -2,10 +2,10 @@
 
 use crate::blob::Blob;
 use crate::check::Tool;
+use crate::engine::Source;
 use crate::error::{Context, Error, Result};
 use crate::input::{Dictionary, Format, Rng, Scale, Shape};
 use crate::problem::{Generator, Tests, typed_input};
-use crate::program::Source;
 use crate::suite::{
     ProblemTools, add_literals, dictionary, generated_input, generator_output, stream,
 };

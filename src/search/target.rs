@@ -106,7 +106,7 @@ fn decided(judged: Judged) -> Result<Judged> {
 /// Returns `None` where one of the problem's own programs fails on an input, which a search may do without.
 pub fn if_possible<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
-        Err(error) if !error.is_machines() => Ok(None),
+        Err(error) if !error.is_from_outside() => Ok(None),
         result => result.map(Some),
     }
 }

@@ -17,10 +17,10 @@ use std::time::{Duration, Instant};
 
 use super::tools::ProblemTools;
 use crate::blob::Blob;
+use crate::engine::Batcher;
 use crate::error::{Context, Error, Exit, Result};
 use crate::hash::Hash;
 use crate::parallel;
-use crate::program::Batcher;
 
 pub struct Answerer<'a> {
     tools: &'a ProblemTools<'a>,
@@ -86,12 +86,12 @@ impl<'a> Answerer<'a> {
     ) -> Result<Vec<Result<Blob>>> {
         let timed = |(input, known): (&Blob, Option<Blob>)| {
             // A built-in reference starts no run, which would notice.
-            if self.tools.host.is_cancelled() {
+            if self.tools.request.is_cancelled() {
                 return Err(Error::interrupted());
             }
             let started = Instant::now();
             match known.map_or_else(|| self.tools.answer(input), Ok) {
-                Err(error) if error.is_machines() || error.exit != Exit::Judge => Err(error),
+                Err(error) if error.is_from_outside() || error.exit != Exit::Judge => Err(error),
                 answer => Ok((answer, started.elapsed())),
             }
         };

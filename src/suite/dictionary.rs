@@ -1,10 +1,10 @@
 //! Gathers the numbers and words of a problem from its reference's source and its samples.
 
 use super::tools::ProblemTools;
+use crate::engine::Syntax;
+use crate::engine::tokens::{Kind, Token, tokens};
 use crate::input::Dictionary;
 use crate::problem::Tests;
-use crate::program::Syntax;
-use crate::program::tokens::{Kind, Token, tokens};
 
 pub fn dictionary(tools: &ProblemTools) -> Dictionary {
     let mut dictionary = Dictionary::default();

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::libraries::changed_library;
 use super::manifest::{self, GeneratedTests, Manifest};
 use super::store::has_data;
 use super::tools::ProblemTools;
@@ -26,6 +27,7 @@ pub fn drift(tools: &ProblemTools, fresh: &GeneratedTests, folder: &Path) -> Res
     if stored.made_from != fresh.manifest.made_from {
         faults.push("it was made from another version of the problem".into());
     }
+    faults.extend(changed_library(tools, &stored.libraries)?);
     if stored.generator < GENERATOR_VERSION {
         faults.extend(older(tools, stored, folder)?);
         return Ok(faults);
@@ -44,8 +46,13 @@ pub fn drift(tools: &ProblemTools, fresh: &GeneratedTests, folder: &Path) -> Res
         .iter()
         .filter(|entry| !planned.contains(&entry.name));
     faults.extend(dropped.map(|entry| format!("{} is no longer a test", entry.name)));
+    // Libraries that the tests did not need may come and go.
+    let expected = Manifest {
+        libraries: stored.libraries.clone(),
+        ..fresh.manifest.clone()
+    };
     if faults.is_empty()
-        && text::read(&folder.join(manifest::FILE), ByteSize::mib(256))? != fresh.manifest.text()
+        && text::read(&folder.join(manifest::FILE), ByteSize::mib(256))? != expected.text()
     {
         faults.push(format!("{} has changed", manifest::FILE));
     }

@@ -4,16 +4,18 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::chosen::add_chosen;
+use super::libraries::library_hashes;
 use super::made_from::made_from;
 use super::manifest::{self, GeneratedTests, Manifest};
 use super::new_test::{Hashed, NewTest};
-use super::recipe::{Attempt, Recipe, Way, recipes};
+use super::recipe::{Attempt, Recipe, Way, generator_output, recipes};
 use super::refused::move_to_valid;
+use super::repeatable::stream;
 use super::samples::disagreements;
 use super::tools::ProblemTools;
 use super::{budget, weakness};
 use crate::check::Tool;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, Result, own_result};
 use crate::input::GENERATOR_VERSION;
 use crate::parallel;
 use crate::problem::{Generator, Plan};
@@ -45,15 +47,21 @@ pub fn make_unchecked(tools: &ProblemTools, plan: &Plan) -> Result<GeneratedTest
     let (generators, programs) = rayon::join(|| parallel::map(listed, build), || tools.build_all());
     let generators: Vec<Tool> = generators?;
     let generator_identities: Vec<_> = generators.iter().map(Tool::identity).collect();
+    // One new run of each shows whether it would print what it printed before.
+    let first_outputs = parallel::map(listed.iter().zip(&generators), |(generator, tool)| {
+        let output = generator_output(tools, generator, tool, 1, &mut stream(plan.seed, ""));
+        own_result(output).map(Result::ok)
+    })?;
     let key = (
         "tests",
         GENERATOR_VERSION,
         made_from(tools, plan)?,
-        programs,
+        programs?,
         generator_identities,
+        first_outputs,
     );
     let ((manifest, warnings), blobs): ((String, Vec<String>), _) =
-        tools.host.executor.remember(&key, || {
+        tools.request.remember(&key, || {
             let mut warnings = Vec::new();
             let made = make_anew(tools, plan, &generators, &mut warnings);
             let GeneratedTests { tests, manifest } =
@@ -67,7 +75,10 @@ pub fn make_unchecked(tools: &ProblemTools, plan: &Plan) -> Result<GeneratedTest
             ))
         })?;
     warn(tools, &warnings);
-    let manifest: Manifest = toml::from_str(&manifest).doing("read the kept tests")?;
+    let mut manifest: Manifest = toml::from_str(&manifest).doing("read the kept tests")?;
+    if !tools.problem.has_builtin_reference() {
+        manifest.libraries = library_hashes(tools)?;
+    }
     let pairs = manifest.tests.iter().zip(blobs.chunks_exact(2));
     let tests = pairs
         .map(|(entry, pair)| entry.test(pair[0].clone(), pair[1].clone()))
@@ -78,7 +89,7 @@ pub fn make_unchecked(tools: &ProblemTools, plan: &Plan) -> Result<GeneratedTest
 fn warn(tools: &ProblemTools, warnings: &[String]) {
     for warning in warnings {
         tools
-            .host
+            .request
             .events
             .warn(format!("{}: {warning}", tools.problem.id));
     }
@@ -90,7 +101,7 @@ fn make_anew(
     generators: &[Tool],
     warnings: &mut Vec<String>,
 ) -> Result<GeneratedTests> {
-    let (problem, events) = (tools.problem, &tools.host.events);
+    let (problem, events) = (tools.problem, &tools.request.events);
     let mut recipes = recipes(problem, plan, generators);
     recipes.retain(|recipe| tools.can_answer() || recipe.given_output().is_some());
     events.stage(format!("{}: making tests", problem.id), 2 * recipes.len());
@@ -122,6 +133,7 @@ fn make_anew(
         format: manifest::FORMAT,
         generator: GENERATOR_VERSION,
         made_from: made_from(tools, plan)?,
+        libraries: BTreeMap::new(),
         tests: entries,
     };
     Ok(GeneratedTests { tests, manifest })
@@ -136,7 +148,7 @@ fn inputs<'a>(
 ) -> Result<Vec<(&'a Recipe<'a>, Hashed)>> {
     let mut attempts = parallel::map(recipes, |recipe| -> Result<_> {
         let attempt = recipe.attempt(tools, plan.seed);
-        tools.host.events.step();
+        tools.request.events.step();
         Ok(match attempt.map_err(|error| error.within(&recipe.name))? {
             Attempt::Valid(input) => Attempt::Valid(Hashed::new(input)?.blob),
             other => other,

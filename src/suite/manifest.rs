@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::libraries::LibraryHashes;
 use crate::blob::Blob;
 use crate::parallel;
 use crate::problem::Test;
@@ -21,15 +22,17 @@ pub struct GeneratedTests {
     pub manifest: Manifest,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     pub format: u32,
     pub generator: u32,
     pub made_from: String,
+    #[serde(default, skip_serializing_if = "LibraryHashes::is_empty")]
+    pub libraries: LibraryHashes,
     pub tests: Vec<ListedTest>,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ListedTest {
     pub name: String,
     pub origin: TestOrigin,

@@ -8,6 +8,7 @@ mod chosen;
 mod dictionary;
 mod drift;
 mod enlarge;
+mod libraries;
 mod made_from;
 mod make;
 mod manifest;
@@ -16,7 +17,6 @@ mod open;
 mod packer;
 mod recipe;
 mod refused;
-#[expect(dead_code, reason = "`parallel::map` replaces `in_order`")]
 mod repeatable;
 mod samples;
 mod spread;
@@ -36,10 +36,3 @@ pub use samples::disagreements;
 pub use spread::Spread;
 pub use store::{has_data, shown_folder, store};
 pub use tools::ProblemTools;
-
-impl crate::error::Error {
-    /// Whether the machine or an interrupt ended the work, so that it says nothing about any program.
-    pub(crate) fn is_machines(&self) -> bool {
-        self.exit == crate::error::Exit::Interrupted
-    }
-}

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use rayon::prelude::*;
-
+use super::libraries::changed_library;
 use super::made_from::made_from;
 use super::make::make;
 use super::manifest::{GeneratedTests, Manifest};
@@ -13,12 +12,13 @@ use crate::error::{Context, Error, Exit, Result};
 use crate::hash::{Hash, key_of};
 use crate::input::GENERATOR_VERSION;
 use crate::name_filter::NameFilter;
+use crate::parallel;
 use crate::problem::{Credit, Plan, Scoring, Subtask, Test, Tests};
 
 pub struct Suite {
     pub tests: Vec<Test>,
     pub scoring: Scoring,
-    /// Of every part of every test, in order.
+    /// The hash of all its tests, which tells whether two gradings can be compared.
     pub hash: Hash,
 }
 
@@ -32,10 +32,7 @@ impl Suite {
                     test.tidied(tools.encoding())
                         .doing(&format!("read the test {}", test.name))
                 };
-                return Self::new(
-                    tests.par_iter().map(tidy).collect::<Result<_>>()?,
-                    scoring.clone(),
-                );
+                return Self::new(parallel::map(tests, tidy)?, scoring.clone());
             }
         };
         if let Some(stored) = stored_tests(tools, plan)? {
@@ -48,7 +45,7 @@ impl Suite {
             && plan.pinned.iter().any(|case| !case.sample);
         if !tools.can_answer() && !is_complete {
             tools
-                .host
+                .request
                 .events
                 .warn("the problem has no `reference`, so only the cases with an `output` are run");
         }
@@ -103,7 +100,7 @@ impl Suite {
                 .and_then(|_| key_of(test));
             hash.doing(&format!("read the test {}", test.name))
         };
-        let hashes: Vec<Hash> = tests.par_iter().map(hash_of).collect::<Result<_>>()?;
+        let hashes: Vec<Hash> = parallel::map(&tests, hash_of)?;
         Ok(Self {
             hash: key_of(&hashes).doing("read the tests")?,
             tests,
@@ -163,15 +160,19 @@ fn stored_tests(tools: &ProblemTools, plan: &Plan) -> Result<Option<GeneratedTes
         return Ok(None);
     }
     let made_from = made_from(tools, plan)?;
-    let stored = Manifest::read(&plan.folder).and_then(|manifest| {
-        if manifest.made_from != made_from {
-            return Err("it was made from another version of the problem".into());
+    let stored = match Manifest::read(&plan.folder) {
+        Ok(manifest) if manifest.made_from != made_from => {
+            Err("it was made from another version of the problem".into())
         }
-        manifest.load(&plan.folder)
-    });
+        Ok(manifest) => match changed_library(tools, &manifest.libraries)? {
+            Some(change) => Err(change),
+            None => manifest.load(&plan.folder),
+        },
+        Err(cause) => Err(cause),
+    };
     let warn = |cause: &String| {
         let folder = shown_folder(&plan.folder);
-        tools.host.events.warn(format!(
+        tools.request.events.warn(format!(
             "not using the test data in {folder}: {cause}; `hideseek gen` renews it"
         ));
     };

@@ -9,8 +9,8 @@ use super::repeatable::stream;
 use super::tools::ProblemTools;
 use crate::blob::Blob;
 use crate::check::Tool;
+use crate::engine::Job;
 use crate::error::{Context, Error, Result};
-use crate::executor::Job;
 use crate::input::{Format, FormatError, Rng, Shape};
 use crate::problem::{Generator, Pinned, Plan, Problem, Tests};
 
@@ -115,7 +115,7 @@ impl Recipe<'_> {
     }
 
     pub fn attempt(&self, tools: &ProblemTools, seed: u64) -> Result<Attempt> {
-        if tools.host.is_cancelled() {
+        if tools.request.is_cancelled() {
             return Err(Error::interrupted());
         }
         let mut rng = stream(seed, &self.name);
@@ -219,7 +219,9 @@ pub fn generator_output(
     let arguments: Vec<String> = generator.arguments.iter().map(fill).collect();
     let job = Job {
         repetition: index,
+        // It may seed itself from the clock.
+        is_repeatable: false,
         ..tool.job(&arguments)
     };
-    Ok((tool.produce(tools.host, &job)?, arguments.join(" ")))
+    Ok((tool.produce(tools.request, &job)?, arguments.join(" ")))
 }

@@ -62,7 +62,7 @@ fn search(
     refused: &Blob,
     distance: u32,
 ) -> Result<(Option<Blob>, u64)> {
-    if tools.host.is_cancelled() {
+    if tools.request.is_cancelled() {
         return Err(Error::interrupted());
     }
     let Way::Edge(format, shape) = &recipe.way else {

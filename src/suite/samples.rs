@@ -10,9 +10,9 @@ use crate::problem::Plan;
 
 /// Each `output` in the spec that the reference does not agree with.
 pub fn disagreements(tools: &ProblemTools, plan: &Plan) -> Result<Vec<String>> {
-    let key = ("disagreements", made_from(tools, plan)?, tools.build_all());
+    let key = ("disagreements", made_from(tools, plan)?, tools.build_all()?);
     let find = || Ok((find_disagreements(tools, plan)?, Vec::new()));
-    Ok(tools.host.executor.remember(&key, find)?.0)
+    Ok(tools.request.remember(&key, find)?.0)
 }
 
 fn find_disagreements(tools: &ProblemTools, plan: &Plan) -> Result<Vec<String>> {

@@ -6,10 +6,10 @@ use super::expectation::{
 use super::options::Options;
 use super::record::{Check, Status};
 use super::timing::Timing;
+use crate::engine::Source;
 use crate::error::Result;
 use crate::judge::{Judge, Submission, SubmissionOrigin, SubmissionResult, grade};
 use crate::problem::{Labelled, Reference, Rule, Storage, Verdict};
-use crate::program::Source;
 use crate::suite::{ProblemTools, Suite};
 
 const REFERENCE: &str = "reference";
@@ -45,7 +45,7 @@ pub fn reference_submission(tools: &ProblemTools) -> Result<Option<Submission>> 
                 path(beside)
             } else {
                 SubmissionOrigin::Source(Source::from_text(
-                    tools.host.languages.named("rust")?,
+                    tools.request.engine.languages.named("rust")?,
                     builtin.file_name,
                     builtin.source,
                 ))
@@ -118,7 +118,7 @@ pub fn check(
 
 /// The factor and the extra milliseconds that the submission's language got.
 fn time_allowance(tools: &ProblemTools, result: &SubmissionResult) -> (f64, u64) {
-    let language = tools.host.languages.named(&result.language).ok();
+    let language = tools.request.engine.languages.named(&result.language).ok();
     language
         .and_then(|language| language.allowance)
         .filter(|_| tools.problem.allowances)
@@ -130,9 +130,9 @@ fn time_allowance(tools: &ProblemTools, result: &SubmissionResult) -> (f64, u64)
 fn missing_toolchain(tools: &ProblemTools, submission: &Submission) -> Option<String> {
     let error = submission
         .source(tools)
-        .and_then(|source| tools.host.locate(&source.language))
+        .and_then(|source| tools.request.locate(&source.language))
         .err()?;
-    error.missing_toolchain.then_some(error.message)
+    error.lacks_toolchain().then_some(error.message)
 }
 
 /// Sets a submission up to run only as far as its label needs, unless every test is asked for.

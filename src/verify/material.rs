@@ -29,7 +29,7 @@ pub fn warn_of_the_statement(tools: &ProblemTools) {
         .map_or_else(|error| vec![error.message], |it| it.warnings());
     for warning in warnings {
         tools
-            .host
+            .request
             .events
             .warn(format!("{}: {warning}", tools.problem.id));
     }
@@ -93,7 +93,7 @@ pub fn given_data(tools: &ProblemTools, suite: &Suite) -> Check {
             .map(|complaint| format!("{}: {complaint}", test.name)))
     });
     match found {
-        Err(error) if error.missing_toolchain => Check::new("data", Status::Skipped, error.message),
+        Err(error) if error.lacks_toolchain() => Check::new("data", Status::Skipped, error.message),
         found => Check::of_faults("data", format!("{tests}, valid"), found),
     }
 }
@@ -134,7 +134,7 @@ pub fn warn_of_a_lax_checker(tools: &ProblemTools, suite: &Suite) {
         Err(error) => (!error.is_interrupt()).then_some(error.message),
     };
     if let Some(fault) = fault {
-        tools.host.events.warn(format!(
+        tools.request.events.warn(format!(
             "the checker fails a sanity test, so its verdicts may be wrong: {fault}"
         ));
     }
@@ -190,7 +190,7 @@ pub fn warn_of_ungrouped_tests(tools: &ProblemTools, suite: &Suite) {
         .map(|(_, test)| test)
         .collect();
     if let Some(first) = ungrouped.first() {
-        tools.host.events.warn(format!(
+        tools.request.events.warn(format!(
             "{}: no group holds {}, such as {}, so failing them costs nothing; widen a group's constraints",
             tools.problem.id,
             text::count(ungrouped.len(), "test"),

@@ -4,15 +4,15 @@ use super::options::Options;
 use super::record::{Check, ProblemChecks, Status};
 use super::{labels, material};
 use crate::check::Checker;
+use crate::engine::Request;
 use crate::error::Result;
 use crate::judge::{Judge, Submission, derive_time_limit};
 use crate::problem::{Problem, Tests};
-use crate::program::Host;
 use crate::suite::{self, ProblemTools, Suite};
 
 /// Deals the checks of all problems out to the shards in turn.
 pub struct Verifier<'a> {
-    pub host: &'a Host,
+    pub request: &'a Request,
     pub options: &'a Options,
     /// How many checks have been dealt out so far.
     pub dealt: usize,
@@ -44,7 +44,7 @@ impl Verifier<'_> {
             Ok(problem) => {
                 report.title.clone_from(&problem.title);
                 if let Err(error) =
-                    self.check_all(&ProblemTools::new(self.host, &problem), &mut report)
+                    self.check_all(&ProblemTools::new(self.request, &problem), &mut report)
                 {
                     report.checks.push(Check::of_error("tests", error));
                 }
@@ -124,5 +124,7 @@ fn build_programs(tools: &ProblemTools, options: &Options) {
         .filter(|submission| options.covers(&submission.name))
         .map(|submission| submission.source(tools));
     // A source that cannot be read is reported by the check that needs it.
-    tools.host.build_ahead(judging.chain(solutions).flatten());
+    tools
+        .request
+        .build_ahead(judging.chain(solutions).flatten());
 }

@@ -140,10 +140,21 @@ fn everything_is_refused(setting: Setting) {
         "read /proc/self/status",
         "read /dev/urandom",
     ];
-    // Without a listener these cannot be decided one by one: folders are refused, and the rest ends the run.
+    // Without a listener these cannot be decided one by one: folders are refused, the rest ends the run,
+    // and `stat` tells of any file.
     if setting != Setting::Without("listener") {
         refused.extend(["fork 1", "threads 1000"].map(String::from));
         done.extend(["scratch"; 3]);
+        std::os::unix::fs::symlink(&diary, desk.path("link")).unwrap();
+        for file in [&diary, &path("link"), &format!("/proc/{pid}/exe")] {
+            refused
+                .extend(["look", "look-beside", "look-through"].map(|act| format!("{act} {file}")));
+        }
+        done.extend([
+            "look /dev/null",
+            "look-beside /dev/stdin",
+            "look /proc/self/status",
+        ]);
     }
     let tests: Vec<(&str, &str)> = refused
         .iter()
@@ -153,11 +164,7 @@ fn everything_is_refused(setting: Setting) {
     write_tests(&desk, tests.iter().copied());
     let rows: Vec<_> = tests.iter().map(|(input, _)| (*input, "AC", "")).collect();
     check(
-        &mut grader(
-            &desk,
-            setting,
-            "grade tests try.c --time 10s --sandbox strict",
-        ),
+        &mut grader(&desk, setting, "grade tests try.c --time 10s"),
         &rows,
     );
 
@@ -205,7 +212,7 @@ fn the_same_tries_succeed_without_the_sandbox() {
     let desk = desk();
     let diary = desk.write("diary.txt", "private").path("diary.txt");
     let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
-    let mut inputs = ["read", "link", "chmod", "utime", "truncate"]
+    let mut inputs = ["read", "look", "link", "chmod", "utime", "truncate"]
         .map(|act| format!("{act} {}", diary.display()))
         .to_vec();
     inputs.extend([
@@ -249,24 +256,33 @@ fn a_refused_process_names_the_flag_that_allows_it() {
 }
 
 #[test]
-fn a_missing_feature_is_partial_for_one_submission_and_fatal_for_a_batch() {
+fn without_full_isolation_nothing_runs_unless_the_user_says_so() {
     let desk = desk();
     write_tests(&desk, [("signal-self", "done"); 3]);
     for (feature, name) in [
         ("landlock", "Landlock is not available"),
         ("seccomp", "seccomp filters are not available"),
+        ("listener", "cannot supervise `stat`"),
     ] {
-        let run = |arguments| Outcome::of(&mut grader(&desk, Setting::Without(feature), arguments));
-        let partial = run("grade tests try.c --time 10s --format json").exits(0);
-        assert_eq!(partial.json()["results"][0]["isolation"], "partial");
-        assert_eq!(partial.stderr.matches(name).count(), 1);
-        run("grade tests try.c --sandbox strict --format json")
+        let command = |flags: &str| {
+            let arguments = format!("grade tests try.c --time 10s --format json{flags}");
+            let mut command = grader(&desk, Setting::Without(feature), &arguments);
+            command.env_remove("HIDESEEK_SANDBOX");
+            command
+        };
+        Outcome::of(&mut command(""))
             .exits(3)
             .says(name)
+            .says("--sandbox auto")
             .verdicts("JE");
-        run("grade tests try.c try.c")
-            .exits(3)
-            .says("--sandbox auto");
+        for trusting in [
+            &mut command(" --sandbox auto"),
+            command("").env("HIDESEEK_SANDBOX", "auto"),
+        ] {
+            let partial = Outcome::of(trusting).exits(0);
+            assert_eq!(partial.json()["results"][0]["isolation"], "partial");
+            assert_eq!(partial.stderr.matches(name).count(), 1);
+        }
     }
 }
 

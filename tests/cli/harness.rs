@@ -73,6 +73,8 @@ impl Desk {
             Path::new(env!("CARGO_TARGET_TMPDIR"))
                 .join(format!("cache-{}", rustix::process::geteuid().as_raw())),
         );
+        // On an older kernel, the tests that need no isolation still run.
+        command.env("HIDESEEK_SANDBOX", "auto");
         for name in [
             "HIDESEEK_LANGUAGES",
             "HIDESEEK_CACHE_SIZE",

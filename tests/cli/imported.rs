@@ -408,12 +408,10 @@ fn a_time_limit_derived_under_less_memory_is_not_reused() {
         int main() { for (int i = 0; i < sizeof a; i += 4096) a[i] = 1; while (clock() < CLOCKS_PER_SEC / 2); }";
     desk.write("p/submissions/accepted/slow.c", slow)
         .write("a.c", "int main() {}");
-    let limit = |flags: &str| {
-        let mut command = desk.command(&format!("grade p a.c --format json {flags}"));
-        let report =
-            crate::harness::Outcome::of(command.env("HIDESEEK_CACHE", desk.path("cache"))).json();
-        report["results"][0]["limits"]["time_ms"].as_u64().unwrap()
-    };
-    limit("--memory 8MB");
-    assert!(limit("") >= 3000, "five times half a second, rounded up");
+    desk.run("grade p a.c --memory 8MB")
+        .exits(2)
+        .says("without accepted/slow.c, so it may be too low: it gets MLE");
+    let report = desk.run("grade p a.c --format json").json();
+    let limit = report["results"][0]["limits"]["time_ms"].as_u64().unwrap();
+    assert!(limit >= 3000, "five times half a second, rounded up");
 }

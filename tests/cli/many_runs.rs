@@ -37,7 +37,7 @@ fn descriptors_do_not_grow_with_submissions_or_tests() {
 }
 
 #[test]
-fn a_prepared_run_waits_for_the_one_before_it() {
+fn one_worker_runs_one_program_at_a_time() {
     let class = Class::new();
     for test in 0..60 {
         class

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::echo_class::{Class, ECHO, problem};
-use crate::harness::{Desk, Outcome, have_isolation};
+use crate::harness::{Outcome, have};
 
 fn test_verdicts(report: &Value) -> Vec<&Value> {
     let results = report["results"].as_array().unwrap().iter();
@@ -205,18 +205,113 @@ fn gen_verify_and_audit_say_what_they_reused() {
 }
 
 #[test]
-fn the_note_on_reuse_stays_out_of_a_piped_gradebook() {
-    if !have_isolation() {
+fn a_change_deep_in_a_library_or_behind_a_link_is_never_missed() {
+    if !have(&["python3"]) {
         return;
     }
-    let desk = Desk::new();
-    desk.write("tests/1.in", "\n")
-        .write("tests/1.out", "")
-        .write("class/a.c", "int main(void) {}");
-    desk.run("grade tests class --time 5s").exits(0);
-    desk.run("grade tests class --time 5s")
-        .says("reused 1 of 1");
-    desk.run("grade tests class --time 5s --format csv")
-        .says(",AC,")
-        .never_says("reused");
+    let class = Class::new();
+    let desk = &class.0;
+    desk.write(
+        "class/b.py",
+        "from course.deep import off\nprint(int(input()) + off.BY)",
+    );
+    desk.write("lib/zero.py", "BY = 0")
+        .write("lib/one.py", "BY = 1");
+    std::fs::create_dir_all(desk.path("lib/course/deep")).unwrap();
+    for (target, verdicts) in [("zero", "AC AC AC"), ("one", "AC AC WA")] {
+        let link = desk.path("lib/course/deep/off.py");
+        let _ = std::fs::remove_file(&link);
+        std::os::unix::fs::symlink(format!("../../{target}.py"), link).unwrap();
+        class.gives("--include lib", verdicts);
+    }
+
+    Outcome::of(
+        desk.program("python3")
+            .args(["-m", "venv", "--without-pip", "venv"]),
+    )
+    .exits(0);
+    let version = desk
+        .path("venv/lib")
+        .read_dir()
+        .unwrap()
+        .flatten()
+        .next()
+        .unwrap();
+    let module = version.path().join("site-packages/course/deep/off.py");
+    let search = format!(
+        "{}:{}",
+        desk.path("venv/bin").display(),
+        std::env::var("PATH").unwrap()
+    );
+    for (by, verdicts) in [(1, "AC AC WA"), (0, "AC AC AC")] {
+        desk.write(module.to_str().unwrap(), format!("BY = {by}"));
+        let mut command = class.command("grade t class --time 5s --format json");
+        Outcome::of(command.env("PATH", &search)).verdicts(verdicts);
+    }
+}
+
+#[test]
+fn stored_answers_follow_the_references_library() {
+    let class = Class::new();
+    let desk = &class.0;
+    let spec = "reference = 'own.c'\n[limits]\ntime = '5s'\n[[cases]]\ninput = '3'";
+    desk.write("p/problem.toml", spec)
+        .write("lib/off.h", "#define OFF 1")
+        .write("other/more.h", "");
+    desk.write(
+        "p/own.c",
+        format!("#include <off.h>\n{}", ECHO.replace(", n)", ", n + OFF)")),
+    );
+    class.run("gen ./p --include lib").exits(0);
+    for flags in ["", "--include other", "--include lib --include other"] {
+        class
+            .run(&format!("grade ./p class/a.c {flags}"))
+            .exits(1)
+            .never_says("not using");
+    }
+    desk.write("lib/off.h", "#define OFF 0");
+    class
+        .run("grade ./p class/a.c --include lib")
+        .exits(0)
+        .says("off.h");
+    class.run("gen --check ./p --include lib").exits(1);
+}
+
+#[test]
+fn a_limit_is_derived_from_accepted_runs_with_their_libraries() {
+    let class = Class::new();
+    let desk = &class.0;
+    desk.write("p/problem.yaml", "name: p")
+        .write("p/data/secret/1.in", "1")
+        .write("p/data/secret/1.ans", "1");
+    desk.write(
+        "p/submissions/accepted/a.c",
+        "#include <work.h>\n#include <time.h>\nint main(void) { WORK; }",
+    );
+    desk.write("lib/work.h", "#define WORK return 1");
+    class
+        .run("grade ./p class/a.c --include lib")
+        .exits(2)
+        .says("no accepted submission");
+    for (ticks, limit) in [(0, "using 1 s"), (250_000, "using 2 s")] {
+        desk.write(
+            "lib/work.h",
+            format!("#include <stdio.h>\n#define WORK while (clock() < {ticks}); puts(\"1\")"),
+        );
+        class
+            .run("grade ./p class/a.c --include lib")
+            .exits(0)
+            .says(limit);
+    }
+}
+
+#[test]
+fn a_generator_whose_output_varies_is_run_anew() {
+    let class = Class::new();
+    let spec = "reference = 'class/a.c'\n[[generators]]\nprogram = 'clock.c'";
+    let clock = "#include <stdio.h>\n#include <time.h>\n\
+        int main(void) { struct timespec t; clock_gettime(CLOCK_REALTIME, &t); printf(\"%ld\\n\", t.tv_nsec); }";
+    class.0.write("problem.toml", spec).write("clock.c", clock);
+    class.run("gen").exits(0);
+    class.run("gen --check").exits(1);
 }

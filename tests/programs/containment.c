@@ -52,12 +52,34 @@ static int starts_clean(void) {
     return core.rlim_max <= 1 && strstr(getenv("LANG"), "UTF-8") != NULL;
 }
 
+/* Whether any relative of `stat` tells of the target, by its whole path or from its folder. */
+static int looks(void) {
+    struct stat status;
+    struct statx extended;
+    char whole[4096], text[4200], *name = strrchr(target, '/');
+    strcpy(whole, target);
+    *name++ = 0;
+    sprintf(text, "/proc/self/cwd/%s", name);
+    return stat(whole, &status) == 0 || lstat(whole, &status) == 0 || access(whole, F_OK) == 0 ||
+           faccessat(AT_FDCWD, whole, R_OK, AT_EACCESS) == 0 || fstatat(0, whole, &status, AT_EMPTY_PATH) == 0 ||
+           statx(AT_FDCWD, whole, 0, STATX_SIZE, &extended) == 0 || fstat(open(whole, O_PATH), &status) == 0 ||
+           fstatat(open(target, O_PATH), name, &status, 0) == 0 ||
+           (chdir(target) == 0 && (stat(name, &status) == 0 || stat(text, &status) == 0)) ||
+           readlink(whole, text, sizeof text) > 0;
+}
+
 static int attempt(void) {
 #define IS(name) (strcmp(mode, name) == 0)
     int pid = atoi(target);
     char byte, path[4200];
     pthread_t thread;
     if IS("read") return read(open(target, O_RDONLY), &byte, 1) == 1;
+    if IS("look") return looks();
+    if IS("look-beside") return pthread_create(&thread, NULL, linger, NULL) == 0 && looks();
+    if IS("look-through") {
+        sprintf(path, "/proc/%d/root%s", getppid(), target);
+        return access(path, F_OK) == 0;
+    }
     if IS("list") return opendir(target) != NULL;
     if IS("through-launcher") {
         sprintf(path, "/proc/%d/root%s", getppid(), target);

@@ -6,11 +6,11 @@ use crate::cli::class_reports::ClassReports;
 use crate::cli::flags::Overrides;
 use crate::cli::watch::Watched;
 use crate::course::Assignment;
+use crate::engine::Request;
 use crate::error::Result;
 use crate::judge::Shard;
 use crate::name_filter::NameFilter;
 use crate::problem::{is_archive, locate};
-use crate::program::Host;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -63,14 +63,14 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn watched(&self, host: &Host) -> Result<Watched> {
+    pub fn watched(&self, request: &Request) -> Result<Watched> {
         let assignment = Assignment::file_at(&self.problem);
         let problems = match &assignment {
             Some(file) => {
-                let exercises = Assignment::load(host, file)?.exercises;
+                let exercises = Assignment::load(request, file)?.exercises;
                 exercises.into_iter().map(|it| it.location).collect()
             }
-            None => vec![locate(host, &self.problem)?],
+            None => vec![locate(request, &self.problem)?],
         };
         Ok(Watched {
             problems,

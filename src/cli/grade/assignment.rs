@@ -3,13 +3,13 @@
 use super::arguments::Arguments;
 use super::prepared::{Prepared, refuse_derived_limit};
 use crate::course::{Assignment, Class, CourseProblem, Exercise, Task};
+use crate::engine::Request;
 use crate::error::{Error, Result};
 use crate::problem::{Credit, Problem};
-use crate::program::Host;
 use crate::results::Grading;
 use crate::suite::ProblemTools;
 
-pub fn grade(arguments: &Arguments, assignment: &Assignment, host: &Host) -> Result<Grading> {
+pub fn grade(arguments: &Arguments, assignment: &Assignment, request: &Request) -> Result<Grading> {
     if arguments.input.is_some() || arguments.test.is_some() {
         return Err(Error::usage(
             "--test and --input are about one problem; name that problem in place of the assignment",
@@ -17,17 +17,17 @@ pub fn grade(arguments: &Arguments, assignment: &Assignment, host: &Host) -> Res
     }
     let exercises = &assignment.exercises;
     // Every problem is read before anything runs, so that a mistake in the last does not cost the rest.
-    let problems = exercises.iter().map(|it| load(arguments, it, host));
+    let problems = exercises.iter().map(|it| load(arguments, it, request));
     let problems = problems.collect::<Result<Vec<_>>>()?;
     let class = Class::read(
-        host,
+        request,
         &arguments.submissions,
         Task::Assignment(assignment),
         arguments.whole,
     )?;
     let tools: Vec<_> = problems
         .iter()
-        .map(|it| ProblemTools::new(host, it))
+        .map(|it| ProblemTools::new(request, it))
         .collect();
     let prepared = tools.iter().map(|it| Prepared::new(it, arguments, true));
     let prepared = prepared.collect::<Result<Vec<_>>>()?;
@@ -42,7 +42,7 @@ pub fn grade(arguments: &Arguments, assignment: &Assignment, host: &Host) -> Res
         });
     }
     let mut grading = Grading {
-        incomplete: host.is_cancelled(),
+        incomplete: request.is_cancelled(),
         shard: arguments.shard,
         scoring: None,
         course: Some(class.course(Some(assignment.title.clone()), columns)),
@@ -53,8 +53,10 @@ pub fn grade(arguments: &Arguments, assignment: &Assignment, host: &Host) -> Res
     Ok(grading)
 }
 
-fn load(arguments: &Arguments, exercise: &Exercise, host: &Host) -> Result<Problem> {
-    let mut problem = arguments.overrides.apply(exercise.location.load(host)?)?;
+fn load(arguments: &Arguments, exercise: &Exercise, request: &Request) -> Result<Problem> {
+    let mut problem = arguments
+        .overrides
+        .apply(exercise.location.load(request)?)?;
     if exercise.credit == Credit::Tests {
         problem.tests.credit_each();
     }

@@ -12,58 +12,59 @@ use super::class_reports::CheckedReports;
 use super::flags::{Global, command_line, operand};
 use super::output;
 use crate::course::{Assignment, Class, Task};
+use crate::engine::Request;
 use crate::error::{Error, Exit, Result};
 use crate::judge::SubmissionResult;
-use crate::program::Host;
 use crate::report::Format;
 use crate::results::Results;
 use crate::suite::ProblemTools;
 
-pub fn run(arguments: &Arguments, global: &Global, host: &Host) -> Result<Exit> {
+pub fn run(arguments: &Arguments, global: &Global, request: &Request) -> Result<Exit> {
     let is_shard = arguments.shard.is_some();
     let reports = arguments
         .reports
         .check(&arguments.submissions, is_shard, global.encoding())?;
     if is_shard && !arguments.reports.usual.has_json() {
-        host.events
+        request
+            .events
             .warn("`merge` reads JSON, and this shard writes none; add --report FILE.json");
     }
     if let Some(name) = &arguments.lang {
-        host.languages.named(name)?;
+        request.engine.languages.named(name)?;
     }
     match Assignment::file_at(&arguments.problem) {
         Some(file) => {
-            let assignment = Assignment::load(host, &file)?;
+            let assignment = Assignment::load(request, &file)?;
             if let Some(earlier) = &reports.earlier {
                 let problems = assignment.exercises.iter().map(|it| it.name.as_str());
                 earlier.check(Some(&assignment.title), problems.collect())?;
             }
-            let grading = assignment::grade(arguments, &assignment, host)?;
+            let grading = assignment::grade(arguments, &assignment, request)?;
             Ok(reports.emit(Results::Grade(grading)))
         }
-        None => one_problem(arguments, global, host, reports),
+        None => one_problem(arguments, global, request, reports),
     }
 }
 
 fn one_problem(
     arguments: &Arguments,
     global: &Global,
-    host: &Host,
+    request: &Request,
     reports: CheckedReports,
 ) -> Result<Exit> {
-    let mut problem = arguments.overrides.load(host, &arguments.problem)?;
+    let mut problem = arguments.overrides.load(request, &arguments.problem)?;
     if let Some(earlier) = &reports.earlier {
         earlier.check(None, vec![&problem.id])?;
     }
     super::stress::use_as_reference(&mut problem, arguments.against.as_deref());
     refuse_derived_limit(&problem, arguments.shard)?;
     let class = Class::read(
-        host,
+        request,
         &arguments.submissions,
         Task::Problem(&problem.id),
         arguments.whole,
     )?;
-    let tools = ProblemTools::new(host, &problem);
+    let tools = ProblemTools::new(request, &problem);
     let prepared = Prepared::new(&tools, arguments, arguments.reports.are_kept())?;
     let mut grading = prepared.grade(arguments, &class, 0)?;
     if !class.is_plain() {

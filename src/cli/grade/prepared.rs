@@ -61,10 +61,10 @@ impl<'a> Prepared<'a> {
         let mut grading = match &self.judging {
             Ok((judge, suite)) => run(judge, suite, &submissions, arguments)?,
             Err(error) => {
-                let isolation = self.tools.host.sandbox.isolation();
+                let isolation = self.tools.request.isolation();
                 let isolation = isolation.unwrap_or(Isolation::Partial);
                 Grading {
-                    incomplete: self.tools.host.is_cancelled(),
+                    incomplete: self.tools.request.is_cancelled(),
                     results: judge::grade_nothing(
                         self.tools.problem,
                         isolation,
@@ -116,8 +116,8 @@ fn open<'a>(tools: &'a ProblemTools, arguments: &Arguments) -> Result<(Judge<'a>
         .as_ref()
         .map(|file| read_input(tools, file))
         .transpose()?;
-    tools.host.cancel_on_signals()?;
-    tools.host.sandbox.isolation()?;
+    tools.request.cancel_on_signals()?;
+    tools.request.isolation()?;
     let limits = judge::derive_time_limit(tools)?;
     let judge = Judge::new(tools, limits)?;
     let suite = match (replayed, &arguments.test) {
@@ -139,7 +139,7 @@ fn open<'a>(tools: &'a ProblemTools, arguments: &Arguments) -> Result<(Judge<'a>
     verify::warn_of_a_lax_checker(tools, &suite);
     if arguments.fail_fast && suite.scoring.credits_single_tests() {
         let warning = "--fail-fast skips no test that can still earn its share of the score";
-        tools.host.events.warn(warning);
+        tools.request.events.warn(warning);
     }
     Ok((judge, suite))
 }
@@ -153,7 +153,7 @@ fn run(
     let shard = arguments.shard;
     let results = judge::grade(judge, suite, submissions, shard);
     let mut grading = Grading {
-        incomplete: judge.tools.host.is_cancelled(),
+        incomplete: judge.tools.request.is_cancelled(),
         shard,
         scoring: shard.map(|_| suite.scoring.clone()),
         results,

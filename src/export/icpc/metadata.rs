@@ -99,7 +99,7 @@ pub fn add_statement(
     let problem = tools.problem;
     let statement = Statement::read(problem, tools.encoding())?;
     for warning in statement.warnings() {
-        tools.host.events.warn(warning);
+        tools.request.events.warn(warning);
     }
     if statement.filled(&[]).trim().is_empty() {
         notes.push("a statement: there is no statement.md".into());

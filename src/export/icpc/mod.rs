@@ -11,15 +11,15 @@ mod yaml;
 use self::validators::Validators;
 use super::files::Files;
 use super::record::Exported;
+use crate::engine::Request;
 use crate::error::Result;
 use crate::judge::derive_time_limit;
 use crate::problem::Problem;
-use crate::program::Host;
 use crate::suite::{ProblemTools, Suite};
 
-pub fn package(host: &Host, mut problem: Problem) -> Result<(Files, Exported)> {
+pub fn package(request: &Request, mut problem: Problem) -> Result<(Files, Exported)> {
     let (mut files, mut notes) = (Files::default(), Vec::new());
-    let tools = ProblemTools::new(host, &problem);
+    let tools = ProblemTools::new(request, &problem);
     let suite = Suite::open(&tools)?;
     let limits = derive_time_limit(&tools)?;
     let folders = groups::folders(&suite, &mut notes)?;
@@ -37,7 +37,7 @@ pub fn package(host: &Host, mut problem: Problem) -> Result<(Files, Exported)> {
     if std::mem::take(&mut problem.io).has_files() {
         notes.push("the named input and output files: solutions use the standard streams".into());
     }
-    let tools = ProblemTools::new(host, &problem);
+    let tools = ProblemTools::new(request, &problem);
     metadata::add_statement(&mut files, &tools, &suite, &mut notes)?;
     let candidates = submissions::keep_sound(candidates, &tools, &suite, limits, &mut notes)?;
     let submissions = submissions::add(&mut files, &candidates, &mut notes);

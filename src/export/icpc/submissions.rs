@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::{names, yaml};
+use crate::engine::{EXECUTABLE, Source, Syntax};
 use crate::error::Result;
 use crate::export::files::Files;
 use crate::judge::{Judge, Submission};
 use crate::problem::{Labelled, Reference, Rule, ScoreRule, Verdict};
-use crate::program::{EXECUTABLE, Source, Syntax};
 use crate::sandbox::Limits;
 use crate::suite::{ProblemTools, Suite};
 use crate::verify::{Options, Status, check_labels, reference_submission};

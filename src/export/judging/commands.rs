@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::program::{Language, Source};
+use crate::engine::{Language, Source};
 
 /// What the names in the table of languages stand for there. Longer names come before their parts.
 const PORTABLE: [(&str, &str); 8] = [

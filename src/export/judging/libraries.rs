@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use crate::engine::Source;
+use crate::engine::includes::includes;
 use crate::error::{Context, Result};
-use crate::program::{Source, includes};
 
 /// Returns the names that lead out of their folder, which cannot be placed beside the program.
 pub fn add_headers(source: &mut Source, folders: &[PathBuf]) -> Result<Vec<String>> {

@@ -14,9 +14,9 @@ pub use file::File;
 use scripts::Part;
 
 use crate::check::{Checker, Comparison, Protocol};
+use crate::engine::{EXECUTABLE, Source, Syntax};
 use crate::error::{Error, Result};
 use crate::problem::{Problem, ProgramFile, Test, Tests};
-use crate::program::{EXECUTABLE, Source, Syntax};
 use crate::suite::ProblemTools;
 
 /// How a package judges an output.
@@ -132,7 +132,11 @@ fn checkers(tools: &ProblemTools, losses: &mut Vec<String>) -> Result<Vec<Part>>
     };
     Ok(vec![Part {
         name: "checker".into(),
-        source: Source::from_text(tools.host.languages.named("cpp")?, "checker.cpp", text),
+        source: Source::from_text(
+            tools.request.engine.languages.named("cpp")?,
+            "checker.cpp",
+            text,
+        ),
         protocol: Protocol::Kattis,
         is_interactor: false,
     }])
@@ -152,7 +156,7 @@ fn part(
         .source(&file.path, file.language.as_deref())
         .map_err(|error| error.within(&role))?;
     // Only a build tells which standard the source needs.
-    let language = Arc::clone(&tools.host.build_trusted(&source, &role)?.language);
+    let language = Arc::clone(&tools.request.build_trusted(&source, &role)?.language);
     source.language = Arc::clone(&language);
     if let Some(unknown) = commands::unportable_name(&source) {
         return Err(Error::usage(format!(
@@ -160,7 +164,7 @@ fn part(
             language.name
         )));
     }
-    let libraries = &tools.host.includes;
+    let libraries = &tools.request.engine.includes;
     if language.syntax == Some(Syntax::C) {
         let left_out = libraries::add_headers(&mut source, libraries)?;
         losses.extend(

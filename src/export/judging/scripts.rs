@@ -8,7 +8,7 @@ use std::path::Path;
 use super::commands::{self, quoted, quoted_path};
 use super::file::File;
 use crate::check::Protocol;
-use crate::program::{EXECUTABLE, Source};
+use crate::engine::{EXECUTABLE, Source};
 
 /// One of the programs in a validator's folder.
 pub struct Part {

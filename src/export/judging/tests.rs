@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use super::scripts::{self, Part};
 use super::{File, comparison};
 use crate::check::{Comparison, LineBreaks, Protocol};
-use crate::program::{Languages, Source};
+use crate::engine::{Languages, Source};
 use crate::reference;
 
 fn have(tool: &str) -> bool {

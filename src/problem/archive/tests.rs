@@ -31,7 +31,7 @@ fn saved(bytes: &[u8]) -> tempfile::NamedTempFile {
     file
 }
 
-fn unpacked(bytes: &[u8]) -> Result<(TempDir, PathBuf)> {
+fn unpacked(bytes: &[u8]) -> Result<(TemporaryFolder, PathBuf)> {
     let file = saved(bytes);
     assert!(is_archive(file.path()));
     unpack(file.path(), Encoding::default())
@@ -81,7 +81,7 @@ fn korean_names_and_execute_bits_survive() {
 
 #[test]
 fn nothing_leaves_the_folder() {
-    let outside = TempDir::new().unwrap();
+    let outside = tempfile::tempdir().unwrap();
     let (link, file) = (
         format!("->{}", outside.path().display()),
         format!("{}/x", outside.path().display()),
@@ -104,7 +104,7 @@ fn nothing_leaves_the_folder() {
 #[test]
 fn limits_hold_even_if_the_directory_lies() {
     let within = |bytes: &[u8]| {
-        let (file, top) = (saved(bytes), TempDir::new().unwrap());
+        let (file, top) = (saved(bytes), tempfile::tempdir().unwrap());
         extract(
             file.reopen().unwrap(),
             top.path(),

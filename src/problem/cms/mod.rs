@@ -12,9 +12,9 @@ use super::model::{Problem, ProgramFile, Tests};
 use super::scoring::Scoring;
 use super::yaml::{self, Node};
 use crate::check::{Checker, Comparison, LineBreaks, Protocol};
+use crate::engine::Io;
 use crate::error::{Error, Result};
 use crate::event::Events;
-use crate::executor::Io;
 use crate::text;
 
 const APPLIED: &str = "name nome_breve title nome time_limit timeout memory_limit memlimit infile outfile \

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::problem::listed::{self, ListedTest, unsupported};
 use crate::problem::scoring::{Aggregation, Subtask};
 use crate::problem::yaml::Node;
-use crate::program::is_clutter;
+use crate::sources::is_clutter;
 
 #[derive(Default)]
 pub struct Cases {

@@ -11,9 +11,9 @@ use super::model::{Problem, Tests};
 use super::scoring::Scoring;
 use super::yaml::{self, Node};
 use crate::blob::Blob;
+use crate::engine::Io;
 use crate::error::{Context, Result};
 use crate::event::Events;
-use crate::executor::Io;
 use crate::units::ByteSize;
 
 const DESCRIPTION: &str = "init.yml";

@@ -9,9 +9,9 @@ use super::model::{Problem, ProgramFile, Tests};
 use super::scoring::Scoring;
 use super::yaml::{self, Node};
 use crate::check::{Checker, Comparison, Protocol};
+use crate::engine::Io;
 use crate::error::{Error, Result};
 use crate::event::Events;
-use crate::executor::Io;
 use crate::text;
 
 const APPLIED: &str = "type time memory checker_type checker interactor validator cases subtasks \

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use crate::error::Result;
 use crate::event::Events;
+use crate::problem::by_name::find;
 use crate::problem::listed::{self, ListedTest, unsupported};
-use crate::problem::loose::find;
 use crate::problem::scoring::{Aggregation, Subtask};
 use crate::problem::yaml::Node;
 use crate::units::ByteSize;

@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::super::yaml::Node;
+use crate::engine::{Language, Languages};
 use crate::error::{Context, Result};
 use crate::event::Events;
-use crate::program::{Language, Languages};
 
 /// An entry that only amends one of BAPCtools' own has no priority. This is that of its Python 3.
 const USUAL_PRIORITY: f64 = 850.0;

@@ -10,7 +10,7 @@ use super::links::Boundary;
 use crate::error::{Error, Result};
 use crate::event::Events;
 use crate::problem::yaml::{self, Node};
-use crate::program::{Constants, is_clutter};
+use crate::sources::{Constants, is_clutter};
 use crate::text;
 
 pub const INI: &str = "domjudge-problem.ini";

@@ -7,7 +7,7 @@ use super::package::{Package, is_legal};
 use super::python;
 use crate::blob::Blob;
 use crate::error::Result;
-use crate::program::is_clutter;
+use crate::sources::is_clutter;
 use crate::text;
 use crate::units::ByteSize;
 

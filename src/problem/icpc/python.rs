@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::program::Syntax;
-use crate::program::tokens::{Kind, Token, tokens};
+use crate::engine::Syntax;
+use crate::engine::tokens::{Kind, Token, tokens};
 
 /// Functions and modules that Python 3 lacks.
 const OLD_NAMES: &str = "raw_input xrange unichr long unicode cmp reduce execfile";

@@ -7,8 +7,8 @@ use crate::check::{Checker, Protocol};
 use crate::error::Result;
 use crate::event::Events;
 use crate::problem::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
+use crate::problem::by_name::find::warn_of_unused_checker;
 use crate::problem::listed::{self, unsupported};
-use crate::problem::loose::find::warn_of_unused_checker;
 use crate::problem::{Labelled, Problem, ProgramFile, Rule};
 
 pub fn apply(root: Element, problem: &mut Problem, events: &Events) -> Result<()> {

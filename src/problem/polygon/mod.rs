@@ -10,9 +10,9 @@ use self::xml::Element;
 use super::listed::{self, ListedTest, unsupported};
 use super::model::{Problem, Tests};
 use super::scoring::Scoring;
+use crate::engine::Io;
 use crate::error::{Error, Result};
 use crate::event::Events;
-use crate::executor::Io;
 use crate::text;
 use crate::units::{ByteSize, duration_from_seconds};
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::grid::GridRow;
-use crate::program::Likeness;
+use crate::sources::Likeness;
 
 /// About ten lines of code.
 const SHORT_TOKENS: usize = 80;

@@ -12,7 +12,7 @@ pub fn killing_inputs(
 ) -> Result<Vec<Vec<u8>>> {
     /// How many inputs are tried on all open holes before the best is taken.
     const CHOICES: usize = 6;
-    judge.tools.host.events.stage("choosing inputs", 0);
+    judge.tools.request.events.stage("choosing inputs", 0);
     let closes = |input: usize, hole: usize| -> Result<bool> {
         if input == hole {
             return Ok(true);

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use crate::engine::Source;
 use crate::error::Result;
 use crate::hash::Hash;
 use crate::judge::{CompiledSubmission, Judge, Retry};
 use crate::parallel;
 use crate::problem::Test;
-use crate::program::Source;
 use crate::search::budget::if_finished;
 use crate::search::mutate::Mutation;
 use crate::search::shrink::{Purpose, Shrink};
@@ -68,12 +68,12 @@ impl<'a> Auditor<'a> {
         stage: &str,
         mutants: Vec<Mutant<'m>>,
     ) -> Result<Vec<(Mutant<'m>, MutantOutcome)>> {
-        let host = self.judge.tools.host;
-        host.events.stage(stage, mutants.len());
-        let mutants = mutants.into_iter().take_while(|_| !host.is_cancelled());
+        let request = self.judge.tools.request;
+        request.events.stage(stage, mutants.len());
+        let mutants = mutants.into_iter().take_while(|_| !request.is_cancelled());
         let judged = |mutant| {
             let outcome = self.outcome(&mutant)?;
-            host.events.step();
+            request.events.step();
             Ok((mutant, outcome))
         };
         let outcomes = parallel::map_until(mutants, judged, |_| false).into_iter();

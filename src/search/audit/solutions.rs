@@ -1,10 +1,10 @@
 //! Chooses the solutions that an audit tries to break.
 
 use super::record::Dependence;
+use crate::engine::Source;
 use crate::error::{Error, Result};
 use crate::judge::{Judge, Submission, grade};
 use crate::problem::{Labelled, Verdict};
-use crate::program::Source;
 use crate::suite::Suite;
 use crate::verify::reference_submission;
 
@@ -77,7 +77,7 @@ pub fn solutions(judge: &Judge, dependences: &[Dependence]) -> Result<Vec<Soluti
     {
         let source = submission
             .source(tools)
-            .and_then(|source| tools.host.locate(&source.language).map(|_| source));
+            .and_then(|source| tools.request.locate(&source.language).map(|_| source));
         match source {
             Ok(source)
                 if solutions
@@ -99,9 +99,9 @@ pub fn solutions(judge: &Judge, dependences: &[Dependence]) -> Result<Vec<Soluti
                         .any(|it| it.name == submission.name && is_slow(it)),
                 });
             }
-            Err(error) if error.is_machines() => return Err(error),
+            Err(error) if error.is_from_outside() => return Err(error),
             Err(error) => tools
-                .host
+                .request
                 .events
                 .warn(format!("{} is left out: {error}", submission.name)),
         }

@@ -100,14 +100,14 @@ pub fn audit(judge: &Judge, suite: &Suite, options: &AuditOptions) -> Result<Aud
         tally.holes += 1;
         audit.holes.push(describe(&tally.source, mutant, failure)?);
     }
-    if !judge.tools.host.is_cancelled() {
+    if !judge.tools.request.is_cancelled() {
         audit.killing_inputs = killing_inputs(
             judge,
             &holes.iter().map(|(_, hole)| hole).collect::<Vec<_>>(),
         )?;
     }
     Ok(Audit {
-        incomplete: judge.tools.host.is_cancelled(),
+        incomplete: judge.tools.request.is_cancelled(),
         ..audit
     })
 }
@@ -127,7 +127,7 @@ fn timeout(
     };
     judge
         .tools
-        .host
+        .request
         .events
         .stage(format!("slowing down {}", solution.file), 0);
     let inputs = InputOptions {
@@ -174,7 +174,7 @@ fn bounds(judge: &Judge, suite: &Suite, audit: &mut Audit) -> Result<()> {
 
 /// The inputs that every surviving mutant is tried on.
 fn fresh(judge: &Judge, options: &AuditOptions) -> Result<Vec<Test>> {
-    judge.tools.host.events.stage("making fresh inputs", 0);
+    judge.tools.request.events.stage("making fresh inputs", 0);
     if !judge.tools.has_answers()? {
         judge.tools.reference()?;
     }

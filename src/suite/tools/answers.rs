@@ -3,10 +3,9 @@
 use super::ProblemTools;
 use crate::blob::{Blob, NamedBlobs};
 use crate::check::{self, Case, Tool};
-use crate::error::{Context, Error, Result};
-use crate::executor::Job;
+use crate::engine::{Batcher, Job, Program};
+use crate::error::{Context, Error, Result, own_result};
 use crate::problem::Reference;
-use crate::program::{Batcher, Program};
 use crate::sandbox::Limits;
 
 impl ProblemTools<'_> {
@@ -22,10 +21,7 @@ impl ProblemTools<'_> {
             Some(Reference::Program(_)) => self.reference().map(|_| true),
             None if self.problem.interactor.is_some() && !self.checks_record() => Ok(true),
             None if self.problem.interactor.is_some() => self.reference().map(|_| true),
-            None => match self.reference() {
-                Err(error) if error.is_interrupt() => Err(error),
-                reference => Ok(reference.is_ok()),
-            },
+            None => Ok(own_result(self.reference())?.is_ok()),
         }
     }
 
@@ -43,7 +39,7 @@ impl ProblemTools<'_> {
         if self.problem.interactor.is_some() || self.problem.io.has_files() {
             return None;
         }
-        Batcher::new(self.host, program, limits, files.clone())
+        Batcher::new(self.request, program, limits, files.clone())
     }
 
     pub fn reference_batcher(&self) -> Option<Batcher<'_>> {
@@ -66,13 +62,15 @@ impl ProblemTools<'_> {
         }
         if let Some(Reference::Builtin(builtin)) = &self.problem.reference {
             let answer = (builtin.solve)(&input.bytes().doing("read the input")?);
-            return answer
-                .map(Blob::from)
-                .doing("get the built-in reference's answer");
+            return answer.map(Blob::from).map_err(|cause| {
+                Error::judge(format!(
+                    "cannot get the built-in reference's answer: {cause}"
+                ))
+            });
         }
         let reference = self.reference()?;
         reference.produce(
-            self.host,
+            self.request,
             &Job {
                 stdin: input.clone(),
                 io: self.problem.io.or_streams(),
@@ -86,7 +84,7 @@ impl ProblemTools<'_> {
         let reference = self.reference()?;
         let unknown = Blob::default();
         let talk = check::interact(
-            self.host,
+            self.request,
             interactor,
             &Case::new(input, &unknown),
             &reference.job(None::<&str>),
@@ -98,7 +96,7 @@ impl ProblemTools<'_> {
             )));
         }
         reference.succeeded(&talk.outcome.run)?;
-        self.host.executor.keep(&talk.outcome);
+        self.request.keep(&talk.outcome);
         Ok(talk.record)
     }
 }

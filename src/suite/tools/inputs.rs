@@ -39,7 +39,7 @@ impl ProblemTools<'_> {
                 .map_or(&[][..], Vec::as_slice);
             let arguments = [flags, &test.arguments].concat();
             let complaint =
-                validator.validate(self.host, &test.input, &arguments, &test.working_files)?;
+                validator.validate(self.request, &test.input, &arguments, &test.working_files)?;
             if complaint.is_some() {
                 return Ok(complaint);
             }

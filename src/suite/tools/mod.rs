@@ -11,10 +11,11 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use serde::Serialize;
 
 use crate::check::{Checker, Protocol, Tool};
-use crate::error::{Error, Result};
+use crate::engine::{Languages, Request, Source, Syntax};
+use crate::error::{Error, Result, own_result};
 use crate::problem::{Labelled, Problem, ProgramFile, Reference, Tests};
-use crate::program::{Host, Included, Languages, Reading, Source, Syntax};
 use crate::sandbox::Limits;
+use crate::sources::{Included, Reading};
 use crate::text::Encoding;
 use crate::units::ByteSize;
 
@@ -22,7 +23,7 @@ use crate::units::ByteSize;
 type SourceName = (PathBuf, Option<String>, Option<String>);
 
 pub struct ProblemTools<'a> {
-    pub host: &'a Host,
+    pub request: &'a Request,
     pub problem: &'a Problem,
     /// The machine's languages, with the problem's choices for extensions.
     languages: Result<Languages>,
@@ -35,16 +36,21 @@ pub struct ProblemTools<'a> {
     reference: OnceLock<Result<Tool>>,
 }
 
+/// Keeps a fault of the problem, but not an error from outside, which may be gone by the next call.
 fn once<T>(cell: &OnceLock<Result<T>>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    cell.get_or_init(make).as_ref().map_err(Error::clone)
+    if cell.get().is_none() {
+        let made = own_result(make())?;
+        cell.get_or_init(|| made);
+    }
+    cell.wait().as_ref().map_err(Error::clone)
 }
 
 impl<'a> ProblemTools<'a> {
-    pub fn new(host: &'a Host, problem: &'a Problem) -> Self {
+    pub fn new(request: &'a Request, problem: &'a Problem) -> Self {
         let (sources, included, checker, interactor, validators, reference) = Default::default();
-        let languages = host.languages.clone().using(&problem.uses);
+        let languages = request.engine.languages.clone().using(&problem.uses);
         Self {
-            host,
+            request,
             problem,
             languages,
             sources,
@@ -62,7 +68,7 @@ impl<'a> ProblemTools<'a> {
 
     /// Of the files that are not UTF-8.
     pub fn encoding(&self) -> Encoding {
-        self.host.encoding.or(self.problem.encoding)
+        self.request.engine.encoding.or(self.problem.encoding)
     }
 
     fn read(&self, path: &Path, reading: Reading) -> Result<Source> {
@@ -192,7 +198,7 @@ impl<'a> ProblemTools<'a> {
             usual.processes.max(16),
         );
         let source = source.map_err(|error| error.within(&role))?;
-        let program = self.host.build_trusted(&source, &role)?;
+        let program = self.request.build_trusted(&source, &role)?;
         Ok(Tool {
             program,
             source_hash: source.hash(),
@@ -205,27 +211,21 @@ impl<'a> ProblemTools<'a> {
 
     /// Builds them side by side, and returns all that decides what they do, as a part of a key. A program
     /// that fails to build is left out: its failure shows when it is first used.
-    pub fn build_all(&self) -> impl Serialize + use<> {
-        rayon::scope(|scope| {
-            scope.spawn(|_| _ = self.checker());
-            scope.spawn(|_| _ = self.interactor());
-            scope.spawn(|_| _ = self.validators());
-            scope.spawn(|_| _ = self.reference());
-        });
+    pub fn build_all(&self) -> Result<impl Serialize + use<>> {
+        let ((checker, interactor), (validators, reference)) = rayon::join(
+            || rayon::join(|| self.checker(), || self.interactor()),
+            || rayon::join(|| self.validators(), || self.reference()),
+        );
         let identities =
             |programs: &[Tool]| programs.iter().map(Tool::identity).collect::<Vec<_>>();
-        (
-            self.checker()
-                .ok()
-                .map(|checker| (checker.kind(), identities(checker.programs()))),
-            self.interactor().ok().flatten().map(Tool::identity),
-            self.validators()
-                .ok()
-                .map(|validators| identities(validators)),
-            self.reference().ok().map(Tool::identity),
+        Ok((
+            (own_result(checker)?.ok()).map(|it| (it.kind(), identities(it.programs()))),
+            own_result(interactor)?.ok().flatten().map(Tool::identity),
+            own_result(validators)?.ok().map(|it| identities(it)),
+            own_result(reference)?.ok().map(Tool::identity),
             format!("{:?}", self.encoding()),
             self.problem.io.clone(),
-        )
+        ))
     }
 
     fn validators(&self) -> Result<&Vec<Tool>> {
@@ -284,20 +284,15 @@ impl<'a> ProblemTools<'a> {
             match (&self.problem.reference, &self.problem.tests) {
                 (Some(Reference::Program(path)), _) => build(path, None, None),
                 (_, Tests::Given { .. }) => {
-                    let mut accepted = self
-                        .problem
-                        .submissions
-                        .iter()
-                        .filter(|submission| submission.is_right());
-                    accepted
-                        .find_map(|it| {
-                            build(&it.path, it.language.as_deref(), it.entry.as_deref()).ok()
-                        })
-                        .ok_or_else(|| {
-                            Error::usage(
-                                "this needs a reference solution, and the tests come with none",
-                            )
-                        })
+                    for it in self.problem.submissions.iter().filter(|it| it.is_right()) {
+                        let built = build(&it.path, it.language.as_deref(), it.entry.as_deref());
+                        if let Ok(reference) = own_result(built)? {
+                            return Ok(reference);
+                        }
+                    }
+                    Err(Error::usage(
+                        "this needs a reference solution, and the tests come with none",
+                    ))
                 }
                 _ => Err(Error::usage(
                     "this needs a reference solution; name one with `reference = \"FILE\"` in problem.toml",

@@ -17,7 +17,7 @@ impl ProblemTools<'_> {
             match self.check(&Case { answer, ..*case }, output) {
                 Ok(decision) if decision.is_accepted() => return Ok(decision),
                 Ok(decision) => rejection = rejection.or(Some(decision)),
-                Err(error) if error.is_interrupt() => return Err(error),
+                Err(error) if error.is_from_outside() => return Err(error),
                 Err(_) => {}
             }
         }
@@ -26,7 +26,7 @@ impl ProblemTools<'_> {
 
     pub fn check(&self, case: &Case, output: &Blob) -> Result<Decision> {
         self.checker()?
-            .check(self.host, case, output, self.encoding())
+            .check(self.request, case, output, self.encoding())
     }
 
     /// Judges what an interactor recorded.

@@ -4,8 +4,8 @@ use std::os::unix::fs::symlink;
 use std::sync::{Arc, Mutex};
 
 use super::*;
+use crate::engine::Languages;
 use crate::event::Event;
-use crate::program::Languages;
 
 /// Loads `contest/p` with one link, whose target is given from the folder above the contest.
 fn linking(in_git: bool, name: &str, target: &str) -> Result<(Problem, String)> {

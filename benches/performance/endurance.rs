@@ -1,0 +1,95 @@
+//! What one engine holds after many requests.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use hideseek::{
+    Engine, EngineOptions, Events, Problem, Request, Reuse, Source, Test, Verdict, grade_source,
+};
+
+use crate::measure::{Bench, row};
+
+const CLIENTS: usize = 8;
+
+/// Most requests repeat a source, some bring a new one, some do not compile, and some are cancelled.
+fn serve(engine: &Arc<Engine>, number: usize) {
+    let test = Test {
+        name: "only".into(),
+        // Large enough to be kept on disk.
+        input: format!("{number:5000}\r\n").into_bytes().into(),
+        answer: format!("{}\n", number + 1).into_bytes().into(),
+        ..Test::default()
+    };
+    let mut problem = Problem::in_memory(vec![test]);
+    problem.limits = problem.limits.with_time(Duration::from_secs(5));
+    let adds = "int scanf(const char *, ...), printf(const char *, ...);\n\
+        int main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n + 1); }";
+    let (language, text, expected) = match number % 100 {
+        0..5 => ("shell", format!("read n; echo {}", number + 1), Verdict::Ac),
+        5 => ("shell", format!("fi {number}"), Verdict::Ce),
+        6..16 => ("c", adds.replace("n + 1", "n"), Verdict::Wa),
+        _ => ("c", adds.into(), Verdict::Ac),
+    };
+    let source = Source::from_text(engine.languages.named(language).unwrap(), "main", text);
+    let request = Request::new(engine, Reuse::default(), Events::ignored()).unwrap();
+    let verdict = std::thread::scope(|scope| {
+        if number % 50 == 49 {
+            scope.spawn(|| {
+                std::thread::sleep(Duration::from_micros(number as u64 % 7 * 1000));
+                request.cancel();
+            });
+        }
+        grade_source(&request, &problem, source).unwrap().verdict
+    });
+    assert!(verdict == Some(expected) || (verdict.is_none() && request.is_cancelled()));
+}
+
+/// Resident megabytes, descriptors, and entries in the temporary folder.
+fn held(temporary: &Path) -> String {
+    let status = fs::read_to_string("/proc/self/status").unwrap();
+    let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
+    let kib: f64 = resident
+        .unwrap()
+        .trim_end_matches("kB")
+        .trim()
+        .parse()
+        .unwrap();
+    let count = |folder: &Path| folder.read_dir().unwrap().count();
+    format!(
+        "{:.1} MB, {} descriptors, {} temporary files",
+        kib / 1024.0,
+        count(Path::new("/proc/self/fd")),
+        count(temporary)
+    )
+}
+
+pub fn many_requests(bench: &Bench) {
+    let (cache, temporary) = (bench.path("cache"), bench.path("temporary"));
+    fs::create_dir_all(&temporary).unwrap();
+    // SAFETY: no other thread is at work between two parts of the benchmark.
+    unsafe { std::env::set_var("TMPDIR", &temporary) };
+    let options = EngineOptions {
+        binary: Path::new(env!("CARGO_BIN_EXE_hideseek")),
+        cache: Some(&cache),
+        ..EngineOptions::default()
+    };
+    let engine = Engine::new(&options, &Events::ignored()).unwrap();
+    let [early, late] = [0..5_000, 5_000..50_000].map(|numbers| {
+        let next = AtomicUsize::new(numbers.start);
+        let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|it| numbers.contains(it));
+        std::thread::scope(|scope| {
+            for _ in 0..CLIENTS {
+                scope.spawn(|| std::iter::from_fn(take).for_each(|it| serve(&engine, it)));
+            }
+        });
+        held(&temporary)
+    });
+    row(
+        "One engine after 5,000 requests, and after 50,000",
+        "flat",
+        &format!("{early}; {late}"),
+    );
+}

@@ -1,0 +1,85 @@
+//! One attempt to build a source: from the cache if it can be, else with or without a precompiled header.
+
+use std::path::Path;
+
+use super::compile::{Compilation, Compiled, current, key, write_program};
+use super::failure::Failure;
+use super::precompiled;
+use crate::engine::language::Source;
+use crate::engine::request::Request;
+use crate::engine::toolchain::Toolchain;
+use crate::error::Result;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Attempt {
+    First,
+    /// A first attempt among many, for all of which it is settled whether to precompile a header.
+    Ahead,
+    /// Under another standard, which is tried too seldom to repay a precompiled header.
+    Fallback,
+}
+
+pub fn build(
+    request: &Request,
+    source: &Source,
+    toolchain: &Toolchain,
+    attempt: Attempt,
+) -> Result<Compiled> {
+    let language = &source.language;
+    let debug_command = source
+        .debug_build()
+        .map(|debug| debug.command(&language.compile));
+    let mut contents = source.hash().as_bytes().to_vec();
+    contents.extend(
+        debug_command
+            .iter()
+            .flat_map(|it| format!("{it:?}").into_bytes()),
+    );
+    let key = key(request, toolchain, &contents)?;
+    if let Some(entry) = current(request, key) {
+        return Ok(Ok(entry));
+    }
+    if language.compile.is_empty() {
+        let write = |folder: &Path| {
+            source
+                .files
+                .iter()
+                .try_for_each(|(name, bytes)| write_program(&folder.join(name), bytes))
+        };
+        return request.engine.cache.put(key, write).map(Ok);
+    }
+    if !request.reuse.fresh
+        && let Some(failure) =
+            current(request, Failure::key(key, toolchain)).and_then(Failure::recall)
+    {
+        return Ok(Err(failure));
+    }
+    let header = match attempt {
+        // The header is precompiled with the flags of a normal build.
+        _ if debug_command.is_some() => None,
+        Attempt::First | Attempt::Ahead => precompiled::wanted_by(request, source),
+        Attempt::Fallback => None,
+    };
+    if let Some(header) = &header
+        && attempt == Attempt::First
+        && precompiled::is_due(request, header, 1)
+    {
+        precompiled::build(request, header);
+    }
+    let (command, keep) = (
+        debug_command.as_ref().unwrap_or(&language.compile),
+        &language.keep,
+    );
+    Compilation {
+        request,
+        source,
+        toolchain,
+        command,
+        keep,
+        header: header
+            .as_ref()
+            .and_then(|header| precompiled::ask_for(request, header)),
+        key,
+    }
+    .run()
+}

@@ -1,0 +1,151 @@
+//! A built program, and the job that runs it.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::include;
+use crate::engine::cache::CacheEntry;
+use crate::engine::job::Job;
+use crate::engine::language::file_names::FileNames;
+use crate::engine::language::{EXECUTABLE, Language, crash};
+use crate::engine::libraries::Libraries;
+use crate::engine::toolchain::Toolchain;
+use crate::hash::{Hash, Hasher};
+use crate::sandbox::{self, Command, Limits};
+
+/// A program that is ready to run.
+pub struct Program {
+    pub language: Arc<Language>,
+    pub(super) toolchain: Arc<Toolchain>,
+    pub(super) build: CacheEntry,
+    pub(super) main: PathBuf,
+    pub(super) entry: String,
+    pub(super) includes: Arc<Libraries>,
+    pub(super) file_names: FileNames,
+    pub is_debug_build: bool,
+}
+
+impl Program {
+    /// A run of it under these limits, with no input yet.
+    pub fn job(
+        &self,
+        limits: Limits,
+        arguments: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Job {
+        let mut identity = Hasher::default();
+        identity
+            .add(self.contents().as_bytes())
+            .add(self.toolchain.fingerprint.as_bytes());
+        let mut job = Job::new(identity.finish(), self.command(&limits, arguments), limits);
+        if self.needs_toolchain() {
+            job.libraries = vec![self.toolchain.libraries.clone(), self.includes.clone()];
+        }
+        job
+    }
+
+    /// A language that keeps only its compiler's output does not need the toolchain again.
+    fn needs_toolchain(&self) -> bool {
+        self.language.id != EXECUTABLE
+            && (self.language.keep.is_empty() || !self.language.run[0].starts_with("{dir}"))
+    }
+
+    fn command(
+        &self,
+        limits: &Limits,
+        arguments: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Command {
+        // The kernel refuses a heap that the machine could never hold.
+        let memory = limits
+            .memory
+            .as_mib()
+            .min(sandbox::memory().as_mib() * 7 / 8);
+        // A runtime needs some memory beside its heap, and the JVM takes no stack above 1 GB.
+        let heap = (memory - (memory / 4).min(64)).max(8);
+        let jvm_heap = (memory - (memory / 4).min(48 + memory / 64)).max(8);
+        let young = (memory / 32).clamp(1, 16);
+        let ceiling = (sandbox::ceilings().stack >> 10) * 7 / 8;
+        let stack = limits
+            .memory
+            .as_kib()
+            .min(1000 << 10)
+            .min(ceiling)
+            .max(1024);
+        let mut names = self.toolchain.names.clone();
+        names
+            .set("dir", &self.build.path)
+            .set("main", &self.main)
+            .set("entry", &self.entry);
+        names
+            .set("heap_mb", heap.to_string())
+            .set("stack_kb", stack.to_string());
+        names
+            .set("jvm_heap_mb", jvm_heap.to_string())
+            .set("young_mb", young.to_string());
+        names.set(
+            "class_path",
+            include::class_path(&self.build.path, &self.includes.folders),
+        );
+
+        let mut command = Command {
+            argv: names
+                .expand(&self.language.run)
+                .into_iter()
+                .chain(arguments.into_iter().map(Into::into))
+                .collect(),
+            env: names.environment(&self.language.run_env),
+            grants: vec![self.build.path.clone()],
+            compiler: false,
+        };
+        if self.needs_toolchain() {
+            command.grants.extend_from_slice(&self.toolchain.grants);
+            command.grants.extend_from_slice(&self.includes.folders);
+            command
+                .env
+                .extend(include::variable(&self.language, &self.includes.folders));
+        }
+        if let Some(debug) = self.language.debug.as_ref().filter(|_| self.is_debug_build) {
+            command.env.extend(names.environment(&debug.run_env));
+            // It is not linked statically, and its libraries may be the toolchain's own.
+            command.grants.extend_from_slice(&self.toolchain.grants);
+        }
+        if self.language.keep.is_empty() && !self.language.uses.is_empty() {
+            command.env.push(self.toolchain.search_path.clone());
+        }
+        command
+    }
+
+    /// Equal for two programs that were built to the same bytes.
+    pub fn contents(&self) -> Hash {
+        self.build.contents
+    }
+
+    /// Its standard error, with its files named as the user names them.
+    pub fn with_user_names(&self, stderr: &[u8]) -> Vec<u8> {
+        self.file_names.restore(stderr, &self.build.path)
+    }
+
+    /// The fault and its line, if a standard error that has [the user's names](Self::with_user_names) tells them.
+    pub fn finding(&self, stderr: &[u8]) -> Option<String> {
+        crash::finding(stderr, self.file_names.shown())
+    }
+
+    /// Whether the language's runtime reported an uncaught error.
+    pub fn crashed(&self, stderr: &[u8]) -> bool {
+        let reports = |line: &[u8]| {
+            self.language
+                .crashes
+                .iter()
+                .any(|sign| line.starts_with(sign.as_bytes()))
+        };
+        stderr.split(|&byte| byte == b'\n').any(reports)
+    }
+
+    /// Whether the language's runtime reported that it ran out of memory.
+    pub fn ran_out_of_memory(&self, stderr: &[u8]) -> bool {
+        self.language
+            .out_of_memory
+            .iter()
+            .any(|sign| memchr::memmem::find(stderr, sign.as_bytes()).is_some())
+    }
+}

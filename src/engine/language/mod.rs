@@ -1,0 +1,21 @@
+//! The table of languages, a program's sources, and what can be read from them without a toolchain.
+
+pub(super) mod crash;
+mod debug;
+pub mod executable;
+pub(super) mod file_names;
+pub mod includes;
+pub mod java;
+mod layers;
+pub(super) mod names;
+mod source;
+pub mod source_text;
+mod table;
+pub mod tokens;
+
+pub use crash::stderr_excerpt;
+pub use debug::safety_limits;
+pub use includes::Files;
+pub use source::Source;
+pub use table::{EXECUTABLE, Language, Languages, Precompile};
+pub use tokens::Syntax;

@@ -1,0 +1,164 @@
+//! Finds the tests in a folder by the names of its files.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::naming;
+use super::pairing::{Found, complete_pairs};
+use crate::error::{Context, Error, Result};
+use crate::event::Events;
+use crate::problem::listed::ListedTest;
+use crate::problem::{data, entries};
+use crate::sources::is_clutter;
+
+const MOST_DEPTH: usize = 16;
+const MOST_ENTRIES: usize = 500_000;
+
+#[derive(Default)]
+pub struct Listing {
+    pub files: Vec<Found>,
+    /// The subfolders that are problems of their own.
+    pub problems: Vec<String>,
+}
+
+/// The tests that the names of a folder's files imply, in natural order.
+pub fn find_tests(
+    folder: &Path,
+    is_problem: fn(&Path) -> bool,
+    events: &Events,
+) -> Result<Vec<ListedTest>> {
+    let mut found = Listing::default();
+    list(folder, is_problem, MOST_DEPTH, MOST_ENTRIES, &mut found)?;
+    if !found.problems.is_empty() {
+        found.problems.sort();
+        events.warn(format!(
+            "left out, as problems of their own: {}",
+            data::listed(&found.problems)
+        ));
+    }
+    let mut pairs =
+        complete_pairs(&found.files, events).map_err(|error| error.within(folder.display()))?;
+    pairs.sort_by(|(a, _), (b, _)| natord::compare(&a.named.test, &b.named.test));
+    let shared = shared_folder(&pairs);
+    let test = |(input, answer): (&Found, &Found)| {
+        let name = &input.named.test[shared..];
+        let name = if name.is_empty() {
+            input.shown.clone()
+        } else {
+            name.into()
+        };
+        let mut listed = ListedTest::new(name, Some(input.path.clone()), Some(answer.path.clone()));
+        listed.test.sample = naming::is_sample(&input.shown);
+        listed
+    };
+    Ok(pairs.into_iter().map(test).collect())
+}
+
+/// Collects the files that are named like tests, except in subfolders that are problems themselves.
+pub fn list(
+    folder: &Path,
+    is_problem: fn(&Path) -> bool,
+    most_depth: usize,
+    most_entries: usize,
+    found: &mut Listing,
+) -> Result<()> {
+    let past_limit = |what: String| {
+        Error::usage(format!(
+            "{} {what}; give the folder that holds only the tests",
+            folder.display()
+        ))
+    };
+    // A fault ends only its own branch, since a caller may go by whatever else can be seen.
+    let mut outcome = Ok(());
+    let mut walk = WalkDir::new(folder)
+        .follow_links(true)
+        .min_depth(1)
+        .into_iter();
+    for seen in 1.. {
+        let Some(entry) = walk.next() else { break };
+        if seen > most_entries {
+            return Err(past_limit(format!("holds more than {most_entries} files")));
+        }
+        let (path, is_folder) = match entry {
+            Ok(entry) => (entry.path().to_owned(), entry.file_type().is_dir()),
+            Err(error) if error.loop_ancestor().is_some() => continue,
+            Err(error) => match error.path() {
+                // A broken link stays in, so that reading it is an error that names it.
+                Some(path) if path.is_symlink() && !path.exists() => (path.to_owned(), false),
+                _ => {
+                    outcome = outcome.and(Err(error).reading(folder));
+                    continue;
+                }
+            },
+        };
+        let name = path.file_name().unwrap_or_default();
+        let relative = path.strip_prefix(folder).unwrap_or(&path);
+        let shown = relative.to_string_lossy().into_owned();
+        if !is_folder {
+            if let Some(named) = naming::classify(&shown).filter(|_| !is_clutter(name)) {
+                if path.exists() && !path.is_file() {
+                    let message = format!(
+                        "{} is not a regular file; save the test as one",
+                        path.display()
+                    );
+                    outcome = outcome.and(Err(Error::usage(message)));
+                    continue;
+                }
+                found.files.push(Found { path, shown, named });
+            }
+        } else if is_clutter(name) || name == "target" || name == "venv" || is_link_upwards(&path) {
+            walk.skip_current_dir();
+        } else if relative.iter().count() > most_depth {
+            outcome = outcome.and(Err(past_limit(format!(
+                "nests more than {most_depth} folders deep"
+            ))));
+            walk.skip_current_dir();
+        } else if is_problem(&path) {
+            found.problems.push(shown + "/");
+            walk.skip_current_dir();
+        }
+    }
+    outcome
+}
+
+/// Whether this is a link to a folder above itself, perhaps above the problem too.
+fn is_link_upwards(path: &Path) -> bool {
+    let is_above = |target: PathBuf| {
+        let parent = path.parent().and_then(|parent| parent.canonicalize().ok());
+        parent.is_some_and(|parent| parent.starts_with(target))
+    };
+    path.is_symlink() && path.canonicalize().is_ok_and(is_above)
+}
+
+/// The length of the folders that all names start with, such as `test/`.
+fn shared_folder(pairs: &[(&Found, &Found)]) -> usize {
+    let first = pairs.first().map_or("", |(input, _)| &input.named.test);
+    let mut ends = first.rmatch_indices('/').map(|(at, _)| at + 1);
+    ends.find(|&end| {
+        pairs
+            .iter()
+            .all(|(input, _)| input.named.test.starts_with(&first[..end]))
+    })
+    .unwrap_or(0)
+}
+
+pub fn warn_of_unused_checker(folder: &Path, events: &Events) {
+    let is_checker = |path: &PathBuf| {
+        let stem = path.file_stem().unwrap_or_default().to_ascii_lowercase();
+        ["check", "checker", "chk", "spj", "correttore"]
+            .iter()
+            .any(|name| stem == *name)
+            && naming::classify(&path.file_name().unwrap_or_default().to_string_lossy()).is_none()
+    };
+    if let Some(checker) = entries(folder)
+        .unwrap_or_default()
+        .into_iter()
+        .find(is_checker)
+    {
+        let name = checker.file_name().unwrap_or_default().display();
+        events.warn(format!(
+            "the tests come with {name}, which is used only if --checker names it"
+        ));
+    }
+}

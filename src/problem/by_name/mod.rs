@@ -1,0 +1,5 @@
+//! Tells tests by the names of their files.
+
+pub mod find;
+pub mod naming;
+pub mod pairing;
