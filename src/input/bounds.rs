@@ -6,7 +6,7 @@ use super::ids::VarId;
 use super::interval::Interval;
 use super::model::{Kind, Model};
 use super::numeral::show_number;
-use super::solve::Estimate;
+use super::ranges::Estimate;
 
 /// `Bound` is a lower or upper bound that some valid input should touch.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -15,6 +15,9 @@
 //! 7. `killers` overwrites columns of generated inputs, by the `roles` that their variables have.
 //! 8. `cpp` writes the model as a C++ program that validates as `read` and `check` do.
 //!
+//! These stages call `words`. What a word needs in turn lies in toolkits that know of no word:
+//! `syntax`, `resolve`, `ranges`, `draft`, `draw`, `cpp_code`, `failure` and `cut`.
+//!
 //! The solver's ranges may be too wide, so neither the generator nor the shrinker is trusted. Every
 //! input that they make is written out and validated before a caller sees it.
 //!
@@ -26,14 +29,18 @@ mod bounds;
 mod check;
 mod choices;
 mod cpp;
+mod cpp_code;
+mod cut;
 mod data;
 mod describe;
 mod disjoint_sets;
 mod draft;
+mod draw;
 mod error;
 mod eval;
 mod explore;
 mod expr;
+mod failure;
 mod generate;
 mod ids;
 mod infer;
@@ -44,10 +51,13 @@ mod numeral;
 mod parse;
 mod pattern;
 mod primes;
+mod ranges;
 mod read;
+mod resolve;
 mod roles;
 mod shrink;
 mod solve;
+mod syntax;
 #[cfg(test)]
 mod tests;
 mod words;

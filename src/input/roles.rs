@@ -1,9 +1,9 @@
 //! Tells what each value of a layout is, from its place and its limits alone.
 
+use super::ranges::{counts_cases, holds_cases};
 use crate::input::arithmetic::Value;
 use crate::input::ids::{ROOT, ScopeId, VarId};
 use crate::input::model::{Kind, Limit, Model};
-use crate::input::solve::{counts_cases, holds_cases};
 
 /// A loop with fewer rounds than this is too short for any pattern to slow a program down.
 pub const LONG_LOOP: Value = 50;

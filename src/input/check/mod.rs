@@ -1,17 +1,16 @@
 //! Validates an input: it reads the input, checks every constraint, and explains the earliest
 //! failure. Rules are checked here, and each word checks its own statements.
 
-mod failure;
 mod rule;
 
 use super::data::{Cell, Data};
 use super::error::{FormatPart, Violation};
 use super::eval::{add_totals, first_in_rows};
+use super::failure::Failure;
 use super::ids::ROOT;
 use super::model::Model;
 use super::read::{Reading, read};
 use super::words;
-pub use failure::Failure;
 use rule::check_rule;
 
 /// Returns the input's data if it is valid, and otherwise a constraint that it breaks.

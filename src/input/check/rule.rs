@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use super::failure::Failure;
 use crate::input::arithmetic::Op;
 use crate::input::data::{Data, Rows};
 use crate::input::eval::{Cursor, first_in_rows};
 use crate::input::expr::Expr;
+use crate::input::failure::Failure;
 use crate::input::ids::{ROOT, VarId};
 use crate::input::model::{Model, Rule};
 

@@ -1,8 +1,7 @@
 //! Writes a model's totals, rules and statements as C++ that runs once the input has been read.
 
-use super::code::Code;
-use super::literal::string;
 use super::reader::column;
+use crate::input::cpp_code::{Code, string};
 use crate::input::error::FormatPart;
 use crate::input::ids::ROOT;
 use crate::input::model::{Rule, Total};

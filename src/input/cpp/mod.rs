@@ -4,13 +4,9 @@
 //! writes the layout as a function that fills a table, and `checks` writes the constraints.
 
 mod checks;
-mod code;
-mod literal;
 mod program;
 mod reader;
 
-pub use code::{Code, WordCode, block};
-pub use literal::{character, string};
 #[cfg(test)]
 pub use program::{Library, namespace};
 pub use program::{ValidatorProtocol, validator};

@@ -1,9 +1,8 @@
 //! Puts the C++ file together: the library, the problem, its groups and `main`.
 
 use super::checks::{Step, steps};
-use super::code::{Code, block};
-use super::literal::string;
 use super::reader::table_and_reader;
+use crate::input::cpp_code::{Code, block, string};
 use crate::input::model::Model;
 
 /// A protocol says how a validator tells the judge its verdict.

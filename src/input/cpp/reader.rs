@@ -1,7 +1,6 @@
 //! Writes a layout as C++: the table's loops and columns, and a function that fills them.
 
-use super::code::{Code, block};
-use super::literal::string;
+use crate::input::cpp_code::{Code, block, string};
 use crate::input::ids::{ScopeId, VarId};
 use crate::input::model::{BranchMask, End, Kind, Node};
 

@@ -10,7 +10,7 @@ use crate::input::expr::Expr;
 use crate::input::ids::VarId;
 use crate::input::interval::Interval;
 use crate::input::model::{Chain, Total};
-use crate::input::solve::{Leaf, LeafValues};
+use crate::input::ranges::{Leaf, LeafValues};
 
 impl Draft<'_> {
     /// Returns the values of a cell that let its chain be completed, once `look_ahead` has run.

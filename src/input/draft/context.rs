@@ -6,7 +6,7 @@ use crate::input::eval::Cursor;
 use crate::input::expr::Expr;
 use crate::input::ids::VarId;
 use crate::input::interval::Interval;
-use crate::input::solve::{Leaf, LeafValues, is_in_every_row};
+use crate::input::ranges::{Leaf, LeafValues};
 
 /// `CellContext` is what is known when one cell is being chosen. Later values can be anything in
 /// their ranges.
@@ -37,7 +37,7 @@ impl LeafValues for CellContext<'_> {
                 let chosen = |choice: VarId| data.columns[choice].len() > row;
                 data.columns[id].len() <= row
                     && (var.branch_mask.is_some_and(|mask| chosen(mask.choice))
-                        || is_in_every_row(model, id))
+                        || model.is_in_every_row(id))
             }
             None => self.unknown.is_some_and(|(now, _)| {
                 model.vars[now].scope != var.scope

@@ -15,7 +15,7 @@ use super::expr::Expr;
 use super::ids::{ScopeId, VarId};
 use super::interval::Interval;
 use super::model::{Limit, Model, Rule, RuleUse};
-use super::solve::LeafValues;
+use super::ranges::LeafValues;
 use context::CellContext;
 use corridor::Corridor;
 

@@ -2,10 +2,11 @@
 
 use crate::input::arithmetic::Value;
 use crate::input::check::accept;
+use crate::input::cut::Cut;
 use crate::input::data::{Cell, Column, Data};
 use crate::input::ids::VarId;
 use crate::input::model::Model;
-use crate::input::shrink::{Cut, rebuild};
+use crate::input::shrink::rebuild;
 use crate::input::write::write;
 
 /// Mends edited data as far as the rules allow, and returns it as bytes if it is then valid.

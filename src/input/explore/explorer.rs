@@ -17,7 +17,7 @@ use crate::input::data::Data;
 use crate::input::generate::{Scale, Scales};
 use crate::input::interval::INFINITY;
 use crate::input::model::Model;
-use crate::input::solve::{Estimate, cells};
+use crate::input::ranges::{Estimate, cells};
 
 /// A longer input is no candidate.
 pub const LONGEST_CANDIDATE: usize = 4096;

@@ -3,10 +3,11 @@
 use super::edit::{cells, fill, values};
 use crate::input::arithmetic::Value;
 use crate::input::choices::{Choices, Rng};
+use crate::input::cut::Cut;
 use crate::input::data::{Cell, Data};
 use crate::input::ids::VarId;
 use crate::input::model::Model;
-use crate::input::shrink::{Cut, rebuild};
+use crate::input::shrink::rebuild;
 
 pub struct NumberEditor<'a> {
     pub model: &'a Model,

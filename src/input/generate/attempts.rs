@@ -1,10 +1,8 @@
 //! Runs the generator until it makes an input that validates, or until its budget is spent.
 
-use super::generator::{Generator, Step, WASTE};
-use super::number::STYLED_RETRIES;
-use super::style::Style;
 use crate::input::check::accept_into;
 use crate::input::choices::Rng;
+use crate::input::draw::{Generator, STYLED_RETRIES, Step, Style, WASTE};
 use crate::input::error::{FormatError, FormatPart};
 use crate::input::interval::Interval;
 use crate::input::model::Model;

@@ -3,17 +3,16 @@
 use std::sync::OnceLock;
 
 use super::attempts::{Effort, generate, unmet_constraint};
-use super::generator::Generator;
-use super::style::{MAX, SpecialValue, Style, ValueStyle};
 use crate::input::arithmetic::Value;
 use crate::input::bounds::is_stated;
 use crate::input::choices::{Choices, Rng};
+use crate::input::draw::{Generator, MAX, SpecialValue, Style, ValueStyle};
 use crate::input::error::FormatError;
 use crate::input::expr::Expr;
 use crate::input::ids::{ROOT, VarId};
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::{Kind, MAX_CELLS, Model, Total};
-use crate::input::solve::{Estimate, cells, counts_cases, holds_cases, sizes};
+use crate::input::ranges::{Estimate, cells, counts_cases, holds_cases, sizes};
 
 /// Above this many cells, an input with every size at its maximum is too costly to be the usual
 /// large one.

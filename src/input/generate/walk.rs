@@ -1,7 +1,7 @@
 //! Walks the layout once, drawing each value and drawing a row again if it cannot be completed.
 
-use super::generator::{Generator, Step, WASTE};
 use crate::input::arithmetic::Value;
+use crate::input::draw::{Generator, Step, WASTE};
 use crate::input::error::FormatPart;
 use crate::input::expr::Expr;
 use crate::input::ids::{ROOT, ScopeId, VarId};
@@ -88,14 +88,6 @@ impl<'a> Generator<'a> {
         match self.builder_of(var, builders) {
             Some(builder) => builder.number(self, var),
             None => self.ordinary_number(var),
-        }
-    }
-
-    /// Returns the next value of `var` as if no word built it.
-    pub fn ordinary_number(&mut self, var: VarId) -> Step<Value> {
-        match self.model.vars[var].hints.arrangement {
-            Some(arrangement) => self.arranged(var, arrangement),
-            None => self.number(var),
         }
     }
 

@@ -11,8 +11,8 @@ use crate::input::data::Data;
 use crate::input::ids::VarId;
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::Model;
+use crate::input::ranges::Estimate;
 use crate::input::roles::{self, LONG_LOOP};
-use crate::input::solve::Estimate;
 
 /// `EdgeList` names the variables of a graph.
 #[derive(Debug, Clone)]

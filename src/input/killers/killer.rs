@@ -8,14 +8,15 @@ use rand::SeedableRng;
 use crate::input::arithmetic::Value;
 use crate::input::check::accept;
 use crate::input::choices::{Choices, Rng};
+use crate::input::cut::Cut;
 use crate::input::data::Data;
 use crate::input::error::FormatPart;
 use crate::input::generate::{Rewrite, Shape, large};
 use crate::input::ids::VarId;
 use crate::input::interval::INFINITY;
 use crate::input::model::Model;
-use crate::input::shrink::{Cut, rebuild};
-use crate::input::solve::{Estimate, cells, counts_cases, sizes};
+use crate::input::ranges::{Estimate, cells, counts_cases, sizes};
+use crate::input::shrink::rebuild;
 use crate::input::write::write;
 
 /// A killer is tried at this size before it is listed.

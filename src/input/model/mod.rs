@@ -161,6 +161,14 @@ impl Model {
         }
     }
 
+    /// Tells whether `var` stands outside any `oneof`, or in all the branches that can be taken.
+    pub fn is_in_every_row(&self, var: VarId) -> bool {
+        self.vars[var].branch_mask.is_none_or(|mask| {
+            let taken = self.vars[mask.choice].range;
+            (taken.lo..=taken.hi).all(|branch| mask.includes(branch))
+        })
+    }
+
     /// Returns an error that points at a whole constraint, or at where the layout names `var`.
     pub fn error(&self, origin: FormatPart, var: Option<VarId>, message: String) -> FormatError {
         let span = match origin {

@@ -3,8 +3,9 @@
 
 use std::ops::Range;
 
-use super::rebuild::{Cut, rebuild_loosely};
+use super::rebuild::rebuild_loosely;
 use crate::input::arithmetic::{Op, Value};
+use crate::input::cut::Cut;
 use crate::input::data::{Data, Rows};
 use crate::input::eval::{Cursor, add_totals, first_in_rows};
 use crate::input::expr::Expr;

@@ -1,10 +1,10 @@
 //! Changes values together, so that a sum or a difference which the failure depends on stays.
 
 use super::balance::free_vars;
-use super::cut::Cut;
 use super::shrinker::{Outcome, Shrinker};
 use super::values::{replace, set_all, values_of};
 use crate::input::arithmetic::Value;
+use crate::input::cut::Cut;
 use crate::input::data::Cell;
 use crate::input::ids::ScopeId;
 

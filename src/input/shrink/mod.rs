@@ -3,7 +3,6 @@
 mod balance;
 mod complexity;
 mod coupled;
-mod cut;
 mod letters;
 mod observed;
 mod rebuild;
@@ -13,7 +12,6 @@ mod structure;
 mod values;
 
 use super::model::Model;
-pub use cut::{CopiedRun, Cut, Removal};
 pub use observed::narrow_to;
 pub use rebuild::rebuild;
 use shrinker::Shrinker;

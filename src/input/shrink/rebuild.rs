@@ -1,9 +1,8 @@
 //! Copies an edited input along its layout, mending what the edit left inconsistent: loops and
 //! strings get the sizes that their counts now ask for, and values move back within their limits.
 
-use super::cut::CopiedRun;
-pub use super::cut::Cut;
 use crate::input::arithmetic::{Op, Value};
+use crate::input::cut::{CopiedRun, Cut};
 use crate::input::data::{Data, Rows};
 use crate::input::draft::Draft;
 use crate::input::eval::{Cursor, add_totals};

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::cut::Cut;
 use super::shrinker::{MAX_NEAR_STEPS, Outcome, Shrinker};
 use crate::input::arithmetic::Value;
+use crate::input::cut::Cut;
 use crate::input::data::Cell;
 
 /// A path leads from the values that some cells had towards their simplest ones, in equal steps.

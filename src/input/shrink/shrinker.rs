@@ -5,8 +5,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::balance::balanced;
 use super::complexity::Complexity;
-use super::rebuild::{Cut, rebuild};
+use super::rebuild::rebuild;
 use crate::input::check::accept;
+use crate::input::cut::Cut;
 use crate::input::data::Data;
 use crate::input::model::Model;
 use crate::input::write::write;

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::cut::{Cut, Removal};
 use super::shrinker::{Outcome, Shrinker};
+use crate::input::cut::{Cut, Removal};
 use crate::input::data::Cell;
 use crate::input::ids::VarId;
-use crate::input::solve::sizes;
+use crate::input::ranges::sizes;
 use crate::input::words;
 
 /// Where a cut leaves an invalid input, cuts of up to this many more elements are tried.

@@ -1,9 +1,9 @@
 //! Moves numbers towards zero, or towards the bound that is nearest to zero.
 
 use super::balance::free_vars;
-use super::cut::Cut;
 use super::shrinker::{Outcome, Shrinker};
 use crate::input::arithmetic::Value;
+use crate::input::cut::Cut;
 use crate::input::data::{Cell, Column, Data};
 use crate::input::ids::VarId;
 

@@ -1,6 +1,5 @@
 //! Finds the branches of a `oneof` that the constraints leave no values for, and rules them out.
 
-use super::estimate::Estimate;
 use super::implied::add_rule;
 use crate::input::arithmetic::Op;
 use crate::input::error::FormatPart;
@@ -8,6 +7,7 @@ use crate::input::expr::Expr;
 use crate::input::ids::VarId;
 use crate::input::interval::Interval;
 use crate::input::model::{BranchMask, Model};
+use crate::input::ranges::Estimate;
 
 /// Returns the branches in which `var`, or the array that holds it, stands.
 pub fn branches_of(model: &Model, var: VarId) -> Option<BranchMask> {
@@ -52,12 +52,4 @@ pub fn rule_out(model: &mut Model) {
             }
         }
     }
-}
-
-/// Tells whether `var` stands outside any `oneof`, or in all the branches that can be taken.
-pub fn is_in_every_row(model: &Model, var: VarId) -> bool {
-    model.vars[var].branch_mask.is_none_or(|mask| {
-        let taken = model.vars[mask.choice].range;
-        (taken.lo..=taken.hi).all(|branch| mask.includes(branch))
-    })
 }

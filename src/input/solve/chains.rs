@@ -1,6 +1,5 @@
 //! Finds the rules that tie the rows of a loop to each other, and prepares them for the generator.
 
-use super::estimate::Estimate;
 use super::implied::add_rule;
 use super::room::{Condition, beyond, closing_in, next_row_fits, room, shortcuts};
 use super::steps::{
@@ -10,6 +9,7 @@ use crate::input::arithmetic::{Op, Value};
 use crate::input::expr::Expr;
 use crate::input::ids::ScopeId;
 use crate::input::model::{Chain, Link, Model, Trend};
+use crate::input::ranges::Estimate;
 
 /// Adds a chain for each loop whose rows are tied to each other.
 pub fn add_chains(model: &mut Model) {

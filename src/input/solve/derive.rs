@@ -1,14 +1,13 @@
 //! Looks ahead for the generator. Taking the variables from last to first, it turns "a later value
 //! must exist between these limits" into a rule about earlier values: `l <= r <= n` gives `l <= n`.
 
-use super::estimate::{Conflict, Estimate};
-use super::linear::{limits, simplified_at_most};
 use crate::input::arithmetic::Op;
 use crate::input::error::FormatPart;
 use crate::input::expr::Expr;
 use crate::input::ids::{ROOT, ScopeId, VarId};
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::{Arrangement, BranchMask, Limit, Model, Rule};
+use crate::input::ranges::{Conflict, Estimate, limits, simplified_at_most};
 
 const MAX_DERIVED: usize = 400;
 const MAX_SIZE: usize = 60;

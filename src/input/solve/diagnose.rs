@@ -1,13 +1,11 @@
 //! Words the errors for formats that are contradictory, unbounded or too large.
 
-use super::estimate::{Conflict, Estimate};
-use super::linear::limits;
-use super::size::{cells, cells_of, sizes};
 use crate::input::arithmetic::Value;
 use crate::input::error::{FormatError, FormatPart, HUGE_HELP};
 use crate::input::ids::VarId;
 use crate::input::interval::INFINITY;
 use crate::input::model::{Kind, MAX_CELLS, MAX_VALUE, Model};
+use crate::input::ranges::{Conflict, Estimate, cells, cells_of, limits, sizes};
 
 pub fn contradiction(model: &Model, Conflict { origin, var }: Conflict) -> FormatError {
     let Some(var) = var.filter(|&var| !model.vars[var].name.is_empty()) else {

@@ -2,11 +2,11 @@
 //! its own.
 
 use super::derive::last_var;
-use super::linear::limits;
 use crate::input::arithmetic::Op;
 use crate::input::expr::Expr;
 use crate::input::ids::VarId;
 use crate::input::model::{Arrangement, Hints, Limit, Model, Rule, RuleUse};
+use crate::input::ranges::limits;
 use crate::input::words;
 
 /// Merges the sequence words, and comparisons of neighbours such as `a[j] < a[j-1]`, into

@@ -1,6 +1,5 @@
 //! Adds the numeric rules that come with the layout.
 
-use super::estimate::Estimate;
 use crate::input::arithmetic::{Op, Value};
 use crate::input::error::FormatPart;
 use crate::input::expr::Expr;
@@ -8,6 +7,7 @@ use crate::input::ids::{ROOT, VarId};
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::{End, Model, Node, Rule};
 use crate::input::numeral::read_number;
+use crate::input::ranges::Estimate;
 
 pub fn add_rule(model: &mut Model, expr: Expr, origin: FormatPart, derived: bool) {
     if let Some(scope) = model.scope_of(&expr).filter(|_| expr != Expr::Const(1)) {

@@ -5,15 +5,9 @@ mod branches;
 mod chains;
 mod derive;
 mod diagnose;
-mod estimate;
-mod fixed;
 mod hints;
 mod implied;
-mod inverse;
-mod linear;
-mod narrow;
 mod room;
-mod size;
 mod steps;
 mod totals;
 mod word_rules;
@@ -21,14 +15,8 @@ mod word_rules;
 use super::error::FormatError;
 use super::ids::VarId;
 use super::model::Model;
-pub use branches::is_in_every_row;
+use super::ranges::{Estimate, mark_sizing};
 use diagnose::{check_range, check_size, contradiction};
-pub use estimate::Estimate;
-pub use fixed::is_fixed;
-pub use linear::simplified_at_most;
-pub use narrow::{Leaf, LeafValues};
-pub use size::{cells, counts_cases, holds_cases, sizes};
-pub use totals::term_range;
 
 /// Fills in the ranges and hints of a model. The ranges are tightened after each step, because the
 /// next step reads them.
@@ -61,7 +49,7 @@ pub fn analyse(model: &mut Model) -> Result<(), FormatError> {
         check_range(model, var)?;
         model.vars[var].hints = hints::hints(model, var);
     }
-    size::mark_sizing(model);
+    mark_sizing(model);
     check_size(model)
 }
 

@@ -1,8 +1,5 @@
 //! Derives the room that a chain needs: `n` disjoint intervals within `1..m` need `n <= m`.
 
-use super::estimate::Estimate;
-use super::fixed::{fixed_limits, is_fixed};
-use super::linear::cell_limits;
 use super::steps::{Cycle, Step, runs_backwards, total_gap};
 use crate::input::arithmetic::{Op, Value};
 use crate::input::error::FormatPart;
@@ -10,6 +7,7 @@ use crate::input::expr::Expr;
 use crate::input::ids::{ScopeId, VarId};
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::Model;
+use crate::input::ranges::{Estimate, cell_limits, fixed_limits, is_fixed};
 
 /// A condition is a rule and the constraint that it follows from.
 pub type Condition = (Expr, FormatPart);

@@ -1,16 +1,13 @@
 //! Reads rules such as `l <= r` and `r[i-1] < l[i]` as steps from cell to cell, and joins the steps
 //! into cycles that lead from one row to the same place in a later row.
 
-use super::branches::is_in_every_row;
-use super::estimate::Estimate;
-use super::fixed::is_fixed;
-use super::linear::Linear;
 use crate::input::arithmetic::{Op, Value};
 use crate::input::error::FormatPart;
 use crate::input::expr::Expr;
 use crate::input::ids::{ScopeId, VarId};
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::Model;
+use crate::input::ranges::{Estimate, Linear, is_fixed};
 
 /// Tells whether two loops always have the same rows, as `a[n]` and `b[n]` do.
 pub fn are_parallel(model: &Model, a: ScopeId, b: ScopeId) -> bool {
@@ -42,9 +39,7 @@ impl Neighbour {
             _ => return None,
         };
         let own = &model.vars[var];
-        if !are_parallel(model, own.scope, scope)
-            || !own.is_number()
-            || !is_in_every_row(model, var)
+        if !are_parallel(model, own.scope, scope) || !own.is_number() || !model.is_in_every_row(var)
         {
             return None;
         }

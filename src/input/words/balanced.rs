@@ -2,17 +2,18 @@
 
 use super::word::{Builder, Word};
 use crate::input::arithmetic::Op;
-use crate::input::check::Failure;
-use crate::input::cpp::{Code, WordCode, string};
+use crate::input::cpp_code::{Code, WordCode, string};
+use crate::input::cut::CopiedRun;
+use crate::input::draw::{Generator, Step};
 use crate::input::error::{FormatError, excerpt};
 use crate::input::eval::Cursor;
 use crate::input::expr::Expr;
-use crate::input::generate::{Generator, Step};
+use crate::input::failure::Failure;
 use crate::input::ids::VarId;
 use crate::input::model::{Detail, Model, Statement, StringPattern};
-use crate::input::parse::{Arguments, Declaration, Type, WordCall, unquote};
 use crate::input::pattern::{Automaton, Language};
-use crate::input::shrink::CopiedRun;
+use crate::input::resolve::{Arguments, Declaration, Type, WordCall};
+use crate::input::syntax::unquote;
 
 const CPP: &str = r"
 // In `brackets`, each opening bracket stands before its closing one.

@@ -2,13 +2,14 @@
 
 use super::pattern;
 use super::word::Word;
-use crate::input::check::Failure;
-use crate::input::cpp::{Code, WordCode};
+use crate::input::cpp_code::{Code, WordCode};
 use crate::input::error::FormatError;
 use crate::input::eval::Cursor;
+use crate::input::failure::Failure;
 use crate::input::model::Statement;
-use crate::input::parse::{Arguments, Declaration, Type, WordCall, unquote};
 use crate::input::pattern::{Alphabet, Automaton};
+use crate::input::resolve::{Arguments, Declaration, Type, WordCall};
+use crate::input::syntax::unquote;
 
 pub struct Chars;
 

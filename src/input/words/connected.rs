@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::graph::{BadEdge, Counts, EdgeList, GraphRun, GraphWord};
 use crate::input::arithmetic::Value;
+use crate::input::cut::Removal;
 use crate::input::disjoint_sets::DisjointSets;
 use crate::input::expr::Expr;
 use crate::input::model::GraphTraits;
-use crate::input::shrink::Removal;
 
 pub struct Connected;
 

@@ -1,13 +1,13 @@
 //! `decimals(x, 3)`: an exact decimal. It is kept as a scaled integer, and built and shrunk as one.
 
 use super::word::Word;
-use crate::input::check::Failure;
-use crate::input::cpp::{Code, WordCode};
+use crate::input::cpp_code::{Code, WordCode};
 use crate::input::error::FormatError;
 use crate::input::eval::Cursor;
+use crate::input::failure::Failure;
 use crate::input::ids::ROOT;
 use crate::input::model::Statement;
-use crate::input::parse::{Arguments, Declaration, Type, WordCall};
+use crate::input::resolve::{Arguments, Declaration, Type, WordCall};
 
 const MAX_PLACES: u32 = 18;
 

@@ -3,18 +3,18 @@
 
 use super::word::{Builder, Word};
 use crate::input::arithmetic::{Op, Value};
-use crate::input::check::Failure;
 use crate::input::choices::Choices;
-use crate::input::cpp::{Code, WordCode};
+use crate::input::cpp_code::{Code, WordCode};
 use crate::input::describe::show_cell;
+use crate::input::draw::{Generator, SpecialValue, Step, ValueStyle};
 use crate::input::error::FormatError;
 use crate::input::eval::Cursor;
 use crate::input::expr::Expr;
-use crate::input::generate::{Generator, SpecialValue, Step, ValueStyle};
+use crate::input::failure::Failure;
 use crate::input::ids::VarId;
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::{Detail, MAX_VALUE, Model, Statement};
-use crate::input::parse::Arguments;
+use crate::input::resolve::Arguments;
 
 const CPP: &str = r"
 // Each interval runs from `first` to `last + shift`.

@@ -2,12 +2,12 @@
 
 use super::sequence::{self, Tuples};
 use super::word::Word;
-use crate::input::check::Failure;
-use crate::input::cpp::{Code, WordCode};
+use crate::input::cpp_code::{Code, WordCode};
 use crate::input::error::FormatError;
 use crate::input::eval::Cursor;
+use crate::input::failure::Failure;
 use crate::input::model::{Arrangement, Statement};
-use crate::input::parse::Arguments;
+use crate::input::resolve::Arguments;
 
 const CPP: &str = r"
 void Check_distinct(Tuples tuples) { tuples.Sort(), tuples.ExpectAscending(true); }";

@@ -2,15 +2,15 @@
 //!
 //! The generator and the shrinker read the automaton from the variable's type.
 
-use crate::input::check::Failure;
-use crate::input::cpp::{Code, WordCode, block, character};
+use crate::input::cpp_code::{Code, WordCode, block, character};
 use crate::input::data::Cell;
 use crate::input::error::{FormatError, excerpt};
 use crate::input::eval::Cursor;
+use crate::input::failure::Failure;
 use crate::input::ids::ROOT;
 use crate::input::model::{Model, Statement, StringPattern};
-use crate::input::parse::{Arguments, WordCall};
 use crate::input::pattern::Automaton;
+use crate::input::resolve::{Arguments, WordCall};
 
 /// Returns the automaton that `compile` makes of the last argument, which follows the names.
 pub fn automaton(

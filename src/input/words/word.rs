@@ -1,20 +1,20 @@
 //! The interface between a word and the stages that a format passes through.
 
-use crate::input::cpp::{Code, WordCode};
+use crate::input::cpp_code::{Code, WordCode};
+use crate::input::cut::{CopiedRun, Removal};
+use crate::input::draw::{Generator, Step};
+use crate::input::failure::Failure;
+use crate::input::resolve::{Arguments, Declaration, WordCall};
 use std::ops::Range;
 
 use crate::input::arithmetic::Value;
-use crate::input::check::Failure;
 use crate::input::data::{Cell, Data};
 use crate::input::error::FormatError;
 use crate::input::eval::Cursor;
 use crate::input::expr::Expr;
-use crate::input::generate::{Generator, Step};
 use crate::input::ids::VarId;
 use crate::input::model::{Arrangement, Model, Statement};
-use crate::input::parse::{Arguments, Declaration, WordCall};
 use crate::input::pattern::Language;
-use crate::input::shrink::{CopiedRun, Removal};
 
 /// A word must be parsed and checked, here and in C++. The other methods help the generator and the
 /// shrinker, whose results are validated, so a fault in one of them can lose an input but never admit

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use crate::input::arithmetic::Value;
 use crate::input::choices::{Choices, Rng};
+use crate::input::draw::{MAX, Spread, Style, ValueStyle};
 use crate::input::error::{FormatError, FormatPart};
 use crate::input::generate::attempts::{Effort, generate, unmet_constraint};
 use crate::input::generate::scale::reduced;
-use crate::input::generate::style::{MAX, Spread, Style, ValueStyle};
 use crate::input::ids::VarId;
 use crate::input::interval::Interval;
 use crate::input::model::Model;
-use crate::input::solve::{Estimate, cells};
+use crate::input::ranges::{Estimate, cells};
 
 /// A rewrite turns one valid input into another, or fails with the constraint in its way.
 pub trait Rewrite: Debug + Send + Sync {

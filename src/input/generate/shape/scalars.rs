@@ -4,13 +4,13 @@
 use super::definition::{Shape, slug};
 use super::witness::witness;
 use crate::input::bounds::Extreme;
-use crate::input::generate::style::SpecialValue::{
+use crate::input::draw::SpecialValue::{
     Double, Half, Halved, Max, Min, Power, Quarter, Same, Third, Zero,
 };
-use crate::input::generate::style::{MAX, MIN, SpecialValue, Style, ValueStyle};
+use crate::input::draw::{MAX, MIN, SpecialValue, Style, ValueStyle};
 use crate::input::ids::VarId;
 use crate::input::model::Model;
-use crate::input::solve::Estimate;
+use crate::input::ranges::Estimate;
 
 type NearSpecial = (SpecialValue, i8);
 

@@ -5,12 +5,12 @@ use super::variants::{Variant, content_variants};
 use super::witness::witness;
 use crate::input::arithmetic::Value;
 use crate::input::bounds::Extreme;
+use crate::input::draw::{MAX, MIN, SpecialValue, Spread, Style, TextStyle, ValueStyle};
 use crate::input::generate::scale::{balanced, large};
-use crate::input::generate::style::{MAX, MIN, SpecialValue, Spread, Style, TextStyle, ValueStyle};
 use crate::input::ids::{ROOT, VarId};
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::{Kind, Model};
-use crate::input::solve::{Estimate, counts_cases, sizes};
+use crate::input::ranges::{Estimate, counts_cases, sizes};
 
 /// This size is large enough for a pattern to show, and small enough to read.
 const SMALL: Value = 8;

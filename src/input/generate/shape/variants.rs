@@ -4,9 +4,7 @@
 use std::collections::BTreeSet;
 
 use crate::input::arithmetic::Value;
-use crate::input::generate::style::{
-    GraphStyle, MAX, MIN, SpecialValue, Style, TextStyle, ValueStyle,
-};
+use crate::input::draw::{GraphStyle, MAX, MIN, SpecialValue, Style, TextStyle, ValueStyle};
 use crate::input::ids::{ROOT, VarId};
 use crate::input::model::{Model, Node};
 use crate::input::roles::is_grid_row;

@@ -2,11 +2,11 @@
 
 use super::definition::{Shape, slug};
 use crate::input::bounds::Extreme;
+use crate::input::draw::{GraphStyle, MAX, MIN, Spread, Style, ValueStyle};
 use crate::input::generate::scale::MIN_REDUCED_CELLS;
-use crate::input::generate::style::{GraphStyle, MAX, MIN, Spread, Style, ValueStyle};
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::Model;
-use crate::input::solve::{Estimate, cells, sizes};
+use crate::input::ranges::{Estimate, cells, sizes};
 
 /// Returns the shape of the smallest input that touches a bound.
 pub fn witness(model: &Model, Extreme { var, upper, value }: Extreme) -> Option<Shape> {

@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
+use super::item::item;
 use super::parser::Parser;
 use crate::input::error::FormatError;
 use crate::input::expr::Expr;
 use crate::input::ids::{ROOT, ScopeId};
 use crate::input::model::{BranchMask, End, Kind, Node};
-use crate::input::parse::item::item;
-use crate::input::parse::lex::{Token, unquote};
-use crate::input::parse::syntax;
+use crate::input::syntax::{self, Token, unquote};
 
 const MAX_BRANCHES: usize = 32;
 

@@ -1,11 +1,11 @@
 //! Declares the values and arrays that stand on one line of a layout.
 
+use super::item::{Item, Named};
 use super::parser::Parser;
 use crate::input::error::FormatError;
 use crate::input::expr::Expr;
 use crate::input::ids::{ScopeId, VarId};
 use crate::input::model::{BranchMask, End, Kind, Node};
-use crate::input::parse::item::{Item, Named};
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn declare(&mut self, item: Item<'a>, scope: ScopeId) -> Result<Node, FormatError> {

@@ -2,16 +2,17 @@
 
 mod block;
 mod declare;
+mod item;
 mod parser;
 
 use std::collections::BTreeMap;
 
-use super::lex::{Token, Tokens};
-use super::resolve::Names;
 use crate::input::error::FormatError;
 use crate::input::expr::Expr;
 use crate::input::ids::ROOT;
 use crate::input::model::{End, Kind, Model, Scope};
+use crate::input::resolve::Names;
+use crate::input::syntax::{Token, Tokens};
 use parser::Parser;
 
 pub fn parse<'a>(

@@ -3,16 +3,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::item::{MAX_DEPTH, Named, too_deep};
 use crate::input::error::{FormatError, FormatPart};
 use crate::input::expr::Expr;
 use crate::input::ids::{ScopeId, VarId};
 use crate::input::interval::INFINITY;
 use crate::input::model::{BranchMask, End, Kind, MAX_SCOPES, Model, Scope};
-use crate::input::parse::item::{MAX_DEPTH, Named, too_deep};
-use crate::input::parse::lex::Tokens;
-use crate::input::parse::limits::MAX_NAMES;
-use crate::input::parse::resolve::{Names, Resolver};
-use crate::input::parse::syntax;
+use crate::input::resolve::{Names, Resolver};
+use crate::input::syntax::{self, MAX_NAMES, Tokens};
 
 pub struct Parser<'a, 'k> {
     pub(super) tokens: Tokens<'a>,

@@ -9,7 +9,7 @@ use super::kind::{ContainerKind, Plan};
 use super::tracker::Tracker;
 use crate::input::arithmetic::Value;
 use crate::input::choices::Choices;
-use crate::input::generate::{Generator, Step, ValueStyle};
+use crate::input::draw::{Generator, Step, ValueStyle};
 use crate::input::ids::VarId;
 use crate::input::model::{Model, Statement};
 use crate::input::pattern::Language;

@@ -1,7 +1,7 @@
 //! The C++ that the words about a container share.
 
 use super::events::{Event, adders, events};
-use crate::input::cpp::{Code, WordCode};
+use crate::input::cpp_code::{Code, WordCode};
 use crate::input::model::Statement;
 
 const CONTAINER: &str = r"

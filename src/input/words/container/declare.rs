@@ -5,7 +5,8 @@ use std::ops::Range;
 use crate::input::error::FormatError;
 use crate::input::ids::{ROOT, VarId};
 use crate::input::model::{BranchMask, Model, Node, Statement};
-use crate::input::parse::{Arguments, WordCall, unquote};
+use crate::input::resolve::{Arguments, WordCall};
+use crate::input::syntax::unquote;
 
 /// Returns a statement whose `vars` add, except for a last one that removes if no `branches` do.
 pub fn parse(arguments: &mut Arguments, is_distinct: bool) -> Result<Statement, FormatError> {

@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::events::{Event, events, first_contents};
 use super::kind::ContainerKind;
 use crate::input::arithmetic::Value;
+use crate::input::cut::{CopiedRun, Cut, Removal};
 use crate::input::data::{Cell, Column, Data};
 use crate::input::model::{Model, Statement};
-use crate::input::shrink::{CopiedRun, Cut, Removal};
 
 /// Drops a stretch of rows, and with it the later rows that it made possible. `count` is the cell
 /// that counts the rows.

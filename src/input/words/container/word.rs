@@ -1,7 +1,10 @@
 //! Makes a kind of container a `Word`.
 
 use super::cpp::cpp;
-use crate::input::cpp::{Code, WordCode};
+use crate::input::cpp_code::{Code, WordCode};
+use crate::input::cut::{CopiedRun, Cut, Removal};
+use crate::input::failure::Failure;
+use crate::input::resolve::Arguments;
 use std::ops::Range;
 
 use super::builder::{ContainerBuilder, built_vars};
@@ -9,15 +12,12 @@ use super::contents::Contents;
 use super::events::{Event, adders, events, first_cells, removal};
 use super::kind::ContainerKind;
 use super::{declare, shrink};
-use crate::input::check::Failure;
 use crate::input::data::{Cell, Data};
 use crate::input::error::FormatError;
 use crate::input::eval::Cursor;
 use crate::input::expr::Expr;
 use crate::input::ids::VarId;
 use crate::input::model::{Model, Scope, Statement};
-use crate::input::parse::Arguments;
-use crate::input::shrink::{CopiedRun, Cut, Removal};
 use crate::input::words::word::{Builder, Word};
 
 pub struct Container<K>(pub K);

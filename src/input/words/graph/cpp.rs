@@ -1,6 +1,6 @@
 //! The C++ that the words about a graph share.
 
-use crate::input::cpp::{Code, WordCode};
+use crate::input::cpp_code::{Code, WordCode};
 use crate::input::model::Graph;
 
 const GRAPH: &str = r"

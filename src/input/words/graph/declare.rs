@@ -6,8 +6,8 @@ use crate::input::expr::Expr;
 use crate::input::ids::{ROOT, ScopeId, VarId};
 use crate::input::interval::INFINITY;
 use crate::input::model::{EdgeEnd, Graph, GraphTraits, Model, Statement};
-use crate::input::parse::Arguments;
-use crate::input::solve::{Estimate, simplified_at_most};
+use crate::input::ranges::{Estimate, simplified_at_most};
+use crate::input::resolve::Arguments;
 
 const MAX_LABEL: Value = 10i128.pow(18);
 

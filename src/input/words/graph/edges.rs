@@ -2,7 +2,7 @@
 //! sample of the other pairs of vertices.
 
 use crate::input::choices::{Choices, Rng};
-use crate::input::generate::GraphStyle;
+use crate::input::draw::GraphStyle;
 use crate::input::model::GraphTraits;
 
 pub type Edge = [u32; 2];

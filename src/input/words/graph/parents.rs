@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use super::edges::{Edge, parent};
 use crate::input::choices::{Choices, Rng};
-use crate::input::generate::GraphStyle;
+use crate::input::draw::GraphStyle;
 use crate::input::model::GraphTraits;
 
 /// This says how a rule such as `p <= i` places a parent beside its child.

@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use super::check::EdgeList;
 use crate::input::arithmetic::Value;
+use crate::input::cut::{Cut, Removal};
 use crate::input::data::{Cell, Data};
 use crate::input::disjoint_sets::DisjointSets;
 use crate::input::eval::Cursor;
 use crate::input::ids::VarId;
 use crate::input::model::{Graph, Model};
-use crate::input::shrink::{Cut, Removal};
 
 /// An edge that is kept has its old offset and its new ends.
 type KeptEdge = (usize, [Value; 2]);

@@ -1,7 +1,10 @@
 //! The little that one graph word must say, and how that makes it a `Word`.
 
 use super::cpp::cpp;
-use crate::input::cpp::{Code, WordCode};
+use crate::input::cpp_code::{Code, WordCode};
+use crate::input::cut::Removal;
+use crate::input::failure::Failure;
+use crate::input::resolve::Arguments;
 use std::ops::Range;
 
 use super::builder::GraphBuilder;
@@ -9,15 +12,12 @@ use super::check::{BadEdge, EdgeList};
 use super::declare::{self, Counts};
 use super::shrink::GraphRun;
 use crate::input::arithmetic::Value;
-use crate::input::check::Failure;
 use crate::input::data::{Cell, Data};
 use crate::input::error::FormatError;
 use crate::input::eval::Cursor;
 use crate::input::expr::Expr;
 use crate::input::ids::VarId;
 use crate::input::model::{Graph, GraphTraits, Model, Statement};
-use crate::input::parse::Arguments;
-use crate::input::shrink::Removal;
 use crate::input::words::word::{Builder, Word};
 
 /// A graph word is written `name(n, u, v)`.

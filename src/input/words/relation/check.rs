@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use super::index::Index;
 use super::plan::{Plan, plans};
 use crate::input::arithmetic::{Op, Value};
-use crate::input::check::Failure;
 use crate::input::eval::{Cursor, NoValue};
 use crate::input::expr::Expr;
+use crate::input::failure::Failure;
 use crate::input::model::{Among, Model, Relation, Statement};
 
 /// A search looks for matches among the rows that it has been given.

@@ -2,7 +2,7 @@
 
 use super::plan::{Limit, Plan, plans};
 use crate::input::arithmetic::Op;
-use crate::input::cpp::{Code, WordCode, block};
+use crate::input::cpp_code::{Code, WordCode, block};
 use crate::input::expr::Expr;
 use crate::input::model::{Relation, Statement};
 

@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 
 use super::check::each_fault;
 use crate::input::arithmetic::{Op, Value};
+use crate::input::cut::CopiedRun;
 use crate::input::data::Rows;
 use crate::input::eval::Cursor;
 use crate::input::expr::Expr;
 use crate::input::model::{Relation, Statement};
-use crate::input::shrink::CopiedRun;
 
 /// A row without a match looks this far for a row to copy.
 const REACH: usize = 8;

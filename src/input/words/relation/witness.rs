@@ -4,13 +4,13 @@ use super::turn::turned;
 use crate::input::arithmetic::{Op, Value};
 use crate::input::choices::Choices;
 use crate::input::data::{Cell, sort_key};
+use crate::input::draw::Generator;
 use crate::input::eval::Cursor;
 use crate::input::expr::Expr;
-use crate::input::generate::Generator;
 use crate::input::ids::{ScopeId, VarId};
 use crate::input::interval::Interval;
 use crate::input::model::{Among, Model, Relation, Statement};
-use crate::input::solve::{Leaf, LeafValues};
+use crate::input::ranges::{Leaf, LeafValues};
 
 /// The timing says when a row and its match are drawn, and so which adapts to which.
 #[derive(Clone, Copy, PartialEq, Eq)]

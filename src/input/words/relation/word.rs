@@ -7,16 +7,16 @@ use super::turn::{at_neighbour, turned};
 use super::witness::is_searched_last;
 use super::{check, shrink};
 use crate::input::arithmetic::{Op, Value};
-use crate::input::check::Failure;
-use crate::input::cpp::{Code, WordCode};
+use crate::input::cpp_code::{Code, WordCode};
+use crate::input::cut::CopiedRun;
 use crate::input::error::FormatError;
 use crate::input::eval::Cursor;
 use crate::input::expr::Expr;
+use crate::input::failure::Failure;
 use crate::input::ids::VarId;
 use crate::input::model::{Among, Model, Statement};
-use crate::input::parse::Arguments;
-use crate::input::shrink::CopiedRun;
-use crate::input::solve::Estimate;
+use crate::input::ranges::Estimate;
+use crate::input::resolve::Arguments;
 use crate::input::words::word::{Builder, Word};
 
 /// A relation that no index speeds up may compare this many pairs of rows.

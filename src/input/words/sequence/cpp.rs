@@ -1,6 +1,6 @@
 //! The C++ that the words about a sequence share.
 
-use crate::input::cpp::{Code, WordCode};
+use crate::input::cpp_code::{Code, WordCode};
 use crate::input::model::Statement;
 
 const TUPLES: &str = r"

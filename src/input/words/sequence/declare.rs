@@ -2,7 +2,7 @@
 
 use crate::input::error::FormatError;
 use crate::input::model::{Arrangement, Statement};
-use crate::input::parse::Arguments;
+use crate::input::resolve::Arguments;
 
 /// Reads names that stand side by side in a loop, and so make a tuple.
 pub fn parse(arguments: &Arguments) -> Result<Statement, FormatError> {

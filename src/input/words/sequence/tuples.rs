@@ -3,10 +3,10 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use crate::input::check::Failure;
 use crate::input::data::{Data, sort_key};
 use crate::input::describe::{cell_name, show_cell};
 use crate::input::eval::Cursor;
+use crate::input::failure::Failure;
 use crate::input::ids::VarId;
 use crate::input::model::{Model, Statement};
 use crate::input::words::hash::{all_differ, pair_key};

@@ -5,7 +5,7 @@ use crate::input::expr::Expr;
 use crate::input::ids::VarId;
 use crate::input::interval::Interval;
 use crate::input::model::{Model, Total};
-use crate::input::solve::{Estimate, is_fixed, term_range};
+use crate::input::ranges::{Estimate, is_fixed, term_range};
 
 /// Letters are scarce if at most one in this many can be one of them in the largest input.
 const SCARCE: Value = 8;

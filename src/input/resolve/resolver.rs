@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::term::{Scaled, Term, aligned, is_constant, shifted};
+use super::vocabulary::nearest;
 use crate::input::arithmetic::Op;
 use crate::input::error::{FormatError, FormatPart, HUGE_HELP};
 use crate::input::eval::unbounded;
 use crate::input::expr::Expr;
 use crate::input::ids::ScopeId;
 use crate::input::model::Model;
-use crate::input::parse::lex::unquote;
-use crate::input::parse::syntax::{Ast, Call, Form};
-use crate::input::parse::vocabulary::nearest;
+use crate::input::syntax::{Ast, Call, Form, unquote};
 
 /// This maps each name to its `Expr::Var` or `Expr::Index`.
 pub type Names<'a> = BTreeMap<&'a str, Expr>;

@@ -7,7 +7,7 @@ use crate::input::arithmetic::{Op, Value};
 use crate::input::error::FormatError;
 use crate::input::expr::Expr;
 use crate::input::ids::ScopeId;
-use crate::input::parse::syntax::Ast;
+use crate::input::syntax::Ast;
 
 impl Resolver<'_, '_> {
     /// Makes each part of `condition` hold only at `positions`. What is true of every position is

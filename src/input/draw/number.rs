@@ -199,7 +199,7 @@ impl Generator<'_> {
 
     /// Tells whether the column of `id` can be filled for the whole run of its loop without any
     /// checks.
-    pub(super) fn is_bulk(&self, id: VarId) -> bool {
+    pub fn is_bulk(&self, id: VarId) -> bool {
         let var = &self.model.vars[id];
         let counted = self
             .model
@@ -210,7 +210,7 @@ impl Generator<'_> {
     }
 
     /// Fills the column of `var` for a whole run of its loop. `is_bulk` must have allowed it.
-    pub(super) fn bulk(&mut self, var: VarId, rows: Range<usize>) -> Step {
+    pub fn bulk(&mut self, var: VarId, rows: Range<usize>) -> Step {
         let domain = self.draft.invariant_range(var)?;
         let range = domain.prefer(self.target_ranges[var]);
         self.drawn += rows.len();

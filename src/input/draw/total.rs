@@ -54,7 +54,7 @@ impl Generator<'_> {
         rest
     }
 
-    pub(super) fn open_totals(&mut self, scope: ScopeId) {
+    pub fn open_totals(&mut self, scope: ScopeId) {
         for (total, running) in self.model.totals.iter().zip(&mut self.running_totals) {
             if self.model.vars[total.var].scope == scope {
                 (running.sum, running.planned) = (0, None);
@@ -62,7 +62,7 @@ impl Generator<'_> {
         }
     }
 
-    pub(super) fn add_terms(&mut self, scope: ScopeId) {
+    pub fn add_terms(&mut self, scope: ScopeId) {
         for (total, running) in self.model.totals.iter().zip(&mut self.running_totals) {
             if total.scope == scope && counted_letters(total).is_none() {
                 running.sum = running
@@ -74,7 +74,7 @@ impl Generator<'_> {
 
     /// Records the totals around `scope` that are `complete`, so that later values can refer to
     /// them.
-    pub(super) fn close_totals(&mut self, complete: impl Fn(&Var) -> bool, scope: ScopeId) -> Step {
+    pub fn close_totals(&mut self, complete: impl Fn(&Var) -> bool, scope: ScopeId) -> Step {
         let model = self.model;
         let is_due = |total: &Total| {
             let var = &model.vars[total.var];

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::lex::{Token, Tokens, unquote};
-use super::syntax;
 use crate::input::error::FormatError;
+use crate::input::syntax::{self, Token, Tokens, unquote};
 
 pub const MAX_DEPTH: usize = 8;
 

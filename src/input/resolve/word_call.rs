@@ -2,21 +2,21 @@
 
 use crate::input::arithmetic::Value;
 use crate::input::error::{FormatError, FormatPart};
-use crate::input::parse::syntax::{Ast, Call, Form};
 use crate::input::pattern::Automaton;
+use crate::input::syntax::{Ast, Call, Form};
 
 /// A word call is a clause such as `tree(n, u, v)`. Arguments are given by their position.
 #[derive(Clone, Copy)]
 pub struct WordCall<'c> {
     pub constraint: usize,
-    pub(super) whole: &'c Ast<'c>,
-    pub(super) call: &'c Call<'c>,
+    pub whole: &'c Ast<'c>,
+    pub call: &'c Call<'c>,
 }
 
 /// A declaration gives a type to some names.
 pub struct Declaration<'c> {
-    pub(super) names: &'c [Ast<'c>],
-    pub(super) declared: Type,
+    pub names: &'c [Ast<'c>],
+    pub declared: Type,
 }
 
 pub enum Type {

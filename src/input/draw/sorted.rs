@@ -154,7 +154,7 @@ impl Generator<'_> {
     }
 
     /// Sorts the rows of a finished loop, since strings and tuples are drawn in any order.
-    pub(super) fn sort_rows(&mut self, id: ScopeId) {
+    pub fn sort_rows(&mut self, id: ScopeId) {
         let (model, scope) = (self.model, &self.model.scopes[id]);
         if let [var] = scope.vars[..] {
             self.shuffle_summed(var);

@@ -2,10 +2,10 @@
 //! quantifiers.
 
 use super::ast::{Ast, Form, Quantifier, Summation};
+use super::lex::Token;
 use super::parser::{COMPARISONS, Parsed, Parser};
 use crate::input::arithmetic::Op;
 use crate::input::error::FormatError;
-use crate::input::parse::lex::Token;
 
 impl<'a> Parser<'_, 'a> {
     /// Parses what stands between the next token and `closing`.

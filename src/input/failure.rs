@@ -7,9 +7,9 @@ use crate::input::model::{Kind, Model};
 
 /// `Failure` is a broken constraint, with the cells that break it.
 pub struct Failure {
-    pub(super) origin: FormatPart,
-    pub(super) cells: Vec<Cell>,
-    pub(super) reason: Option<String>,
+    pub origin: FormatPart,
+    pub cells: Vec<Cell>,
+    pub reason: Option<String>,
 }
 
 impl Failure {
@@ -21,7 +21,7 @@ impl Failure {
         })
     }
 
-    pub(super) fn explain(&self, model: &Model, data: &Data) -> String {
+    pub fn explain(&self, model: &Model, data: &Data) -> String {
         let shown: Vec<_> = self
             .cells
             .iter()

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::call::{Type, WordCall};
 use super::clause::Clause;
 use crate::input::error::FormatError;
 use crate::input::model::Kind;
-use crate::input::parse::syntax::Form;
 use crate::input::pattern::{Automaton, Language};
+use crate::input::resolve::{Type, WordCall};
+use crate::input::syntax::Form;
 use crate::input::words::{self, Word, pattern_error};
 
 const MAX_DECLARATIONS: usize = 200;

@@ -9,7 +9,7 @@ use crate::input::error::{FormatError, FormatPart};
 use crate::input::expr::Expr;
 use crate::input::ids::{ScopeId, VarId};
 use crate::input::model::Model;
-use crate::input::parse::syntax::{Ast, Form};
+use crate::input::syntax::{Ast, Form};
 
 /// Only these letters are taken for indices unasked. Any other is more likely a mistyped name.
 const LETTERS: [&str; 3] = ["i", "j", "k"];

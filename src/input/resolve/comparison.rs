@@ -7,7 +7,7 @@ use super::term::{Term, aligned, is_constant};
 use crate::input::arithmetic::{Op, Value};
 use crate::input::error::FormatError;
 use crate::input::expr::Expr;
-use crate::input::parse::syntax::{Ast, COMMA_HELP, Form};
+use crate::input::syntax::{Ast, COMMA_HELP, Form};
 
 /// `MAX_CHAIN` is the most nodes that one chain may expand to.
 const MAX_CHAIN: usize = 1200;

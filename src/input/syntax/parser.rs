@@ -2,10 +2,10 @@
 
 use super::ast::{Ast, Call, Form};
 use super::chain::{COMMA_HELP, chains};
+use super::lex::{KEYWORDS, Token, Tokens};
+use super::spelling::FRACTION;
 use crate::input::arithmetic::Op;
 use crate::input::error::{FormatError, FormatPart};
-use crate::input::parse::lex::{KEYWORDS, Token, Tokens};
-use crate::input::parse::spelling::FRACTION;
 
 const MAX_NESTING: usize = 24;
 pub(super) const COMPARISONS: [&str; 6] = ["<=", "<", ">=", ">", "==", "!="];

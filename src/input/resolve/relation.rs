@@ -7,7 +7,7 @@ use crate::input::eval::OTHER;
 use crate::input::expr::Expr;
 use crate::input::ids::ScopeId;
 use crate::input::model::{Among, Detail, Relation, Statement};
-use crate::input::parse::syntax::{Ast, Form, Quantifier};
+use crate::input::syntax::{Ast, Form, Quantifier};
 
 /// Returns the conditions that `or` joins.
 fn alternatives<'t, 'a>(ast: &'t Ast<'a>) -> Vec<&'t Ast<'a>> {

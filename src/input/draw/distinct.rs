@@ -13,8 +13,16 @@ use crate::input::interval::Interval;
 use crate::input::model::{Arrangement, Model};
 
 impl Generator<'_> {
+    /// Returns the next value of `var` as if no word built it.
+    pub fn ordinary_number(&mut self, var: VarId) -> Step<Value> {
+        match self.model.vars[var].hints.arrangement {
+            Some(arrangement) => self.arranged(var, arrangement),
+            None => self.number(var),
+        }
+    }
+
     /// Prepares the arrangements whose first row is the current row of `scope`.
-    pub(super) fn start_arrangements(&mut self, scope: ScopeId) -> Step {
+    pub fn start_arrangements(&mut self, scope: ScopeId) -> Step {
         for (index, arrangement) in self
             .model
             .arrangements
@@ -146,7 +154,7 @@ impl Generator<'_> {
     }
 
     /// Returns the next value of a member of an arrangement.
-    pub(super) fn arranged(&mut self, var: VarId, index: usize) -> Step<Value> {
+    fn arranged(&mut self, var: VarId, index: usize) -> Step<Value> {
         if self.sum_along_order(var).is_some() {
             let direction = self.model.arrangements[index].direction;
             return self.monotone(var, index, direction.unwrap_or(1));
@@ -251,7 +259,7 @@ impl Generator<'_> {
     }
 
     /// Gives a row that has failed another tuple. Returns whether a tuple was discarded for good.
-    pub(super) fn reject_tuples(&mut self, scope: ScopeId) -> bool {
+    pub fn reject_tuples(&mut self, scope: ScopeId) -> bool {
         let (row, mut discarded) = (self.draft.rows[scope] as usize, false);
         for (arrangement, sampler) in self.model.arrangements.iter().zip(&mut self.samplers) {
             if arrangement.scope != scope {

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use super::resolver::Resolver;
 use crate::input::arithmetic::Op;
 use crate::input::error::FormatError;
 use crate::input::expr::Expr;
 use crate::input::model::Rule;
-use crate::input::parse::limits::MAX_RULES_SIZE;
-use crate::input::parse::resolve::Resolver;
+use crate::input::syntax::MAX_RULES_SIZE;
 
 pub fn add_rules(
     resolver: &mut Resolver,

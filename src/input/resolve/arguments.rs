@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::call::WordCall;
+use super::resolver::Resolver;
 use super::rules::add_rules;
+use super::word_call::WordCall;
 use crate::input::error::FormatError;
 use crate::input::expr::Expr;
 use crate::input::ids::{ROOT, ScopeId, VarId};
 use crate::input::model::{Detail, Kind, Model, Statement};
-use crate::input::parse::resolve::Resolver;
-use crate::input::parse::syntax::Form;
+use crate::input::syntax::Form;
 
 /// The arguments of a word, once the layout has given the names their meaning.
 pub struct Arguments<'c> {
@@ -19,7 +19,7 @@ pub struct Arguments<'c> {
 }
 
 impl<'c> Arguments<'c> {
-    pub(super) fn new(word: &'static str, call: WordCall<'c>, resolver: Resolver<'c, 'c>) -> Self {
+    pub fn new(word: &'static str, call: WordCall<'c>, resolver: Resolver<'c, 'c>) -> Self {
         Self {
             word,
             call,

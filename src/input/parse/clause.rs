@@ -1,7 +1,7 @@
 //! Splits a constraint at each `and`, so that every word stands alone.
 
 use crate::input::arithmetic::Op;
-use crate::input::parse::syntax::{Ast, Form};
+use crate::input::syntax::{Ast, Form};
 
 /// `Clause` is one of the parts of a constraint that `and` joins.
 pub struct Clause<'a> {

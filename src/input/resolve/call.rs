@@ -4,16 +4,14 @@ use std::ops::Range;
 
 use super::resolver::Resolver;
 use super::term::{Scaled, Term, aligned};
+use super::vocabulary::{FUNCTIONS, nearest};
 use crate::input::arithmetic::Op;
 use crate::input::error::{FormatError, FormatPart};
 use crate::input::expr::Expr;
 use crate::input::ids::{ROOT, ScopeId};
 use crate::input::model::{Kind, Model, Total};
-use crate::input::parse::lex::unquote;
-use crate::input::parse::limits::MAX_NAMES;
-use crate::input::parse::syntax::{Ast, Call, Form, Summation};
-use crate::input::parse::vocabulary::{FUNCTIONS, nearest};
 use crate::input::pattern::Alphabet;
+use crate::input::syntax::{Ast, Call, Form, MAX_NAMES, Summation, unquote};
 
 impl Resolver<'_, '_> {
     pub(super) fn call(&mut self, call: &Call, span: &Range<usize>) -> Result<Term, FormatError> {

@@ -27,23 +27,23 @@ pub struct Generator<'a> {
     /// This counts the failures behind the rows being drawn. The higher it is, the further values
     /// stray from the style.
     pub retries: u32,
-    pub(super) drawn: usize,
-    pub(super) wasted: usize,
+    pub drawn: usize,
+    pub wasted: usize,
     /// This is the constraint that most recently left a number without a value.
     pub(super) last_failure: FormatPart,
-    pub(super) previous: Value,
+    pub previous: Value,
     /// Each variable has a seed for the values that it repeats in the current run of its loop.
     pub(super) repeat_seeds: Vec<u64>,
     pub(super) samplers: Vec<DistinctSampler>,
-    pub(super) running_totals: Vec<RunningTotal>,
+    pub running_totals: Vec<RunningTotal>,
     /// `saved` holds the sums of `running_totals` at the start of each open row.
-    pub(super) saved: Vec<Value>,
+    pub saved: Vec<Value>,
     /// Each variable has its own notes.
     pub(super) notes: Vec<Notes>,
 }
 
 impl<'a> Generator<'a> {
-    pub(super) fn new(
+    pub fn new(
         model: &'a Model,
         target_ranges: &'a [Interval],
         style: &'a Style,
@@ -73,7 +73,7 @@ impl<'a> Generator<'a> {
         }
     }
 
-    pub(super) fn finish(self) -> Data {
+    pub fn finish(self) -> Data {
         self.draft.data
     }
 
