@@ -56,7 +56,7 @@ impl Generator<'_> {
             .filter_map(|&index| Some((index, self.drawn_quota(var, index)?)))
             .collect();
         let mut outcome = Ok(());
-        let mut tried = Vec::new();
+        let mut failed_goals = Vec::new();
         for divisor in DIVISORS {
             let planned = self.planned_quotas(&drawn, divisor);
             self.forget_planned(&totals);
@@ -68,7 +68,7 @@ impl Generator<'_> {
                 }
             };
             let goals: Vec<_> = quotas.iter().map(|quota| quota.goal).collect();
-            if std::mem::replace(&mut tried, goals) == tried {
+            if goals == failed_goals {
                 continue;
             }
             let first_row = quotas.iter().map(Quota::first_row).min();
@@ -78,6 +78,7 @@ impl Generator<'_> {
                 self.notes[var].quotas.extend(quotas);
                 break;
             }
+            failed_goals = goals;
         }
         outcome
     }

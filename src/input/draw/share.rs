@@ -10,6 +10,16 @@ use crate::input::error::FormatPart;
 use crate::input::ids::VarId;
 use crate::input::interval::Interval;
 
+/// Where a total stands at the current row.
+struct Progress {
+    /// What the earlier rows have added, and the later ones whose terms are settled.
+    settled: Interval,
+    /// What the other later rows can add.
+    later: Interval,
+    /// About this many rows are left to share the rest, the current one included.
+    rows: Value,
+}
+
 /// Returns `range / rows`, with both ends rounded up once in a while. That is what places a lone
 /// zero in any row of an array.
 fn divided(range: Interval, rows: Value, rounding: Value) -> Interval {
@@ -44,51 +54,68 @@ impl Generator<'_> {
     /// Returns what the current row must add to a total, or if `fair`, what it should add to follow
     /// the style.
     pub(super) fn share(&mut self, index: usize, fair: bool) -> Step<Interval> {
-        let total = &self.model.totals[index];
         let (goal, term) = (self.goal(index)?, self.term_range(index)?);
+        let progress = self.progress(index, term);
+        let needed = goal.minus(progress.settled).minus(progress.later);
+        if !fair {
+            return Ok(needed);
+        }
+        let goal = goal.prefer(self.target_ranges[self.model.totals[index].var]);
+        Ok(needed.prefer(self.fair_share(index, goal, term, progress)))
+    }
+
+    fn progress(&mut self, index: usize, term: Interval) -> Progress {
+        let total = &self.model.totals[index];
         let rest = self.remaining(self.model.vars[total.var].scope, total.scope);
         let only_var = self.running_totals[index].only_var;
         let named = only_var.map_or(Vec::new(), |var| self.draft.named_terms(total, var));
         let others = rest.range.minus(Interval::point(named.len() as Value));
-        let mut rows = rest.likely.min(u32::MAX.into()) + 1;
-        let mut sum = Interval::point(self.running_totals[index].sum);
-        let mut later = others.intersect(Interval::at_least(0)).times(term);
+        let mut progress = Progress {
+            settled: Interval::point(self.running_totals[index].sum),
+            later: others.intersect(Interval::at_least(0)).times(term),
+            rows: rest.likely.min(u32::MAX.into()) + 1,
+        };
         for added in named {
             if added.single().is_some() {
-                (sum, rows) = (sum.plus(added), (rows - 1).max(1));
+                progress.settled = progress.settled.plus(added);
+                progress.rows = (progress.rows - 1).max(1);
             } else {
-                later = later.plus(added);
+                progress.later = progress.later.plus(added);
             }
         }
-        let needed = goal.minus(sum).minus(later);
-        if !fair {
-            return Ok(needed);
-        }
-        let goal = goal.prefer(self.target_ranges[total.var]);
-        let left = goal.minus(sum);
-        let spread = if self.retries == 0 {
-            self.style.spread
-        } else {
-            Spread::Random
-        };
+        progress
+    }
+
+    fn fair_share(
+        &mut self,
+        index: usize,
+        goal: Interval,
+        term: Interval,
+        at: Progress,
+    ) -> Interval {
+        let left = goal.minus(at.settled);
         let is_exact = self.is_exact(index, goal, term);
-        let style = only_var.map(|var| self.style.value_styles[var]);
-        let is_greedy = is_exact && self.retries == 0 && style == Some(MAX);
-        if spread == Spread::Greedy || is_greedy {
-            return Ok(needed.prefer(left.minus(later)));
-        }
-        let rounding = Value::from(self.rng.below(rows as u64));
-        let mean = divided(left, rows, rounding);
-        if is_exact {
-            return Ok(needed.prefer(self.around_mean(index, goal, mean, term)));
-        }
-        let is_loose = spread == Spread::Random && term != Interval::EITHER && rows > 1;
-        let leeway = if is_loose {
-            mean.hi.min(term.hi) - term.lo
-        } else {
-            0
+        let spread = match self.term_style(index) {
+            _ if self.retries > 0 => Spread::Random,
+            Some(MAX) if is_exact => Spread::Greedy,
+            _ => self.style.spread,
         };
-        Ok(needed.prefer(widened(mean, leeway)))
+        if spread == Spread::Greedy {
+            return left.minus(at.later);
+        }
+        let mean = divided(left, at.rows, self.rng.below(at.rows as u64).into());
+        if is_exact {
+            self.around_mean(index, goal, mean, term)
+        } else if spread == Spread::Random && term != Interval::EITHER && at.rows > 1 {
+            widened(mean, mean.hi.min(term.hi) - term.lo)
+        } else {
+            mean
+        }
+    }
+
+    /// Returns the style of the value in the term of a total, if there is just one.
+    fn term_style(&self, index: usize) -> Option<ValueStyle> {
+        Some(self.style.value_styles[self.running_totals[index].only_var?])
     }
 
     /// Tells whether a sum of plain values has to hit its goal, rather than stay under a cap.
@@ -112,8 +139,7 @@ impl Generator<'_> {
     ) -> Interval {
         use ValueStyle::{Alternating, Ascending, At, Descending, Equal, Few};
         let total = &self.model.totals[index];
-        let only_var = self.running_totals[index].only_var;
-        let mean = match only_var.map(|var| self.style.value_styles[var]) {
+        let mean = match self.term_style(index) {
             Some(At(..) | Equal) if self.retries == 0 => return mean,
             // A pattern needs the same range in every row. The last rows make up the difference.
             Some(Ascending | Descending | Alternating | Few) if self.retries == 0 => {
@@ -190,9 +216,8 @@ impl Generator<'_> {
         let rest = term.times(Interval::point(rows));
         let reach = rest.plus(Interval::point(self.running_totals[index].sum));
         let domain = self.draft.domain(total.var)?.prefer(reach);
-        let only_var = self.running_totals[index].only_var;
         let third = reach.width() / 3;
-        let want = match only_var.map(|var| self.style.value_styles[var]) {
+        let want = match self.term_style(index) {
             // Two counts that must be equal fit only if neither takes more than half of the rows.
             _ if term == Interval::EITHER && self.retries % 2 == 1 => reach.lo + rows / 2,
             _ if term == Interval::EITHER => reach.lo + third,

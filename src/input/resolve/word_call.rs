@@ -71,10 +71,14 @@ impl<'c> WordCall<'c> {
         FormatError::new(origin, ast.span.clone(), message)
     }
 
+    pub fn wrong_arguments(self) -> FormatError {
+        self.error(format!("wrong arguments for `{}`", self.call.name))
+    }
+
     /// Returns the error for wrong arguments, with right ones as an example.
     pub fn misused(self, example: &str) -> FormatError {
         let name = self.call.name;
-        self.error(format!("wrong arguments for `{name}`"))
+        self.wrong_arguments()
             .help(format!("write `{name}({example})`"))
     }
 }

@@ -91,7 +91,8 @@ impl Word for Disjoint {
         }
         let (first, (last, _)) = (arguments.values(0..1)?[0], arguments.integer(1)?);
         let Some((second, step)) = shifted_var(&last).filter(|&(var, _)| var != first) else {
-            return Err(call.misused("l, r)` or `disjoint(l, r - 1"));
+            let help = "write `disjoint(l, r)` or `disjoint(l, r - 1)`";
+            return Err(call.wrong_arguments().help(help));
         };
         let vars = vec![first, second];
         let scope = arguments.common_loop(&vars)?;

@@ -30,7 +30,7 @@ enum Aim {
     /// The row is left free, and will wait for a match.
     Wait,
     /// The row makes the relation's `unless` true.
-    Excuse,
+    Unless,
     /// The row, which stands at this position, is its own match.
     Itself(u32),
     /// The row matches this entry of `known`.
@@ -127,13 +127,14 @@ impl Witnesses {
     fn catch_up(&mut self, generator: &mut Generator, var: VarId) {
         let cursor = generator.draft.cursor();
         let position = cursor.row(self.scope) as u32 + 1;
-        if std::mem::replace(&mut self.aimed_at, position) != position {
-            match std::mem::replace(&mut self.aim, Aim::Nothing) {
+        if self.aimed_at != position {
+            match self.aim {
                 Aim::Wait => self.waiting.push(self.seen + 1),
                 Aim::Serve(at) => drop(self.waiting.swap_remove(at)),
                 Aim::Copy(at) if is_distinct(cursor.model, var) => drop(self.known.swap_remove(at)),
                 _ => {}
             }
+            (self.aim, self.aimed_at) = (Aim::Nothing, position);
         }
         let is_growing = self
             .source
@@ -165,59 +166,68 @@ impl Witnesses {
     /// Decides what the current row is to satisfy. It is called before the row's first value.
     pub fn take_aim(&mut self, generator: &mut Generator, var: VarId, is_retry: bool) {
         self.catch_up(generator, var);
-        let (model, cursor) = (generator.model, generator.draft.cursor());
-        let excuse = cursor.value(&self.unless);
-        let rows_left = cursor.run(self.scope).end - cursor.row(self.scope);
-        let (waiting, known) = (self.waiting.len(), self.known.len());
-        let direction = model.vars[var]
-            .hints
-            .arrangement
-            .and_then(|at| model.arrangements[at].direction);
-        let rng = &mut *generator.rng;
-        self.aim = if rng.index(rows_left) < waiting {
-            Aim::Serve(if direction.is_some() {
-                waiting - 1
-            } else {
-                rng.index(waiting)
-            })
-        } else if self.timing == Timing::MatchLast || excuse == Ok(1) {
-            Aim::Nothing
-        } else if excuse.is_err() && (known == 0 || rng.one_in(4)) {
-            Aim::Excuse
-        } else if self.timing == Timing::Mutual
-            && waiting + 1 < rows_left
-            && (known == 0 || !rng.one_in(8))
-        {
-            Aim::Wait
-        } else if known == 0 && self.can_match_itself {
-            Aim::Itself(generator.draft.cursor().position(self.scope))
-        } else if known == 0 {
-            Aim::Excuse
-        } else if let Some(direction) = direction {
-            let cursor = generator.draft.cursor();
-            let step = if is_distinct(model, var) {
-                known / rows_left
-            } else {
-                0
-            };
-            let ahead = match step {
-                0 => {
-                    known * (cursor.position(self.scope) as usize - 1)
-                        / cursor.run(self.scope).len()
-                }
-                _ => known - step * rows_left,
-            };
-            Aim::Copy(if direction > 0 {
-                ahead
-            } else {
-                known - 1 - ahead
-            })
-        } else if is_retry || generator.retries > 0 || self.timing == Timing::Mutual {
-            Aim::Copy(rng.index(known))
-        } else {
-            let entries = Interval::new(0, known as Value - 1);
-            Aim::Copy(entries.nearest(generator.wanted(var, entries)) as usize)
+        self.aim = match self.aim_without_copying(generator, var) {
+            Some(aim) => aim,
+            None => Aim::Copy(self.row_to_copy(generator, var, is_retry)),
         };
+    }
+
+    /// Returns `None` if the row is to copy a known row, of which there is then at least one.
+    fn aim_without_copying(&self, generator: &mut Generator, var: VarId) -> Option<Aim> {
+        let (cursor, rng) = (generator.draft.cursor(), &mut *generator.rng);
+        let (rows_left, waiting) = (self.rows_left(cursor), self.waiting.len());
+        // Serving becomes certain once there are no more rows left than are waiting.
+        if rng.index(rows_left) < waiting {
+            return Some(Aim::Serve(match direction(cursor.model, var) {
+                Some(_) => waiting - 1,
+                None => rng.index(waiting),
+            }));
+        }
+        let unless = cursor.value(&self.unless);
+        let can_wait = self.timing == Timing::Mutual && waiting + 1 < rows_left;
+        let can_copy = !self.known.is_empty();
+        match unless {
+            _ if self.timing == Timing::MatchLast => Some(Aim::Nothing),
+            Ok(1) => Some(Aim::Nothing),
+            // It has no value yet, so the row may still make it true.
+            Err(_) if !can_copy || rng.one_in(4) => Some(Aim::Unless),
+            _ if can_wait && (!can_copy || !rng.one_in(8)) => Some(Aim::Wait),
+            _ if can_copy => None,
+            _ if self.can_match_itself => Some(Aim::Itself(cursor.position(self.scope))),
+            _ => Some(Aim::Unless),
+        }
+    }
+
+    /// Chooses an entry of `known`.
+    fn row_to_copy(&self, generator: &mut Generator, var: VarId, is_retry: bool) -> usize {
+        let known = self.known.len();
+        if let Some(direction) = direction(generator.model, var) {
+            let passed = self.entries_passed(generator.draft.cursor(), var);
+            return if direction > 0 {
+                passed
+            } else {
+                known - 1 - passed
+            };
+        }
+        if is_retry || generator.retries > 0 || self.timing == Timing::Mutual {
+            return generator.rng.index(known);
+        }
+        let entries = Interval::new(0, known as Value - 1);
+        entries.nearest(generator.wanted(var, entries)) as usize
+    }
+
+    /// Paces a sorted `var` through `known`, so that entries remain for the later rows.
+    fn entries_passed(&self, cursor: Cursor, var: VarId) -> usize {
+        let (known, rows_left) = (self.known.len(), self.rows_left(cursor));
+        if is_distinct(cursor.model, var) && known >= rows_left {
+            return known % rows_left;
+        }
+        known * (cursor.position(self.scope) as usize - 1) / cursor.run(self.scope).len()
+    }
+
+    /// Counts the current row too.
+    fn rows_left(&self, cursor: Cursor) -> usize {
+        cursor.run(self.scope).end - cursor.row(self.scope)
     }
 
     pub fn has_aim_for(&self, cursor: Cursor) -> bool {
@@ -228,7 +238,7 @@ impl Witnesses {
     fn goal(&self) -> Option<(&Expr, u32)> {
         match self.aim {
             Aim::Nothing | Aim::Wait => None,
-            Aim::Excuse => Some((&self.unless, 0)),
+            Aim::Unless => Some((&self.unless, 0)),
             Aim::Itself(position) => Some((&self.copying, position)),
             Aim::Copy(at) => Some((&self.copying, self.known[at])),
             Aim::Serve(at) => Some((&self.serving, self.waiting[at])),
@@ -261,6 +271,10 @@ impl Witnesses {
         self.goal()
             .is_some_and(|(goal, other)| cursor.with_other(other, |cursor| cursor.breaks(goal)))
     }
+}
+
+fn direction(model: &Model, var: VarId) -> Option<Value> {
+    model.arrangements[model.vars[var].hints.arrangement?].direction
 }
 
 fn is_distinct(model: &Model, var: VarId) -> bool {
