@@ -79,78 +79,68 @@ pub fn classify(path: &str) -> Option<Named> {
         .iter()
         .rposition(|folder| role_of_word(folder).is_some());
     let by_folder = marker.and_then(|at| role_of_word(folders.remove(at)));
+    let named = classify_file(file, by_folder, has_digit(path))?;
+    folders.extend(Some(named.test.as_str()).filter(|stem| !stem.is_empty()));
+    let test = folders.join("/");
+    Some(Named { test, ..named })
+}
+
+/// Tries the conventions from the most telling to the least. The test's name still lacks its folders.
+fn classify_file(file: &str, by_folder: Option<Role>, path_has_digit: bool) -> Option<Named> {
+    let named = |role, test, evidence| {
+        // `expected/1.out` is an answer, even beside `output/1.out`.
+        let role = match (role, by_folder) {
+            (Role::Output, Some(Role::Answer)) => Role::Answer,
+            _ => role,
+        };
+        Some(Named {
+            role,
+            test,
+            evidence,
+        })
+    };
     let name = match file.rsplit_once('.') {
-        Some((name, extension))
-            if ["txt", "dat", "tst"]
-                .iter()
-                .any(|it| extension.eq_ignore_ascii_case(it)) =>
-        {
-            name
-        }
+        Some((name, extension)) if is_one_of(extension, &["txt", "dat", "tst"]) => name,
         _ => file,
     };
-    let clear_if = |clear| {
-        if clear {
-            Evidence::Clear
-        } else {
-            Evidence::Doubtful
-        }
-    };
-    let (role, stem, evidence) = if let Some((role, stem)) = by_extension(name) {
-        let evidence = clear_if(
-            !TEMPLATES
-                .iter()
-                .any(|template| stem.eq_ignore_ascii_case(template)),
-        );
-        // `expected/1.out` is an answer, even beside `output/1.out`.
-        let role = if role == Role::Output && by_folder == Some(Role::Answer) {
-            Role::Answer
-        } else {
-            role
-        };
+    if let Some((role, stem)) = by_extension(name) {
+        let evidence = clear_if(!is_one_of(&stem, &TEMPLATES));
         // `input1.in` goes with `output1.out`.
-        (
-            role,
-            by_word(&stem)
-                .map(|(_, rest)| rest)
-                .filter(|rest| is_number(rest))
-                .unwrap_or(stem),
-            evidence,
-        )
-    } else if let Some(number) = name.strip_suffix(".a").filter(|number| is_number(number)) {
-        (Role::Answer, number.into(), Evidence::Clear)
-    } else if name.contains('.') && name == file {
+        return match by_word(&stem) {
+            Some((_, number)) if is_number(&number) => named(role, number, evidence),
+            _ => named(role, stem, evidence),
+        };
+    }
+    if let Some(number) = name.strip_suffix(".a").filter(|number| is_number(number)) {
+        return named(Role::Answer, number.into(), Evidence::Clear);
+    }
+    if name == file && name.contains('.') {
         return None;
-    } else if let Some((role, stem)) = by_word(name).filter(|(role, _)| {
-        by_folder.is_none_or(|it| (it == Role::Input) == (*role == Role::Input))
-    }) {
-        let evidence = clear_if(by_folder.is_some() || has_digit(path));
-        (
-            if by_folder == Some(Role::Answer) {
-                Role::Answer
-            } else {
-                role
-            },
-            stem,
-            evidence,
-        )
-    } else if let Some(role) = by_folder {
-        (
-            role,
-            name.into(),
-            clear_if(!name.eq_ignore_ascii_case("readme")),
-        )
-    } else if is_number(file) || (name != file && has_digit(name)) {
-        (Role::Input, name.into(), Evidence::Unmarked)
+    }
+    if let Some((role, stem)) = by_word(name)
+        && by_folder.is_none_or(|it| (it == Role::Input) == (role == Role::Input))
+    {
+        return named(role, stem, clear_if(by_folder.is_some() || path_has_digit));
+    }
+    if let Some(role) = by_folder {
+        return named(role, name.into(), clear_if(!is_one_of(name, &["readme"])));
+    }
+    if is_number(file) || (name != file && has_digit(name)) {
+        return named(Role::Input, name.into(), Evidence::Unmarked);
+    }
+    None
+}
+
+fn is_one_of(name: &str, names: &[&str]) -> bool {
+    names.iter().any(|it| name.eq_ignore_ascii_case(it))
+}
+
+fn clear_if(is_clear: bool) -> Evidence {
+    if is_clear {
+        Evidence::Clear
     } else {
-        return None;
-    };
-    folders.extend(Some(stem.as_str()).filter(|stem| !stem.is_empty()));
-    Some(Named {
-        role,
-        test: folders.join("/"),
-        evidence,
-    })
+        Evidence::Doubtful
+    }
 }
 
 /// `NAME.in`, `NAME.in.3` and `I.3`.
