@@ -4,7 +4,7 @@ use super::arithmetic::Value;
 use super::data::Data;
 use super::ids::VarId;
 use super::interval::Interval;
-use super::model::{Kind, Model};
+use super::model::{Model, VarKind};
 use super::numeral::show_number;
 use super::ranges::Estimate;
 
@@ -41,8 +41,8 @@ pub fn extremes(model: &Model) -> Vec<Extreme> {
             let mut estimate = around.clone();
             estimate.fix_near(id, end);
             let value = estimate.ranges[id].nearest(end);
-            let counts =
-                !matches!(var.kind, Kind::Total(_) | Kind::Rounds) || is_stated(model, id, upper);
+            let counts = !matches!(var.kind, VarKind::Total(_) | VarKind::Rounds)
+                || is_stated(model, id, upper);
             if counts
                 && !found[first..]
                     .iter()

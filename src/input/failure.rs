@@ -3,7 +3,7 @@
 use crate::input::data::{Cell, Data};
 use crate::input::describe::show_cell;
 use crate::input::error::FormatPart;
-use crate::input::model::{Kind, Model};
+use crate::input::model::{Model, VarKind};
 
 /// `Failure` is a broken constraint, with the cells that break it.
 pub struct Failure {
@@ -26,7 +26,7 @@ impl Failure {
             .cells
             .iter()
             .map(|&cell| match model.vars[cell.0].kind {
-                Kind::Choice => "this line".to_owned(),
+                VarKind::Choice => "this line".to_owned(),
                 _ => show_cell(model, data, cell),
             })
             .collect();

@@ -3,7 +3,7 @@
 use super::ranges::{counts_cases, holds_cases};
 use crate::input::arithmetic::Value;
 use crate::input::ids::{ROOT, ScopeId, VarId};
-use crate::input::model::{Kind, Limit, Model};
+use crate::input::model::{Limit, Model, VarKind};
 
 /// A loop with fewer rounds than this is too short for any pattern to slow a program down.
 pub const LONG_LOOP: Value = 50;
@@ -13,7 +13,7 @@ const MAX_MAP_LETTERS: usize = 12;
 /// Tells whether `var` is an integer that can vary and decides no size.
 pub fn is_integer(model: &Model, var: VarId) -> bool {
     let var = &model.vars[var];
-    matches!(var.kind, Kind::Number(0)) && !var.sizing && var.range.width() > 1
+    matches!(var.kind, VarKind::Number(0)) && !var.sizing && var.range.width() > 1
 }
 
 /// Returns the `n` of a value that lies from about 1 to `n`, as a vertex or a position does. A
@@ -29,7 +29,7 @@ pub fn bounded_by(model: &Model, id: VarId) -> Option<VarId> {
         named.filter(|vars| vars.len() == 1).flatten().collect()
     };
     let mut outer = upper_bounds(&var.hints.invariant).into_iter();
-    let direct = outer.find(|&bound| !matches!(model.vars[bound].kind, Kind::Total(_)));
+    let direct = outer.find(|&bound| !matches!(model.vars[bound].kind, VarKind::Total(_)));
     // Under `v < u <= n`, the bound of `u` holds for `v` as well.
     let in_row = upper_bounds(&var.hints.varying).into_iter();
     let mut earlier = in_row.filter(|&other| other < id);

@@ -2,7 +2,7 @@
 
 use crate::input::cpp_code::{Code, block, string};
 use crate::input::ids::{ScopeId, VarId};
-use crate::input::model::{BranchMask, End, Kind, Node};
+use crate::input::model::{BranchMask, End, Node, VarKind};
 
 pub fn table_and_reader(code: Code) -> String {
     let model = code.model;
@@ -11,7 +11,7 @@ pub fn table_and_reader(code: Code) -> String {
         let (name, parent) = (code.scope(id), code.scope(scope.parent));
         lines.push(format!("Loop {name}(&{parent});"));
     }
-    let is_read = |&var: &VarId| !matches!(model.vars[var].kind, Kind::Total(_));
+    let is_read = |&var: &VarId| !matches!(model.vars[var].kind, VarKind::Total(_));
     let vars = (0..model.vars.len()).filter(is_read);
     lines.extend(vars.map(|var| column(code, var)));
     let reader = block("void ReadLayout()", &nodes(code, &model.body, "\n"));
@@ -91,7 +91,7 @@ fn oneof(code: Code, choice: VarId, branches: &[Node]) -> String {
     let is_inside = |mask: Option<BranchMask>| mask.is_some_and(|mask| mask.choice == choice);
     let (mut vars, mut loops) = (scope.vars.clone(), scope.children.clone());
     vars.retain(|&var| is_inside(model.vars[var].branch_mask));
-    vars.retain(|&var| !matches!(model.vars[var].kind, Kind::Total(_)));
+    vars.retain(|&var| !matches!(model.vars[var].kind, VarKind::Total(_)));
     loops.retain(|&child| is_inside(model.scopes[child].branch_mask));
     let loops = Vec::from_iter(loops.iter().map(|&id| format!("&{}", code.scope(id)))).join(", ");
     let (choice, columns) = (code.var(choice), code.columns(&vars));

@@ -4,7 +4,7 @@ use super::literal::{identifier, number, string};
 use crate::input::arithmetic::Op;
 use crate::input::expr::Expr;
 use crate::input::ids::{ROOT, ScopeId, VarId};
-use crate::input::model::{Kind, Model};
+use crate::input::model::{Model, VarKind};
 
 /// This is the C++ for one use of a word.
 #[derive(Default)]
@@ -54,8 +54,8 @@ impl Code<'_> {
     pub fn var(self, id: VarId) -> String {
         let var = &self.model.vars[id];
         match var.kind {
-            Kind::Total(_) => format!("Total{id}"),
-            Kind::Choice => format!("Choice{id}"),
+            VarKind::Total(_) => format!("Total{id}"),
+            VarKind::Choice => format!("Choice{id}"),
             _ => identifier(&var.name).unwrap_or_else(|| format!("Column{id}")),
         }
     }

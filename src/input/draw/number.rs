@@ -9,7 +9,7 @@ use crate::input::arithmetic::Value;
 use crate::input::choices::Choices;
 use crate::input::ids::VarId;
 use crate::input::interval::Interval;
-use crate::input::model::Kind;
+use crate::input::model::VarKind;
 
 /// After this many failures the style is given up for plain random draws.
 pub const STYLED_RETRIES: u32 = 8;
@@ -25,7 +25,7 @@ impl Generator<'_> {
             });
         }
         let bounds = match self.model.vars[var].kind {
-            Kind::Choice if !self.model.totals.is_empty() => self.branch_bounds(var)?,
+            VarKind::Choice if !self.model.totals.is_empty() => self.branch_bounds(var)?,
             _ => Interval::ALL,
         };
         self.number_by(var, bounds, Self::wanted)

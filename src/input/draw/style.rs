@@ -4,7 +4,7 @@ use crate::input::arithmetic::Value;
 use crate::input::choices::{Choices, Rng};
 use crate::input::ids::{ROOT, VarId};
 use crate::input::interval::Interval;
-use crate::input::model::{Kind, Model};
+use crate::input::model::{Model, VarKind};
 
 /// A style settles what the constraints leave open about the look of an input.
 #[derive(Debug, Clone)]
@@ -171,11 +171,11 @@ impl Style {
         ];
         let patterned = [Equal, Ascending, Descending, Alternating, MIN, MAX];
         let value_styles = model.vars.iter().map(|var| match var.kind {
-            Kind::Choice => rng.one_of(&[Uniform, Uniform, Uniform, Few]),
+            VarKind::Choice => rng.one_of(&[Uniform, Uniform, Uniform, Few]),
             _ if var.sizing => rng.one_of(sizes),
-            Kind::Number(_) if var.scope == ROOT => Mixed,
-            Kind::Number(_) if rng.one_in(5) => rng.one_of(&patterned),
-            Kind::Number(_) => rng.one_of(&repeated),
+            VarKind::Number(_) if var.scope == ROOT => Mixed,
+            VarKind::Number(_) if rng.one_in(5) => rng.one_of(&patterned),
+            VarKind::Number(_) => rng.one_of(&repeated),
             _ => Uniform,
         });
         let value_styles = value_styles.collect();

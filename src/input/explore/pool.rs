@@ -27,8 +27,9 @@ pub struct Candidate {
     pub is_test: bool,
 }
 
+/// The candidates that have one kind of answer.
 #[derive(Default)]
-pub struct Kind {
+pub struct AnswerBucket {
     pub members: Vec<usize>,
     pub near_misses: Vec<usize>,
     /// This many members were drawn at random, and not searched for.
@@ -38,7 +39,7 @@ pub struct Kind {
 #[derive(Default)]
 pub struct Pool {
     pub candidates: Vec<Candidate>,
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<AnswerBucket>,
     indices: BTreeMap<AnswerKind, usize>,
     /// These candidates were the first to show some trait with their kind of answer.
     novel: Vec<usize>,
@@ -53,12 +54,12 @@ impl Pool {
         let is_full = self.kinds.len() >= MOST_KINDS && !self.indices.contains_key(&kind);
         let kind = if is_full { AnswerKind::Text } else { kind };
         *self.indices.entry(kind).or_insert_with(|| {
-            self.kinds.push(Kind::default());
+            self.kinds.push(AnswerBucket::default());
             self.kinds.len() - 1
         })
     }
 
-    pub fn named_kinds(&self) -> impl Iterator<Item = (&AnswerKind, &Kind)> {
+    pub fn named_kinds(&self) -> impl Iterator<Item = (&AnswerKind, &AnswerBucket)> {
         (self.indices.iter()).map(|(name, &index)| (name, &self.kinds[index]))
     }
 

@@ -11,7 +11,7 @@ use crate::input::error::FormatError;
 use crate::input::expr::Expr;
 use crate::input::ids::{ROOT, VarId};
 use crate::input::interval::{INFINITY, Interval};
-use crate::input::model::{Kind, MAX_CELLS, Model, Total};
+use crate::input::model::{MAX_CELLS, Model, Total, VarKind};
 use crate::input::ranges::{Estimate, cells, counts_cases, holds_cases, sizes};
 
 /// Above this many cells, an input with every size at its maximum is too costly to be the usual
@@ -314,7 +314,7 @@ fn full(model: &Model) -> Vec<Vec<Interval>> {
             .iter()
             .zip(pinned)
             .map(|(var, pinned)| match var.kind {
-                Kind::Total(_) => var.range,
+                VarKind::Total(_) => var.range,
                 _ if var.sizing => Interval::new(pinned.lo - pinned.lo / 10, pinned.hi),
                 _ => pinned,
             });

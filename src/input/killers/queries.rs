@@ -10,7 +10,7 @@ use crate::input::choices::{Choices, Rng};
 use crate::input::data::Data;
 use crate::input::ids::VarId;
 use crate::input::interval::{INFINITY, Interval};
-use crate::input::model::{Kind, Model};
+use crate::input::model::{Model, VarKind};
 use crate::input::roles::{self, LONG_LOOP};
 
 /// `StoredKeys` stores keys in the first phase, and names each of them once more in the second. So
@@ -175,7 +175,7 @@ pub fn killers(model: &Model) -> Vec<Killer> {
         is_repeated(pair[0]) && roles::is_range(model, pair) && !is_tree_edge(model, pair)
     });
     let choice = (0..model.vars.len())
-        .find(|&var| matches!(model.vars[var].kind, Kind::Choice) && is_repeated(var));
+        .find(|&var| matches!(model.vars[var].kind, VarKind::Choice) && is_repeated(var));
     let mut killers = range.map_or(Vec::new(), |ends| range_killers(model, ends));
     killers.extend(choice.map_or(Vec::new(), |choice| key_killers(model, choice)));
     killers

@@ -30,7 +30,7 @@ pub struct Var {
     /// These bytes of the layout name the variable.
     pub span: Range<usize>,
     pub scope: ScopeId,
-    pub kind: Kind,
+    pub kind: VarKind,
     /// Variables become known in this order. A total ranks just after the last value that it adds
     /// up.
     pub order: usize,
@@ -46,7 +46,7 @@ pub struct Var {
 impl Var {
     pub fn language(&self) -> Option<&Language> {
         match &self.kind {
-            Kind::Text(language) => Some(language),
+            VarKind::Text(language) => Some(language),
             _ => None,
         }
     }
@@ -56,12 +56,12 @@ impl Var {
     }
 
     pub fn is_number(&self) -> bool {
-        matches!(self.kind, Kind::Number(_))
+        matches!(self.kind, VarKind::Number(_))
     }
 
     pub fn places(&self) -> u32 {
         match self.kind {
-            Kind::Number(places) | Kind::Total(places) => places,
+            VarKind::Number(places) | VarKind::Total(places) => places,
             _ => 0,
         }
     }
@@ -77,7 +77,7 @@ impl Var {
 }
 
 #[derive(Debug, Clone)]
-pub enum Kind {
+pub enum VarKind {
     /// A number has this many decimal places, and none if it is an integer.
     Number(u32),
     Text(Box<Language>),

@@ -30,10 +30,10 @@ pub use hints::Limit;
 pub use hints::RuleUse;
 pub use layout::BranchMask;
 pub use layout::End;
-pub use layout::Kind;
 pub use layout::Node;
 pub use layout::Scope;
 pub use layout::Var;
+pub use layout::VarKind;
 pub use relation::{Among, Relation};
 pub const MAX_SCOPES: usize = 32;
 /// Variables, hidden ones included, must fit the bits of `Rule::mentions`.
@@ -104,7 +104,13 @@ impl Model {
         deepest
     }
 
-    pub fn add_var(&mut self, name: &str, span: Range<usize>, scope: ScopeId, kind: Kind) -> VarId {
+    pub fn add_var(
+        &mut self,
+        name: &str,
+        span: Range<usize>,
+        scope: ScopeId,
+        kind: VarKind,
+    ) -> VarId {
         let id = self.vars.len();
         self.vars.push(Var {
             name: name.to_owned(),
@@ -139,7 +145,7 @@ impl Model {
             _ => (body, false),
         };
         let integer = |item: &Node| match *item {
-            Node::Value(var) if matches!(self.vars[var].kind, Kind::Number(0)) => Some(var),
+            Node::Value(var) if matches!(self.vars[var].kind, VarKind::Number(0)) => Some(var),
             _ => None,
         };
         items

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::clause::Clause;
 use crate::input::error::FormatError;
-use crate::input::model::Kind;
+use crate::input::model::VarKind;
 use crate::input::pattern::{Automaton, Language};
 use crate::input::resolve::{Type, WordCall};
 use crate::input::syntax::Form;
@@ -30,7 +30,7 @@ pub fn word_of<'c>(clause: &'c Clause<'c>) -> Option<(&'static dyn Word, WordCal
 /// Returns the names that are not integers.
 pub fn declared_kinds<'a>(
     clauses: &'a [Clause<'a>],
-) -> Result<BTreeMap<&'a str, Kind>, FormatError> {
+) -> Result<BTreeMap<&'a str, VarKind>, FormatError> {
     let mut kinds = BTreeMap::new();
     let mut declarations = 0;
     for (word, call) in clauses.iter().filter_map(word_of) {
@@ -49,16 +49,16 @@ pub fn declared_kinds<'a>(
             let text = |automaton: Result<Automaton, String>| {
                 let language = automaton.and_then(Language::new);
                 language
-                    .map(|language| Kind::Text(Box::new(language)))
+                    .map(|language| VarKind::Text(Box::new(language)))
                     .map_err(|why| pattern_error(call.error(why)))
             };
             let kind = match (kinds.get(name), &declaration.declared) {
-                (None, &Type::Decimal(places)) => Kind::Number(places),
+                (None, &Type::Decimal(places)) => VarKind::Number(places),
                 (None, Type::Text(automaton)) => text(Ok(automaton.clone()))?,
-                (Some(&Kind::Number(earlier)), &Type::Decimal(places)) => {
-                    Kind::Number(places.min(earlier))
+                (Some(&VarKind::Number(earlier)), &Type::Decimal(places)) => {
+                    VarKind::Number(places.min(earlier))
                 }
-                (Some(Kind::Text(earlier)), Type::Text(automaton)) => {
+                (Some(VarKind::Text(earlier)), Type::Text(automaton)) => {
                     text(earlier.automaton.intersect(automaton))?
                 }
                 _ => {

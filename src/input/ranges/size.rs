@@ -5,7 +5,7 @@ use crate::input::arithmetic::Value;
 use crate::input::expr::Expr;
 use crate::input::ids::{ScopeId, VarId};
 use crate::input::interval::Interval;
-use crate::input::model::{Kind, Model, Total};
+use crate::input::model::{Model, Total, VarKind};
 
 /// A pattern whose strings are no longer than this is a choice of words rather than a size.
 const SHORT_WORD: Value = 32;
@@ -57,7 +57,7 @@ pub fn mark_sizing(model: &mut Model) {
 /// Returns the sizes that the generator chooses, in file order.
 pub fn sizes(model: &Model) -> impl DoubleEndedIterator<Item = VarId> + Clone {
     (0..model.vars.len())
-        .filter(|&var| model.vars[var].sizing && !matches!(model.vars[var].kind, Kind::Total(_)))
+        .filter(|&var| model.vars[var].sizing && !matches!(model.vars[var].kind, VarKind::Total(_)))
 }
 
 /// Tells whether the rounds of this loop have sizes of their own, as test cases do.
@@ -91,8 +91,8 @@ pub fn cells(model: &Model, estimate: &Estimate) -> Value {
 pub fn cells_of(model: &Model, estimate: &Estimate, id: VarId) -> Value {
     let var = &model.vars[id];
     match var.kind {
-        Kind::Number(_) => rows(model, estimate, var.scope),
-        Kind::Text(_) => repeated(model, estimate, var.scope, &Expr::Var(id)),
+        VarKind::Number(_) => rows(model, estimate, var.scope),
+        VarKind::Text(_) => repeated(model, estimate, var.scope, &Expr::Var(id)),
         _ => 0,
     }
 }

@@ -6,7 +6,7 @@ use crate::input::describe::cell_name;
 use crate::input::error::excerpt;
 use crate::input::expr::Expr;
 use crate::input::ids::VarId;
-use crate::input::model::{Kind, Model, Node};
+use crate::input::model::{Model, Node, VarKind};
 use crate::input::numeral::{ends_token, read_number, show_number};
 
 /// A read error says where reading stopped, and why. It is cheap to make, since a `oneof` discards
@@ -34,7 +34,7 @@ impl ReadError<'_> {
                     &model.vars[var].kind,
                     read_number(token, model.vars[var].places()),
                 ) {
-                    (Kind::Number(_), Err(why)) if !token.is_empty() => {
+                    (VarKind::Number(_), Err(why)) if !token.is_empty() => {
                         return format!("{name} = {found} {why}");
                     }
                     _ => name,

@@ -8,7 +8,7 @@ use super::word_call::WordCall;
 use crate::input::error::FormatError;
 use crate::input::expr::Expr;
 use crate::input::ids::{ROOT, ScopeId, VarId};
-use crate::input::model::{Detail, Kind, Model, Statement};
+use crate::input::model::{Detail, Model, Statement, VarKind};
 use crate::input::syntax::Form;
 
 /// The arguments of a word, once the layout has given the names their meaning.
@@ -40,7 +40,8 @@ impl<'c> Arguments<'c> {
                 Form::Name(name) => Some(self.resolver.lookup(name, &ast.span)?),
                 _ => None,
             };
-            let is_value = |var: VarId| !matches!(self.resolver.model.vars[var].kind, Kind::Rounds);
+            let is_value =
+                |var: VarId| !matches!(self.resolver.model.vars[var].kind, VarKind::Rounds);
             match found {
                 Some(Expr::Var(var)) if vars.contains(&var) => {
                     return Err(self.call.error_at(position, "this name is given twice"));
@@ -97,7 +98,7 @@ impl<'c> Arguments<'c> {
     /// Tells whether `var` is an integer outside any `oneof`.
     pub fn is_plain_integer(&self, var: VarId) -> bool {
         let var = &self.resolver.model.vars[var];
-        matches!(var.kind, Kind::Number(0)) && var.branch_mask.is_none()
+        matches!(var.kind, VarKind::Number(0)) && var.branch_mask.is_none()
     }
 
     /// Adds a condition as if it had been written in place of the word.

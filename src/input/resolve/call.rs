@@ -9,7 +9,7 @@ use crate::input::arithmetic::Op;
 use crate::input::error::{FormatError, FormatPart};
 use crate::input::expr::Expr;
 use crate::input::ids::{ROOT, ScopeId};
-use crate::input::model::{Kind, Model, Total};
+use crate::input::model::{Model, Total, VarKind};
 use crate::input::pattern::Alphabet;
 use crate::input::syntax::{Ast, Call, Form, MAX_NAMES, Summation, unquote};
 
@@ -173,7 +173,7 @@ impl Resolver<'_, '_> {
             &name,
             model.scopes[scope].span.clone(),
             per,
-            Kind::Total(places),
+            VarKind::Total(places),
         );
         model.vars[var].order = order;
         model.totals.push(Total {

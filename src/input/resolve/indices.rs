@@ -215,8 +215,9 @@ impl<'a> Binder<'_, 'a> {
             (Some(&scope), _) | (_, Some(&Expr::Index(scope))) => scope,
             _ => own,
         };
-        let rival = |(other, bound): &(&&str, &ScopeId)| **other != letter && **bound == scope;
-        if let Some((other, _)) = self.loops.iter().find(rival) {
+        let shares_loop =
+            |(other, bound): &(&&str, &ScopeId)| **other != letter && **bound == scope;
+        if let Some((other, _)) = self.loops.iter().find(shares_loop) {
             let message = format!("`{other}` and `{letter}` run through the same loop");
             let help = "write `distinct(a)`, or compare all pairs as in `all(j < i: a[j] != a[i])`";
             return Err(self.error(at, message).help(help));

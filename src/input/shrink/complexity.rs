@@ -1,7 +1,7 @@
 //! The measure by which one input counts as simpler than another.
 
 use crate::input::data::Data;
-use crate::input::model::{Kind, Model};
+use crate::input::model::{Model, VarKind};
 
 /// Inputs are ordered by these fields in turn, and then by their bytes.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,7 +24,7 @@ impl Complexity {
             for (row, value) in (0..column.len()).filter_map(|row| Some((row, column.get(row)?))) {
                 if let Some(text) = column.text(row) {
                     complexity.elements += text.len();
-                } else if matches!(var.kind, Kind::Number(_)) {
+                } else if matches!(var.kind, VarKind::Number(_)) {
                     let size = 2 * value.unsigned_abs() + u128::from(value < 0);
                     complexity.largest = complexity.largest.max(size);
                     complexity.sum = complexity.sum.saturating_add(size);

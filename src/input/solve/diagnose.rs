@@ -4,7 +4,7 @@ use crate::input::arithmetic::Value;
 use crate::input::error::{FormatError, FormatPart, HUGE_HELP};
 use crate::input::ids::VarId;
 use crate::input::interval::INFINITY;
-use crate::input::model::{Kind, MAX_CELLS, MAX_VALUE, Model};
+use crate::input::model::{MAX_CELLS, MAX_VALUE, Model, VarKind};
 use crate::input::ranges::{Conflict, Estimate, cells, cells_of, limits, sizes};
 
 pub fn contradiction(model: &Model, Conflict { origin, var }: Conflict) -> FormatError {
@@ -63,7 +63,7 @@ fn bounded_by(model: &Model, var: VarId, upper: bool) -> FormatPart {
 /// Refuses a variable that has no bound on one side, or a bound too large to compute with.
 pub fn check_range(model: &Model, id: VarId) -> Result<(), FormatError> {
     let var = &model.vars[id];
-    if var.range.is_empty() || matches!(var.kind, Kind::Total(_)) {
+    if var.range.is_empty() || matches!(var.kind, VarKind::Total(_)) {
         return Ok(());
     }
     let name = var.label();

@@ -6,7 +6,7 @@ use crate::input::error::FormatPart;
 use crate::input::expr::Expr;
 use crate::input::ids::{ROOT, VarId};
 use crate::input::interval::{INFINITY, Interval};
-use crate::input::model::{Kind, MAX_VARS, Model, Total};
+use crate::input::model::{MAX_VARS, Model, Total, VarKind};
 use crate::input::pattern::Alphabet;
 use crate::input::ranges::{Estimate, Linear, fixed_limits, is_fixed, term_range};
 
@@ -89,7 +89,7 @@ pub fn cap_terms(model: &mut Model) {
             && model.scope_of(&inner.count) == Some(inner.parent)
             && model.vars.len() < MAX_VARS
         {
-            let var = model.add_var("", inner.span, per, Kind::Total(0));
+            let var = model.add_var("", inner.span, per, VarKind::Total(0));
             let order = model.vars[total.var].order;
             model.vars[var].order = order;
             model.totals.push(Total {

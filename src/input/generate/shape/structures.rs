@@ -9,7 +9,7 @@ use crate::input::draw::{MAX, MIN, SpecialValue, Spread, Style, TextStyle, Value
 use crate::input::generate::scale::{balanced, large};
 use crate::input::ids::{ROOT, VarId};
 use crate::input::interval::{INFINITY, Interval};
-use crate::input::model::{Kind, Model};
+use crate::input::model::{Model, VarKind};
 use crate::input::ranges::{Estimate, counts_cases, sizes};
 
 /// This size is large enough for a pattern to show, and small enough to read.
@@ -294,7 +294,7 @@ fn is_covered(model: &Model, extreme: Extreme, least: &Estimate, most: &Estimate
     let var = &model.vars[id];
     let estimate = if var.sizing && !upper { least } else { most };
     let range = estimate.ranges[id];
-    let is_drawn = (var.sizing || var.is_number()) && !matches!(var.kind, Kind::Total(_));
+    let is_drawn = (var.sizing || var.is_number()) && !matches!(var.kind, VarKind::Total(_));
     let limits_allow_it = var.hints.invariant.iter().all(|limit| {
         let span = estimate.span(&limit.expr);
         if limit.upper {

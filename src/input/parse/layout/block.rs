@@ -7,7 +7,7 @@ use super::parser::Parser;
 use crate::input::error::FormatError;
 use crate::input::expr::Expr;
 use crate::input::ids::{ROOT, ScopeId};
-use crate::input::model::{BranchMask, End, Kind, Node};
+use crate::input::model::{BranchMask, End, Node, VarKind};
 use crate::input::syntax::{self, Token, unquote};
 
 const MAX_BRANCHES: usize = 32;
@@ -50,7 +50,7 @@ impl<'a> Parser<'a, '_> {
         let (count, end) = if self.tokens.eat("until") {
             let end = self.loop_end(parent)?;
             let (text, span) = name.clone().unwrap_or(("", self.tokens.since(start)));
-            let rounds = Expr::Var(self.add_var(text, span, parent, Kind::Rounds)?);
+            let rounds = Expr::Var(self.add_var(text, span, parent, VarKind::Rounds)?);
             name.map_or(Ok(()), |name| self.bind(name, rounds.clone()))?;
             (rounds, end)
         } else {
@@ -101,7 +101,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn oneof(&mut self, scope: ScopeId, span: Range<usize>) -> Result<Node, FormatError> {
-        let choice = self.add_var("", span.clone(), scope, Kind::Choice)?;
+        let choice = self.add_var("", span.clone(), scope, VarKind::Choice)?;
         let known = self.known.len();
         let mut branches = Vec::new();
         self.tokens.expect("{")?;

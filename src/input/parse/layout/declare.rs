@@ -5,7 +5,7 @@ use super::parser::Parser;
 use crate::input::error::FormatError;
 use crate::input::expr::Expr;
 use crate::input::ids::{ScopeId, VarId};
-use crate::input::model::{BranchMask, End, Kind, Node};
+use crate::input::model::{BranchMask, End, Node, VarKind};
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn declare(&mut self, item: Item<'a>, scope: ScopeId) -> Result<Node, FormatError> {
@@ -98,7 +98,7 @@ impl<'a> Parser<'a, '_> {
                 var
             }
             _ => {
-                let kind = self.kinds.get(name).cloned().unwrap_or(Kind::Number(0));
+                let kind = self.kinds.get(name).cloned().unwrap_or(VarKind::Number(0));
                 let var = self.add_var(name, span.clone(), scope, kind)?;
                 self.bind((name, span), Expr::Var(var))?;
                 var

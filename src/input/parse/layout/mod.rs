@@ -10,14 +10,14 @@ use std::collections::BTreeMap;
 use crate::input::error::FormatError;
 use crate::input::expr::Expr;
 use crate::input::ids::ROOT;
-use crate::input::model::{End, Kind, Model, Scope};
+use crate::input::model::{End, Model, Scope, VarKind};
 use crate::input::resolve::Names;
 use crate::input::syntax::{Token, Tokens};
 use parser::Parser;
 
 pub fn parse<'a>(
     tokens: Tokens<'a>,
-    kinds: &BTreeMap<&str, Kind>,
+    kinds: &BTreeMap<&str, VarKind>,
 ) -> Result<(Model, Names<'a>), FormatError> {
     let mut model = Model::default();
     model.scopes.push(Scope {

@@ -8,13 +8,13 @@ use crate::input::error::{FormatError, FormatPart};
 use crate::input::expr::Expr;
 use crate::input::ids::{ScopeId, VarId};
 use crate::input::interval::INFINITY;
-use crate::input::model::{BranchMask, End, Kind, MAX_SCOPES, Model, Scope};
+use crate::input::model::{BranchMask, End, MAX_SCOPES, Model, Scope, VarKind};
 use crate::input::resolve::{Names, Resolver};
 use crate::input::syntax::{self, MAX_NAMES, Tokens};
 
 pub struct Parser<'a, 'k> {
     pub(super) tokens: Tokens<'a>,
-    pub(super) kinds: &'k BTreeMap<&'k str, Kind>,
+    pub(super) kinds: &'k BTreeMap<&'k str, VarKind>,
     pub(super) model: Model,
     pub(super) names: Names<'a>,
     /// These values and indices are sure to have been read at this point.
@@ -81,7 +81,7 @@ impl<'a> Parser<'a, '_> {
         name: &str,
         span: Range<usize>,
         scope: ScopeId,
-        kind: Kind,
+        kind: VarKind,
     ) -> Result<VarId, FormatError> {
         if self.model.vars.len() == MAX_NAMES {
             return Err(self

@@ -9,12 +9,12 @@ use crate::input::eval::{Cursor, NoValue};
 use crate::input::expr::Expr;
 
 /// An entry is the hash of a row's keys, its number in the plan's order, and its position.
-type Entry = (u64, Value, u32);
+type IndexEntry = (u64, Value, u32);
 
 /// An index holds some rows of one run of the searched loop, for one plan.
 #[derive(Default)]
 pub struct Index {
-    entries: BTreeSet<Entry>,
+    entries: BTreeSet<IndexEntry>,
     /// These rows overflow or divide by zero, so they have no place in the order.
     unordered: BTreeSet<u32>,
 }
@@ -65,7 +65,7 @@ fn require(conditions: &[Expr], cursor: Cursor) -> Result<(), NoValue> {
         .ok_or(NoValue::Missing)
 }
 
-fn entry(plan: &Plan, cursor: Cursor, position: u32) -> Result<Entry, NoValue> {
+fn entry(plan: &Plan, cursor: Cursor, position: u32) -> Result<IndexEntry, NoValue> {
     require(&plan.filters, cursor)?;
     let order = plan
         .order
@@ -87,7 +87,7 @@ fn key(plan: &Plan, cursor: Cursor, side: usize) -> Result<u64, NoValue> {
 }
 
 /// Returns the first and the last entry of each stretch that may hold a match.
-fn ranges(plan: &Plan, cursor: Cursor) -> Result<[Option<[Entry; 2]>; 2], NoValue> {
+fn ranges(plan: &Plan, cursor: Cursor) -> Result<[Option<[IndexEntry; 2]>; 2], NoValue> {
     require(&plan.guards, cursor)?;
     let key = key(plan, cursor, 1)?;
     let (mut least, mut most, mut hole) = (Value::MIN, Value::MAX, None);
