@@ -5,10 +5,10 @@ use crate::input::arithmetic::Op;
 use crate::input::error::FormatPart;
 use crate::input::expr::Expr;
 use crate::input::ids::{ROOT, VarId};
-use crate::input::interval::{INFINITY, Interval};
+use crate::input::interval::INFINITY;
 use crate::input::model::{MAX_VARS, Model, Total, VarKind};
 use crate::input::pattern::Alphabet;
-use crate::input::ranges::{Estimate, Linear, fixed_limits, is_fixed, term_range};
+use crate::input::ranges::{Estimate, fixed_limits, is_fixed, term_range};
 
 /// Turns a sum of counts of letters, as in `sum(count(g, "S"))`, into one count over all the
 /// strings, which has the same value.
