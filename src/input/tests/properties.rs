@@ -125,6 +125,11 @@ fn whatever_is_generated_or_shrunk_validates() {
         for input in &inputs {
             assert_eq!(format.validate(input), Ok(()), "{layout} | {constraints}");
         }
+        let longer = [&random[..], b"?\n"].concat();
+        assert!(
+            format.validate(&longer).is_err(),
+            "{layout} | {constraints}"
+        );
         let keeps_half = |candidate: &[u8]| 2 * candidate.len() >= random.len();
         assert_eq!(
             format.validate(shrunk(&format, &random, 60, keeps_half).as_bytes()),
@@ -139,6 +144,7 @@ fn whatever_is_generated_or_shrunk_validates() {
 
 #[test]
 fn damaged_inputs_get_a_verdict_within_the_file() {
+    let (mut accepted, mut refused) = (0, 0);
     for seed in 0..150 {
         let rng = &mut rng(seed);
         let (layout, constraints) = random_format(rng);
@@ -148,22 +154,25 @@ fn damaged_inputs_get_a_verdict_within_the_file() {
         let valid = format.probe(Scale::Small, rng).unwrap_or_default();
         for _ in 0..100 {
             let input = mutated(&valid, rng);
-            if let Err(violation) = format.validate(&input) {
-                assert!((1..=input.split(|&c| c == b'\n').count()).contains(&violation.line));
-                assert!(
-                    violation
-                        .message
-                        .bytes()
-                        .all(|c| (b' '..=b'~').contains(&c)),
-                    "{violation}"
-                );
-            }
+            let Err(violation) = format.validate(&input) else {
+                accepted += 1;
+                continue;
+            };
+            refused += 1;
+            assert!((1..=input.split(|&c| c == b'\n').count()).contains(&violation.line));
+            let is_printable = |c: u8| (b' '..=b'~').contains(&c);
+            assert!(violation.message.bytes().all(is_printable), "{violation}");
         }
     }
+    assert!(
+        accepted > 800 && refused > 12_000,
+        "{accepted} accepted, {refused} refused"
+    );
 }
 
 #[test]
 fn damaged_formats_get_an_error_within_their_text() {
+    let (mut layouts, mut rules) = (0, 0);
     for seed in 0..3000 {
         let rng = &mut rng(seed);
         let (mut layout, mut constraints) = random_format(rng);
@@ -174,16 +183,21 @@ fn damaged_formats_get_an_error_within_their_text() {
         };
         *victim = String::from_utf8_lossy(&mutated(victim.as_bytes(), rng)).into_owned();
         if let Err(error) = try_format(&layout, &constraints) {
-            let source = match error.origin {
-                FormatPart::Layout => &layout,
-                FormatPart::Constraint(index) => split(&constraints)[index],
+            let (source, refused) = match error.origin {
+                FormatPart::Layout => (&*layout, &mut layouts),
+                FormatPart::Constraint(index) => (split(&constraints)[index], &mut rules),
             };
+            *refused += 1;
             assert!(
                 source.get(error.span.clone()).is_some(),
                 "{source}: {error:?}"
             );
         }
     }
+    assert!(
+        layouts > 700 && rules > 1500,
+        "{layouts} layouts and {rules} constraints refused"
+    );
 }
 
 /// Ranges that were too narrow would refuse sound formats and hide bounds.
@@ -202,7 +216,7 @@ fn reasoning_about_ranges_loses_no_solution() {
             operator => format!("({x} {operator} {y})"),
         }
     }
-    let mut compared = 0;
+    let (mut compared, mut refused, mut partly_true) = (0, 0, 0);
     for seed in 0..1500 {
         let rng = &mut rng(seed);
         let rule = format!(
@@ -219,10 +233,14 @@ fn reasoning_about_ranges_loses_no_solution() {
         };
         let pairs = (lo..=6).flat_map(|a| (lo..=6).map(move |b| [a, b]));
         let solutions: Vec<_> = pairs
+            .clone()
             .filter(|[a, b]| judge.validate(format!("{a} {b} 0\n").as_bytes()).is_ok())
             .collect();
         match try_format("a b", &format!("{lo} <= a, b <= 6; {rule}")) {
-            Err(error) => assert!(solutions.is_empty(), "{rule}: {error}"),
+            Err(error) => {
+                assert!(solutions.is_empty(), "{rule}: {error}");
+                refused += 1;
+            }
             Ok(format) => {
                 let inside = |pair: &[i128; 2]| {
                     format
@@ -234,15 +252,20 @@ fn reasoning_about_ranges_loses_no_solution() {
                 };
                 assert!(solutions.iter().all(inside), "{rule} from {lo}");
                 compared += 1;
+                partly_true += usize::from((1..pairs.count()).contains(&solutions.len()));
             }
         }
     }
-    assert!(compared > 800);
+    assert!(
+        compared > 800 && partly_true > 600 && refused > 200,
+        "{compared} compared, {partly_true} partly true, {refused} refused"
+    );
 }
 
 #[test]
 fn interval_arithmetic_covers_every_result() {
     let rng = &mut rng(1);
+    let mut defined = 0;
     for _ in 0..20_000 {
         let op = rng.one_of(&[
             Op::Add,
@@ -261,10 +284,13 @@ fn interval_arithmetic_covers_every_result() {
                 v + rng.one_of(&[0, 1, 5, 1 << 126]),
             )
         });
-        assert!(
-            op.apply(x, y)
-                .is_none_or(|value| Interval::apply(op, a, b).contains(value)),
-            "{a:?} {op:?} {b:?}"
-        );
+        if let Some(value) = op.apply(x, y) {
+            assert!(
+                Interval::apply(op, a, b).contains(value),
+                "{a:?} {op:?} {b:?}"
+            );
+            defined += 1;
+        }
     }
+    assert!(defined > 18_000, "{defined} results");
 }
