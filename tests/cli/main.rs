@@ -17,6 +17,7 @@ mod downloads;
 mod echo_class;
 mod engine;
 mod export;
+mod golden;
 mod harness;
 mod homework;
 mod imported;

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::{degrees, edge, format, rng, rows, text};
-use crate::input::{Format, FormatPart, GENERATOR_VERSION, Scale};
+use crate::input::{Format, FormatPart, Scale};
 
-const SCALES: [Scale; 4] = [Scale::Tiny, Scale::Small, Scale::Medium, Scale::Full];
+pub const SCALES: [Scale; 4] = [Scale::Tiny, Scale::Small, Scale::Medium, Scale::Full];
 
-fn edges(format: &Format) -> Vec<Vec<u8>> {
+pub fn edges(format: &Format) -> Vec<Vec<u8>> {
     format
         .shapes()
         .iter()
@@ -325,39 +325,4 @@ fn bounds_are_the_attainable_ones() {
     assert_eq!(bounds, expected);
     assert_eq!(format.reached(b"2\n0 2\n1 2\n"), [0, 2]);
     assert_eq!(format.reached(b"invalid"), [0; 0]);
-}
-
-/// If this fails on purpose, raise `GENERATOR_VERSION` along with the hash.
-#[test]
-fn the_same_stream_gives_the_same_bytes() {
-    let formats = [
-        ("n k", "0 <= n, k <= 500000"),
-        (
-            "n m;p[n];repeat m { u v w }",
-            "2 <= n, m <= 60; permutation(p); simple(n, u, v); -10^18 <= w <= 10^18",
-        ),
-        (
-            "t;repeat t {;s;oneof {;1 x;2 a[3];};}",
-            r#"1 <= t, x, a <= 9; decimals(x, 2); sorted(a); chars(s, "a-z"); sum(len(s)) <= 99"#,
-        ),
-    ];
-    let mut hash = 0xcbf2_9ce4_8422_2325u64;
-    for (layout, constraints) in formats {
-        let format = format(layout, constraints);
-        let names = format
-            .shapes()
-            .into_iter()
-            .map(|shape| shape.name().as_bytes().to_vec());
-        let random = (0..10).map(|index| format.random(index, &mut rng(index.into())).unwrap());
-        let probes = SCALES.map(|scale| format.probe(scale, &mut rng(7)).unwrap());
-        for byte in names
-            .chain(edges(&format))
-            .chain(random)
-            .chain(probes)
-            .flatten()
-        {
-            hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        }
-    }
-    assert_eq!((GENERATOR_VERSION, hash), (2, 8_595_927_699_443_626_479));
 }

@@ -5,6 +5,7 @@ mod constraints;
 mod cpp;
 mod errors;
 mod generation;
+mod golden;
 mod infer;
 mod killers;
 mod number_theory;
