@@ -7,7 +7,6 @@ use std::time::Duration;
 use anstyle::AnsiColor;
 
 use super::{output, progress, solve};
-use crate::check::Checker;
 use crate::engine::{Io, Request};
 use crate::error::{Context, Error, Exit, Result};
 use crate::judge::{Judge, Judged, Retry, Submission};
@@ -63,6 +62,7 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     let test = Test {
         name: "input".into(),
         input: read_input(&arguments.input)?.into(),
+        is_unanswered: true,
         ..Test::default()
     };
     let test = test
@@ -98,7 +98,7 @@ pub fn read_input(file: &Path) -> Result<Vec<u8>> {
     solve::read(file)
 }
 
-/// A problem that accepts any output, so that the program runs exactly as it would be graded.
+/// A problem without answers, so that the program runs exactly as it would be graded.
 fn open_problem(arguments: &Arguments) -> Problem {
     Problem {
         limits: Limits::new(
@@ -108,7 +108,6 @@ fn open_problem(arguments: &Arguments) -> Problem {
             arguments.processes,
         ),
         io: arguments.io.clone().unwrap_or_default(),
-        checker: Checker::Builtin(|_, _| Ok(Ok(())), None),
         ..Problem::in_memory(Vec::new())
     }
 }

@@ -52,13 +52,23 @@ impl Toolchain {
         let Language {
             compile,
             standard,
+            flags,
             include_flag,
             env,
             files,
             keep,
             ..
         } = language;
-        let commands = (compile, standard, include_flag, env, files, keep, &names);
+        let commands = (
+            compile,
+            standard,
+            flags,
+            include_flag,
+            env,
+            files,
+            keep,
+            &names,
+        );
         let programs = stamps_of_files(&grants);
         let fingerprint = Hasher::default()
             .add(format!("{commands:?}"))

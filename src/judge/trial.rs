@@ -264,6 +264,14 @@ impl Trial<'_> {
             out_of_memory,
             broken_toolchain.map(Err).or(decision),
         )?;
+        // An output that is known to be right stands, as it does on other judges.
+        let lacks_proof = match judged.verdict {
+            Verdict::Ac => self.test.is_unanswered,
+            verdict => verdict == Verdict::Wa && judged.award.is_none(),
+        };
+        if lacks_proof && program.crashed_in_a_thread(&run.stderr) {
+            judged = verdict::of_thread_crash(&run);
+        }
         let is_rejected = !matches!(judged.verdict, Verdict::Ac | Verdict::Je);
         if is_rejected && !outcome.reused {
             request.vouch_for_rejection(&job, &outcome)?;
@@ -277,6 +285,9 @@ impl Trial<'_> {
         // How a sanitizer ends a program says nothing about the fault.
         if program.is_debug_build && judged.verdict == Verdict::Re && run.refused.is_none() {
             judged.message = judged.finding.clone().unwrap_or(judged.message);
+        }
+        if matches!(judged.verdict, Verdict::Wa | Verdict::Re | Verdict::Tle) {
+            judged.finding = judged.finding.or_else(|| program.suspicion());
         }
         Ok(Judged {
             run: Some(run),

@@ -86,6 +86,12 @@ pub fn fault(run: &Run, limits: &Limits, out_of_memory: bool) -> Option<(Verdict
         .map(|stop| (verdict, stop.describe(limits)))
 }
 
+/// The verdict on a run that exited with 0 after an uncaught error had ended one of its threads.
+pub fn of_thread_crash(run: &Run) -> Judged {
+    let said = text::visible(telling_line(&run.stderr), 160);
+    Judged::new((Verdict::Re, format!("a thread crashed: {said}")))
+}
+
 fn ran_out(limits: &Limits) -> (Verdict, String) {
     (
         Verdict::Mle,

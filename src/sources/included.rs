@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::constants::Constants;
 use super::gather;
-use crate::engine::{Files, Language, Languages};
-use crate::error::{Context, Result};
+use super::project::Clues;
+use crate::engine::{Files, Language, Languages, Source, Syntax};
+use crate::error::{Context, Error, Result};
+use crate::text::Encoding;
 
 /// The files of each folder, by the folder's name. A fault in one concerns only that language.
 pub struct Included(BTreeMap<String, (PathBuf, Result<Files>)>);
@@ -37,8 +39,51 @@ impl Included {
         Ok(Self(folders))
     }
 
+    pub(super) fn lay_over(
+        &self,
+        source: &mut Source,
+        languages: &Languages,
+        encoding: Encoding,
+        origin: &Path,
+    ) -> Result<()> {
+        let Some((folder, files)) = self.of(&source.language) else {
+            return Ok(());
+        };
+        // The included files refer to the program by its own name.
+        if source.language.syntax != Some(Syntax::Java)
+            && let Some(text) = source.files.remove(&source.main)
+        {
+            let own_name = Path::new(&source.shown_name)
+                .file_name()
+                .unwrap_or_default();
+            source.main.set_file_name(own_name);
+            source.files.insert(source.main.clone(), text);
+        }
+        source.add_folder(files.clone()?, languages, encoding, true);
+        let own = source.main.to_string_lossy().into_owned();
+        let clues = Clues {
+            trusted: true,
+            ..Clues::default()
+        };
+        source
+            .choose_main(clues)
+            .or_else(|_| {
+                source.choose_main(Clues {
+                    entry: Some(&own),
+                    ..clues
+                })
+            })
+            .map_err(|cause| {
+                Error::usage(format!(
+                    "{} with {} {cause}",
+                    origin.display(),
+                    folder.display()
+                ))
+            })
+    }
+
     /// The folder for a language and its files, if there is one.
-    pub(super) fn of(&self, language: &Language) -> Option<&(PathBuf, Result<Files>)> {
+    fn of(&self, language: &Language) -> Option<&(PathBuf, Result<Files>)> {
         let family = if language.family() == "python" {
             "python3"
         } else {

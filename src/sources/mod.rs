@@ -1,5 +1,6 @@
 //! From a tree of files to the programs in it.
 
+mod adding;
 mod constants;
 mod gather;
 mod headers;

@@ -5,14 +5,15 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::adding::is_undeclared;
 use super::constants::Constants;
 use super::gather;
 use super::headers::{self, Reach};
 use super::included::Included;
-use super::project::{self, Clues, Project};
+use super::project::{self, Clues};
 use super::recognise::{check_executable, programs_in, recognise};
 use crate::engine::{
-    EXECUTABLE, Files, Language, Languages, Source, Syntax, executable, java, source_text,
+    EXECUTABLE, Files, Language, Languages, Source, Syntax, executable, source_text,
 };
 use crate::error::{Error, Result};
 use crate::text::{self, Encoding};
@@ -74,24 +75,9 @@ impl Source {
             gather::fill(&mut source.files, constants, path)?;
         }
         if let Some(included) = reading.include {
-            reader.lay_over(&mut source, included, path)?;
+            included.lay_over(&mut source, languages, reading.encoding, path)?;
         }
         Ok(source)
-    }
-
-    fn choose_main(&mut self, clues: Clues) -> Result<(), String> {
-        let project = Project {
-            files: &self.files,
-            language: &self.language,
-        };
-        self.main = project.main(clues)?;
-        for other in project.other_programs(&self.main) {
-            self.files.remove(&other);
-        }
-        let stem = project::stem(&self.main);
-        self.entry = java::names(&self.main_text(), &stem).entry.unwrap_or(stem);
-        self.shown_name = self.main.to_string_lossy().into_owned();
-        Ok(())
     }
 }
 
@@ -155,34 +141,11 @@ impl Reader<'_> {
             };
             let (folder, headers) = headers::of_file(path, &saved, &reach, encoding)?;
             let text = source.files.remove(&source.main).unwrap_or_default();
-            self.add(&mut source, headers, |_| true);
+            source.add(headers, encoding, |_| true);
             source.main = folder.join(&source.main);
             source.files.insert(source.main.clone(), text);
         }
         Ok(source)
-    }
-
-    /// Adds files as they were saved, of which those that are code are made fit for the toolchain.
-    fn add(&self, source: &mut Source, files: Files, is_code: impl Fn(&Path) -> bool) {
-        for (name, mut bytes) in files {
-            if is_code(&name) {
-                source.has_foreign_text |= is_undeclared(&bytes);
-                bytes = source_text::for_toolchain(&bytes, &source.language, self.reading.encoding);
-            }
-            source.files.insert(name, bytes);
-        }
-    }
-
-    /// Adds a folder's files. `trusted` ones bring their data files along to each run.
-    fn add_folder(&self, source: &mut Source, files: Files, trusted: bool) {
-        let is_code = |name: &Path| gather::is_code(name, self.languages);
-        source.data.extend(
-            files
-                .keys()
-                .filter(|name| trusted && !is_code(name))
-                .cloned(),
-        );
-        self.add(source, files, is_code);
     }
 
     fn folder(&self, path: &Path) -> Result<Source> {
@@ -223,7 +186,7 @@ impl Reader<'_> {
             }
         };
         let mut source = Source::new(language, Files::new(), "run".into());
-        self.add_folder(&mut source, files, trusted);
+        source.add_folder(files, self.languages, self.reading.encoding, trusted);
         if !scripted {
             if let (1, Some(only)) = (source.files.len(), source.files.keys().next()) {
                 return self.file(&path.join(only));
@@ -255,45 +218,4 @@ impl Reader<'_> {
             ))),
         }
     }
-
-    fn lay_over(&self, source: &mut Source, included: &Included, origin: &Path) -> Result<()> {
-        let Some((folder, files)) = included.of(&source.language) else {
-            return Ok(());
-        };
-        // The included files refer to the program by its own name.
-        if source.language.syntax != Some(Syntax::Java)
-            && let Some(text) = source.files.remove(&source.main)
-        {
-            let own_name = Path::new(&source.shown_name)
-                .file_name()
-                .unwrap_or_default();
-            source.main.set_file_name(own_name);
-            source.files.insert(source.main.clone(), text);
-        }
-        self.add_folder(source, files.clone()?, true);
-        let own = source.main.to_string_lossy().into_owned();
-        let clues = Clues {
-            trusted: true,
-            ..Clues::default()
-        };
-        source
-            .choose_main(clues)
-            .or_else(|_| {
-                source.choose_main(Clues {
-                    entry: Some(&own),
-                    ..clues
-                })
-            })
-            .map_err(|cause| {
-                Error::usage(format!(
-                    "{} with {} {cause}",
-                    origin.display(),
-                    folder.display()
-                ))
-            })
-    }
-}
-
-fn is_undeclared(saved: &[u8]) -> bool {
-    text::is_foreign(saved) && !source_text::declares_encoding(saved)
 }

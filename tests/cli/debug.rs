@@ -142,3 +142,71 @@ fn a_missing_sanitizer_is_named_and_changes_no_verdict() {
         .verdicts("WA")
         .says("debug builds of C11 do not work here");
 }
+
+#[test]
+fn a_read_at_the_end_is_found_and_searches_and_heaps_stay_fast() {
+    let desk = desk();
+    desk.write(
+        "end.cpp",
+        "#include <algorithm>\n#include <queue>\n#include <set>\nint main() {\n\
+         std::vector<int> v(100000); std::priority_queue<int> q;\n\
+         for (int n : v) q.push(std::lower_bound(v.begin(), v.end(), n) - v.begin());\n\
+         std::set<int> s{1};\nreturn *s.lower_bound(2); }",
+    );
+    desk.run("run end.cpp --debug --time 1s")
+        .exits(1)
+        .says("end.cpp:8: read at a container's end()");
+}
+
+#[test]
+fn a_rejection_names_a_variable_that_is_read_before_it_is_set() {
+    let desk = desk();
+    let source = "#include <stdio.h>\nint main(void) { int product, x;\n\
+        while (scanf(\"%d\", &x) == 1) product &= x;\nprintf(\"%d\\n\", product); }";
+    desk.write("class/a.c", source).write("class/b.cpp", source);
+    let report = desk
+        .run("grade p class --time 5s --reveal all --format json")
+        .json();
+    for result in report["results"].as_array().unwrap() {
+        let finding = result["tests"][0]["finding"].as_str().unwrap_or_default();
+        assert!(
+            finding.contains("product") && finding.contains("uninitialized"),
+            "{result:#}"
+        );
+    }
+}
+
+#[test]
+fn a_crash_in_a_thread_is_a_crash_unless_the_output_is_right() {
+    if !have(&["python3", "java"]) {
+        return;
+    }
+    let desk = desk();
+    let python = |work| {
+        format!("import threading\ndef main():\n    {work}\nthreading.Thread(target=main).start()")
+    };
+    desk.write("early.py", python("[][0]"))
+        .write("late.py", python("print(2147483648); [][0]"))
+        .write("caught.py", "import traceback\ntry: [][0]\nexcept IndexError: traceback.print_exc()")
+        .write("A.java", "class A { public static void main(String[] a) { new Thread(() -> a[0].trim()).start(); } }");
+    desk.run("grade p early.py late.py caught.py A.java --time 20s --format json")
+        .verdicts("RE AC WA RE")
+        .says("a thread crashed: IndexError");
+    desk.run("run late.py")
+        .exits(1)
+        .says("late.py:3: IndexError");
+}
+
+#[test]
+fn a_courses_strict_compiler_gives_compile_errors() {
+    let desk = desk();
+    let compile = "['{tool}', '-ansi', '-pedantic-errors', '-Wall', '-Wextra', '-Werror', '-o', 'main', '{sources}', '-lm']";
+    desk.write(
+        "strict.toml",
+        format!("[c]\ncompile = {compile}\n[cpp]\ncompile = {compile}"),
+    )
+    .write("a.c", "oops")
+    .write("b.cpp", "oops");
+    desk.run("grade p a.c b.cpp --languages strict.toml --format json")
+        .verdicts("CE CE");
+}

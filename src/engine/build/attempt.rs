@@ -28,7 +28,7 @@ pub fn build(
     let language = &source.language;
     let debug_command = source
         .debug_build()
-        .map(|debug| debug.command(&language.compile));
+        .map(|debug| debug.command(&language.compile, &source.main_text()));
     let mut contents = source.hash().as_bytes().to_vec();
     contents.extend(
         debug_command
@@ -56,7 +56,7 @@ pub fn build(
     }
     let header = match attempt {
         // The header is precompiled with the flags of a normal build.
-        _ if debug_command.is_some() => None,
+        _ if debug_command.is_some() || !source.flags.is_empty() => None,
         Attempt::First | Attempt::Ahead => precompiled::wanted_by(request, source),
         Attempt::Fallback => None,
     };

@@ -11,7 +11,7 @@ use super::include;
 use crate::engine::cache::CacheEntry;
 use crate::engine::job::Job;
 use crate::engine::job::ending::{Ended, low_ceilings};
-use crate::engine::language::{Source, Syntax};
+use crate::engine::language::{Source, Syntax, crash};
 use crate::engine::request::Request;
 use crate::engine::toolchain::Toolchain;
 use crate::error::{Context, Result};
@@ -29,6 +29,9 @@ fn limits() -> Limits {
         128,
     )
 }
+
+/// The file of a build that holds its compiler's telling warnings.
+pub const WARNINGS: &str = ".warnings";
 
 pub type Compiled = Result<CacheEntry, Failure>;
 
@@ -110,7 +113,8 @@ impl Compilation<'_> {
             ..
         } = self;
         let language = &source.language;
-        for (name, text) in &language.files {
+        let for_debugging = source.debug_build().into_iter().flat_map(|it| &it.files);
+        for (name, text) in language.files.iter().chain(for_debugging) {
             write_program(&scratch.join(name), text.as_bytes())?;
         }
         for (name, bytes) in &source.files {
@@ -133,11 +137,16 @@ impl Compilation<'_> {
             )?);
         }
         let include_flags = include::flags(language, &searched, scratch)?;
+        let flags = match source.flags.is_empty() {
+            true => &language.flags,
+            false => &source.flags,
+        };
         let mut command = Command {
             argv: [
                 names.expand(self.command),
                 names.expand(&language.standard),
                 include_flags,
+                flags.iter().map(Into::into).collect(),
             ]
             .concat(),
             env: [
@@ -177,7 +186,15 @@ impl Compilation<'_> {
         let ending = run.exit_code(&limits());
         let message = match (&ending, lacking) {
             (Ok(0), None) => {
-                let fill = |folder: &Path| store(scratch, &made, self.keep, &headers, folder);
+                let signs = &self.source.language.findings;
+                let warnings = crash::telling_warnings(&run.stderr, signs);
+                let fill = |folder: &Path| {
+                    store(scratch, &made, self.keep, folder)?;
+                    let notes = [(HEADERS, &headers), (WARNINGS, &warnings)].into_iter();
+                    (notes.filter(|(_, text)| !text.is_empty())).try_for_each(|(name, text)| {
+                        fs::write(folder.join(name), text).writing(folder)
+                    })
+                };
                 return self.request.engine.cache.put(self.key, fill).map(Ok);
             }
             (Ok(0), Some(name)) => format!("the compiler made no `{name}`\n{printed}"),
@@ -241,13 +258,7 @@ fn system_headers(scratch: &Path, made: &[PathBuf], header: Option<&CacheEntry>)
     }
 }
 
-fn store(
-    scratch: &Path,
-    made: &[PathBuf],
-    keep: &[String],
-    headers: &str,
-    folder: &Path,
-) -> Result<()> {
+fn store(scratch: &Path, made: &[PathBuf], keep: &[String], folder: &Path) -> Result<()> {
     for name in made
         .iter()
         .filter(|name| keep.is_empty() || keep.iter().any(|kept| name.starts_with(kept)))
@@ -258,11 +269,7 @@ fn store(
             .and_then(|_| make_executable(&to))
             .writing(&to)?;
     }
-    if headers.is_empty() {
-        Ok(())
-    } else {
-        fs::write(folder.join(HEADERS), headers).writing(folder)
-    }
+    Ok(())
 }
 
 fn make_parent(path: &Path) -> Result<()> {

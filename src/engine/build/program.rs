@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::compile::WARNINGS;
 use super::include;
 use crate::engine::cache::CacheEntry;
 use crate::engine::job::Job;
@@ -130,15 +131,28 @@ impl Program {
         crash::finding(stderr, self.file_names.shown())
     }
 
-    /// Whether the language's runtime reported an uncaught error.
+    /// What its compiler warned of that may explain any rejection, with the line.
+    pub fn suspicion(&self) -> Option<String> {
+        let warnings = std::fs::read(self.build.path.join(WARNINGS)).ok()?;
+        crash::first_warning(&self.with_user_names(&warnings), self.file_names.shown())
+    }
+
+    /// The lines with which the language's runtime reported an uncaught error.
+    fn crash_reports<'a>(&'a self, stderr: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
+        let signs = &self.language.crashes;
+        let reports = |line: &&[u8]| signs.iter().any(|sign| line.starts_with(sign.as_bytes()));
+        stderr.split(|&byte| byte == b'\n').filter(reports)
+    }
+
     pub fn crashed(&self, stderr: &[u8]) -> bool {
-        let reports = |line: &[u8]| {
-            self.language
-                .crashes
-                .iter()
-                .any(|sign| line.starts_with(sign.as_bytes()))
-        };
-        stderr.split(|&byte| byte == b'\n').any(reports)
+        self.crash_reports(stderr).next().is_some()
+    }
+
+    /// Whether an uncaught error ended one of its threads, which leaves the exit code 0.
+    pub fn crashed_in_a_thread(&self, stderr: &[u8]) -> bool {
+        let names_a_thread =
+            |line: &[u8]| line.windows(6).any(|it| it.eq_ignore_ascii_case(b"thread"));
+        self.crash_reports(stderr).any(names_a_thread)
     }
 
     /// Whether the language's runtime reported that it ran out of memory.

@@ -76,8 +76,10 @@ impl Request {
         };
         // A toolchain that cannot build anything here is not the contestant's fault.
         self.prove(&source.language)?;
+        self.prove_flags(source)?;
         failure.remember(self);
         if !source.pinned
+            && source.flags.is_empty()
             && !failure.hit_limit
             && let Some(program) = self.build_under_fallbacks(source)?
         {
@@ -146,6 +148,37 @@ impl Request {
                 ))
             };
             self.say_hello(language, false)?.map_err(fault)
+        })
+    }
+
+    /// A flag that the compiler does not know would fail everybody. A complaint about a line of `hello` shows
+    /// that the flags work, however strict they are.
+    fn prove_flags(&self, like: &Source) -> Result<()> {
+        let Source {
+            language, flags, ..
+        } = like;
+        if flags.is_empty() || language.hello.is_empty() {
+            return Ok(());
+        }
+        let name = format!("{} {flags:?}", language.id);
+        self.proofs.once(&name, &self.cancellation, || {
+            let mut hello = Source::from_text(language, "hello", &language.hello);
+            hello.flags.clone_from(flags);
+            match self.build_once(&hello, Attempt::First)? {
+                Err(failure)
+                    if !failure
+                        .message
+                        .contains(&format!("{}:", hello.main.display())) =>
+                {
+                    Err(Error::judge(format!(
+                        "nothing in {} builds with the flags `{}`:\n{}",
+                        language.name,
+                        flags.join(" "),
+                        failure.message
+                    )))
+                }
+                _ => Ok(()),
+            }
         })
     }
 

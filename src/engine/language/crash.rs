@@ -1,4 +1,4 @@
-//! Reads what sanitizers and runtimes print about a crash: what went wrong, and on which of the user's lines.
+//! Reads what compilers, sanitizers and runtimes print about a fault: what went wrong, and on which of the user's lines.
 
 use super::file_names::is_in_path;
 use crate::text;
@@ -8,10 +8,14 @@ const UNDEFINED: &str = ": runtime error: ";
 const ADDRESS: &str = "AddressSanitizer: ";
 const THROWN: &str = "terminate called after throwing an instance of ";
 const JAVA: &str = "Exception in thread \"";
+const WARNING: &str = ": warning: ";
 const PANIC: &str = " panicked at ";
 
-/// What failed assertions of libstdc++ mean, by a part of their condition.
-const ASSERTIONS: [(&str, &str); 3] = [
+/// What the failed checks of libstdc++ mean, by a part of their condition or message.
+const ASSERTIONS: [(&str, &str); 6] = [
+    ("out-of-bounds index", "index out of bounds"),
+    ("an empty container", "the container is empty"),
+    ("dereference a past-the-end", "read at a container's end()"),
     ("< this->size()", "index out of bounds"),
     ("<= size()", "index out of bounds"),
     ("empty()", "the container is empty"),
@@ -29,6 +33,24 @@ pub fn finding(stderr: &[u8], files: &[String]) -> Option<String> {
         }
     };
     Some(text::visible(found.as_bytes(), 300))
+}
+
+/// The lines of a compiler's warnings that hold one of `signs`.
+pub fn telling_warnings(printed: &[u8], signs: &[String]) -> String {
+    let tells =
+        |line: &&str| line.contains(WARNING) && signs.iter().any(|sign| line.contains(sign));
+    let printed = String::from_utf8_lossy(printed);
+    printed.split_inclusive('\n').filter(tells).collect()
+}
+
+/// The first of such warnings that is about one of the user's own `files`.
+pub fn first_warning(warnings: &[u8], files: &[String]) -> Option<String> {
+    String::from_utf8_lossy(warnings).lines().find_map(|line| {
+        let (head, said) = line.split_once(WARNING)?;
+        let said = said.rsplit_once(" [-W").map_or(said, |(said, _)| said);
+        let found = format!("{}: the compiler warns: {said}", place(head, files)?);
+        Some(text::visible(found.as_bytes(), 300))
+    })
 }
 
 /// The few lines of standard error that say most, with `…` wherever some are left out. A report that
@@ -102,6 +124,12 @@ fn cause(lines: &[&str]) -> Option<String> {
     } else if let Some(condition) = after(": Assertion ").and_then(|it| it.strip_suffix(" failed."))
     {
         Some(failed_assertion(condition))
+    } else if let Some(said) = line.strip_prefix("Error: attempt to ") {
+        let known = ASSERTIONS.iter().find(|(part, _)| said.contains(part));
+        Some(known.map_or_else(
+            || format!("attempt to {said}"),
+            |(_, meaning)| (*meaning).into(),
+        ))
     } else if let Some(exception) = after(THROWN) {
         let said = next.trim().strip_prefix("what():").unwrap_or_default();
         let text = format!("uncaught {}: {}", exception.trim_matches('\''), said.trim());

@@ -1,5 +1,6 @@
 //! Debug builds, which check for undefined behaviour as they run.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -13,6 +14,10 @@ use crate::units::ByteSize;
 pub struct DebugBuild {
     /// These are added to the compiler's command.
     pub flags: Vec<String>,
+    /// Each of these is added unless the source holds the text beside it.
+    pub flags_unless: BTreeMap<String, String>,
+    /// These are put beside the source.
+    pub files: BTreeMap<String, String>,
     /// These words are taken out of the compiler's command.
     pub without: Vec<String>,
     pub run_env: Vec<String>,
@@ -21,9 +26,11 @@ pub struct DebugBuild {
 }
 
 impl DebugBuild {
-    pub fn command(&self, normal: &[String]) -> Vec<String> {
+    pub fn command(&self, normal: &[String], source: &str) -> Vec<String> {
         let kept = normal.iter().filter(|word| !self.without.contains(word));
-        kept.chain(&self.flags).cloned().collect()
+        let fitting = (self.flags_unless.iter()).filter(|(_, text)| !source.contains(*text));
+        let flags = self.flags.iter().chain(fitting.map(|(flag, _)| flag));
+        kept.chain(flags).cloned().collect()
     }
 }
 

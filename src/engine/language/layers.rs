@@ -24,10 +24,11 @@ pub fn lay_over_built_in(built_in: &mut Table, users: Table) {
         if is_whole && !CORE.contains(&id.as_str()) {
             built_in.remove(id);
         }
-        // Whoever writes the command has chosen the standard.
+        // Whoever writes the command has chosen the standard and the warnings.
         if let Some(Value::Table(language)) = built_in.get_mut(id).filter(|_| has("compile")) {
             language.remove("fallbacks");
             language.remove("standard");
+            language.remove("flags");
         }
     }
     overlay(built_in, users);
@@ -63,6 +64,9 @@ pub fn inherit(table: &Table, id: &str, depth: usize) -> Result<Table, String> {
     base.retain(|key, _| !["name", "aliases", "fallbacks"].contains(&key));
     if own.contains_key("compile") {
         base.remove("standard");
+    }
+    if own.contains_key("tool") || own.contains_key("compile") {
+        base.remove("flags");
     }
     // The flags of a debug build mean nothing to another compiler.
     if own.contains_key("compile") && own.contains_key("tool") && !own.contains_key("debug") {

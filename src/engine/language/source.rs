@@ -22,6 +22,8 @@ pub struct Source {
     pub shown_name: String,
     /// The language was named, so no other standard is tried if the source does not build.
     pub pinned: bool,
+    /// The problem's words for its compiler. No other standard is tried under them.
+    pub flags: Vec<String>,
     /// It is built with its language's run-time checks, and its time and memory are not judged.
     pub debug: bool,
     /// Where the main file is, if it was read from the disk.
@@ -41,6 +43,7 @@ impl Source {
             shown_name: main.to_string_lossy().into_owned(),
             main,
             pinned: true,
+            flags: Vec::new(),
             debug: false,
             path: None,
             has_foreign_text: false,
@@ -147,6 +150,7 @@ impl Source {
         hasher
             .add(&self.language.id)
             .add(self.main.as_os_str().as_encoded_bytes());
+        self.flags.iter().for_each(|flag| _ = hasher.add(flag));
         for (name, bytes) in &self.files {
             hasher
                 .add(name.as_os_str().as_encoded_bytes())

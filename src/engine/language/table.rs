@@ -49,6 +49,10 @@ pub struct Language {
     pub standard: Vec<String>,
     /// The languages to try, in order, on a source that does not build.
     pub fallbacks: Vec<String>,
+    /// More words for the compiler, unless the problem has its own.
+    pub flags: Vec<String>,
+    /// Text in those of the compiler's warnings that are likely to explain a rejection.
+    pub findings: Vec<String>,
     pub precompile: Option<Precompile>,
     pub debug: Option<DebugBuild>,
     /// The compiler's flag for each library folder, which `{include}` stands for.
