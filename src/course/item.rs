@@ -10,9 +10,10 @@ use std::rc::Rc;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::role::is_project_file;
 use crate::error::{Context, Result};
 use crate::problem::{Archive, Bounds, entries};
-use crate::sources::is_clutter;
+use crate::sources::{is_clutter, is_runnable};
 use crate::text::Encoding;
 use crate::units::ByteSize;
 
@@ -101,6 +102,16 @@ impl Item {
 
     pub fn is_zip(&self) -> bool {
         !self.is_folder && self.name.to_lowercase().ends_with(".zip")
+    }
+
+    /// Whether it is a binary, a script or a jar. Inside a zip only its name can tell.
+    pub fn may_be_runnable(&self) -> bool {
+        let name = Path::new(&self.name);
+        let is_named_so = name.extension().is_none_or(|it| it == "jar" || it == "pyz");
+        self.path().map_or(
+            !self.is_folder && is_named_so && !is_project_file(name),
+            is_runnable,
+        )
     }
 
     /// What a folder holds, less clutter, in the order of the names.

@@ -218,7 +218,8 @@ impl<'a> Layout<'a> {
                 Some((item.name.clone(), String::new()))
             } else if item.is_zip()
                 || is_other_archive(name)
-                || (self.task.takes_any_name() && self.may_be_work(item))
+                || (self.task.takes_any_name()
+                    && (self.may_be_work(item) || item.may_be_runnable()))
             {
                 Some((stem()?.into(), item.name.clone()))
             } else {

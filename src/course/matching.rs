@@ -138,7 +138,7 @@ impl Programs<'_> {
         self.one_version(Program {
             lead,
             levels: 0,
-            files,
+            files: self.with_loaded(lead, files),
         })
     }
 

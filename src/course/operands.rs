@@ -10,7 +10,6 @@ use super::upload::Upload;
 use crate::engine::Request;
 use crate::error::{Error, Result};
 use crate::problem::{Bounds, is_archive};
-use crate::sources::is_program;
 
 /// Folders of these names belong to a project, and are no students.
 const PROJECT_FOLDERS: [&str; 4] = ["src", "include", "lib", "tests"];
@@ -128,9 +127,8 @@ impl<'a> Operands<'a> {
     fn holds_work(&self, layout: &Layout, item: &Item) -> bool {
         let mut pending = vec![(item.clone(), 0)];
         while let Some((item, depth)) = pending.pop() {
-            let is_runnable = |path| is_program(path, &self.request.engine.languages);
             if !item.is_folder {
-                if layout.may_be_work(&item) || item.path().is_some_and(is_runnable) {
+                if layout.may_be_work(&item) || item.may_be_runnable() {
                     return true;
                 }
             } else if depth < Bounds::WIDEST.depth {

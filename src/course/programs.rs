@@ -1,6 +1,6 @@
-//! Finds the programs among one student's files: a source that starts, with all that it needs.
+//! Tells which of one student's files lead to a program for which problem.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::files::File;
@@ -8,7 +8,7 @@ use super::role::FileRole;
 use super::task::Task;
 use crate::blob::Blob;
 use crate::engine::Languages;
-use crate::sources::{MOST_BYTES, Outline};
+use crate::sources::{MOST_BYTES, Outline, Tree, loaded_by};
 
 /// How many programs for one problem are compared. Any more are left over.
 const MOST_CANDIDATES: usize = 8;
@@ -157,15 +157,12 @@ impl<'a> Programs<'a> {
             self.claims[file].is_none_or(|it| it.problem == claim.problem) || is_in_folder(file)
         };
         let linkable: Vec<usize> = (0..self.files.len()).filter(may_link).collect();
-        let mut pending = Vec::from_iter(files.iter().copied());
-        while !pending.is_empty() {
-            while let Some(user) = pending.pop() {
-                let named = self.named_by(user, &linkable).into_iter();
-                pending.extend(named.filter(|file| files.insert(*file)));
-            }
-            pending.extend(self.definer(lead, &files, &linkable));
-            files.extend(&pending);
-        }
+        let all = (0..self.files.len()).map(|file| (self.name(file), self.outline(file)));
+        let tree = Tree {
+            files: all.collect(),
+            languages: self.languages,
+        };
+        let files = tree.program(lead, self.with_loaded(lead, files), &linkable);
         Program {
             lead,
             levels,
@@ -180,63 +177,25 @@ impl<'a> Programs<'a> {
         outlines.any(|outline| outline.names(self.name(file), self.languages))
     }
 
-    /// The files that a source includes or imports, or the source that goes with a header. Of several
-    /// with one name, it means the nearest.
-    fn named_by(&self, user: usize, linkable: &[usize]) -> Vec<usize> {
-        let Some(outline) = self.outline(user) else {
-            return Vec::new();
-        };
-        let is_named = |file: &usize| outline.names(self.name(*file), self.languages);
-        let is_its_source = |file: &usize| {
-            outline.is_header()
-                && self.name(*file).file_stem() == self.name(user).file_stem()
-                && self
-                    .outline(*file)
-                    .is_some_and(|other| outline.can_link(other))
-        };
-        let named = (0..self.files.len()).filter(is_named);
-        let mut by_name: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-        for file in named.chain(linkable.iter().copied().filter(is_its_source)) {
-            by_name
-                .entry(self.name(file).file_name())
-                .or_default()
-                .push(file);
+    /// Adds what a script or an executable starts or loads. A program that is built from sources loads nothing.
+    pub fn with_loaded(&self, lead: usize, mut files: BTreeSet<usize>) -> BTreeSet<usize> {
+        let language = self.languages.of_file(self.name(lead));
+        if language.is_some_and(|it| it.family() != "shell") {
+            return files;
         }
-        let nearest = |mut files: Vec<usize>| {
-            let best = files.iter().map(|file| self.nearness(user, *file)).max();
-            files.retain(|file| Some(self.nearness(user, *file)) == best);
-            files
-        };
-        by_name.into_values().flat_map(nearest).collect()
-    }
-
-    /// The nearest source that defines a function or type which these files mention and lack.
-    fn definer(&self, lead: usize, files: &BTreeSet<usize>, linkable: &[usize]) -> Option<usize> {
-        let main = self.outline(lead)?;
-        let outlines: Vec<&Outline> = files
-            .iter()
-            .filter_map(|file| self.outline(*file))
-            .collect();
-        // A header may declare more than the program uses.
-        let sources = outlines.iter().filter(|outline| !outline.is_header());
-        let mentioned: HashSet<&String> = sources.flat_map(|outline| &outline.mentioned).collect();
-        let defined: HashSet<&String> = outlines
-            .iter()
-            .flat_map(|outline| &outline.defined)
-            .collect();
-        let is_lacking = |name| mentioned.contains(name) && !defined.contains(name);
-        let helps = |file: &usize| {
-            let other = self.outline(*file).filter(|other| main.can_link(other));
-            other.is_some_and(|other| other.defined.iter().any(is_lacking))
-        };
-        let helpers = linkable.iter().copied().filter(helps);
-        helpers.max_by_key(|file| self.nearness(lead, *file))
-    }
-
-    /// How many folders two files have in common.
-    fn nearness(&self, a: usize, b: usize) -> usize {
-        let pairs = self.name(a).iter().zip(self.name(b));
-        pairs.take_while(|(own, others)| own == others).count()
+        let mut pending = Vec::from_iter(files.iter().copied());
+        while let Some(user) = pending.pop() {
+            let names = loaded_by(&self.files[user].node.path, self.languages);
+            let problem = |file: usize| self.claims[file].map(|it| it.problem);
+            let is_loaded = |file: &usize| {
+                let name = self.name(*file).file_name().unwrap_or_default();
+                names.contains(Path::new(name))
+                    && problem(*file).is_none_or(|it| Some(it) == problem(lead))
+            };
+            let loaded = (0..self.files.len()).filter(is_loaded);
+            pending.extend(loaded.filter(|file| files.insert(*file)));
+        }
+        files
     }
 
     /// Code, and the text that code may include. Documents and pictures would only take room.
@@ -252,7 +211,9 @@ impl<'a> Programs<'a> {
         };
         match role {
             FileRole::Code(_) => true,
-            FileRole::ProjectFile => node.name.ends_with("package.json"),
+            FileRole::ProjectFile => ["package.json", "Cargo.toml", "go.mod"]
+                .iter()
+                .any(|it| node.name.ends_with(it)),
             FileRole::Other => is_text(),
             FileRole::Executable | FileRole::ByProduct => false,
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::engine::Languages;
 use crate::error::Result;
-use crate::sources::{MOST_BYTES, Outline, is_code, is_program};
+use crate::sources::{MOST_BYTES, Outline, is_code, is_library, is_program};
 use crate::text;
 
 const OTHER_ARCHIVES: [&str; 10] = [
@@ -68,7 +68,7 @@ const BUILD_FOLDERS: [&str; 9] = [
 pub enum FileRole {
     /// A source or a header.
     Code(Box<Outline>),
-    /// A binary, or a script without an extension.
+    /// A binary, a jar, or a script without an extension.
     Executable,
     /// An editor's backup, an object file and the like.
     ByProduct,
@@ -82,6 +82,8 @@ impl FileRole {
     pub fn of(name: &Path, path: &Path, languages: &Languages) -> Result<Self> {
         let file_name = lowercase(name.file_name());
         let is_built = |folder: &Path| BUILD_FOLDERS.contains(&&*lowercase(folder.file_name()));
+        let is_installed =
+            || name.parent().is_some_and(|it| it.ends_with("bin")) && is_program(path, languages);
         Ok(if is_code(name, languages) {
             let bytes = text::read_bytes(path, MOST_BYTES)?;
             Self::Code(Outline::new(name, bytes, languages).into())
@@ -90,7 +92,8 @@ impl FileRole {
         } else if BY_PRODUCTS.contains(&&*lowercase(name.extension()))
             || file_name.ends_with(['~', '#'])
             || file_name.starts_with("~$")
-            || name.ancestors().skip(1).any(is_built)
+            || is_library(path)
+            || (name.ancestors().skip(1).any(is_built) && !is_installed())
         {
             Self::ByProduct
         } else if is_program(path, languages) {

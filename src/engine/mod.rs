@@ -37,8 +37,8 @@ pub use build::{Batcher, Program};
 pub use cache::CacheEntry;
 pub use job::{Interactor, Io, Job, Outcome, Timing};
 pub use language::{
-    EXECUTABLE, Files, Language, Languages, Source, Syntax, executable, includes, java,
-    safety_limits, source_text, stderr_excerpt, tokens,
+    EXECUTABLE, Files, Language, Languages, SCRIPT, Source, Syntax, cargo, executable, includes,
+    java, safety_limits, source_text, stderr_excerpt, tokens,
 };
 pub use lasting::{Engine, EngineOptions};
 pub use libraries::files_beneath;

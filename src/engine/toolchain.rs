@@ -177,7 +177,7 @@ fn find_grants(
     Ok(grants)
 }
 
-fn search_path(program: &PathBuf, used: &[Arc<Toolchain>]) -> String {
+pub fn search_path(program: &PathBuf, used: &[Arc<Toolchain>]) -> String {
     let programs = std::iter::once(program).chain(used.iter().map(|other| &other.program));
     // The system's folders come last, or their `python3` would hide the one that is granted.
     let folders: String = programs
@@ -193,7 +193,7 @@ fn is_runnable(path: &Path) -> bool {
         .is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
 }
 
-fn which(name: &str) -> Option<PathBuf> {
+pub fn which(name: &str) -> Option<PathBuf> {
     let search = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
     // A compiler cache would need its own folder, so the compiler behind it is used.
     let wrapper = |path: &PathBuf| {

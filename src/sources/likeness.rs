@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::Source;
 use crate::engine::tokens::{Kind, Syntax, Token, tokens};
-use crate::engine::{EXECUTABLE, Source};
 use crate::hash::Hasher;
 
 /// Equal for two programs that are the same but for names, comments and spacing.
@@ -54,7 +54,7 @@ fn keywords(syntax: Syntax) -> &'static str {
 impl Likeness {
     /// There is none for an executable, or for a source without code.
     pub fn of(source: &Source) -> Option<Self> {
-        if source.language.id == EXECUTABLE {
+        if source.language.is_packed {
             return None;
         }
         let is_other_code = |name| name != &source.main && !source.data.contains(name);

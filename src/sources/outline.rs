@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::go;
 use super::project::{self, Project};
 use crate::engine::includes::includes;
 use crate::engine::tokens::{Kind, Syntax, Token, tokens};
-use crate::engine::{Files, Language, Languages};
+use crate::engine::{Files, Language, Languages, cargo};
 use crate::text;
 
 /// The words that come before the name of a type where it is declared.
@@ -28,6 +29,10 @@ pub struct Outline {
     imported: HashSet<String>,
     /// The functions and types that it defines.
     pub defined: HashSet<String>,
+    /// The variables that it defines outside any function.
+    pub variables: HashSet<String>,
+    /// Those that it declares `extern`.
+    pub declared: HashSet<String>,
     /// Its other words.
     pub mentioned: HashSet<String>,
 }
@@ -49,7 +54,14 @@ impl Outline {
         let mentioned = words.filter(|word| !defined.contains(word.text));
         let imports = text.lines().filter(|line| names_a_module(line));
         let is_separator = |c: char| !c.is_alphanumeric() && c != '_' && c != '-';
+        let (variables, declared) = variables(&tokens);
+        let packages = match language.is_some_and(|it| it.family() == "go") {
+            true => go::imports(&text),
+            false => Vec::new(),
+        };
         Self {
+            variables,
+            declared,
             starts: project.is_some_and(|project| !project.programs().is_empty()),
             is_extra: project::is_extra(name, &text) || language.is_some_and(|it| it.id == "shell"),
             language: language.cloned(),
@@ -57,6 +69,7 @@ impl Outline {
                 .filter_map(|name| Some(Path::new(name).file_name()?.into()))
                 .collect(),
             imported: imports
+                .chain(packages.iter().map(|path| path.text))
                 .flat_map(|line| line.split(is_separator))
                 .map(String::from)
                 .collect(),
@@ -71,6 +84,17 @@ impl Outline {
         if self.included.contains(file_name) {
             return true;
         }
+        let family = self.language.as_ref().map(|it| it.family());
+        let is_of_its_package = match family {
+            Some("rust") => {
+                self.starts && (other.ends_with(cargo::MANIFEST) || other.ends_with("src/lib.rs"))
+            }
+            Some("go") => self.starts && other.ends_with(go::MANIFEST),
+            _ => false,
+        };
+        if is_of_its_package {
+            return true;
+        }
         let Some((own, others)) = self.language.as_ref().zip(languages.of_file(other)) else {
             return false;
         };
@@ -78,7 +102,8 @@ impl Outline {
         let package = || project::stem(other.parent().unwrap_or(other));
         own.family() == others.family()
             && (self.imported.contains(&stem)
-                || (PACKAGE_FILES.contains(&&*stem) && self.imported.contains(&package()))
+                || ((PACKAGE_FILES.contains(&&*stem) || family == Some("go"))
+                    && self.imported.contains(&package()))
                 || (own.syntax == Some(Syntax::Java) && self.mentioned.contains(&stem)))
     }
 
@@ -105,6 +130,29 @@ fn names_a_module(line: &str) -> bool {
     let others = ["mod ", "uses ", "} from ", "source "];
     !line.starts_with('#')
         && (project::is_import(line) || others.iter().any(|start| line.starts_with(start)))
+}
+
+/// The variables outside any brackets that it defines for other files too, and those that it only declares.
+fn variables(tokens: &[Token]) -> (HashSet<String>, HashSet<String>) {
+    let (mut defined, mut declared) = (HashSet::new(), HashSet::new());
+    let (mut depth, mut storage) = (0_usize, "");
+    for (token, next) in tokens.iter().zip(tokens.iter().skip(1)) {
+        let is_variable = token.kind == Kind::Word && ["=", ";", ",", "["].contains(&next.text);
+        match token.text {
+            "{" | "(" | "[" => depth += 1,
+            "}" | ")" | "]" => depth = depth.saturating_sub(1),
+            "extern" | "static" => storage = token.text,
+            ";" => storage = "",
+            name if is_variable && storage == "extern" && next.text != "=" => {
+                _ = declared.insert(name.into())
+            }
+            name if is_variable && depth == 0 && storage != "static" => {
+                _ = defined.insert(name.into())
+            }
+            _ => {}
+        }
+    }
+    (defined, declared)
 }
 
 /// The types, and the functions outside any braces that have a body.

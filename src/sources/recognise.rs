@@ -1,23 +1,43 @@
 //! Tells whether a file is a program, in which language, and whether it can run here.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::gather;
+use super::{gather, packed};
 use crate::blob::Blob;
-use crate::engine::{Language, Languages, executable};
-use crate::error::{Context, Error, Result};
+use crate::engine::{Language, Languages, SCRIPT, executable};
+use crate::error::{Error, Result};
+use crate::units::ByteSize;
 use crate::walk::files_in;
+
+pub const LARGEST_PROGRAM: ByteSize = ByteSize::mib(512);
 
 /// Whether a file or folder is meant as a program at all, runnable here or not.
 pub fn is_program(path: &Path, languages: &Languages) -> bool {
-    let head = || Blob::head_of(path, 128);
-    let starts_like_one = |head: Vec<u8>| executable::is_binary(&head) || head.starts_with(b"#!");
     if path.is_dir() {
         return !programs_in(path, languages).is_empty();
     }
-    path.is_file() && (languages.of_file(path).is_some() || starts_like_one(head()))
+    (path.is_file() && languages.of_file(path).is_some()) || is_runnable(path)
+}
+
+/// Whether a file is a binary, a script with a `#!` line, a jar or a zipapp.
+pub fn is_runnable(path: &Path) -> bool {
+    if !path.is_file() || is_library(path) {
+        return false;
+    }
+    let head = Blob::head_of(path, 128);
+    let is_packed = path
+        .extension()
+        .is_some_and(|it| it == "jar" || it == "pyz");
+    executable::is_binary(&head) || head.starts_with(b"#!") || (is_packed && packed::is_zip(&head))
+}
+
+/// Whether a file is a shared library.
+pub fn is_library(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    (name.ends_with(".so") || name.contains(".so."))
+        && path.is_file()
+        && Blob::head_of(path, 4) == b"\x7fELF"
 }
 
 pub fn programs_in(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
@@ -47,12 +67,10 @@ pub fn recognise<'a>(
     };
     let cure = "name its language with `grade --lang`, or add one with --languages FILE";
     match executable::interpreter(text).filter(|_| scripted) {
-        Some(name) => languages.find(name).map(or_chosen).ok_or_else(|| {
-            Error::missing_toolchain(format!(
-                "{} is a script for `{name}`, which is not a known language; {cure}",
-                path.display()
-            ))
-        }),
+        Some(name) => match languages.find(name).filter(|it| !it.is_packed) {
+            Some(language) => Ok(or_chosen(language)),
+            None => languages.named(SCRIPT),
+        },
         None => by_extension.ok_or_else(|| {
             let what = match path.extension() {
                 Some(extension) => {
@@ -82,11 +100,6 @@ pub fn check_executable(path: &Path, bytes: &[u8]) -> Result<()> {
         let loader = loader.display();
         return Err(Error::usage(format!(
             "{shown} needs the loader {loader}, which is not part of this system; link it with -static"
-        )));
-    }
-    if path.metadata().reading(path)?.permissions().mode() & 0o111 == 0 {
-        return Err(Error::usage(format!(
-            "{shown} has no execute permission; run `chmod +x` on it"
         )));
     }
     Ok(())

@@ -36,21 +36,20 @@ fn what_cannot_run_gets_its_cause_and_cure_and_no_verdict() {
     let binary = fs::read(desk.path("seven")).unwrap();
     let mut foreign = binary.clone();
     foreign[18] = 243;
-    desk.write("locked", &binary)
-        .write_executable("riscv", foreign)
+    desk.write_executable("riscv", foreign)
         .write_executable("cut", &binary[..2000]);
     desk.write_executable("a.exe", b"MZ\x90\0\x03\0")
         .write("a.hs", "main = print 7")
-        .write_executable("script", "#!/usr/bin/lua\n");
+        .write_executable("script", "#!/usr/bin/no-such-lua\n");
     desk.write("own.c", "int seven(void) { return 7; }").write(
         "user.c",
         "int seven(void); int main(void) { return seven(); }",
     );
     gcc(&desk, "-shared -fPIC -o libown.so own.c");
     gcc(&desk, "-o needy user.c -L. -lown");
+    fs::remove_file(desk.path("libown.so")).unwrap();
     let causes = [
         ("gone.c", "does not exist"),
-        ("locked", "chmod +x"),
         ("riscv", "another processor"),
         ("cut", "damaged"),
         ("seven.o", "not a linked program"),

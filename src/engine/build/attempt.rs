@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::compile::{Compilation, Compiled, current, key, write_program};
 use super::failure::Failure;
-use super::precompiled;
-use crate::engine::language::Source;
+use super::{crates, precompiled};
+use crate::engine::language::{Source, Syntax};
 use crate::engine::request::Request;
 use crate::engine::toolchain::Toolchain;
 use crate::error::Result;
@@ -70,7 +70,7 @@ pub fn build(
         debug_command.as_ref().unwrap_or(&language.compile),
         &language.keep,
     );
-    Compilation {
+    let compilation = Compilation {
         request,
         source,
         toolchain,
@@ -80,6 +80,9 @@ pub fn build(
             .as_ref()
             .and_then(|header| precompiled::ask_for(request, header)),
         key,
+    };
+    match language.syntax {
+        Some(Syntax::Rust) => crates::compile(&compilation),
+        _ => compilation.run(),
     }
-    .run()
 }

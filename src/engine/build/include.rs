@@ -61,7 +61,7 @@ pub fn class_path(own: &Path, folders: &[PathBuf]) -> OsString {
     joined(&entries)
 }
 
-fn joined(paths: &[PathBuf]) -> OsString {
+pub fn joined(paths: &[PathBuf]) -> OsString {
     paths
         .iter()
         .map(|path| path.as_os_str())

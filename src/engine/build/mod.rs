@@ -4,11 +4,14 @@ mod ahead;
 mod attempt;
 mod batch;
 mod compile;
+mod crates;
 mod failure;
 mod include;
+mod loading;
 mod precompiled;
 mod program;
 mod standards;
+mod surroundings;
 
 pub use batch::Batcher;
 pub use program::Program;

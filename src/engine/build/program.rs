@@ -6,14 +6,25 @@ use std::sync::Arc;
 
 use super::compile::WARNINGS;
 use super::include;
+use super::surroundings::Surroundings;
 use crate::engine::cache::CacheEntry;
 use crate::engine::job::Job;
 use crate::engine::language::file_names::FileNames;
+use crate::engine::language::names::Names;
 use crate::engine::language::{EXECUTABLE, Language, crash};
 use crate::engine::libraries::Libraries;
-use crate::engine::toolchain::Toolchain;
+use crate::engine::toolchain::{Toolchain, search_path};
 use crate::hash::{Hash, Hasher};
 use crate::sandbox::{self, Command, Limits};
+
+/// What interpreters say when they cannot find a module.
+const MISSING_MODULE: [&str; 5] = [
+    "No module named",
+    "Cannot find module",
+    "Cannot find package",
+    "cannot load such file",
+    " in @INC",
+];
 
 /// A program that is ready to run.
 pub struct Program {
@@ -23,6 +34,7 @@ pub struct Program {
     pub(super) main: PathBuf,
     pub(super) entry: String,
     pub(super) includes: Arc<Libraries>,
+    pub(super) surroundings: Surroundings,
     pub(super) file_names: FileNames,
     pub is_debug_build: bool,
 }
@@ -38,10 +50,24 @@ impl Program {
         identity
             .add(self.contents().as_bytes())
             .add(self.toolchain.fingerprint.as_bytes());
+        let around = &self.surroundings;
+        for toolchain in &around.toolchains {
+            identity.add(toolchain.fingerprint.as_bytes());
+        }
+        if let Some(file) = &around.interpreter_file {
+            identity.add_stamp(file);
+        }
         let mut job = Job::new(identity.finish(), self.command(&limits, arguments), limits);
         if self.needs_toolchain() {
             job.libraries = vec![self.toolchain.libraries.clone(), self.includes.clone()];
+        } else if self.language.id == EXECUTABLE {
+            job.libraries = vec![self.includes.clone()];
         }
+        job.libraries
+            .extend(around.toolchains.iter().map(|it| it.libraries.clone()));
+        let link =
+            |(name, target): &(PathBuf, PathBuf)| (name.clone(), self.build.path.join(target));
+        job.links = around.links.iter().map(link).collect();
         job
     }
 
@@ -113,7 +139,43 @@ impl Program {
         if self.language.keep.is_empty() && !self.language.uses.is_empty() {
             command.env.push(self.toolchain.search_path.clone());
         }
+        self.surround(&mut command, &names);
         command
+    }
+
+    fn surround(&self, command: &mut Command, names: &Names) {
+        let around = &self.surroundings;
+        command.argv.splice(..0, around.interpreter.iter().cloned());
+        command.grants.extend(around.interpreter_file.clone());
+        for language in &around.languages {
+            command.env.extend(names.environment(&language.run_env));
+            command
+                .env
+                .extend(include::variable(language, &self.includes.folders));
+        }
+        if !around.toolchains.is_empty() {
+            let grants = around.toolchains.iter().flat_map(|it| &it.grants);
+            command.grants.extend(grants.cloned());
+            command
+                .env
+                .push(search_path(&self.toolchain.program, &around.toolchains));
+        }
+        if self.language.id == EXECUTABLE {
+            command.grants.extend_from_slice(&self.includes.folders);
+        } else if self.language.family() != "shell" {
+            return;
+        }
+        let own = around
+            .library_folders
+            .iter()
+            .map(|it| self.build.path.join(it));
+        let folders: Vec<PathBuf> = own.chain(self.includes.folders.iter().cloned()).collect();
+        if !folders.is_empty() {
+            let folders = include::joined(&folders);
+            command
+                .env
+                .push(format!("LD_LIBRARY_PATH={}", folders.display()));
+        }
     }
 
     /// Equal for two programs that were built to the same bytes.
@@ -128,7 +190,15 @@ impl Program {
 
     /// The fault and its line, if a standard error that has [the user's names](Self::with_user_names) tells them.
     pub fn finding(&self, stderr: &[u8]) -> Option<String> {
-        crash::finding(stderr, self.file_names.shown())
+        let finding = crash::finding(stderr, self.file_names.shown());
+        let says = |sign: &&str| memchr::memmem::find(stderr, sign.as_bytes()).is_some();
+        if !MISSING_MODULE.iter().any(says) {
+            return finding;
+        }
+        let fault = finding.unwrap_or_else(|| "a module was not found".into());
+        Some(format!(
+            "{fault}; if it is a library of yours, name its folder with --include DIR"
+        ))
     }
 
     /// What its compiler warned of that may explain any rejection, with the line.

@@ -5,13 +5,16 @@ use std::time::Duration;
 
 use super::Program;
 use super::attempt::{self, Attempt};
+use super::crates;
 use super::failure::Failure;
+use super::surroundings::Surroundings;
 use crate::engine::language::file_names::FileNames;
-use crate::engine::language::{EXECUTABLE, Language, Source, executable};
+use crate::engine::language::{Language, Source};
+use crate::engine::libraries::Libraries;
 use crate::engine::request::Request;
-use crate::error::{Context, Error, Result, own_result};
+use crate::error::{Error, Result, own_result};
 use crate::hash::Hasher;
-use crate::sandbox::{Limits, Run};
+use crate::sandbox::{Command, Limits, Run};
 use crate::text;
 use crate::units::ByteSize;
 
@@ -65,11 +68,11 @@ impl Request {
     }
 
     fn build_under_any_standard(&self, source: &Source, first: Attempt) -> Result<Built> {
+        let stated = crates::in_stated_edition(source, &self.engine.languages);
+        let source = stated.as_ref().unwrap_or(source);
         let failure = match self.build_once(source, first)? {
             Ok(program) => {
-                if source.language.id == EXECUTABLE {
-                    self.check_libraries(source, &program)?;
-                }
+                self.check_loading(source, &program)?;
                 return Ok(Ok(program));
             }
             Err(failure) => failure,
@@ -78,12 +81,19 @@ impl Request {
         self.prove(&source.language)?;
         self.prove_flags(source)?;
         failure.remember(self);
-        if !source.pinned
-            && source.flags.is_empty()
-            && !failure.hit_limit
-            && let Some(program) = self.build_under_fallbacks(source)?
-        {
-            return Ok(Ok(program));
+        let trimmed = source.trimmed();
+        if let Some(trimmed) = &trimmed {
+            match self.build_once(trimmed, Attempt::Fallback)? {
+                Ok(program) => return Ok(Ok(program)),
+                Err(failure) => failure.remember(self),
+            }
+        }
+        if !source.pinned && source.flags.is_empty() && !failure.hit_limit {
+            for source in std::iter::once(source).chain(&trimmed) {
+                if let Some(program) = self.build_under_fallbacks(source)? {
+                    return Ok(Ok(program));
+                }
+            }
         }
         Ok(Err(failure.explain(source)))
     }
@@ -114,6 +124,12 @@ impl Request {
         let toolchain = self.toolchain(&source.language)?;
         self.vet(&toolchain.grants)?;
         self.vet(&self.engine.includes)?;
+        self.vet(&source.libraries)?;
+        let surroundings = Surroundings::of(self, source)?;
+        let includes = match source.libraries.is_empty() {
+            true => self.includes.clone(),
+            false => Libraries::new([&source.libraries[..], &self.engine.includes].concat()),
+        };
         Ok(
             attempt::build(self, source, &toolchain, attempt)?.map(|build| Program {
                 language: Arc::clone(&source.language),
@@ -121,7 +137,8 @@ impl Request {
                 build,
                 main: source.main.clone(),
                 entry: source.entry.clone(),
-                includes: self.includes.clone(),
+                includes,
+                surroundings,
                 file_names: FileNames::of(source),
                 is_debug_build: source.debug_build().is_some(),
             }),
@@ -137,7 +154,10 @@ impl Request {
     /// Builds and runs the language's `hello` program in the sandbox.
     pub fn prove(&self, language: &Arc<Language>) -> Result<()> {
         if language.hello.is_empty() {
-            return Ok(());
+            // A jar runs on the same runtime as a source of its family.
+            let family = self.engine.languages.find(language.family());
+            let family = family.filter(|it| language.is_packed && !it.is_packed);
+            return family.map_or(Ok(()), |it| self.prove(it));
         }
         self.prove_once(language, &language.id, || {
             let fault = |cause: String| {
@@ -235,7 +255,7 @@ impl Request {
             Ok(program) => program,
             Err(failure) => return Ok(Err(failure.message)),
         };
-        let (run, limits) = self.run_briefly(&program, &[])?;
+        let (run, limits) = self.run_briefly(&program, |_| {})?;
         Ok(match run.exit_code(&limits) {
             Ok(0)
                 if run
@@ -253,7 +273,11 @@ impl Request {
         })
     }
 
-    fn run_briefly(&self, program: &Program, env: &[&str]) -> Result<(Run, Limits)> {
+    pub(super) fn run_briefly(
+        &self,
+        program: &Program,
+        change: impl FnOnce(&mut Command),
+    ) -> Result<(Run, Limits)> {
         let limits = Limits::new(
             Duration::from_secs(10),
             ByteSize::mib(512),
@@ -261,44 +285,7 @@ impl Request {
             1,
         );
         let mut job = program.job(limits, None::<&str>);
-        job.command
-            .env
-            .extend(env.iter().map(|entry| entry.to_string()));
+        change(&mut job.command);
         Ok((self.run(&job)?.run, limits))
-    }
-
-    /// A binary whose shared libraries are missing would exit with 127 on every test, which is not its verdict.
-    fn check_libraries(&self, source: &Source, program: &Program) -> Result<()> {
-        let loader = source
-            .files
-            .values()
-            .next()
-            .and_then(|bytes| executable::loader(bytes).ok()?);
-        if !loader.is_some_and(|loader| loader.to_string_lossy().contains("ld-linux")) {
-            return Ok(());
-        }
-        let (run, _) = self.run_briefly(program, &["LD_TRACE_LOADED_OBJECTS=1"])?;
-        let listing = [
-            run.stderr,
-            run.stdout.slice(0, 1 << 16).doing("list the libraries")?,
-        ]
-        .concat();
-        let lacking =
-            |line: &&str| line.contains("not found") || line.contains("cannot open shared");
-        match String::from_utf8_lossy(&listing).lines().find(lacking) {
-            None => Ok(()),
-            Some(line) => Err(Error::usage(format!(
-                "{} needs a shared library that is not in the system's folders ({}); link it with -static",
-                source.shown_name,
-                text::visible(
-                    line.trim()
-                        .rsplit("files/")
-                        .next()
-                        .unwrap_or(line)
-                        .as_bytes(),
-                    200
-                )
-            ))),
-        }
     }
 }

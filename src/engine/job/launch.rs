@@ -67,6 +67,18 @@ fn lay_out<'a>(lease: &mut Lease, job: &'a Job) -> Result<Cow<'a, Command>> {
     if let Some(name) = job.io.input() {
         lease.add_file(name, &job.stdin)?;
     }
+    for (name, target) in &job.links {
+        let link = lease.scratch().join(name);
+        let is_taken = link.ancestors().any(Path::is_file) || link.exists();
+        if !is_taken
+            && job.io.output().map(Path::new) != Some(name)
+            && !job.files_out.contains(name)
+        {
+            let made = link.parent().map_or(Ok(()), fs::create_dir_all);
+            made.and_then(|()| std::os::unix::fs::symlink(target, &link))
+                .doing("put a link in the scratch folder")?;
+        }
+    }
     let mut command = Cow::Borrowed(&job.command);
     for &position in &job.absolute_arguments {
         command.to_mut().argv[position] = lease.scratch().join(&job.command.argv[position]).into();

@@ -29,6 +29,8 @@ pub struct Job {
     pub io: Io,
     /// What the working directory holds at the start. Of two files with one name, the later wins.
     pub files_in: NamedBlobs,
+    /// Links to make there under names that no file has taken, and where they lead. They grant nothing.
+    pub links: Vec<(PathBuf, PathBuf)>,
     /// The files to take from the working directory at the end, if they are there.
     pub files_out: Vec<PathBuf>,
     pub limits: Limits,
@@ -76,6 +78,7 @@ impl Job {
             stdin: Blob::default(),
             io: Io::default(),
             files_in: Vec::new(),
+            links: Vec::new(),
             files_out: Vec::new(),
             limits,
             timing: Timing::Shared,

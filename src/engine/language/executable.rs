@@ -73,19 +73,30 @@ pub fn loader(bytes: &[u8]) -> Result<Option<&Path>, String> {
     Ok(loader)
 }
 
+/// The command in a `#!` line, less any `env` before it.
+pub fn shebang(text: &str) -> Option<Vec<&str>> {
+    let line = text.strip_prefix("#!")?.lines().next()?;
+    let mut words: Vec<&str> = line.split_whitespace().collect();
+    if words
+        .first()
+        .filter(|it| it.starts_with('/'))?
+        .ends_with("/env")
+    {
+        let is_command = |word: &&str| !word.starts_with('-') && !word.contains('=');
+        let skipped = words[1..].iter().position(is_command)?;
+        words.drain(..=skipped);
+    }
+    Some(words)
+}
+
 /// The interpreter's name in a `#!` line, less any minor version: `python3` for `/usr/bin/env python3.11`.
 pub fn interpreter(text: &str) -> Option<&str> {
-    let mut words = text
-        .strip_prefix("#!")
-        .filter(|line| line.trim_start_matches(' ').starts_with('/'))?
-        .lines()
+    shebang(text)?
+        .first()?
+        .rsplit('/')
         .next()?
-        .split_whitespace();
-    let mut name = words.next()?.rsplit('/').next()?;
-    if name == "env" {
-        name = words.find(|word| !word.starts_with('-') && !word.contains('='))?;
-    }
-    name.split('.').next()
+        .split('.')
+        .next()
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! The table of languages, a program's sources, and what can be read from them without a toolchain.
 
+pub mod cargo;
 pub(super) mod crash;
 mod debug;
 pub mod executable;
@@ -17,5 +18,5 @@ pub use crash::stderr_excerpt;
 pub use debug::safety_limits;
 pub use includes::Files;
 pub use source::Source;
-pub use table::{EXECUTABLE, Language, Languages, Precompile};
+pub use table::{EXECUTABLE, Language, Languages, Precompile, SCRIPT};
 pub use tokens::Syntax;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::debug::DebugBuild;
 use super::includes::Files;
-use super::table::{EXECUTABLE, Language};
+use super::table::Language;
 use super::tokens::Syntax;
 use super::{java, source_text};
 use crate::blob::Blob;
@@ -32,6 +32,10 @@ pub struct Source {
     pub has_foreign_text: bool,
     /// The files that are no code and belong in its working directory.
     pub data: Vec<PathBuf>,
+    /// The sources that it shows no need of. Only a compiler can be sure, so they go once they spoil a build.
+    pub spare: Vec<PathBuf>,
+    /// The real paths of its own folders of installed packages.
+    pub libraries: Vec<PathBuf>,
 }
 
 impl Source {
@@ -48,6 +52,8 @@ impl Source {
             path: None,
             has_foreign_text: false,
             data: Vec::new(),
+            spare: Vec::new(),
+            libraries: Vec::new(),
         }
     }
 
@@ -84,12 +90,26 @@ impl Source {
 
     /// The files that go to the compiler.
     pub fn sources(&self) -> Vec<&Path> {
-        let compiled = self.language.sources_among(&self.files);
+        let mut compiled = self.language.sources_among(&self.files);
+        // Each other folder is a package, which Go finds by itself.
+        if self.language.family() == "go" {
+            compiled.retain(|name| name.parent() == self.main.parent());
+        }
         let names = self
             .files
             .keys()
             .filter(|name| **name == self.main || compiled.contains(&name.as_path()));
         names.map(PathBuf::as_path).collect()
+    }
+
+    /// The same without its spare sources, if it has any.
+    pub fn trimmed(&self) -> Option<Self> {
+        let is_spare = |name: &PathBuf| *name != self.main && self.spare.contains(name);
+        self.files.keys().any(is_spare).then(|| {
+            let mut trimmed = self.clone();
+            trimmed.files.retain(|name, _| !is_spare(name));
+            trimmed
+        })
     }
 
     /// What to put in the program's working directory for each run.
@@ -130,9 +150,8 @@ impl Source {
 
     /// The hash that manifests record, which does not depend on how the sources were saved.
     pub fn text_hash(&self) -> Hash {
-        let is_text = |name: &Path| {
-            self.language.id != EXECUTABLE && !self.data.iter().any(|data| data == name)
-        };
+        let is_text =
+            |name: &Path| !self.language.is_packed && !self.data.iter().any(|data| data == name);
         self.hash_with(|name, bytes| {
             if is_text(name) {
                 source_text::for_manifest(bytes)

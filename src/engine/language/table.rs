@@ -72,6 +72,9 @@ pub struct Language {
     /// The toolchain reads sources as UTF-8, so one in another encoding is converted for it.
     #[serde(default = "yes")]
     pub needs_utf8: bool,
+    /// Its programs come ready to run, and are no text.
+    #[serde(rename = "packed")]
+    pub is_packed: bool,
     pub hello: String,
 }
 
@@ -205,6 +208,8 @@ impl Allowance {
 
 /// The language of a ready-made binary.
 pub const EXECUTABLE: &str = "executable";
+/// The language of a script whose `#!` line names no other.
+pub const SCRIPT: &str = "script";
 
 #[derive(Clone)]
 pub struct Languages {
@@ -286,6 +291,7 @@ impl Languages {
             id: EXECUTABLE.into(),
             name: EXECUTABLE.into(),
             family: EXECUTABLE.into(),
+            is_packed: true,
             run,
             out_of_memory,
             ..Language::default()

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::{names, yaml};
-use crate::engine::{EXECUTABLE, Source, Syntax};
+use crate::engine::{Source, Syntax};
 use crate::error::Result;
 use crate::export::files::Files;
 use crate::judge::{Judge, Submission};
@@ -103,7 +103,7 @@ pub fn add(files: &mut Files, candidates: &[Candidate], notes: &mut Vec<String>)
     let (mut taken, mut entries) = (BTreeSet::new(), BTreeMap::new());
     for Candidate { label, source, .. } in candidates {
         let source = match source {
-            Ok(source) if source.language.id != EXECUTABLE => source,
+            Ok(source) if !source.language.is_packed => source,
             Ok(_) => {
                 notes.push(format!("{}: a package holds only sources", label.name));
                 continue;

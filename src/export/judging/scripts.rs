@@ -8,7 +8,7 @@ use std::path::Path;
 use super::commands::{self, quoted, quoted_path};
 use super::file::File;
 use crate::check::Protocol;
-use crate::engine::{EXECUTABLE, Source};
+use crate::engine::{EXECUTABLE, SCRIPT, Source};
 
 /// One of the programs in a validator's folder.
 pub struct Part {
@@ -147,7 +147,7 @@ fn build_steps(part: &Part, files: &mut Vec<File>) -> String {
         steps += &format!("cp ../{stored} ./{}\n", quoted_path(path));
         files.push(File::plain(stored, bytes));
     }
-    if [EXECUTABLE, "scripts"].contains(&source.language.id.as_str()) {
+    if [EXECUTABLE, SCRIPT, "scripts"].contains(&source.language.id.as_str()) {
         steps += "find . -type f ! -perm -u+x -exec chmod +x {} +\n";
     }
     steps + &commands::compile(source).map_or(String::new(), |command| command + "\n")

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use super::super::label::entries;
 use super::package::{Package, is_legal};
 use super::python;
-use crate::blob::Blob;
 use crate::error::Result;
-use crate::sources::is_clutter;
+use crate::sources::{is_clutter, is_header, is_runnable};
 use crate::text;
 use crate::units::ByteSize;
 
@@ -15,7 +14,6 @@ use crate::units::ByteSize;
 const SOURCES: &str = "4th a68 adb ads apl bash c c++ cc cjs cl cob cpp cpy cr cs ctd cxx d dart def erl ex f90 \
     forth frt fs fth go hs java jl js kt lisp lua m mjs ml mod nim odin pas php pl pm py py2 py3 rb rkt rs sc \
     scala sh sim sno ss st swift ts vb viva zig";
-const HEADERS: &str = "h hh hpp hxx";
 const NOTES: &str = "md rst txt yaml yml";
 const LEFTOVERS: &str = "ans bak class disabled example html in jpg json log o old orig out pdf png pyc rej \
     sample svg swp template tex tmp tmpl";
@@ -43,17 +41,13 @@ pub fn has_extension(path: &Path, extensions: &str) -> bool {
 
 fn kind_of_file(path: &Path) -> Kind {
     let name = path.file_name().unwrap_or_default();
-    let is_runnable = || {
-        let head = Blob::head_of(path, 4);
-        head.starts_with(b"#!") || head == b"\x7fELF"
-    };
     if has_extension(path, SOURCES) || name == "build" || name == "run" {
         Kind::Program
-    } else if has_extension(path, HEADERS) || has_extension(path, NOTES) || name == "README" {
+    } else if is_header(path) || has_extension(path, NOTES) || name == "README" {
         Kind::Companion
     } else if has_extension(path, LEFTOVERS) {
         Kind::Leftover
-    } else if path.is_file() && is_runnable() {
+    } else if is_runnable(path) {
         Kind::Program
     } else if path.extension().is_none() && path.is_file() {
         Kind::Leftover
@@ -206,7 +200,7 @@ impl Program {
     fn check_headers_beside(&self, package: &Package) -> Result<()> {
         for header in entries(self.path.parent().unwrap_or(&self.path))? {
             let name = header.file_name().unwrap_or_default().to_string_lossy();
-            if has_extension(&header, HEADERS) && self.texts().any(|text| text.contains(&*name)) {
+            if is_header(&header) && self.texts().any(|text| text.contains(&*name)) {
                 package.links.check(&header)?;
             }
         }
