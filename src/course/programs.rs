@@ -215,7 +215,8 @@ impl<'a> Programs<'a> {
                 .iter()
                 .any(|it| node.name.ends_with(it)),
             FileRole::Other => is_text(),
-            FileRole::Executable | FileRole::ByProduct => false,
+            FileRole::Executable => is_text(),
+            FileRole::ByProduct => false,
         }
     }
 

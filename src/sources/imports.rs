@@ -119,7 +119,7 @@ fn python_modules(text: &str, folder: &Path, home: &Path) -> Vec<Vec<PathBuf>> {
         let after = &text[token.end()..];
         let mut end = after.find(['\n', ';', '#']).unwrap_or(after.len());
         if after[..end].contains('(') {
-            end = after.find(')').unwrap_or(end).max(end);
+            end = after.find(')').unwrap_or(after.len()).max(end);
         }
         let statement = &after[..end];
         read_up_to = token.end() + end;

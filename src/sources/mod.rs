@@ -2,6 +2,7 @@
 
 mod adding;
 mod constants;
+mod folder;
 mod gather;
 mod go;
 mod headers;

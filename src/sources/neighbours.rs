@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::gather::{MOST_BYTES, MOST_FILES, is_code, is_header};
+use super::gather::{MOST_BYTES, MOST_FILES, is_clutter, is_code, is_header};
 use super::imports::Asks;
 use super::outline::Outline;
-use super::recognise::{LARGEST_PROGRAM, is_library, is_program};
+use super::recognise::{LARGEST_PROGRAM, is_library, is_program, recognise};
 use crate::blob::Blob;
 use crate::engine::includes::{Files, tidy};
 use crate::engine::{Language, Languages, Syntax, cargo, executable};
@@ -100,9 +100,18 @@ impl Reach<'_> {
 
     /// The folder, manifest and library of the Cargo package around the main file, if it uses that library.
     fn cargo_library(&self, asks: Asks, saved: &[u8]) -> Option<(PathBuf, [PathBuf; 2])> {
-        let mut folders = self.main.ancestors().take(4);
-        let sources = folders.find(|it| asks == Asks::Modules(Syntax::Rust) && it.ends_with("src"));
-        let folder = sources?.parent()?;
+        let is_binary_of = |folder: &&Path| {
+            let is_inside = self.whole.is_none_or(|whole| folder.starts_with(whole));
+            is_inside
+                && (self.main == folder.join("src/main.rs")
+                    || self.main.starts_with(folder.join("src/bin")))
+        };
+        let mut folders = self
+            .main
+            .ancestors()
+            .take(5)
+            .filter(|_| asks == Asks::Modules(Syntax::Rust));
+        let folder = folders.find(is_binary_of)?;
         let manifest = Some(folder.join(cargo::MANIFEST)).filter(|it| it.is_file())?;
         let package =
             cargo::Package::parse(&text::read_bytes(&manifest, MOST_BYTES).ok()?, folder)?;
@@ -130,7 +139,10 @@ impl Reach<'_> {
             true => real == path || is_own(&real),
             false => is_own(path) && is_own(&real) && (is_own_pair || !self.is_anothers(&real)),
         };
-        is_placed && self.is_of_its_kind(path, &real, asks)
+        let is_hidden = real
+            .strip_prefix(top)
+            .is_ok_and(|name| name.iter().any(is_clutter));
+        is_placed && (asks == Asks::Headers || !is_hidden) && self.is_of_its_kind(path, &real, asks)
     }
 
     fn is_anothers(&self, real: &Path) -> bool {
@@ -181,7 +193,7 @@ impl Reach<'_> {
         let starts = || Outline::new(path, bytes.into(), self.languages).starts;
         let has = |word: &&str| memchr::memmem::find(bytes, word.as_bytes()).is_some();
         let exports = asks == Asks::Modules(Syntax::JavaScript) && has(&"export");
-        let solves = || READS.iter().any(has) && PRINTS.iter().any(has) && !exports;
+        let solves = || reads_input(bytes) && PRINTS.iter().any(has) && !exports;
         match asks {
             // Its name may as well be that of a variable.
             Asks::Modules(Syntax::Java) => Ok(!starts()),
@@ -226,6 +238,12 @@ impl Reach<'_> {
     }
 }
 
+pub fn reads_input(script: &[u8]) -> bool {
+    READS
+        .iter()
+        .any(|word| memchr::memmem::find(script, word.as_bytes()).is_some())
+}
+
 fn reads_like_a_header(path: &Path) -> bool {
     let text = text::read(path, MOST_BYTES).unwrap_or_default();
     let directives = ["#include", "#pragma", "#ifndef", "#define"];
@@ -234,13 +252,16 @@ fn reads_like_a_header(path: &Path) -> bool {
         || (text.contains(['{', '(']) && text.trim_end().ends_with([';', '}']))
 }
 
-/// The names, without folders, of the programs and libraries that a script, binary or jar may load.
+/// The names, without folders, of the files that a script, binary or jar may start or load.
 pub fn loaded_by(path: &Path, languages: &Languages) -> HashSet<PathBuf> {
     let bytes = text::read_bytes(path, LARGEST_PROGRAM).unwrap_or_default();
-    let (asks, text) = match Asks::of(languages.of_file(path).map(|it| &**it), &bytes) {
-        Asks::Programs => (Asks::Programs, text::decode(&bytes)),
+    let (asks, text) = match Asks::of(None, &bytes) {
         Asks::Libraries => (Asks::Libraries, String::new()),
-        _ => return HashSet::new(),
+        _ => {
+            let text = text::decode(&bytes);
+            let language = recognise(path, &text, languages).ok();
+            (Asks::of(language.map(|it| &**it), &bytes), text)
+        }
     };
     let places = asks.places(path, path, &bytes, &text).into_iter().flatten();
     places

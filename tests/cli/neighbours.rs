@@ -84,3 +84,15 @@ fn an_unused_file_spoils_nothing_and_a_used_one_does() {
     grade(&desk, "sum flat").verdicts("CE");
     grade(&desk, ". flat").verdicts("CE");
 }
+
+#[test]
+fn a_script_without_an_extension_is_started_and_not_its_module() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let script = b"#!/usr/bin/env python3\nimport helper\nprint(helper.N)";
+    accepted_however_handed_in(
+        &desk(),
+        &[("solve", script), ("helper.py", b"N = int('7')")],
+    );
+}

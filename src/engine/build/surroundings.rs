@@ -54,7 +54,8 @@ impl Surroundings {
             around.find_interpreter(source)?;
         }
         if source.language.family() == "shell" && source.language.uses.is_empty() {
-            (around.languages, around.toolchains) = named_toolchains(request, source)?;
+            (around.languages, around.toolchains) =
+                named_toolchains(request, source)?.into_iter().unzip();
             around.links.extend(neighbours(source));
         }
         for toolchain in &around.toolchains {
@@ -108,7 +109,7 @@ fn neighbours(source: &Source) -> BTreeSet<(PathBuf, PathBuf)> {
 fn named_toolchains(
     request: &Request,
     source: &Source,
-) -> Result<(Vec<Arc<Language>>, Vec<Arc<Toolchain>>)> {
+) -> Result<Vec<(Arc<Language>, Arc<Toolchain>)>> {
     let texts = source
         .files
         .values()
@@ -132,5 +133,5 @@ fn named_toolchains(
             toolchains.extend(toolchain.map(|it| (Arc::clone(language), it)));
         }
     }
-    Ok(toolchains.into_iter().unzip())
+    Ok(toolchains)
 }
