@@ -138,9 +138,7 @@ impl Reader<'_> {
         let main = root.join(&source.main);
         let reach = self.reach(&main, Some(&root));
         add_venv(source, &reach);
-        if source.language.family() == "go" {
-            go::link_packages(&mut source.files, &source.main);
-        }
+        go::link_packages(source);
         if self.reading.trusted {
             return Ok(());
         }

@@ -6,8 +6,11 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::engine::Files;
+use super::gather::{MOST_BYTES, MOST_FILES};
+use crate::engine::Source;
+use crate::engine::includes::tidy;
 use crate::engine::tokens::{Kind, Syntax, Token, tokens};
+use crate::text;
 
 pub const MANIFEST: &str = "go.mod";
 
@@ -18,14 +21,57 @@ pub fn imports(text: &str) -> Vec<Token<'_>> {
     head.filter(|token| token.kind == Kind::Text).collect()
 }
 
-pub fn link_packages(files: &mut Files, main: &Path) {
+fn module_name(manifest: &[u8]) -> Option<PathBuf> {
+    let text = String::from_utf8_lossy(manifest);
+    let line = text
+        .lines()
+        .find_map(|it| it.trim().strip_prefix("module"))?;
+    Some(line.split_whitespace().next()?.trim_matches('"').into())
+}
+
+/// The folder of the module around a file on the disk, and the manifest and sources of that module which the
+/// file needs, if it needs any. Whether it may have them is for the caller to decide.
+pub fn packages_used_by(main: &Path) -> Option<(PathBuf, Vec<PathBuf>)> {
+    let read = |path: &Path| text::read_bytes(path, MOST_BYTES).unwrap_or_default();
+    let mut folders = main.ancestors().skip(1).take(3);
+    let root = folders.find(|it| it.join(MANIFEST).is_file())?;
+    let module = module_name(&read(&root.join(MANIFEST)))?;
+    let (mut files, mut packages) = (vec![main.to_owned()], HashSet::new());
+    let mut next = 0;
+    while let Some(file) = files.get(next).filter(|_| next < MOST_FILES) {
+        next += 1;
+        let text = text::decode(&read(file));
+        for import in imports(&text) {
+            let path = Path::new(import.text.trim_matches(['"', '`']));
+            let package = path.strip_prefix(&module).map(|it| tidy(&root.join(it)));
+            if let Ok(package) = package
+                && package.starts_with(root)
+                && packages.insert(package.clone())
+            {
+                let entries = package.read_dir().into_iter().flatten().flatten();
+                let paths = entries.map(|entry| entry.path());
+                files.extend(paths.filter(|it| is_go(it) && it.is_file()));
+            }
+        }
+    }
+    files[0] = root.join(MANIFEST);
+    (files.len() > 1).then(|| (root.into(), files))
+}
+
+fn is_go(name: &Path) -> bool {
+    name.extension() == Some("go".as_ref())
+}
+
+pub fn link_packages(source: &mut Source) {
+    if source.language.family() != "go" {
+        return;
+    }
+    let (files, main) = (&mut source.files, source.main.as_path());
     let module_in = |folder: &Path| {
-        let text = String::from_utf8_lossy(files.get(&folder.join(MANIFEST))?);
-        let line = text
-            .lines()
-            .find_map(|it| it.trim().strip_prefix("module"))?;
-        let name = line.split_whitespace().next()?.trim_matches('"');
-        Some((folder.to_owned(), PathBuf::from(name)))
+        Some((
+            folder.to_owned(),
+            module_name(files.get(&folder.join(MANIFEST))?)?,
+        ))
     };
     let Some((root, module)) = main.ancestors().skip(1).find_map(module_in) else {
         return;
@@ -37,7 +83,6 @@ pub fn link_packages(files: &mut Files, main: &Path) {
         _ => (name, bytes),
     };
     *files = std::mem::take(files).into_iter().map(moved).collect();
-    let is_go = |name: &Path| name.extension() == Some("go".as_ref());
     let sources = files.keys().filter(|name| is_go(name));
     let packages: HashSet<PathBuf> = sources.filter_map(|it| Some(it.parent()?.into())).collect();
     for (name, bytes) in files.iter_mut().filter(|(name, _)| is_go(name)) {

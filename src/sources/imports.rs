@@ -31,6 +31,7 @@ const PYTHON_LIBRARY: &str = "abc aifc antigravity argparse array ast asynchat a
     zlib zoneinfo";
 /// Where a binary's own libraries are sought, beside the folders that it names itself.
 const LIBRARY_FOLDERS: [&str; 4] = ["", "lib", "../lib", "../lib64"];
+const CLASS_MAGIC: &[u8] = b"\xca\xfe\xba\xbe";
 const MOST_LIBRARIES: usize = 256;
 
 /// How a file asks for others.
@@ -41,7 +42,7 @@ pub enum Asks {
     RubyFiles,
     /// A script may start any program that it names.
     Programs,
-    /// A binary or a jar.
+    /// A binary, a class file or a jar.
     Libraries,
     Nothing,
 }
@@ -80,6 +81,8 @@ impl Asks {
             Self::Modules(Syntax::JavaScript) => quoted_after(text, &["require", "from", "import"])
                 .filter(|name| name.starts_with('.'))
                 .map(|name| with_endings(name, &["", ".js", ".cjs", "/index.js"]))
+                // It tells which kind of module each is.
+                .flat_map(|places| [places, vec![home.join("package.json")]])
                 .collect(),
             Self::RubyFiles => quoted_after(text, &["require_relative"])
                 .filter(|name| !name.starts_with('/'))
@@ -101,6 +104,7 @@ impl Asks {
                 .filter(|name| !name.starts_with('/'))
                 .map(|name| vec![folder.join(name)])
                 .collect(),
+            Self::Libraries if bytes.starts_with(CLASS_MAGIC) => classes_in(bytes, home),
             Self::Libraries => shared_libraries(bytes, folder),
             Self::Nothing => Vec::new(),
         }
@@ -207,14 +211,32 @@ fn paths_in_script(text: &str, folder: &Path) -> Vec<Vec<PathBuf>> {
         let relative = endings.filter(|it| !it.is_empty() && !it.starts_with('/'));
         // Perl names a module without its extension.
         let names = relative.flat_map(|ending| [ending.into(), format!("{ending}.pm")]);
+        let class = format!(
+            "{}.class",
+            word.replace(['.', '/'], "/").trim_start_matches('/')
+        );
+        let names = names.chain(words.contains("java").then_some(class));
         names.map(|name| folder.join(name)).collect()
     };
     let is_installed = |word: &&str| word.starts_with("/usr/");
     words
-        .into_iter()
+        .iter()
+        .copied()
         .filter(|it| !is_installed(it))
         .map(places)
         .collect()
+}
+
+/// A class file holds the names of those that it uses as plain text.
+fn classes_in(bytes: &[u8], home: &Path) -> Vec<Vec<PathBuf>> {
+    let text = String::from_utf8_lossy(bytes);
+    let is_apart = |c: char| !c.is_alphanumeric() && !"/_$".contains(c);
+    let names: BTreeSet<&str> = text
+        .split(is_apart)
+        .filter(|it| !it.starts_with('/'))
+        .collect();
+    let place = |name| vec![home.join(format!("{name}.class"))];
+    names.into_iter().map(place).collect()
 }
 
 /// The binary's strings tell of the libraries that it opens itself, as well as of those that it is linked to.

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::gather::{MOST_BYTES, MOST_FILES, is_clutter, is_code, is_header};
+use super::go;
 use super::imports::Asks;
 use super::outline::Outline;
 use super::recognise::{LARGEST_PROGRAM, is_library, is_program, recognise};
@@ -21,6 +22,7 @@ use crate::units::ByteSize;
 
 /// The extensions of what a script may hand to an interpreter that is no known language.
 const OTHER_SCRIPTS: [&str; 8] = ["awk", "lua", "php", "pl", "pm", "R", "sed", "tcl"];
+const MANIFESTS: [&str; 3] = [cargo::MANIFEST, go::MANIFEST, "package.json"];
 /// A module that does both, and starts by itself, is a whole solution.
 const READS: [&str; 7] = [
     "input(", "stdin", "STDIN", "gets", "open(0", "Sync(0", "ARGF",
@@ -52,9 +54,13 @@ impl Reach<'_> {
         let mut top = self.whole.unwrap_or(self.home()).to_owned();
         let asks = Asks::of(Some(language), saved);
         let mut pending = vec![(asks, self.places(asks, self.main, saved))];
-        if let Some((package, files)) = self.cargo_library(asks, saved) {
-            top = package;
-            pending.push((asks, files.map(|file| vec![file]).into()));
+        let package = match language.family() {
+            "go" if self.whole.is_none() => go::packages_used_by(self.main),
+            _ => self.cargo_library(asks, saved),
+        };
+        if let Some((folder, files)) = package {
+            top = folder;
+            pending.push((asks, files.into_iter().map(|file| vec![file]).collect()));
         }
         let mut room = LARGEST_PROGRAM.0;
         while let Some((asks, wanted)) = pending.pop() {
@@ -99,7 +105,7 @@ impl Reach<'_> {
     }
 
     /// The folder, manifest and library of the Cargo package around the main file, if it uses that library.
-    fn cargo_library(&self, asks: Asks, saved: &[u8]) -> Option<(PathBuf, [PathBuf; 2])> {
+    fn cargo_library(&self, asks: Asks, saved: &[u8]) -> Option<(PathBuf, Vec<PathBuf>)> {
         let is_binary_of = |folder: &&Path| {
             let is_inside = self.whole.is_none_or(|whole| folder.starts_with(whole));
             is_inside
@@ -115,7 +121,7 @@ impl Reach<'_> {
         let manifest = Some(folder.join(cargo::MANIFEST)).filter(|it| it.is_file())?;
         let package =
             cargo::Package::parse(&text::read_bytes(&manifest, MOST_BYTES).ok()?, folder)?;
-        cargo::uses(saved, &package.name).then(|| (folder.into(), [manifest, package.library]))
+        cargo::uses(saved, &package.name).then(|| (folder.into(), vec![manifest, package.library]))
     }
 
     /// `top` is the folder that counts as the program's own.
@@ -167,7 +173,8 @@ impl Reach<'_> {
             _ if among_tests => false,
             // Libraries such as AtCoder's have headers without an extension. So have many answer files.
             Asks::Headers => real.extension().is_none() && reads_like_a_header(real),
-            Asks::Libraries => is_library(real) || extension == "jar",
+            Asks::Libraries => is_library(real) || extension == "jar" || extension == "class",
+            Asks::Programs if extension == "class" => true,
             Asks::Programs if in_problem(real) && !self.trusted => {
                 is_source
                     || is_script
@@ -182,7 +189,7 @@ impl Reach<'_> {
             }
             _ => {
                 is_source
-                    || real.ends_with(cargo::MANIFEST)
+                    || MANIFESTS.iter().any(|it| real.ends_with(it))
                     || (self.trusted && extension == "json")
             }
         }
@@ -219,7 +226,11 @@ impl Reach<'_> {
             return Vec::new();
         };
         let is_own = |real: &PathBuf| {
-            let top = self.whole.unwrap_or(self.home());
+            // `pip` puts a package's scripts into the venv itself.
+            let is_installed =
+                self.home().ends_with("bin") && self.home().with_file_name("pyvenv.cfg").is_file();
+            let venv = self.home().parent().filter(|_| is_installed);
+            let top = self.whole.or(venv).unwrap_or(self.home());
             // All that its links lead to would be searched for changes.
             let has_linked_folder = || {
                 let mut entries = WalkDir::new(real).into_iter().flatten();

@@ -10,7 +10,7 @@ use super::constants::Constants;
 use super::included::Included;
 use super::neighbours::Reach;
 use super::recognise::{LARGEST_PROGRAM, check_executable, is_library, recognise};
-use super::{gather, packed};
+use super::{gather, go, packed};
 use crate::engine::{
     EXECUTABLE, Files, Language, Languages, Source, Syntax, executable, source_text,
 };
@@ -111,6 +111,7 @@ impl Reader<'_> {
         if let [(path, bytes)] = Vec::from_iter(&needs)[..]
             && executable::is_binary(bytes)
             && !is_library(path)
+            && path.extension() != Some("class".as_ref())
         {
             check_executable(path, bytes)?;
         }
@@ -133,6 +134,7 @@ impl Reader<'_> {
                 .collect();
         }
         source.files.insert(source.main.clone(), text);
+        go::link_packages(&mut source);
         Ok(source)
     }
 

@@ -229,3 +229,38 @@ fn standard_input_is_also_found_from_the_working_directory() {
     );
     grade(&desk, "sum a.js").verdicts("AC");
 }
+
+#[test]
+fn a_wrapper_starts_the_classes_beside_it() {
+    if !have(&["javac"]) {
+        return;
+    }
+    let desk = desk();
+    let main = "class A { public static void main(String[] a) { System.out.println(B.n()); } }";
+    desk.write(
+        "A.java",
+        format!("{main} class B {{ static int n() {{ return 7; }} }}"),
+    );
+    Outcome::of(desk.program("javac").arg("A.java")).exits(0);
+    let [a, b] = ["A.class", "B.class"].map(|it| fs::read(desk.path(it)).unwrap());
+    accepted_however_handed_in(
+        &desk,
+        &[("run.sh", b"exec java A"), ("A.class", &a), ("B.class", &b)],
+    );
+}
+
+#[test]
+fn a_script_that_pip_installed_has_its_venv() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let desk = desk();
+    let python = desk.path("venv/bin/python");
+    desk.write("venv/pyvenv.cfg", "")
+        .write("venv/lib/python3.11/site-packages/quick.py", "print(7)")
+        .write(
+            "venv/bin/solve",
+            format!("#!{}\nimport quick", python.display()),
+        );
+    grade(&desk, "sum venv/bin/solve").verdicts("AC");
+}

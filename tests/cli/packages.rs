@@ -55,3 +55,18 @@ fn a_crate_is_supplied_by_include_and_an_old_edition_is_tried() {
     Outcome::of(desk.program("rustc").args(arguments.split(' '))).exits(0);
     grade(&desk, "sum work/a.rs --include deps").verdicts("AC");
 }
+
+#[test]
+fn a_named_go_file_brings_the_packages_of_its_module() {
+    if !have(&["go"]) {
+        return;
+    }
+    let desk = desk();
+    desk.write("m/go.mod", "module m\n")
+        .write(
+            "m/cmd/a/a.go",
+            "package main\nimport (\"fmt\"; \"m/n\")\nfunc main() { fmt.Println(n.N) }",
+        )
+        .write("m/n/n.go", "package n\nconst N = 7");
+    grade(&desk, "sum m/cmd/a/a.go").verdicts("AC");
+}
