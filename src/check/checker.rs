@@ -3,6 +3,7 @@
 use super::compare::Comparison;
 use super::decision::{Case, Decision, Ruling};
 use super::diff;
+use super::matcher::Matcher;
 use super::tool::Tool;
 use crate::blob::Blob;
 use crate::engine::Request;
@@ -20,6 +21,7 @@ pub type BuiltinCheck = fn(&[u8], &[u8]) -> Result<Result<(), String>, String>;
 #[derive(Debug, Clone)]
 pub enum Checker<P = Tool> {
     Compare(Comparison),
+    Match(Matcher),
     /// The ICPC default output validator, which each test's flags configure.
     IcpcDefault,
     /// The text is a C++ output validator that decides in the same way.
@@ -32,12 +34,18 @@ impl<P> Checker<P> {
     pub fn try_map<Q>(&self, build: impl Fn(&P) -> Result<Q>) -> Result<Checker<Q>> {
         Ok(match self {
             Self::Compare(comparison) => Checker::Compare(*comparison),
+            Self::Match(matcher) => Checker::Match(*matcher),
             Self::IcpcDefault => Checker::IcpcDefault,
             Self::Builtin(check, standalone) => Checker::Builtin(*check, *standalone),
             Self::Programs(programs) => {
                 Checker::Programs(programs.iter().map(build).collect::<Result<_>>()?)
             }
         })
+    }
+
+    /// Whether an answer only describes the right outputs, and need not be one.
+    pub fn takes_patterns(&self) -> bool {
+        matches!(self, Self::Match(Matcher::Contains | Matcher::Regex))
     }
 
     /// Whether it may accept other outputs than the answer.
@@ -58,6 +66,7 @@ impl Checker {
     pub fn kind(&self) -> String {
         match self {
             Self::Compare(comparison) => format!("{comparison:?}"),
+            Self::Match(matcher) => format!("{matcher:?}"),
             Self::IcpcDefault => "icpc".into(),
             Self::Builtin(..) => "builtin".into(),
             Self::Programs(_) => "programs".into(),
@@ -114,6 +123,15 @@ impl Checker {
             Self::IcpcDefault => {
                 let comparison = Comparison::from_icpc_flags(case.flags).map_err(Error::judge)?;
                 return compare(comparison, case.answer, output).doing(READING);
+            }
+            Self::Match(matcher) => {
+                let (answer, output) = (
+                    case.answer.bytes().doing(READING)?,
+                    output.bytes().doing(READING)?,
+                );
+                matcher
+                    .complaint(&answer, &output)?
+                    .map_or_else(Decision::accepted, Decision::wrong)
             }
             Self::Builtin(check, _) => ask_builtin(*check, case.input, output)?,
             Self::Programs(tools) => ask_programs(tools, request, case, output)?,

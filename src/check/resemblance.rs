@@ -1,6 +1,7 @@
 //! Recognises a rejected output that looks like another right answer. It never changes a verdict.
 
 use super::compare::Comparison;
+use super::matcher::missing_line;
 use crate::blob::Blob;
 
 /// Larger outputs are not looked at, since that takes them into memory.
@@ -11,6 +12,7 @@ pub enum Resemblance {
     Spacing,
     Case,
     Rounding,
+    Prompt,
     Order,
     Shape,
 }
@@ -25,6 +27,9 @@ impl Resemblance {
             }
             Self::Rounding => {
                 "is within 1e-6 of the answer; if that is allowed, pass --checker float=1e-6"
+            }
+            Self::Prompt => {
+                "holds the answer among other text, such as a prompt; if that is allowed, pass --checker contains"
             }
             Self::Order => {
                 "has the answer's tokens in another order; if several answers are right, pass --checker PROGRAM"
@@ -57,6 +62,18 @@ pub fn resemblance(answer: &Blob, output: &Blob) -> Option<Resemblance> {
         return Some(Resemblance::Case);
     } else if only_fractions_differ && passes(Comparison::float(1e-6)) {
         return Some(Resemblance::Rounding);
+    }
+    // Further numbers alone are simply a wrong answer.
+    let letters = |text: &str| {
+        text.chars()
+            .filter(|c| c.is_alphabetic() || ":>?".contains(*c))
+            .count()
+    };
+    if !wanted.is_empty()
+        && letters(&output) > letters(&answer)
+        && missing_line(answer.as_bytes(), output.as_bytes()).is_none()
+    {
+        return Some(Resemblance::Prompt);
     }
     wanted.sort_unstable();
     printed.sort_unstable();
@@ -115,6 +132,7 @@ mod tests {
             ("YES\n", "Yes\n", Some(Case)),
             ("0.3333333\n", "0.333333333\n", Some(Rounding)),
             ("3\n", "3.000\n", Some(Rounding)),
+            ("3\n", "Two numbers: 3\n", Some(Prompt)),
             ("1 2 3\n", "3 1 2\n", Some(Order)),
             ("4\n5 10 9 18 17\n", "4\n5 4 8 16 17\n", Some(Shape)),
             ("YES\nab\n", "YES\nba\n", Some(Shape)),

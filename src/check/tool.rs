@@ -76,10 +76,10 @@ impl Tool {
         }
     }
 
-    /// What a generator or reference prints in this job of its own.
-    pub fn produce(&self, request: &Request, job: &Job) -> Result<Blob> {
+    /// What a generator or reference prints in this job of its own, which must exit with `exit`.
+    pub fn produce(&self, request: &Request, job: &Job, exit: u8) -> Result<Blob> {
         run_and_read(request, job, |outcome| {
-            self.succeeded(&outcome.run)?;
+            self.ended_with(&outcome.run, exit)?;
             // An empty answer would accept any program that writes to a file too.
             if let Some(name) = outcome.made_files.first()
                 && outcome.run.stdout.size() == 0
@@ -94,9 +94,12 @@ impl Tool {
         })
     }
 
-    pub fn succeeded(&self, run: &Run) -> Result<()> {
+    pub fn ended_with(&self, run: &Run, exit: u8) -> Result<()> {
         match self.exit_code(run)? {
-            0 => Ok(()),
+            code if code == i32::from(exit) => Ok(()),
+            code if exit != 0 => {
+                Err(self.fault(&format!("exited with code {code}, not {exit}"), run))
+            }
             code => Err(self.fault(&format!("exited with code {code}"), run)),
         }
     }

@@ -1,5 +1,6 @@
 //! The flags that several commands share.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,8 +10,9 @@ use super::progress;
 use crate::check::{Checker, Comparison, Protocol};
 use crate::engine::{Engine, EngineOptions, Io, Request, Reuse};
 use crate::error::{Error, Result};
-use crate::problem::{Credit, Problem, ProgramFile, locate, named_checker};
+use crate::problem::{Credit, Problem, ProgramFile, Settings, locate, named_checker};
 use crate::sandbox::Mode;
+use crate::sources::Harness;
 use crate::text::Encoding;
 use crate::units::{ByteSize, parse_duration};
 
@@ -130,7 +132,7 @@ pub struct Overrides {
     /// Give slower languages no extra time or memory
     #[arg(long)]
     no_allowance: bool,
-    /// lines, tokens, words, exact, float=1e-6, or a checker program
+    /// lines, tokens, words, exact, float=1e-6, contains, regex, json, or a checker program
     #[arg(long)]
     checker: Option<String>,
     /// The protocol of a checker program [default: testlib]
@@ -139,6 +141,65 @@ pub struct Overrides {
     /// How points are earned [default: as the problem says, else all or nothing]
     #[arg(long, value_name = "HOW")]
     score: Option<Credit>,
+    #[command(flatten)]
+    pub building: Building,
+}
+
+/// How a submission is built.
+#[derive(Args)]
+pub struct Building {
+    /// Your own source that is built with a submission of its language, and calls it (repeatable)
+    #[arg(long = "driver", value_name = "FILE")]
+    pub drivers: Vec<PathBuf>,
+    /// Call this Python function, with each input line as an argument in JSON
+    #[arg(long, value_name = "NAME", value_parser = Harness::function_name)]
+    function: Option<String>,
+    /// More words for the compiler of an extension, such as c='-Wall -Werror' (repeatable)
+    #[arg(long, value_name = "EXT=WORDS", value_parser = extension_and_words)]
+    flags: Vec<(String, Vec<String>)>,
+}
+
+fn extension_and_words(text: &str) -> Result<(String, Vec<String>), String> {
+    let parts = text
+        .split_once('=')
+        .filter(|(extension, _)| !extension.is_empty());
+    parts
+        .and_then(|(extension, words)| Some((extension.into(), shlex::split(words)?)))
+        .ok_or_else(|| "write it as EXT=WORDS, such as c='-Wall -Werror'".into())
+}
+
+impl Building {
+    pub fn settings(&self) -> Settings {
+        let mut flags = BTreeMap::<String, Vec<String>>::new();
+        for (extension, words) in &self.flags {
+            flags
+                .entry(extension.clone())
+                .or_default()
+                .extend_from_slice(words);
+        }
+        Settings {
+            drivers: self.drivers.clone(),
+            function: self.function.clone(),
+            flags,
+            ..Settings::default()
+        }
+    }
+
+    fn as_flags(&self) -> impl Iterator<Item = String> {
+        let drivers = self
+            .drivers
+            .iter()
+            .map(|file| format!("--driver={}", file.display()));
+        let function = self
+            .function
+            .iter()
+            .map(|name| format!("--function={name}"));
+        let flags = self.flags.iter().map(|(extension, words)| {
+            let words = shlex::try_join(words.iter().map(String::as_str));
+            format!("--flags={extension}={}", words.unwrap_or_default())
+        });
+        drivers.chain(function).chain(flags)
+    }
 }
 
 impl Overrides {
@@ -147,20 +208,24 @@ impl Overrides {
     }
 
     pub fn apply(&self, mut problem: Problem) -> Result<Problem> {
-        if let Some(time) = self.time {
-            (problem.limits, problem.time_rule) = (problem.limits.with_time(time), None);
-        }
+        let settings = Settings {
+            time: self.time,
+            memory: self.memory,
+            checker: self
+                .checker
+                .as_ref()
+                .map(|name| self.checker(name))
+                .transpose()?,
+            ..self.building.settings()
+        };
+        settings.apply(&mut problem);
         let limits = &mut problem.limits;
-        limits.memory = self.memory.unwrap_or(limits.memory);
         limits.output = self.output_limit.unwrap_or(limits.output);
         limits.processes = self.processes.unwrap_or(limits.processes);
         problem.io = self.io.clone().unwrap_or(problem.io);
         problem.allowances &= !self.no_allowance;
         if self.score == Some(Credit::Tests) {
             problem.tests.credit_each();
-        }
-        if let Some(name) = &self.checker {
-            (problem.checker, problem.checker_stated) = (self.checker(name)?, true);
         }
         Ok(problem)
     }
@@ -179,7 +244,7 @@ impl Overrides {
             .or_else(|| file.path.exists().then(|| Checker::Programs(vec![file])))
             .ok_or_else(|| {
                 Error::usage(format!(
-                    "`{name}` is not a checker; give lines, tokens, words, exact, float=1e-6 or a program's path"
+                    "`{name}` is not a checker; give lines, tokens, words, exact, float=1e-6, contains, regex, json or a program's path"
                 ))
             })
     }
@@ -212,7 +277,11 @@ impl Overrides {
                 .map(|protocol| format!("--protocol={protocol:?}").to_lowercase()),
             self.score.map(|_| "--score=tests".into()),
         ];
-        flags.into_iter().flatten().collect()
+        flags
+            .into_iter()
+            .flatten()
+            .chain(self.building.as_flags())
+            .collect()
     }
 }
 

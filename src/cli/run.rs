@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anstyle::AnsiColor;
 
+use super::flags::Building;
 use super::{output, progress, solve};
 use crate::engine::{Io, Request};
 use crate::error::{Context, Error, Exit, Result};
@@ -48,10 +49,16 @@ pub struct Arguments {
     /// Run again on each save, with the same input
     #[arg(long)]
     pub watch: bool,
+    #[command(flatten)]
+    pub building: Building,
+    /// The program's own arguments
+    #[arg(last = true, value_name = "ARGS")]
+    program_arguments: Vec<String>,
 }
 
 pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
-    let problem = open_problem(arguments);
+    let mut problem = open_problem(arguments);
+    arguments.building.settings().apply(&mut problem);
     let tools = ProblemTools::new(request, &problem);
     let name = arguments.file.to_string_lossy().into_owned();
     let submission = Submission {
@@ -63,6 +70,7 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
         name: "input".into(),
         input: read_input(&arguments.input)?.into(),
         is_unanswered: true,
+        arguments: arguments.program_arguments.clone().into(),
         ..Test::default()
     };
     let test = test

@@ -46,6 +46,7 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
             Blob::from(excerpt(&whole(blob).into_bytes().into(), 30, 200).into_bytes())
         };
         let shorten = |sample: &Sample| Sample {
+            arguments: sample.arguments.clone(),
             name: sample.name.clone(),
             input: short(&sample.input),
             answer: sample.answer.as_ref().map(short),
@@ -71,11 +72,13 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
 
 /// A statement is worth reading even where the reference cannot be built, so that is only a warning.
 fn shown_samples(tools: &ProblemTools) -> Result<Vec<Sample>> {
-    match statement::samples(tools.problem, |input| tools.answer(input).map(Some)) {
+    match statement::samples(tools.problem, |name, input| {
+        tools.answer_test(name, input).map(Some)
+    }) {
         Err(error) if !error.is_interrupt() => {
             let warning = format!("samples without an `output` are shown with none: {error}");
             tools.request.events.warn(warning);
-            statement::samples(tools.problem, |_| Ok(None))
+            statement::samples(tools.problem, |_, _| Ok(None))
         }
         samples => samples,
     }

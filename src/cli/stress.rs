@@ -60,6 +60,7 @@ pub struct Arguments {
 pub fn use_as_reference(problem: &mut Problem, solution: Option<&Path>) {
     if let Some(solution) = solution {
         problem.reference = Some(Reference::Program(solution.into()));
+        problem.own_harness = None;
     }
 }
 
@@ -68,6 +69,12 @@ pub fn run(arguments: &Arguments, global: &Global, request: &Request) -> Result<
     let mut problem = arguments.overrides.load(request, &arguments.problem)?;
     if arguments.save {
         edit::writable(&problem)?;
+    }
+    if problem.format.is_none() && problem.needs_more_than_input() {
+        return Err(Error::usage(format!(
+            "every test of {} has arguments or files, and a search varies only the input; use `grade`",
+            problem.id
+        )));
     }
     // Without a reference, a pinned case is only run if it has its output.
     let unanswered = problem.reference.is_none() && problem.interactor.is_none();

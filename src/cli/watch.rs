@@ -39,7 +39,11 @@ pub struct Watched {
 impl From<&run::Arguments> for Watched {
     fn from(arguments: &run::Arguments) -> Self {
         Self {
-            programs: vec![arguments.file.clone()],
+            programs: [
+                std::slice::from_ref(&arguments.file),
+                &arguments.building.drivers,
+            ]
+            .concat(),
             input: Some(arguments.input.clone()),
             ..Self::default()
         }

@@ -1,16 +1,19 @@
 //! `assignment.toml`: several problems, each with its points.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use chrono::NaiveDate;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
-use toml::Spanned;
 use toml::value::{Datetime, Offset};
+use toml::{Spanned, Value};
 
 use crate::engine::Request;
 use crate::error::{Error, Result};
-use crate::problem::{Credit, Location, SpecFile, locate_from};
+use crate::problem::{
+    Arguments, Credit, Location, Settings, SpecFile, WrittenSettings, locate_from,
+};
 use crate::units::ByteSize;
 
 const FILE: &str = "assignment.toml";
@@ -37,6 +40,7 @@ pub struct Exercise {
     pub credit: Credit,
     /// The names of its solutions; `None` means files or folders named after the problem.
     pub files: Option<GlobSet>,
+    pub settings: Settings,
 }
 
 #[derive(Deserialize)]
@@ -60,6 +64,15 @@ struct ProblemSpec {
     points: Option<Spanned<f64>>,
     score: Option<Credit>,
     files: Option<Vec<Spanned<String>>>,
+    time: Option<Spanned<Value>>,
+    memory: Option<Spanned<Value>>,
+    checker: Option<Spanned<Value>>,
+    #[serde(default)]
+    drivers: Vec<Spanned<String>>,
+    function: Option<Spanned<String>>,
+    #[serde(default)]
+    flags: BTreeMap<String, Spanned<Arguments>>,
+    samples: Option<Vec<String>>,
 }
 
 impl Assignment {
@@ -133,7 +146,20 @@ fn exercise(
     }
     let name = spec.name.as_ref().map(|name| name.get_ref().clone());
     let files = spec.files.as_ref().map(|files| globs(file, files));
+    let written = WrittenSettings {
+        time: &spec.time,
+        memory: &spec.memory,
+        checker: &spec.checker,
+        drivers: &spec.drivers,
+        function: &spec.function,
+        flags: &spec.flags,
+    };
+    let filters = |globs: &Vec<String>| globs.iter().flat_map(|glob| glob.parse()).collect();
     Ok(Exercise {
+        settings: Settings {
+            samples: spec.samples.as_ref().map(filters),
+            ..written.read(file.path, file.text)?
+        },
         name: name.unwrap_or_else(|| location.id()),
         id: location.id(),
         location,

@@ -2,6 +2,7 @@
 
 mod answers;
 mod destination;
+mod exercise;
 mod files;
 mod icpc;
 mod judging;

@@ -3,8 +3,9 @@
 use super::files;
 use super::judged::Judged;
 use crate::check::{self, Checker, Comparison};
-use crate::engine::Source;
+use crate::engine::{Source, Syntax};
 use crate::problem::{Problem, Test, Verdict};
+use crate::sources::is_whole_program;
 
 /// Names `--io`, if the program seems to use files that the problem does not have.
 pub fn about_files(problem: &Problem, source: &Source, judged: &Judged) -> Option<String> {
@@ -20,6 +21,23 @@ pub fn about_files(problem: &Problem, source: &Source, judged: &Judged) -> Optio
         "the program seems to use files, but was run on its standard streams; \
          if the statement names files, pass --io {io}"
     ))
+}
+
+/// Names `--driver`, if a program that passed no test seems to hold only functions.
+pub fn about_driver(problem: &Problem, source: &Source) -> Option<String> {
+    let has_harness = problem.harness.has_drivers() || problem.harness.include.is_some();
+    let text = source.main_text();
+    let defines = match source.language.syntax {
+        Some(Syntax::Python | Syntax::JavaScript) => ["def ", "lambda", "function", "=>"]
+            .iter()
+            .any(|it| text.contains(it)),
+        _ => text.contains('{'),
+    };
+    (!has_harness && defines && !is_whole_program(source)).then(|| {
+        "the program seems to hold only functions, and nothing calls them; \
+         pass --driver FILE, or for Python --function NAME"
+            .into()
+    })
 }
 
 /// Names `--checker`, if nobody chose the comparison and the output looks like another right answer.

@@ -90,7 +90,13 @@ pub fn start<'a>(
                 state,
             }));
         }
-        Ok(Some(Err(message))) => (result.verdict, result.message) = (Some(Verdict::Ce), message),
+        Ok(Some(Err(message))) => {
+            (result.verdict, result.message) = (Some(Verdict::Ce), message);
+            let source = submission.source(judge.tools).ok();
+            result
+                .hints
+                .extend(source.and_then(|it| hints::about_driver(judge.tools.problem, &it)));
+        }
         Ok(None) => result.skipped = Some(Skip::Elsewhere),
         Err(error) if error.exit == Exit::Judge => result.fail(error.message),
         Err(error) => {
@@ -249,7 +255,13 @@ impl Progress<'_> {
         // A program that has passed a test does use the standard streams.
         let about_files = || {
             let source = (result.passed() == 0).then(|| self.submission.source(tools))?;
-            hints::about_files(tools.problem, &source.ok()?, &judged)
+            let source = source.ok()?;
+            let is_silent = judged
+                .run
+                .as_ref()
+                .is_some_and(|run| run.stdout.size() == 0);
+            hints::about_files(tools.problem, &source, &judged)
+                .or_else(|| hints::about_driver(tools.problem, &source).filter(|_| is_silent))
         };
         about_files()
             .or_else(|| hints::about_checker(tools.problem, &self.suite.tests[index], &judged))

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::engine::{EXECUTABLE, Source};
 use crate::error::{Error, Result};
 use crate::problem::{Labelled, Problem, Verdict};
-use crate::sources::Reading;
+use crate::sources::{Reading, is_whole_program};
 use crate::suite::ProblemTools;
 
 pub struct Submission {
@@ -124,6 +124,11 @@ impl Submission {
             }
         };
         source.debug = self.debug;
+        // The problem's own solutions may do without its drivers.
+        let is_own = matches!(self.origin, SubmissionOrigin::Path { trusted: true, .. });
+        if !is_own || !is_whole_program(&source) {
+            tools.linker()?.require_driver(&self.name, &source)?;
+        }
         let id = source.language.family();
         match &tools.problem.languages {
             Some(allowed)

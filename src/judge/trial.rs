@@ -10,10 +10,10 @@ use super::verdict::{self, Arbiter};
 use crate::blob::{Blob, NamedBlobs};
 use crate::check::{self, Case, Decision};
 use crate::engine::{Batcher, Job, Outcome, Program, Source, Timing, safety_limits};
-use crate::error::Result;
+use crate::error::{Context, Error, Result};
 use crate::hash::Hasher;
 use crate::problem::{Test, Verdict};
-use crate::sandbox::{Limits, Stop};
+use crate::sandbox::{Ending, Limits, Run, Stop};
 use crate::suite::{ProblemTools, Suite};
 
 /// The time under which submissions run while a problem's time limit is derived from them.
@@ -73,6 +73,7 @@ impl<'a> Judge<'a> {
         if tools.problem.io.has_files() {
             rules.add(tools.problem.io.to_string());
         }
+        tools.linker()?.add_to_hash(&mut rules);
         Ok(Self {
             tools,
             limits,
@@ -105,7 +106,21 @@ impl<'a> Judge<'a> {
 
     /// The submission ready to run, or the compiler's message.
     pub fn build(&self, source: &Source) -> Result<Result<CompiledSubmission, String>> {
+        let linked = self.tools.linker()?.link(source)?;
+        if linked.leaves_solution_unchecked()
+            && let Err(message) = self.tools.request.build(source)?
+        {
+            return Ok(Err(message));
+        }
+        let source = &linked.source;
         let built = self.tools.request.build(source)?;
+        if let Err(message) = &built
+            && let Some(driver) = linked.broken_driver(message)
+        {
+            return Err(Error::judge(format!(
+                "the driver {driver} does not compile:\n{message}"
+            )));
+        }
         let files = if self.tools.problem.shows_submission {
             source.submitted_files()
         } else {
@@ -250,8 +265,7 @@ impl Trial<'_> {
         };
         let (request, program) = (self.judge.tools.request, &self.compiled.program);
         // A runtime that cannot start here fails like a program does, and that is not the contestant's fault.
-        let is_suspect =
-            !outcome.reused && verdict::fault(&outcome.run, self.limits, false).is_some();
+        let is_suspect = !outcome.reused && !self.ended_well(&outcome.run);
         let broken_toolchain = is_suspect
             .then(|| request.prove(&program.language).err())
             .flatten();
@@ -264,6 +278,12 @@ impl Trial<'_> {
             out_of_memory,
             broken_toolchain.map(Err).or(decision),
         )?;
+        if judged.verdict == Verdict::Re && self.test.exit != 0 {
+            judged.message += &format!(
+                "; it should exit in an orderly way with code {}",
+                self.test.exit
+            );
+        }
         // An output that is known to be right stands, as it does on other judges.
         let lacks_proof = match judged.verdict {
             Verdict::Ac => self.test.is_unanswered,
@@ -296,6 +316,23 @@ impl Trial<'_> {
         })
     }
 
+    fn ended_well(&self, run: &Run) -> bool {
+        verdict::ended_well(run, self.limits, self.test.exit, &self.compiled.program)
+    }
+
+    fn decide(&self, job: &Job, outcome: &Outcome) -> Result<Decision> {
+        let exit = self.test.exit;
+        if outcome.run.ending != Ending::Exited(exit.into()) {
+            return Ok(Decision::wrong(format!(
+                "exited with code 0, and should exit with {exit}"
+            )));
+        }
+        match files::missing_output(&job.io, outcome) {
+            Some(message) => Ok(Decision::wrong(message)),
+            None => self.check(&outcome.run.stdout),
+        }
+    }
+
     fn case(&self) -> Case<'_> {
         let submitted = if self.judge.tools.problem.shows_submission {
             &self.compiled.files[..]
@@ -317,23 +354,25 @@ impl Trial<'_> {
 
     fn run(&self, job: &mut Job) -> Result<Attempt> {
         let (tools, case) = (self.judge.tools, self.case());
-        let ended_well =
-            |outcome: &Outcome| verdict::fault(&outcome.run, self.limits, false).is_none();
+        if tools.problem.harness.function.is_some() {
+            let input = self.test.input.bytes().doing("read the input")?;
+            if let Some(fault) = check::fault_in_arguments(&input) {
+                return Err(Error::judge(fault));
+            }
+        }
         let Some(interactor) = tools.interactor()? else {
             (job.stdin, job.expected_output) =
                 (self.test.input.clone(), Some(self.test.answer.clone()));
             let outcome = self
                 .provisional_outcome(job)
                 .map_or_else(|| tools.request.run(job), Ok)?;
-            let decision =
-                ended_well(&outcome).then(|| match files::missing_output(&job.io, &outcome) {
-                    Some(message) => Ok(Decision::wrong(message)),
-                    None => self.check(&outcome.run.stdout),
-                });
+            let decision = self
+                .ended_well(&outcome.run)
+                .then(|| self.decide(job, &outcome));
             return Ok(Attempt { outcome, decision });
         };
         let talk = check::interact(tools.request, interactor, &case, job)?;
-        let decision = match verdict::arbiter(&talk, ended_well(&talk.outcome)) {
+        let decision = match verdict::arbiter(&talk, self.ended_well(&talk.outcome.run)) {
             Arbiter::ProgramsFault => None,
             Arbiter::Checker if tools.checks_record() => {
                 Some(tools.check_record(&case, &talk.record))

@@ -2,6 +2,7 @@
 
 use super::judged::Judged;
 use crate::check::{Decision, Interaction, last_lines};
+use crate::engine::Program;
 use crate::error::{Error, Result};
 use crate::problem::Verdict;
 use crate::sandbox::{Ending, Limits, Run, Stop};
@@ -59,6 +60,13 @@ pub fn arbiter(talk: &Interaction, program_ended_well: bool) -> Arbiter {
         Ok(decision) if decision.is_accepted() => Arbiter::Checker,
         _ => Arbiter::Interactor,
     }
+}
+
+/// Whether it exited within its limits with 0, or with the code that the test expects. Runtimes also exit
+/// with 1 or 2 on an uncaught error, which may not pass for that code.
+pub fn ended_well(run: &Run, limits: &Limits, exit: u8, program: &Program) -> bool {
+    let is_expected = || run.ending == Ending::Exited(exit.into()) && !program.crashed(&run.stderr);
+    run.exceeded(limits).is_none() && (run.ending == Ending::Exited(0) || is_expected())
 }
 
 /// The verdict and its reason, unless the run ended well and the checker decides.

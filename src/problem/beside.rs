@@ -1,5 +1,7 @@
 //! Loose tests beside a spec that cannot make tests itself, as when a guessed format was saved there.
 
+use super::by_name::find::holds_arguments;
+use super::invocation::Invocation;
 use super::loose;
 use super::model::{Pinned, Problem, Tests};
 use super::typed::typed_input;
@@ -17,15 +19,24 @@ pub fn with_loose_tests(mut problem: Problem) -> Result<Problem> {
     let ignored = [plan.folder.clone(), problem.folder.join("submissions")];
     for pair in loose::beside_spec(&problem.folder, &ignored) {
         let read = |path| problem.encoding.read(path, LARGEST_FILE);
-        let input =
-            typed_input(&read(&pair.input)?, problem.format.as_ref()).map_err(|violation| {
-                Error::usage(format!(
-                    "{} is not valid: {violation}; correct it or the spec's [input]",
-                    pair.input.display()
-                ))
-            })?;
+        let invocation = Invocation::beside(&pair.input)?;
+        let text = if holds_arguments(&pair.input) {
+            String::new()
+        } else {
+            read(&pair.input)?
+        };
+        let input = typed_input(&text, problem.format.as_ref()).map_err(|violation| {
+            Error::usage(format!(
+                "{} is not valid: {violation}; correct it or the spec's [input]",
+                pair.input.display()
+            ))
+        })?;
         let output = typed_input(&read(&pair.answer)?, None).ok();
-        if let Some(known) = plan.pinned.iter_mut().find(|case| case.input == input) {
+        if let Some(known) = plan
+            .pinned
+            .iter_mut()
+            .find(|case| case.input == input && case.invocation.is_plain() && invocation.is_plain())
+        {
             known.output = known.output.take().or(output);
             continue;
         }
@@ -47,6 +58,7 @@ pub fn with_loose_tests(mut problem: Problem) -> Result<Problem> {
             sample: pair.sample,
             input,
             output,
+            invocation,
         });
     }
     Ok(problem)

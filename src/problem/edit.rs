@@ -64,7 +64,11 @@ pub fn pin(
         .filter(|name| !taken(name));
     let mut names = Vec::new();
     for &(input, output) in inputs {
-        if let Some(known) = plan.pinned.iter().find(|case| case.input == input) {
+        if let Some(known) = plan
+            .pinned
+            .iter()
+            .find(|case| case.input == input && case.invocation.is_plain())
+        {
             names.push(known.name.clone());
             continue;
         }

@@ -7,6 +7,7 @@ use super::by_name::naming::{self, Evidence};
 use super::by_name::pairing::pair_up;
 use super::model::{Problem, Tests};
 use super::scoring::Scoring;
+use super::settings::Settings;
 use super::{format, listed};
 use crate::error::{Context, Error, Result};
 use crate::event::Events;
@@ -76,14 +77,16 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
         &find_tests(folder, is_problem, events)?,
         "mend or remove the link",
     )?;
-    Ok(Problem::new(
+    let mut problem = Problem::new(
         id,
         folder.to_owned(),
         Tests::Given {
             tests,
             scoring: Scoring::PassFail,
         },
-    ))
+    );
+    Settings::use_default_time(&mut problem);
+    Ok(problem)
 }
 
 /// Looks for signs that comparing standard output with the answers is not how these tests are judged.

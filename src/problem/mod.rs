@@ -12,14 +12,17 @@ pub mod embedded;
 mod format;
 mod hydro;
 mod icpc;
+mod invocation;
 mod label;
 mod listed;
 mod locate;
 mod loose;
 mod model;
+mod named_checker;
 mod native;
 mod polygon;
 mod scoring;
+mod settings;
 mod spec;
 mod spec_file;
 pub mod statement;
@@ -28,17 +31,20 @@ mod verdict;
 mod yaml;
 
 pub use archive::{Archive, Bounds, is_archive};
+pub use invocation::Invocation;
 pub use label::{Labelled, PARTIALLY_ACCEPTED, Rule, ScoreRule, entries};
 pub use locate::{Location, all_problems, local_problems, locate, locate_from};
 pub use model::{
     Budget, Generator, Group, Pinned, Plan, Problem, ProgramFile, Reference, Storage, Test, Tests,
     default_limits,
 };
-pub use native::{SPEC, fuzz_spec, named_checker};
+pub use named_checker::named_checker;
+pub use native::{SPEC, WrittenSettings, fuzz_spec};
 pub use scoring::{
     Aggregation, Credit, GroupScore, Scoring, Subtask, rounded, whole_if_possible, whole_or_null,
 };
-pub use spec::schema;
+pub use settings::Settings;
+pub use spec::{Arguments, schema};
 pub use spec_file::SpecFile;
 pub use typed::typed_input;
 pub use verdict::Verdict;

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::invocation::Invocation;
 use super::label::Labelled;
 use super::scoring::{Credit, Scoring};
 use crate::blob::{Blob, NamedBlobs};
@@ -15,9 +16,10 @@ use crate::check::{Case, Checker, Comparison, Protocol};
 use crate::engine::Io;
 use crate::hash::Hash;
 use crate::input::Format;
+use crate::name_filter::NameFilter;
 use crate::reference::Builtin;
 use crate::sandbox::Limits;
-use crate::sources::Constants;
+use crate::sources::{Constants, Harness};
 use crate::temporary::TemporaryFolder;
 use crate::text::Encoding;
 use crate::transcode;
@@ -39,6 +41,8 @@ pub struct Problem {
     pub judge_time: Duration,
     /// Whether slower languages get their extra time and memory.
     pub allowances: bool,
+    /// Nobody chose the time limit. The allowances then last only until somebody does.
+    pub has_default_time: bool,
     pub checker: Checker<ProgramFile>,
     /// The checker was named, so it also judges what a testlib interactor records.
     pub checker_stated: bool,
@@ -54,8 +58,11 @@ pub struct Problem {
     pub validators: Vec<ProgramFile>,
     pub tests: Tests,
     pub submissions: Vec<Labelled>,
-    /// An ICPC `include/` folder.
-    pub include: Option<PathBuf>,
+    pub harness: Harness,
+    /// The one that its spec states and its reference was written for, whatever has been changed since.
+    pub own_harness: Option<Harness>,
+    /// The tests that count as samples, in place of its own.
+    pub samples: Option<Vec<NameFilter>>,
     /// Which names the files of its programs may have.
     pub is_legal: Option<fn(&OsStr) -> bool>,
     /// To fill in, in the problem's own programs.
@@ -64,6 +71,8 @@ pub struct Problem {
     pub languages: Option<Vec<String>>,
     /// Pairs of an extension and its language, which `--use` overrides.
     pub uses: Vec<(String, String)>,
+    /// Its solutions in Python run under PyPy, unless a language was chosen for them.
+    pub prefers_pypy: bool,
     /// What `verify` cannot check, such as a `.ctd` validator: the file, and the reason.
     pub unchecked: Vec<(String, String)>,
 }
@@ -90,6 +99,7 @@ impl Problem {
             time_rule: None,
             judge_time: Duration::from_secs(10),
             allowances: false,
+            has_default_time: false,
             checker: Checker::Compare(Comparison::Lines),
             checker_stated: false,
             shows_submission: false,
@@ -101,11 +111,14 @@ impl Problem {
             validators: Vec::new(),
             tests,
             submissions: Vec::new(),
-            include: None,
+            harness: Harness::default(),
+            own_harness: None,
+            samples: None,
             is_legal: None,
             constants: Constants::default(),
             languages: None,
             uses: Vec::new(),
+            prefers_pypy: false,
             unchecked: Vec::new(),
         }
     }
@@ -118,6 +131,29 @@ impl Problem {
             PathBuf::new(),
             Tests::Given { tests, scoring },
         )
+    }
+
+    /// That of the sample or case with this name, if it has one beyond the plain.
+    pub fn invocation(&self, test: &str) -> Option<&Invocation> {
+        match &self.tests {
+            Tests::Planned(plan) => plan.invocation(test),
+            Tests::Given { .. } => None,
+        }
+    }
+
+    /// Whether it has tests, and each gives a solution arguments or files.
+    pub fn needs_more_than_input(&self) -> bool {
+        let has_more: Vec<bool> = match &self.tests {
+            Tests::Planned(plan) => plan
+                .pinned
+                .iter()
+                .map(|it| !it.invocation.is_plain())
+                .collect(),
+            Tests::Given { tests, .. } => (tests.iter())
+                .map(|it| !it.arguments.is_empty() || !it.working_files.is_empty())
+                .collect(),
+        };
+        !has_more.is_empty() && !has_more.contains(&false)
     }
 
     pub fn has_builtin_reference(&self) -> bool {
@@ -218,9 +254,22 @@ pub struct Test {
     pub working_files: NamedBlobs,
     /// The points that a testlib checker gives a wholly right output. Without them, points are a judge error.
     pub full_points: Option<f64>,
+    /// The code with which a solution must exit. The usual one is left out, so that stored hashes stay true.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub exit: u8,
+}
+
+fn is_zero(code: &u8) -> bool {
+    *code == 0
 }
 
 impl Test {
+    pub fn invoke_with(&mut self, invocation: &Invocation) {
+        self.arguments = invocation.arguments.clone().into();
+        self.working_files.clone_from(&invocation.files);
+        self.exit = invocation.exit;
+    }
+
     pub fn case(&self) -> Case<'_> {
         Case {
             input: &self.input,
@@ -278,6 +327,11 @@ pub struct Plan {
 
 impl Plan {
     pub const USUAL_RANDOM: u32 = 20;
+
+    pub fn invocation(&self, test: &str) -> Option<&Invocation> {
+        let case = self.pinned.iter().find(|case| case.name == test)?;
+        Some(&case.invocation).filter(|it| !it.is_plain())
+    }
 }
 
 /// The limits on derived tests that a spec states.
@@ -293,6 +347,7 @@ pub struct Pinned {
     pub sample: bool,
     pub input: Vec<u8>,
     pub output: Option<Vec<u8>>,
+    pub invocation: Invocation,
 }
 
 pub struct Generator {

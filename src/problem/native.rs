@@ -3,16 +3,16 @@
 mod depends;
 mod loader;
 mod plan;
+mod settings;
 mod submissions;
 
 use std::path::Path;
 
-use toml::{Spanned, Value};
-
 use self::loader::Loader;
+pub use self::settings::WrittenSettings;
 use super::model::{Problem, ProgramFile, Reference, Tests};
 use super::spec::{self, Allowances, Text};
-use crate::check::{Checker, Comparison, Protocol};
+use crate::check::Protocol;
 use crate::engine::Io;
 use crate::error::{Error, Result};
 use crate::sandbox::Limits;
@@ -72,23 +72,6 @@ pub fn fuzz_spec(data: &[u8]) {
     .problem(String::new());
 }
 
-/// A checker that has a name, in a spec or after `--checker`.
-pub fn named_checker(name: &str) -> Option<Checker<ProgramFile>> {
-    Some(match name {
-        "lines" => Checker::Compare(Comparison::Lines),
-        "tokens" => Checker::Compare(Comparison::TOKENS),
-        "words" => Checker::Compare(Comparison::WORDS),
-        "exact" => Checker::Compare(Comparison::Exact),
-        _ => {
-            let builtin = reference::find(name.strip_prefix("builtin:")?)?;
-            match builtin.check {
-                Some(check) => Checker::Builtin(check, builtin.standalone_check),
-                None => Checker::Compare(Comparison::Lines),
-            }
-        }
-    })
-}
-
 impl Loader<'_> {
     fn problem(&self, id: String) -> Result<Problem> {
         let spec = self.file.parse()?;
@@ -114,9 +97,18 @@ impl Loader<'_> {
             .quantity(&limits.judge_time, parse_duration)?
             .unwrap_or(generous);
         problem.allowances = limits.allowances == Allowances::Baekjoon;
-        if let Some(checker) = &spec.checker {
-            (problem.checker, problem.checker_stated) = (self.checker(checker)?, true);
-        }
+        let written = WrittenSettings {
+            time: &None,
+            memory: &None,
+            checker: &spec.checker,
+            drivers: &spec.drivers,
+            function: &spec.function,
+            flags: &spec.flags,
+        };
+        written
+            .read(self.file.path, self.file.text)?
+            .apply(&mut problem);
+        problem.own_harness = Some(problem.harness.clone());
         if let Some(name) = &spec.encoding {
             name.get_ref()
                 .parse::<Encoding>()
@@ -192,32 +184,6 @@ impl Loader<'_> {
         reference::find(id)
             .map(Reference::Builtin)
             .ok_or_else(unknown)
-    }
-
-    fn checker(&self, value: &Spanned<Value>) -> Result<Checker<ProgramFile>> {
-        let checker = match value.get_ref().clone().try_into() {
-            Ok(spec::Checker::Named(name)) => named_checker(&name),
-            Ok(spec::Checker::Float { float }) => (0.0..f64::INFINITY)
-                .contains(&float)
-                .then(|| Checker::Compare(Comparison::float(float))),
-            Ok(spec::Checker::Program { program, protocol }) => {
-                Some(Checker::Programs(vec![ProgramFile::new(
-                    self.path(&program, value)?,
-                    protocol,
-                )]))
-            }
-            Err(_) => None,
-        };
-        checker.ok_or_else(|| {
-            let keys = value.get_ref().as_table().into_iter().flat_map(|table| table.keys()).map(String::as_str);
-            let known = ["lines", "tokens", "words", "exact", "float", "program", "protocol"];
-            let mut slips = keys.chain(value.get_ref().as_str()).filter(|word| !known.contains(word));
-            let help = match slips.find_map(|word| text::nearest(word, known)) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None => r#"write "lines", "tokens", "words", "exact", "builtin:ID", { float = 1e-6 } or { program = "check.cpp", protocol = "testlib", "kattis" or "cms" }"#.into(),
-            };
-            self.file.error(value.span(), "this is not a checker", Some(&help))
-        })
     }
 }
 

@@ -27,6 +27,15 @@ pub struct Spec {
     /// How output is judged.
     #[schemars(with = "Option<Checker>")]
     pub checker: Option<Spanned<Value>>,
+    /// The problem's own sources, each built with a submission of its language and started in its place.
+    #[schemars(with = "Vec<String>")]
+    pub drivers: Vec<Text>,
+    /// The Python function to call, with each input line as an argument in JSON.
+    #[schemars(with = "Option<String>")]
+    pub function: Option<Text>,
+    /// More words for the compiler of each extension, such as c = "-Wall -Werror".
+    #[schemars(with = "BTreeMap<String, Arguments>")]
+    pub flags: BTreeMap<String, Spanned<Arguments>>,
     /// The program that talks to the submission.
     pub interactor: Option<Program>,
     /// The files that a solution uses in place of its standard streams.
@@ -59,7 +68,7 @@ pub struct Spec {
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields)]
 pub enum Checker {
-    /// "lines" (the default), "tokens", "words", "exact" or "builtin:ID".
+    /// "lines" (the default), "tokens", "words", "exact", "contains", "regex", "json" or "builtin:ID".
     Named(String),
     /// Tokens, with numbers equal within this absolute or relative error.
     Float { float: f64 },
@@ -168,6 +177,14 @@ pub struct Case {
     pub file: Option<Text>,
     /// A right output, which the reference must agree with.
     pub output: Option<String>,
+    /// The solution's arguments.
+    pub args: Option<Arguments>,
+    /// Files or folders to put in the solution's working directory, under the same paths.
+    #[schemars(with = "Vec<String>")]
+    pub files: Vec<Text>,
+    /// The code with which the solution must exit; 0 by default.
+    #[schemars(with = "Option<u8>")]
+    pub exit: Option<Spanned<u32>>,
 }
 
 #[derive(Deserialize, JsonSchema)]

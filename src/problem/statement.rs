@@ -22,7 +22,7 @@ const TEMPLATE: &str =
 /// answer to show, so `reference` is not asked about one.
 pub fn samples(
     problem: &Problem,
-    mut reference: impl FnMut(&Blob) -> Result<Option<Blob>>,
+    mut reference: impl FnMut(&str, &Blob) -> Result<Option<Blob>>,
 ) -> Result<Vec<Sample>> {
     let can_answer = problem.reference.is_some() && problem.interactor.is_none();
     match &problem.tests {
@@ -32,13 +32,14 @@ pub fn samples(
                 let answer = match &case.output {
                     Some(given) => Some(Blob::from(&given[..])),
                     None if can_answer => {
-                        reference(&input).map_err(|error| error.within(&case.name))?
+                        reference(&case.name, &input).map_err(|error| error.within(&case.name))?
                     }
                     None => None,
                 };
-                let name = case.name.clone();
+                let (name, arguments) = (case.name.clone(), case.invocation.arguments.clone());
                 Ok(Sample {
                     name,
+                    arguments,
                     input,
                     answer,
                 })
@@ -47,6 +48,7 @@ pub fn samples(
         Tests::Given { tests, .. } => Ok((tests.iter().filter(|test| test.sample))
             .map(|test| Sample {
                 name: test.name.clone(),
+                arguments: test.arguments.to_vec(),
                 input: test.input.clone(),
                 answer: Some(test.answer.clone()),
             })

@@ -2,12 +2,12 @@
 
 mod adding;
 mod constants;
+mod drivers;
 mod folder;
 mod gather;
 mod go;
 mod headers;
 mod imports;
-mod included;
 mod likeness;
 mod neighbours;
 mod outline;
@@ -18,8 +18,8 @@ mod recognise;
 mod tree;
 
 pub use constants::Constants;
+pub use drivers::{Convention, Harness, Linker, is_whole_program};
 pub use gather::{MOST_BYTES, MOST_FILES, is_build_tree, is_clutter, is_code, is_header};
-pub use included::Included;
 pub use likeness::Likeness;
 pub use neighbours::loaded_by;
 pub use outline::Outline;

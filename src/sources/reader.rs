@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use super::adding::is_undeclared;
 use super::constants::Constants;
-use super::included::Included;
 use super::neighbours::Reach;
 use super::recognise::{LARGEST_PROGRAM, check_executable, is_library, recognise};
 use super::{gather, go, packed};
@@ -25,8 +24,6 @@ pub struct Reading<'a> {
     pub trusted: bool,
     /// To fill in, in a program that belongs to an ICPC package.
     pub constants: Option<&'a Constants>,
-    /// An ICPC `include/` folder, whose files for the language are filled in and laid over the program's.
-    pub include: Option<&'a Included>,
     /// The main file or class, where a folder has several.
     pub entry: Option<&'a str>,
     /// The id and the folder of the problem that the program solves.
@@ -71,9 +68,6 @@ impl Source {
         }
         if let Some(constants) = reading.constants {
             gather::fill(&mut source.files, constants, path)?;
-        }
-        if let Some(included) = reading.include {
-            included.lay_over(&mut source, languages, reading.encoding, path)?;
         }
         Ok(source)
     }

@@ -72,7 +72,7 @@ fn older(tools: &ProblemTools, stored: Manifest, folder: &Path) -> Result<Vec<St
         if tools.problem.interactor.is_some() {
             return Ok(None);
         }
-        let decision = tools.check(&test.case(), &tools.answer(&test.input)?)?;
+        let decision = tools.check(&test.case(), &tools.answer_test(&test.name, &test.input)?)?;
         Ok(decision
             .complaint()
             .map(|message| format!("{}.ans is not the reference's answer: {message}", test.name)))

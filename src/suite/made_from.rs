@@ -1,8 +1,8 @@
 //! Tells whether stored test data still belongs to its problem.
 
 use super::tools::ProblemTools;
-use crate::error::Result;
-use crate::hash::Hasher;
+use crate::error::{Context, Result};
+use crate::hash::{Hasher, key_of};
 use crate::problem::{Budget, Plan, Reference};
 
 /// The hash of everything that the data depends on, but for the generator's version.
@@ -28,12 +28,25 @@ pub fn made_from(tools: &ProblemTools, plan: &Plan) -> Result<String> {
     if problem.io.has_files() {
         hasher.add(problem.io.to_string());
     }
+    if problem.checker.takes_patterns()
+        && problem.reference.is_some()
+        && plan.pinned.iter().any(|case| case.output.is_some())
+    {
+        hasher.add("given outputs are the answers");
+    }
     for case in &plan.pinned {
         hasher
             .add(&case.name)
             .add(&case.input)
             .add([case.output.is_some().into()])
             .add(case.output.as_deref().unwrap_or_default());
+        if !case.invocation.is_plain() {
+            hasher.add(
+                key_of(&case.invocation)
+                    .doing("read a test's files")?
+                    .as_bytes(),
+            );
+        }
     }
     let mut programs: Vec<_> = problem
         .validators
@@ -52,13 +65,15 @@ pub fn made_from(tools: &ProblemTools, plan: &Plan) -> Result<String> {
         }
         programs.push(&generator.program);
     }
-    match &problem.reference {
-        Some(Reference::Program(path)) => programs.push(path),
-        Some(Reference::Builtin(builtin)) => drop(hasher.add(builtin.id)),
-        None => {}
+    if let Some(Reference::Builtin(builtin)) = &problem.reference {
+        hasher.add(builtin.id);
     }
     for path in programs {
         hasher.add(tools.source(path, None)?.text_hash().as_bytes());
+    }
+    if let Some(Reference::Program(path)) = &problem.reference {
+        let reference = tools.linked_reference(&tools.source(path, None)?)?;
+        hasher.add(reference.text_hash().as_bytes());
     }
     Ok(hasher
         .add([tools.checks_record().into()])

@@ -16,6 +16,7 @@ use super::tools::ProblemTools;
 use super::{budget, weakness};
 use crate::check::Tool;
 use crate::error::{Context, Error, Result, own_result};
+use crate::hash::key_of;
 use crate::input::GENERATOR_VERSION;
 use crate::parallel;
 use crate::problem::{Generator, Plan};
@@ -181,9 +182,13 @@ fn inputs<'a>(
                 .doing("read a test")?
                 .trim_ascii()
                 .is_empty();
+        let identity = match plan.invocation(name) {
+            Some(invocation) => key_of(&(&input.blob, invocation)).doing("read a test")?,
+            None => input.hash,
+        };
         let fault = match recipe.way {
             Way::Program(..) if is_blank => PRINTS_NOTHING,
-            _ if seen.insert(input.hash) => {
+            _ if seen.insert(identity) => {
                 unique.push((recipe, input));
                 continue;
             }
@@ -216,8 +221,12 @@ const REPEATS: &str = "repeated an earlier input; seed it from `{seed}` or `{ind
 fn answered(tools: &ProblemTools, recipe: &Recipe, input: Hashed) -> Result<NewTest> {
     let is_compared = tools.problem.interactor.is_none() || tools.checks_record();
     let answer = match recipe.given_output().filter(|_| is_compared) {
-        Some(given) if tools.problem.reference.is_none() => given.into(),
-        _ => tools.answer(&input.blob)?,
+        Some(given)
+            if tools.problem.reference.is_none() || tools.problem.checker.takes_patterns() =>
+        {
+            given.into()
+        }
+        _ => tools.answer_test(&recipe.name, &input.blob)?,
     };
     Ok(NewTest {
         name: recipe.name.clone(),

@@ -25,6 +25,26 @@ pub struct Suite {
 impl Suite {
     /// An imported problem's tests; else the stored ones if they are current and whole; else new ones.
     pub fn open(tools: &ProblemTools) -> Result<Self> {
+        let mut suite = Self::as_stated(tools)?;
+        let Some(samples) = &tools.problem.samples else {
+            return Ok(suite);
+        };
+        if let Some(idle) = samples
+            .iter()
+            .find(|it| !suite.tests.iter().any(|test| is_matched(it, test)))
+        {
+            return Err(Error::usage(format!(
+                "no test of {} matches `{}` in `samples`; its first test is called `{}`",
+                tools.problem.id, idle.pattern, suite.tests[0].name
+            )));
+        }
+        for test in &mut suite.tests {
+            test.sample = samples.iter().any(|filter| is_matched(filter, test));
+        }
+        Self::new(suite.tests, suite.scoring)
+    }
+
+    fn as_stated(tools: &ProblemTools) -> Result<Self> {
         let plan = match &tools.problem.tests {
             Tests::Planned(plan) => plan,
             Tests::Given { tests, scoring } => {
@@ -60,7 +80,12 @@ impl Suite {
         Self::of(plan, make(tools, plan).map_err(as_the_judges)?)
     }
 
-    pub fn of(plan: &Plan, made: GeneratedTests) -> Result<Self> {
+    pub fn of(plan: &Plan, mut made: GeneratedTests) -> Result<Self> {
+        for test in &mut made.tests {
+            if let Some(invocation) = plan.invocation(&test.name) {
+                test.invoke_with(invocation);
+            }
+        }
         let entries = &made.manifest.tests;
         let mut subtasks = Vec::new();
         for group in &plan.groups {
@@ -114,13 +139,7 @@ impl Suite {
         let is_exact = self.tests.iter().any(|test| test.name == pattern);
         let is_chosen = |test: &Test| match is_exact {
             true => test.name == pattern,
-            false => {
-                filter.matches(&test.name)
-                    || test
-                        .name
-                        .strip_prefix("case-")
-                        .is_some_and(|name| filter.matches(name))
-            }
+            false => is_matched(filter, test),
         };
         if !self.tests.iter().any(is_chosen) {
             let near =
@@ -139,6 +158,11 @@ impl Suite {
         };
         Ok(Self { scoring, ..self })
     }
+}
+
+fn is_matched(filter: &NameFilter, test: &Test) -> bool {
+    let short = test.name.strip_prefix("case-");
+    filter.matches(&test.name) || short.is_some_and(|name| filter.matches(name))
 }
 
 /// The stored tests, if an earlier generator made them from this very problem and they are whole.

@@ -223,5 +223,5 @@ pub fn generator_output(
         is_repeatable: false,
         ..tool.job(&arguments)
     };
-    Ok((tool.produce(tools.request, &job)?, arguments.join(" ")))
+    Ok((tool.produce(tools.request, &job, 0)?, arguments.join(" ")))
 }

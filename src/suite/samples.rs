@@ -23,9 +23,18 @@ fn find_disagreements(tools: &ProblemTools, plan: &Plan) -> Result<Vec<String>> 
         };
         let input = Blob::from(&case.input[..]);
         let compare = || {
-            let answer = tools.answer(&input)?;
+            let answer = tools.answer_test(&case.name, &input)?;
             // A checker need not trust the answer, so it is asked about each of the two in turn.
-            for (answer, output) in [(&given.into(), &answer), (&answer, &given.into())] {
+            let given = Blob::from(given);
+            let turns = if tools.problem.checker.takes_patterns() {
+                1
+            } else {
+                2
+            };
+            for (answer, output) in [(&given, &answer), (&answer, &given)]
+                .into_iter()
+                .take(turns)
+            {
                 if let Some(message) = tools.check(&Case::new(&input, answer), output)?.complaint()
                 {
                     return Ok(Some(format!(

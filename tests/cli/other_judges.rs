@@ -203,7 +203,7 @@ fn cms_limits_checker_and_subtasks_are_applied() {
 #[test]
 fn other_kinds_of_cms_tasks_are_refused_by_name() {
     for (file, text, said) in [
-        ("sol/grader.c", String::new(), "grader"),
+        ("check/grader.c", String::new(), "belongs in sol/"),
         ("check/manager.cpp", String::new(), "communication"),
         (
             "task.yaml",

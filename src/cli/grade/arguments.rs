@@ -65,9 +65,11 @@ pub struct Arguments {
 impl Arguments {
     pub fn watched(&self, request: &Request) -> Result<Watched> {
         let assignment = Assignment::file_at(&self.problem);
+        let mut drivers = self.overrides.building.drivers.clone();
         let problems = match &assignment {
             Some(file) => {
                 let exercises = Assignment::load(request, file)?.exercises;
+                drivers.extend(exercises.iter().flat_map(|it| it.settings.drivers.clone()));
                 exercises.into_iter().map(|it| it.location).collect()
             }
             None => vec![locate(request, &self.problem)?],
@@ -77,6 +79,7 @@ impl Arguments {
             programs: [
                 &self.submissions,
                 assignment.as_slice(),
+                &drivers,
                 self.against.as_slice(),
                 self.overrides.checker_file().as_slice(),
             ]

@@ -54,9 +54,9 @@ pub fn grade(arguments: &Arguments, assignment: &Assignment, request: &Request) 
 }
 
 fn load(arguments: &Arguments, exercise: &Exercise, request: &Request) -> Result<Problem> {
-    let mut problem = arguments
-        .overrides
-        .apply(exercise.location.load(request)?)?;
+    let mut problem = exercise.location.load(request)?;
+    exercise.settings.apply(&mut problem);
+    let mut problem = arguments.overrides.apply(problem)?;
     if exercise.credit == Credit::Tests {
         problem.tests.credit_each();
     }

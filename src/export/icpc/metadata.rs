@@ -114,10 +114,8 @@ pub fn add_statement(
         _ => &text,
     };
     files.add_text("statement/problem.en.md", body.into());
-    let samples = statement::samples(problem, |input| {
-        let bytes = input.bytes().ok();
-        let mut samples = suite.tests.iter().filter(|test| test.sample);
-        let sample = samples.find(|test| test.input.bytes().ok() == bytes);
+    let samples = statement::samples(problem, |name, _| {
+        let sample = suite.tests.iter().find(|test| test.name == name);
         Ok(sample.map(|test| test.answer.clone()))
     })?;
     // DOMjudge reads no Markdown, and adds nothing to this file.

@@ -27,6 +27,7 @@ pub fn package(request: &Request, mut problem: Problem) -> Result<(Files, Export
     data::add(&mut files, &tools, &suite, &folders, &validators);
     let settings = metadata::settings(&problem, limits, &suite.scoring, &mut notes);
     files.add_text("problem.yaml", settings);
+    notes.extend(super::exercise::losses(&problem, &suite));
     let candidates = submissions::candidates(&tools)?;
     drop(tools);
 

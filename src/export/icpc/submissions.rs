@@ -38,7 +38,9 @@ pub fn candidates(tools: &ProblemTools) -> Result<Vec<Candidate>> {
     let labelled = problem.submissions.iter();
     let labelled = labelled.map(|label| (Submission::labelled(label), label.clone()));
     let candidate = |(submission, label): (Submission, Labelled)| {
-        let source = submission.source(tools);
+        // With its driver it is a whole program, whose label holds in the package too.
+        let source =
+            (submission.source(tools)).and_then(|source| Ok(tools.linker()?.link(&source)?.source));
         let has_allowance = source
             .as_ref()
             .is_ok_and(|it| it.language.allowance.is_some());

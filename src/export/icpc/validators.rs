@@ -106,6 +106,7 @@ fn strictness(problem: &Problem) -> &'static [&'static str] {
         Checker::Compare(Comparison::Lines | Comparison::Exact) | Checker::Builtin(..) => {
             &["case_sensitive", "space_change_sensitive"]
         }
+        Checker::Match(_) => &["case_sensitive"],
         Checker::Compare(comparison) if comparison == Comparison::TOKENS => &["case_sensitive"],
         _ => &[],
     }

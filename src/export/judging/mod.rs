@@ -119,6 +119,13 @@ fn checkers(tools: &ProblemTools, losses: &mut Vec<String>) -> Result<Vec<Part>>
             return Ok(Vec::new());
         }
         Checker::Compare(comparison) => comparison::validator(*comparison),
+        Checker::Match(matcher) => {
+            losses.push(format!(
+                "the checker `{}`: the package compares tokens, and so rejects some right outputs",
+                matcher.name()
+            ));
+            comparison::validator(Comparison::TOKENS)
+        }
         Checker::Builtin(_, standalone) => standalone
             .ok_or_else(|| Error::usage("this built-in checker cannot be exported"))?
             .into(),

@@ -1,13 +1,15 @@
 //! Finds the tests in a folder by the names of its files.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::naming;
+use super::naming::{self, Role};
 use super::pairing::{Found, complete_pairs};
 use crate::error::{Context, Error, Result};
 use crate::event::Events;
+use crate::problem::invocation::Invocation;
 use crate::problem::listed::ListedTest;
 use crate::problem::{data, entries};
 use crate::sources::is_clutter;
@@ -48,11 +50,42 @@ pub fn find_tests(
         } else {
             name.into()
         };
-        let mut listed = ListedTest::new(name, Some(input.path.clone()), Some(answer.path.clone()));
+        let stdin = Some(input.path.clone()).filter(|path| !holds_arguments(path));
+        let mut listed = ListedTest::new(name, stdin, Some(answer.path.clone()));
         listed.test.sample = naming::is_sample(&input.shown);
-        listed
+        listed.test.invoke_with(&Invocation::beside(&input.path)?);
+        Ok(listed)
     };
-    Ok(pairs.into_iter().map(test).collect())
+    pairs.into_iter().map(test).collect()
+}
+
+/// A test that has no input is known by its `NAME.args`.
+pub fn holds_arguments(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == "args")
+}
+
+fn add_tests_without_input(files: &mut Vec<Found>) {
+    let inputs = files.iter().filter(|it| it.named.role == Role::Input);
+    let mut known: HashSet<String> = inputs.map(|it| it.named.test.clone()).collect();
+    let stand_in = |answer: &Found| {
+        let path = answer.path.with_extension("args");
+        (!known.contains(&answer.named.test) && path.is_file()).then_some(())?;
+        known.insert(answer.named.test.clone());
+        Some(Found {
+            path,
+            shown: Path::new(&answer.shown)
+                .with_extension("args")
+                .display()
+                .to_string(),
+            named: naming::Named {
+                role: Role::Input,
+                test: answer.named.test.clone(),
+                evidence: naming::Evidence::Clear,
+            },
+        })
+    };
+    let added: Vec<Found> = files.iter().filter_map(stand_in).collect();
+    files.extend(added);
 }
 
 /// Collects the files that are named like tests, except in subfolders that are problems themselves.
@@ -107,7 +140,12 @@ pub fn list(
                 }
                 found.files.push(Found { path, shown, named });
             }
-        } else if is_clutter(name) || name == "target" || name == "venv" || is_link_upwards(&path) {
+        } else if is_clutter(name)
+            || name == "target"
+            || name == "venv"
+            || path.extension().is_some_and(|it| it == "files")
+            || is_link_upwards(&path)
+        {
             walk.skip_current_dir();
         } else if relative.iter().count() > most_depth {
             outcome = outcome.and(Err(past_limit(format!(
@@ -119,6 +157,7 @@ pub fn list(
             walk.skip_current_dir();
         }
     }
+    add_tests_without_input(&mut found.files);
     outcome
 }
 

@@ -10,11 +10,13 @@ use super::label::{Labelled, Rule, entries};
 use super::listed::{self, ListedTest, unsupported};
 use super::model::{Problem, ProgramFile, Tests};
 use super::scoring::Scoring;
+use super::settings::Settings;
 use super::yaml::{self, Node};
 use crate::check::{Checker, Comparison, LineBreaks, Protocol};
 use crate::engine::Io;
 use crate::error::{Error, Result};
 use crate::event::Events;
+use crate::sources::Convention;
 use crate::text;
 
 const APPLIED: &str = "name nome_breve title nome time_limit timeout memory_limit memlimit infile outfile \
@@ -63,10 +65,13 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     }
     match either("time_limit", "timeout") {
         Some(time) => problem.limits = problem.limits.with_time(time.duration("s")?),
-        None => settings.warn(
-            events,
-            "there is no `time_limit`, so --time or the default applies",
-        ),
+        None => {
+            Settings::use_default_time(&mut problem);
+            settings.warn(
+                events,
+                "there is no `time_limit`, so --time or the default applies",
+            );
+        }
     }
     match either("memory_limit", "memlimit") {
         Some(memory) => problem.limits.memory = memory.size("MB")?,
@@ -76,6 +81,8 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
         ),
     }
     problem.io = io(&settings, file == ORIGINAL)?;
+    let task = either("name", "nome_breve").map(Node::text).transpose()?;
+    add_graders(&mut problem, task)?;
     problem.checker = checker(folder)?;
     add_solutions(&mut problem)?;
 
@@ -120,8 +127,6 @@ fn refuse_other_kinds(folder: &Path, settings: &Node) -> Result<()> {
     for (stem, feature) in [
         ("manager", "a communication task"),
         ("controller", "an interactive task with a controller"),
-        ("grader", "a grader that is linked with the solution"),
-        ("stub", "a stub that is linked with the solution"),
     ] {
         if let Some(file) =
             files_named(folder, &["sol", "check", "cor", "managers"], &[stem])?.first()
@@ -187,6 +192,40 @@ fn checker(folder: &Path) -> Result<Checker<ProgramFile>> {
     }
 }
 
+/// CMS builds a solution with the grader of its language, and with all the headers beside that.
+fn add_graders(problem: &mut Problem, task: Option<&str>) -> Result<()> {
+    let folder = &problem.folder;
+    let mut files = files_named(folder, &["sol"], &["grader"])?;
+    if files.is_empty() {
+        files = files_named(folder, &["sol"], &["stub"])?;
+    }
+    let has_extension = |path: &Path, known: &str| {
+        path.extension()
+            .is_some_and(|it| known.split(' ').any(|other| it == other))
+    };
+    files
+        .retain(|path| path.extension().is_some() && !has_extension(path, "h hpp o class pyc exe"));
+    if files.is_empty() {
+        return match files_named(folder, &["check", "cor", "managers"], &["grader", "stub"])?
+            .first()
+        {
+            Some(file) => Err(
+                Error::usage("a grader or stub belongs in sol/; move it there")
+                    .within(file.display()),
+            ),
+            None => Ok(()),
+        };
+    }
+    let is_header = |path: &PathBuf| {
+        has_extension(path, "h hpp") || path.to_string_lossy().ends_with("lib.pas")
+    };
+    files.extend(entries(&folder.join("sol"))?.into_iter().filter(is_header));
+    problem.harness.drivers = files;
+    let task = task.unwrap_or(&problem.id).into();
+    problem.harness.convention = Convention::Cms { task };
+    Ok(())
+}
+
 /// Only the official solution has a known outcome.
 fn add_solutions(problem: &mut Problem) -> Result<()> {
     let folder = &problem.folder;
@@ -199,7 +238,7 @@ fn add_solutions(problem: &mut Problem) -> Result<()> {
     let official = files_named(folder, &["sol"], &["solution", "soluzione"])?;
     for path in entries(&folder.join("sol"))?
         .into_iter()
-        .filter(|path| path.extension().is_some())
+        .filter(|path| path.extension().is_some() && !problem.harness.drivers.contains(path))
     {
         if official.contains(&path) {
             problem

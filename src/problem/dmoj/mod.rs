@@ -9,15 +9,18 @@ use super::archive;
 use super::listed::{self, unsupported};
 use super::model::{Problem, Tests};
 use super::scoring::Scoring;
+use super::settings::Settings;
 use super::yaml::{self, Node};
 use crate::blob::Blob;
 use crate::engine::Io;
 use crate::error::{Context, Result};
 use crate::event::Events;
+use crate::sources::Convention;
 use crate::units::ByteSize;
 
 const DESCRIPTION: &str = "init.yml";
-const APPLIED: &str = "archive test_cases points checker interactive output_limit_length file_io";
+const APPLIED: &str =
+    "archive test_cases points checker interactive output_limit_length file_io signature_grader";
 const HARMLESS: &str =
     "output_prefix_length wall_time_factor short_circuit hints unbuffered symlinks";
 
@@ -31,10 +34,6 @@ pub fn holds(folder: &Path) -> bool {
 pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     let settings = Node::read(&folder.join(DESCRIPTION))?;
     for (key, feature) in [
-        (
-            "signature_grader",
-            "a grader that is linked with the solution",
-        ),
         ("custom_judge", "a custom judge"),
         ("generator", "generating tests while judging"),
         ("pretest_test_cases", "a separate list of pretests"),
@@ -65,6 +64,11 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     }
     if let Some(interactive) = settings.get("interactive") {
         problem.interactor = Some(checker::interactor(folder, interactive)?);
+    }
+
+    Settings::use_default_time(&mut problem);
+    if let Some(grader) = settings.get("signature_grader") {
+        add_grader(grader, &mut problem)?;
     }
 
     let unpacked = match settings.get("archive") {
@@ -102,6 +106,33 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
         "DMOJ keeps the limits on its site, so --time and --memory or the defaults apply",
     );
     Ok(problem)
+}
+
+fn add_grader(grader: &Node, problem: &mut Problem) -> Result<()> {
+    grader.refuse_other_keys(&["entry header allow_main"])?;
+    let file = |key: &str| {
+        let name = grader
+            .get(key)
+            .ok_or_else(|| grader.fault(format!("a signature grader needs its `{key}`")))?;
+        let path = listed::inside(&problem.folder, name.text()?)?;
+        match path.is_file() {
+            true => Ok(path),
+            false => {
+                Err(name.fault("the grader's file is not in the problem's folder; put it there"))
+            }
+        }
+    };
+    let (entry, header) = (file("entry")?, file("header")?);
+    problem.harness.convention = Convention::Dmoj {
+        header: header
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into(),
+        keeps_main: grader.get("allow_main").map_or(Ok(false), Node::flag)?,
+    };
+    problem.harness.drivers = vec![entry, header];
+    Ok(())
 }
 
 /// The unpacked archive is removed after loading, so the tests may not refer to its files.

@@ -3,7 +3,7 @@
 //! The file's commands are never run. They only choose among our own languages, as `--use` does.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::super::yaml::Node;
 use crate::engine::{Language, Languages};
@@ -42,21 +42,8 @@ struct Entry {
 
 /// The pairs of an extension and a language that the contest around `package` asks for.
 pub fn contest_choices(package: &Path, events: &Events) -> Result<Vec<(String, String)>> {
-    let package = package.canonicalize().reading(package)?;
-    // An archive is unpacked in the temporary folder, which is no contest.
-    let temporary = std::env::temp_dir().canonicalize().ok();
-    let contest = package
-        .parent()
-        .filter(|contest| Some(*contest) != temporary.as_deref());
-    let Some(file) = contest
-        .map(|it| it.join("languages.yaml"))
-        .filter(|file| file.is_file())
-    else {
+    let Some(file) = contest_file(package)? else {
         return Ok(Vec::new());
-    };
-    let is_installed = |language: &Language| {
-        let search = std::env::var_os("PATH").unwrap_or_default();
-        std::env::split_paths(&search).any(|folder| folder.join(&language.tool).is_file())
     };
     let choices =
         Languages::load(None).and_then(|ours| choices(&file, &ours, is_installed, events));
@@ -64,6 +51,39 @@ pub fn contest_choices(package: &Path, events: &Events) -> Result<Vec<(String, S
         events.warn(format!("the contest's languages are not applied: {error}"));
         Vec::new()
     }))
+}
+
+/// Judges of this format run Python under PyPy unless the contest says how, and a package's limits and
+/// labels rest on that.
+pub fn prefers_pypy(package: &Path) -> Result<bool> {
+    let settings = contest_file(package)?.and_then(|file| Node::read(&file).ok());
+    let runs_python = |(code, entry): &(String, Node)| {
+        code.starts_with("py") && !code.contains('2') && entry.get("run").is_some()
+    };
+    let is_said =
+        settings.is_some_and(|it| it.entries().is_ok_and(|all| all.iter().any(runs_python)));
+    Ok(!is_said && is_on_path("pypy3"))
+}
+
+fn contest_file(package: &Path) -> Result<Option<PathBuf>> {
+    let package = package.canonicalize().reading(package)?;
+    // An archive is unpacked in the temporary folder, which is no contest.
+    let temporary = std::env::temp_dir().canonicalize().ok();
+    let contest = package
+        .parent()
+        .filter(|contest| Some(*contest) != temporary.as_deref());
+    Ok(contest
+        .map(|it| it.join("languages.yaml"))
+        .filter(|file| file.is_file()))
+}
+
+fn is_installed(language: &Language) -> bool {
+    is_on_path(&language.tool)
+}
+
+fn is_on_path(tool: &str) -> bool {
+    let search = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&search).any(|folder| folder.join(tool).is_file())
 }
 
 pub fn choices(

@@ -66,7 +66,8 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
         });
     }
     problem.uses = languages::contest_choices(folder, events)?;
-    problem.include = package.include()?;
+    problem.prefers_pypy = languages::prefers_pypy(folder)?;
+    problem.harness.include = package.include()?;
     package.name_ignored_folders()?;
     problem.shows_submission = !package.legacy;
     problem.is_legal = Some(package::is_legal);

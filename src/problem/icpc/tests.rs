@@ -232,7 +232,7 @@ fn both_versions_of_groups_are_scored() {
 fn languages_and_included_files_are_passed_on() {
     let problem = simple("languages: [cpp, python3]", &[("include/cpp/a.h", "")]).unwrap();
     assert_eq!(problem.languages.unwrap(), ["cpp", "python", "pypy"]);
-    assert!(problem.include.is_some());
+    assert!(problem.harness.include.is_some());
     assert_eq!(simple("languages: all", &[]).unwrap().languages, None);
 }
 

@@ -63,7 +63,7 @@ fn tests_run_in_natural_order_and_samples_are_marked() {
             .collect::<Vec<_>>(),
         [false, false, true]
     );
-    assert!(!problem.allowances);
+    assert!(problem.allowances);
 }
 
 #[test]

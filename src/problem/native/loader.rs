@@ -6,7 +6,7 @@ use toml::{Spanned, Value};
 
 use crate::error::{Error, Result};
 use crate::input::{Format, FormatPart};
-use crate::problem::spec::{Spec, Text};
+use crate::problem::spec::{Argument, Arguments, Spec, Text};
 use crate::problem::spec_file::SpecFile;
 use crate::text::Encoding;
 
@@ -74,6 +74,22 @@ impl<'a> Loader<'a> {
             ));
         }
         Ok(path)
+    }
+
+    pub fn words<T>(&self, arguments: &Arguments, at: &Spanned<T>) -> Result<Vec<String>> {
+        let word = |argument: &Argument| match argument {
+            Argument::Text(text) => text.clone(),
+            Argument::Number(number) => number.to_string(),
+        };
+        let words: Vec<String> = match arguments {
+            Arguments::List(list) => list.iter().map(word).collect(),
+            Arguments::Line(line) => shlex::split(line)
+                .ok_or_else(|| self.fault(at, "its arguments have an open quote"))?,
+        };
+        match words.iter().any(|word| word.contains('\0')) {
+            true => Err(self.fault(at, "an argument cannot hold a NUL")),
+            false => Ok(words),
+        }
     }
 
     /// The problem's format, with a group's constraints added.

@@ -1,16 +1,20 @@
 //! Reads the cases, generators and groups from which a spec's tests are made.
 
 use std::collections::HashSet;
+use std::path::{Component, PathBuf};
 
 use toml::Spanned;
 
 use super::loader::Loader;
-use crate::error::Result;
+use crate::blob::{Blob, NamedBlobs};
+use crate::error::{Context, Result};
 use crate::input::Format;
+use crate::problem::invocation::Invocation;
 use crate::problem::model::{Budget, Generator, Group, Pinned, Plan};
-use crate::problem::spec::{self, Argument, Arguments, Spec, Text};
+use crate::problem::spec::{self, Spec, Text};
 use crate::problem::typed::typed_input;
 use crate::units::ByteSize;
+use crate::walk::blobs_in;
 
 const LARGEST_CASE: ByteSize = ByteSize::mib(256);
 const MOST_TESTS: u32 = 100_000;
@@ -62,6 +66,7 @@ impl Loader<'_> {
                     sample: kind == "sample",
                     input,
                     output,
+                    invocation: self.invocation(spec, case)?,
                 });
             }
         }
@@ -136,6 +141,53 @@ impl Loader<'_> {
         })
     }
 
+    fn invocation(&self, spec: &Spec, case: &Spanned<spec::Case>) -> Result<Invocation> {
+        let spec::Case {
+            args, files, exit, ..
+        } = case.get_ref();
+        let arguments = args.as_ref().map(|args| self.words(args, case));
+        let files = files.iter().map(|name| self.working_files(name));
+        let invocation = Invocation {
+            arguments: arguments.transpose()?.unwrap_or_default(),
+            files: files.collect::<Result<Vec<_>>>()?.concat(),
+            exit: self.number(exit, 0..=255)?.unwrap_or(0) as u8,
+        };
+        if spec.interactor.is_some() && !invocation.is_plain() {
+            return Err(self.fault(
+                case,
+                "an interactive test takes no `args`, `files` or `exit`",
+            ));
+        }
+        Ok(invocation)
+    }
+
+    fn working_files(&self, written: &Text) -> Result<NamedBlobs> {
+        let name = PathBuf::from(written.get_ref().replace('\\', "/"));
+        let name: PathBuf = name
+            .components()
+            .filter(|part| *part != Component::CurDir)
+            .collect();
+        // The whole folder would hand the answers to the solution.
+        if name.as_os_str().is_empty()
+            || !name
+                .components()
+                .all(|part| matches!(part, Component::Normal(_)))
+        {
+            return Err(self.fault(
+                written,
+                "name a file or folder inside the problem's folder, without `..`",
+            ));
+        }
+        let path = self.path(written.get_ref(), written)?;
+        if path.is_file() {
+            return Ok(vec![(name, Blob::open(&path).reading(&path)?)]);
+        }
+        let inner = blobs_in(&path).reading(&path)?.into_iter();
+        Ok(inner
+            .map(|(file, contents)| (name.join(file), contents))
+            .collect())
+    }
+
     fn case_input(&self, case: &Spanned<spec::Case>, format: Option<&Format>) -> Result<Vec<u8>> {
         let (text, at) = match (&case.get_ref().input, &case.get_ref().file) {
             (Some(input), None) => (input.get_ref().replace("\r\n", "\n"), input),
@@ -144,6 +196,14 @@ impl Loader<'_> {
                     .read(&self.path(file.get_ref(), file)?, LARGEST_CASE)?,
                 file,
             ),
+            (None, None)
+                if case.get_ref().args.is_some()
+                    || !case.get_ref().files.is_empty()
+                    || case.get_ref().exit.is_some() =>
+            {
+                return typed_input("", format)
+                    .map_err(|_| self.fault(case, "give either `input` or `file`"));
+            }
             _ => return Err(self.fault(case, "give either `input` or `file`")),
         };
         typed_input(&text, format)
@@ -170,15 +230,9 @@ impl Loader<'_> {
                 .find(|name| !taken.contains(&format!("generator-{}", name.to_lowercase())));
             Spanned::new(generator.program.span(), free.unwrap_or_default())
         });
-        let word = |argument: &Argument| match argument {
-            Argument::Text(text) => text.clone(),
-            Argument::Number(number) => number.to_string(),
-        };
         let arguments = match &generator.args {
             None => Vec::new(),
-            Some(Arguments::List(list)) => list.iter().map(word).collect(),
-            Some(Arguments::Line(line)) => shlex::split(line)
-                .ok_or_else(|| self.fault(&generator.program, "its `args` has an open quote"))?,
+            Some(arguments) => self.words(arguments, &generator.program)?,
         };
         let count = self.number(&generator.count, 0..=MOST_TESTS)?.unwrap_or(1);
         Ok(Generator {

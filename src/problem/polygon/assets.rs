@@ -10,9 +10,10 @@ use crate::problem::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
 use crate::problem::by_name::find::warn_of_unused_checker;
 use crate::problem::listed::{self, unsupported};
 use crate::problem::{Labelled, Problem, ProgramFile, Rule};
+use crate::sources::Convention;
 
 pub fn apply(root: Element, problem: &mut Problem, events: &Events) -> Result<()> {
-    refuse_graders(root)?;
+    add_graders(root, problem)?;
     let folder = problem.folder.clone();
     for asset in root.all("assets").into_iter().flat_map(Element::children) {
         match asset.name() {
@@ -57,17 +58,27 @@ pub fn apply(root: Element, problem: &mut Problem, events: &Events) -> Result<()
 }
 
 /// A resource that is marked for solutions is compiled into them, or put beside them when they run.
-fn refuse_graders(root: Element) -> Result<()> {
+fn add_graders(root: Element, problem: &mut Problem) -> Result<()> {
     for file in root.all("files/resources/file") {
         if file
             .all("assets/asset")
             .iter()
             .any(|asset| asset.attribute("name") == Some("solution"))
         {
-            let path = file.required("path")?;
-            return Err(file.fault(unsupported(&format!(
-                "a grader that is added to solutions ({path})"
-            ))));
+            let path = listed::inside(&problem.folder, file.required("path")?)?;
+            if !path.is_file() {
+                return Err(file.fault("the package lacks this file of its grader; add it"));
+            }
+            if file
+                .attribute("location")
+                .is_some_and(|it| Some(it.as_ref()) != path.file_name())
+            {
+                return Err(file.fault(unsupported("a grader's file with a `location`")));
+            }
+            if !problem.harness.drivers.contains(&path) {
+                problem.harness.drivers.push(path);
+            }
+            problem.harness.convention = Convention::Polygon;
         }
     }
     Ok(())

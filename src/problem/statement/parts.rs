@@ -14,6 +14,7 @@ const BY_TESTS: &str = "Each passed test earns its share of the points.";
 pub struct Sample {
     /// The name of its test.
     pub name: String,
+    pub arguments: Vec<String>,
     pub input: Blob,
     /// The answer that the statement shows, if one is known.
     pub answer: Option<Blob>,
@@ -141,6 +142,10 @@ fn sample(problem: &Problem, number: usize, sample: &Sample, encoding: Encoding)
         None => "",
     };
     let mut text = format!("Input {number}{reader}:\n\n{}", shown(&sample.input));
+    if !sample.arguments.is_empty() {
+        let words: Vec<String> = sample.arguments.iter().map(|word| code(word)).collect();
+        text += &format!("\n\nArguments: {}", words.join(" "));
+    }
     if let Some(answer) = &sample.answer {
         text += &format!("\n\nOutput {number}:\n\n{}", shown(answer));
     }

@@ -5,7 +5,7 @@ use crate::blob::{Blob, NamedBlobs};
 use crate::check::{self, Case, Tool};
 use crate::engine::{Batcher, Job, Program};
 use crate::error::{Context, Error, Result, own_result};
-use crate::problem::Reference;
+use crate::problem::{Invocation, Reference};
 use crate::sandbox::Limits;
 
 impl ProblemTools<'_> {
@@ -52,6 +52,20 @@ impl ProblemTools<'_> {
 
     /// The reference's answer. An interactive problem has one only for a checker to read.
     pub fn answer(&self, input: &Blob) -> Result<Blob> {
+        self.answer_with(input, &Invocation::default())
+    }
+
+    /// The answer to the test of this name, which may have arguments and files.
+    pub fn answer_test(&self, name: &str, input: &Blob) -> Result<Blob> {
+        self.answer_with(
+            input,
+            self.problem
+                .invocation(name)
+                .unwrap_or(&Invocation::default()),
+        )
+    }
+
+    fn answer_with(&self, input: &Blob, invocation: &Invocation) -> Result<Blob> {
         if let Some(interactor) = self.interactor()? {
             let answerable = self.problem.reference.is_some() || self.problem.checker.is_custom();
             return if self.checks_record() && answerable {
@@ -69,14 +83,13 @@ impl ProblemTools<'_> {
             });
         }
         let reference = self.reference()?;
-        reference.produce(
-            self.request,
-            &Job {
-                stdin: input.clone(),
-                io: self.problem.io.or_streams(),
-                ..reference.job(None::<&str>)
-            },
-        )
+        let mut job = Job {
+            stdin: input.clone(),
+            io: self.problem.io.or_streams(),
+            ..reference.job(&invocation.arguments)
+        };
+        job.files_in.extend_from_slice(&invocation.files);
+        reference.produce(self.request, &job, invocation.exit)
     }
 
     /// What the interactor writes for the checker when it talks to the reference.
@@ -95,7 +108,7 @@ impl ProblemTools<'_> {
                 reference.role
             )));
         }
-        reference.succeeded(&talk.outcome.run)?;
+        reference.ended_with(&talk.outcome.run, 0)?;
         self.request.keep(&talk.outcome);
         Ok(talk.record)
     }

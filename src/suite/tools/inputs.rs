@@ -37,7 +37,13 @@ impl ProblemTools<'_> {
                 .validator_flags
                 .get(index)
                 .map_or(&[][..], Vec::as_slice);
-            let arguments = [flags, &test.arguments].concat();
+            // Only the ICPC format has validators that expect the solution's arguments.
+            let passed_on = if self.problem.is_legal.is_some() {
+                &test.arguments[..]
+            } else {
+                &[]
+            };
+            let arguments = [flags, passed_on].concat();
             let complaint =
                 validator.validate(self.request, &test.input, &arguments, &test.working_files)?;
             if complaint.is_some() {

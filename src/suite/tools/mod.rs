@@ -3,6 +3,7 @@
 mod answers;
 mod inputs;
 mod outputs;
+mod solutions;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -13,9 +14,9 @@ use serde::Serialize;
 use crate::check::{Checker, Protocol, Tool};
 use crate::engine::{Languages, Request, Source, Syntax};
 use crate::error::{Error, Result, own_result};
-use crate::problem::{Labelled, Problem, ProgramFile, Reference, Tests};
+use crate::problem::{Problem, ProgramFile, Reference, Tests};
 use crate::sandbox::Limits;
-use crate::sources::{Included, Reading};
+use crate::sources::{Linker, Reading};
 use crate::text::Encoding;
 use crate::units::ByteSize;
 
@@ -29,7 +30,7 @@ pub struct ProblemTools<'a> {
     languages: Result<Languages>,
     /// The problem's programs as they were first read, so that saving one meanwhile changes nothing.
     sources: Mutex<HashMap<SourceName, Result<Source>>>,
-    included: OnceLock<Result<Option<Included>>>,
+    linker: OnceLock<Result<Linker>>,
     checker: OnceLock<Result<Checker>>,
     interactor: OnceLock<Result<Option<Tool>>>,
     validators: OnceLock<Result<Vec<Tool>>>,
@@ -47,14 +48,14 @@ fn once<T>(cell: &OnceLock<Result<T>>, make: impl FnOnce() -> Result<T>) -> Resu
 
 impl<'a> ProblemTools<'a> {
     pub fn new(request: &'a Request, problem: &'a Problem) -> Self {
-        let (sources, included, checker, interactor, validators, reference) = Default::default();
+        let (sources, linker, checker, interactor, validators, reference) = Default::default();
         let languages = request.engine.languages.clone().using(&problem.uses);
         Self {
             request,
             problem,
             languages,
             sources,
-            included,
+            linker,
             checker,
             interactor,
             validators,
@@ -106,57 +107,6 @@ impl<'a> ProblemTools<'a> {
                 ..Reading::default()
             },
         )
-    }
-
-    /// A solution, with what the package adds to it. Its constants go only into its example submissions,
-    /// since in a contestant's code `{{n}}` means what the language says.
-    pub fn solution(&self, path: &Path, reading: Reading) -> Result<Source> {
-        let Problem {
-            id,
-            folder,
-            constants,
-            ..
-        } = self.problem;
-        let home = std::path::absolute(path)
-            .ok()
-            .and_then(|path| path.parent()?.canonicalize().ok());
-        let examples = folder.join("submissions").canonicalize().ok();
-        let is_example = home
-            .zip(examples)
-            .is_some_and(|(home, examples)| home.starts_with(examples));
-        let reading = Reading {
-            include: self.included()?.as_ref(),
-            constants: is_example.then_some(constants),
-            problem: Some((id, folder)),
-            language: reading
-                .language
-                .or_else(|| is_example.then(|| self.stated_language(path)).flatten()),
-            ..reading
-        };
-        self.read(path, reading)
-    }
-
-    /// The language that the package gives one of its example submissions.
-    fn stated_language(&self, path: &Path) -> Option<&str> {
-        let real = path.canonicalize().ok()?;
-        let is_it = |it: &&Labelled| it.path.canonicalize().is_ok_and(|other| other == real);
-        self.problem
-            .submissions
-            .iter()
-            .find(is_it)?
-            .language
-            .as_deref()
-    }
-
-    fn included(&self) -> Result<&Option<Included>> {
-        let Problem {
-            include,
-            constants,
-            is_legal,
-            ..
-        } = self.problem;
-        let read = |folder| Included::read(folder, constants, self.languages()?, *is_legal);
-        once(&self.included, || include.as_deref().map(read).transpose())
     }
 
     pub fn generator(&self, path: &Path) -> Result<Tool> {
@@ -277,7 +227,8 @@ impl<'a> ProblemTools<'a> {
                 "reference",
                 path,
                 Protocol::default(),
-                self.solution(path, reading),
+                self.solution(path, reading)
+                    .and_then(|source| self.linked_reference(&source)),
             )
         };
         once(&self.reference, || {

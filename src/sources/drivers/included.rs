@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::constants::Constants;
-use super::gather;
-use super::project::Clues;
 use crate::engine::{Files, Language, Languages, Source, Syntax};
 use crate::error::{Context, Error, Result};
+use crate::hash::Hasher;
+use crate::sources::constants::Constants;
+use crate::sources::gather;
+use crate::sources::project::Clues;
 use crate::text::Encoding;
 
 /// The files of each folder, by the folder's name. A fault in one concerns only that language.
@@ -39,12 +40,22 @@ impl Included {
         Ok(Self(folders))
     }
 
+    pub(super) fn add_to_hash(&self, hasher: &mut Hasher) {
+        for (language, (_, files)) in &self.0 {
+            for (name, bytes) in files.iter().flatten() {
+                hasher
+                    .add(language)
+                    .add(name.as_os_str().as_encoded_bytes())
+                    .add(bytes);
+            }
+        }
+    }
+
     pub(super) fn lay_over(
         &self,
         source: &mut Source,
         languages: &Languages,
         encoding: Encoding,
-        origin: &Path,
     ) -> Result<()> {
         let Some((folder, files)) = self.of(&source.language) else {
             return Ok(());
@@ -59,6 +70,7 @@ impl Included {
             source.main.set_file_name(own_name);
             source.files.insert(source.main.clone(), text);
         }
+        let origin = source.shown_name.clone();
         source.add_folder(files.clone()?, languages, encoding, true);
         let own = source.main.to_string_lossy().into_owned();
         let clues = Clues {
@@ -73,13 +85,7 @@ impl Included {
                     ..clues
                 })
             })
-            .map_err(|cause| {
-                Error::usage(format!(
-                    "{} with {} {cause}",
-                    origin.display(),
-                    folder.display()
-                ))
-            })
+            .map_err(|cause| Error::usage(format!("{origin} with {} {cause}", folder.display())))
     }
 
     /// The folder for a language and its files, if there is one.
