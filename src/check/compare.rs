@@ -12,6 +12,8 @@ const PIECE: usize = 1 << 16;
 pub enum Comparison {
     Lines,
     Exact,
+    /// Only the ends of lines may differ: in a CR, and in whether the last has one.
+    ExactLines,
     Tokens(TokenRules),
 }
 
@@ -115,6 +117,11 @@ impl Comparison {
                     .line_breaks
                     .mismatch(&mut Cursor::new(answer)?, &mut Cursor::new(output)?)
             }
+            Self::ExactLines => match mismatch {
+                Some(at) if lacks_last_line_end(answer, at.answer, output, at.output)? => Ok(None),
+                Some(at) if lacks_last_line_end(output, at.output, answer, at.answer)? => Ok(None),
+                _ => Ok(mismatch),
+            },
             _ => Ok(mismatch),
         }
     }
@@ -127,8 +134,30 @@ impl Comparison {
                 pass_common(answer, output)?;
                 Ok((answer.peek()? != output.peek()?).then(|| here(answer, output)))
             }
+            Self::ExactLines => loop {
+                pass_common(answer, output)?;
+                let mismatch = here(answer, output);
+                answer.skip(|byte| byte == b'\r')?;
+                output.skip(|byte| byte == b'\r')?;
+                match (answer.peek()?, output.peek()?) {
+                    (None, None) => return Ok(None),
+                    (Some(b'\n'), Some(b'\n')) => {}
+                    (None | Some(b'\n'), None | Some(b'\n')) => {
+                        return Ok(Some(here(answer, output)));
+                    }
+                    _ => return Ok(Some(mismatch)),
+                }
+            },
         }
     }
+}
+
+/// Whether one text stops in the middle of a line, where all that the other has left is that line's end.
+fn lacks_last_line_end(text: &Blob, at: u64, other: &Blob, other_at: u64) -> io::Result<bool> {
+    Ok(at > 0
+        && at == text.size()
+        && text.slice(at - 1, 1)? != b"\n"
+        && other.slice(other_at, 2)? == b"\n")
 }
 
 fn here(answer: &Cursor, output: &Cursor) -> Mismatch {

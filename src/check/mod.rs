@@ -4,6 +4,7 @@ mod checker;
 mod compare;
 mod cursor;
 mod decision;
+mod dialects;
 mod diff;
 mod interaction;
 mod json;
@@ -17,7 +18,7 @@ pub use decision::{Case, Decision, Ruling, Score};
 pub use interaction::{Interaction, interact};
 pub use json::{Tolerance, fault_in_arguments};
 pub use matcher::Matcher;
-pub use protocol::Protocol;
+pub use protocol::{Dialect, Protocol};
 pub use resemblance::resemblance;
 pub use tool::{Tool, last_lines};
 

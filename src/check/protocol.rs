@@ -3,7 +3,7 @@
 //! Each function returns the decision, or else completes the sentence "the checker ..." with its fault.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::compare::number;
 use super::decision::{Decision, Score};
@@ -20,6 +20,17 @@ pub enum Protocol {
     Kattis,
     /// A checker prints a score from 0 to 1.
     Cms,
+}
+
+/// Another judge's own reading of a [`Protocol`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub enum Dialect {
+    /// DMOJ's type `default`.
+    Dmoj,
+    /// The same, for an interactor, which is given no file to write.
+    DmojInteractor,
+    DmojTestlib,
+    Hydro,
 }
 
 impl Protocol {
@@ -54,7 +65,7 @@ const REJECTIONS: [&str; 11] = [
 const CURT_REJECTIONS: [&str; 7] = ["no", "ng", "pe", "false", "fail", "failed", "invalid"];
 
 /// The first of `places` that says anything is the reason.
-fn rejection(places: &[&[u8]]) -> Decision {
+pub fn rejection(places: &[&[u8]]) -> Decision {
     let said = places
         .iter()
         .map(|place| place.trim_ascii())

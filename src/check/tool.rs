@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 
 use super::decision::{Case, Decision};
-use super::protocol::{self, Protocol, Reply};
+use super::dialects;
+use super::protocol::{self, Dialect, Protocol, Reply};
 use crate::blob::{Blob, NamedBlobs};
 use crate::engine::{Job, Outcome, Program, Request};
 use crate::error::{Context, Error, Result};
@@ -31,6 +32,7 @@ pub struct Tool {
     pub program: Program,
     pub source_hash: Hash,
     pub protocol: Protocol,
+    pub dialect: Option<Dialect>,
     /// Such as "the checker check.cpp".
     pub role: String,
     pub limits: Limits,
@@ -48,8 +50,8 @@ impl Tool {
     }
 
     /// All that decides what it does with a given input, as a part of a key.
-    pub fn identity(&self) -> (Job, u8) {
-        (self.job(None::<&str>), self.protocol as u8)
+    pub fn identity(&self) -> (Job, u8, Option<Dialect>) {
+        (self.job(None::<&str>), self.protocol as u8, self.dialect)
     }
 
     /// A language that needs an allowance takes some fifty times as long to start as a native one.
@@ -163,6 +165,9 @@ impl Tool {
     /// The job of a checker or interactor, but for the output that it judges.
     pub fn judging_job(&self, case: &Case) -> Job {
         let (mut job, input, answer) = match self.protocol {
+            _ if self.dialect == Some(Dialect::DmojInteractor) => {
+                (self.job(["input", "answer"]), "input", "answer")
+            }
             Protocol::Testlib => (self.job(["input", "output", "answer"]), "input", "answer"),
             Protocol::Cms => (self.job(["input", "answer", "output"]), "input", "answer"),
             Protocol::Kattis => (
@@ -214,10 +219,17 @@ impl Tool {
                 .slice(0, LONGEST_FEEDBACK)
                 .ok()
         };
-        let decided = match self.protocol {
-            Protocol::Testlib => protocol::testlib(&reply, case.full_points),
-            Protocol::Kattis => protocol::kattis(&reply, feedback),
-            Protocol::Cms => protocol::cms(&reply),
+        let worth = case.full_points.unwrap_or(1.0);
+        let decided = match (self.dialect, self.protocol) {
+            (Some(Dialect::Dmoj | Dialect::DmojInteractor), _) => dialects::dmoj(&reply),
+            (Some(Dialect::DmojTestlib), _) => dialects::dmoj_testlib(&reply, case.full_points),
+            (Some(Dialect::Hydro), Protocol::Kattis) => {
+                dialects::hydro_kattis(&reply, feedback, worth)
+            }
+            (Some(Dialect::Hydro), _) => dialects::hydro_testlib(&reply, worth),
+            (None, Protocol::Testlib) => protocol::testlib(&reply, case.full_points),
+            (None, Protocol::Kattis) => protocol::kattis(&reply, feedback),
+            (None, Protocol::Cms) => protocol::cms(&reply),
         };
         decided.map_err(|cause| self.fault(&cause, run))
     }

@@ -19,7 +19,7 @@ const READS_STDIN: [&str; 6] = ["scanf", "cin", "stdin", "input(", "System.in", 
 
 /// Why there is nothing to judge, if the program had to write a file and did not.
 pub fn missing_output(io: &Io, outcome: &Outcome) -> Option<String> {
-    let wanted = io.output()?;
+    let wanted = io.output().filter(|_| !io.allows_streams())?;
     if outcome.made_files.iter().any(|name| name == wanted) {
         return None;
     }

@@ -53,6 +53,9 @@ impl<'a> Judge<'a> {
             rules
                 .add(program.source_hash.as_bytes())
                 .add([program.protocol as u8]);
+            program
+                .dialect
+                .inspect(|it| _ = rules.add(format!("{it:?}")));
         }
         let Limits {
             output,

@@ -12,7 +12,7 @@ use super::invocation::Invocation;
 use super::label::Labelled;
 use super::scoring::{Credit, Scoring};
 use crate::blob::{Blob, NamedBlobs};
-use crate::check::{Case, Checker, Comparison, Protocol};
+use crate::check::{Case, Checker, Comparison, Dialect, Protocol};
 use crate::engine::Io;
 use crate::hash::Hash;
 use crate::input::Format;
@@ -39,6 +39,8 @@ pub struct Problem {
     pub time_rule: Option<TimeRule>,
     /// CPU time for each run of the problem's own programs.
     pub judge_time: Duration,
+    /// What a solution prints is passed on at once, though it does not flush.
+    pub unbuffers_solutions: bool,
     /// Whether slower languages get their extra time and memory.
     pub allowances: bool,
     /// Nobody chose the time limit. The allowances then last only until somebody does.
@@ -98,6 +100,7 @@ impl Problem {
             io: Io::default(),
             time_rule: None,
             judge_time: Duration::from_secs(10),
+            unbuffers_solutions: false,
             allowances: false,
             has_default_time: false,
             checker: Checker::Compare(Comparison::Lines),
@@ -187,6 +190,9 @@ pub struct TimeRule {
 pub struct ProgramFile {
     pub path: PathBuf,
     pub protocol: Protocol,
+    pub dialect: Option<Dialect>,
+    /// What it prints is passed on at once, though it does not flush.
+    pub is_unbuffered: bool,
     /// The language's id, where the package states one.
     pub language: Option<String>,
 }
@@ -196,6 +202,8 @@ impl ProgramFile {
         Self {
             path,
             protocol,
+            dialect: None,
+            is_unbuffered: false,
             language: None,
         }
     }

@@ -26,6 +26,7 @@ mod homework;
 mod imported;
 mod imports;
 mod interruptions;
+mod judges_rules;
 mod languages;
 mod layers;
 mod limits;

@@ -110,6 +110,10 @@ fn a_token_longer_than_a_piece_is_compared_whole() {
 fn plainly(comparison: Comparison, text: &str) -> Vec<String> {
     match comparison {
         Comparison::Exact => vec![text.into()],
+        Comparison::ExactLines => text
+            .lines()
+            .map(|it| it.trim_end_matches('\r').into())
+            .collect(),
         Comparison::Lines => text
             .trim_end()
             .split('\n')
@@ -171,4 +175,22 @@ fn tokens_can_be_held_to_their_lines() {
     assert_eq!(accepted(" 1\t2 \r\n3\n\n\n"), [true, true, true]);
     assert_eq!(accepted("\n1 2\n\n3"), [true, true, false]);
     assert_eq!(accepted("1\n2 3\n"), [true, false, false]);
+}
+
+#[test]
+fn exact_lines_forgive_only_how_a_line_ends() {
+    for (a, b, is_equal) in [
+        ("a\nb\n", "a\r\nb", true),
+        ("a", "a\r\n", true),
+        ("a\n", "a \n", false),
+        ("a\n", "a\n\n", false),
+        ("ab\n", "a\rb\n", false),
+        ("", "\n", false),
+    ] {
+        for (answer, output) in [(a, b), (b, a)] {
+            let [answer, output] = [answer, output].map(|it| Blob::from(it.as_bytes()));
+            let mismatch = Comparison::ExactLines.mismatch(&answer, &output).unwrap();
+            assert_eq!(mismatch.is_none(), is_equal, "{a:?} {b:?}");
+        }
+    }
 }

@@ -114,16 +114,24 @@ impl Compilation<'_> {
         } = self;
         let language = &source.language;
         let for_debugging = source.debug_build().into_iter().flat_map(|it| &it.files);
-        for (name, text) in language.files.iter().chain(for_debugging) {
+        let more_sources = source.unbuffering().into_iter().flat_map(|it| &it.sources);
+        for (name, text) in (language.files.iter().chain(for_debugging)).chain(more_sources.clone())
+        {
             write_program(&scratch.join(name), text.as_bytes())?;
         }
         for (name, bytes) in &source.files {
             write_program(&scratch.join(name), bytes)?;
         }
+        let more_sources = more_sources.map(|(name, _)| Path::new(name));
         let mut names = toolchain.names.clone();
-        names
-            .set("main", operand(&source.main))
-            .set_all("sources", source.sources().into_iter().map(operand));
+        names.set("main", operand(&source.main)).set_all(
+            "sources",
+            source
+                .sources()
+                .into_iter()
+                .chain(more_sources)
+                .map(operand),
+        );
         names.set(
             "class_path",
             include::class_path(Path::new("."), &request.engine.includes),

@@ -37,6 +37,7 @@ pub struct Program {
     pub(super) surroundings: Surroundings,
     pub(super) file_names: FileNames,
     pub is_debug_build: bool,
+    pub(super) is_unbuffered: bool,
 }
 
 impl Program {
@@ -130,6 +131,11 @@ impl Program {
             command
                 .env
                 .extend(include::variable(&self.language, &self.includes.folders));
+        }
+        if self.is_unbuffered {
+            command
+                .env
+                .extend_from_slice(&self.language.unbuffered.run_env);
         }
         if let Some(debug) = self.language.debug.as_ref().filter(|_| self.is_debug_build) {
             command.env.extend(names.environment(&debug.run_env));

@@ -141,6 +141,7 @@ impl Request {
                 surroundings,
                 file_names: FileNames::of(source),
                 is_debug_build: source.debug_build().is_some(),
+                is_unbuffered: source.is_unbuffered,
             }),
         )
     }

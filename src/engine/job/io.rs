@@ -50,6 +50,10 @@ impl Io {
         }
     }
 
+    pub fn allows_streams(&self) -> bool {
+        self.allows_streams
+    }
+
     pub(super) fn feeds_stdin(&self) -> bool {
         self.input.is_none() || self.allows_streams
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::debug::DebugBuild;
 use super::includes::Files;
-use super::table::Language;
+use super::table::{Language, Unbuffered};
 use super::tokens::Syntax;
 use super::{java, source_text};
 use crate::blob::Blob;
@@ -24,6 +24,8 @@ pub struct Source {
     pub pinned: bool,
     /// The problem's words for its compiler. No other standard is tried under them.
     pub flags: Vec<String>,
+    /// What it prints is passed on at once, if its language allows that.
+    pub is_unbuffered: bool,
     /// It is built with its language's run-time checks, and its time and memory are not judged.
     pub debug: bool,
     /// Where the main file is, if it was read from the disk.
@@ -48,6 +50,7 @@ impl Source {
             main,
             pinned: true,
             flags: Vec::new(),
+            is_unbuffered: false,
             debug: false,
             path: None,
             has_foreign_text: false,
@@ -82,6 +85,10 @@ impl Source {
                 main,
             )
         }
+    }
+
+    pub fn unbuffering(&self) -> Option<&Unbuffered> {
+        self.is_unbuffered.then_some(&self.language.unbuffered)
     }
 
     pub fn debug_build(&self) -> Option<&DebugBuild> {
@@ -170,6 +177,9 @@ impl Source {
             .add(&self.language.id)
             .add(self.main.as_os_str().as_encoded_bytes());
         self.flags.iter().for_each(|flag| _ = hasher.add(flag));
+        if self.is_unbuffered {
+            hasher.add("unbuffered");
+        }
         for (name, bytes) in &self.files {
             hasher
                 .add(name.as_os_str().as_encoded_bytes())

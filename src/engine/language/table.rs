@@ -65,6 +65,7 @@ pub struct Language {
     pub run: Vec<String>,
     pub run_env: Vec<String>,
     pub batch: Batch,
+    pub unbuffered: Unbuffered,
     pub allowance: Option<Allowance>,
     pub out_of_memory: Vec<String>,
     pub crashes: Vec<String>,
@@ -117,6 +118,15 @@ impl Language {
 pub struct Precompile {
     pub header: String,
     pub command: Vec<String>,
+}
+
+/// How a program is made to pass on what it prints without a flush.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Unbuffered {
+    /// These are compiled with it.
+    pub sources: BTreeMap<String, String>,
+    pub run_env: Vec<String>,
 }
 
 /// How many inputs are run in one start of the language's runtime.

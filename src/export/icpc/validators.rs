@@ -103,9 +103,8 @@ impl Validators {
 fn strictness(problem: &Problem) -> &'static [&'static str] {
     match problem.checker {
         _ if problem.interactor.is_some() => &[],
-        Checker::Compare(Comparison::Lines | Comparison::Exact) | Checker::Builtin(..) => {
-            &["case_sensitive", "space_change_sensitive"]
-        }
+        Checker::Compare(Comparison::Lines | Comparison::Exact | Comparison::ExactLines)
+        | Checker::Builtin(..) => &["case_sensitive", "space_change_sensitive"],
         Checker::Match(_) => &["case_sensitive"],
         Checker::Compare(comparison) if comparison == Comparison::TOKENS => &["case_sensitive"],
         _ => &[],

@@ -194,3 +194,10 @@ testlib_interactor() {
   exec >/dev/null
   recorded=yes
 }
+
+# DMOJ's own kind of interactor writes no file.
+dmoj_interactor() {
+  trap '' PIPE
+  start "$1" "$input" "$answer"
+  testlib_verdict "${@:2}"
+}

@@ -10,7 +10,7 @@ pub fn validator(comparison: Comparison) -> String {
         Some(value) => format!("{value:e}"),
     };
     let settings = match comparison {
-        Comparison::Lines => vec![("Unit UNIT", "LINES".into())],
+        Comparison::Lines | Comparison::ExactLines => vec![("Unit UNIT", "LINES".into())],
         Comparison::Exact => vec![("Unit UNIT", "BYTES".into())],
         Comparison::Tokens(rules) => {
             let spacing = match rules.line_breaks {

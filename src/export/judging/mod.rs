@@ -13,10 +13,10 @@ use std::sync::Arc;
 pub use file::File;
 use scripts::Part;
 
-use crate::check::{Checker, Comparison, Protocol};
+use crate::check::{Checker, Comparison, Dialect, Protocol};
 use crate::engine::{EXECUTABLE, Source, Syntax};
 use crate::error::{Error, Result};
-use crate::problem::{Problem, ProgramFile, Test, Tests};
+use crate::problem::{ProgramFile, Test, Tests};
 use crate::suite::ProblemTools;
 
 /// How a package judges an output.
@@ -29,14 +29,20 @@ pub struct Judging {
     pub losses: Vec<String>,
     /// A program may give a part of a test's score in a way that the adapter translates.
     adapts_scores: bool,
+    /// Its points are a share of the test's, whatever the test is worth.
+    gives_shares: bool,
 }
 
 impl Judging {
+    fn full_points(&self, test: &Test) -> Option<f64> {
+        self.gives_shares.then_some(1.0).or(test.full_points)
+    }
+
     /// A test's `output_validator_args`. `is_scored` says that its group is not pass-fail, and so can take a score.
     pub fn arguments(&self, test: &Test, is_scored: bool) -> Vec<String> {
         let mut arguments = test.checker_flags.to_vec();
         if self.adapts_scores {
-            if let Some(points) = test.full_points {
+            if let Some(points) = self.full_points(test) {
                 arguments.extend(["full_points".into(), points.to_string()]);
             }
             arguments.extend(is_scored.then(|| "partial_scores".into()));
@@ -74,7 +80,14 @@ pub fn judging(tools: &ProblemTools) -> Result<Judging> {
         parts.extend(checkers(tools, &mut judging.losses)?);
     }
     judging.adapts_scores = parts.iter().any(|part| part.protocol != Protocol::Kattis);
-    let points = full_points(problem);
+    judging.gives_shares = parts.iter().any(|it| it.dialect == Some(Dialect::Hydro));
+    let points: Vec<_> = match &problem.tests {
+        Tests::Given { tests, .. } => tests.iter().map(|it| judging.full_points(it)).collect(),
+        Tests::Planned(_) => Vec::new(),
+    };
+    if problem.unbuffers_solutions {
+        (judging.losses).push("solutions must flush their own output".into());
+    }
     if parts.iter().any(|part| part.protocol == Protocol::Cms)
         || (judging.adapts_scores && points.iter().any(Option::is_some))
     {
@@ -100,13 +113,6 @@ pub fn input_validator(tools: &ProblemTools, file: &ProgramFile) -> Result<Input
     Ok(InputValidator { files, losses })
 }
 
-fn full_points(problem: &Problem) -> Vec<Option<f64>> {
-    match &problem.tests {
-        Tests::Given { tests, .. } => tests.iter().map(|test| test.full_points).collect(),
-        Tests::Planned(_) => Vec::new(),
-    }
-}
-
 /// There are none if the default validator decides.
 fn checkers(tools: &ProblemTools, losses: &mut Vec<String>) -> Result<Vec<Part>> {
     let text = match &tools.problem.checker {
@@ -118,7 +124,15 @@ fn checkers(tools: &ProblemTools, losses: &mut Vec<String>) -> Result<Vec<Part>>
         {
             return Ok(Vec::new());
         }
-        Checker::Compare(comparison) => comparison::validator(*comparison),
+        Checker::Compare(comparison) => {
+            if *comparison == Comparison::ExactLines {
+                losses.push(
+                    "the strict comparison: the package forgives spaces at the ends of lines"
+                        .into(),
+                );
+            }
+            comparison::validator(*comparison)
+        }
         Checker::Match(matcher) => {
             losses.push(format!(
                 "the checker `{}`: the package compares tokens, and so rejects some right outputs",
@@ -145,6 +159,7 @@ fn checkers(tools: &ProblemTools, losses: &mut Vec<String>) -> Result<Vec<Part>>
             text,
         ),
         protocol: Protocol::Kattis,
+        dialect: None,
         is_interactor: false,
     }])
 }
@@ -182,6 +197,14 @@ fn part(
     } else if !libraries.is_empty() {
         losses.push(format!("{role} goes without the libraries of --include"));
     }
+    if file.dialect.is_some() && name != "validator" {
+        losses.push(format!(
+            "{role} is read by the plain rules of its protocol, so what only its own judge makes of its points and messages is lost"
+        ));
+    }
+    if file.is_unbuffered {
+        losses.push(format!("{role} must flush its own output"));
+    }
     if language.id == EXECUTABLE {
         losses.push(format!(
             "{role} has no source, so it runs only on a machine like this one"
@@ -196,6 +219,7 @@ fn part(
         name: name.into(),
         source,
         protocol: file.protocol,
+        dialect: file.dialect,
         is_interactor: false,
     })
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::commands::{self, quoted, quoted_path};
 use super::file::File;
-use crate::check::Protocol;
+use crate::check::{Dialect, Protocol};
 use crate::engine::{EXECUTABLE, SCRIPT, Source};
 
 /// One of the programs in a validator's folder.
@@ -16,6 +16,7 @@ pub struct Part {
     pub name: String,
     pub source: Source,
     pub protocol: Protocol,
+    pub dialect: Option<Dialect>,
     pub is_interactor: bool,
 }
 
@@ -36,6 +37,7 @@ pub fn output_validator(parts: &[Part], full_points: Option<f64>) -> Vec<File> {
     body += "begin \"$@\"\n";
     for part in parts {
         let judge = match part.protocol {
+            _ if part.dialect == Some(Dialect::DmojInteractor) => "dmoj_interactor",
             Protocol::Testlib if part.is_interactor => "testlib_interactor",
             Protocol::Testlib => "testlib_checker",
             Protocol::Cms => "cms_checker",

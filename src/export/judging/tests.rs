@@ -214,6 +214,7 @@ fn a_standalone_checker_decides_as_the_built_in_one() {
 fn part(language: &str, text: &str, protocol: Protocol) -> Part {
     let languages = Languages::load(Some(Path::new("/dev/null"))).unwrap();
     Part {
+        dialect: None,
         name: "checker".into(),
         source: Source::from_text(languages.named(language).unwrap(), "check", text),
         protocol,

@@ -28,7 +28,7 @@ const HARMLESS: &str = "primary_language public_testcases risultati score_mode s
     author source tags";
 
 pub fn holds(folder: &Path) -> bool {
-    let has_data = ["input", "gen", "sol"]
+    let has_data = ["input", "gen", "sol", "managers"]
         .iter()
         .any(|name| folder.join(name).is_dir());
     let signs = "time_limit timeout memory_limit memlimit infile outfile n_input";
@@ -123,6 +123,12 @@ fn refuse_other_kinds(folder: &Path, settings: &Node) -> Result<()> {
         && flag.flag()?
     {
         return Err(flag.fault(unsupported("an output-only task")));
+    }
+    if !folder.join("input").is_dir()
+        && !files_named(folder, &["managers"], &["generator"])?.is_empty()
+    {
+        let feature = "a task of the Terry kind, whose input is made for each contestant,";
+        return Err(settings.fault(unsupported(feature)));
     }
     for (stem, feature) in [
         ("manager", "a communication task"),

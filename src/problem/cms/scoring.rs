@@ -65,26 +65,43 @@ pub fn read(
     Ok(Scoring::Subtasks(subtasks))
 }
 
-/// Each subtask has its points, and either takes a number of tests in turn or picks them by a pattern.
+/// Each subtask has its points, and either takes a number of tests in turn or picks them by a pattern
+/// or by their names.
 fn listed_subtasks(groups: &Node, count: usize) -> Result<Vec<Subtask>> {
     let (mut subtasks, mut next) = (Vec::new(), 0);
     for group in groups.items()? {
-        let Ok([points, members]) = group.items() else {
-            return Err(group.fault(unsupported("a subtask that is not written [points, tests]")));
+        let (points, members) = match (
+            group.items(),
+            group.get("max_score"),
+            group.get("testcases"),
+        ) {
+            (Ok([points, members]), ..) => (points, members),
+            (_, Some(points), Some(members)) => {
+                group.refuse_other_keys(&["max_score testcases always_show_testcases"])?;
+                (points, members)
+            }
+            _ => {
+                let feature = "a subtask that is neither [points, tests] nor a map with `max_score` and `testcases`";
+                return Err(group.fault(unsupported(feature)));
+            }
         };
-        let tests =
-            if members.is_quoted() || members.count().is_err() || is_test_name(members.text()?) {
-                matching_tests(members, count)?
-            } else {
-                let first = next;
-                next += members.count()?;
-                if next > count {
-                    return Err(members.fault(format!(
-                        "the subtasks hold more tests than the {count} there are"
-                    )));
-                }
-                (first..next).collect()
-            };
+        let tests = if members.is_list() {
+            let names = members.items()?.iter();
+            names
+                .map(|name| named_test(name, count))
+                .collect::<Result<_>>()?
+        } else if members.is_quoted() || members.count().is_err() || is_test_name(members.text()?) {
+            matching_tests(members, count)?
+        } else {
+            let first = next;
+            next += members.count()?;
+            if next > count {
+                return Err(members.fault(format!(
+                    "the subtasks hold more tests than the {count} there are"
+                )));
+            }
+            (first..next).collect()
+        };
         subtasks.push(Subtask::new(
             (subtasks.len() + 1).to_string(),
             points.points()?,
@@ -92,6 +109,19 @@ fn listed_subtasks(groups: &Node, count: usize) -> Result<Vec<Subtask>> {
         ));
     }
     Ok(subtasks)
+}
+
+fn named_test(name: &Node, count: usize) -> Result<usize> {
+    let text = name.text()?;
+    let test = text
+        .parse()
+        .ok()
+        .filter(|&test: &usize| test < count && format!("{test:03}") == text);
+    test.ok_or_else(|| {
+        name.fault(format!(
+            "there is no test `{text}`; they are named 000, 001 and so on"
+        ))
+    })
 }
 
 fn is_test_name(text: &str) -> bool {

@@ -157,7 +157,7 @@ impl Cases {
     fn add_test(&mut self, [input, answer]: Files, worth: f64) -> usize {
         let index = self.tests.len();
         let mut listed = ListedTest::new((index + 1).to_string(), input, answer);
-        listed.test.full_points = (worth > 0.0).then_some(worth);
+        listed.test.full_points = Some(worth);
         self.tests.push(listed);
         index
     }
@@ -189,6 +189,7 @@ impl Cases {
         self.subtasks.push(Subtask {
             aggregation: Aggregation::Min,
             depends,
+            partial_passes: true,
             ..subtask
         });
     }

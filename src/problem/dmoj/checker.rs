@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::check::{Checker, Comparison, LineBreaks, Protocol};
+use crate::check::{Checker, Comparison, Dialect, LineBreaks, Protocol};
 use crate::error::Result;
 use crate::problem::ProgramFile;
 use crate::problem::listed::{self, unsupported};
@@ -41,9 +41,8 @@ pub fn checker(folder: &Path, node: Option<&Node>) -> Result<Checker<ProgramFile
                 .map_err(|cause| node.fault(cause))
         }
         ("bridged", Some(arguments)) => {
-            // A checker of the default type is called like testlib's, and accepts and rejects like it.
-            refuse_other_types(arguments, &["default", "testlib"])?;
-            Ok(Checker::Programs(vec![program(folder, arguments)?]))
+            let checker = program(folder, arguments, Dialect::Dmoj, "")?;
+            Ok(Checker::Programs(vec![checker]))
         }
         _ => Err(node.fault(unsupported(&format!("the checker `{name}`")))),
     }
@@ -54,22 +53,24 @@ fn by_line(comparison: Comparison) -> Checker<ProgramFile> {
 }
 
 pub fn interactor(folder: &Path, arguments: &Node) -> Result<ProgramFile> {
-    refuse_other_types(arguments, &["testlib"])?;
-    program(folder, arguments)
+    Ok(ProgramFile {
+        is_unbuffered: arguments.get("unbuffered").map_or(Ok(true), Node::flag)?,
+        ..program(folder, arguments, Dialect::DmojInteractor, "unbuffered")?
+    })
 }
 
-fn refuse_other_types(arguments: &Node, known: &[&str]) -> Result<()> {
-    match arguments.get("type").map_or(Ok("default"), Node::text)? {
-        kind if known.contains(&kind) => Ok(()),
-        kind => Err(arguments.fault(unsupported(&format!(
-            "a checker or interactor of type `{kind}`"
-        )))),
-    }
-}
-
-fn program(folder: &Path, arguments: &Node) -> Result<ProgramFile> {
+/// `usual` is the dialect of the type `default`, and `own_keys` are those that the caller reads.
+fn program(folder: &Path, arguments: &Node, usual: Dialect, own_keys: &str) -> Result<ProgramFile> {
+    let dialect = match arguments.get("type").map_or(Ok("default"), Node::text)? {
+        "default" => usual,
+        "testlib" => Dialect::DmojTestlib,
+        kind => {
+            let feature = format!("a checker or interactor of type `{kind}`");
+            return Err(arguments.fault(unsupported(&feature)));
+        }
+    };
     let harmless = "feedback time_limit memory_limit compiler_time_limit preprocessing_time";
-    arguments.refuse_other_keys(&["files lang type", harmless])?;
+    arguments.refuse_other_keys(&["files lang type", own_keys, harmless])?;
     let mut files = arguments
         .get("files")
         .map(Node::words)
@@ -89,6 +90,7 @@ fn program(folder: &Path, arguments: &Node) -> Result<ProgramFile> {
     let language = is_python2.then(|| "python2".into());
     Ok(ProgramFile {
         language,
+        dialect: Some(dialect),
         ..listed::program(folder, file, Protocol::Testlib)?
     })
 }

@@ -16,13 +16,12 @@ use crate::engine::Io;
 use crate::error::{Context, Result};
 use crate::event::Events;
 use crate::sources::Convention;
+use crate::transcode;
 use crate::units::ByteSize;
 
 const DESCRIPTION: &str = "init.yml";
-const APPLIED: &str =
-    "archive test_cases points checker interactive output_limit_length file_io signature_grader";
-const HARMLESS: &str =
-    "output_prefix_length wall_time_factor short_circuit hints unbuffered symlinks";
+const APPLIED: &str = "archive test_cases points checker interactive unbuffered symlinks output_limit_length file_io signature_grader";
+const HARMLESS: &str = "output_prefix_length wall_time_factor short_circuit hints";
 
 pub fn holds(folder: &Path) -> bool {
     yaml::may_have_any(
@@ -56,6 +55,10 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     problem.limits.output = settings
         .get("output_limit_length")
         .map_or(Ok(ByteSize::mib(24)), |it| it.size("B"))?;
+    problem.unbuffers_solutions = settings.get("unbuffered").map_or(Ok(false), Node::flag)?;
+    if let Some(links) = settings.get("symlinks") {
+        problem.io = linked_streams(links)?;
+    }
     if let Some(files) = settings.get("file_io") {
         files.refuse_other_keys(&["input output"])?;
         let name = |key, stream| files.get(key).map_or(Ok(stream), Node::text);
@@ -92,9 +95,9 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
         &cases.tests,
         "put the tests in the folder or in its archive",
     )?;
-    if unpacked.is_some() {
-        for test in &mut tests {
-            (test.input, test.answer) = (copied(&test.input)?, copied(&test.answer)?);
+    for test in &mut tests {
+        for file in [&mut test.input, &mut test.answer] {
+            *file = with_line_ends(file).doing(&format!("read the test {}", test.name))?;
         }
     }
     problem.tests = Tests::Given {
@@ -135,18 +138,44 @@ fn add_grader(grader: &Node, problem: &mut Problem) -> Result<()> {
     Ok(())
 }
 
-/// The unpacked archive is removed after loading, so the tests may not refer to its files.
-fn copied(blob: &Blob) -> Result<Blob> {
-    blob.bytes()
-        .and_then(|bytes| Blob::from(bytes.to_vec()).spilled())
-        .doing("store a test from the archive")
+/// DMOJ ends every line of a test with LF, also the last. The copy needs no file of an unpacked archive,
+/// which is removed after loading.
+fn with_line_ends(saved: &Blob) -> std::io::Result<Blob> {
+    let tidied = transcode::tidied(saved)?;
+    let bytes = tidied.as_ref().unwrap_or(saved).bytes()?;
+    Blob::written_by(|sink| {
+        let text = bytes.strip_suffix(b"\n").unwrap_or(&bytes);
+        for line in text
+            .split(|&byte| byte == b'\n')
+            .filter(|_| !bytes.is_empty())
+        {
+            let line = line.strip_suffix(b"\r").unwrap_or(line);
+            for part in line.split(|&byte| byte == b'\r') {
+                sink.write_all(part)?;
+                sink.write_all(b"\n")?;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Links to the standard streams let a program use either those or the files.
+fn linked_streams(links: &Node) -> Result<Io> {
+    let (mut input, mut output) = ("stdin", "stdout");
+    for (name, target) in links.entries()? {
+        match target.text()? {
+            "/dev/stdin" | "/dev/fd/0" if input == "stdin" => input = name,
+            "/dev/stdout" | "/dev/fd/1" if output == "stdout" => output = name,
+            _ => return Err(target.fault(unsupported("a link beside one to each standard stream"))),
+        }
+    }
+    let files = Io::new(input, output).map_err(|cause| links.fault(cause))?;
+    Ok(files.or_streams())
 }
 
 /// These settings matter only to a program that relies on them.
 fn warn_of_conveniences(settings: &Node, events: &Events) {
     for (key, effect) in [
-        ("unbuffered", "a program must flush its own output"),
-        ("symlinks", "a program must use the standard streams"),
         ("hints", "each language runs as it always does"),
         ("wall_time_factor", "the usual limit on wall time holds"),
     ] {

@@ -1,5 +1,6 @@
 //! Reads a Hydro problem: `problem.yaml` beside `testdata`, or that folder alone with its `config.yaml`.
 
+mod implied;
 mod subtasks;
 
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use super::listed::{self, unsupported};
 use super::model::{Problem, ProgramFile, Tests};
 use super::scoring::Scoring;
 use super::yaml::{self, Node};
-use crate::check::{Checker, Comparison, Protocol};
+use crate::check::{Checker, Comparison, Dialect, Protocol};
 use crate::engine::Io;
 use crate::error::{Error, Result};
 use crate::event::Events;
@@ -145,6 +146,7 @@ fn program(data: &Path, node: &Node, protocol: Protocol) -> Result<ProgramFile> 
     let language = is_python2.then(|| "python2".into());
     Ok(ProgramFile {
         language,
+        dialect: Some(Dialect::Hydro),
         ..listed::program(data, file_name(node)?, protocol)?
     })
 }
@@ -164,14 +166,8 @@ fn checker(data: &Path, config: &Node, events: &Events) -> Result<Checker<Progra
                     format!("`checker` is not used, as in Hydro, since `checker_type` is {kind}"),
                 );
             }
-            if kind == "strict" {
-                config.warn(
-                    events,
-                    "`strict` is judged as `exact`, which also demands the last line's end",
-                );
-            }
             Ok(Checker::Compare(if kind == "strict" {
-                Comparison::Exact
+                Comparison::ExactLines
             } else {
                 Comparison::Lines
             }))
@@ -182,17 +178,11 @@ fn checker(data: &Path, config: &Node, events: &Events) -> Result<Checker<Progra
             node,
             Protocol::Testlib,
         )?])),
-        ("kattis", Some(node)) => {
-            node.warn(
-                events,
-                "a score that this checker gives with a rejection is not counted",
-            );
-            Ok(Checker::Programs(vec![program(
-                data,
-                node,
-                Protocol::Kattis,
-            )?]))
-        }
+        ("kattis", Some(node)) => Ok(Checker::Programs(vec![program(
+            data,
+            node,
+            Protocol::Kattis,
+        )?])),
         ("testlib" | "kattis", None) => Err(config.fault("name the `checker`")),
         _ => Err(config.fault(unsupported(&format!("a checker of type `{kind}`")))),
     }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
+use super::implied::{self, Implied};
 use crate::error::Result;
 use crate::event::Events;
-use crate::problem::by_name::find;
 use crate::problem::listed::{self, ListedTest, unsupported};
 use crate::problem::scoring::{Aggregation, Subtask};
 use crate::problem::yaml::Node;
@@ -58,8 +58,12 @@ pub fn read(data: &Path, config: &Node, events: &Events) -> Result<Found> {
                 .depends
                 .push(index.ok_or_else(|| other.fault(format!("there is no subtask {id}")))?);
         }
+        let worths = match &subtask.aggregation {
+            Aggregation::Weighted(each) => each.clone(),
+            _ => vec![score; group.cases.len()],
+        };
         found.subtasks.push(subtask);
-        for (mut listed, case) in group.cases {
+        for ((mut listed, case), worth) in group.cases.into_iter().zip(worths) {
             let limit = |key| {
                 [case, group.settings, Some(config)]
                     .into_iter()
@@ -83,7 +87,7 @@ pub fn read(data: &Path, config: &Node, events: &Events) -> Result<Found> {
             {
                 listed.test.name = format!("{} (case {})", listed.test.name, found.tests.len() + 1);
             }
-            listed.test.full_points = Some(1.0);
+            listed.test.full_points = Some(worth);
             found.tests.push(listed);
         }
     }
@@ -177,13 +181,15 @@ fn listed_case(data: &Path, case: &Node) -> Result<ListedTest> {
     Ok(ListedTest::new(name.into_owned(), input, file("output")?))
 }
 
-/// A name such as `a2-1` puts a case in subtask 2. The other cases are summed in subtask 1.
+/// The cases whose names give no subtask are summed in subtask 1.
 fn add_implied(data: &Path, groups: &mut Vec<Group>, events: &Events) -> Result<()> {
     let mut by_id: BTreeMap<usize, Group> =
         groups.drain(..).map(|group| (group.id, group)).collect();
-    for listed in find::find_tests(data, |_| false, events)? {
-        let stated = subtask_in_name(&listed.test.name);
-        let (id, usual_type) = stated.map_or((1, "sum"), |id| (id, "min"));
+    for Implied {
+        listed, subtask, ..
+    } in implied::find(data, events)?
+    {
+        let (id, usual_type) = subtask.map_or((1, "sum"), |id| (id, "min"));
         let group = by_id.entry(id).or_insert(Group {
             id,
             settings: None,
@@ -194,12 +200,4 @@ fn add_implied(data: &Path, groups: &mut Vec<Group>, events: &Events) -> Result<
     }
     groups.extend(by_id.into_values());
     Ok(())
-}
-
-fn subtask_in_name(name: &str) -> Option<usize> {
-    let (rest, case) = name.rsplit_once(['-', '_'])?;
-    case.parse::<usize>().ok()?;
-    rest[rest.trim_end_matches(|c: char| c.is_ascii_digit()).len()..]
-        .parse()
-        .ok()
 }

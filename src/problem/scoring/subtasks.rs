@@ -18,6 +18,9 @@ pub struct Subtask {
     /// It earns nothing unless all tests of these subtasks, and of those that they depend on, are accepted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub depends: Vec<usize>,
+    /// Among those tests, one that the checker has given a share counts as accepted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial_passes: bool,
 }
 
 /// How the shares that tests earn, each from 0 to 1, make the share that their subtask earns.
@@ -55,6 +58,7 @@ impl Subtask {
             tests,
             aggregation: Aggregation::default(),
             depends: Vec::new(),
+            partial_passes: false,
         }
     }
 
@@ -81,7 +85,12 @@ impl Subtask {
     }
 
     pub(super) fn score(&self, all: &[Self], outcomes: &[Outcome]) -> GroupScore {
-        let required = verdict_of(self.required_tests(all), outcomes);
+        let mut required = self.required_tests(all);
+        required.retain(|&test| {
+            let is_partial = matches!(outcomes.get(test), Some(Some((Verdict::Wa, Some(_)))));
+            !(self.partial_passes && is_partial)
+        });
+        let required = verdict_of(required, outcomes);
         let own = verdict_of(self.tests.iter().copied(), outcomes);
         let (verdict, share) = match required {
             Some(Verdict::Ac) => (own, self.share(outcomes)),

@@ -110,30 +110,23 @@ impl<'a> ProblemTools<'a> {
     }
 
     pub fn generator(&self, path: &Path) -> Result<Tool> {
-        self.build(
-            "generator",
-            path,
-            Protocol::default(),
-            self.source(path, None),
-        )
+        self.build("generator", path, self.source(path, None))
     }
 
     fn build_file(&self, kind: &str, file: &ProgramFile) -> Result<Tool> {
-        self.build(
-            kind,
-            &file.path,
-            file.protocol,
-            self.source(&file.path, file.language.as_deref()),
-        )
+        let mut source = self.source(&file.path, file.language.as_deref());
+        if let Ok(source) = &mut source {
+            source.is_unbuffered = file.is_unbuffered;
+        }
+        let tool = self.build(kind, &file.path, source)?;
+        Ok(Tool {
+            protocol: file.protocol,
+            dialect: file.dialect,
+            ..tool
+        })
     }
 
-    fn build(
-        &self,
-        kind: &str,
-        path: &Path,
-        protocol: Protocol,
-        source: Result<Source>,
-    ) -> Result<Tool> {
+    fn build(&self, kind: &str, path: &Path, source: Result<Source>) -> Result<Tool> {
         let role = format!(
             "the {kind} {}",
             path.file_name().unwrap_or_default().to_string_lossy()
@@ -152,7 +145,8 @@ impl<'a> ProblemTools<'a> {
         Ok(Tool {
             program,
             source_hash: source.hash(),
-            protocol,
+            protocol: Protocol::default(),
+            dialect: None,
             role,
             limits,
             files: source.working_files(),
@@ -226,7 +220,6 @@ impl<'a> ProblemTools<'a> {
             self.build(
                 "reference",
                 path,
-                Protocol::default(),
                 self.solution(path, reading)
                     .and_then(|source| self.linked_reference(&source)),
             )

@@ -39,6 +39,7 @@ impl ProblemTools<'_> {
             }
             read => read,
         }?;
+        source.is_unbuffered = self.problem.unbuffers_solutions;
         if self.problem.prefers_pypy
             && source.language.id == "python"
             && !source.pinned
