@@ -11,11 +11,9 @@ use serde::Serialize;
 
 use super::progress;
 use crate::atomic_file::{self, Destination};
-use crate::course::{Gradebook, Roster};
 use crate::error::{Context, Error, Exit, Result};
 use crate::report::{self, Format, Options, Reveal};
 use crate::results::Results;
-use crate::text::count;
 
 /// Reports an error, and returns its exit code.
 pub fn complain(error: &Error) -> Exit {
@@ -90,18 +88,26 @@ fn check_paths<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
     Ok(())
 }
 
+/// Whether a file with contents is there.
+pub fn is_taken(path: &Path) -> bool {
+    path.metadata().is_ok_and(|old| old.len() > 0)
+        && !matches!(atomic_file::check(path), Ok(Destination::Stream))
+}
+
+/// What writes the CSV report of a grading, which also depends on the file that it replaces.
+pub trait CsvReport {
+    fn print(&self, out: &mut dyn Write) -> io::Result<()>;
+    fn save(&self, path: &Path) -> Result<()>;
+}
+
 /// Writes a report file. An incomplete report goes beside a file that is there, which may hold the only
 /// copy of the grades. Its name ends differently, so that a glob such as `shard-*.json` passes over it.
-fn write_report(
+pub fn write_report(
     path: &Path,
     is_incomplete: bool,
     write: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> Result<()> {
-    let is_taken = || {
-        path.metadata().is_ok_and(|old| old.len() > 0)
-            && !matches!(atomic_file::check(path), Ok(Destination::Stream))
-    };
-    if !(is_incomplete && is_taken()) {
+    if !(is_incomplete && is_taken(path)) {
         return atomic_file::replace(path, write).writing(path);
     }
     let mut beside = path.to_owned();
@@ -160,7 +166,7 @@ pub struct Reports {
     /// Also write a report; the extension picks the format unless one is given (repeatable)
     #[arg(long, value_name = "[FORMAT=]FILE", value_parser = report_file)]
     report: Vec<(Format, PathBuf)>,
-    /// Whose inputs and answers to show [default: all, but samples for gradescope and --feedback]
+    /// Which tests' names, inputs and answers to show [default: all, but samples for gradescope and --feedback]
     #[arg(long)]
     pub reveal: Option<Reveal>,
     /// List every test
@@ -219,24 +225,28 @@ impl Reports {
         (self.format == Format::Github && !path.is_empty()).then(|| path.into())
     }
 
-    /// Writes every report that can be written, whatever happens to the others.
-    pub fn emit(&self, results: &Results, roster: Option<&Roster>) -> Exit {
-        let options = Options {
+    pub fn options(&self) -> Options {
+        Options {
             reveal: self.reveal,
             verbose: self.verbose,
-        };
-        let gradebook = roster.and_then(|roster| results.onto(roster, options));
-        let write = |format: Format, out: &mut dyn Write| match (format, &gradebook) {
-            (Format::Csv, Some(gradebook)) => report::write_filled_roster(gradebook, out),
-            _ => results.write(format, options, out),
+        }
+    }
+
+    /// Writes every report that can be written, whatever happens to the others.
+    pub fn emit(&self, results: &Results, csv: Option<&dyn CsvReport>) -> Exit {
+        let write = |format: Format, out: &mut dyn Write| match (format, csv) {
+            (Format::Csv, Some(csv)) => csv.print(out),
+            _ => results.write(format, self.options(), out),
         };
         let mut outcomes = Vec::new();
         for (format, path) in &self.report {
-            let written = write_report(path, results.is_incomplete(), |file| match format {
-                Format::Human => write(*format, &mut StripStream::new(file)),
-                _ => write(*format, file),
+            outcomes.push(match (format, csv) {
+                (Format::Csv, Some(csv)) => csv.save(path),
+                _ => write_report(path, results.is_incomplete(), |file| match format {
+                    Format::Human => write(*format, &mut StripStream::new(file)),
+                    _ => write(*format, file),
+                }),
             });
-            outcomes.push(written);
         }
         if let Some(path) = self.step_summary() {
             // Earlier commands of the same step may have written their own summaries.
@@ -256,27 +266,6 @@ impl Reports {
             .iter()
             .filter_map(|outcome| outcome.as_ref().err())
             .map(complain)
-            .chain(gradebook.as_ref().map(tell_of))
             .fold(results.exit(), Exit::max)
     }
-}
-
-/// Says what must be settled before the gradebook is uploaded.
-fn tell_of(gradebook: &Gradebook) -> Exit {
-    progress::clear();
-    for warning in &gradebook.warnings {
-        progress::say("warning", AnsiColor::Yellow, warning);
-    }
-    if gradebook.unmatched.is_empty() {
-        return Exit::Success;
-    }
-    for message in &gradebook.unmatched {
-        progress::say("error", AnsiColor::Red, message);
-    }
-    let summary = format!(
-        "the roster has no sure row for {}; mend the roster or the names, or move the points by hand",
-        count(gradebook.unmatched.len(), "student")
-    );
-    progress::say("error", AnsiColor::Red, &summary);
-    Exit::Usage
 }

@@ -21,10 +21,10 @@ pub fn values(course: &Course, student: Option<&Student>, note: &str) -> Vec<Str
         .collect()
 }
 
-/// Without the noise that adding fractions leaves.
+/// To at most two decimals, as the platforms keep grades.
 pub fn number(value: f64) -> String {
     // Adding zero turns the -0 of an empty sum into 0.
-    ((value * 1e4).round() / 1e4 + 0.0).to_string()
+    ((value * 100.0).round() / 100.0 + 0.0).to_string()
 }
 
 /// It is blank if the points are unknown, since a zero would pass for a grade.

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::canvas;
 use super::item::Item;
 use super::names::{self, Label};
 use super::record::Platform;
@@ -116,10 +117,7 @@ impl<'a> Layout<'a> {
         if moodle.iter().any(Option::is_some) {
             return moodle;
         }
-        let canvas: Vec<_> = items
-            .clone()
-            .map(|item| names::canvas(&item.name))
-            .collect();
+        let canvas = canvas::labels(&Vec::from_iter(items.clone().map(|item| &*item.name)));
         if self.is_canvas(&listing.items, &canvas) {
             return canvas;
         }

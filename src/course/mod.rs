@@ -1,6 +1,7 @@
 //! Assignments, who handed in what for which problem, and the roster. Nothing here runs a program.
 
 mod assignment;
+mod canvas;
 pub mod cells;
 mod choice;
 mod class;
@@ -26,5 +27,5 @@ mod workspace;
 pub use assignment::{Assignment, Exercise};
 pub use class::{Class, ClassEntry};
 pub use record::{Course, CourseProblem, Platform, Student, Unassigned, Work, name_with_id};
-pub use roster::{Gradebook, GradedStudent, Grades, Roster, StrayFile};
+pub use roster::{Gradebook, GradedStudent, Grades, Roster, Sheet, StrayFile, Typed};
 pub use task::Task;

@@ -57,12 +57,24 @@ pub fn moodle(name: &str) -> Option<Label> {
 /// `text.html` or `link.html` in place of the last two parts. As when Canvas takes files back, the
 /// first number after the name is the student's.
 pub fn canvas(name: &str) -> Option<Label> {
+    read_canvas(name, 0)
+}
+
+/// The other reading of `team_12_501_9001_sum.c`, in which the first number ends a group's name.
+pub fn canvas_group(name: &str) -> Option<Label> {
+    let first = canvas(name).filter(|it| it.late == Some(false))?;
+    let group = format!("{}_{}", first.student, first.id?);
+    read_canvas(name, 1).filter(|it| it.student == group)
+}
+
+/// The name ends with so many `numbers`.
+fn read_canvas(name: &str, numbers: usize) -> Option<Label> {
     let parts: Vec<&str> = name.split('_').collect();
     let (student, id, late, rest) = match &parts[..] {
         ["anon", id, rest @ ..] if is_anonymous_id(id) => (format!("anon_{id}"), id, false, rest),
         ["LATE", "anon", id, rest @ ..] => (format!("anon_{id}"), id, true, rest),
         _ => {
-            let (before, [id, rest @ ..]) = parts.split_at(first_id(&parts)?) else {
+            let (before, [id, rest @ ..]) = parts.split_at(first_id(&parts)? + numbers) else {
                 return None;
             };
             let name = before.strip_suffix(&["LATE"]);

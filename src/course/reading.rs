@@ -63,6 +63,7 @@ impl Class {
             file: text(file),
             student: None,
             reason: NO_OWNER.into(),
+            problems: task.claimed_by(file, false),
         };
         class
             .unassigned
@@ -93,6 +94,7 @@ impl Class {
             file: text(&fault.shown),
             student: Some(index),
             reason: fault.reason,
+            problems: Vec::new(),
         };
         self.unassigned.extend(faults.into_iter().map(unassigned));
         let is_stray = |entry: &ClassEntry| matches!(entry.obstacle, Some(Obstacle::Stray(_)));

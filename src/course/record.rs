@@ -73,6 +73,9 @@ pub struct Unassigned {
     /// Its owner's index in `students`, if that much is known.
     pub student: Option<usize>,
     pub reason: String,
+    /// The indices of the problems that a file without an owner is named after. With none, it may be for any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<usize>,
 }
 
 impl fmt::Display for Unassigned {
@@ -125,12 +128,18 @@ impl Course {
                 *flag = true;
             }
         }
+        let may_be_ownerless = |problem: usize| {
+            let mut files = self.unassigned.iter().filter(|file| file.student.is_none());
+            files.any(|file| file.problems.is_empty() || file.problems.contains(&problem))
+        };
+        let may_be_ownerless = Vec::from_iter((0..self.problems.len()).map(may_be_ownerless));
         for (student, has_unassigned) in self.students.iter_mut().zip(has_unassigned) {
-            for (work, problem) in student.work.iter_mut().zip(&self.problems) {
+            let problems = self.problems.iter().zip(&may_be_ownerless);
+            for (work, (problem, may_be_ownerless)) in student.work.iter_mut().zip(problems) {
                 work.points = match work.result {
                     Some(result) => share(result).map(|share| rounded(share * problem.points)),
                     // The file that could not be assigned may be this very work.
-                    None => (!has_unassigned).then_some(0.0),
+                    None => (!has_unassigned && !may_be_ownerless).then_some(0.0),
                 };
             }
             let points = student.work.iter().map(|work| work.points);

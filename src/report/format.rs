@@ -76,12 +76,18 @@ impl Results {
         out.flush()
     }
 
-    /// What takes the place of the CSV report where there is a roster. `verify` has none.
-    pub fn onto(&self, roster: &Roster, options: Options) -> Option<Gradebook> {
-        match &*self.revealed(Format::Csv, options) {
-            Self::Grade(it) => Some(gradebook::onto(&Rows::of(it, &it.as_course()), roster)),
-            Self::Verify(_) => None,
+    /// The CSV report as a sheet, which is the roster with the points if there is one. `verify` has none.
+    pub fn gradebook(&self, roster: Option<&Roster>, options: Options) -> Option<Gradebook> {
+        let Self::Grade(grading) = &*self.revealed(Format::Csv, options) else {
+            return None;
+        };
+        let course = grading.as_course();
+        if let Some(roster) = roster {
+            return Some(gradebook::onto(&Rows::of(grading, &course), roster));
         }
+        let mut csv = Vec::new();
+        self.write(Format::Csv, options, &mut csv).ok()?;
+        Gradebook::of_report(&String::from_utf8_lossy(&csv), course.problems.len())
     }
 
     fn revealed(&self, format: Format, options: Options) -> Cow<'_, Self> {

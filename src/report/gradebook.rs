@@ -64,7 +64,7 @@ pub fn onto(rows: &Rows, roster: &Roster) -> Gradebook {
     })
 }
 
-pub fn write_filled_roster(gradebook: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_gradebook(gradebook: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let mut out = Defused::new(out);
     out.write_all(&gradebook.to_bytes()?)?;
     out.flush()

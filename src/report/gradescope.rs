@@ -93,6 +93,7 @@ fn assignment(rows: &Rows, row: &StudentRow) -> Report {
     let outcome = phrase::earned(total, rows.course.full_points());
     let lines = [
         vec![format!("{}: {outcome}", rows.title)],
+        Vec::from_iter((row.student.late == Some(true)).then(|| "handed in late".into())),
         rows.blanks(),
         Vec::from_iter(rows.unassigned.iter().map(|it| it.file.to_string())),
         rows.replacements(),

@@ -53,6 +53,9 @@ impl<'a> Case<'a> {
             Self::Test(test) => test.name.clone(),
             Self::Submission(_) => "submission".into(),
             Self::Work(student, work) => match work.result {
+                Some(_) if student.student.late == Some(true) => {
+                    format!("{}: {} (late)", student.label, work.file)
+                }
                 Some(_) => format!("{}: {}", student.label, work.file),
                 None => student.label.clone(),
             },

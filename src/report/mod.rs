@@ -24,7 +24,7 @@ mod terminal;
 mod tests;
 
 pub use format::{Format, Options};
-pub use gradebook::write_filled_roster;
+pub use gradebook::write_gradebook;
 pub use html::feedback_pages;
 pub use human::changes::list_of_changes;
 pub use json::write_json;

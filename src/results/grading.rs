@@ -50,6 +50,18 @@ impl Grading {
         }
     }
 
+    /// Takes each student's lateness from a roster, so that every report has it.
+    pub fn set_lateness(&mut self, late: &[Option<bool>]) {
+        // A plain class has nowhere to note it, and keeps its layout if there is nothing to note.
+        if self.course.is_none() && late.contains(&Some(true)) {
+            self.course = Some(self.as_course().into_owned());
+        }
+        let students = self.course.iter_mut().flat_map(|it| &mut it.students);
+        for (student, late) in students.zip(late) {
+            student.late = *late;
+        }
+    }
+
     /// Its course. In a plain class, each submission stands for a student of that name.
     pub fn as_course(&self) -> Cow<'_, Course> {
         if let Some(course) = &self.course {

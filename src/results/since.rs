@@ -17,6 +17,7 @@ pub struct Earlier {
     file: String,
     incomplete: bool,
     course: Course,
+    pub results: Results,
 }
 
 impl Earlier {
@@ -48,6 +49,7 @@ impl Earlier {
             file,
             incomplete: grading.incomplete,
             course: grading.as_course().into_owned(),
+            results: Results::Grade(grading),
         })
     }
 

@@ -176,7 +176,11 @@ fn feedback_shows_the_samples_data_unless_told_otherwise() {
     for (flag, present, absent) in [
         ("", &["input-0", "test1"][..], &["input-1", "message-1"][..]),
         ("--reveal all", &["input-0", "input-1"], &["/teacher"]),
-        ("--reveal none", &["test0"], &["input-0", "message-0"]),
+        (
+            "--reveal none",
+            &["hidden test 1"],
+            &["input-0", "message-0"],
+        ),
     ] {
         desk.run(&format!("merge r.json --feedback out {flag}"))
             .exits(1);
@@ -225,11 +229,7 @@ fn a_course_names_its_students_and_tells_of_late_and_replaced_work() {
     assert_page(&class_page(&report), &names, &["<Student", "Gradebook"]);
     let desk = desk_with(&report);
     desk.run("merge r.json --feedback out").exits(1);
-    let page = |id| {
-        desk.read(&format!(
-            "out/Student One-_{id}_assignsubmission_file_feedback.html"
-        ))
-    };
+    let page = |id| desk.read(&format!("out/Student One-_{id}.html"));
     let remarks = ["handed in late", "old\\u{202e}.c"];
     assert_page(&page(40), &remarks, &["<Student", "student1"]);
     assert_page(&page(41), &["student1.c"], &remarks);

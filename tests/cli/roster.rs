@@ -5,13 +5,13 @@ use serde_json::{Value, json};
 use crate::harness::{Desk, Outcome, have, have_isolation};
 
 /// A student with 40 points for `sum` and the rest of `total` for `max`.
-fn student(name: &str, id: Option<&str>, total: f64) -> Value {
+pub fn student(name: &str, id: Option<&str>, total: f64) -> Value {
     let work = |points: f64| json!({"result": 0, "points": points});
     json!({"name": name, "id": id, "late": null, "work": [work(40.0), work(total - 40.0)], "total": total})
 }
 
 /// A desk with the report of an assignment as `class.json`.
-fn graded(platform: Option<&str>, students: &[Value]) -> Desk {
+pub fn graded(platform: Option<&str>, students: &[Value]) -> Desk {
     let problem = |name: &str, points: u32| json!({"name": name, "title": name, "points": points});
     let result = json!({
         "problem": "sum", "submission": "sum.c", "language": "c", "isolation": "full",
@@ -30,19 +30,19 @@ fn graded(platform: Option<&str>, students: &[Value]) -> Desk {
     desk
 }
 
-fn plain(names: &[&str]) -> Desk {
+pub fn plain(names: &[&str]) -> Desk {
     let each = |(name, total): (&&str, u32)| student(name, None, total.into());
     graded(None, &Vec::from_iter(names.iter().zip(41..).map(each)))
 }
 
-fn fill(desk: &Desk, roster: impl AsRef<[u8]>) -> Outcome {
+pub fn fill(desk: &Desk, roster: impl AsRef<[u8]>) -> Outcome {
     desk.write("roster.csv", roster)
         .run("merge class.json --roster roster.csv --format csv")
 }
 
 /// The cells under a heading in the first row, joined by `|`.
 #[track_caller]
-fn column(outcome: &Outcome, heading: &str) -> String {
+pub fn column(outcome: &Outcome, heading: &str) -> String {
     let mut reader = csv::Reader::from_reader(outcome.stdout.as_bytes());
     let index = (reader.headers().unwrap().iter()).position(|it| it == heading);
     let index = index.unwrap_or_else(|| panic!("no {heading} in\n{}", outcome.stdout));
@@ -50,14 +50,14 @@ fn column(outcome: &Outcome, heading: &str) -> String {
     Vec::from_iter(cells).join("|")
 }
 
-const WORKSHEET: &str =
+pub const WORKSHEET: &str =
     "\u{feff}Identifier,\"Full name\",Status,Grade,\"Maximum Grade\",\"Last modified (grade)\"
 \"Participant 1001\",\"Student One\",\"Submitted for grading - 2 hours late\",,100.00,-
 \"Participant 1002\",\"Student One\",\"Submitted for grading\",,100.00,-
 \"Participant 1003\",\"Student Three\",\"No submission - Assignment is overdue by: 1 day\",,100.00,-
 ";
 
-fn moodle(first_total: f64) -> Desk {
+pub fn moodle(first_total: f64) -> Desk {
     let one = |id, total| student("Student One", Some(id), total);
     graded(
         Some("moodle"),
@@ -81,7 +81,11 @@ Participant 1003,Student Three,No submission - Assignment is overdue by: 1 day,,
 fn a_grade_of_the_teacher_stays_and_one_of_an_earlier_run_is_replaced() {
     let first = fill(&moodle(50.0), WORKSHEET).stdout;
     let edited = first.replace("grading,100,", "grading,90,");
-    let second = fill(&moodle(60.0), edited).says("the grade 90 was kept");
+    let second = moodle(60.0)
+        .write("old.json", moodle(50.0).read("class.json"))
+        .write("roster.csv", edited)
+        .run("merge class.json --roster roster.csv --since old.json --format csv")
+        .says("the grade 90 was kept");
     assert_eq!(column(&second, "Grade"), "60|90|");
     assert_eq!(column(&second, "total"), "60|100|");
     assert_eq!(second.stdout.lines().next(), first.lines().next());
@@ -102,7 +106,7 @@ Teilnehmer/in1002;Student One;Zur Bewertung abgegeben;;100,00;Ja;-
 ";
     fill(&moodle(47.5), worksheet)
         .exits(0)
-        .says("abgegeben;47.5;100,00;Ja;-;40;7,5;47,5;;\n");
+        .says("abgegeben;47.5;100,00;Ja;-;40;7,5;47,5;no;\n");
 }
 
 #[test]
@@ -130,9 +134,8 @@ Participant 2,Student Two,s2,Team A,,100.00
 Participant 3,Student Three,s3,Team B,,100.00
 Participant 4,Student Four,student.four,,,100.00
 ";
-    let outcome = fill(&desk, worksheet).exits(2);
-    assert_eq!(column(&outcome, "total"), "|||60|50");
-    outcome.says("Team A (3) is a group, with members in rows 2, 3");
+    let outcome = fill(&desk, worksheet).exits(0);
+    assert_eq!(column(&outcome, "total"), "50|50||60");
 }
 
 #[test]
@@ -155,7 +158,7 @@ fn moodles_gradebook_is_matched_by_name_and_never_by_its_id_number() {
     assert_eq!(fill(&desk, &outcome.stdout).exits(2).stdout, outcome.stdout);
 }
 
-const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,total (77),Current Score
+pub const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,total (77),Current Score
 ,,,,,Manual Posting,
     Points Possible,,,,,10.00,(read only)
 \"One, Student\",12,0034,s1,A,-1.50,
@@ -280,11 +283,7 @@ fn a_roster_comes_back_in_the_style_that_it_was_saved_in() {
         assert_eq!(fill(&desk, roster).exits(0).stdout, expected);
         let marked = format!("\u{feff}{roster}");
         let wide = Vec::from_iter(marked.encode_utf16().flat_map(u16::to_le_bytes));
-        for bytes in [
-            marked.as_bytes(),
-            &wide,
-            &encoding_rs::EUC_KR.encode(roster).0,
-        ] {
+        for bytes in [marked.as_bytes(), &wide] {
             assert_eq!(fill(&desk, bytes).stdout, format!("\u{feff}{expected}"));
         }
     }
@@ -293,9 +292,12 @@ fn a_roster_comes_back_in_the_style_that_it_was_saved_in() {
 #[test]
 fn another_encoding_must_be_named() {
     let desk = plain(&["Élève"]);
-    fill(&desk, b"name\n\xc9l\xe8ve\xe9\n")
-        .exits(2)
-        .says("--encoding");
+    // All of these bytes are also valid CP949.
+    fill(&desk, b"name\n\xc5ke\n").exits(2).says("--encoding");
+    plain(&["학생"])
+        .write("roster.csv", encoding_rs::EUC_KR.encode("이름\n학생\n").0)
+        .run("merge class.json --roster roster.csv --format csv --encoding cp949")
+        .says("학생,40,1,41");
     desk.write("roster.csv", b"name\n\xc9l\xe8ve\n")
         .run("merge class.json --roster roster.csv --format csv --encoding windows-1252")
         .exits(0)

@@ -8,6 +8,7 @@ use anstyle::AnsiColor;
 
 use crate::atomic_file::{self, Destination};
 use crate::cli::{output, progress};
+use crate::course::Platform;
 use crate::error::{Context, Error, Exit, Result};
 use crate::report::{self, Reveal};
 use crate::results::{Grading, Results};
@@ -60,7 +61,12 @@ impl Feedback {
     }
 
     /// Writes every page that can be written, whatever happens to the others.
-    pub fn write(&self, results: &Results, reveal: Option<Reveal>) -> Exit {
+    pub fn write(
+        &self,
+        results: &Results,
+        reveal: Option<Reveal>,
+        are_participants: &[bool],
+    ) -> Exit {
         let Some(folder) = &self.folder else {
             return Exit::Success;
         };
@@ -70,7 +76,12 @@ impl Feedback {
                 "the results are incomplete; finish the grading first"
             }
             Results::Grade(grading) => {
-                return write_pages(folder, grading, reveal.unwrap_or(Reveal::Samples));
+                return write_pages(
+                    folder,
+                    grading,
+                    reveal.unwrap_or(Reveal::Samples),
+                    are_participants,
+                );
             }
         };
         output::complain(&Error::usage(format!(
@@ -80,9 +91,14 @@ impl Feedback {
     }
 }
 
-fn write_pages(folder: &Path, grading: &Grading, reveal: Reveal) -> Exit {
+fn write_pages(
+    folder: &Path,
+    grading: &Grading,
+    reveal: Reveal,
+    are_participants: &[bool],
+) -> Exit {
     let (mut exit, mut written) = (Exit::Success, HashSet::new());
-    for (name, page) in report::feedback_pages(grading, reveal) {
+    for (name, page) in report::feedback_pages(grading, reveal, are_participants) {
         let path = folder.join(name);
         match write_page(&path, page) {
             Ok(()) => drop(written.insert(path)),
@@ -92,6 +108,12 @@ fn write_pages(folder: &Path, grading: &Grading, reveal: Reveal) -> Exit {
     let (pages, shown) = (count(written.len(), "page"), folder.display());
     let note = format!("wrote {pages} of feedback to {shown}");
     progress::say("note", AnsiColor::Cyan, &note);
+    let platform = grading.course.as_ref().and_then(|it| it.platform);
+    if platform == Some(Platform::Moodle) && !are_participants.contains(&true) {
+        let note = "the pages are not named for Moodle's upload, since their numbers may be those of groups; \
+                    for work that is not done in groups, pass the grading worksheet as --roster";
+        progress::say("note", AnsiColor::Cyan, note);
+    }
     warn_of_earlier_pages(folder, &written);
     exit
 }

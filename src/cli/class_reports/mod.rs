@@ -1,15 +1,17 @@
 //! The reports of `grade` and `merge`: the usual ones, and those that only a class has.
 
 mod feedback;
+mod gradebook;
 mod roster;
 mod since;
 
 use std::path::PathBuf;
 
 use self::feedback::Feedback;
+use self::gradebook::Gradebooks;
 use self::roster::RosterFile;
 use self::since::Since;
-use super::output::Reports;
+use super::output::{CsvReport, Reports};
 use crate::course::Roster;
 use crate::error::{Exit, Result};
 use crate::report::Format;
@@ -32,6 +34,7 @@ pub struct ClassReports {
 pub struct CheckedReports<'a> {
     flags: &'a ClassReports,
     roster: Option<Roster>,
+    encoding: Encoding,
     /// The report that `--since` names.
     pub earlier: Option<Earlier>,
 }
@@ -48,6 +51,7 @@ impl ClassReports {
         self.feedback.check(submissions, is_shard)?;
         Ok(CheckedReports {
             flags: self,
+            encoding,
             roster: self.roster.read(&self.usual, encoding)?,
             earlier: self.since.read()?,
         })
@@ -69,7 +73,26 @@ impl CheckedReports<'_> {
         let ClassReports {
             usual, feedback, ..
         } = self.flags;
-        let exit = since::emit(usual, &mut results, self.earlier, self.roster.as_ref());
-        exit.max(feedback.write(&results, usual.reveal))
+        let roster = self.roster.as_ref();
+        let gradebook = |results: &Results| {
+            let is_needed = usual.has_csv() || roster.is_some();
+            is_needed.then(|| results.gradebook(roster, usual.options()))?
+        };
+        let gradebooks = gradebook(&results).map(|new| Gradebooks {
+            new,
+            earlier: self.earlier.as_ref().and_then(|it| gradebook(&it.results)),
+            roster,
+            is_incomplete: results.is_incomplete(),
+            encoding: self.encoding,
+        });
+        let gradebooks = gradebooks.as_ref();
+        if let (Results::Grade(grading), Some(gradebooks)) = (&mut results, gradebooks) {
+            grading.set_lateness(&gradebooks.new.late);
+        }
+        let csv = gradebooks.map(|it| it as &dyn CsvReport);
+        let exit = since::emit(usual, &mut results, self.earlier, csv);
+        let exit = exit.max(gradebooks.map_or(Exit::Success, Gradebooks::tell));
+        let are_participants = gradebooks.map_or(&[][..], |it| &it.new.are_participants);
+        exit.max(feedback.write(&results, usual.reveal, are_participants))
     }
 }

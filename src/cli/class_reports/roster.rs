@@ -2,11 +2,8 @@
 
 use std::path::PathBuf;
 
-use anstyle::AnsiColor;
-
 use crate::atomic_file::{self, Destination};
 use crate::cli::output::Reports;
-use crate::cli::progress;
 use crate::course::Roster;
 use crate::error::{Error, Result};
 use crate::text::Encoding;
@@ -24,12 +21,12 @@ impl RosterFile {
         let Some(path) = &self.roster else {
             return Ok(None);
         };
-        if !reports.has_csv() {
+        let roster = Roster::read(path, encoding)?;
+        if !reports.has_csv() && !roster.is_worksheet() {
             return Err(Error::usage(
                 "--roster shapes the CSV gradebook, and none is asked for; add --report grades.csv or --format csv",
             ));
         }
-        let roster = Roster::read(path, encoding)?;
         let own = path.canonicalize().ok().map(Destination::File);
         let is_roster = |file: &&PathBuf| own.is_some() && atomic_file::check(file).ok() == own;
         if let Some(file) = reports.files().iter().find(is_roster) {
@@ -37,12 +34,6 @@ impl RosterFile {
                 "the report {} would replace the roster; give it another name",
                 file.display()
             )));
-        }
-        if let Some(assumed) = roster.assumed_encoding {
-            let note = format!(
-                "the roster is not UTF-8, and is read as {assumed}; --encoding names another encoding"
-            );
-            progress::say("note", AnsiColor::Cyan, &note);
         }
         Ok(Some(roster))
     }

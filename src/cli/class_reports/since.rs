@@ -3,9 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use crate::cli::output::{self, Reports};
+use crate::cli::output::{self, CsvReport, Reports};
 use crate::cli::progress;
-use crate::course::Roster;
 use crate::error::{Exit, Result};
 use crate::report::{self, Format};
 use crate::results::{Earlier, Results};
@@ -34,7 +33,7 @@ pub fn emit(
     reports: &Reports,
     results: &mut Results,
     earlier: Option<Earlier>,
-    roster: Option<&Roster>,
+    csv: Option<&dyn CsvReport>,
 ) -> Exit {
     let mut list = None;
     if let (Results::Grade(grading), Some(earlier)) = (&mut *results, earlier) {
@@ -42,7 +41,7 @@ pub fn emit(
         list = Some(report::list_of_changes(&changes, grading.incomplete));
         grading.changes = Some(changes);
     }
-    let exit = reports.emit(results, roster);
+    let exit = reports.emit(results, csv);
     match list {
         None => exit,
         Some(list) if reports.format == Format::Human => {

@@ -19,8 +19,6 @@ pub struct EarlierRun {
     pub heading: usize,
     /// Where its columns began.
     pub column: usize,
-    /// The `total` of each row that is left.
-    pub totals: Vec<String>,
 }
 
 /// Only all the columns together and in order are known to be an earlier run's. A lone `total`, or one
@@ -42,16 +40,10 @@ pub fn take_earlier(rows: &mut Vec<Row>, headings: &[String]) -> Option<EarlierR
     let is_added = |row: &Row| row.iter().any(|cell| cell.ends_with(UNMATCHED));
     let below = rows.split_off(heading + 1);
     rows.extend(below.into_iter().filter(|row| !is_added(row)));
-    let take_total = |row: &mut Row| {
-        let mut taken = row.drain(column..column + headings.len());
-        taken.nth_back(AFTER_PROBLEMS - 1).unwrap_or_default()
-    };
-    let totals = rows.iter_mut().map(take_total).collect();
-    Some(EarlierRun {
-        heading,
-        column,
-        totals,
-    })
+    for row in rows {
+        row.drain(column..column + headings.len());
+    }
+    Some(EarlierRun { heading, column })
 }
 
 /// Numbers the headings that the roster has already, as in `total 2`.

@@ -1,28 +1,21 @@
 //! Writes the students' points into a copy of the roster, and collects what a teacher must be told.
 
 use std::collections::BTreeSet;
-use std::io;
+use std::ops::Range;
 
 use super::columns::{self, AFTER_PROBLEMS, EarlierRun, added_row};
+use super::gradebook::{Gradebook, Places};
 use super::grades::{GradedStudent, Grades};
 use super::headings;
 use super::index::{Index, Wanted};
 use super::layout::{Export, Layout};
-use super::matching::{self, Match};
+use super::matching::{self, Found, Match};
 use super::moodle::{self, Status, Worksheet};
 use super::sheet::{Row, Sheet, Style, printable};
-use crate::course::{Course, Student, cells};
+use crate::course::{Course, Platform, Student, cells};
 
 /// Canvas imports nothing from a column that has this for its points possible.
 const READ_ONLY: &str = "(read only)";
-
-/// A roster with the points in it.
-pub struct Gradebook {
-    sheet: Sheet,
-    /// A message for each student who has no row of the roster's own.
-    pub unmatched: Vec<String>,
-    pub warnings: Vec<String>,
-}
 
 /// What is added to one row.
 #[derive(Clone, Default)]
@@ -43,6 +36,8 @@ struct Filling<'a> {
     additions: Vec<Addition<'a>>,
     unmatched: Vec<String>,
     warnings: Vec<String>,
+    /// As in [`Places`].
+    grade: Option<(usize, bool)>,
 }
 
 impl Gradebook {
@@ -65,7 +60,7 @@ impl Gradebook {
             &others,
             matching::names_people(course),
         );
-        let matches = matching::matches(&rows, &layout, &index, course, &wanted);
+        let matches = matching::matches(&rows, &layout, &index, grades, &wanted);
         let mut filling = Filling {
             grades,
             course,
@@ -74,18 +69,20 @@ impl Gradebook {
             layout,
             unmatched: Vec::new(),
             warnings: Vec::new(),
+            grade: None,
         };
         filling.place_students(&matches, index.best_column());
         filling.note_what_was_not_graded(others.iter().map(|name| index.rows(name)));
         if let Export::Worksheet(worksheet) = filling.layout.export {
             filling.read_status(worksheet);
-            filling.put_grades(worksheet, earlier.as_ref());
+            filling.put_grades(worksheet);
+        } else if filling.resembles_a_worksheet() {
+            filling.warnings.push(
+                "the roster looks like Moodle's worksheet, but its grade column was not found, so an upload \
+                 would carry no grades; pass the worksheet with all its columns".into(),
+            );
         }
-        filling.finish(sheet.style, earlier.as_ref())
-    }
-
-    pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
-        self.sheet.to_bytes()
+        filling.finish(sheet.style, earlier.as_ref(), &matches)
     }
 }
 
@@ -97,8 +94,8 @@ impl Filling<'_> {
             if student.total.is_none() && self.is_final() {
                 self.warnings.push(format!("{who} has no total: {note}"));
             }
-            let row = match found {
-                Ok(row) => *row,
+            let rows = match found {
+                Ok(found) => found.rows().to_vec(),
                 Err(doubt) => {
                     for &row in doubt.rows() {
                         self.additions[row].is_doubtful = true;
@@ -113,13 +110,31 @@ impl Filling<'_> {
                     let message =
                         format!("{who} is {doubt}; the points are in row {last}, at the end");
                     self.unmatched.push(message);
-                    last - 1
+                    vec![last - 1]
                 }
             };
-            let addition = &mut self.additions[row];
-            (addition.student, addition.late) = (Some(student), student.late);
-            addition.notes.push(note.into());
+            for row in rows {
+                let addition = &mut self.additions[row];
+                (addition.student, addition.late) = (Some(student), student.late);
+                addition.notes.push(note.into());
+            }
         }
+    }
+
+    /// Whether its first column holds the numbers of a Moodle download, each after the same words.
+    fn resembles_a_worksheet(&self) -> bool {
+        let people = Vec::from_iter(self.layout.people.iter().map(|&it| &self.rows[it]));
+        let Some((0, people)) = moodle::participants(&people) else {
+            return false;
+        };
+        let mut numbers = people.iter().filter_map(|row| moodle::participant(&row[0]));
+        let is_known = |id| {
+            self.course
+                .students
+                .iter()
+                .any(|it| it.id.as_deref() == Some(id))
+        };
+        self.course.platform == Some(Platform::Moodle) && numbers.any(|(_, id)| is_known(id))
     }
 
     /// An empty row would say that its student handed in nothing.
@@ -148,26 +163,26 @@ impl Filling<'_> {
     }
 
     fn read_status(&mut self, worksheet: Worksheet) {
+        let people = self.layout.people.iter().map(|&row| &self.rows[row]);
+        self.warnings
+            .extend(worksheet.unread(people).map(String::from));
         for row in self.layout.people.clone() {
             let addition = &mut self.additions[row];
-            match (worksheet.status(&self.rows[row]), addition.student) {
-                (Status::Unknown, _) | (Status::Draft, None) => {}
-                (Status::Draft, Some(_)) => {
-                    self.tell(row, "Moodle has this work as a draft".into())
-                }
-                (status, Some(_)) => addition.late = addition.late.or(Some(status == Status::Late)),
-                (_, None) if addition.is_doubtful => {}
-                (_, None) => {
-                    self.tell(
-                        row,
-                        "Moodle has this as submitted, but no work was found".into(),
-                    );
-                }
+            if addition.student.is_some() {
+                addition.late = addition.late.or(worksheet.is_late(&self.rows[row]));
             }
+            let note = match (worksheet.status(&self.rows[row]), addition.student) {
+                (Status::Draft, Some(_)) => "Moodle has this work as a draft",
+                (Status::Submitted, None) if !addition.is_doubtful => {
+                    "Moodle has this as submitted, but no work was found"
+                }
+                _ => continue,
+            };
+            self.tell(row, note.into());
         }
     }
 
-    fn put_grades(&mut self, worksheet: Worksheet, earlier: Option<&EarlierRun>) {
+    fn put_grades(&mut self, worksheet: Worksheet) {
         let Some(&first) = self.layout.people.first() else {
             return;
         };
@@ -180,15 +195,52 @@ impl Filling<'_> {
         let Some(column) = worksheet.grade else {
             return;
         };
-        for row in self.layout.people.clone() {
+        self.grade = Some((column, fits));
+        for &row in &self.layout.people {
             let total = self.additions[row].student.and_then(|it| it.total);
-            let earlier = earlier.map_or("", |earlier| &earlier.totals[row]);
-            let cell = &mut self.rows[row][column];
-            if let Some(kept) = moodle::put_grade(cell, total.filter(|_| fits), earlier) {
-                let note = format!("the grade {kept} was kept; empty it to get the total there");
-                self.tell(row, note);
-            }
+            // Moodle reads a point in every language, but a comma only in some.
+            self.rows[row][column] = cells::points(total.filter(|_| fits));
         }
+    }
+
+    /// Where everything is once the `added` columns are in.
+    fn places(&self, added: Range<usize>, people: Vec<usize>) -> Places {
+        let own = &self.rows[self.layout.heading];
+        let is_key = |&column: &usize| match self.layout.export {
+            Export::Worksheet(Worksheet { id, name, .. }) => [id, name].contains(&column),
+            _ => headings::meaning(&own[column]).is_some(),
+        };
+        let mut keys = Vec::from_iter((0..own.len()).filter(is_key));
+        if keys.is_empty() {
+            keys.extend(0..own.len());
+        }
+        let moved = |column: usize| column + usize::from(column >= added.start) * added.len();
+        let total = added.end - AFTER_PROBLEMS;
+        Places {
+            heading: self.layout.heading,
+            people,
+            keys: keys.into_iter().map(moved).collect(),
+            problems: added.start..total,
+            total: Some(total),
+            grade: self.grade.map(|(column, fits)| (moved(column), fits)),
+            note: added.end - 1,
+        }
+    }
+
+    fn is_participant(&self, student: &Student, found: &Match) -> bool {
+        let column = self.layout.id_column(self.course.platform);
+        let (Ok(Found::Student(row)), Some(column), Some(id)) = (found, column, &student.id) else {
+            return false;
+        };
+        self.course.platform == Some(Platform::Moodle)
+            && self.layout.id(&self.rows[*row][column]) == self.layout.id(id)
+    }
+
+    /// A group is late if any of its members is.
+    fn is_late(&self, student: &Student, found: &Match) -> Option<bool> {
+        let rows = found.iter().flat_map(Found::rows);
+        rows.map(|&row| self.additions[row].late)
+            .fold(student.late, Option::max)
     }
 
     fn cells(&self, addition: &Addition, style: Style) -> Row {
@@ -211,7 +263,19 @@ impl Filling<'_> {
         cells
     }
 
-    fn finish(mut self, style: Style, earlier: Option<&EarlierRun>) -> Gradebook {
+    fn finish(
+        mut self,
+        style: Style,
+        earlier: Option<&EarlierRun>,
+        matches: &[Match],
+    ) -> Gradebook {
+        let students = || self.course.students.iter().zip(matches);
+        let late = students()
+            .map(|(it, found)| self.is_late(it, found))
+            .collect();
+        let are_participants = students()
+            .map(|(it, found)| self.is_participant(it, found))
+            .collect();
         let own = &self.rows[self.layout.heading];
         let at = earlier.map_or(own.len(), |earlier| earlier.column);
         let headings = cells::headings(self.course);
@@ -220,7 +284,9 @@ impl Filling<'_> {
         let mut added = vec![vec![String::new(); width]; self.rows.len()];
         added[self.layout.heading] = headings;
         let at_the_end = self.rows.len() - self.unmatched.len()..self.rows.len();
-        for row in self.layout.people.iter().copied().chain(at_the_end) {
+        let people = self.layout.people.iter().copied().chain(at_the_end);
+        let places = self.places(at..at + width, people.collect());
+        for &row in &places.people {
             added[row] = self.cells(&self.additions[row], style);
         }
         if let Export::Canvas {
@@ -249,6 +315,9 @@ impl Filling<'_> {
                 rows: self.rows,
                 style,
             },
+            places,
+            late,
+            are_participants,
             unmatched: self.unmatched,
             warnings: self.warnings,
         }

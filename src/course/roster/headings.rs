@@ -39,6 +39,14 @@ const MEANINGS: [(Meaning, &str); 4] = [
     ),
 ];
 
+const GROUPS: &str = "group groups groupname team teamname gruppe groupe grupo gruppo groep équipe equipo \
+                      группа 그룹 모둠 조 팀 グループ 小组";
+
+/// Whether the column with this [`word`] for a heading names each student's group.
+pub fn is_group(word: &str) -> bool {
+    GROUPS.split(' ').any(|it| it == word)
+}
+
 /// A heading in small letters, without spaces and punctuation.
 pub fn word(heading: &str) -> String {
     let letters = names::exact(heading).to_lowercase();

@@ -1,6 +1,6 @@
 //! The parts of a roster: its headings, its students' rows, and the columns that a platform gives a meaning.
 
-use super::headings::word;
+use super::headings::{is_group, word};
 use super::moodle::{Worksheet, participant};
 use super::names;
 use super::sheet::{Row, is_blank};
@@ -12,6 +12,8 @@ pub struct Layout {
     /// The indices of the rows that stand for somebody.
     pub people: Vec<usize>,
     pub export: Export,
+    /// The column that names each student's group.
+    pub group: Option<usize>,
 }
 
 /// What wrote the roster. The numbers are indices of columns, but for `points_row`.
@@ -59,6 +61,10 @@ impl Layout {
             heading,
             people,
             export,
+            group: match export {
+                Export::Worksheet(worksheet) => worksheet.group,
+                _ => words.iter().position(|word| is_group(word)),
+            },
         }
     }
 
@@ -92,6 +98,10 @@ impl Layout {
             Export::Classroom { .. } | Export::List => (column("githubid"), None),
         };
         let columns = 0..end.unwrap_or(headings.len());
-        columns.filter(|&it| Some(it) != inner).collect()
+        // A list of nothing but groups has a row for each.
+        let group = self.group.filter(|_| headings.len() > 1);
+        columns
+            .filter(|&it| Some(it) != inner && Some(it) != group)
+            .collect()
     }
 }

@@ -1,18 +1,33 @@
-//! Gives each student the one row that is certainly theirs, or says why there is none.
+//! Gives each student or group the rows that are certainly theirs, or says why there is none.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::path::Path;
 
-use super::grades::{GradedStudent, StrayFile};
+use super::grades::{GradedStudent, Grades, StrayFile};
 use super::index::{Index, MOST_ROWS, Wanted};
 use super::layout::{Export, Layout};
 use super::names;
 use super::sheet::Row;
-use crate::course::{Course, Platform, Student};
+use crate::course::names::canvas_group;
+use crate::course::{Course, Platform};
 
-/// A student's row.
-pub type Match = Result<usize, Doubt>;
+pub type Match = Result<Found, Doubt>;
+
+pub enum Found {
+    Student(usize),
+    /// The rows of its members.
+    Group(Vec<usize>),
+}
+
+impl Found {
+    pub fn rows(&self) -> &[usize] {
+        match self {
+            Self::Student(row) => std::slice::from_ref(row),
+            Self::Group(rows) => rows,
+        }
+    }
+}
 
 /// Why a student has no row.
 pub enum Doubt {
@@ -22,8 +37,8 @@ pub enum Doubt {
     Several(Vec<usize>),
     /// Another student fits this row too.
     Shared(usize),
-    /// The work is that of the group in these rows.
-    Group(Vec<usize>),
+    /// This row has the number, which may be a group's, and another name.
+    OtherName(usize),
 }
 
 impl Doubt {
@@ -31,8 +46,8 @@ impl Doubt {
     pub fn rows(&self) -> &[usize] {
         match self {
             Self::Missing => &[],
-            Self::Several(rows) | Self::OtherId(rows) | Self::Group(rows) => rows,
-            Self::Shared(row) => std::slice::from_ref(row),
+            Self::Several(rows) | Self::OtherId(rows) => rows,
+            Self::Shared(row) | Self::OtherName(row) => std::slice::from_ref(row),
         }
     }
 }
@@ -47,7 +62,10 @@ impl fmt::Display for Doubt {
                 f,
                 "not on the roster, which has this name with another id (row {rows})"
             ),
-            Self::Group(_) => write!(f, "a group, with members in rows {rows}"),
+            Self::OtherName(_) => write!(
+                f,
+                "perhaps a group, since row {rows} has this number with another name"
+            ),
             Self::Several(_) => write!(f, "ambiguous, since rows {rows} fit"),
             Self::Shared(_) => write!(f, "ambiguous, since other work fits row {rows} too"),
         }
@@ -84,31 +102,43 @@ pub fn wanted_for_stray(file: &StrayFile) -> Wanted {
     Wanted::label(&stem.unwrap_or_default().to_string_lossy())
 }
 
-/// The members of a worksheet's groups, by the spellings of their names. Moodle gives a group's work the
-/// group's number, which may also be some participant's.
+/// The members of the roster's groups, by the spellings of the groups' names.
 fn groups(rows: &[Row], layout: &Layout) -> HashMap<String, Vec<usize>> {
     let mut groups: HashMap<String, Vec<usize>> = HashMap::new();
-    let Export::Worksheet(worksheet) = layout.export else {
-        return groups;
-    };
-    // In any language, the group stands between the name and the grade.
-    let columns = worksheet.name + 1..worksheet.grade.unwrap_or(rows[layout.heading].len());
     for &row in &layout.people {
-        let cells = columns.clone().map(|column| &rows[row][column]);
-        for spelling in cells.flat_map(|cell| names::loose(cell)) {
+        for spelling in layout
+            .group
+            .iter()
+            .flat_map(|&it| names::loose(&rows[row][it]))
+        {
             let members = groups.entry(spelling).or_default();
-            if members.len() < MOST_ROWS && members.last() != Some(&row) {
+            if members.last() != Some(&row) {
                 members.push(row);
             }
         }
     }
-    // A login may be spelled like its owner's name.
-    for &row in &layout.people {
-        for spelling in names::loose(&rows[row][worksheet.name]) {
-            groups.remove(&spelling);
-        }
-    }
     groups
+}
+
+/// Whether the id in the names of this work may be a group's number, and not that of the student in `row`.
+fn may_be_a_groups(graded: &GradedStudent, row: &Row, layout: &Layout, name: &Wanted) -> bool {
+    let (has_groups, column) = match layout.export {
+        Export::Worksheet(worksheet) => {
+            let has_group = layout.group.is_some_and(|it| !row[it].trim().is_empty());
+            (has_group, worksheet.name)
+        }
+        Export::Canvas { .. } => {
+            let parts = graded.files.iter().flat_map(|file| file.split('/'));
+            let mut groups = parts.filter_map(canvas_group);
+            (groups.any(|it| it.id != graded.student.id), 0)
+        }
+        _ => return false,
+    };
+    // Older Moodles put the group before a member's name. With blind marking, that name is `Participant`.
+    let own = names::loose(row[column].trim_end_matches(|c: char| c.is_ascii_digit()));
+    let own = [own, names::loose(&row[column])].concat();
+    let is_in_name = |own: &String| name.loose.iter().any(|it| it.ends_with(own));
+    has_groups && !own.iter().any(is_in_name)
 }
 
 /// One for each student. `wanted` has their names in the same order.
@@ -116,9 +146,10 @@ pub fn matches(
     rows: &[Row],
     layout: &Layout,
     index: &Index,
-    course: &Course,
+    grades: &Grades,
     wanted: &[Wanted],
 ) -> Vec<Match> {
+    let course = grades.course;
     let id_column = layout.id_column(course.platform);
     let id_of = |row: usize| layout.id(&rows[row][id_column?]);
     let mut by_id: HashMap<String, Vec<usize>> = HashMap::new();
@@ -129,7 +160,7 @@ pub fn matches(
     }
     let only = |rows: Vec<usize>| match rows[..] {
         [] => Err(Doubt::Missing),
-        [row] => Ok(row),
+        [row] => Ok(Found::Student(row)),
         _ => Err(Doubt::Several(rows)),
     };
     let by_name = |found: BTreeSet<usize>, has_id: bool| {
@@ -144,30 +175,50 @@ pub fn matches(
         }
     };
     let groups = groups(rows, layout);
-    let find = |(student, name): (&Student, &Wanted)| {
-        if let Some(members) = name.loose.iter().find_map(|it| groups.get(it))
-            && names_people(course)
-        {
-            return Err(Doubt::Group(members.clone()));
-        }
-        let id = id_column
-            .and(student.id.as_ref())
-            .and_then(|it| layout.id(it));
-        match id.as_ref().and_then(|id| by_id.get(id)) {
+    let as_student = |graded: &GradedStudent, name: &Wanted| {
+        let id = id_column.and(graded.student.id.as_ref());
+        let id = id.and_then(|it| layout.id(it));
+        match id.as_ref().and_then(|id| by_id.get(id)).map(Vec::as_slice) {
+            Some(&[row]) if may_be_a_groups(graded, &rows[row], layout, name) => {
+                Err(Doubt::OtherName(row))
+            }
             Some(rows) => only(rows.iter().copied().take(MOST_ROWS).collect()),
             None => by_name(index.rows(name), id.is_some()),
         }
     };
-    let mut matches: Vec<Match> = course.students.iter().zip(wanted).map(find).collect();
+    let find = |(graded, name): (&GradedStudent, &Wanted)| {
+        let student = as_student(graded, name);
+        // `1.c` is more likely the work of some student than that of the tutorial group 1.
+        let may_name = |it: &&String| names_people(course) || it.contains(char::is_alphabetic);
+        let members = name
+            .loose
+            .iter()
+            .filter(may_name)
+            .find_map(|it| groups.get(it));
+        let Some((members, column)) = members.zip(layout.group) else {
+            return student;
+        };
+        let group = |row: usize| names::exact(&rows[row][column]);
+        match student {
+            Ok(Found::Student(row)) if !members.contains(&row) => student,
+            _ if members.iter().all(|&it| group(it) == group(members[0])) => {
+                Ok(Found::Group(members.clone()))
+            }
+            _ => Err(Doubt::Several(members.clone())),
+        }
+    };
+    let mut matches: Vec<Match> = grades.students.iter().zip(wanted).map(find).collect();
 
     let mut claims = vec![0_usize; rows.len()];
-    for &row in matches.iter().flatten() {
+    for &row in matches.iter().flatten().flat_map(Found::rows) {
         claims[row] += 1;
     }
     for found in &mut matches {
-        if let Ok(row) = *found
-            && claims[row] > 1
-        {
+        let shared = found
+            .iter()
+            .flat_map(Found::rows)
+            .find(|&&row| claims[row] > 1);
+        if let Some(&row) = shared {
             *found = Err(Doubt::Shared(row));
         }
     }

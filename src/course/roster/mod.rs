@@ -1,10 +1,12 @@
 //! A course's own list of students, and the gradebook that is that list with the points added.
 //!
 //! `sheet` reads and writes the file, `headings` and `layout` find its parts, `matching` gives each
-//! student a row with the help of `index` and `names`, and `fill` writes the points in.
+//! student a row with the help of `index` and `names`, and `fill` writes the points in. `typed` keeps
+//! those that a teacher wrote.
 
 mod columns;
 mod fill;
+mod gradebook;
 mod grades;
 mod headings;
 mod index;
@@ -13,13 +15,16 @@ mod matching;
 mod moodle;
 mod names;
 mod sheet;
+mod typed;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-pub use self::fill::Gradebook;
+pub use self::gradebook::Gradebook;
 pub use self::grades::{GradedStudent, Grades, StrayFile};
+pub use self::sheet::Sheet;
+pub use self::typed::Typed;
 
-use self::sheet::Sheet;
+use self::layout::{Export, Layout};
 use crate::error::{Error, Result};
 use crate::text::{self, Encoding};
 use crate::units::ByteSize;
@@ -30,9 +35,8 @@ const LARGEST: ByteSize = ByteSize(16 << 20);
 const WORKBOOKS: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
 
 pub struct Roster {
-    sheet: Sheet,
-    /// The encoding that it was read in, if nothing said that this is the right one.
-    pub assumed_encoding: Option<Encoding>,
+    pub path: PathBuf,
+    pub sheet: Sheet,
 }
 
 impl Roster {
@@ -50,8 +54,17 @@ impl Roster {
                 "holds NUL bytes; save it as CSV in UTF-8, or pass --encoding utf-16le if that is what it is",
             ));
         }
-        if is_foreign && contents.contains('\u{fffd}') {
-            return Err(Error::usage(encoding.hint(&name)));
+        // Any guess reads some names as other letters, and these would be uploaded.
+        if is_foreign && !encoding.is_stated() {
+            return Err(refusal(
+                "is not UTF-8; save it as CSV in UTF-8, or name its encoding with --encoding, such as windows-1252 or cp949",
+            ));
+        }
+        if !text::is_utf8(&bytes) && contents.contains('\u{fffd}') {
+            return Err(match is_foreign {
+                true => Error::usage(encoding.hint(&name)),
+                false => refusal("has bytes that do not fit its byte-order mark; export it again"),
+            });
         }
         if contents.trim_start().starts_with('<') {
             return Err(refusal("is HTML or XML; open it and save it as CSV"));
@@ -65,8 +78,15 @@ impl Roster {
         }
         Ok(Self {
             sheet,
-            assumed_encoding: (is_foreign && !encoding.is_stated()).then_some(encoding),
+            path: path.into(),
         })
+    }
+
+    /// Whether it is Moodle's worksheet, which also tells who was late and who is a participant.
+    pub fn is_worksheet(&self) -> bool {
+        let mut rows = self.sheet.rows.clone();
+        let heading = headings::find_or_add(&mut rows, |_| false);
+        matches!(Layout::of(&rows, heading).export, Export::Worksheet(_))
     }
 
     pub fn filled(&self, grades: &Grades) -> Gradebook {

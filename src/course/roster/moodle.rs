@@ -1,12 +1,14 @@
 //! Moodle's offline grading worksheet: its participants, their status, and the `Grade` that its import reads.
+//!
+//! Its words are in the teacher's language, but its columns are always in this order: the participant, the name,
+//! fields such as the address, the status, perhaps the group, the grade, its maximum, and then the dates.
 
-use super::headings::word;
+use super::headings::{is_group, word};
 use super::sheet::{Row, is_blank, number_in};
 use crate::course::cells::number;
 
-/// What Moodle writes before a participant's number, in the languages that are known here.
-const PARTICIPANT: &str =
-    "participant participante partecipante teilnehmerin partaidea участник 参加者 参与者 参与人";
+/// What Moodle puts between the parts of a status.
+const BETWEEN: &str = " - ";
 
 /// The indices of its columns.
 #[derive(Clone, Copy)]
@@ -15,54 +17,99 @@ pub struct Worksheet {
     /// The name follows the id, unless the marking is blind.
     pub name: usize,
     status: Option<usize>,
+    /// Where the group is, if the work is done in groups.
+    pub group: Option<usize>,
     /// The maximum grade is in the next column.
     pub grade: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Status {
-    OnTime,
-    Late,
+    Submitted,
     Draft,
+    Absent,
     Unknown,
 }
 
 /// `Participant 1003` as its words and its number.
 pub fn participant(cell: &str) -> Option<(&str, &str)> {
+    let cell = cell.trim();
     let (title, number) = cell.split_at(cell.find(|c: char| c.is_ascii_digit())?);
-    let word = word(title);
-    let is_known = PARTICIPANT.split(' ').any(|known| known == word);
-    is_known.then_some((title, number))
+    let is_number = number.bytes().all(|byte| byte.is_ascii_digit());
+    (is_number && title.contains(char::is_alphabetic)).then_some((title, number))
+}
+
+/// The first column in which most rows have the same words before a number, and those rows.
+pub fn participants<'a>(people: &[&'a Row]) -> Option<(usize, Vec<&'a Row>)> {
+    let first = people.first()?;
+    (0..first.len()).find_map(|column| {
+        let title = |row: &Row| participant(&row[column]).map(|(title, _)| word(title));
+        let usual = Some(title(first)?);
+        let alike = Vec::from_iter(people.iter().copied().filter(|row| title(row) == usual));
+        (alike.len() * 2 > people.len()).then_some((column, alike))
+    })
 }
 
 impl Worksheet {
     /// `words` are the headings, and `people` the rows below them.
     pub fn of(words: &[String], people: &[&Row]) -> Option<Self> {
         // With blind marking the names look the same, but they come second.
-        let id = (people.first()?.iter()).position(|cell| participant(cell).is_some())?;
+        let (id, people) = participants(people)?;
+        let is_pair = |pair: &[String]| pair == ["grade", "maximumgrade"];
+        let grade = (words.windows(2).position(is_pair)).or_else(|| grade_column(id, &people));
+        // A list of logins such as `student7` has the same shape, but for the grades.
+        if grade.is_none() && !word(&people[0][id]).starts_with("participant") {
+            return None;
+        }
+        let end = grade.unwrap_or(words.len());
         let status = words.iter().position(|word| word == "status");
-        let name = Some(id + 1).filter(|&next| next < words.len() && Some(next) != status);
+        let status = status.or_else(|| status_column(id, &words[..end], &people));
+        let name = Some(id + 1).filter(|&next| next < end && Some(next) != status);
+        let after_status = status.map(|it| it + 1).filter(|&it| Some(it) < grade);
         Some(Self {
             id,
             name: name.unwrap_or(id),
             status,
-            grade: grade_column(words, people),
+            group: words.iter().position(|it| is_group(it)).or(after_status),
+            grade,
         })
     }
 
-    /// Reads `Submitted for grading - 2 hours 5 mins late - Graded`, in English only.
+    /// Reads the beginning of `Submitted for grading - 2 hours 5 mins late - Graded`, in English only.
     pub fn status(self, row: &Row) -> Status {
-        let text = self.status.map(|column| row[column].trim().to_lowercase());
-        let text = text.unwrap_or_default();
-        if text.starts_with("draft") {
+        let text = self.status.map(|column| word(&row[column]));
+        let begins = |start: &str| text.as_ref().is_some_and(|it| it.starts_with(start));
+        if begins("submitted") {
+            Status::Submitted
+        } else if begins("draft") {
             Status::Draft
-        } else if !text.starts_with("submitted") {
-            Status::Unknown
-        } else if text.split(" - ").any(|part| part.ends_with(" late")) {
-            Status::Late
+        } else if begins("nosubmission") || begins("reopened") {
+            Status::Absent
         } else {
-            Status::OnTime
+            Status::Unknown
         }
+    }
+
+    /// Whether work that was handed in came late. In any language, only then does the status hold a length of
+    /// time. Its other numbers are those of an extension's date.
+    pub fn is_late(self, row: &Row) -> Option<bool> {
+        let status = row[self.status?].trim();
+        let is_duration = |part: &str| part.contains(char::is_numeric) && !is_date(part);
+        let tells = !status.is_empty() && self.status(row) != Status::Absent;
+        tells.then(|| status.split(BETWEEN).skip(1).any(is_duration))
+    }
+
+    /// What the teacher would expect to be read from these rows, and is not.
+    pub fn unread<'a>(self, mut people: impl Iterator<Item = &'a Row>) -> Option<&'static str> {
+        if self.status.is_none() {
+            return Some(
+                "no status was found in Moodle's worksheet, so it does not tell who was late",
+            );
+        }
+        people.all(|row| self.status(row) == Status::Unknown).then_some(
+            "the status in Moodle's worksheet is not in English, so only lateness is read from it; look there for \
+             drafts, and for submitted work that the download lacks",
+        )
     }
 
     /// The column for the totals, or why they do not belong in it.
@@ -71,42 +118,60 @@ impl Worksheet {
             .grade
             .ok_or("it has no `Grade` with a `Maximum Grade`")?;
         let (maximum, full) = (&row[grade + 1], number(full_points));
-        if number_in(maximum).map(number).as_ref() == Some(&full) {
-            return Ok(grade);
+        match number_in(maximum).map(number) {
+            Some(same) if same == full => Ok(grade),
+            Some(_) => Err(format!(
+                "its maximum grade is {maximum} and the work is worth {full}; make them equal, in Moodle \
+                 or with `points` in assignment.toml"
+            )),
+            None => Err("its grades are on a scale, and are no points".into()),
         }
-        Err(format!(
-            "its maximum grade is {maximum} and the work is worth {full}; make them equal, in Moodle \
-             or with `points` in assignment.toml"
-        ))
     }
 }
 
-/// In any language, the grades stand before the last column that has the same number for everybody.
-fn grade_column(words: &[String], people: &[&Row]) -> Option<usize> {
-    if words.iter().any(|word| word == "identifier") {
-        let is_pair = |pair: &[String]| pair == ["grade", "maximumgrade"];
-        return words.windows(2).position(is_pair);
-    }
+/// Whether the text holds a year or a time of day.
+fn is_date(text: &str) -> bool {
+    let chars = Vec::from_iter(text.chars());
+    let is_year = |it: &[char]| it.iter().all(|c| c.is_numeric());
+    let is_time = |it: &[char]| it[0].is_numeric() && it[1] == ':' && it[2].is_numeric();
+    chars.windows(4).any(is_year) || chars.windows(3).any(is_time)
+}
+
+/// The grades stand before the last column that has the same maximum, or the same scale, for everybody.
+fn grade_column(id: usize, people: &[&Row]) -> Option<usize> {
     let first = people.first()?;
-    let fits = |&grade: &usize| {
-        let maximum = number_in(&first[grade + 1]);
-        let is_grade = |cell: &str| is_blank(cell) || number_in(cell).is_some();
-        let fits = |row: &&Row| number_in(&row[grade + 1]) == maximum && is_grade(&row[grade]);
-        maximum.is_some() && people.iter().all(fits)
+    let is_dates = |column: usize| {
+        let is_changed = |cell: &str| cell == "-" || (is_date(cell) && cell.contains(':'));
+        people.iter().all(|row| is_changed(row[column].trim()))
     };
-    // Whether the grade can be changed, and when it last was, come after the two.
-    (0..words.len().saturating_sub(3)).rev().find(fits)
+    let fits = |&grade: &usize| {
+        let maximum = first[grade + 1].trim();
+        let is_scale = maximum.contains('\n');
+        let is_grade = |cell: &str| is_scale || is_blank(cell) || number_in(cell).is_some();
+        let fits = |row: &&Row| row[grade + 1].trim() == maximum && is_grade(&row[grade]);
+        let is_moodles = maximum.ends_with(".00")
+            || maximum.ends_with(",00")
+            || (grade + 2..first.len()).any(is_dates);
+        (is_scale || number_in(maximum).is_some()) && is_moodles && people.iter().all(fits)
+    };
+    // The status comes before the two; whether the grade can be changed, and when it last was, come after.
+    (id + 2..first.len().saturating_sub(3)).rev().find(fits)
 }
 
-/// Writes the total where there is no grade, or only an earlier run's. Returns a different grade that stays.
-pub fn put_grade(cell: &mut String, total: Option<f64>, earlier_total: &str) -> Option<String> {
-    let grade = number_in(cell);
-    if is_blank(cell) || (grade.is_some() && grade == number_in(earlier_total)) {
-        // Moodle reads a point in every language, but a comma only in some.
-        *cell = total.map(number).unwrap_or_default();
-        return None;
-    }
-    // Moodle exports two decimals.
-    let differs = |total: f64| grade.is_none_or(|grade| (grade - total).abs() > 0.005);
-    total.is_some_and(differs).then(|| cell.clone())
+/// `words` are the headings before the grade.
+fn status_column(id: usize, words: &[String], people: &[&Row]) -> Option<usize> {
+    let is_address = |&column: &usize| people.iter().any(|row| row[column].contains('@'));
+    let address = (id..words.len()).rfind(is_address);
+    // Only with blind marking is there no name between the id and the status.
+    let start = address.map_or((id + 2).min(words.len().saturating_sub(1)), |it| it + 1);
+    let is_worded = |&column: &usize| {
+        let first_part = |row: &&Row| {
+            let part = row[column].split(BETWEEN).next().unwrap_or_default();
+            part.contains(char::is_alphabetic) && !part.contains(char::is_numeric)
+        };
+        !is_group(&words[column]) && people.iter().all(first_part)
+    };
+    let mut worded = (start..words.len()).filter(is_worded);
+    let has_parts = |&column: &usize| people.iter().any(|row| row[column].contains(BETWEEN));
+    worded.clone().find(has_parts).or_else(|| worded.next())
 }

@@ -14,6 +14,7 @@ const SEPARATORS: [u8; 4] = *b"\t;,|";
 
 pub type Row = Vec<String>;
 
+#[derive(Clone)]
 pub struct Sheet {
     /// All of one length, without empty rows and columns at the end.
     pub rows: Vec<Row>,

@@ -29,9 +29,11 @@ struct Page<'a> {
 }
 
 /// The file name and the text of each student's page. A page is made only when it is asked for.
+/// `are_participants` tells for each student whether Moodle knows a participant by that id.
 pub fn feedback_pages(
     grading: &Grading,
     reveal: Reveal,
+    are_participants: &[bool],
 ) -> impl Iterator<Item = (String, io::Result<String>)> {
     let course = grading.as_course();
     let mut unassigned: HashMap<usize, Vec<Unassigned>> = HashMap::new();
@@ -41,12 +43,14 @@ pub fn feedback_pages(
         }
     }
     let class_folder = grading.results.iter().find_map(folder_above);
-    let names = file_names(&course).into_iter().enumerate();
+    let names = file_names(&course, are_participants)
+        .into_iter()
+        .enumerate();
     names.map(move |(index, name)| {
         let files = unassigned.remove(&index).unwrap_or_default();
         let mut own = own_part(grading, &course, &course.students[index], files);
         for result in &mut own.results {
-            reveal.hide(result, None);
+            reveal.hide(result);
             hide_the_teachers_side(result, class_folder);
         }
         scrub::grading(&mut own);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::course::{Course, Platform, Student};
+use crate::course::{Course, Student};
 use crate::hash::Hasher;
 use crate::text::visible;
 
@@ -13,25 +13,31 @@ const ID_BYTES: usize = 40;
 const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 
 /// One for each student, in their order.
-pub fn file_names(course: &Course) -> Vec<String> {
-    let name = |student, tag: &str| file_name(course.platform, student, tag);
-    let usual = |student| match is_spelled_exactly(student) {
-        true => name(student, ""),
-        false => name(student, &tag(student)),
+pub fn file_names(course: &Course, are_participants: &[bool]) -> Vec<String> {
+    let name = |index: usize, tag: &str| {
+        file_name(
+            &course.students[index],
+            are_participants.get(index) == Some(&true),
+            tag,
+        )
+    };
+    let usual = |index: usize| match is_spelled_exactly(&course.students[index]) {
+        true => name(index, ""),
+        false => name(index, &tag(&course.students[index])),
     };
     let mut claims: HashMap<String, usize> = HashMap::new();
-    for student in &course.students {
-        *claims.entry(usual(student).to_lowercase()).or_default() += 1;
+    for index in 0..course.students.len() {
+        *claims.entry(usual(index).to_lowercase()).or_default() += 1;
     }
     // Only their order tells apart two students of one name without ids.
     let mut namesakes: HashMap<String, usize> = HashMap::new();
     let mut names = Vec::new();
-    for student in &course.students {
-        let mut chosen = usual(student);
+    for (index, student) in course.students.iter().enumerate() {
+        let mut chosen = usual(index);
         if claims[&chosen.to_lowercase()] > 1 {
             let number = namesakes.entry(tag(student)).or_default();
             *number += 1;
-            chosen = name(student, &format!("{}+{number}", tag(student)));
+            chosen = name(index, &format!("{}+{number}", tag(student)));
         }
         names.push(chosen);
     }
@@ -55,12 +61,12 @@ fn tag(student: &Student) -> String {
     format!("+{}", &hash.to_hex()[..12])
 }
 
-fn file_name(platform: Option<Platform>, student: &Student, tag: &str) -> String {
+fn file_name(student: &Student, is_participant: bool, tag: &str) -> String {
     let name = safe(&student.name, NAME_BYTES);
     let id = student.id.as_deref().map(|id| safe(id, ID_BYTES));
     match id {
         // Moodle's upload of feedback files splits a name at its underscores, and finds the participant second.
-        Some(id) if platform == Some(Platform::Moodle) => {
+        Some(id) if is_participant => {
             let name = name.replace('_', " ");
             format!("{name}{tag}_{id}_assignsubmission_file_feedback.html")
         }
@@ -91,26 +97,28 @@ mod tests {
 
     use super::*;
 
-    fn names(platform: Option<Platform>, students: &[(&str, Option<&str>)]) -> Vec<String> {
+    fn names(are_participants: &[bool], students: &[(&str, Option<&str>)]) -> Vec<String> {
         let student = |&(name, id): &(&str, Option<&str>)| {
             serde_json::from_value(serde_json::json!({"name": name, "id": id, "work": []})).unwrap()
         };
-        file_names(&Course {
-            platform,
-            students: students.iter().map(student).collect(),
-            ..Course::default()
-        })
+        file_names(
+            &Course {
+                students: students.iter().map(student).collect(),
+                ..Course::default()
+            },
+            are_participants,
+        )
     }
 
     #[test]
     fn a_page_is_named_after_its_student() {
         let students = [("student07.c", None), ("학생_02", Some("41"))];
         assert_eq!(
-            names(None, &students),
+            names(&[], &students),
             ["student07.c.html", "학생_02_41.html"]
         );
         assert_eq!(
-            names(Some(Platform::Moodle), &students[1..]),
+            names(&[true], &students[1..]),
             ["학생 02_41_assignsubmission_file_feedback.html"]
         );
     }
@@ -135,7 +143,7 @@ mod tests {
             &long,
             &longer,
         ];
-        let found = names(None, &called.map(|name| (name, None)));
+        let found = names(&[], &called.map(|name| (name, None)));
         let distinct: HashSet<_> = found.iter().map(|name| name.to_lowercase()).collect();
         assert_eq!(distinct.len(), called.len(), "{found:?}");
         for name in &found {
@@ -152,7 +160,7 @@ mod tests {
     fn a_name_does_not_change_when_others_join() {
         let students = [("Student One", Some("1")), ("학생", None), ("a/b", None)];
         let others = [("Student One", Some("2")), ("a:b", None)];
-        let all = names(None, &[&others[..], &students].concat());
-        assert_eq!(all[others.len()..], names(None, &students));
+        let all = names(&[], &[&others[..], &students].concat());
+        assert_eq!(all[others.len()..], names(&[], &students));
     }
 }

@@ -146,6 +146,7 @@ fn stray(file: &str, student: Option<usize>) -> Unassigned {
         file: file.into(),
         student,
         reason: "it fits nothing".into(),
+        problems: Vec::new(),
     }
 }
 
