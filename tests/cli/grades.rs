@@ -144,3 +144,19 @@ fn students_see_no_hidden_tests_name() {
     desk.run("merge class.json --format gradescope --reveal all")
         .says("edge-min");
 }
+
+#[test]
+fn an_export_that_was_edited_is_read_the_same() {
+    let worksheet = WORKSHEET
+        .replace(" - ", " – ")
+        .replacen("\n", "\n,,,points,points,\n", 1);
+    let outcome = fill(&moodle(50.0), worksheet).exits(0);
+    assert_eq!(column(&outcome, "Grade"), "points|50|100|");
+    assert_eq!(column(&outcome, "late"), "|yes|no|");
+    let desk = graded(Some("canvas"), &[student("one", Some("12"), 70.0)]);
+    let export = "Section,ID,Student\n,,Points Possible\nA,12,One\n";
+    assert_eq!(
+        column(&fill(&desk, export).exits(0), "sum"),
+        "(read only)|40"
+    );
+}

@@ -43,11 +43,11 @@ fn what_is_in_doubt_is_listed_and_left_blank() {
         rows(&report),
         [
             "A #1 1 ? ?",
-            "B #2 ? 0 0",
+            "B #2 ? ? ?",
             "C #3 ? ? ?",
             "D #4 ? ? ?",
             "E #5 1 ? ?",
-            "F #6 0 0 0"
+            "F #6 ? ? ?"
         ]
     );
     assert_unassigned(

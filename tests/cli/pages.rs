@@ -174,7 +174,11 @@ fn a_group_that_is_a_large_part_of_the_class_says_so_and_comes_last() {
 fn feedback_shows_the_samples_data_unless_told_otherwise() {
     let desk = desk_with(&class(&["WA WA"]));
     for (flag, present, absent) in [
-        ("", &["input-0", "test1"][..], &["input-1", "message-1"][..]),
+        (
+            "",
+            &["input-0", "hidden test 2"][..],
+            &["input-1", "message-1"][..],
+        ),
         ("--reveal all", &["input-0", "input-1"], &["/teacher"]),
         (
             "--reveal none",

@@ -87,7 +87,7 @@ pub fn added_row(
             row[worksheet.id] = format!("{title}0");
             worksheet.name
         }
-        Export::Canvas { .. } => 0,
+        Export::Canvas { name, .. } => name,
         Export::Classroom { .. } => name_column.unwrap_or(0),
         Export::List => {
             // Moodle's gradebook import gives a row with a blank id or address to the student above it.

@@ -79,7 +79,7 @@ impl Gradebook {
         } else if filling.resembles_a_worksheet() {
             filling.warnings.push(
                 "the roster looks like Moodle's worksheet, but its grade column was not found, so an upload \
-                 would carry no grades; pass the worksheet with all its columns".into(),
+                 would carry no grades; pass the worksheet with all its columns in their order".into(),
             );
         }
         filling.finish(sheet.style, earlier.as_ref(), &matches)
@@ -121,13 +121,15 @@ impl Filling<'_> {
         }
     }
 
-    /// Whether its first column holds the numbers of a Moodle download, each after the same words.
+    /// Whether a column holds the numbers of a Moodle download, each after the same words.
     fn resembles_a_worksheet(&self) -> bool {
         let people = Vec::from_iter(self.layout.people.iter().map(|&it| &self.rows[it]));
-        let Some((0, people)) = moodle::participants(&people) else {
+        let Some((column, people)) = moodle::participants(&people) else {
             return false;
         };
-        let mut numbers = people.iter().filter_map(|row| moodle::participant(&row[0]));
+        let mut numbers = people
+            .iter()
+            .filter_map(|row| moodle::participant(&row[column]));
         let is_known = |id| {
             self.course
                 .students
@@ -183,7 +185,9 @@ impl Filling<'_> {
     }
 
     fn put_grades(&mut self, worksheet: Worksheet) {
-        let Some(&first) = self.layout.people.first() else {
+        let is_participant =
+            |&&row: &&usize| moodle::participant(&self.rows[row][worksheet.id]).is_some();
+        let Some(&first) = self.layout.people.iter().find(is_participant) else {
             return;
         };
         let column = worksheet.column_for(self.course.full_points(), &self.rows[first]);

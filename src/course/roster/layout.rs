@@ -22,6 +22,7 @@ pub enum Export {
     /// Moodle's offline grading worksheet. Its gradebook holds no id that a download has, and is a list.
     Worksheet(Worksheet),
     Canvas {
+        name: usize,
         id: usize,
         points_row: Option<usize>,
     },
@@ -37,7 +38,8 @@ impl Layout {
         let is_filled = |&index: &usize| !rows[index].iter().all(|cell| is_blank(cell));
         let mut people: Vec<usize> = (heading + 1..rows.len()).filter(is_filled).collect();
         let column = |wanted: &str| words.iter().position(|word| word == wanted);
-        let is_points = |&index: &usize| word(&rows[index][0]) == "pointspossible";
+        let name = column("student").unwrap_or(0);
+        let is_points = |&index: &usize| word(&rows[index][name]) == "pointspossible";
         let points_row = people.iter().copied().find(is_points);
         // A teacher's own list may have an `ID` too, which is not Canvas's.
         let is_canvas = points_row.or(column("sisloginid")).is_some();
@@ -45,9 +47,13 @@ impl Layout {
             |word: &String| ["github", "githubusername", "githublogin"].contains(&&**word);
         let export = if let Some(id) = column("id").filter(|_| is_canvas) {
             // The row that tells how grades are posted has neither a name nor an id.
-            let is_named = |index: usize| !rows[index][..=id].iter().all(|cell| is_blank(cell));
+            let is_named = |index: usize| ![name, id].iter().all(|&it| is_blank(&rows[index][it]));
             people.retain(|&index| Some(index) != points_row && is_named(index));
-            Export::Canvas { id, points_row }
+            Export::Canvas {
+                name,
+                id,
+                points_row,
+            }
         } else if let Some(worksheet) =
             Worksheet::of(&words, &Vec::from_iter(people.iter().map(|&it| &rows[it])))
         {
@@ -93,7 +99,9 @@ impl Layout {
     pub fn naming_columns(&self, headings: &Row) -> Vec<usize> {
         let column = |wanted: &str| headings.iter().position(|it| word(it) == wanted);
         let (inner, end) = match self.export {
-            Export::Canvas { id, .. } => (Some(id), column("section")),
+            Export::Canvas { name, id, .. } => {
+                (Some(id), column("section").filter(|&it| it > name))
+            }
             Export::Worksheet(worksheet) => (None, worksheet.grade),
             Export::Classroom { .. } | Export::List => (column("githubid"), None),
         };

@@ -127,10 +127,10 @@ fn may_be_a_groups(graded: &GradedStudent, row: &Row, layout: &Layout, name: &Wa
             let has_group = layout.group.is_some_and(|it| !row[it].trim().is_empty());
             (has_group, worksheet.name)
         }
-        Export::Canvas { .. } => {
+        Export::Canvas { name, .. } => {
             let parts = graded.files.iter().flat_map(|file| file.split('/'));
             let mut groups = parts.filter_map(canvas_group);
-            (groups.any(|it| it.id != graded.student.id), 0)
+            (groups.any(|it| it.id != graded.student.id), name)
         }
         _ => return false,
     };

@@ -7,9 +7,6 @@ use super::headings::{is_group, word};
 use super::sheet::{Row, is_blank, number_in};
 use crate::course::cells::number;
 
-/// What Moodle puts between the parts of a status.
-const BETWEEN: &str = " - ";
-
 /// The indices of its columns.
 #[derive(Clone, Copy)]
 pub struct Worksheet {
@@ -39,14 +36,15 @@ pub fn participant(cell: &str) -> Option<(&str, &str)> {
     (is_number && title.contains(char::is_alphabetic)).then_some((title, number))
 }
 
-/// The first column in which most rows have the same words before a number, and those rows.
+/// The first column in which at least half of the rows have the same words before a number, and those rows.
 pub fn participants<'a>(people: &[&'a Row]) -> Option<(usize, Vec<&'a Row>)> {
     let first = people.first()?;
     (0..first.len()).find_map(|column| {
         let title = |row: &Row| participant(&row[column]).map(|(title, _)| word(title));
-        let usual = Some(title(first)?);
+        // A row of remarks may stand above the first participant.
+        let usual = Some(people.iter().take(2).find_map(|row| title(row))?);
         let alike = Vec::from_iter(people.iter().copied().filter(|row| title(row) == usual));
-        (alike.len() * 2 > people.len()).then_some((column, alike))
+        (alike.len() * 2 >= people.len()).then_some((column, alike))
     })
 }
 
@@ -96,7 +94,7 @@ impl Worksheet {
         let status = row[self.status?].trim();
         let is_duration = |part: &str| part.contains(char::is_numeric) && !is_date(part);
         let tells = !status.is_empty() && self.status(row) != Status::Absent;
-        tells.then(|| status.split(BETWEEN).skip(1).any(is_duration))
+        tells.then(|| parts(status).skip(1).any(is_duration))
     }
 
     /// What the teacher would expect to be read from these rows, and is not.
@@ -120,13 +118,21 @@ impl Worksheet {
         let (maximum, full) = (&row[grade + 1], number(full_points));
         match number_in(maximum).map(number) {
             Some(same) if same == full => Ok(grade),
-            Some(_) => Err(format!(
+            _ if maximum.contains('\n') => {
+                Err("its grades are on a scale, and are no points".into())
+            }
+            _ => Err(format!(
                 "its maximum grade is {maximum} and the work is worth {full}; make them equal, in Moodle \
                  or with `points` in assignment.toml"
             )),
-            None => Err("its grades are on a scale, and are no points".into()),
         }
     }
+}
+
+/// Moodle joins the parts of a status with a dash, which an editor may have made longer.
+fn parts(status: &str) -> impl Iterator<Item = &str> {
+    let parts = status.split(" - ").flat_map(|part| part.split(" – "));
+    parts.flat_map(|part| part.split(" — "))
 }
 
 /// Whether the text holds a year or a time of day.
@@ -166,12 +172,12 @@ fn status_column(id: usize, words: &[String], people: &[&Row]) -> Option<usize> 
     let start = address.map_or((id + 2).min(words.len().saturating_sub(1)), |it| it + 1);
     let is_worded = |&column: &usize| {
         let first_part = |row: &&Row| {
-            let part = row[column].split(BETWEEN).next().unwrap_or_default();
+            let part = parts(&row[column]).next().unwrap_or_default();
             part.contains(char::is_alphabetic) && !part.contains(char::is_numeric)
         };
         !is_group(&words[column]) && people.iter().all(first_part)
     };
     let mut worded = (start..words.len()).filter(is_worded);
-    let has_parts = |&column: &usize| people.iter().any(|row| row[column].contains(BETWEEN));
+    let has_parts = |&column: &usize| people.iter().any(|row| parts(&row[column]).count() > 1);
     worded.clone().find(has_parts).or_else(|| worded.next())
 }

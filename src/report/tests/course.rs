@@ -18,6 +18,8 @@ fn class() -> Grading {
     course.students[0].work[0].replaced = vec!["old.c".into()];
     course.students[1].late = Some(false);
     course.unassigned = vec![stray("main.c", Some(2)), stray("lost.c", None)];
+    // It is for `sum`, which nobody lacks.
+    course.unassigned[1].problems = vec![0];
     grading.add_up_points();
     grading
 }
@@ -74,7 +76,7 @@ fn a_download_for_one_problem_keeps_the_usual_columns_and_names_students() {
     );
     assert_has(
         &sheet,
-        "\n,sum,,,0,100,,,,,not handed in,complete,Student Two,,\r\n",
+        "\n,sum,,,,100,,,,,\"no score, a file that could not be assigned may be this work\",complete,Student Two,,\r\n",
     );
     assert_has(&sheet, "\nlost.c,sum,,,,100,,,,,could not assign lost.c");
     let mut twice = grading.clone();
@@ -85,7 +87,7 @@ fn a_download_for_one_problem_keeps_the_usual_columns_and_names_students() {
         &table,
         "AC  Student One  yes   sum.c       C++17     100/100",
     );
-    assert_has(&table, "--  Student Two        not handed in");
+    assert_has(&table, "--  Student Two        not found");
 }
 
 #[test]
@@ -127,7 +129,7 @@ fn ci_formats_name_students_files_and_what_was_not_graded() {
     assert_has(&xml, r#"tests="8" skipped="0" failures="2" errors="4""#);
     assert_has(
         &xml,
-        r#"<testcase name="Student One (7): max.c" classname="max""#,
+        r#"<testcase name="Student One (7): max.c (late)" classname="max""#,
     );
     assert_has(
         &xml,
@@ -167,7 +169,7 @@ fn gradescope_adds_the_problems_and_not_their_groups() {
         with_points(&report),
         json!([["sum", 20, 40], ["max", 0, 60]])
     );
-    assert_eq!(report["tests"][2]["name"], "sum: edge-1");
+    assert_eq!(report["tests"][2]["name"], "sum: hidden test 2");
     assert_has(&report["tests"][0].to_string(), "group small: 50/50");
     assert_has(&report["tests"][3].to_string(), "not handed in");
     assert!(!report.to_string().contains("expected 41"));
