@@ -15,6 +15,7 @@ mod export;
 mod hash;
 pub mod input;
 mod judge;
+mod lfs;
 mod name_filter;
 mod parallel;
 mod problem;

@@ -73,7 +73,9 @@ impl Encoding {
 
     /// Reads a file that a person wrote.
     pub fn read(self, path: &Path, limit: ByteSize) -> Result<String> {
-        Ok(self.decode(&read_bytes(path, limit)?))
+        let bytes = read_bytes(path, limit)?;
+        crate::lfs::refuse_pointer(&bytes).reading(path)?;
+        Ok(self.decode(&bytes))
     }
 
     /// What to tell the user when `file`, which is not UTF-8, took part in a rejection.

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::blob::{Blob, NamedBlobs};
+use crate::blob::NamedBlobs;
+use crate::lfs;
 
 /// The relative paths of all regular files beneath a folder, in order. Links are not followed.
 pub fn files_in(root: &Path) -> io::Result<Vec<PathBuf>> {
@@ -32,7 +33,8 @@ pub fn blobs_in(root: &Path) -> io::Result<NamedBlobs> {
         let entry = entry?;
         if entry.file_type().is_file() {
             let name = entry.path().strip_prefix(root).unwrap_or(entry.path());
-            files.push((name.to_owned(), Blob::open(entry.path())?));
+            let named = |cause| io::Error::other(format!("{}: {cause}", name.display()));
+            files.push((name.to_owned(), lfs::open(entry.path()).map_err(named)?));
         }
     }
     Ok(files)

@@ -13,7 +13,7 @@ use crate::text::count;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// [default: the problem in this folder, else all of problems/, else the built-in ones]
+    /// [default: the problem in this folder, else those in its folders and in problems/]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
     /// Write nothing, and fail if the stored data differs
@@ -90,6 +90,13 @@ pub fn generate(
         ProblemTools::new(request, problem),
         out.unwrap_or(&plan.folder),
     );
+    let faults = suite::seeding_faults(&tools, plan)?;
+    if check && !faults.is_empty() {
+        return Err(Error::rejected(faults.join("\n")));
+    }
+    for fault in faults {
+        request.events.warn(format!("{}: {fault}", problem.id));
+    }
     let older = check.then(|| suite::older_stored_tests(&tools, plan, folder));
     let made = match older.transpose()?.flatten() {
         Some(older) => suite::agreed(&tools, plan, older)?,

@@ -9,7 +9,7 @@ use super::output::Plain;
 use super::progress;
 use crate::engine::Request;
 use crate::error::{Context, Error, Exit, Result};
-use crate::input::{self, Format};
+use crate::input::{self, Format, FormatPart};
 use crate::problem::{Problem, Test, Tests, locate};
 use crate::text;
 
@@ -33,6 +33,9 @@ pub struct Guessed {
     constraints: Vec<String>,
     /// How many inputs it was guessed from.
     samples: usize,
+    /// The upper bounds that are only guessed, such as `n <= 10`.
+    #[serde(skip)]
+    ceilings: Vec<String>,
 }
 
 /// A command's result, with the format that was guessed for it, if any.
@@ -46,51 +49,120 @@ pub struct WithGuess<'a, T> {
 impl Guessed {
     fn table(&self) -> String {
         let quoted = |rule: &String| format!("  {},\n", toml_edit::Value::from(rule));
+        let is_literal = !self.layout.contains("'''")
+            && !self
+                .layout
+                .contains(|it: char| it.is_control() && it != '\n');
+        let layout = match is_literal {
+            true => format!("'''\n{}'''", self.layout),
+            false => toml_edit::Value::from(&self.layout).to_string(),
+        };
         format!(
             "# A guess from {}. Check it against the statement, and widen the ranges.\n\
-            [input]\nlayout = \'\'\'\n{}\'\'\'\nconstraints = [\n{}]\n",
+            [input]\nlayout = {layout}\nconstraints = [\n{}]\n",
             text::count(self.samples, "sample"),
-            self.layout,
             self.constraints.iter().map(quoted).collect::<String>()
         )
+    }
+
+    fn summary(&self) -> String {
+        let lines: Vec<&str> = self.layout.lines().map(str::trim).collect();
+        let layout = lines
+            .join(" / ")
+            .replace("{ / ", "{ ")
+            .replace(" / }", " }");
+        let shown = |line: String| text::visible(line.as_bytes(), usize::MAX);
+        format!(
+            "  layout  {}\n  where   {}",
+            shown(layout),
+            shown(self.constraints.join(", "))
+        )
+    }
+
+    /// Says what a search within the guess cannot reach.
+    pub fn left_out(&self) -> Option<String> {
+        (!self.ceilings.is_empty()).then(|| {
+            format!(
+                "all beyond the guessed {}; give the statement's limits with --where",
+                self.ceilings.join(", ")
+            )
+        })
     }
 }
 
 pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     arguments.output.check_paths()?;
     let problem = locate(request, &arguments.problem)?.load(request)?;
-    let (guessed, _) = guess(request, &problem)?;
+    let guessed = guess(request, &problem)?;
     arguments
         .output
         .emit("infer", &guessed, || format!("\n{}", guessed.table()))?;
     Ok(Exit::Success)
 }
 
-/// Gives a guessed format to a problem that has no way to make inputs, and says so.
+/// Narrows the problem's format by `rules`. One that has no way to make inputs gets a guess, and the user is told.
 pub fn supply_format(
     request: &Request,
     problem: &mut Problem,
-    has_generator: bool,
+    rules: &[String],
 ) -> Result<Option<Guessed>> {
-    let has_generators =
-        matches!(&problem.tests, Tests::Planned(plan) if !plan.generators.is_empty());
-    if problem.format.is_some() || has_generator || has_generators {
+    if let Tests::Planned(plan) = &mut problem.tests
+        && (plan.layout.is_some() || !plan.generators.is_empty())
+    {
+        if rules.is_empty() {
+            return Ok(None);
+        }
+        let layout = plan.layout.as_ref().ok_or_else(|| {
+            Error::usage(format!(
+                "--where needs the names of an [input] layout, and {} has only generators",
+                problem.id
+            ))
+        })?;
+        problem.format = Some(parse(layout, &[&plan.constraints, rules].concat())?);
+        if !std::mem::take(&mut plan.generators).is_empty() {
+            request
+                .events
+                .warn("the generators are not used, since they do not obey --where");
+        }
         return Ok(None);
     }
-    let (guessed, format) = guess(request, problem)?;
-    problem.format = Some(format);
+    let mut guessed = guess(request, problem)?;
+    let kept = input::unreplaced(&guessed.constraints, rules);
+    guessed.ceilings = kept
+        .iter()
+        .filter_map(|rule| input::ceiling(rule))
+        .collect();
+    guessed.constraints = [&kept, rules].concat();
     let message = format!(
-        "{} has no [input], so its format is a guess, and an input that is found may break the statement's rules\n\n{}\n\
-        To correct it, run `hideseek infer >> problem.toml` in the folder of the samples, and edit that file.",
-        problem.id,
-        guessed.table()
+        "the format is a guess from {}, so an input may break the statement's rules; --where corrects it\n{}",
+        text::count(guessed.samples, "sample"),
+        guessed.summary()
     );
     progress::clear();
     progress::say("note", AnsiColor::Cyan, &message);
+    problem.format = Some(parse(&guessed.layout, &guessed.constraints)?);
     Ok(Some(guessed))
 }
 
-fn guess(request: &Request, problem: &Problem) -> Result<(Guessed, Format)> {
+fn parse(layout: &str, constraints: &[String]) -> Result<Format> {
+    let texts: Vec<&str> = constraints.iter().map(String::as_str).collect();
+    Format::parse(layout, &texts).map_err(|error| {
+        let rule = match error.origin {
+            FormatPart::Constraint(index) => texts.get(index).map(|it| format!("in `{it}`: ")),
+            FormatPart::Layout => None,
+        };
+        let help = error
+            .help
+            .unwrap_or_else(|| "change or add a --where".into());
+        Error::usage(format!(
+            "--where does not fit the format: {}{}; {help}",
+            rule.unwrap_or_default(),
+            error.message
+        ))
+    })
+}
+
+fn guess(request: &Request, problem: &Problem) -> Result<Guessed> {
     let samples = samples(request, problem)?;
     let refusal = |cause: &str| {
         Error::usage(format!(
@@ -109,12 +181,12 @@ fn guess(request: &Request, problem: &Problem) -> Result<(Guessed, Format)> {
             "a sample is not ASCII"
         })
     })?;
-    let guessed = Guessed {
+    Ok(Guessed {
+        ceilings: Vec::new(),
         layout: guess.layout,
         constraints: guess.constraints,
         samples: samples.len(),
-    };
-    Ok((guessed, guess.format))
+    })
 }
 
 fn samples(request: &Request, problem: &Problem) -> Result<Vec<Vec<u8>>> {

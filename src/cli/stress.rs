@@ -9,7 +9,9 @@ use super::output::Plain;
 use crate::engine::Request;
 use crate::error::{Context, Error, Exit, Result};
 use crate::judge::{Judge, Submission, hint_about_checker, hint_about_files};
-use crate::problem::{Generator, Problem, Reference, edit};
+use crate::problem::{
+    Generator, Problem, Reference, Tests, edit, keep_own_tests, load_for_new_inputs,
+};
 use crate::report;
 use crate::search::{self, Counterexample, InputOptions, StressOptions};
 use crate::suite::ProblemTools;
@@ -17,10 +19,11 @@ use crate::units::parse_duration;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A problem's id, folder or problem.toml
+    /// A problem's id, folder or problem.toml; with --gen, it may be left out
     problem: PathBuf,
     /// A source file or executable
-    submission: PathBuf,
+    #[arg(required_unless_present = "generator")]
+    submission: Option<PathBuf>,
     /// The language, where the extension does not tell
     #[arg(long)]
     lang: Option<String>,
@@ -39,9 +42,17 @@ pub struct Arguments {
     /// Compare with this solution instead of the reference; a brute force will do
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
-    /// Draw the inputs from this generator, whose argument is the seed
-    #[arg(long = "gen", value_name = "FILE")]
+    /// Draw the inputs from this generator, such as 'gen.py {seed} 5' [default arguments: the seed]
+    #[arg(long = "gen", value_name = "COMMAND")]
     generator: Option<PathBuf>,
+    /// A constraint, such as 'n <= 1000', which replaces a guessed bound and narrows a stated one (repeatable)
+    #[arg(
+        long = "where",
+        value_name = "RULE",
+        conflicts_with = "generator",
+        allow_hyphen_values = true
+    )]
+    rules: Vec<String>,
     /// Search for the input that takes the submission longest
     #[arg(long)]
     slowest: bool,
@@ -57,6 +68,42 @@ pub struct Arguments {
     overrides: Overrides,
 }
 
+impl Arguments {
+    /// The problem and the submission.
+    fn operands(&self) -> (&Path, &Path) {
+        match &self.submission {
+            Some(submission) => (&self.problem, submission),
+            None => (Path::new("."), &self.problem),
+        }
+    }
+}
+
+/// `command` is a file, or a file and its arguments as a shell would split them.
+fn own_generator(command: &Path) -> Result<Generator> {
+    let mut words = Vec::new();
+    let mut program = command.to_owned();
+    if !command.exists() {
+        words = command
+            .to_str()
+            .and_then(shlex::split)
+            .filter(|it| !it.is_empty())
+            .ok_or_else(|| {
+                Error::usage("--gen is empty or has an open quote; write it like 'gen.py {seed} 5'")
+            })?;
+        program = words.remove(0).into();
+    }
+    if words.is_empty() {
+        words.push("{seed}".into());
+    }
+    Ok(Generator {
+        group: None,
+        name: "own".into(),
+        program,
+        arguments: words,
+        count: u32::MAX,
+    })
+}
+
 pub fn use_as_reference(problem: &mut Problem, solution: Option<&Path>) {
     if let Some(solution) = solution {
         problem.reference = Some(Reference::Program(solution.into()));
@@ -66,7 +113,18 @@ pub fn use_as_reference(problem: &mut Problem, solution: Option<&Path>) {
 
 pub fn run(arguments: &Arguments, global: &Global, request: &Request) -> Result<Exit> {
     arguments.output.check_paths()?;
-    let mut problem = arguments.overrides.load(request, &arguments.problem)?;
+    let (place, submission) = arguments.operands();
+    let generator = arguments
+        .generator
+        .as_deref()
+        .map(own_generator)
+        .transpose()?;
+    let mut problem = arguments
+        .overrides
+        .apply(load_for_new_inputs(request, place)?)?;
+    if generator.is_none() {
+        keep_own_tests(request, &mut problem, &[submission.into()])?;
+    }
     if arguments.save {
         edit::writable(&problem)?;
     }
@@ -83,17 +141,19 @@ pub fn run(arguments: &Arguments, global: &Global, request: &Request) -> Result<
         // A brute force that is too slow for an input should not hold the search up for long.
         problem.judge_time = problem.judge_time.min(Duration::from_secs(1));
     }
-    let guessed_format = supply_format(request, &mut problem, arguments.generator.is_some())?;
+    let guessed_format = match generator {
+        Some(_) => None,
+        None => supply_format(request, &mut problem, &arguments.rules)?,
+    };
     request.cancel_on_signals()?;
     let tools = ProblemTools::new(request, &problem);
     let judge = Judge::new(&tools, problem.limits)?;
-    let name = operand(&arguments.submission);
-    let mut source = Submission::handed_in(
-        name.clone(),
-        &arguments.submission,
-        arguments.lang.as_deref(),
-    )
-    .source(&tools)?;
+    if let Tests::Given { tests, .. } = &problem.tests {
+        crate::verify::warn_of_a_lax_checker(&tools, tests);
+    }
+    let name = operand(submission);
+    let mut source = Submission::handed_in(name.clone(), submission, arguments.lang.as_deref())
+        .source(&tools)?;
     source.debug = arguments.debug;
     let compiled = judge
         .build(&source)?
@@ -105,13 +165,6 @@ pub fn run(arguments: &Arguments, global: &Global, request: &Request) -> Result<
             .as_micros() as u64
             % 1_000_000
     };
-    let generator = arguments.generator.clone().map(|program| Generator {
-        group: None,
-        name: "own".into(),
-        program,
-        arguments: vec!["{seed}".into()],
-        count: 1,
-    });
     let usual_time = Duration::from_secs(if arguments.slowest { 30 } else { 10 });
     let options = StressOptions {
         inputs: InputOptions {
@@ -132,6 +185,10 @@ pub fn run(arguments: &Arguments, global: &Global, request: &Request) -> Result<
         search::stress
     };
     let mut stress = search(&judge, &compiled, &options)?;
+    stress
+        .tried
+        .left_out
+        .extend(guessed_format.as_ref().and_then(|it| it.left_out()));
     if let Some(found) = &mut stress.counterexample {
         let finding = crate::judge::replay(&judge, &source, &found.test, found.verdict);
         found.finding = finding.or(found.finding.take());
@@ -216,10 +273,11 @@ fn replay(
             ),
         )
     };
+    let (problem, submission) = arguments.operands();
     let mut words = vec![
         "grade".into(),
-        operand(&arguments.problem),
-        operand(&arguments.submission),
+        operand(problem),
+        operand(submission),
         "--input".into(),
         file,
     ];

@@ -15,7 +15,7 @@ use crate::verify::{Options, Verification, Verifier};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// [default: the problem in this folder, else all of problems/, else the built-in ones]
+    /// [default: the problem in this folder, else those in its folders and in problems/]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
     /// Fail where a check would be skipped, as for a missing toolchain

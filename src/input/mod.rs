@@ -70,6 +70,7 @@ pub use error::{FormatError, FormatPart, Violation};
 pub use explore::{Cases, Dictionary, Explorer, LONGEST_CANDIDATE, LargeInput};
 pub use explore::{largest_number, without_heading};
 pub use generate::{Scale, Shape};
+pub use infer::{ceiling, unreplaced};
 pub use shrink::{ShrinkEnding, ShrinkOptions, Trial};
 use std::sync::OnceLock;
 

@@ -47,6 +47,11 @@ impl<'a> Judge<'a> {
                 .events
                 .warn("the checker is not used, since a Kattis interactor's word is final");
         }
+        if let (Some(name), []) = (&tools.problem.unnamed_checker, checker.programs()) {
+            tools.request.events.warn(format!(
+                "the tests come with {name}, which is used only if --checker names it"
+            ));
+        }
         let mut rules = Hasher::default();
         rules.add(checker.kind());
         for program in interactor.into_iter().chain(checker.programs()) {
@@ -351,7 +356,10 @@ impl Trial<'_> {
     fn check(&self, output: &Blob) -> Result<Decision> {
         match self.test.is_unanswered {
             true => self.judge.tools.check_unanswered(&self.case(), output),
-            false => self.judge.tools.check(&self.case(), output),
+            false => self
+                .judge
+                .tools
+                .check_answered(&self.case(), self.test.sample, output),
         }
     }
 

@@ -52,6 +52,7 @@ pub fn is_archive(path: &Path) -> bool {
 
 /// The folder, which lasts until it is dropped, and the problem's root inside it.
 pub fn unpack(path: &Path, encoding: Encoding) -> Result<(TemporaryFolder, PathBuf)> {
+    crate::lfs::open(path).reading(path)?;
     let file = File::open(path).reading(path)?;
     let folder = TemporaryFolder::new()?;
     let top = folder.path().to_owned();

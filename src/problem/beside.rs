@@ -1,24 +1,59 @@
 //! Loose tests beside a spec that cannot make tests itself, as when a guessed format was saved there.
 
+use std::path::Path;
+
 use super::by_name::find::holds_arguments;
 use super::invocation::Invocation;
-use super::loose;
 use super::model::{Pinned, Problem, Tests};
 use super::typed::typed_input;
-use crate::error::{Error, Result};
+use super::{data, loose};
+use crate::error::{Context, Error, Result, own_result};
+use crate::event::Events;
 use crate::units::ByteSize;
 
 const LARGEST_FILE: ByteSize = ByteSize::mib(256);
 
-/// Pins the loose tests in the folder of a spec that has no reference.
-pub fn with_loose_tests(mut problem: Problem) -> Result<Problem> {
+/// Pins the loose tests in the folder of a spec that has no reference. Beside any other they are named.
+pub fn with_loose_tests(mut problem: Problem, events: &Events) -> Result<Problem> {
     let makes_tests = problem.reference.is_some() || problem.interactor.is_some();
-    let (Tests::Planned(plan), false) = (&mut problem.tests, makes_tests) else {
+    let Tests::Planned(plan) = &mut problem.tests else {
         return Ok(problem);
     };
+    let read = |path: &Path| {
+        let blob = data::read(path)?;
+        if blob.size() > LARGEST_FILE.0 {
+            return Err(Error::usage(format!(
+                "{} is larger than the limit of {LARGEST_FILE}",
+                path.display()
+            )));
+        }
+        Ok(problem.encoding.decode(&blob.bytes().reading(path)?))
+    };
     let ignored = [plan.folder.clone(), problem.folder.join("submissions")];
-    for pair in loose::beside_spec(&problem.folder, &ignored) {
-        let read = |path| problem.encoding.read(path, LARGEST_FILE);
+    let pairs = loose::beside_spec(&problem.folder, &ignored);
+    if makes_tests {
+        let mut left_out = Vec::new();
+        for pair in pairs {
+            let text = own_result(read(&pair.input))?.ok();
+            let input = text.and_then(|text| typed_input(&text, problem.format.as_ref()).ok());
+            if !plan
+                .pinned
+                .iter()
+                .any(|case| Some(&case.input) == input.as_ref())
+            {
+                left_out.push(pair.name);
+            }
+        }
+        if !left_out.is_empty() {
+            events.warn(format!(
+                "{}: left out, as the spec makes its own tests: {}; give each as a `file` under [[cases]]",
+                problem.id,
+                data::listed(&left_out)
+            ));
+        }
+        return Ok(problem);
+    }
+    for pair in pairs {
         let invocation = Invocation::beside(&pair.input)?;
         let text = if holds_arguments(&pair.input) {
             String::new()

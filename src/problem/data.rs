@@ -4,13 +4,18 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use super::compressed;
 use crate::blob::Blob;
 use crate::error::{Context, Result};
-use crate::text;
+use crate::{lfs, text};
 
-/// The file as it was saved. [`Test::tidied`](super::Test::tidied) deals with how it was saved.
+/// The file as it was saved, from its compressed copy if there is only that.
+/// [`Test::tidied`](super::Test::tidied) deals with how it was saved.
 pub fn read(path: &Path) -> Result<Blob> {
-    Blob::open(path).reading(path)
+    match compressed::stored(path) {
+        plain if plain == path => lfs::open(path).reading(path),
+        packed => compressed::unpack(&packed),
+    }
 }
 
 /// [`read`] for many files, side by side. The error is that of the first in order.

@@ -2,8 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::data;
 use super::model::{ProgramFile, Test};
+use super::{compressed, data};
 use crate::check::{Checker, Comparison, Protocol};
 use crate::error::{Error, Result};
 
@@ -39,7 +39,10 @@ pub fn read_tests(folder: &Path, tests: &[ListedTest], advice: &str) -> Result<V
             .display()
             .to_string()
     };
-    let missing: Vec<String> = paths.filter(|path| !path.is_file()).map(shown).collect();
+    let missing: Vec<String> = paths
+        .filter(|path| !compressed::stored(path).is_file())
+        .map(shown)
+        .collect();
     if tests.is_empty() || !missing.is_empty() {
         let lack = if tests.is_empty() {
             "tests".into()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::beside::with_loose_tests;
 use super::model::{Problem, Storage, Tests};
 use super::native::SPEC;
-use super::{archive, embedded, entries, format, loose, native};
+use super::{archive, data, embedded, entries, format, loose, native};
 use crate::engine::Request;
 use crate::error::{Error, Result};
 use crate::hash::Hasher;
@@ -77,8 +77,7 @@ pub fn locate(request: &Request, name: &Path) -> Result<Location> {
     }
     loose.or(by_id).ok_or_else(|| {
         let shown = name.display();
-        let inner = entries(name).unwrap_or_default().into_iter().find(|path| is_described(path));
-        Error::usage(if let Some(inner) = inner {
+        Error::usage(if let Some(inner) = inner_problem(name) {
             format!("{shown} is a folder of problems; name one of them, such as {}", inner.display())
         } else if name.is_dir() {
             format!("{shown} holds no {SPEC}, ICPC package or test files; `hideseek new` makes a problem")
@@ -125,17 +124,72 @@ pub fn local_problems() -> Vec<Location> {
         .collect()
 }
 
-/// Those named; with no name the local ones, else the built-in ones.
+/// Those named. With no name, the problem in this folder, else those in its folders and in its `problems/`.
 pub fn all_problems(request: &Request, names: &[PathBuf]) -> Result<Vec<Location>> {
     if !names.is_empty() {
         return names.iter().map(|name| locate(request, name)).collect();
     }
-    let local = local_problems();
-    Ok(if local.is_empty() {
-        embedded::ids().map(Location::Embedded).collect()
-    } else {
-        local
-    })
+    let here = Path::new(".");
+    if is_described(here) {
+        return Ok(vec![Location::Path(here.into())]);
+    }
+    let (mut found, mut passed_over) = (Vec::new(), Vec::new());
+    let listed = Path::new("./problems");
+    for folder in [here, listed].into_iter().filter(|it| !is_described(it)) {
+        let (problems, others): (Vec<_>, Vec<_>) = entries(folder)?
+            .into_iter()
+            .partition(|it| is_described(it));
+        let may_be_one = |path: &&PathBuf| {
+            *path != listed && (archive::is_archive(path) || inner_problem(path).is_some())
+        };
+        if !problems.is_empty() {
+            passed_over.extend(
+                others
+                    .iter()
+                    .filter(may_be_one)
+                    .map(|it| it.display().to_string()),
+            );
+        }
+        found.extend(
+            problems
+                .iter()
+                .map(|it| Location::Path(it.strip_prefix(here).unwrap_or(it).into())),
+        );
+    }
+    if found.is_empty() {
+        return Err(Error::usage(
+            "there is no problem in this folder, in its folders or in problems/; name one by its path or id",
+        ));
+    }
+    if !passed_over.is_empty() {
+        request.events.warn(format!(
+            "left out, unless you name them: {}",
+            data::listed(&passed_over)
+        ));
+    }
+    Ok(found)
+}
+
+fn inner_problem(folder: &Path) -> Option<PathBuf> {
+    entries(folder)
+        .ok()?
+        .into_iter()
+        .find(|path| is_described(path))
+}
+
+/// Loads a problem for a command that brings its own inputs, and so can do with a folder that has no tests.
+pub fn load_for_new_inputs(request: &Request, name: &Path) -> Result<Problem> {
+    match locate(request, name) {
+        Err(_) if name == Path::new(".") || (name.is_dir() && inner_problem(name).is_none()) => {
+            request.keep_secret(name);
+            Ok(loose::with_defaults(
+                name,
+                Location::Path(name.into()).id(),
+                Vec::new(),
+            ))
+        }
+        location => location?.load(request),
+    }
 }
 
 impl Location {
@@ -158,14 +212,19 @@ impl Location {
             None => loose::load(folder, self.id(), &request.events),
         };
         let problem = match self {
-            Self::Path(path) if is_spec(path) => {
-                with_loose_tests(native::load(path, self.id(), request.engine.encoding)?)?
+            Self::Path(path) if is_spec(path) => with_loose_tests(
+                native::load(path, self.id(), request.engine.encoding)?,
+                &request.events,
+            )?,
+            Self::Path(path) if path.is_dir() => {
+                with_loose_tests(in_folder(path)?, &request.events)?
             }
-            Self::Path(path) if path.is_dir() => with_loose_tests(in_folder(path)?)?,
             Self::Path(path) => {
                 request.keep_secret(path);
                 let (folder, root) = archive::unpack(path, request.engine.encoding)?;
-                let problem = in_folder(&root).map_err(|error| error.within(path.display()))?;
+                let problem = in_folder(&root)
+                    .and_then(|it| with_loose_tests(it, &request.events))
+                    .map_err(|error| error.within(path.display()))?;
                 Problem {
                     storage: Storage::Unpacked { _folder: folder },
                     ..problem

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::by_name::find::{Listing, find_tests, list, warn_of_unused_checker};
+use super::by_name::find::{Listing, checker_in, find_tests, list};
 use super::by_name::naming::{self, Evidence};
 use super::by_name::pairing::pair_up;
-use super::model::{Problem, Tests};
+use super::model::{Problem, Test, Tests};
 use super::scoring::Scoring;
 use super::settings::Settings;
 use super::{format, listed};
@@ -48,7 +48,11 @@ pub struct Beside {
 pub fn beside_spec(folder: &Path, ignored: &[PathBuf]) -> Vec<Beside> {
     let mut found = Listing::default();
     // A spec may lie in any folder at all, so a limit only ends the look.
-    let is_problem = |folder: &Path| folder.join("problem.toml").is_file();
+    let is_problem = |folder: &Path| {
+        ["problem.toml", "manifest.toml"]
+            .iter()
+            .any(|it| folder.join(it).is_file())
+    };
     let _ = list(folder, is_problem, GLANCE_DEPTH, GLANCE_ENTRIES, &mut found);
     found
         .files
@@ -60,11 +64,15 @@ pub fn beside_spec(folder: &Path, ignored: &[PathBuf]) -> Vec<Beside> {
         {
             pairs.push(Beside {
                 name: input.shown.clone(),
-                sample: naming::is_sample(&input.shown),
+                sample: false,
                 input: input.path.clone(),
                 answer: answer.path.clone(),
             });
         }
+    }
+    let is_sample = naming::samples_among(pairs.iter().map(|pair| &*pair.name));
+    for pair in &mut pairs {
+        pair.sample = is_sample(&pair.name);
     }
     pairs.sort_by(|a, b| natord::compare(&a.name, &b.name));
     pairs
@@ -77,6 +85,13 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
         &find_tests(folder, is_problem, events)?,
         "mend or remove the link",
     )?;
+    Ok(Problem {
+        unnamed_checker: checker_in(folder),
+        ..with_defaults(folder, id, tests)
+    })
+}
+
+pub fn with_defaults(folder: &Path, id: String, tests: Vec<Test>) -> Problem {
     let mut problem = Problem::new(
         id,
         folder.to_owned(),
@@ -86,7 +101,7 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
         },
     );
     Settings::use_default_time(&mut problem);
-    Ok(problem)
+    problem
 }
 
 /// Looks for signs that comparing standard output with the answers is not how these tests are judged.
@@ -97,7 +112,6 @@ fn check_features(folder: &Path, events: &Events) -> Result<()> {
             folder.display()
         )));
     }
-    warn_of_unused_checker(folder, events);
     let foreign = [
         "problem.conf",
         "problem.cfg",

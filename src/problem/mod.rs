@@ -5,6 +5,7 @@ mod beside;
 mod by_name;
 mod cms;
 pub mod companion;
+mod compressed;
 mod data;
 mod dmoj;
 pub mod edit;
@@ -20,6 +21,7 @@ mod loose;
 mod model;
 mod named_checker;
 mod native;
+mod own_tests;
 mod polygon;
 mod scoring;
 mod settings;
@@ -31,15 +33,19 @@ mod verdict;
 mod yaml;
 
 pub use archive::{Archive, Bounds, is_archive};
+pub use data::listed;
 pub use invocation::Invocation;
 pub use label::{Labelled, PARTIALLY_ACCEPTED, Rule, ScoreRule, entries};
-pub use locate::{Location, all_problems, local_problems, locate, locate_from};
+pub use locate::{
+    Location, all_problems, load_for_new_inputs, local_problems, locate, locate_from,
+};
 pub use model::{
     Budget, Generator, Group, Pinned, Plan, Problem, ProgramFile, Reference, Storage, Test, Tests,
     default_limits,
 };
 pub use named_checker::named_checker;
 pub use native::{SPEC, WrittenSettings, fuzz_spec};
+pub use own_tests::keep_own_tests;
 pub use scoring::{
     Aggregation, Credit, GroupScore, Scoring, Subtask, rounded, whole_if_possible, whole_or_null,
 };

@@ -48,6 +48,10 @@ pub struct Problem {
     pub checker: Checker<ProgramFile>,
     /// The checker was named, so it also judges what a testlib interactor records.
     pub checker_stated: bool,
+    /// A file among its own that looks like a checker, and that its format does not name.
+    pub unnamed_checker: Option<String>,
+    /// Outside the samples, an answer is for the checker alone and need not be a right output.
+    pub answers_may_be_hints: bool,
     /// A submission's files are in its own working directory and in its checker's, as in ICPC 2025-09.
     pub shows_submission: bool,
     /// Of its files that are not UTF-8, unless `--encoding` says otherwise.
@@ -105,6 +109,8 @@ impl Problem {
             has_default_time: false,
             checker: Checker::Compare(Comparison::Lines),
             checker_stated: false,
+            unnamed_checker: None,
+            answers_may_be_hints: false,
             shows_submission: false,
             encoding: Encoding::default(),
             has_foreign_spec: false,
@@ -248,6 +254,9 @@ pub struct Test {
     /// No answer is known, so an output is wrong only if a checker rejects it whatever the answer is.
     #[serde(skip)]
     pub is_unanswered: bool,
+    /// The input's file, if that of its answer is missing. Such a test cannot be graded.
+    #[serde(skip)]
+    pub lacks_answer: Option<String>,
     pub sample: bool,
     /// Arguments for the checker or interactor.
     pub checker_flags: Arc<[String]>,

@@ -14,7 +14,7 @@ use super::model::{Problem, ProgramFile, Reference, Tests};
 use super::spec::{self, Allowances, Text};
 use crate::check::Protocol;
 use crate::engine::Io;
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::sandbox::Limits;
 use crate::text::Encoding;
 use crate::units::{ByteSize, parse_duration};
@@ -26,6 +26,7 @@ const LARGEST_SPEC: ByteSize = ByteSize::mib(4);
 /// `encoding` is the command line's, which wins over the spec's own.
 pub fn load(path: &Path, id: String, encoding: Encoding) -> Result<Problem> {
     let bytes = text::read_bytes(path, LARGEST_SPEC)?;
+    crate::lfs::refuse_pointer(&bytes).reading(path)?;
     let is_foreign = text::is_foreign(&bytes);
     let encoding = encoding.or(own_encoding(&bytes));
     let text = encoding.decode(&bytes);

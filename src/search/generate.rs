@@ -47,6 +47,9 @@ pub fn generate(target: Target, mut inputs: Inputs, mut budget: SearchBudget) ->
             found.failure = failure;
         }
     }
+    if found.failure.is_none() {
+        if_finished(inputs.require_variety())?;
+    }
     found.tried.left_out = inputs.left_out();
     Ok(Findings {
         runs: budget.spent(),

@@ -22,6 +22,8 @@ const EXHAUSTED: u64 = 2000;
 const EXPLORED: usize = 20_000;
 /// A brute force may fail this often on small inputs of one kind before it is asked about no more.
 const SMALL_FAILURES: u32 = 3;
+/// Among fewer outputs of a generator, repeats may be chance.
+const FEWEST_TO_TELL: usize = 16;
 /// So many outputs of a generator are kept, to guess their layout from.
 const GENERATED_KEPT: usize = 12;
 
@@ -60,6 +62,8 @@ pub struct Inputs<'a> {
     seen: HashSet<Hash>,
     drawn: u64,
     barren: u64,
+    /// How many inputs were made, counting repeats.
+    made: usize,
     /// The first few outputs of the generators.
     pub generated: Vec<Blob>,
 }
@@ -80,6 +84,7 @@ impl<'a> Inputs<'a> {
             seen: HashSet::new(),
             drawn: 0,
             barren: 0,
+            made: 0,
             generated: Vec::new(),
         })
     }
@@ -98,10 +103,11 @@ impl<'a> Inputs<'a> {
     pub fn left_out(&self) -> Vec<String> {
         let mut notes = Vec::new();
         if !self.can_answer {
-            notes.push(
-                "wrong answers, since there is no reference; name a brute force with --against"
-                    .into(),
-            );
+            let unseen = match self.judge.tools.problem.checker.is_custom() {
+                true => "faults that the checker sees only beside a right answer",
+                false => "wrong answers, since there is no reference",
+            };
+            notes.push(format!("{unseen}; name a brute force with --against"));
         } else if self.failures.keys().any(|class| self.is_given_up(*class)) {
             notes.push("wrong answers on the inputs that the brute force cannot answer".into());
         }
@@ -131,6 +137,33 @@ impl<'a> Inputs<'a> {
             notes.push("all but one input, since the generator ignores its seed".into());
         }
         notes
+    }
+
+    /// Refuses a search that found nothing because the user's generator hardly varied. One that is seeded by
+    /// the clock gives a new input each second.
+    pub fn require_variety(&self) -> Result<()> {
+        let mostly_repeats = self.made >= FEWEST_TO_TELL && self.seen.len() * 4 < self.made;
+        let (Some(generator), Some(first), true) = (
+            self.options.generator,
+            self.generated.first(),
+            mostly_repeats,
+        ) else {
+            return Ok(());
+        };
+        let hash = |input: &Blob| input.hash().doing("read an input");
+        let again = self
+            .sources
+            .draw(0, InputKind::Generated)?
+            .unwrap_or_default();
+        if self.seen.len() > 1 && hash(&again)? == hash(first)? {
+            return Ok(());
+        }
+        Err(Error::usage(format!(
+            "the generator {} ignores its seed, and gave only {} in {} runs; seed it from the argument `{{seed}}`, which by default is its first",
+            generator.program.display(),
+            count(self.seen.len(), "different input"),
+            self.made
+        )))
     }
 
     /// The next tests. Batches grow, so that an early failure is found early.
@@ -244,6 +277,7 @@ impl<'a> Inputs<'a> {
         let mut drawn = Vec::new();
         for (slot, result) in results.into_iter().enumerate() {
             self.barren += 1;
+            self.made += 1;
             if let Some(shape) = self.sources.shape(first + slot as u64, kinds[slot]) {
                 let names = if result.is_some() {
                     &mut self.shapes_made

@@ -62,6 +62,11 @@ impl Source {
                 path.display()
             )))
         }?;
+        for (name, bytes) in source.files.iter().filter(|_| reading.trusted) {
+            crate::lfs::refuse_pointer(bytes)
+                .reading(name)
+                .map_err(|error| error.within(path.display()))?;
+        }
         source.pinned = chosen.is_some() || languages.is_chosen_for(Path::new(&source.shown_name));
         if source.language.is_packed {
             return Ok(source);
@@ -84,6 +89,7 @@ impl Reader<'_> {
     /// `whole` is the folder that was handed in with it, if one was.
     pub(super) fn file(&self, path: &Path, whole: Option<&Path>) -> Result<Source> {
         let saved = text::read_bytes(path, LARGEST_PROGRAM)?;
+        crate::lfs::refuse_pointer(&saved).reading(path)?;
         let mut source = match self.packed_language(path, &saved)? {
             Some(language) => {
                 let name = PathBuf::from(&*path.file_name().unwrap_or_default().to_string_lossy());

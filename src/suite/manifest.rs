@@ -157,7 +157,7 @@ pub fn open(folder: &Path, name: &str, hash: &str) -> Result<Blob, String> {
         std::io::ErrorKind::NotFound => format!("{name} is missing"),
         _ => format!("{name} cannot be read: {cause}"),
     };
-    let blob = Blob::open(&folder.join(name)).map_err(unreadable)?;
+    let blob = crate::lfs::open(&folder.join(name)).map_err(unreadable)?;
     if blob.hash().map_err(unreadable)?.to_hex().as_str() == hash {
         return Ok(blob);
     }

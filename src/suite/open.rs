@@ -13,7 +13,7 @@ use crate::hash::{Hash, key_of};
 use crate::input::GENERATOR_VERSION;
 use crate::name_filter::NameFilter;
 use crate::parallel;
-use crate::problem::{Credit, Plan, Scoring, Subtask, Test, Tests};
+use crate::problem::{Credit, Plan, Scoring, Subtask, Test, Tests, listed};
 
 pub struct Suite {
     pub tests: Vec<Test>,
@@ -25,6 +25,30 @@ pub struct Suite {
 impl Suite {
     /// An imported problem's tests; else the stored ones if they are current and whole; else new ones.
     pub fn open(tools: &ProblemTools) -> Result<Self> {
+        Self::with_samples(tools)?.answered()
+    }
+
+    /// The test of this name, else all that the glob matches.
+    pub fn open_only(tools: &ProblemTools, filter: &NameFilter) -> Result<Self> {
+        Self::with_samples(tools)?.only(filter)?.answered()
+    }
+
+    fn answered(self) -> Result<Self> {
+        let lacking = Vec::from_iter(
+            self.tests
+                .iter()
+                .filter_map(|test| test.lacks_answer.clone()),
+        );
+        if lacking.is_empty() {
+            return Ok(self);
+        }
+        Err(Error::usage(format!(
+            "no answer for {}; add each one's answer, or choose other tests with `grade --test`",
+            listed(&lacking)
+        )))
+    }
+
+    fn with_samples(tools: &ProblemTools) -> Result<Self> {
         let mut suite = Self::as_stated(tools)?;
         let Some(samples) = &tools.problem.samples else {
             return Ok(suite);
@@ -133,8 +157,7 @@ impl Suite {
         })
     }
 
-    /// Keeps the test of this name, else all that the glob matches.
-    pub fn only(mut self, filter: &NameFilter) -> Result<Self> {
+    fn only(mut self, filter: &NameFilter) -> Result<Self> {
         let pattern = &*filter.pattern;
         let is_exact = self.tests.iter().any(|test| test.name == pattern);
         let is_chosen = |test: &Test| match is_exact {

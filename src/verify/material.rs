@@ -55,6 +55,10 @@ pub fn samples(tools: &ProblemTools, plan: &Plan) -> Check {
 /// The stored data, if there is any, is what the problem gives today.
 pub fn generated_data(tools: &ProblemTools, plan: &Plan, made: &GeneratedTests) -> Check {
     let tests = text::count(made.tests.len(), "test");
+    let seeding = Check::of_faults("data", String::new(), suite::seeding_faults(tools, plan));
+    if seeding.status != Status::Passed {
+        return seeding;
+    }
     if !suite::has_data(&plan.folder) {
         return Check::new(
             "data",
@@ -114,7 +118,7 @@ pub fn checker(tools: &ProblemTools, suite: &Suite) -> Check {
             Ok((!accepts(tools, test, &test.answer, "its answer")?)
                 .then(|| format!("{}: it rejects the reference's output", test.name)))
         })?;
-        Ok([rejected, accepted_junk(tools, suite, 8)?].concat())
+        Ok([rejected, accepted_junk(tools, &suite.tests, 8)?].concat())
     };
     Check::of_faults(
         "checker",
@@ -123,14 +127,14 @@ pub fn checker(tools: &ProblemTools, suite: &Suite) -> Check {
     )
 }
 
-/// Warns if a checker program accepts junk or crashes on it, since its verdicts then mean little.
-pub fn warn_of_a_lax_checker(tools: &ProblemTools, suite: &Suite) {
+/// Warns if a checker program accepts junk, crashes on it or accepts no answer, since its verdicts then mean little.
+pub fn warn_of_a_lax_checker(tools: &ProblemTools, tests: &[Test]) {
     if tools.problem.interactor.is_some() || !matches!(tools.problem.checker, Checker::Programs(_))
     {
         return;
     }
-    let fault = match accepted_junk(tools, suite, 2) {
-        Ok(faults) => faults.into_iter().next(),
+    let fault = match sanity_fault(tools, tests) {
+        Ok(fault) => fault,
         Err(error) => (!error.is_interrupt()).then_some(error.message),
     };
     if let Some(fault) = fault {
@@ -140,8 +144,22 @@ pub fn warn_of_a_lax_checker(tools: &ProblemTools, suite: &Suite) {
     }
 }
 
-/// Gives the checker empty and garbled output for about this many tests, and lists what it accepts.
-fn accepted_junk(tools: &ProblemTools, suite: &Suite, tests: usize) -> Result<Vec<String>> {
+fn sanity_fault(tools: &ProblemTools, tests: &[Test]) -> Result<Option<String>> {
+    if let Some(fault) = accepted_junk(tools, tests, 2)?.into_iter().next() {
+        return Ok(Some(fault));
+    }
+    let mut rejected = None;
+    for test in tests.iter().filter(|test| test.answer.size() > 0).take(3) {
+        if accepts(tools, test, &test.answer, "its answer")? {
+            return Ok(None);
+        }
+        rejected.get_or_insert(format!("{}: it rejects the answer itself", test.name));
+    }
+    Ok(rejected)
+}
+
+/// Gives the checker empty and garbled output for about `most` of the tests, and lists what it accepts.
+fn accepted_junk(tools: &ProblemTools, tests: &[Test], most: usize) -> Result<Vec<String>> {
     const JUNK: [(&str, &[u8]); 3] = [
         ("empty output", b""),
         ("garbled text", b"?#! x9-z ]]\n~~ 0x\n"),
@@ -152,11 +170,11 @@ fn accepted_junk(tools: &ProblemTools, suite: &Suite, tests: usize) -> Result<Ve
             .slice(0, 4096)
             .is_ok_and(|head| !head.trim_ascii().is_empty())
     };
-    let telling: Vec<&Test> = suite.tests.iter().filter(says_something).collect();
+    let telling: Vec<&Test> = tests.iter().filter(says_something).collect();
     let tried: Vec<&Test> = telling
         .iter()
         .copied()
-        .step_by(telling.len().div_ceil(tests).max(1))
+        .step_by(telling.len().div_ceil(most).max(1))
         .collect();
     let mut found = Vec::new();
     for (what, output) in JUNK {

@@ -25,6 +25,9 @@ pub struct ProblemChecks {
     pub limits: Option<ShownLimits>,
     /// Every shard lists the same checks in the same order, skipping those of the others.
     pub checks: Vec<Check>,
+    /// `--only` left out a solution that may need more time than those that were run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
     /// Absent from a shard and from an interrupted run, which see only some of the submissions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time_limit: Option<TimeRange>,
@@ -81,7 +84,13 @@ impl ProblemChecks {
             .collect();
         let submissions = self.checks.iter().filter(|check| check.is_submission);
         let left_out = submissions.filter(|check| check.timing.is_none()).count();
-        TimeRange::of(&timings, left_out, self.limits?.time_ms)
+        let mut range = TimeRange::of(&timings, left_out, self.limits?.time_ms)?;
+        let is_unmeasured = |check: &Check| check.is_submission && check.status == Status::Skipped;
+        if self.partial || self.checks.iter().any(is_unmeasured) {
+            range.suggested_ms = None;
+            range.lower.iter_mut().for_each(|end| end.at_least = true);
+        }
+        Some(range)
     }
 }
 

@@ -99,6 +99,11 @@ impl Verifier<'_> {
         }
         let judge = Judge::new(tools, derive_time_limit(tools)?)?;
         (report.suite_hash, report.limits) = (judge.suite_hash(&suite), Some(judge.limits.into()));
+        let reference = labels::reference_submission(tools)?.map(|it| it.name);
+        let mut names = reference
+            .iter()
+            .chain(problem.submissions.iter().map(|it| &it.name));
+        report.partial = names.any(|name| !options.covers(name));
         checks.extend(labels::check(&judge, &suite, options, || self.owns_next())?);
         Ok(())
     }

@@ -15,6 +15,7 @@ use crate::course::{Assignment, Class, Task};
 use crate::engine::Request;
 use crate::error::{Error, Exit, Result};
 use crate::judge::SubmissionResult;
+use crate::problem::{keep_own_tests, load_for_new_inputs};
 use crate::report::Format;
 use crate::results::Results;
 use crate::suite::ProblemTools;
@@ -52,7 +53,15 @@ fn one_problem(
     request: &Request,
     reports: CheckedReports,
 ) -> Result<Exit> {
-    let mut problem = arguments.overrides.load(request, &arguments.problem)?;
+    let mut problem = match arguments.input {
+        Some(_) => arguments
+            .overrides
+            .apply(load_for_new_inputs(request, &arguments.problem)?)?,
+        None => arguments.overrides.load(request, &arguments.problem)?,
+    };
+    if arguments.input.is_none() && arguments.test.is_none() {
+        keep_own_tests(request, &mut problem, &arguments.submissions)?;
+    }
     if let Some(earlier) = &reports.earlier {
         earlier.check(None, vec![&problem.id])?;
     }

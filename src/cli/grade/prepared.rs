@@ -133,10 +133,10 @@ fn open<'a>(tools: &'a ProblemTools, arguments: &Arguments) -> Result<(Judge<'a>
             };
             Suite::new(vec![test], Scoring::PassFail)?
         }
-        (None, Some(name)) => Suite::open(tools)?.only(name)?,
+        (None, Some(name)) => Suite::open_only(tools, name)?,
         (None, None) => Suite::open(tools)?,
     };
-    verify::warn_of_a_lax_checker(tools, &suite);
+    verify::warn_of_a_lax_checker(tools, &suite.tests);
     if arguments.fail_fast && suite.scoring.credits_single_tests() {
         let warning = "--fail-fast skips no test that can still earn its share of the score";
         tools.request.events.warn(warning);

@@ -6,12 +6,14 @@
 mod layout;
 mod numbers;
 mod relations;
+mod replace;
 mod sample;
 mod search;
 mod strings;
 mod table;
 mod values;
 
+pub use replace::{ceiling, unreplaced};
 use sample::Sample;
 
 /// Returns the likeliest layout and constraints that `parse` takes and that accept every sample.

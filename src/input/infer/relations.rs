@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 
+use super::layout::Count;
 use super::values::{Integers, Run, all};
 use crate::input::disjoint_sets::DisjointSets;
 
@@ -35,6 +36,23 @@ pub fn limit(runs: &Integers, slots: impl Iterator<Item = usize>) -> Option<usiz
         is_near.then_some((total, slot))
     };
     slots.filter_map(room).min().map(|(_, slot)| slot)
+}
+
+/// Returns the one slot that bounds both ends of each of `rows` edges. Their own number is the last choice.
+pub fn limit_of_ends(ends: &Integers, slots: &[usize], rows: Count) -> Option<usize> {
+    let counts = |slot, plus| {
+        rows == Count::Linear {
+            slot,
+            times: 1,
+            plus,
+        }
+    };
+    let among = |is_wanted: &dyn Fn(usize) -> bool| {
+        limit(ends, slots.iter().copied().filter(|&slot| is_wanted(slot)))
+    };
+    among(&|slot| counts(slot, -1))
+        .or_else(|| among(&|slot| !counts(slot, 0)))
+        .or_else(|| among(&|_| true))
 }
 
 /// Returns the rule for `limit`. Values that start at 0 and stay below it are taken for indices.

@@ -214,8 +214,19 @@ impl Search<'_> {
                     count.of(&cursor.slots).is_some_and(|rows| rows <= left)
                 });
             if is_possible {
-                let block =
-                    |&(row, cost): &(Row, usize)| (Item::Block(count, row), 20 + price + cost);
+                // In `4 3` and three rows of three, the square is chance, and the 4 counts vertices.
+                let is_chance = |row| {
+                    row == Row::Array(count)
+                        && next().all(|line| line.width == first.width && line.width <= 4)
+                        && (0..slots)
+                            .any(|slot| !count.uses(slot) && !partial.layout.is_count(slot))
+                };
+                let block = |&(row, cost): &(Row, usize)| {
+                    (
+                        Item::Block(count, row),
+                        20 + price + cost + 20 * usize::from(is_chance(row)),
+                    )
+                };
                 items.extend(rows.iter().map(block));
             }
         }
@@ -235,17 +246,23 @@ fn counts(layout: &Layout, slots: usize) -> Vec<(Count, usize)> {
         (2, -1, 50),
         (2, 1, 50),
     ];
+    // The number of cases is hardly ever a size within them.
+    let unlikely = |slot| match layout.cases {
+        Some((_, End::Counted(counter))) if counter == slot => 120,
+        _ => 0,
+    };
     let mut counts = Vec::new();
     for slot in 0..slots.min(MOST_SLOTS) {
-        let reuse = if layout.is_count(slot) { 3 } else { 0 };
+        let reuse = unlikely(slot) + if layout.is_count(slot) { 3 } else { 0 };
         let linear = |(times, plus, price)| (Count::Linear { slot, times, plus }, price + reuse);
         counts.extend(FORMS.map(linear));
-        counts.push((Count::PowerOfTwo(slot), 45));
-        counts.push((Count::Product(slot, slot), 55));
+        counts.push((Count::PowerOfTwo(slot), 45 + unlikely(slot)));
+        counts.push((Count::Product(slot, slot), 55 + unlikely(slot)));
         for other in slot.saturating_sub(2)..slot {
+            let price = 55 + unlikely(slot) + unlikely(other);
             counts.extend([
-                (Count::Sum(other, slot), 55),
-                (Count::Product(other, slot), 55),
+                (Count::Sum(other, slot), price),
+                (Count::Product(other, slot), price),
             ]);
         }
     }

@@ -49,6 +49,8 @@ struct Writer<'a> {
     /// The most cases in a sample, once the items are inside the loop of cases.
     cases: Option<i64>,
     is_first_single: bool,
+    /// The slot that bounds the column being written, if that is an end of an edge or a range.
+    end_limit: Option<usize>,
 }
 
 pub fn write(layout: &Layout, samples: &[Sample]) -> Option<Table> {
@@ -69,6 +71,7 @@ pub fn write(layout: &Layout, samples: &[Sample]) -> Option<Table> {
         limits: Vec::new(),
         cases: None,
         is_first_single: true,
+        end_limit: None,
     };
     for (position, (&item, places)) in layout.items.iter().zip(&places).enumerate() {
         if let Some((_, end)) = layout.cases.filter(|(body, _)| *body == position) {
@@ -270,14 +273,20 @@ impl Writer<'_> {
         role: impl Fn(usize) -> Role,
         rounds: Option<Count>,
     ) -> Vec<String> {
+        let ends = rounds.filter(|_| positions.len() >= 2).and_then(|count| {
+            let both = values::integers(&words(places, |line| line.words().take(2)))?;
+            relations::limit_of_ends(&both, &self.limits, count)
+        });
         let columns: Vec<Column> = positions
             .map(|position| {
+                self.end_limit = ends.filter(|_| position < 2);
                 self.column(
                     &words(places, |line| line.words().nth(position)),
                     role(position),
                 )
             })
             .collect();
+        self.end_limit = None;
         match (&columns[..], rounds) {
             ([only], Some(count)) => {
                 self.sequence(only, count);
@@ -418,7 +427,10 @@ impl Writer<'_> {
         // A few codes, such as the kinds of a query, have nothing to do with a size.
         let is_code = !is_single && high <= 2;
         let is_free = is_code || (is_single && is_count);
-        let limit = relations::limit(&runs, limits).filter(|_| !is_free);
+        let limit = self
+            .end_limit
+            .or_else(|| relations::limit(&runs, limits))
+            .filter(|_| !is_free);
         let column = Column { name, runs, limit };
         match relations::limited(&column, &self.names) {
             Some(rule) => self.table.bounds.push(format!("{} <= {rule}", low.min(1))),

@@ -11,7 +11,7 @@ use crate::error::{Context, Error, Result};
 use crate::event::Events;
 use crate::problem::invocation::Invocation;
 use crate::problem::listed::ListedTest;
-use crate::problem::{data, entries};
+use crate::problem::{Archive, Bounds, compressed, data, entries};
 use crate::sources::is_clutter;
 
 const MOST_DEPTH: usize = 16;
@@ -22,6 +22,8 @@ pub struct Listing {
     pub files: Vec<Found>,
     /// The subfolders that are problems of their own.
     pub problems: Vec<String>,
+    /// The archives that may hold more tests.
+    bundles: Vec<String>,
 }
 
 /// The tests that the names of a folder's files imply, in natural order.
@@ -39,11 +41,17 @@ pub fn find_tests(
             data::listed(&found.problems)
         ));
     }
+    found
+        .bundles
+        .retain(|name| may_hold_tests(&folder.join(name)));
+    found.bundles.sort();
+    compressed::warn_of_bundles(folder, &found.bundles, events);
     let mut pairs =
         complete_pairs(&found.files, events).map_err(|error| error.within(folder.display()))?;
     pairs.sort_by(|(a, _), (b, _)| natord::compare(&a.named.test, &b.named.test));
     let shared = shared_folder(&pairs);
-    let test = |(input, answer): (&Found, &Found)| {
+    let is_sample = naming::samples_among(pairs.iter().map(|(input, _)| &*input.shown));
+    let test = |(input, answer): (&Found, Option<&Found>)| {
         let name = &input.named.test[shared..];
         let name = if name.is_empty() {
             input.shown.clone()
@@ -51,12 +59,29 @@ pub fn find_tests(
             name.into()
         };
         let stdin = Some(input.path.clone()).filter(|path| !holds_arguments(path));
-        let mut listed = ListedTest::new(name, stdin, Some(answer.path.clone()));
-        listed.test.sample = naming::is_sample(&input.shown);
+        let mut listed = ListedTest::new(name, stdin, answer.map(|it| it.path.clone()));
+        listed.test.lacks_answer = answer.is_none().then(|| input.shown.clone());
+        listed.test.sample = answer.is_some() && is_sample(&input.shown);
         listed.test.invoke_with(&Invocation::beside(&input.path)?);
         Ok(listed)
     };
     pairs.into_iter().map(test).collect()
+}
+
+/// Only a zip can be looked into, so any other archive may.
+fn may_hold_tests(archive: &Path) -> bool {
+    let names = || {
+        let file = std::fs::File::open(archive).ok()?;
+        Archive::open(file, Bounds::WIDEST, Default::default())
+            .ok()?
+            .names()
+            .ok()
+    };
+    let is_test = |name: &String| {
+        naming::classify(name)
+            .is_some_and(|it| it.role != Role::Output && it.evidence == naming::Evidence::Clear)
+    };
+    names().is_none_or(|names| names.iter().any(is_test))
 }
 
 /// A test that has no input is known by its `NAME.args`.
@@ -129,16 +154,30 @@ pub fn list(
         let relative = path.strip_prefix(folder).unwrap_or(&path);
         let shown = relative.to_string_lossy().into_owned();
         if !is_folder {
-            if let Some(named) = naming::classify(&shown).filter(|_| !is_clutter(name)) {
-                if path.exists() && !path.is_file() {
-                    let message = format!(
-                        "{} is not a regular file; save the test as one",
-                        path.display()
-                    );
-                    outcome = outcome.and(Err(Error::usage(message)));
-                    continue;
-                }
-                found.files.push(Found { path, shown, named });
+            if is_clutter(name) {
+                continue;
+            }
+            let plain = compressed::plain_name(&shown).unwrap_or(&shown);
+            let Some(named) = naming::classify(plain) else {
+                found
+                    .bundles
+                    .extend(compressed::is_bundle(&shown).then_some(shown));
+                continue;
+            };
+            if path.exists() && !path.is_file() {
+                let message = format!(
+                    "{} is not a regular file; save the test as one",
+                    path.display()
+                );
+                outcome = outcome.and(Err(Error::usage(message)));
+                continue;
+            }
+            if let Some(path) = compressed::stands_for(&path) {
+                found.files.push(Found {
+                    path,
+                    shown: plain.into(),
+                    named,
+                });
             }
         } else if is_clutter(name)
             || name == "target"
@@ -171,7 +210,7 @@ fn is_link_upwards(path: &Path) -> bool {
 }
 
 /// The length of the folders that all names start with, such as `test/`.
-fn shared_folder(pairs: &[(&Found, &Found)]) -> usize {
+fn shared_folder(pairs: &[(&Found, Option<&Found>)]) -> usize {
     let first = pairs.first().map_or("", |(input, _)| &input.named.test);
     let mut ends = first.rmatch_indices('/').map(|(at, _)| at + 1);
     ends.find(|&end| {
@@ -182,7 +221,8 @@ fn shared_folder(pairs: &[(&Found, &Found)]) -> usize {
     .unwrap_or(0)
 }
 
-pub fn warn_of_unused_checker(folder: &Path, events: &Events) {
+/// The name of a file in this folder that looks like a checker.
+pub fn checker_in(folder: &Path) -> Option<String> {
     let is_checker = |path: &PathBuf| {
         let stem = path.file_stem().unwrap_or_default().to_ascii_lowercase();
         ["check", "checker", "chk", "spj", "correttore"]
@@ -190,14 +230,6 @@ pub fn warn_of_unused_checker(folder: &Path, events: &Events) {
             .any(|name| stem == *name)
             && naming::classify(&path.file_name().unwrap_or_default().to_string_lossy()).is_none()
     };
-    if let Some(checker) = entries(folder)
-        .unwrap_or_default()
-        .into_iter()
-        .find(is_checker)
-    {
-        let name = checker.file_name().unwrap_or_default().display();
-        events.warn(format!(
-            "the tests come with {name}, which is used only if --checker names it"
-        ));
-    }
+    let checker = entries(folder).ok()?.into_iter().find(is_checker)?;
+    Some(checker.file_name()?.to_string_lossy().into())
 }

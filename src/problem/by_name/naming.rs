@@ -58,13 +58,53 @@ pub fn has_digit(name: &str) -> bool {
     name.bytes().any(|byte| byte.is_ascii_digit())
 }
 
-/// Whether a word of the path calls the test a sample. A sample is shown to students, so doubt means no.
+/// Tells which of these paths are samples. A sample is shown to students, so doubt means no.
+pub fn samples_among<'a>(mut paths: impl Iterator<Item = &'a str>) -> fn(&str) -> bool {
+    // What all tests are called, as in `sum_example_1`, may be the name of the exercise.
+    match paths.all(is_sample) {
+        true => |path| is_called_sample(path, |before| before.iter().all(|it| says_nothing(it))),
+        false => is_sample,
+    }
+}
+
 pub fn is_sample(path: &str) -> bool {
-    let lower = path.to_lowercase();
-    let words: Vec<&str> = lower.split(|c: char| !c.is_alphabetic()).collect();
-    let has_any = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
-    has_any(&["sample", "samples", "example", "examples"])
-        && !has_any(&["counter", "no", "non", "not", "hidden", "secret", "private"])
+    is_called_sample(path, |_| true)
+}
+
+/// Whether a part of the path ends in a word for a sample, and `allows` the words before it. In
+/// `sample_sum`, the word is about something else than the test.
+fn is_called_sample(path: &str, allows: fn(&[&str]) -> bool) -> bool {
+    const AGAINST: [&str; 7] = ["counter", "no", "non", "not", "hidden", "secret", "private"];
+    fn words(text: &str) -> Vec<&str> {
+        text.split(|c: char| !c.is_alphabetic()).collect()
+    }
+    let says_so = |part: &str| {
+        let words = words(part);
+        let last = words.iter().rposition(|word| !says_nothing(word));
+        last.is_some_and(|at| {
+            is_one_of(words[at], &["sample", "samples", "example", "examples"])
+                && allows(&words[..at])
+        })
+    };
+    path.split('/').any(says_so) && !words(path).iter().any(|word| is_one_of(word, &AGAINST))
+}
+
+/// Whether any test's name might have this word.
+fn says_nothing(word: &str) -> bool {
+    let usual = [
+        "test",
+        "tests",
+        "case",
+        "cases",
+        "testcase",
+        "testcases",
+        "data",
+        "txt",
+        "dat",
+        "tst",
+        "args",
+    ];
+    word.len() <= 1 || role_of_extension(word).is_some() || is_one_of(word, &usual)
 }
 
 fn is_number(name: &str) -> bool {

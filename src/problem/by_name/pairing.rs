@@ -89,13 +89,12 @@ fn add_unmarked_inputs<'a>(mut files: Vec<&'a Found>, pairs: &mut BTreeMap<Strin
     }
 }
 
-/// Every input with its one answer, or an error that names all inputs that have none or several.
+/// Every input with its answer if it has one, or an error that names all inputs that have several.
 pub fn complete_pairs<'a>(
     found: &'a [Found],
     events: &Events,
-) -> Result<Vec<(&'a Found, &'a Found)>> {
-    let (mut complete, mut unanswered, mut ambiguous, mut unused) =
-        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+) -> Result<Vec<(&'a Found, Option<&'a Found>)>> {
+    let (mut complete, mut ambiguous, mut unused) = (Vec::new(), Vec::new(), Vec::new());
     let mut outputs = Vec::new();
     for (test, pair) in pair_up(found) {
         outputs.extend(pair.outputs.iter().map(|file| file.shown.clone()));
@@ -105,7 +104,7 @@ pub fn complete_pairs<'a>(
             .chain(&pair.answers)
             .map(|file| file.shown.clone());
         match (&pair.inputs[..], &pair.answers[..]) {
-            ([input], [answer]) => complete.push((*input, *answer)),
+            ([input], [answer]) => complete.push((*input, Some(*answer))),
             ([], _) => unused.extend(names.filter(|_| naming::has_digit(&test))),
             (inputs, [])
                 if inputs
@@ -114,31 +113,23 @@ pub fn complete_pairs<'a>(
             {
                 unused.extend(names)
             }
-            (_, []) => unanswered.extend(names),
+            ([input], []) => complete.push((*input, None)),
             _ => ambiguous.extend(names),
         }
     }
-    for names in [&mut unanswered, &mut ambiguous, &mut unused] {
+    for names in [&mut ambiguous, &mut unused] {
         names.sort_by(|a, b| natord::compare(a, b));
     }
-    let mut faults = Vec::new();
-    if !unanswered.is_empty() {
-        faults.push(format!(
-            "no answer for {}; add each one's answer, or move the input away",
-            listed(&unanswered)
-        ));
-    }
     if !ambiguous.is_empty() {
-        faults.push(format!(
+        return Err(Error::usage(format!(
             "cannot tell which of {} belong together; keep one input and one answer for each test",
             listed(&ambiguous)
+        )));
+    }
+    if complete.is_empty() {
+        return Err(Error::usage(
+            "there are no tests; name them like 1.in and 1.out",
         ));
-    }
-    if faults.is_empty() && complete.is_empty() {
-        faults.push("there are no tests; name them like 1.in and 1.out".into());
-    }
-    if !faults.is_empty() {
-        return Err(Error::usage(faults.join("\n")));
     }
     if !unused.is_empty() {
         events.warn(format!(

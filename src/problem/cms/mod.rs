@@ -282,8 +282,9 @@ fn count_tests(folder: &Path, settings: &Node, planned: Option<usize>) -> Result
         )));
     }
     let number_of = |path: &PathBuf| {
-        path.file_name()?
-            .to_str()?
+        let name = path.file_name()?.to_str()?;
+        super::compressed::plain_name(name)
+            .unwrap_or(name)
             .strip_prefix("input")?
             .strip_suffix(".txt")?
             .parse::<u16>()

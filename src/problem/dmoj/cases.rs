@@ -218,7 +218,9 @@ fn implied(settings: &Node, archive: &Path) -> Result<Implied> {
         if entry.file_type().is_dir() {
             continue;
         }
-        let path = entry.into_path();
+        let Some(path) = crate::problem::compressed::stands_for(entry.path()) else {
+            continue;
+        };
         let name = path
             .strip_prefix(archive)
             .unwrap_or(&path)

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::super::compressed;
 use super::super::data::{self, listed};
 use super::super::model::{Problem, ProgramFile, Test};
 use super::package::{Package, is_legal};
@@ -70,7 +71,10 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(Vec<Test>, Fold
                 problem.unchecked.push((name, reason.into()));
             }
         } else if !matches!(&*name, "data/sample" | "data/secret")
-            && (path.is_dir() || name.ends_with(".in"))
+            && (path.is_dir()
+                || compressed::plain_name(&name)
+                    .unwrap_or(&name)
+                    .ends_with(".in"))
         {
             package.events.warn(format!(
                 "{} is left out; tests belong in data/sample or data/secret",
@@ -98,19 +102,6 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(Vec<Test>, Fold
                 .into(),
         ));
     }
-    let unanswered = walk
-        .found
-        .iter()
-        .filter(|(_, _, answer)| answer.is_none() && !package.interactive);
-    let unanswered: Vec<String> = unanswered
-        .map(|(_, input, _)| package.shown(input))
-        .collect();
-    if !unanswered.is_empty() {
-        return Err(fault(format!(
-            "no answer for {}; add each one's .ans file",
-            listed(&unanswered)
-        )));
-    }
     if walk.found.iter().all(|(test, ..)| test.sample) {
         package.events.warn(format!(
             "{} has no secret tests, so only the samples are judged",
@@ -118,13 +109,16 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(Vec<Test>, Fold
         ));
     }
     let tests = data::read_all(&walk.found, |(test, input, answer)| {
+        let is_lacking = answer.is_none() && !package.interactive;
         let answer = answer.as_deref().map_or(Ok(Blob::default()), data::read)?;
         Ok(Test {
+            lacks_answer: is_lacking.then(|| package.shown(input)),
             input: data::read(input)?,
             answer,
             ..test.clone()
         })
     })?;
+    problem.answers_may_be_hints = true;
     Ok((tests, root))
 }
 
@@ -153,7 +147,9 @@ fn list(folder: &Path) -> Result<(HashSet<String>, HashSet<String>)> {
         if kind.is_dir() {
             folders.insert(name);
         } else if kind.is_file() || kind.is_symlink() {
-            files.insert(name);
+            let is_data = |plain: &&str| plain.ends_with(".in") || plain.ends_with(".ans");
+            let plain = compressed::plain_name(&name).filter(is_data);
+            files.insert(plain.unwrap_or(&name).to_owned());
         } else {
             return Err(Error::usage(format!(
                 "{} is not a regular file; remove it",
@@ -207,6 +203,10 @@ impl Walk<'_> {
             .collect();
         members.sort_unstable();
         self.name_orphans(path, &files, &subfolders);
+        let mut archives =
+            Vec::from_iter(files.iter().filter(|it| compressed::is_bundle(it)).cloned());
+        archives.sort();
+        compressed::warn_of_bundles(path, &archives, self.package.events);
 
         let (start, mut folders) = (self.found.len(), Vec::new());
         for (member, is_group) in members {
@@ -238,7 +238,7 @@ impl Walk<'_> {
                     .into_iter()
                     .filter_map(|extension| beside(extension, &files))
                 {
-                    self.package.links.check(&file)?;
+                    self.package.links.check(&compressed::stored(&file))?;
                 }
                 if let Some(folder) = beside("files", &subfolders) {
                     self.package.links.files_beneath(&folder, |_| false)?;

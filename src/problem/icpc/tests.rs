@@ -88,10 +88,11 @@ fn tests_are_named_by_path_in_lexicographic_order() {
         "{warnings}"
     );
     assert_refused(loaded("", "", &[]), "there are no tests");
-    assert_refused(
-        simple("", &[("data/secret/2.in", "")]),
-        "no answer for data/secret/2.in",
-    );
+    let (problem, _) = simple("", &[("data/secret/2.in", "")]).unwrap();
+    let lacking = tests_of(&problem)
+        .iter()
+        .find_map(|it| it.lacks_answer.as_deref());
+    assert_eq!(lacking, Some("data/secret/2.in"));
 }
 
 #[test]

@@ -16,6 +16,36 @@ fn loaded(names: &str) -> Result<(Problem, String)> {
     load_with(load, files(names).path())
 }
 
+fn unanswered(names: &str) -> Vec<String> {
+    let (problem, _) = loaded(names).unwrap();
+    tests_of(&problem)
+        .iter()
+        .filter_map(|test| test.lacks_answer.clone())
+        .collect()
+}
+
+#[test]
+fn the_name_of_an_exercise_makes_no_sample() {
+    for (tests, samples) in [
+        ("sample_sum_1 sample_sum_2 big", 0),
+        ("sum_example_1 sum_example_2", 0),
+        ("sample_sum/1 sample_sum/2", 0),
+        ("sample_sum_sample_1 sample_sum_2", 1),
+        ("sum/sample-1 sum/sample-2", 2),
+    ] {
+        let names: String = tests
+            .split(' ')
+            .map(|it| [it, ".in ", it, ".out "].concat())
+            .collect();
+        let (problem, _) = loaded(&names).unwrap();
+        assert_eq!(
+            tests_of(&problem).iter().filter(|it| it.sample).count(),
+            samples,
+            "{tests}"
+        );
+    }
+}
+
 #[test]
 fn every_usual_naming_pairs_up() {
     for (input, answer, name) in [
@@ -68,20 +98,20 @@ fn tests_run_in_natural_order_and_samples_are_marked() {
 
 #[test]
 fn nothing_is_dropped_silently() {
-    assert_refused(
-        loaded("1.in 1.out 10.in 2.in big.in"),
-        "no answer for 2.in, 10.in, big.in;",
+    assert_eq!(
+        unanswered("1.in 1.out 10.in 2.in big.in"),
+        ["2.in", "10.in", "big.in"]
     );
-    assert_refused(loaded("01 01.a 02"), "no answer for 02;");
+    assert_eq!(unanswered("01 01.a 02"), ["02"]);
     assert_refused(
         loaded("1.in 1.ok 1.ans"),
         "cannot tell which of 1.ans, 1.in, 1.ok",
     );
-    assert_refused(loaded("001.dat 001.ans 002.dat"), "no answer for 002.dat;");
+    assert_eq!(unanswered("001.dat 001.ans 002.dat"), ["002.dat"]);
     assert_refused(loaded("main.cpp"), "there are no tests");
-    let (_, warnings) = loaded("1.in 1.out 2.out input.txt check.cpp").unwrap();
+    let (problem, warnings) = loaded("1.in 1.out 2.out input.txt check.cpp").unwrap();
     assert!(
-        warnings.contains("2.out, input.txt") && warnings.contains("--checker"),
+        warnings.contains("2.out, input.txt") && problem.unnamed_checker.is_some(),
         "{warnings}"
     );
 }
@@ -128,7 +158,7 @@ fn an_output_beside_an_answer_is_the_programs_own() {
         );
         assert!(warnings.contains("own output"), "{warnings}");
     }
-    assert_refused(loaded("0.in 0.out 0.ans 1.in 1.out"), "no answer for 1.in;");
+    assert_eq!(unanswered("0.in 0.out 0.ans 1.in 1.out"), ["1.in"]);
 }
 
 #[test]

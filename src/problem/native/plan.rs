@@ -6,7 +6,7 @@ use std::path::{Component, PathBuf};
 use toml::Spanned;
 
 use super::loader::Loader;
-use crate::blob::{Blob, NamedBlobs};
+use crate::blob::NamedBlobs;
 use crate::error::{Context, Result};
 use crate::input::Format;
 use crate::problem::invocation::Invocation;
@@ -180,7 +180,7 @@ impl Loader<'_> {
         }
         let path = self.path(written.get_ref(), written)?;
         if path.is_file() {
-            return Ok(vec![(name, Blob::open(&path).reading(&path)?)]);
+            return Ok(vec![(name, crate::lfs::open(&path).reading(&path)?)]);
         }
         let inner = blobs_in(&path).reading(&path)?.into_iter();
         Ok(inner

@@ -5,14 +5,13 @@ use std::path::Path;
 use super::xml::Element;
 use crate::check::{Checker, Protocol};
 use crate::error::Result;
-use crate::event::Events;
 use crate::problem::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
-use crate::problem::by_name::find::warn_of_unused_checker;
+use crate::problem::by_name::find::checker_in;
 use crate::problem::listed::{self, unsupported};
 use crate::problem::{Labelled, Problem, ProgramFile, Rule};
 use crate::sources::Convention;
 
-pub fn apply(root: Element, problem: &mut Problem, events: &Events) -> Result<()> {
+pub fn apply(root: Element, problem: &mut Problem) -> Result<()> {
     add_graders(root, problem)?;
     let folder = problem.folder.clone();
     for asset in root.all("assets").into_iter().flat_map(Element::children) {
@@ -38,7 +37,7 @@ pub fn apply(root: Element, problem: &mut Problem, events: &Events) -> Result<()
         }
     }
     if !problem.checker.is_custom() {
-        warn_of_unused_checker(&folder, events);
+        problem.unnamed_checker = checker_in(&folder);
     }
     for own_tests in [
         "assets/checker/testset/tests/test",

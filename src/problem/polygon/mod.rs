@@ -49,7 +49,7 @@ pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {
     problem.io = Io::new(file("input-file", "stdin"), file("output-file", "stdout"))
         .map_err(|cause| judging.fault(cause))?;
     apply_limits(testset, &mut problem)?;
-    assets::apply(root, &mut problem, events)?;
+    assets::apply(root, &mut problem)?;
 
     let described = testset.all("tests/test");
     let mut tests = list_tests(folder, testset, &described)?;

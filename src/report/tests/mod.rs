@@ -164,6 +164,7 @@ fn check(name: &str, status: Status, message: &str, result: Option<SubmissionRes
 
 fn verification(checks: Vec<Check>) -> Verification {
     let problem = ProblemChecks {
+        partial: false,
         limits: None,
         problem: "17071".into(),
         title: String::new(),
