@@ -13,7 +13,7 @@ use crate::units::ByteSize;
 
 const LARGEST_FILE: ByteSize = ByteSize::mib(256);
 
-/// Pins the loose tests in the folder of a spec that has no reference. Beside any other they are named.
+/// Pins the loose tests in the folder of a spec that has no reference. Those that are left out are named.
 pub fn with_loose_tests(mut problem: Problem, events: &Events) -> Result<Problem> {
     let makes_tests = problem.reference.is_some() || problem.interactor.is_some();
     let Tests::Planned(plan) = &mut problem.tests else {
@@ -30,10 +30,12 @@ pub fn with_loose_tests(mut problem: Problem, events: &Events) -> Result<Problem
         Ok(problem.encoding.decode(&blob.bytes().reading(path)?))
     };
     let ignored = [plan.folder.clone(), problem.folder.join("submissions")];
-    let pairs = loose::beside_spec(&problem.folder, &ignored);
-    if makes_tests {
-        let mut left_out = Vec::new();
-        for pair in pairs {
+    let mut left_out = Vec::new();
+    for pair in loose::beside_spec(&problem.folder, &ignored) {
+        let Some(answer) = pair.answer.as_ref().filter(|_| !makes_tests) else {
+            if pair.answer.is_none() && makes_tests {
+                continue;
+            }
             let text = own_result(read(&pair.input))?.ok();
             let input = text.and_then(|text| typed_input(&text, problem.format.as_ref()).ok());
             if !plan
@@ -43,17 +45,8 @@ pub fn with_loose_tests(mut problem: Problem, events: &Events) -> Result<Problem
             {
                 left_out.push(pair.name);
             }
-        }
-        if !left_out.is_empty() {
-            events.warn(format!(
-                "{}: left out, as the spec makes its own tests: {}; give each as a `file` under [[cases]]",
-                problem.id,
-                data::listed(&left_out)
-            ));
-        }
-        return Ok(problem);
-    }
-    for pair in pairs {
+            continue;
+        };
         let invocation = Invocation::beside(&pair.input)?;
         let text = if holds_arguments(&pair.input) {
             String::new()
@@ -66,7 +59,7 @@ pub fn with_loose_tests(mut problem: Problem, events: &Events) -> Result<Problem
                 pair.input.display()
             ))
         })?;
-        let output = typed_input(&read(&pair.answer)?, None).ok();
+        let output = typed_input(&read(answer)?, None).ok();
         if let Some(known) = plan
             .pinned
             .iter_mut()
@@ -95,6 +88,20 @@ pub fn with_loose_tests(mut problem: Problem, events: &Events) -> Result<Problem
             output,
             invocation,
         });
+    }
+    if !left_out.is_empty() {
+        let (reason, cure) = match makes_tests {
+            true => (
+                "the spec makes its own tests",
+                "give each as a `file` under [[cases]]",
+            ),
+            false => ("they have no answer", "add each one's answer"),
+        };
+        events.warn(format!(
+            "{}: left out, as {reason}: {}; {cure}",
+            problem.id,
+            data::listed(&left_out)
+        ));
     }
     Ok(problem)
 }

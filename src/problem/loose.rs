@@ -36,37 +36,35 @@ pub fn holds(folder: &Path) -> bool {
     })
 }
 
-/// An input with its answer, found beside a spec.
+/// An input that was found beside a spec.
 pub struct Beside {
     pub name: String,
     pub sample: bool,
     pub input: PathBuf,
-    pub answer: PathBuf,
+    pub answer: Option<PathBuf>,
 }
 
-/// Returns the pairs of files in a spec's folder, except those under the `ignored` folders.
+/// Returns the tests in a spec's folder, except those under the `ignored` folders.
 pub fn beside_spec(folder: &Path, ignored: &[PathBuf]) -> Vec<Beside> {
     let mut found = Listing::default();
     // A spec may lie in any folder at all, so a limit only ends the look.
-    let is_problem = |folder: &Path| {
-        ["problem.toml", "manifest.toml"]
-            .iter()
-            .any(|it| folder.join(it).is_file())
-    };
-    let _ = list(folder, is_problem, GLANCE_DEPTH, GLANCE_ENTRIES, &mut found);
+    let is_apart = |folder: &Path| is_problem(folder) || folder.join("manifest.toml").is_file();
+    let _ = list(folder, is_apart, GLANCE_DEPTH, GLANCE_ENTRIES, &mut found);
     found
         .files
         .retain(|file| !ignored.iter().any(|it| file.path.starts_with(it)));
     let mut pairs = Vec::new();
     for (test, pair) in pair_up(&found.files).iter() {
-        if let (Some(input), Some(answer), false) =
-            (pair.inputs.first(), pair.answers.first(), test.is_empty())
+        let answer = pair.answers.first();
+        if let Some(input) = pair.inputs.first()
+            && !test.is_empty()
+            && (answer.is_some() || input.named.evidence == Evidence::Clear)
         {
             pairs.push(Beside {
                 name: input.shown.clone(),
                 sample: false,
                 input: input.path.clone(),
-                answer: answer.path.clone(),
+                answer: answer.map(|it| it.path.clone()),
             });
         }
     }

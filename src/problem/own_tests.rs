@@ -53,11 +53,14 @@ fn foreign_tests(
     let stem = |path: &PathBuf| Some(path.file_stem()?.to_str()?.to_lowercase());
     let mut sources = entries(home).ok()?;
     sources.retain(|path| request.engine.languages.of_file(path).is_some());
-    // Tests that are named after their generator are for every solution.
+    // Tests that are named after their generator, or like anybody's tests, are for every solution.
+    let usual = [
+        "test", "tests", "sample", "example", "random", "input", "case",
+    ];
     let stems: Vec<String> = sources
         .iter()
         .filter_map(stem)
-        .filter(|it| !it.starts_with("gen"))
+        .filter(|it| !it.starts_with("gen") && !usual.contains(&it.as_str()))
         .collect();
     let owner = |test: &Test| longest_start(&test.name.to_lowercase(), &stems);
     let owners: BTreeSet<&String> = tests.iter().filter_map(owner).collect();

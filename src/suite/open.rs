@@ -25,15 +25,15 @@ pub struct Suite {
 impl Suite {
     /// An imported problem's tests; else the stored ones if they are current and whole; else new ones.
     pub fn open(tools: &ProblemTools) -> Result<Self> {
-        Self::with_samples(tools)?.answered()
+        Self::with_samples(tools)?.answered(tools)
     }
 
     /// The test of this name, else all that the glob matches.
     pub fn open_only(tools: &ProblemTools, filter: &NameFilter) -> Result<Self> {
-        Self::with_samples(tools)?.only(filter)?.answered()
+        Self::with_samples(tools)?.only(filter)?.answered(tools)
     }
 
-    fn answered(self) -> Result<Self> {
+    fn answered(self, tools: &ProblemTools) -> Result<Self> {
         let lacking = Vec::from_iter(
             self.tests
                 .iter()
@@ -43,7 +43,8 @@ impl Suite {
             return Ok(self);
         }
         Err(Error::usage(format!(
-            "no answer for {}; add each one's answer, or choose other tests with `grade --test`",
+            "{}: no answer for {}; add each one's answer, or choose other tests with `grade --test`",
+            tools.problem.id,
             listed(&lacking)
         )))
     }

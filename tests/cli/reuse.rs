@@ -56,7 +56,7 @@ fn a_change_of_flags_or_limits_is_never_missed() {
 #[test]
 fn a_change_of_checker_toolchain_or_library_is_never_missed() {
     let class = Class::new();
-    for (code, verdicts) in [(0, "AC AC"), (1, "WA WA"), (9, "JE JE")] {
+    for (code, verdicts) in [(0, "AC AC"), (1, "JE JE"), (0, "AC AC"), (9, "JE JE")] {
         class
             .0
             .write("check.c", format!("int main(void) {{ return {code}; }}"));

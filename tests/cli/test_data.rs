@@ -12,8 +12,12 @@ use crate::tools::c;
 #[test]
 fn gen_restores_the_committed_data_byte_for_byte_at_any_number_of_jobs() {
     let desk = Desk::new();
+    let built_in = Path::new(REPOSITORY).join("problems").read_dir().unwrap();
+    let ids =
+        Vec::from_iter(built_in.map(|it| it.unwrap().file_name().into_string().unwrap())).join(" ");
     for jobs in [1, 8] {
-        desk.run(&format!("gen -j {jobs} --out {jobs}")).exits(0);
+        desk.run(&format!("gen {ids} -j {jobs} --out {jobs}"))
+            .exits(0);
         for committed in Path::new(REPOSITORY)
             .join("testdata")
             .read_dir()

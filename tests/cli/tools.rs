@@ -314,7 +314,11 @@ fn a_checker_may_quote_a_contestants_traceback() {
     let desk = with_tool(
         "checker",
         "testlib",
-        r#"fputs("Traceback (most recent call last):", stderr); return 1;"#,
+        r#"long got = -1, due = -1;
+        fscanf(fopen(argv[2], "r"), "%ld", &got);
+        fscanf(fopen(argv[3], "r"), "%ld", &due);
+        if (got != due) fputs("Traceback (most recent call last):", stderr);
+        return got != due;"#,
     );
     desk.write(
         "problem.toml",

@@ -178,10 +178,14 @@ fn no_limit_is_suggested_from_some_of_the_solutions() {
 }
 
 #[test]
-fn loose_tests_beside_a_reference_are_named() {
+fn loose_tests_that_a_spec_leaves_out_are_named() {
     let desk = desk();
     desk.write("problem.toml", ONE)
         .write("big.in", "2")
         .write("big.out", "2");
     desk.run("grade . one.c").says("big.in");
+    desk.write("problem.toml", "").write("lone.in", "3");
+    desk.run("grade . one.c")
+        .exits(1)
+        .says("no answer: lone.in");
 }

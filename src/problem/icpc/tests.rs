@@ -88,7 +88,7 @@ fn tests_are_named_by_path_in_lexicographic_order() {
         "{warnings}"
     );
     assert_refused(loaded("", "", &[]), "there are no tests");
-    let (problem, _) = simple("", &[("data/secret/2.in", "")]).unwrap();
+    let problem = simple("", &[("data/secret/2.in", "")]).unwrap();
     let lacking = tests_of(&problem)
         .iter()
         .find_map(|it| it.lacks_answer.as_deref());
