@@ -31,7 +31,7 @@ pub fn with_loose_tests(mut problem: Problem, events: &Events) -> Result<Problem
     };
     let ignored = [plan.folder.clone(), problem.folder.join("submissions")];
     let mut left_out = Vec::new();
-    for pair in loose::beside_spec(&problem.folder, &ignored) {
+    for pair in loose::beside_spec(&problem.folder, &ignored, !makes_tests, events)? {
         let Some(answer) = pair.answer.as_ref().filter(|_| !makes_tests) else {
             if pair.answer.is_none() && makes_tests {
                 continue;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::by_name::find::{Listing, checker_in, find_tests, list};
 use super::by_name::naming::{self, Evidence};
-use super::by_name::pairing::pair_up;
+use super::by_name::pairing::{ambiguity, pair_up};
 use super::model::{Problem, Test, Tests};
 use super::scoring::Scoring;
 use super::settings::Settings;
@@ -44,8 +44,14 @@ pub struct Beside {
     pub answer: Option<PathBuf>,
 }
 
-/// Returns the tests in a spec's folder, except those under the `ignored` folders.
-pub fn beside_spec(folder: &Path, ignored: &[PathBuf]) -> Vec<Beside> {
+/// Returns the tests in a spec's folder, except those under the `ignored` folders. If they `are_graded`, they must be
+/// as clear as those of a plain folder.
+pub fn beside_spec(
+    folder: &Path,
+    ignored: &[PathBuf],
+    are_graded: bool,
+    events: &Events,
+) -> Result<Vec<Beside>> {
     let mut found = Listing::default();
     // A spec may lie in any folder at all, so a limit only ends the look.
     let is_apart = |folder: &Path| is_problem(folder) || folder.join("manifest.toml").is_file();
@@ -53,6 +59,9 @@ pub fn beside_spec(folder: &Path, ignored: &[PathBuf]) -> Vec<Beside> {
     found
         .files
         .retain(|file| !ignored.iter().any(|it| file.path.starts_with(it)));
+    if are_graded {
+        found.warn_of_bundles(folder, events);
+    }
     let mut pairs = Vec::new();
     for (test, pair) in pair_up(&found.files).iter() {
         let answer = pair.answers.first();
@@ -60,6 +69,9 @@ pub fn beside_spec(folder: &Path, ignored: &[PathBuf]) -> Vec<Beside> {
             && !test.is_empty()
             && (answer.is_some() || input.named.evidence == Evidence::Clear)
         {
+            if are_graded && pair.inputs.len().max(pair.answers.len()) > 1 {
+                return Err(ambiguity(pair.names().collect()).within(folder.display()));
+            }
             pairs.push(Beside {
                 name: input.shown.clone(),
                 sample: false,
@@ -73,7 +85,7 @@ pub fn beside_spec(folder: &Path, ignored: &[PathBuf]) -> Vec<Beside> {
         pair.sample = is_sample(&pair.name);
     }
     pairs.sort_by(|a, b| natord::compare(&a.name, &b.name));
-    pairs
+    Ok(pairs)
 }
 
 pub fn load(folder: &Path, id: String, events: &Events) -> Result<Problem> {

@@ -189,3 +189,19 @@ fn loose_tests_that_a_spec_leaves_out_are_named() {
         .exits(1)
         .says("no answer: lone.in");
 }
+
+#[test]
+fn tests_beside_a_spec_are_as_clear_as_those_of_a_plain_folder() {
+    let desk = desk();
+    desk.write("problem.toml", "")
+        .write("1.in", "1")
+        .write("1.ans", "1")
+        .write("more.7z", "7z");
+    desk.run("grade . one.c --time 5s")
+        .exits(0)
+        .says("any tests in more.7z are left out");
+    desk.write("1.a", "2");
+    desk.run("grade . one.c")
+        .exits(2)
+        .says("cannot tell which of 1.a, 1.ans");
+}

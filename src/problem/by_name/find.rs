@@ -26,6 +26,15 @@ pub struct Listing {
     bundles: Vec<String>,
 }
 
+impl Listing {
+    pub fn warn_of_bundles(&mut self, folder: &Path, events: &Events) {
+        self.bundles
+            .retain(|name| may_hold_tests(&folder.join(name)));
+        self.bundles.sort();
+        compressed::warn_of_bundles(folder, &self.bundles, events);
+    }
+}
+
 /// The tests that the names of a folder's files imply, in natural order.
 pub fn find_tests(
     folder: &Path,
@@ -41,11 +50,7 @@ pub fn find_tests(
             data::listed(&found.problems)
         ));
     }
-    found
-        .bundles
-        .retain(|name| may_hold_tests(&folder.join(name)));
-    found.bundles.sort();
-    compressed::warn_of_bundles(folder, &found.bundles, events);
+    found.warn_of_bundles(folder, events);
     let mut pairs =
         complete_pairs(&found.files, events).map_err(|error| error.within(folder.display()))?;
     pairs.sort_by(|(a, _), (b, _)| natord::compare(&a.named.test, &b.named.test));

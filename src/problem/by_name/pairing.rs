@@ -25,6 +25,22 @@ pub struct Pair<'a> {
     outputs: Vec<&'a Found>,
 }
 
+impl Pair<'_> {
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        let files = self.inputs.iter().chain(&self.answers);
+        files.map(|file| file.shown.clone())
+    }
+}
+
+/// The error for tests that have several inputs or several answers.
+pub fn ambiguity(mut names: Vec<String>) -> Error {
+    names.sort_by(|a, b| natord::compare(a, b));
+    Error::usage(format!(
+        "cannot tell which of {} belong together; keep one input and one answer for each test",
+        listed(&names)
+    ))
+}
+
 pub fn pair_up(found: &[Found]) -> BTreeMap<String, Pair<'_>> {
     let mut pairs: BTreeMap<String, Pair> = BTreeMap::new();
     let (unmarked, marked): (Vec<&Found>, Vec<&Found>) = found
@@ -98,11 +114,7 @@ pub fn complete_pairs<'a>(
     let mut outputs = Vec::new();
     for (test, pair) in pair_up(found) {
         outputs.extend(pair.outputs.iter().map(|file| file.shown.clone()));
-        let names = pair
-            .inputs
-            .iter()
-            .chain(&pair.answers)
-            .map(|file| file.shown.clone());
+        let names = pair.names();
         match (&pair.inputs[..], &pair.answers[..]) {
             ([input], [answer]) => complete.push((*input, Some(*answer))),
             ([], _) => unused.extend(names.filter(|_| naming::has_digit(&test))),
@@ -117,14 +129,8 @@ pub fn complete_pairs<'a>(
             _ => ambiguous.extend(names),
         }
     }
-    for names in [&mut ambiguous, &mut unused] {
-        names.sort_by(|a, b| natord::compare(a, b));
-    }
     if !ambiguous.is_empty() {
-        return Err(Error::usage(format!(
-            "cannot tell which of {} belong together; keep one input and one answer for each test",
-            listed(&ambiguous)
-        )));
+        return Err(ambiguity(ambiguous));
     }
     if complete.is_empty() {
         return Err(Error::usage(
@@ -132,6 +138,7 @@ pub fn complete_pairs<'a>(
         ));
     }
     if !unused.is_empty() {
+        unused.sort_by(|a, b| natord::compare(a, b));
         events.warn(format!(
             "left out, for lack of a matching input or answer: {}",
             listed(&unused)
