@@ -49,24 +49,14 @@ impl Toolchain {
         grants.sort();
         grants.dedup();
 
-        let Language {
-            compile,
-            standard,
-            flags,
-            include_flag,
-            env,
-            files,
-            keep,
-            ..
-        } = language;
         let commands = (
-            compile,
-            standard,
-            flags,
-            include_flag,
-            env,
-            files,
-            keep,
+            &language.compile,
+            &language.standard,
+            &language.flags,
+            &language.include_flag,
+            &language.env,
+            &language.files,
+            &language.keep,
             &names,
         );
         let programs = stamps_of_files(&grants);
