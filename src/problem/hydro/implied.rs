@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::error::Result;
 use crate::event::Events;
 use crate::problem::listed::ListedTest;
-use crate::problem::{data, entries};
+use crate::problem::{compressed, data, entries};
 
 const ANSWERS: [&str; 8] = [
     "out", "OUT", "out.txt", "OUT.TXT", "ans", "ANS", "ans.txt", "ANS.TXT",
@@ -32,6 +32,7 @@ struct Input<'a> {
 pub fn find(folder: &Path, events: &Events) -> Result<Vec<Implied>> {
     let files = entries(folder)?.into_iter().filter(|path| path.is_file());
     let names: BTreeSet<String> = files
+        .filter_map(|path| compressed::stands_for(&path))
         .filter_map(|it| Some(it.file_name()?.to_str()?.into()))
         .collect();
     let (mut found, mut used) = (Vec::new(), BTreeSet::new());
