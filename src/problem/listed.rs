@@ -40,7 +40,7 @@ pub fn read_tests(folder: &Path, tests: &[ListedTest], advice: &str) -> Result<V
             .to_string()
     };
     let missing: Vec<String> = paths
-        .filter(|path| !compressed::stored(path).is_file())
+        .filter(|path| !path.is_file() && !compressed::stored(path).is_file())
         .map(shown)
         .collect();
     if tests.is_empty() || !missing.is_empty() {

@@ -143,12 +143,12 @@ pub fn list(
         if seen > most_entries {
             return Err(past_limit(format!("holds more than {most_entries} files")));
         }
-        let (path, is_folder) = match entry {
-            Ok(entry) => (entry.path().to_owned(), entry.file_type().is_dir()),
+        let (path, kind) = match entry {
+            Ok(entry) => (entry.path().to_owned(), Some(entry.file_type())),
             Err(error) if error.loop_ancestor().is_some() => continue,
             Err(error) => match error.path() {
                 // A broken link stays in, so that reading it is an error that names it.
-                Some(path) if path.is_symlink() && !path.exists() => (path.to_owned(), false),
+                Some(path) if path.is_symlink() && !path.exists() => (path.to_owned(), None),
                 _ => {
                     outcome = outcome.and(Err(error).reading(folder));
                     continue;
@@ -158,7 +158,7 @@ pub fn list(
         let name = path.file_name().unwrap_or_default();
         let relative = path.strip_prefix(folder).unwrap_or(&path);
         let shown = relative.to_string_lossy().into_owned();
-        if !is_folder {
+        if !kind.is_some_and(|it| it.is_dir()) {
             if is_clutter(name) {
                 continue;
             }
@@ -169,7 +169,7 @@ pub fn list(
                     .extend(compressed::is_bundle(&shown).then_some(shown));
                 continue;
             };
-            if path.exists() && !path.is_file() {
+            if kind.is_some_and(|it| !it.is_file()) {
                 let message = format!(
                     "{} is not a regular file; save the test as one",
                     path.display()
