@@ -22,9 +22,11 @@ mod problem;
 #[path = "../reference/mod.rs"]
 pub mod reference;
 mod report;
+mod requests;
 mod results;
 mod sandbox;
 mod search;
+mod serve;
 mod sources;
 mod spool;
 mod suite;

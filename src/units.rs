@@ -64,15 +64,29 @@ impl FromStr for ByteSize {
 
 /// Parses `0.25s`, `250ms`, `2m` or `1h`.
 pub fn parse_duration(text: &str) -> Result<Duration, String> {
-    let seconds = quantity(text, "s", "ms, s, m or h", |unit| match unit {
+    let seconds = quantity(text, "s", "ms, s, m or h", seconds_in)?;
+    duration_from_seconds(seconds)
+        .ok_or_else(|| format!("`{text}` is out of range; write a time from 1ms to 24h"))
+}
+
+/// Parses `10m`, `24h` or `30d`.
+pub fn parse_period(text: &str) -> Result<Duration, String> {
+    let seconds = quantity(text, "h", "s, m, h or d", seconds_in)?;
+    (1.0..=3650.0 * 86_400.0)
+        .contains(&seconds)
+        .then(|| Duration::from_secs_f64(seconds))
+        .ok_or_else(|| format!("`{text}` is out of range; write a time from 1s to 3650d"))
+}
+
+fn seconds_in(unit: &str) -> Option<f64> {
+    match unit {
         "ms" => Some(0.001),
         "s" | "sec" | "second" | "seconds" => Some(1.0),
         "m" | "min" => Some(60.0),
         "h" => Some(3600.0),
+        "d" => Some(86_400.0),
         _ => None,
-    })?;
-    duration_from_seconds(seconds)
-        .ok_or_else(|| format!("`{text}` is out of range; write a time from 1ms to 24h"))
+    }
 }
 
 /// A duration from 1 ms to a day, in whole milliseconds.

@@ -43,6 +43,13 @@ impl<P> Checker<P> {
         })
     }
 
+    pub fn programs(&self) -> &[P] {
+        match self {
+            Self::Programs(programs) => programs,
+            _ => &[],
+        }
+    }
+
     /// Whether an answer only describes the right outputs, and need not be one.
     pub fn takes_patterns(&self) -> bool {
         matches!(self, Self::Match(Matcher::Contains | Matcher::Regex))
@@ -55,13 +62,6 @@ impl<P> Checker<P> {
 }
 
 impl Checker {
-    pub fn programs(&self) -> &[Tool] {
-        match self {
-            Self::Programs(programs) => programs,
-            _ => &[],
-        }
-    }
-
     /// Tells it from every checker but one that differs only in its programs.
     pub fn kind(&self) -> String {
         match self {

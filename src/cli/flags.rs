@@ -7,10 +7,10 @@ use std::time::Duration;
 use clap::Args;
 
 use super::progress;
-use crate::check::{Checker, Comparison, Protocol};
+use crate::check::{Checker, Protocol};
 use crate::engine::{Engine, EngineOptions, Io, Request, Reuse};
 use crate::error::{Error, Result};
-use crate::problem::{Credit, Problem, ProgramFile, Settings, locate, named_checker};
+use crate::problem::{Credit, Problem, ProgramFile, Settings, checker_by_word, locate};
 use crate::sandbox::Mode;
 use crate::sources::Harness;
 use crate::text::Encoding;
@@ -30,7 +30,7 @@ pub struct Global {
         env = "HIDESEEK_SANDBOX",
         default_value = "strict"
     )]
-    sandbox: Mode,
+    pub sandbox: Mode,
     /// A TOML file that adds languages or changes the built-in ones
     #[arg(long, global = true, value_name = "FILE")]
     languages: Option<PathBuf>,
@@ -91,9 +91,13 @@ impl Global {
 
     /// A command is one request, on an engine of its own.
     pub fn request(&self, reuses_runs: bool) -> Result<Request> {
+        self.request_under(self.sandbox, reuses_runs)
+    }
+
+    pub fn request_under(&self, mode: Mode, reuses_runs: bool) -> Result<Request> {
         let usual = EngineOptions::default();
         let options = EngineOptions {
-            mode: self.sandbox,
+            mode,
             workers: self.jobs.map_or(usual.workers, usize::from),
             languages: self.languages.as_deref(),
             uses: &self.uses,
@@ -231,16 +235,8 @@ impl Overrides {
     }
 
     fn checker(&self, name: &str) -> Result<Checker<ProgramFile>> {
-        let tolerance = match name.strip_prefix("float") {
-            Some("") => Some(1e-6),
-            rest => rest.and_then(|rest| rest.strip_prefix(['=', ':'])?.parse().ok()),
-        };
-        let float = tolerance
-            .filter(|tolerance| (0.0..f64::INFINITY).contains(tolerance))
-            .map(|it| Checker::Compare(Comparison::float(it)));
         let file = ProgramFile::new(name.into(), self.protocol.unwrap_or_default());
-        named_checker(name)
-            .or(float)
+        checker_by_word(name)
             .or_else(|| file.path.exists().then(|| Checker::Programs(vec![file])))
             .ok_or_else(|| {
                 Error::usage(format!(

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 /// A command may serve more than one kind of user.
-const AUDIENCES: [(&str, &[&str]); 4] = [
+const AUDIENCES: [(&str, &[&str]); 5] = [
     (
         "Solving a problem",
         &["grade", "stress", "run", "infer", "listen", "show", "list"],
@@ -15,6 +15,7 @@ const AUDIENCES: [(&str, &[&str]); 4] = [
         ],
     ),
     ("Teaching a class", &["grade", "merge"]),
+    ("Judging for a site or a data set", &["serve"]),
     ("Setting up", &["doctor", "completions", "man", "schema"]),
 ];
 

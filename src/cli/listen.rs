@@ -1,25 +1,34 @@
 //! `hideseek listen`
 
-mod http;
-
 use std::collections::HashMap;
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anstyle::AnsiColor;
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::Request;
+use axum::http::{StatusCode, header};
+use axum::middleware::{Next, from_fn};
+use axum::response::{IntoResponse, Response};
+use axum::routing::post;
 
-use self::http::Refusal;
 use super::flags::{command_line, operand};
 use super::{output, progress};
 use crate::error::{Context, Error, Exit, Result};
 use crate::problem::companion::{Saved, Task};
 use crate::report::defused;
+use crate::serve::{self, Refusal};
 use crate::text::{count, visible};
+use crate::units::ByteSize;
 
-/// A browser may hold a few connections open without using them.
-const CONNECTIONS: usize = 8;
+const LARGEST_BODY: ByteSize = ByteSize::mib(2);
+const EXTENSION_SCHEMES: [&str; 3] = [
+    "chrome-extension://",
+    "moz-extension://",
+    "safari-web-extension://",
+];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -48,41 +57,61 @@ pub fn run(Arguments { dir, port }: &Arguments) -> Result<Exit> {
     let note =
         format!("on {address}; click Competitive Companion on a problem or a contest; Ctrl-C ends");
     progress::say("listening", AnsiColor::Cyan, &note);
-    let arrivals = Arrivals::default();
-    std::thread::scope(|scope| {
-        for _ in 0..CONNECTIONS {
-            scope.spawn(|| {
-                for connection in listener.incoming() {
-                    match connection {
-                        Ok(stream) => serve(&stream, dir, &arrivals),
-                        // Whatever has run out, such as descriptors, may come back.
-                        Err(_) => std::thread::sleep(Duration::from_millis(100)),
-                    }
-                }
-            });
-        }
-    });
-    Ok(Exit::Success)
+    let (dir, arrivals) = (dir.clone(), Arc::new(Arrivals::default()));
+    let take = move |body: Bytes| {
+        serve::off_the_runtime(move || {
+            receive(&body, &dir, &arrivals).map_err(|error| match error.exit {
+                Exit::Usage => Refusal::new(StatusCode::BAD_REQUEST, error.message),
+                _ => error.into(),
+            })
+        })
+    };
+    let routes = serve::limited(Router::new().fallback_service(post(take)), LARGEST_BODY);
+    serve::answer(
+        listener,
+        routes.layer(from_fn(guard)),
+        std::future::pending(),
+    )
+    .map(|()| Exit::Success)
 }
 
-fn serve(stream: &TcpStream, dir: &Path, arrivals: &Arrivals) {
-    let Some(request) = http::read_json_post(stream).transpose() else {
-        return;
+/// Says on the terminal why a request was refused, since the extension does not.
+async fn guard(request: Request, next: Next) -> Response {
+    let response = match refusal_of_a_page(&request) {
+        Some(refusal) => refusal.into_response(),
+        None => next.run(request).await,
     };
-    let handled = request.and_then(|body| {
-        receive(&body, dir, arrivals).map_err(|error| match error.exit {
-            Exit::Usage => Refusal::new(http::BAD_REQUEST, error.message),
-            _ => Refusal::new(http::SERVER_ERROR, error.message),
-        })
-    });
-    if let Err(refusal) = &handled {
-        let message = format!("refused a request: {}", refusal.reason);
-        progress::say("warning", AnsiColor::Yellow, &message);
+    if let Some(refusal) = response.extensions().get::<Refusal>() {
+        progress::warn(&format!("refused a request: {}", refusal.message));
     }
-    http::respond(
-        stream,
-        handled.err().map_or(http::OK, |refusal| refusal.status),
-    );
+    response
+}
+
+fn refusal_of_a_page(request: &Request) -> Option<Refusal> {
+    let header = |name| Some(visible(request.headers().get(name)?.as_bytes(), 200).to_lowercase());
+    // Any page can post to a local port, but the browser then names the page in `Origin`.
+    let is_extension = |origin: &String| EXTENSION_SCHEMES.iter().any(|it| origin.starts_with(it));
+    if let Some(origin) = header(header::ORIGIN).filter(|origin| !is_extension(origin)) {
+        return Some(Refusal::new(
+            StatusCode::FORBIDDEN,
+            format!("it comes from the web page {origin}"),
+        ));
+    }
+    let host = header(header::HOST).unwrap_or_default();
+    if !serve::is_loopback_host(&host) {
+        return Some(Refusal::new(
+            StatusCode::FORBIDDEN,
+            format!("it is meant for the host `{host}`"),
+        ));
+    }
+    // A page cannot send this type without asking first, and is never told yes.
+    let kind = header(header::CONTENT_TYPE).unwrap_or_default();
+    (kind.split(';').next().map(str::trim) != Some("application/json")).then(|| {
+        Refusal::new(
+            StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            "its Content-Type is not application/json",
+        )
+    })
 }
 
 fn receive(body: &[u8], dir: &Path, arrivals: &Arrivals) -> Result<()> {

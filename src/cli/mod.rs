@@ -17,6 +17,7 @@ mod new;
 mod output;
 mod progress;
 mod run;
+mod serve;
 mod shard;
 mod show;
 mod solve;
@@ -59,6 +60,8 @@ enum Command {
     Stress(stress::Arguments),
     /// Run one program on standard input, and show its time and memory
     Run(run::Arguments),
+    /// Be an online judge: a page for people, Judge0's API and one of its own
+    Serve(serve::Arguments),
     /// Receive problems from the Competitive Companion browser extension
     Listen(listen::Arguments),
     /// Guess the input format from the samples
@@ -129,6 +132,7 @@ fn run(command: Command, global: &Global) -> Result<Exit> {
             afresh(&|request| watch::repeat(&watch::Watched::from(&it), request))
         }
         Command::Run(it) => afresh(&|request| run::run(&it, request)),
+        Command::Serve(it) => serve::run(it, global),
         Command::Listen(it) => listen::run(&it),
         Command::Grade(it) if it.is_single() => afresh(&|request| grade::run(&it, global, request)),
         Command::Grade(it) => reusing(&|request| grade::run(&it, global, request)),

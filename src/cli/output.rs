@@ -118,7 +118,7 @@ pub fn write_report(
         path.display(),
         beside.display()
     );
-    progress::say("warning", AnsiColor::Yellow, &warning);
+    progress::warn(&warning);
     Ok(())
 }
 

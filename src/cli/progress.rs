@@ -41,7 +41,7 @@ pub fn events() -> Events {
                 .unwrap_or_else(PoisonError::into_inner)
                 .insert(message.clone()) =>
         {
-            say("warning", AnsiColor::Yellow, &message);
+            warn(&message);
         }
         _ => {}
     }))
@@ -50,6 +50,10 @@ pub fn events() -> Events {
 /// Takes the bar down, before anything is printed to standard output.
 pub fn clear() {
     bar().take().iter().for_each(ProgressBar::finish_and_clear);
+}
+
+pub fn warn(message: &str) {
+    say("warning", AnsiColor::Yellow, message);
 }
 
 pub fn say(label: &str, colour: AnsiColor, message: &str) {

@@ -12,7 +12,7 @@ use toml::{Spanned, Value};
 use crate::engine::Request;
 use crate::error::{Error, Result};
 use crate::problem::{
-    Arguments, Credit, Location, Settings, SpecFile, WrittenSettings, locate_from,
+    Arguments, Credit, Location, Problem, Settings, SpecFile, WrittenSettings, locate_from,
 };
 use crate::units::ByteSize;
 
@@ -41,6 +41,18 @@ pub struct Exercise {
     /// The names of its solutions; `None` means files or folders named after the problem.
     pub files: Option<GlobSet>,
     pub settings: Settings,
+}
+
+impl Exercise {
+    /// Its problem, as the assignment changes it.
+    pub fn problem(&self, request: &Request) -> Result<Problem> {
+        let mut problem = self.location.load(request)?;
+        self.settings.apply(&mut problem);
+        if self.credit == Credit::Tests {
+            problem.tests.credit_each();
+        }
+        Ok(problem)
+    }
 }
 
 #[derive(Deserialize)]

@@ -14,6 +14,7 @@ mod leftovers;
 mod matching;
 mod names;
 mod operands;
+mod problem_set;
 mod programs;
 mod reading;
 mod record;
@@ -26,6 +27,7 @@ mod workspace;
 
 pub use assignment::{Assignment, Exercise};
 pub use class::{Class, ClassEntry};
+pub use problem_set::named_problems;
 pub use record::{Course, CourseProblem, Platform, Student, Unassigned, Work, name_with_id};
 pub use roster::{Gradebook, GradedStudent, Grades, Roster, Sheet, StrayFile, Typed};
 pub use task::Task;

@@ -97,6 +97,10 @@ impl Request {
         self.cancellation.is_cancelled()
     }
 
+    pub fn wait_for_cancellation(&self) {
+        while self.cancellation.park().is_ok() {}
+    }
+
     /// From now on Ctrl-C cancels it, and no longer ends the process.
     pub fn cancel_on_signals(&self) -> Result<()> {
         let mut listening = Ok(());
@@ -123,6 +127,11 @@ impl Request {
     /// Marks a path that no toolchain's grant may hold.
     pub fn keep_secret(&self, path: &Path) {
         self.secrets.add(path);
+    }
+
+    /// Makes what it has kept secret so far a secret of every request.
+    pub fn share_secrets(&self) {
+        self.engine.secrets.extend(&self.secrets);
     }
 
     pub(super) fn vet(&self, grants: &[PathBuf]) -> Result<()> {

@@ -16,6 +16,18 @@ impl Secrets {
         paths.extend(path.canonicalize());
     }
 
+    pub fn extend(&self, other: &Self) {
+        let more = other
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone();
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .extend(more);
+    }
+
     pub fn vet(&self, grant: &Path) -> Result<()> {
         let paths = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // What lies beneath a path follows it directly in this order.

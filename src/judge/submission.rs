@@ -86,6 +86,10 @@ impl Submission {
         )
     }
 
+    pub fn stop_at_first_failure(&mut self) {
+        self.stop_at = [&Verdict::OF_A_RUN[1..], &[Verdict::Je]].concat();
+    }
+
     /// Its path within the problem's folder, if it has one there.
     pub fn file_name(&self, problem: &Problem) -> String {
         match &self.origin {

@@ -94,6 +94,17 @@ pub fn locate(request: &Request, name: &Path) -> Result<Location> {
     })
 }
 
+/// The problem of this name, or else those in the folder of this name.
+pub fn locate_all(request: &Request, name: &Path) -> Result<Vec<Location>> {
+    if name.is_dir() && !is_described(name) {
+        let found = problems_in(request, name)?;
+        if !found.is_empty() {
+            return Ok(found);
+        }
+    }
+    Ok(vec![locate(request, name)?])
+}
+
 /// For a name that a file in `folder` gives: a path from there, else a built-in id. The working directory has no say.
 pub fn locate_from(request: &Request, folder: &Path, name: &Path) -> Result<Location> {
     let path = Path::new(".").join(folder).join(name);
@@ -133,9 +144,20 @@ pub fn all_problems(request: &Request, names: &[PathBuf]) -> Result<Vec<Location
     if is_described(here) {
         return Ok(vec![Location::Path(here.into())]);
     }
+    let found = problems_in(request, here)?;
+    if found.is_empty() {
+        return Err(Error::usage(
+            "there is no problem in this folder, in its folders or in problems/; name one by its path or id",
+        ));
+    }
+    Ok(found)
+}
+
+/// Those in a folder and in its `problems/`.
+fn problems_in(request: &Request, parent: &Path) -> Result<Vec<Location>> {
     let (mut found, mut passed_over) = (Vec::new(), Vec::new());
-    let listed = Path::new("./problems");
-    for folder in [here, listed].into_iter().filter(|it| !is_described(it)) {
+    let listed = &*parent.join("problems");
+    for folder in [parent, listed].into_iter().filter(|it| !is_described(it)) {
         let (problems, others): (Vec<_>, Vec<_>) = entries(folder)?
             .into_iter()
             .partition(|it| is_described(it));
@@ -153,13 +175,8 @@ pub fn all_problems(request: &Request, names: &[PathBuf]) -> Result<Vec<Location
         found.extend(
             problems
                 .iter()
-                .map(|it| Location::Path(it.strip_prefix(here).unwrap_or(it).into())),
+                .map(|it| Location::Path(it.strip_prefix(".").unwrap_or(it).into())),
         );
-    }
-    if found.is_empty() {
-        return Err(Error::usage(
-            "there is no problem in this folder, in its folders or in problems/; name one by its path or id",
-        ));
     }
     if !passed_over.is_empty() {
         request.events.warn(format!(

@@ -37,13 +37,13 @@ pub use data::listed;
 pub use invocation::Invocation;
 pub use label::{Labelled, PARTIALLY_ACCEPTED, Rule, ScoreRule, entries};
 pub use locate::{
-    Location, all_problems, load_for_new_inputs, local_problems, locate, locate_from,
+    Location, all_problems, load_for_new_inputs, local_problems, locate, locate_all, locate_from,
 };
 pub use model::{
     Budget, Generator, Group, Pinned, Plan, Problem, ProgramFile, Reference, Storage, Test, Tests,
     default_limits,
 };
-pub use named_checker::named_checker;
+pub use named_checker::checker_by_word;
 pub use native::{SPEC, WrittenSettings, fuzz_spec};
 pub use own_tests::keep_own_tests;
 pub use scoring::{

@@ -165,6 +165,11 @@ impl Problem {
         !has_more.is_empty() && !has_more.contains(&false)
     }
 
+    pub fn languages_of_programs_in_memory(&self) -> impl Iterator<Item = &str> {
+        let programs = self.checker.programs().iter().chain(&self.interactor);
+        programs.filter_map(|it| it.text.as_ref().and(it.language.as_deref()))
+    }
+
     pub fn has_builtin_reference(&self) -> bool {
         matches!(self.reference, Some(Reference::Builtin(_)))
     }
@@ -201,6 +206,8 @@ pub struct ProgramFile {
     pub is_unbuffered: bool,
     /// The language's id, where the package states one.
     pub language: Option<String>,
+    /// Its source, if it is in memory. `path` is then only what messages call it.
+    pub text: Option<String>,
 }
 
 impl ProgramFile {
@@ -211,6 +218,7 @@ impl ProgramFile {
             dialect: None,
             is_unbuffered: false,
             language: None,
+            text: None,
         }
     }
 }

@@ -4,7 +4,17 @@ use super::model::ProgramFile;
 use crate::check::{Checker, Comparison, Matcher, Tolerance};
 use crate::reference;
 
-/// A checker that has a name, in a spec or after `--checker`.
+/// A named checker or `float=1e-6`, as a flag or a request spells it.
+pub fn checker_by_word(word: &str) -> Option<Checker<ProgramFile>> {
+    let tolerance = match word.strip_prefix("float") {
+        Some("") => Some(1e-6),
+        rest => rest.and_then(|rest| rest.strip_prefix(['=', ':'])?.parse().ok()),
+    };
+    let float = tolerance.filter(|tolerance| (0.0..f64::INFINITY).contains(tolerance));
+    named_checker(word).or(float.map(|it| Checker::Compare(Comparison::float(it))))
+}
+
+/// A checker that has a name.
 pub fn named_checker(name: &str) -> Option<Checker<ProgramFile>> {
     Some(match name {
         "lines" => Checker::Compare(Comparison::Lines),

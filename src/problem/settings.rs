@@ -47,7 +47,7 @@ impl Settings {
     }
 
     /// Lets a problem whose format or folder states no time limit have the default one, with its allowances.
-    pub(super) fn use_default_time(problem: &mut Problem) {
+    pub fn use_default_time(problem: &mut Problem) {
         (problem.has_default_time, problem.allowances) = (true, true);
     }
 }

@@ -8,7 +8,7 @@ use crate::judge::{Skip, SubmissionResult};
 use crate::problem::Verdict;
 use crate::results::Results;
 
-const JUDGE_FAILED: &str = "the judge failed; --reveal all shows why";
+const JUDGE_FAILED: &str = "the judge failed; --reveal all, or the server's log, shows why";
 
 /// Which tests' names, inputs and answers a report shows.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, clap::ValueEnum)]
@@ -46,7 +46,7 @@ impl Reveal {
         self == Self::All || (self == Self::Samples && sample)
     }
 
-    pub(super) fn hide(self, result: &mut SubmissionResult) {
+    pub fn hide(self, result: &mut SubmissionResult) {
         self.hide_data(result, None);
         self.hide_names(result);
         let is_a_tests = result.tests.iter().any(|it| it.message == result.message);

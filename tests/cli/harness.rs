@@ -6,6 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -67,7 +68,8 @@ impl Desk {
             .stderr(Stdio::piped());
         command
             .env("TMPDIR", self.temporary())
-            .env("XDG_CONFIG_HOME", self.root().join("config"));
+            .env("XDG_CONFIG_HOME", self.root().join("config"))
+            .env("XDG_STATE_HOME", self.root().join("state"));
         command.env(
             "HIDESEEK_CACHE",
             Path::new(env!("CARGO_TARGET_TMPDIR"))
@@ -78,6 +80,8 @@ impl Desk {
         for name in [
             "HIDESEEK_LANGUAGES",
             "HIDESEEK_CACHE_SIZE",
+            "HIDESEEK_TOKEN",
+            "HIDESEEK_ADMIN_TOKEN",
             "GITHUB_STEP_SUMMARY",
             "CLICOLOR_FORCE",
         ] {
@@ -145,9 +149,21 @@ impl Running {
     }
 
     /// Sends Ctrl-C, and returns the exit code.
-    pub fn interrupt(mut self) -> Option<i32> {
-        use rustix::process::{Pid, Signal, kill_process};
-        kill_process(Pid::from_child(&self.child), Signal::INT).unwrap();
+    pub fn interrupt(self) -> Option<i32> {
+        self.signal(Signal::INT);
+        self.wait()
+    }
+
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    /// Returns the exit code.
+    pub fn wait(mut self) -> Option<i32> {
         self.child.wait().unwrap().code()
     }
 }

@@ -41,7 +41,7 @@ impl Listener {
         let mut stream = self.connect();
         write!(
             stream,
-            "POST / HTTP/1.1\r\n{headers}\r\nContent-Length: {length}\r\n\r\n{body}"
+            "POST / HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n{body}"
         )
         .unwrap();
         let mut response = String::new();

@@ -51,6 +51,8 @@ mod roster;
 mod rows;
 mod run;
 mod search;
+mod serve;
+mod served;
 mod setter;
 mod shrinking;
 mod signals;

@@ -167,6 +167,6 @@ fn warn_of_earlier_pages(folder: &Path, written: &HashSet<PathBuf>) {
             count(earlier.len(), "earlier page"),
             first.display()
         );
-        progress::say("warning", AnsiColor::Yellow, &warning);
+        progress::warn(&warning);
     }
 }

@@ -152,5 +152,5 @@ fn changed(file: &Path) -> Option<SystemTime> {
 
 fn warn(warning: &str) {
     progress::clear();
-    progress::say("warning", AnsiColor::Yellow, warning);
+    progress::warn(warning);
 }

@@ -5,7 +5,7 @@ use super::prepared::{Prepared, refuse_derived_limit};
 use crate::course::{Assignment, Class, CourseProblem, Exercise, Task};
 use crate::engine::Request;
 use crate::error::{Error, Result};
-use crate::problem::{Credit, Problem};
+use crate::problem::Problem;
 use crate::results::Grading;
 use crate::suite::ProblemTools;
 
@@ -54,12 +54,7 @@ pub fn grade(arguments: &Arguments, assignment: &Assignment, request: &Request) 
 }
 
 fn load(arguments: &Arguments, exercise: &Exercise, request: &Request) -> Result<Problem> {
-    let mut problem = exercise.location.load(request)?;
-    exercise.settings.apply(&mut problem);
-    let mut problem = arguments.overrides.apply(problem)?;
-    if exercise.credit == Credit::Tests {
-        problem.tests.credit_each();
-    }
+    let problem = arguments.overrides.apply(exercise.problem(request)?)?;
     refuse_derived_limit(&problem, arguments.shard)?;
     Ok(problem)
 }

@@ -105,7 +105,7 @@ fn submission(entry: &ClassEntry, arguments: &Arguments) -> Submission {
         (submission.debug, submission.stop_at) = (true, vec![Verdict::Tle]);
     }
     if arguments.fail_fast {
-        submission.stop_at = [&Verdict::OF_A_RUN[1..], &[Verdict::Je]].concat();
+        submission.stop_at_first_failure();
     }
     submission
 }

@@ -360,10 +360,22 @@ impl Languages {
                     .map(|language| language.id.as_str())
                     .collect();
                 Error::missing_toolchain(format!(
-                    "unknown language `{name}`; choose from {}",
+                    "unknown language `{}`; choose from {}",
+                    text::visible(name.as_bytes(), 100),
                     ids.join(", ")
                 ))
             })
+    }
+
+    /// A language in which one text is a whole program.
+    pub fn of_text(&self, name: &str) -> Result<&Arc<Language>> {
+        let language = self.named(name)?;
+        if language.is_packed || language.extensions.is_empty() {
+            return Err(Error::usage(format!(
+                "`{name}` is no language that a source is written in"
+            )));
+        }
+        Ok(language)
     }
 
     pub fn of_file(&self, path: &Path) -> Option<&Arc<Language>> {

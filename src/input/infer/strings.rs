@@ -37,7 +37,7 @@ fn alphabet(runs: &Words) -> String {
     for (class, enough) in [('a'..='z', 7), ('A'..='Z', 9), ('0'..='9', 6)] {
         // Digits without a zero are often meant so.
         let lacks_zero = *class.start() == '0' && !seen.contains(&'0');
-        if seen.iter().filter(|it| class.contains(it)).count() >= enough && !lacks_zero {
+        if seen.iter().filter(|it| class.contains(*it)).count() >= enough && !lacks_zero {
             seen.retain(|it| !class.contains(it));
             alphabet.extend([*class.start(), '-', *class.end()]);
         }

@@ -12,7 +12,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use serde::Serialize;
 
 use crate::check::{Checker, Protocol, Tool};
-use crate::engine::{Languages, Request, Source, Syntax};
+use crate::engine::{Languages, Request, Source, Syntax, source_text};
 use crate::error::{Error, Result, own_result};
 use crate::problem::{Problem, ProgramFile, Reference, Tests};
 use crate::sandbox::Limits;
@@ -109,12 +109,33 @@ impl<'a> ProblemTools<'a> {
         )
     }
 
+    /// It is taken as a file of this language would be: only a standard or an implementation that is named is kept to.
+    fn source_from_text(&self, language: &str, text: &str) -> Result<Source> {
+        let languages = self.languages()?;
+        let named = languages.of_text(language)?;
+        let as_file = PathBuf::from("main")
+            .with_extension(named.extensions.first().map_or("", String::as_str));
+        let is_general = named.id == named.family();
+        let chosen = languages
+            .of_file(&as_file)
+            .filter(|it| is_general && it.family() == named.family());
+        let language = chosen.unwrap_or(named);
+        let text = source_text::for_toolchain(text.as_bytes(), language, self.encoding());
+        let mut source = Source::from_text(language, "", text);
+        source.shown_name = source.main.to_string_lossy().into();
+        source.pinned = !is_general || languages.is_chosen_for(&as_file);
+        Ok(source)
+    }
+
     pub fn generator(&self, path: &Path) -> Result<Tool> {
         self.build("generator", path, self.source(path, None))
     }
 
     fn build_file(&self, kind: &str, file: &ProgramFile) -> Result<Tool> {
-        let mut source = self.source(&file.path, file.language.as_deref());
+        let mut source = match (&file.text, &file.language) {
+            (Some(text), Some(language)) => self.source_from_text(language, text),
+            _ => self.source(&file.path, file.language.as_deref()),
+        };
         if let Ok(source) = &mut source {
             source.is_unbuffered = file.is_unbuffered;
         }

@@ -33,12 +33,20 @@ impl ProblemTools<'_> {
                 .or_else(|| is_example.then(|| self.stated_language(path)).flatten()),
             ..reading
         };
-        let mut source = match own_result(self.read(path, reading))? {
+        let source = match own_result(self.read(path, reading))? {
             Err(error) if self.problem.harness.has_drivers() && reading.entry.is_none() => {
                 self.read_without_entry_point(path, reading)?.ok_or(error)
             }
             read => read,
         }?;
+        self.as_solution(source)
+    }
+
+    pub fn solution_from_text(&self, language: &str, text: &str) -> Result<Source> {
+        self.as_solution(self.source_from_text(language, text)?)
+    }
+
+    fn as_solution(&self, mut source: Source) -> Result<Source> {
         source.is_unbuffered = self.problem.unbuffers_solutions;
         if self.problem.prefers_pypy
             && source.language.id == "python"
