@@ -10,7 +10,7 @@ use hideseek::{
     Engine, EngineOptions, Events, Problem, Request, Reuse, Source, Test, Verdict, grade_source,
 };
 
-use crate::measure::{Bench, row};
+use crate::measure::{Bench, held, row};
 
 const CLIENTS: usize = 8;
 
@@ -47,25 +47,6 @@ fn serve(engine: &Arc<Engine>, number: usize) {
     assert!(verdict == Some(expected) || (verdict.is_none() && request.is_cancelled()));
 }
 
-/// Resident megabytes, descriptors, and entries in the temporary folder.
-fn held(temporary: &Path) -> String {
-    let status = fs::read_to_string("/proc/self/status").unwrap();
-    let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
-    let kib: f64 = resident
-        .unwrap()
-        .trim_end_matches("kB")
-        .trim()
-        .parse()
-        .unwrap();
-    let count = |folder: &Path| folder.read_dir().unwrap().count();
-    format!(
-        "{:.1} MB, {} descriptors, {} temporary files",
-        kib / 1024.0,
-        count(Path::new("/proc/self/fd")),
-        count(temporary)
-    )
-}
-
 pub fn many_requests(bench: &Bench) {
     let (cache, temporary) = (bench.path("cache"), bench.path("temporary"));
     fs::create_dir_all(&temporary).unwrap();
@@ -85,7 +66,7 @@ pub fn many_requests(bench: &Bench) {
                 scope.spawn(|| std::iter::from_fn(take).for_each(|it| serve(&engine, it)));
             }
         });
-        held(&temporary)
+        held(std::process::id(), &temporary)
     });
     row(
         "One engine after 5,000 requests, and after 50,000",

@@ -11,6 +11,7 @@ mod grading;
 mod measure;
 mod references;
 mod reuse;
+mod serving;
 mod shrinking;
 mod steadiness;
 
@@ -35,6 +36,8 @@ const PARTS: &[Part] = &[
     ("references", true, references::against_plain_search),
     ("generate", true, generation::against_plain_loops),
     ("growth", true, generation::growth),
+    ("serve", true, serving::batch_routes),
+    ("clients", false, serving::many_clients),
     ("endurance", false, endurance::many_requests),
     ("course", false, course::ten_times_the_students),
     ("steadiness", false, steadiness::under_load),

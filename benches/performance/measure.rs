@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -91,18 +91,32 @@ pub fn peak_memory(command: &mut Command) -> f64 {
     let mut child = command.spawn().unwrap();
     let mut peak = 0.0;
     while child.try_wait().unwrap().is_none() {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let kib = status.lines().find_map(|line| {
-            line.strip_prefix("VmHWM:")?
-                .split_whitespace()
-                .next()?
-                .parse::<f64>()
-                .ok()
-        });
-        peak = kib.map_or(peak, |kib| kib / 1024.0);
+        peak = peak_of(child.id()).unwrap_or(peak);
         std::thread::sleep(Duration::from_micros(200));
     }
     peak
+}
+
+/// A line of a process's status, in MB.
+fn status(process: u32, key: &str) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let value = status.lines().find_map(|line| line.strip_prefix(key))?;
+    Some(value.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
+}
+
+pub fn peak_of(process: u32) -> Option<f64> {
+    status(process, "VmHWM:")
+}
+
+/// A process's resident memory and descriptors, and the entries in its temporary folder.
+pub fn held(process: u32, temporary: &Path) -> String {
+    let count = |folder: &Path| folder.read_dir().unwrap().count();
+    format!(
+        "{:.1} MB, {} descriptors, {} temporary files",
+        status(process, "VmRSS:").unwrap(),
+        count(Path::new(&format!("/proc/{process}/fd"))),
+        count(temporary)
+    )
 }
 
 pub fn row(work: &str, target: &str, measured: &str) {

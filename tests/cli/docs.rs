@@ -10,7 +10,7 @@ use std::path::Path;
 use crate::harness::{BINARY, Desk, Outcome, REPOSITORY, have, have_isolation};
 
 /// The info string and the lines of each fenced block.
-fn blocks(page: &str) -> Vec<(&str, Vec<&str>)> {
+pub fn blocks(page: &str) -> Vec<(&str, Vec<&str>)> {
     let (mut lines, mut blocks) = (page.lines(), Vec::new());
     while let Some(info) = lines.find_map(|line| line.strip_prefix("```")) {
         blocks.push((

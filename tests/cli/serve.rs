@@ -5,7 +5,9 @@ use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Desk, Outcome, have, have_isolation};
+use crate::docs::blocks;
+use crate::durability::can_serve;
+use crate::harness::{Desk, Outcome, REPOSITORY};
 use crate::served::Served;
 
 const DOUBLE: &str = "print(2 * int(input()))";
@@ -43,10 +45,6 @@ fn contest() -> Desk {
         desk.write(&format!("contest/{id}/double.py"), DOUBLE);
     }
     desk
-}
-
-fn can_serve() -> bool {
-    have_isolation() && have(&["python3"])
 }
 
 #[test]
@@ -349,4 +347,33 @@ fn clients_that_stall_make_way_for_one_that_does_not() {
     let mut stalled = Vec::from_iter((0..300).map(stall));
     served.post("/grade", &own(DOUBLE)).is(200).says("\"AC\"");
     assert_eq!(stalled[1].read(&mut [0; 16]).unwrap_or(0), 0);
+}
+
+#[test]
+fn the_requests_in_the_manual_are_graded() {
+    if !can_serve() {
+        return;
+    }
+    let desk = Desk::new();
+    let served = Served::start(&desk, &format!("{REPOSITORY}/problems/17071"));
+    let page = std::fs::read_to_string(format!("{REPOSITORY}/docs/serve.md")).unwrap();
+    let requests = blocks(&page)
+        .into_iter()
+        .filter_map(|(info, lines)| match info {
+            "json" => Some(lines.concat()),
+            _ => Some(
+                lines[0]
+                    .strip_prefix("curl localhost:2358/grade -d ")?
+                    .trim_matches('\'')
+                    .into(),
+            ),
+        });
+    let verdict = |body: String| {
+        served
+            .send("POST", "/grade", &[], body.as_bytes())
+            .is(200)
+            .json()["verdict"]
+            .take()
+    };
+    assert_eq!(Vec::from_iter(requests.map(verdict)), ["AC", "WA", "AC"]);
 }
