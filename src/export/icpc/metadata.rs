@@ -101,19 +101,17 @@ pub fn add_statement(
     for warning in statement.warnings() {
         tools.request.events.warn(warning);
     }
-    if statement.filled(&[]).trim().is_empty() {
+    if !statement.is_written() {
         notes.push("a statement: there is no statement.md".into());
     }
-    let text = statement.without_samples_and_limits();
+    if statement.is_from_latex() {
+        notes.push("the statement's LaTeX: it became Markdown, so read it over".into());
+    }
+    let text = statement.without_title_samples_and_limits();
     if text.contains("![") {
         notes.push("the statement's images: copy them into statement/".into());
     }
-    // The judge prints the title, the limits and the samples by itself.
-    let body = match text.split_once('\n') {
-        Some((first, rest)) if first.starts_with("# ") => rest.trim_start(),
-        _ => &text,
-    };
-    files.add_text("statement/problem.en.md", body.into());
+    files.add_text("statement/problem.en.md", text);
     let samples = statement::samples(problem, |name, _| {
         let sample = suite.tests.iter().find(|test| test.name == name);
         Ok(sample.map(|test| test.answer.clone()))

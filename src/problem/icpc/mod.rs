@@ -18,6 +18,7 @@ mod validators;
 
 use std::path::Path;
 
+pub use self::links::Boundary;
 use self::package::Package;
 use super::model::{Problem, Tests};
 use super::scoring::Scoring;

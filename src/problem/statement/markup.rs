@@ -21,6 +21,14 @@ pub fn block(text: &str) -> String {
     format!("{fence}\n{lines}{fence}")
 }
 
+/// The title that `text` opens with, which may be empty, and the rest.
+pub fn split_title(text: &str) -> (&str, &str) {
+    match text.strip_prefix("# ").and_then(|it| it.split_once('\n')) {
+        Some((title, rest)) => (title.trim(), rest.trim_start()),
+        None => ("", text),
+    }
+}
+
 /// Replaces each `{{name}}` outside code with the block that `value` gives, if it gives one. A heading
 /// whose section is left empty goes too. What is filled in is not searched again.
 pub fn fill(text: &str, mut value: impl FnMut(&str) -> Option<String>) -> String {

@@ -1,12 +1,18 @@
 //! The parts of a statement that come from the spec.
 
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+use std::time::Duration;
+
 use super::constraint::readable;
 use super::markup::{block, code};
 use crate::blob::Blob;
-use crate::problem::model::{Group, Plan, Problem, Tests};
-use crate::problem::scoring::Credit;
+use crate::engine::Language;
+use crate::problem::model::{Group, Plan, Problem, Test, Tests};
+use crate::problem::scoring::{Credit, Scoring};
+use crate::sandbox::Limits;
 use crate::text::Encoding;
-use crate::units;
+use crate::units::{self, ByteSize};
 
 const BY_TESTS: &str = "Each passed test earns its share of the points.";
 
@@ -62,13 +68,14 @@ impl Part {
     /// It is empty if the problem has nothing of the kind.
     pub fn markdown(self, problem: &Problem, samples: &[Sample], encoding: Encoding) -> String {
         match (self, &problem.tests) {
-            (Self::Limits, _) => list(limits(problem)),
+            (Self::Limits, _) => stated_limits(problem),
             (Self::Samples, _) => {
                 let shown = (1..)
                     .zip(samples)
                     .map(|(number, it)| sample(problem, number, it, encoding));
                 shown.collect::<Vec<_>>().join("\n\n")
             }
+            (Self::Groups, Tests::Given { tests, scoring }) => given_groups(tests, scoring),
             (_, Tests::Given { .. }) => String::new(),
             (Self::Layout, Tests::Planned(plan)) => plan
                 .layout
@@ -88,22 +95,69 @@ fn list(items: impl IntoIterator<Item = String>) -> String {
     lines.join("\n")
 }
 
-fn limits(problem: &Problem) -> Vec<String> {
-    let mut items = Vec::new();
-    if problem.time_rule.is_none() {
-        items.push(format!("Time: {}", units::seconds(problem.limits.time)));
+/// The limits as far as the problem states them.
+fn stated_limits(problem: &Problem) -> String {
+    let time = problem.time_rule.is_none().then_some(problem.limits.time);
+    let allowances =
+        (problem.allowances).then(|| "Slower languages get extra time and memory.".into());
+    limits(problem, time, problem.limits.memory, allowances)
+}
+
+/// The limits that a judge applies, with those of each of its `languages` that gets more.
+pub fn applied_limits(problem: &Problem, base: Limits, languages: &[Arc<Language>]) -> String {
+    let mut names_by_limits: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+    for language in languages.iter().filter(|_| problem.allowances) {
+        if let Some(more) = language.allowance.map(|it| it.apply(base)) {
+            let names = names_by_limits.entry((more.time, more.memory)).or_default();
+            names.push(&language.name);
+        }
     }
-    items.push(format!("Memory: {}", problem.limits.memory));
-    if problem.allowances {
-        items.push("Slower languages get extra time and memory.".into());
-    }
+    let allowances = names_by_limits.into_iter().map(|((time, memory), names)| {
+        format!("{}: {}, {memory}", names.join(", "), units::seconds(time))
+    });
+    limits(problem, Some(base.time), base.memory, allowances)
+}
+
+fn limits(
+    problem: &Problem,
+    time: Option<Duration>,
+    memory: ByteSize,
+    allowances: impl IntoIterator<Item = String>,
+) -> String {
+    let mut items = Vec::from_iter(time.map(|time| format!("Time: {}", units::seconds(time))));
+    items.push(format!("Memory: {memory}"));
+    items.extend(allowances);
     if problem.io.has_files() {
         items.push(format!(
             "Input and output: {}",
             code(&problem.io.to_string())
         ));
     }
-    items
+    list(items)
+}
+
+/// An imported problem says what its groups are worth, but not what they hold.
+fn given_groups(tests: &[Test], scoring: &Scoring) -> String {
+    if *scoring == Scoring::PerTest {
+        return BY_TESTS.into();
+    }
+    let groups = scoring.tally(&[]).map(|it| it.groups).unwrap_or_default();
+    // Some formats make a group of each test, and a hidden test's name may spell out its input.
+    let hidden: HashSet<&str> = (tests.iter().filter(|test| !test.sample))
+        .map(|test| test.name.as_str())
+        .collect();
+    let scored = (1..).zip(groups).filter(|(_, it)| it.max_score > 0.0);
+    list(
+        scored.map(|(number, group)| match hidden.contains(&*group.name) {
+            true => worth(&number.to_string(), group.max_score),
+            false => worth(&group.name, group.max_score),
+        }),
+    )
+}
+
+fn worth(name: &str, points: f64) -> String {
+    let unit = if points == 1.0 { "point" } else { "points" };
+    format!("{}: {points} {unit}", code(name))
 }
 
 fn groups(plan: &Plan) -> String {
@@ -114,12 +168,7 @@ fn groups(plan: &Plan) -> String {
 }
 
 fn group(group: &Group, all: &[Group]) -> String {
-    let unit = if group.points == 1.0 {
-        "point"
-    } else {
-        "points"
-    };
-    let mut item = format!("{}: {} {unit}", code(&group.name), group.points);
+    let mut item = worth(&group.name, group.points);
     if group.constraints.is_empty() {
         item += "\n  - No further constraints.";
     }
