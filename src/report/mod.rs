@@ -25,7 +25,7 @@ mod tests;
 
 pub use format::{Format, Options};
 pub use gradebook::write_gradebook;
-pub use html::feedback_pages;
+pub use html::{BASE_STYLE, feedback_pages, submission_html};
 pub use human::changes::list_of_changes;
 pub use json::write_json;
 pub use log::defused;

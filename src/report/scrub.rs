@@ -70,7 +70,7 @@ fn course(course: &mut Course) {
     }
 }
 
-fn submission(result: &mut SubmissionResult) {
+pub fn submission(result: &mut SubmissionResult) {
     let SubmissionResult {
         problem,
         title,

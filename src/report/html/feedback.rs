@@ -10,13 +10,9 @@ use super::file_names::file_names;
 use super::parts;
 use crate::course::{Course, Student, Unassigned};
 use crate::judge::SubmissionResult;
-use crate::problem::Verdict;
 use crate::report::rows::{Rows, WorkRow};
 use crate::report::{Reveal, phrase, scrub};
 use crate::results::Grading;
-
-/// What the judge said may quote the checker, the reference or the teacher's folders.
-const JUDGE_FAILED: &str = "The judge failed, which is no fault of your program.";
 
 #[derive(Template)]
 #[template(path = "feedback.html")]
@@ -97,15 +93,7 @@ fn hide_the_teachers_side(result: &mut SubmissionResult, class_folder: Option<&s
         let name = result.submission.clone();
         result.show_path_as(&format!("{folder}{name}"), &name);
     }
-    if result.verdict == Some(Verdict::Je) {
-        result.message = JUDGE_FAILED.into();
-    }
-    for test in &mut result.tests {
-        if test.verdict == Some(Verdict::Je) {
-            test.message = JUDGE_FAILED.into();
-            (test.diff, test.stderr, test.finding) = Default::default();
-        }
-    }
+    parts::hide_the_judges_words(result);
 }
 
 fn render(own: &Grading) -> io::Result<String> {
@@ -134,10 +122,6 @@ fn points(points: &Option<f64>, out_of: &f64) -> String {
 /// The file that ran, without the folders that the student did not make.
 fn file_that_ran(result: &SubmissionResult) -> Option<&str> {
     phrase::inner_file(result).or_else(|| Path::new(&result.file).file_name()?.to_str())
-}
-
-fn shows_a_diff(result: &SubmissionResult) -> bool {
-    result.tests.iter().any(|test| !test.diff.is_empty())
 }
 
 /// What follows the semicolon of a reason tells the teacher what to change.

@@ -1,10 +1,13 @@
-//! The small pieces that both kinds of page show.
+//! The small pieces that the pages share.
 
 use crate::course::CourseProblem;
 use crate::judge::{SubmissionResult, TestResult};
 use crate::problem::{GroupScore, Verdict};
 use crate::report::phrase;
 use crate::text::count;
+
+/// What the judge said may quote the checker, the reference or the teacher's folders.
+const JUDGE_FAILED: &str = "The judge failed, which is no fault of your program.";
 
 /// Markup, made only of fixed words.
 pub fn badge(verdict: &Option<Verdict>) -> String {
@@ -40,4 +43,20 @@ pub fn title(problem: &CourseProblem) -> String {
         return problem.name.clone();
     }
     format!("{}: {}", problem.name, problem.title)
+}
+
+pub fn shows_a_diff(result: &SubmissionResult) -> bool {
+    result.tests.iter().any(|test| !test.diff.is_empty())
+}
+
+pub fn hide_the_judges_words(result: &mut SubmissionResult) {
+    if result.verdict == Some(Verdict::Je) {
+        result.message = JUDGE_FAILED.into();
+    }
+    for test in &mut result.tests {
+        if test.verdict == Some(Verdict::Je) {
+            test.message = JUDGE_FAILED.into();
+            (test.diff, test.stderr, test.finding) = Default::default();
+        }
+    }
 }
