@@ -1,7 +1,5 @@
 //! Every report format as the binary writes it, and the generated completions and manual page.
 
-use std::os::unix::fs::MetadataExt;
-
 use serde_json::{Value, json};
 
 use crate::class::{adder, column, gradebook};
@@ -316,26 +314,7 @@ fn a_browser_shows_the_grid_the_plot_and_hostile_text_as_text() {
     }
     let (desk, _) = hostile("--report r.html");
     let mut browser = desk.program("chromium");
-    browser.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-sync",
-    ]);
-    browser.args([
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--dump-dom",
-    ]);
-    browser.arg(format!(
-        "--user-data-dir={}",
-        desk.path("profile").display()
-    ));
-    // Chromium refuses to start as root with its sandbox on.
-    if desk.root().metadata().unwrap().uid() == 0 {
-        browser.arg("--no-sandbox");
-    }
+    browser.args(crate::browser::flags(&desk)).arg("--dump-dom");
     let page = Outcome::of(browser.arg(format!("file://{}", desk.path("r.html").display())))
         .exits(0)
         .stdout;
