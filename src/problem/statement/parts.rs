@@ -112,9 +112,15 @@ pub fn applied_limits(problem: &Problem, base: Limits, languages: &[Arc<Language
             names.push(&language.name);
         }
     }
-    let allowances = names_by_limits.into_iter().map(|((time, memory), names)| {
-        format!("{}: {}, {memory}", names.join(", "), units::seconds(time))
+    let lines = names_by_limits.into_iter().map(|((time, memory), names)| {
+        format!(
+            "\n  - {}: {}, {memory}",
+            names.join(", "),
+            units::seconds(time)
+        )
     });
+    let lines: String = lines.collect();
+    let allowances = (!lines.is_empty()).then(|| format!("Slower languages get more:{lines}"));
     limits(problem, Some(base.time), base.memory, allowances)
 }
 
@@ -122,7 +128,7 @@ fn limits(
     problem: &Problem,
     time: Option<Duration>,
     memory: ByteSize,
-    allowances: impl IntoIterator<Item = String>,
+    allowances: Option<String>,
 ) -> String {
     let mut items = Vec::from_iter(time.map(|time| format!("Time: {}", units::seconds(time))));
     items.push(format!("Memory: {memory}"));

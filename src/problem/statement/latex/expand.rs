@@ -49,10 +49,11 @@ pub fn expanded(latex: &str, constants: &Constants) -> String {
                 "iffalse" => skipped(&mut scanner, r"\fi"),
                 "begin" if scanner.skip("{comment}") => skipped(&mut scanner, r"\end{comment}"),
                 "begin" if scanner.skip("{verbatim}") => kept(&mut scanner, r"\end{verbatim}"),
+                "begin" if scanner.skip("{lstlisting}") => kept(&mut scanner, r"\end{lstlisting}"),
                 "verb" => {
                     (scanner.character()).and_then(|end| kept(&mut scanner, &end.to_string()))
                 }
-                "url" => kept(&mut scanner, "}"),
+                "url" | "href" => kept(&mut scanner, "}"),
                 "constant" => constants.0.get(scanner.argument()).map(String::as_str),
                 name => macros.get(name).map(String::as_str),
             },

@@ -232,6 +232,7 @@ impl Converter<'_> {
         let name = self.scanner.argument();
         let end = format!(r"\end{{{name}}}");
         if matches!(name, "verbatim" | "lstlisting") {
+            self.scanner.option();
             let text = self.scanner.until(&end);
             return self.paragraph(&block(text.trim_matches('\n')));
         }

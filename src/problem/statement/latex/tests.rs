@@ -24,6 +24,8 @@ fn sections_paragraphs_and_fonts() {
 #[test]
 fn what_is_typed_into_a_program_keeps_its_characters() {
     assert_becomes(r"\texttt{--x\_'a'}", "`--x_'a'`");
+    let listing = "\\begin{lstlisting}[language=C]\n a % b--\n\\end{lstlisting}";
+    assert_becomes(listing, "```\n a % b--\n```");
 }
 
 #[test]

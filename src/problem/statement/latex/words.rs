@@ -3,11 +3,13 @@
 use unicode_normalization::UnicodeNormalization;
 
 /// Where one spelling begins another, the longer one comes first.
-pub const LIGATURES: [(&str, &str); 7] = [
+pub const LIGATURES: [(&str, &str); 9] = [
     ("---", "—"),
     ("--", "–"),
     ("``", "“"),
     ("''", "”"),
+    ("<<", "«"),
+    (">>", "»"),
     ("`", "‘"),
     ("'", "’"),
     ("~", "\u{a0}"),
