@@ -32,7 +32,7 @@ impl Request {
             return Ok(outcome);
         }
         let stack = ByteSize(ceilings().stack);
-        if stack < job.limits.memory {
+        if stack < job.limits.promised_stack() {
             self.events.warn(format!(
                 "the stack is clamped to {stack} by a hard limit, so deep recursion may crash; \
                  raise it with `ulimit -Hs unlimited`"

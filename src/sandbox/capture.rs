@@ -6,6 +6,8 @@ use std::os::fd::OwnedFd;
 
 use rustix::pipe::{PipeFlags, pipe_with};
 
+use super::run::Stderr;
+
 /// Standard output is buffered up to this size, and goes on to an unlinked file beside the scratch folder.
 const BUFFER: usize = 64 << 10;
 /// This much is kept of each end of standard error: compilers tell the cause first, crashes last.
@@ -41,6 +43,8 @@ pub struct Capture {
     pub printed_to_stderr: u64,
     stderr: Vec<u8>,
     stderr_cut: bool,
+    /// All of a long standard error that is kept whole.
+    stderr_spill: Option<File>,
 }
 
 impl Capture {
@@ -53,6 +57,7 @@ impl Capture {
             printed_to_stderr: 0,
             stderr: Vec::new(),
             stderr_cut: false,
+            stderr_spill: None,
         }
     }
 
@@ -81,12 +86,19 @@ impl Capture {
     }
 
     /// Reads once, and says whether more may be waiting.
-    pub fn read_stderr(&mut self, pipe: &Pipe) -> io::Result<bool> {
+    pub fn read_stderr(&mut self, pipe: &Pipe, kept: Stderr) -> io::Result<bool> {
         let mut chunk = [0; 16 << 10];
         let count = pipe.read(&mut chunk)?;
         self.printed_to_stderr += count as u64;
         self.stderr.extend_from_slice(&chunk[..count]);
-        if self.stderr.len() > 2 * STDERR_END {
+        let is_long = self.stderr.len() > 2 * STDERR_END;
+        if is_long && kept == Stderr::Whole && self.stderr_spill.is_none() {
+            self.stderr_spill = Some(tempfile::tempfile_in("..")?);
+        }
+        if let Some(file) = &mut self.stderr_spill {
+            file.write_all(&self.stderr)?;
+            self.stderr.clear();
+        } else if is_long {
             self.stderr
                 .drain(STDERR_END..self.stderr.len() - STDERR_END);
             self.stderr_cut = true;
@@ -101,6 +113,10 @@ impl Capture {
             stderr.splice(STDERR_END..STDERR_END, *b"\n[...]\n");
         }
         stderr
+    }
+
+    pub fn take_stderr_file(&mut self) -> Option<File> {
+        self.stderr_spill.take()
     }
 
     /// All of standard output, either as bytes or as a file.

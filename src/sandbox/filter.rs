@@ -59,11 +59,13 @@ pub fn for_one_run(may_fork: bool, compiler: bool) -> Code {
         | SupervisedCall::Timer
         | SupervisedCall::Lookup(..)
         | SupervisedCall::Create => allow(),
-        SupervisedCall::Chmod if compiler => fail(0),
+        SupervisedCall::Chmod(_) if compiler => fail(0),
         SupervisedCall::SocketPair | SupervisedCall::Map | SupervisedCall::MakeFolder(_) => {
             permit(compiler)
         }
-        SupervisedCall::Socket | SupervisedCall::Segment | SupervisedCall::Chmod => permit(false),
+        SupervisedCall::Socket | SupervisedCall::Segment | SupervisedCall::Chmod(_) => {
+            permit(false)
+        }
     })
 }
 

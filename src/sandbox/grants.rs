@@ -75,6 +75,11 @@ impl Grants {
         self.real_paths.iter().any(|path| file.starts_with(path))
     }
 
+    /// Whether the file with this real path lies in the scratch folder, which is the first grant.
+    pub fn is_in_scratch(&self, file: &Path) -> bool {
+        (self.real_paths.first()).is_some_and(|scratch| file.starts_with(scratch))
+    }
+
     pub fn prepare(&mut self, state: &LauncherState, start: &Start) -> io::Result<()> {
         if state.features.landlock == 0 {
             return Ok(());

@@ -47,13 +47,15 @@ fn serve_orders(state: &LauncherState) -> io::Result<()> {
         grants.prepare(state, &start)?;
         let (run, left_files) =
             watch::run(state, &start, streams, &grants, &mut spawner, &mut capture)?;
+        let stderr = capture.take_stderr_file();
         let (stdout, spill) = capture.take_stdout()?;
-        let attached: Vec<BorrowedFd> = spill.iter().map(AsFd::as_fd).collect();
+        let attached: Vec<BorrowedFd> = spill.iter().chain(&stderr).map(AsFd::as_fd).collect();
         wire::send(
             state.socket,
             &Reply::Done {
                 run,
                 stdout,
+                has_stderr_file: stderr.is_some(),
                 left_files,
             },
             &attached,

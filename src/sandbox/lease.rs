@@ -131,6 +131,7 @@ impl<'a> Lease<'a> {
             env: &list(&command.env)?,
             grants: &list(&command.grants)?,
             compiler: command.compiler,
+            steered: command.steered,
             limits: *limits,
             has_files: self.has_files,
             request: self.request,
@@ -147,13 +148,18 @@ impl<'a> Lease<'a> {
     pub(super) fn receive(&mut self) -> Result<Option<Run>> {
         let (reply, mut files) = self.launcher_mut().receive()?;
         let Reply::Done {
-            run,
+            mut run,
             stdout,
+            has_stderr_file,
             left_files,
         } = reply
         else {
             return Ok(None);
         };
+        if has_stderr_file && let Some(file) = files.pop() {
+            let whole = Blob::from(File::from(file)).slice(0, u64::MAX);
+            run.stderr = whole.doing("read the program's standard error")?;
+        }
         let stdout = match files.pop() {
             Some(file) => Blob::from(File::from(file)),
             None => Blob::from(stdout),

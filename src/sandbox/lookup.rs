@@ -1,4 +1,4 @@
-//! Answers `stat`, `access` and `readlink`, which Landlock does not cover.
+//! Answers `stat`, `access`, `readlink` and `chmod`, which Landlock does not cover.
 //!
 //! A file that a program may not read does not exist for these calls, since the size of an answer can give
 //! it away. Runtimes walk the folders on the way to their own files, so every folder exists, but those that
@@ -93,6 +93,24 @@ impl Lookup<'_> {
                 )?))
             }
         }
+    }
+
+    /// Sets the mode of a regular file in the scratch folder, which its owner can always read and write. For
+    /// anything else that the program may know of, it does nothing. `path` is the index of that argument.
+    pub fn set_mode(&self, path: Option<usize>, arguments: [u64; 6]) -> io::Result<Response> {
+        let folder = match path {
+            Some(0) => libc::AT_FDCWD,
+            _ => arguments[0] as i32,
+        };
+        let name = path.map(|index| memory::read_path(self.thread, arguments[index]));
+        let found = self.find(folder, &name.transpose()?.unwrap_or_default(), true)?;
+        let real = procfs::real_path(found.file.as_fd())?;
+        if found.kind().is_file() && self.grants.is_in_scratch(&real) {
+            let mode = arguments[path.unwrap_or(0) + 1] as u32 & 0o777 | 0o600;
+            let file = procfs::own_descriptor(found.file.as_raw_fd());
+            rustix::fs::chmod(file, Mode::from_raw_mode(mode))?;
+        }
+        Ok(Response::Value(0))
     }
 
     fn find(&self, folder: i32, path: &[u8], follows: bool) -> io::Result<Found> {

@@ -51,7 +51,7 @@ pub use duplex::{Party, converse};
 pub use features::{Features, Isolation, Mode, Seccomp};
 pub use launcher::serve;
 pub use lease::Lease;
-pub use run::{Command, Conditions, Ending, Limits, OPEN_FILES, Room, Run, Stop};
+pub use run::{Command, Conditions, Ending, Limits, OPEN_FILES, Refusal, Room, Run, Stderr, Stop};
 pub use stopwatch::Stopwatch;
 pub use system::{
     cores, is_ignored, kernel, libraries, memory, prepare_grader, thread_cpu_time, usable_memory,

@@ -30,25 +30,58 @@ pub struct Limits {
     pub processes: u32,
     /// Standard output, standard error and scratch files count against `output` together.
     pub shared_output: bool,
+    /// The scratch files together have this limit instead, and each of them has `output`.
+    pub all_files: Option<ByteSize>,
+    /// Processes and threads alive at once, counted together.
+    pub tasks: Option<u32>,
+    /// A limit on the stack that the program cannot raise. Without one, only `memory` bounds it.
+    pub fixed_stack: Option<ByteSize>,
+    pub stderr: Stderr,
+}
+
+/// What becomes of standard error.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stderr {
+    /// It has no limit, and only its beginning and its end are kept.
+    Ends,
+    /// It has the output limit again, and is kept whole.
+    Whole,
+    /// It is standard output.
+    Merged,
 }
 
 impl Limits {
     pub fn new(time: Duration, memory: ByteSize, output: ByteSize, processes: u32) -> Self {
         Self {
             time,
-            wall: time * 2 + Duration::from_millis(500),
+            wall: usual_wall_limit(time),
             memory,
             output,
             processes,
             shared_output: false,
+            all_files: None,
+            tasks: None,
+            fixed_stack: None,
+            stderr: Stderr::Ends,
         }
     }
 
     pub fn with_time(self, time: Duration) -> Self {
         Self {
-            shared_output: self.shared_output,
-            ..Self::new(time, self.memory, self.output, self.processes)
+            time,
+            wall: usual_wall_limit(time),
+            ..self
         }
+    }
+
+    /// The limit on the scratch files together.
+    pub fn files(&self) -> ByteSize {
+        self.all_files.unwrap_or(self.output)
+    }
+
+    /// How much of a stack the run is promised.
+    pub fn promised_stack(&self) -> ByteSize {
+        self.fixed_stack.unwrap_or(self.memory)
     }
 
     /// The stack limit is a little over the memory limit, so that endless recursion is MLE and not a crash.
@@ -63,6 +96,10 @@ impl Limits {
     }
 }
 
+fn usual_wall_limit(time: Duration) -> Duration {
+    time * 2 + Duration::from_millis(500)
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct Command {
     /// The program's absolute path, then its arguments.
@@ -74,6 +111,9 @@ pub struct Command {
     /// A compiler may also make datagram socket pairs and any number of folders, and its `chmod` is ignored
     /// instead of refused. It cannot open the endless devices.
     pub compiler: bool,
+    /// The submitter chose its options or its commands. As a compiler it then learns no more of other files
+    /// than a program does. It may set the modes of its own files, as a linker must for its output to run.
+    pub steered: bool,
 }
 
 /// How the first process ended.
@@ -175,7 +215,7 @@ pub struct Run<Output = Blob> {
     pub refused: Option<Refusal>,
     pub conditions: Conditions,
     pub stdout: Output,
-    /// Of a long standard error, only the beginning and the end are kept.
+    /// As much of it as [`Limits::stderr`] keeps.
     pub stderr: Vec<u8>,
 }
 

@@ -44,6 +44,7 @@ struct ChildSetup<'a> {
     env: Vec<*const c_char>,
     streams: [BorrowedFd<'a>; 3],
     rlimits: [(Resource, u64); 3],
+    fixed_stack: Option<u64>,
     ruleset: Option<&'a Ruleset>,
     filter: Option<bpf::Code>,
     /// The child writes this through the memory that it shares until `exec`, so no program can fake it.
@@ -91,6 +92,7 @@ impl Spawner {
             env: self.environment(start),
             streams,
             rlimits: self.rlimits(start),
+            fixed_stack: (start.limits.fixed_stack).map(|stack| stack.0.min(ceilings().stack)),
             ruleset,
             filter: (state.features.seccomp == Seccomp::PerRun)
                 .then(|| filter::for_one_run(start.limits.processes > 1, start.compiler)),
@@ -146,8 +148,10 @@ impl Spawner {
         } else {
             OPEN_FILES
         };
+        // With a byte to spare, a full file shows in the sum of all, also if the failed write is ignored.
+        let file_size = limits.output.0 + u64::from(limits.all_files.is_none());
         [
-            (Resource::Fsize, ceilings.file_size.min(limits.output.0 + 1)),
+            (Resource::Fsize, ceilings.file_size.min(file_size)),
             (Resource::Cpu, ceilings.cpu_seconds.min(seconds)),
             (Resource::Nofile, ceilings.open_files.min(open_files)),
         ]
@@ -225,7 +229,8 @@ fn confine(setup: &mut ChildSetup) -> io::Result<()> {
         ruleset.add_own_proc()?;
         ruleset.enforce()?;
     }
-    for (resource, limit) in setup.rlimits {
+    let stack = setup.fixed_stack.map(|limit| (Resource::Stack, limit));
+    for (resource, limit) in setup.rlimits.into_iter().chain(stack) {
         let both = [limit; 2];
         let arguments = [0, resource as usize, both.as_ptr() as usize, 0];
         // SAFETY: the soft and the hard limit outlive the call.

@@ -23,7 +23,8 @@ pub struct SyscallSupervisor<'a> {
     /// All that the run may know of, if other files are hidden from it.
     visible: Option<&'a Grants>,
     first: i32,
-    /// These two are upper bounds, which are counted again only when they reach their caps.
+    /// These three are upper bounds, which are counted again only when they reach their caps.
+    tasks: u64,
     threads: u64,
     processes: usize,
     folders: u32,
@@ -45,6 +46,7 @@ impl<'a> SyscallSupervisor<'a> {
             start,
             visible,
             first,
+            tasks: 1,
             threads: 1,
             processes: 1,
             folders: 0,
@@ -71,7 +73,8 @@ impl<'a> SyscallSupervisor<'a> {
         };
         let (is_permitted, refusal, errno) = match call {
             SupervisedCall::Clone if arguments[0] & libc::CLONE_THREAD as u64 != 0 => {
-                (self.admit_thread(), Refusal::Thread, libc::EAGAIN)
+                let fits = self.admit_task() && self.admit_thread();
+                (fits, Refusal::Thread, libc::EAGAIN)
             }
             SupervisedCall::Clone | SupervisedCall::Fork => {
                 // The child's end is told with the signal in the lowest byte of the flags.
@@ -79,8 +82,9 @@ impl<'a> SyscallSupervisor<'a> {
                     tracer.signals.expect(arguments[0] as i32 & libc::CSIGNAL);
                 }
                 tracer.trace(thread);
+                let fits = self.admit_task() && self.admit_process();
                 // The error is not EAGAIN, on which shells would wait and try again.
-                (self.admit_process(), Refusal::Process, libc::EPERM)
+                (fits, Refusal::Process, libc::EPERM)
             }
             SupervisedCall::Signal(signal) => {
                 tracer.signals.expect(arguments[signal] as i32);
@@ -122,13 +126,18 @@ impl<'a> SyscallSupervisor<'a> {
             }
             SupervisedCall::Map => {
                 let (length, limit) = (arguments[1], self.start.limits.memory.0);
-                let fits = compiler
+                let fits = (compiler && !self.start.steered)
                     || (self.mappings).admit(&self.live_processes(), thread, length, limit);
                 (fits, Refusal::SharedMemory, libc::ENOMEM)
             }
             SupervisedCall::Segment => (false, Refusal::SharedMemory, libc::ENOSYS),
-            SupervisedCall::Chmod if compiler => return Response::Value(0),
-            SupervisedCall::Chmod => (false, Refusal::FileAttributes, libc::EPERM),
+            SupervisedCall::Chmod(path) => match self.lookup(thread) {
+                Some(lookup) if self.start.steered => {
+                    return lookup.set_mode(path, arguments).unwrap_or_else(Into::into);
+                }
+                _ if compiler => return Response::Value(0),
+                _ => (false, Refusal::FileAttributes, libc::EPERM),
+            },
             SupervisedCall::MakeFolder(mode) => {
                 self.writes_files = true;
                 self.folders = self.folders.saturating_add(1);
@@ -151,7 +160,7 @@ impl<'a> SyscallSupervisor<'a> {
 
     /// `path` is the index of that argument.
     fn look_up(&self, thread: i32, question: Question, path: u32, arguments: [u64; 6]) -> Response {
-        let Some(grants) = self.visible else {
+        let Some(lookup) = self.lookup(thread) else {
             return Response::Proceed;
         };
         let [first, second, third, fourth, ..] = arguments;
@@ -160,14 +169,17 @@ impl<'a> SyscallSupervisor<'a> {
             (0, _) => [libc::AT_FDCWD as u64, first, second, 0],
             _ => [first, second, third, fourth],
         };
-        let lookup = Lookup {
-            grants,
-            thread,
-            is_alone: !self.forked && !self.has_threads,
-        };
         lookup
             .answer(question, arguments)
             .unwrap_or_else(Into::into)
+    }
+
+    fn lookup(&self, thread: i32) -> Option<Lookup<'_>> {
+        self.visible.map(|grants| Lookup {
+            grants,
+            thread,
+            is_alone: !self.forked && !self.has_threads,
+        })
     }
 
     fn live_processes(&self) -> Vec<i32> {
@@ -178,13 +190,25 @@ impl<'a> SyscallSupervisor<'a> {
         }
     }
 
+    fn live_threads(&self) -> u64 {
+        let threads = |pid| procfs::memory_use(pid, false).threads;
+        self.live_processes().into_iter().map(threads).sum()
+    }
+
+    fn admit_task(&mut self) -> bool {
+        let Some(cap) = self.start.limits.tasks.map(u64::from) else {
+            return true;
+        };
+        if self.tasks >= cap {
+            self.tasks = self.live_threads();
+        }
+        self.tasks += 1;
+        self.tasks <= cap
+    }
+
     fn admit_thread(&mut self) -> bool {
         if self.threads >= thread_cap(self.start) {
-            self.threads = self
-                .live_processes()
-                .iter()
-                .map(|&pid| procfs::memory_use(pid, false).threads)
-                .sum();
+            self.threads = self.live_threads();
         }
         self.threads += 1;
         self.has_threads = true;

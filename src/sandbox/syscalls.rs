@@ -110,7 +110,8 @@ pub enum SupervisedCall {
     Map,
     /// The call would make memory that no resident set shows.
     Segment,
-    Chmod,
+    /// The argument at this index is the path, if the call has one, and the mode follows it.
+    Chmod(Option<usize>),
     /// The argument at this index is the mode.
     MakeFolder(usize),
 }
@@ -212,10 +213,13 @@ pub const SUPERVISED: &[(SupervisedCall, &[c_long])] = &[
         SupervisedCall::Segment,
         calls![SYS_memfd_create SYS_shmget SYS_msgget SYS_semget SYS_mq_open],
     ),
+    (SupervisedCall::Chmod(None), calls![SYS_fchmod]),
     (
-        SupervisedCall::Chmod,
-        calls![SYS_fchmod SYS_fchmodat FCHMODAT2; SYS_chmod],
+        SupervisedCall::Chmod(Some(1)),
+        calls![SYS_fchmodat FCHMODAT2],
     ),
+    #[cfg(target_arch = "x86_64")]
+    (SupervisedCall::Chmod(Some(0)), calls![SYS_chmod]),
     (SupervisedCall::MakeFolder(2), calls![SYS_mkdirat]),
     #[cfg(target_arch = "x86_64")]
     (SupervisedCall::MakeFolder(1), calls![SYS_mkdir]),

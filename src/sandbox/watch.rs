@@ -11,7 +11,7 @@ use super::capture::{Capture, Pipe};
 use super::ceilings::ceilings;
 use super::features::Seccomp;
 use super::grants::Grants;
-use super::run::{Conditions, Ending, Refusal, Run, Stop, WALL_STRETCH};
+use super::run::{Conditions, Ending, Refusal, Run, Stderr, Stop, WALL_STRETCH};
 use super::spawn::Spawner;
 use super::state::LauncherState;
 use super::stopwatch::Stopwatch;
@@ -53,15 +53,19 @@ pub fn run(
     let streams = [
         stdin,
         attached.get(1).unwrap_or(&stdout.write),
-        &stderr.write,
+        match start.limits.stderr {
+            Stderr::Merged => &stdout.write,
+            Stderr::Ends | Stderr::Whole => &stderr.write,
+        },
     ]
     .map(AsFd::as_fd);
     let usage = Usage::new(&state.scratch, start.has_files);
     let spawned = spawner.spawn(state, start, streams, grants.ruleset())?;
     drop(attached);
 
-    // A compiler cannot be made to tell what it learns of a file that it does not read.
-    let visible = (state.features.hides_files && !start.compiler).then_some(grants);
+    // A source alone cannot make a compiler tell what it learns of a file that it does not read.
+    let could_tell = !start.compiler || start.steered;
+    let visible = (state.features.hides_files && could_tell).then_some(grants);
     let mut supervisor = SyscallSupervisor::new(start, visible, spawned.pid);
     let mut tracer = Tracer::default();
     if state.listener.is_none() {
@@ -88,7 +92,7 @@ pub fn run(
     watch.kill_remaining()?;
     let stop = stop?;
     while capture.printed <= start.limits.output.0 && capture.read_stdout(&stdout)? {}
-    while capture.read_stderr(&stderr)? {}
+    while capture.read_stderr(&stderr, start.limits.stderr)? {}
     watch.sample_room();
     let left_files = watch.usage.count_remaining_files();
     Ok((watch.conclude(stop, wall, capture)?, left_files))
@@ -163,7 +167,7 @@ impl Watch<'_> {
                 capture.read_stdout(stdout)?;
             }
             if has_stderr {
-                capture.read_stderr(stderr)?;
+                capture.read_stderr(stderr, self.start.limits.stderr)?;
             }
             if self.printed_too_much(capture) {
                 return Ok(Some(Stop::Output));
@@ -183,11 +187,14 @@ impl Watch<'_> {
     }
 
     fn printed_too_much(&self, capture: &Capture) -> bool {
+        let limits = &self.start.limits;
         let mut bytes = capture.printed;
-        if self.start.limits.shared_output {
+        if limits.shared_output {
             bytes += capture.printed_to_stderr + self.usage.file_bytes;
+        } else if limits.stderr == Stderr::Whole {
+            bytes = bytes.max(capture.printed_to_stderr);
         }
-        bytes > self.start.limits.output.0
+        bytes > limits.output.0
     }
 
     /// Measures the run, and returns its processes.
@@ -233,7 +240,7 @@ impl Watch<'_> {
             Some(Stop::Memory)
         } else if self.usage.cpu() > limits.time + GRACE {
             Some(Stop::Cpu)
-        } else if self.usage.files_exceed(limits.output.0) {
+        } else if self.usage.files_exceed(limits.files().0) {
             Some(Stop::Scratch)
         } else if self.is_past_wall_limit(processes) {
             Some(Stop::Wall)
@@ -324,7 +331,7 @@ impl Watch<'_> {
             Some(Stop::Output)
         } else if (ending == Ending::Signalled(libc::SIGXFSZ)
             && ceilings().file_size > limits.output.0)
-            || self.usage.files_exceed(limits.output.0)
+            || self.usage.files_exceed(limits.files().0)
         {
             Some(Stop::Scratch)
         } else {

@@ -44,6 +44,7 @@ pub struct Start<'a> {
     pub env: &'a [u8],
     pub grants: &'a [u8],
     pub compiler: bool,
+    pub steered: bool,
     pub limits: Limits,
     /// The scratch folder holds the grader's files, which take nothing from the program's quota.
     pub has_files: bool,
@@ -55,10 +56,12 @@ pub struct Start<'a> {
 pub enum Reply<'a> {
     Ready(Features),
     Idle,
-    /// Output that is too long for `stdout` is attached as a file instead.
+    /// Output that is too long for `stdout` is attached as a file instead. So is, after it, a standard error
+    /// that is kept whole and is too long for `run`.
     Done {
         run: Run<()>,
         stdout: &'a [u8],
+        has_stderr_file: bool,
         left_files: bool,
     },
     Failed(String),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::compile::{Compilation, Compiled, current, key, write_program};
+use super::compile::{Compilation, Compiled, current, is_note, key, write_program};
 use super::failure::Failure;
 use super::{crates, precompiled};
 use crate::engine::language::{Source, Syntax};
@@ -35,15 +35,19 @@ pub fn build(
             .iter()
             .flat_map(|it| format!("{it:?}").into_bytes()),
     );
+    if language.is_steered {
+        contents.extend(format!("{:?}", request.id).into_bytes());
+    }
     let key = key(request, toolchain, &contents)?;
     if let Some(entry) = current(request, key) {
         return Ok(Ok(entry));
     }
     if language.compile.is_empty() {
         let write = |folder: &Path| {
-            source
-                .files
-                .iter()
+            let helpers =
+                (language.files.iter()).map(|(name, text)| (name.as_ref(), text.as_bytes()));
+            let own = (source.files.iter()).map(|(name, bytes)| (name.as_path(), &bytes[..]));
+            (helpers.chain(own).filter(|(name, _)| !is_note(name)))
                 .try_for_each(|(name, bytes)| write_program(&folder.join(name), bytes))
         };
         return request.engine.cache.put(key, write).map(Ok);
@@ -56,7 +60,7 @@ pub fn build(
     }
     let header = match attempt {
         // The header is precompiled with the flags of a normal build.
-        _ if debug_command.is_some() || !source.flags.is_empty() => None,
+        _ if debug_command.is_some() || !source.flags.is_empty() || language.is_steered => None,
         Attempt::First | Attempt::Ahead => precompiled::wanted_by(request, source),
         Attempt::Fallback => None,
     };

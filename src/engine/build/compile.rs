@@ -16,7 +16,7 @@ use crate::engine::request::Request;
 use crate::engine::toolchain::Toolchain;
 use crate::error::{Context, Result};
 use crate::hash::{Hash, Hasher};
-use crate::sandbox::{Command, Limits, Run};
+use crate::sandbox::{Command, Limits, Run, Stderr};
 use crate::text;
 use crate::units::ByteSize;
 use crate::walk::files_in;
@@ -32,6 +32,14 @@ fn limits() -> Limits {
 
 /// The file of a build that holds its compiler's telling warnings.
 pub const WARNINGS: &str = ".warnings";
+
+/// Of a compiler that is quoted, this much is kept.
+const LONGEST_QUOTE: u64 = 256 << 10;
+
+/// Whether the name is taken by one of the engine's own notes on a build, which no source may forge.
+pub fn is_note(name: &Path) -> bool {
+    name.starts_with(HEADERS) || name.starts_with(WARNINGS)
+}
 
 pub type Compiled = Result<CacheEntry, Failure>;
 
@@ -149,12 +157,17 @@ impl Compilation<'_> {
             true => &language.flags,
             false => &source.flags,
         };
+        names.set_all("flags", flags);
+        let flags_at_the_end = match self.command.iter().any(|word| word == "{flags}") {
+            true => &[][..],
+            false => flags,
+        };
         let mut command = Command {
             argv: [
                 names.expand(self.command),
                 names.expand(&language.standard),
                 include_flags,
-                flags.iter().map(Into::into).collect(),
+                flags_at_the_end.iter().map(Into::into).collect(),
             ]
             .concat(),
             env: [
@@ -164,6 +177,7 @@ impl Compilation<'_> {
             .concat(),
             grants: [&toolchain.grants[..], &request.engine.includes].concat(),
             compiler: true,
+            steered: language.is_steered,
         };
         command
             .env
@@ -174,19 +188,32 @@ impl Compilation<'_> {
                 .splice(1..1, ["-I".into(), header.path.clone().into()]);
             command.grants.push(header.path.clone());
         }
-        Ok(Job::new(toolchain.fingerprint, command, limits()))
+        let mut job = Job::new(toolchain.fingerprint, command, limits());
+        if language.quotes_compiler {
+            job.limits.stderr = Stderr::Merged;
+        }
+        Ok(job)
+    }
+
+    fn printed(&self, scratch: &Path, run: &Run) -> Result<String> {
+        let stdout = |most| (run.stdout.slice(0, most)).doing("read the compiler's output");
+        let printed = match self.source.language.quotes_compiler {
+            true => String::from_utf8_lossy(&stdout(LONGEST_QUOTE)?).into_owned(),
+            false => text::visible_lines(&[&stdout(8192)?[..], &run.stderr].concat(), 40, 200),
+        };
+        Ok(printed.replace(&format!("{}/", scratch.display()), ""))
     }
 
     /// Moves the build from `scratch` into the cache, or says why there is none.
     fn collect(&self, scratch: &Path, run: &Run) -> Result<Compiled> {
-        let stdout = run
-            .stdout
-            .slice(0, 8192)
-            .doing("read the compiler's output")?;
-        let printed = text::visible_lines(&[&stdout[..], &run.stderr].concat(), 40, 200);
-        let printed = printed.replace(&format!("{}/", scratch.display()), "");
-        let made = files_in(scratch).doing("list the compiler's output")?;
-        let headers = system_headers(scratch, &made, self.header);
+        let language = &self.source.language;
+        let printed = self.printed(scratch, run)?;
+        let mut made = files_in(scratch).doing("list the compiler's output")?;
+        made.retain(|name| !is_note(name));
+        // A list that the submitter wrote could name any file, and the record would tell of it.
+        let is_compilers =
+            |name: &&PathBuf| !language.is_steered && !self.source.files.contains_key(*name);
+        let headers = system_headers(scratch, made.iter().filter(is_compilers), self.header);
         let lacking = self
             .keep
             .iter()
@@ -194,8 +221,10 @@ impl Compilation<'_> {
         let ending = run.exit_code(&limits());
         let message = match (&ending, lacking) {
             (Ok(0), None) => {
-                let signs = &self.source.language.findings;
-                let warnings = crash::telling_warnings(&run.stderr, signs);
+                let warnings = match language.quotes_compiler {
+                    true => printed,
+                    false => crash::telling_warnings(&run.stderr, &language.findings),
+                };
                 let fill = |folder: &Path| {
                     store(scratch, &made, self.keep, folder)?;
                     let notes = [(HEADERS, &headers), (WARNINGS, &warnings)].into_iter();
@@ -220,7 +249,8 @@ impl Compilation<'_> {
         let is_repeatable = ending.is_ok()
             && low_ceilings(&limits(), true).is_empty()
             && !ended.is_starved_compiler()
-            && !self.source.language.lacks_library(&message);
+            && !language.is_steered
+            && !language.lacks_library(&message);
         Ok(Err(Failure {
             message: message.trim_end().into(),
             hit_limit: run.exceeded(&limits()).is_some(),
@@ -240,10 +270,12 @@ fn operand(name: &Path) -> OsString {
 }
 
 /// The record of the system headers that the compiler read. It is empty if there were none.
-fn system_headers(scratch: &Path, made: &[PathBuf], header: Option<&CacheEntry>) -> String {
-    let lists = made
-        .iter()
-        .filter(|name| name.extension().is_some_and(|extension| extension == "d"));
+fn system_headers<'a>(
+    scratch: &Path,
+    made: impl Iterator<Item = &'a PathBuf>,
+    header: Option<&CacheEntry>,
+) -> String {
+    let lists = made.filter(|name| name.extension().is_some_and(|extension| extension == "d"));
     let lists = lists
         .map(|name| scratch.join(name))
         .chain(header.map(|header| header.path.join(HEADERS)));

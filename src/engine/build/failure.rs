@@ -59,6 +59,9 @@ impl Failure {
 
     /// The message for the user.
     pub fn explain(&self, source: &Source) -> String {
+        if source.language.quotes_compiler {
+            return self.message.clone();
+        }
         let renamed = FileNames::of(source).rename_main(self.message.as_bytes());
         let message = String::from_utf8_lossy(&renamed).into_owned();
         if source.language.lacks_library(&self.message) {

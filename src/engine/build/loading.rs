@@ -16,7 +16,8 @@ impl Request {
     }
 
     fn check_class_version(&self, source: &Source, program: &Program) -> Result<()> {
-        let (run, _) = self.run_briefly(program, |it| it.argv.insert(1, "--dry-run".into()))?;
+        let (run, _) =
+            self.run_briefly(program, |it| it.command.argv.insert(1, "--dry-run".into()))?;
         if String::from_utf8_lossy(&run.stderr).contains("UnsupportedClassVersionError") {
             return Err(Error::missing_toolchain(format!(
                 "{} was compiled for a newer Java than is installed; install that, or hand in its sources",
@@ -40,7 +41,7 @@ impl Request {
             return Ok(());
         }
         let (run, _) = self.run_briefly(program, |it| {
-            it.env.push("LD_TRACE_LOADED_OBJECTS=1".into())
+            it.command.env.push("LD_TRACE_LOADED_OBJECTS=1".into())
         })?;
         let listing = [
             run.stderr,

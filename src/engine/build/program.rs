@@ -1,10 +1,11 @@
 //! A built program, and the job that runs it.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::compile::WARNINGS;
+use super::compile::{WARNINGS, is_note};
 use super::include;
 use super::surroundings::Surroundings;
 use crate::engine::cache::CacheEntry;
@@ -16,6 +17,7 @@ use crate::engine::libraries::Libraries;
 use crate::engine::toolchain::{Toolchain, search_path};
 use crate::hash::{Hash, Hasher};
 use crate::sandbox::{self, Command, Limits};
+use crate::walk::files_in;
 
 /// What interpreters say when they cannot find a module.
 const MISSING_MODULE: [&str; 5] = [
@@ -72,10 +74,12 @@ impl Program {
         job
     }
 
-    /// A language that keeps only its compiler's output does not need the toolchain again.
+    /// A language that keeps only its compiler's output does not need the toolchain again, unless the
+    /// submitter chose what to link it to.
     fn needs_toolchain(&self) -> bool {
-        self.language.id != EXECUTABLE
-            && (self.language.keep.is_empty() || !self.language.run[0].starts_with("{dir}"))
+        let language = &self.language;
+        let stands_alone = !language.keep.is_empty() && language.run[0].starts_with("{dir}");
+        language.id != EXECUTABLE && (!stands_alone || language.is_steered)
     }
 
     fn command(
@@ -124,6 +128,7 @@ impl Program {
             env: names.environment(&self.language.run_env),
             grants: vec![self.build.path.clone()],
             compiler: false,
+            steered: self.language.is_steered,
         };
         if self.needs_toolchain() {
             command.grants.extend_from_slice(&self.toolchain.grants);
@@ -189,6 +194,23 @@ impl Program {
         self.build.contents
     }
 
+    /// Where its build lies, for as long as it lives.
+    pub fn folder(&self) -> &Path {
+        &self.build.path
+    }
+
+    /// The names of the files of its build.
+    pub fn files(&self) -> io::Result<Vec<PathBuf>> {
+        let mut files = files_in(&self.build.path)?;
+        files.retain(|name| !is_note(name));
+        Ok(files)
+    }
+
+    /// All that its compiler printed if the language quotes that, and else the telling warnings.
+    pub fn warnings(&self) -> Vec<u8> {
+        std::fs::read(self.build.path.join(WARNINGS)).unwrap_or_default()
+    }
+
     /// Its standard error, with its files named as the user names them.
     pub fn with_user_names(&self, stderr: &[u8]) -> Vec<u8> {
         self.file_names.restore(stderr, &self.build.path)
@@ -209,8 +231,8 @@ impl Program {
 
     /// What its compiler warned of that may explain any rejection, with the line.
     pub fn suspicion(&self) -> Option<String> {
-        let warnings = std::fs::read(self.build.path.join(WARNINGS)).ok()?;
-        crash::first_warning(&self.with_user_names(&warnings), self.file_names.shown())
+        let warnings = self.with_user_names(&self.warnings());
+        crash::first_warning(&warnings, self.file_names.shown())
     }
 
     /// The lines with which the language's runtime reported an uncaught error.

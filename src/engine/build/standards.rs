@@ -8,13 +8,14 @@ use super::attempt::{self, Attempt};
 use super::crates;
 use super::failure::Failure;
 use super::surroundings::Surroundings;
+use crate::engine::job::Job;
 use crate::engine::language::file_names::FileNames;
 use crate::engine::language::{Language, Source};
 use crate::engine::libraries::Libraries;
 use crate::engine::request::Request;
 use crate::error::{Error, Result, own_result};
 use crate::hash::Hasher;
-use crate::sandbox::{Command, Limits, Run};
+use crate::sandbox::{Limits, Run};
 use crate::text;
 use crate::units::ByteSize;
 
@@ -173,12 +174,12 @@ impl Request {
     }
 
     /// A flag that the compiler does not know would fail everybody. A complaint about a line of `hello` shows
-    /// that the flags work, however strict they are.
+    /// that the flags work, however strict they are. A submitter's own flags fail nobody else.
     fn prove_flags(&self, like: &Source) -> Result<()> {
         let Source {
             language, flags, ..
         } = like;
-        if flags.is_empty() || language.hello.is_empty() {
+        if flags.is_empty() || language.hello.is_empty() || language.is_steered {
             return Ok(());
         }
         let name = format!("{} {flags:?}", language.id);
@@ -256,7 +257,9 @@ impl Request {
             Ok(program) => program,
             Err(failure) => return Ok(Err(failure.message)),
         };
-        let (run, limits) = self.run_briefly(&program, |_| {})?;
+        // A language may run its source from the working directory.
+        let source = (hello.main.clone(), language.hello.as_bytes().into());
+        let (run, limits) = self.run_briefly(&program, |job| job.files_in.push(source))?;
         Ok(match run.exit_code(&limits) {
             Ok(0)
                 if run
@@ -277,7 +280,7 @@ impl Request {
     pub(super) fn run_briefly(
         &self,
         program: &Program,
-        change: impl FnOnce(&mut Command),
+        change: impl FnOnce(&mut Job),
     ) -> Result<(Run, Limits)> {
         let limits = Limits::new(
             Duration::from_secs(10),
@@ -286,7 +289,7 @@ impl Request {
             1,
         );
         let mut job = program.job(limits, None::<&str>);
-        change(&mut job.command);
+        change(&mut job);
         Ok((self.run(&job)?.run, limits))
     }
 }

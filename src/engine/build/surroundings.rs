@@ -19,8 +19,9 @@ use crate::text;
 
 #[derive(Default)]
 pub struct Surroundings {
-    /// The interpreted languages that its scripts name, and the toolchain of each.
+    /// The interpreted languages that its scripts name.
     pub languages: Vec<Arc<Language>>,
+    /// Those of `languages`, and the shell's if the program may call it.
     pub toolchains: Vec<Arc<Toolchain>>,
     /// The command of a `#!` line that names no known language.
     pub interpreter: Vec<OsString>,
@@ -57,6 +58,10 @@ impl Surroundings {
             (around.languages, around.toolchains) =
                 named_toolchains(request, source)?.into_iter().unzip();
             around.links.extend(neighbours(source));
+        }
+        if source.language.calls_shell {
+            let shell = request.engine.languages.named("shell")?;
+            around.toolchains.push(request.toolchain(shell)?);
         }
         for toolchain in &around.toolchains {
             request.vet(&toolchain.grants)?;

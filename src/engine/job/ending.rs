@@ -205,7 +205,7 @@ pub fn low_ceilings(limits: &Limits, is_compiler: bool) -> Vec<Ceiling> {
     let ceilings = ceilings();
     let (stack, open_files) = match is_compiler {
         true => (8 << 20, 4 * OPEN_FILES),
-        false => (limits.memory.0, OPEN_FILES),
+        false => (limits.promised_stack().0, OPEN_FILES),
     };
     // Runtimes and threads reserve far more than they use.
     let address_space = limits.memory.0.saturating_mul(2).saturating_add(4 << 30);

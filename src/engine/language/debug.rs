@@ -9,7 +9,7 @@ use crate::sandbox::Limits;
 use crate::units::ByteSize;
 
 /// How a language's debug build differs from its normal one.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct DebugBuild {
     /// These are added to the compiler's command.

@@ -18,7 +18,7 @@ use crate::text;
 use crate::units::{ByteSize, parse_duration};
 use crate::user_folder::user_folder;
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Language {
     #[serde(skip)]
@@ -77,6 +77,16 @@ pub struct Language {
     #[serde(rename = "packed")]
     pub is_packed: bool,
     pub hello: String,
+    /// Its submitters choose the compiler's options or commands, so a build is as little trusted as a run.
+    /// Nothing that it says it has read is believed, and it serves no other request from the cache.
+    #[serde(skip)]
+    pub is_steered: bool,
+    /// What its compiler prints is passed on as it is, also if the build succeeds.
+    #[serde(skip)]
+    pub quotes_compiler: bool,
+    /// Its programs may start a shell and the system's commands, as `system` does.
+    #[serde(skip)]
+    pub calls_shell: bool,
 }
 
 fn yes() -> bool {
@@ -113,7 +123,7 @@ impl Language {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Precompile {
     pub header: String,
@@ -121,7 +131,7 @@ pub struct Precompile {
 }
 
 /// How a program is made to pass on what it prints without a flush.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Unbuffered {
     /// These are compiled with it.
@@ -130,7 +140,7 @@ pub struct Unbuffered {
 }
 
 /// How many inputs are run in one start of the language's runtime.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Batch {
     pub driver: Driver,
