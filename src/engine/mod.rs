@@ -26,6 +26,7 @@ mod lasting;
 mod libraries;
 mod memo;
 mod queue;
+mod recent;
 mod request;
 mod runs;
 mod secrets;
@@ -42,4 +43,5 @@ pub use language::{
 };
 pub use lasting::{Engine, EngineOptions};
 pub use libraries::files_beneath;
+pub use recent::Recent;
 pub use request::{Request, Reuse};

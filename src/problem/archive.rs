@@ -1,8 +1,8 @@
-//! Unpacks a zip into a temporary folder, within limits and without leaving that folder.
+//! Unpacks a zip into a temporary folder or into memory, within limits and without leaving its folder.
 
 use std::ffi::OsStr;
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, Cursor, Read, Seek, Write};
 use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
@@ -70,13 +70,13 @@ pub fn unpack(path: &Path, encoding: Encoding) -> Result<(TemporaryFolder, PathB
 }
 
 /// An open zip, whose entries can be unpacked one at a time.
-pub struct Archive {
-    zip: ZipArchive<BufReader<File>>,
+pub struct Archive<R = File> {
+    zip: ZipArchive<BufReader<R>>,
     encoding: Encoding,
 }
 
-impl Archive {
-    pub fn open(file: File, bounds: Bounds, encoding: Encoding) -> Result<Self> {
+impl<R: Read + Seek> Archive<R> {
+    pub fn open(file: R, bounds: Bounds, encoding: Encoding) -> Result<Self> {
         let zip = ZipArchive::new(BufReader::new(file)).map_err(unreadable)?;
         if zip.len() > bounds.entries {
             return Err(bounds.too_many());
@@ -148,6 +148,40 @@ impl Archive {
         }
         Ok(None)
     }
+}
+
+/// What an entry of a zip is.
+pub enum Unzipped {
+    File(Vec<u8>),
+    Folder,
+    Link,
+}
+
+/// The entries of a zip that is in memory, each with its path from the top.
+pub fn unzip(zip: &[u8], bounds: Bounds) -> Result<Vec<(PathBuf, Unzipped)>> {
+    let mut archive = Archive::open(Cursor::new(zip), bounds, Encoding::default())?;
+    let (mut entries, mut room) = (Vec::new(), bounds.size.0);
+    for (index, name) in archive.names()?.iter().enumerate() {
+        let shown = text::visible(name.as_bytes(), 200);
+        let path = place(name, bounds.depth).map_err(|error| error.within(&shown))?;
+        let entry = archive.zip.by_index(index).map_err(unreadable)?;
+        let unzipped = if name.ends_with('/') {
+            Unzipped::Folder
+        } else if entry.is_symlink() {
+            Unzipped::Link
+        } else {
+            let mut bytes = Vec::new();
+            let read = entry.take(room + 1).read_to_end(&mut bytes);
+            read.map_err(|cause| unreadable(cause.into()).within(&shown))?;
+            let left = room.checked_sub(bytes.len() as u64);
+            room = left.ok_or_else(|| bounds.too_large())?;
+            Unzipped::File(bytes)
+        };
+        if !path.as_os_str().is_empty() {
+            entries.push((path, unzipped));
+        }
+    }
+    Ok(entries)
 }
 
 /// A symbolic link in an archive.

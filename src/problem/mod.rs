@@ -32,7 +32,7 @@ mod typed;
 mod verdict;
 mod yaml;
 
-pub use archive::{Archive, Bounds, is_archive};
+pub use archive::{Archive, Bounds, Unzipped, is_archive, unzip};
 pub use data::listed;
 pub use invocation::Invocation;
 pub use label::{Labelled, PARTIALLY_ACCEPTED, Rule, ScoreRule, entries};

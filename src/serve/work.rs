@@ -7,14 +7,12 @@ use ureq::tls::{RootCerts, TlsConfig};
 use url::Url;
 
 use super::access::Access;
+use super::judge0::{CALLBACK_TIME, CALLBACK_TRIES};
 use super::problems::Problems;
 use super::queue::{Kind, Stored, Work};
 use super::{grading, judge0};
 use crate::engine::Request;
 use crate::error::{Error, Result};
-
-const CALLBACK_TRIES: u32 = 3;
-const CALLBACK_TIME: Duration = Duration::from_secs(5);
 
 pub struct Judging {
     problems: Arc<Problems>,

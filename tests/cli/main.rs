@@ -30,6 +30,7 @@ mod homework;
 mod imported;
 mod imports;
 mod interruptions;
+mod judge0;
 mod judge_page;
 mod judges_rules;
 mod languages;
