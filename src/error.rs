@@ -3,10 +3,12 @@
 use std::fmt::Display;
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Exit codes. When several apply, the highest wins.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Exit {
     Success = 0,
     /// A submission was rejected, a check failed, or a counterexample was found.

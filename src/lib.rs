@@ -5,6 +5,7 @@
 
 mod atomic_file;
 pub mod blob;
+mod bulk;
 pub mod check;
 pub mod cli;
 mod course;

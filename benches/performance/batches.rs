@@ -4,19 +4,7 @@ use crate::measure::{Bench, in_turns, on_path, row, succeed};
 
 const SPEC: &str =
     "[input]\nlayout = \"n\\na[n]\"\nconstraints = ['1 <= n <= 100', '1 <= a <= 10^9']\n";
-const NO_BATCHES: &str = "[python]\nbatch.driver = 'none'\n[java]\nbatch.driver = 'none'\n";
-
-pub fn python(bench: &Bench) {
-    bench.write(
-        "sums/fast.py",
-        "input()\nprint(sum(map(int, input().split())))\n",
-    );
-    bench.write(
-        "sums/slow.py",
-        "total = 0\nfor word in open(0).read().split()[1:]:\n    total += int(word)\nprint(total)\n",
-    );
-    compare(bench, "Python", "py", 500, 6);
-}
+const NO_BATCHES: &str = "[java]\nbatch.driver = 'none'\n";
 
 pub fn java(bench: &Bench) {
     if !on_path("javac") {
@@ -36,15 +24,12 @@ pub fn java(bench: &Bench) {
         );
         bench.write(&format!("sums/{name}.java"), source);
     }
-    compare(bench, "Java", "java", 200, 3);
-}
-
-fn compare(bench: &Bench, language: &str, extension: &str, runs: u32, target: u32) {
+    let runs = 200;
     bench.write("sums/problem.toml", SPEC);
     bench.write("no-batches.toml", NO_BATCHES);
     let search = |runs: u32, flags: &str| {
         succeed(&mut bench.hideseek(&format!(
-            "stress sums sums/fast.{extension} --against sums/slow.{extension} --runs {runs} --seed 1 \
+            "stress sums sums/fast.java --against sums/slow.java --runs {runs} --seed 1 \
              --sandbox strict {flags}"
         )));
     };
@@ -59,8 +44,8 @@ fn compare(bench: &Bench, language: &str, extension: &str, runs: u32, target: u3
     );
     let rate = |seconds: f64| f64::from(runs) / seconds;
     row(
-        &format!("`stress`, {language} against {language}, up to 100 numbers"),
-        &format!("at least {target}× the rate without batches"),
+        "`stress`, Java against Java, up to 100 numbers",
+        "at least 3× the rate without batches",
         &format!(
             "{:.1}×: {:.0} inputs a second against {:.0}",
             without / with,

@@ -9,6 +9,7 @@ mod endurance;
 mod generation;
 mod grading;
 mod measure;
+mod python;
 mod references;
 mod reuse;
 mod serving;
@@ -24,7 +25,7 @@ const PARTS: &[Part] = &[
     ("grade", true, grading::trivial_tests),
     ("scale", true, grading::many_tests),
     ("stress", true, grading::stress),
-    ("batches", true, batches::python),
+    ("python", true, python::trivial_tests),
     ("batches", true, batches::java),
     ("shrink", true, shrinking::huge_input),
     ("header", true, grading::precompiled_header),
@@ -38,6 +39,7 @@ const PARTS: &[Part] = &[
     ("growth", true, generation::growth),
     ("serve", true, serving::batch_routes),
     ("clients", false, serving::many_clients),
+    ("bulk", false, python::ten_times_the_lines),
     ("endurance", false, endurance::many_requests),
     ("course", false, course::ten_times_the_students),
     ("steadiness", false, steadiness::under_load),

@@ -89,10 +89,11 @@ pub fn in_turns<const N: usize>(rounds: usize, mut work: [Work; N]) -> [f64; N] 
 /// The command's own peak memory in MB, without its children's, as last seen before it ended.
 pub fn peak_memory(command: &mut Command) -> f64 {
     let mut child = command.spawn().unwrap();
-    let mut peak = 0.0;
+    let (mut peak, started) = (0.0, Instant::now());
     while child.try_wait().unwrap().is_none() {
         peak = peak_of(child.id()).unwrap_or(peak);
-        std::thread::sleep(Duration::from_micros(200));
+        // A long command need not be watched so closely, which would take a core from it.
+        std::thread::sleep((started.elapsed() / 500).max(Duration::from_micros(200)));
     }
     peak
 }

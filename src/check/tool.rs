@@ -45,6 +45,7 @@ impl Tool {
         Job {
             files_in: self.files.clone(),
             has_generous_limits: true,
+            usual_exit: self.protocol.success(),
             ..self.program.job(self.limits, arguments)
         }
     }

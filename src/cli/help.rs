@@ -15,7 +15,7 @@ const AUDIENCES: [(&str, &[&str]); 5] = [
         ],
     ),
     ("Teaching a class", &["grade", "merge"]),
-    ("Judging for a site or a data set", &["serve"]),
+    ("Judging for a site or a data set", &["serve", "bulk"]),
     ("Setting up", &["doctor", "completions", "man", "schema"]),
 ];
 

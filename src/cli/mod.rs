@@ -1,6 +1,7 @@
 //! From arguments to calls: one file for each command.
 
 mod audit;
+mod bulk;
 mod class_reports;
 mod completions;
 mod doctor;
@@ -62,6 +63,8 @@ enum Command {
     Run(run::Arguments),
     /// Be an online judge: a page for people, Judge0's API and one of its own
     Serve(serve::Arguments),
+    /// Grade a data set: one request a line in, one result a line out
+    Bulk(bulk::Arguments),
     /// Receive problems from the Competitive Companion browser extension
     Listen(listen::Arguments),
     /// Guess the input format from the samples
@@ -133,6 +136,7 @@ fn run(command: Command, global: &Global) -> Result<Exit> {
         }
         Command::Run(it) => afresh(&|request| run::run(&it, request)),
         Command::Serve(it) => serve::run(it, global),
+        Command::Bulk(it) => bulk::run(&it, global),
         Command::Listen(it) => listen::run(&it),
         Command::Grade(it) if it.is_single() => afresh(&|request| grade::run(&it, global, request)),
         Command::Grade(it) => reusing(&|request| grade::run(&it, global, request)),

@@ -47,6 +47,10 @@ pub fn events() -> Events {
     }))
 }
 
+pub fn retitle(title: impl FnOnce() -> String) {
+    bar().as_ref().inspect(|bar| bar.set_message(title()));
+}
+
 /// Takes the bar down, before anything is printed to standard output.
 pub fn clear() {
     bar().take().iter().for_each(ProgressBar::finish_and_clear);

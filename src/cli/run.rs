@@ -10,7 +10,7 @@ use super::flags::Building;
 use super::{output, progress, solve};
 use crate::engine::{Io, Request};
 use crate::error::{Context, Error, Exit, Result};
-use crate::judge::{Judge, Judged, Retry, Submission};
+use crate::judge::{Judge, Judged, Submission};
 use crate::problem::{Problem, Test, Verdict};
 use crate::report::{defused, painted};
 use crate::sandbox::Limits;
@@ -86,7 +86,7 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
             return Ok(Exit::Rejected);
         }
     };
-    let judged = judge.test(&compiled, &compiled.limits, &test, &Retry::Never)?;
+    let judged = judge.repeat(&compiled, &compiled.limits, &test, 1)?;
     let exit = show(&judged)?;
     if let Some(hint) = crate::judge::hint_about_files(&problem, &source, &judged) {
         progress::say("hint", AnsiColor::Cyan, &hint);

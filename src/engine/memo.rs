@@ -50,6 +50,9 @@ impl Drop for Held<'_> {
     }
 }
 
+/// A request may meet any number of sources that do not compile.
+const MOST_VALUES: usize = 1024;
+
 /// Values by name.
 pub struct Memo<T> {
     values: Mutex<HashMap<String, T>>,
@@ -71,7 +74,11 @@ impl<T: Clone> Memo<T> {
     }
 
     pub fn put(&self, name: &str, value: T) {
-        lock(&self.values).insert(name.into(), value);
+        let mut values = lock(&self.values);
+        if values.len() >= MOST_VALUES {
+            values.clear();
+        }
+        values.insert(name.into(), value);
     }
 
     /// The known value if it is still current, else a new one. An error is not kept.

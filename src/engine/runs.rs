@@ -119,6 +119,29 @@ impl Request {
         Ok((kept.value, blobs))
     }
 
+    /// The same for a value that is kept only if `is_sure` says so. Also returns whether it was found.
+    pub fn remember_if<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &impl Serialize,
+        make: impl FnOnce() -> Result<T>,
+        is_sure: impl FnOnce(&T) -> bool,
+    ) -> Result<(T, bool)> {
+        let key = self.key(key);
+        if let Some((found, _)) = key.and_then(|key| self.stored(key, None)) {
+            return Ok((found, true));
+        }
+        let kept = Kept {
+            value: make()?,
+            request: self.id,
+            runs: 0,
+        };
+        self.cancellation.time_left()?;
+        if let Some(key) = key.filter(|_| is_sure(&kept.value)) {
+            self.engine.store.put(key, &kept, &[], None);
+        }
+        Ok((kept.value, false))
+    }
+
     /// Runs a compiler, whose results go to the cache of builds and not to the store. `plan` and `collect`
     /// are given the working directory, before and after the run.
     pub(super) fn compile<T>(
@@ -189,7 +212,7 @@ impl Request {
     fn stored_outcome(&self, key: Hash, job: &Job) -> Option<Outcome> {
         let (outcome, blobs) = self.stored::<Outcome<usize>>(key, job.expected_output.as_ref())?;
         let outcome = outcome.map_bytes(&mut |position| blobs[position].clone());
-        Some(Outcome {
+        (!job.is_fresh || !outcome.was_warm()).then_some(Outcome {
             reused: true,
             ..outcome
         })

@@ -212,7 +212,7 @@ impl<'a> Judge<'a> {
             .is_ok_and(|decision| decision.is_accepted())
     }
 
-    /// Judges a test once more, to see whether the program behaves in the same way. Repetitions count from 1.
+    /// Judges a test by one run of a fresh process, to see how the program behaves. Repetitions count from 1.
     pub fn repeat(
         &self,
         compiled: &CompiledSubmission,
@@ -257,13 +257,27 @@ impl Trial<'_> {
     }
 
     fn attempt(&self, timing: Timing, repetition: u32) -> Result<Judged> {
+        let attempt = |is_fresh| {
+            // A repetition is there to show what one more run does.
+            let judged = self.attempt_once(timing, repetition, is_fresh || repetition > 0)?;
+            let was_warm = judged
+                .run
+                .as_ref()
+                .is_some_and(|run| run.conditions.was_warm);
+            Ok((judged, was_warm))
+        };
+        (self.compiled.program)
+            .confirming_rejection(attempt, |judged| judged.verdict == Verdict::Ac)
+    }
+
+    fn attempt_once(&self, timing: Timing, repetition: u32, is_fresh: bool) -> Result<Judged> {
         let mut job = self
             .compiled
             .program
             .job(*self.limits, self.test.arguments.iter());
         job.files_in = [&self.compiled.files[..], &self.test.working_files].concat();
         job.io = self.judge.tools.problem.io.clone();
-        (job.timing, job.repetition) = (timing, repetition);
+        (job.timing, job.repetition, job.is_fresh) = (timing, repetition, is_fresh);
         if timing == Timing::Doubled {
             job.limits.time *= 2;
         }
@@ -304,7 +318,9 @@ impl Trial<'_> {
         if is_rejected && !outcome.reused {
             request.vouch_for_rejection(&job, &outcome)?;
         }
-        if judged.verdict == Verdict::Ac || (is_rejected && !run.was_starved()) {
+        if judged.verdict == Verdict::Ac
+            || (is_rejected && !run.was_starved() && !run.conditions.was_warm)
+        {
             request.keep(&outcome);
         }
         if matches!(judged.verdict, Verdict::Wa | Verdict::Re) {

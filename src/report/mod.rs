@@ -27,7 +27,7 @@ pub use format::{Format, Options};
 pub use gradebook::write_gradebook;
 pub use html::{BASE_STYLE, feedback_pages, submission_html};
 pub use human::changes::list_of_changes;
-pub use json::write_json;
+pub use json::{write_json, write_line};
 pub use log::defused;
 pub use reveal::Reveal;
 pub use terminal::{labelled, painted, table};

@@ -1,4 +1,4 @@
-//! A source to grade, written as one JSON object: what `POST /grade` takes.
+//! A source to grade, written as one JSON object: what `POST /grade` and `bulk` take.
 //!
 //! ```text
 //! {"language": "cpp", "source": "…", "problem": "17071"}

@@ -18,6 +18,19 @@ const MOST_TESTS: usize = 10_000;
 const MOST_GROUPS: usize = 1000;
 
 impl GradeRequest {
+    pub fn settings(&self) -> Result<Settings> {
+        let function = self.function.as_deref().map(Harness::function_name);
+        Ok(Settings {
+            time: quantity("time", &self.time, parse_duration)?,
+            memory: quantity("memory", &self.memory, ByteSize::from_str)?,
+            checker: self.checker.as_ref().map(checker).transpose()?,
+            function: function
+                .transpose()
+                .map_err(|cause| Error::usage(cause).within("`function`"))?,
+            ..Settings::default()
+        })
+    }
+
     pub fn own_problem(&self) -> Result<Problem> {
         let written = self.tests.as_deref().unwrap_or_default();
         if !(1..=MOST_TESTS).contains(&written.len()) {
@@ -26,16 +39,7 @@ impl GradeRequest {
                 "`tests` has {count}; give 1 to {MOST_TESTS}"
             )));
         }
-        let function = self.function.as_deref().map(Harness::function_name);
-        let settings = Settings {
-            time: quantity("time", &self.time, parse_duration)?,
-            memory: quantity("memory", &self.memory, ByteSize::from_str)?,
-            checker: self.checker.as_ref().map(checker).transpose()?,
-            function: function
-                .transpose()
-                .map_err(|cause| Error::usage(cause).within("`function`"))?,
-            ..Settings::default()
-        };
+        let settings = self.settings()?;
         let is_compared =
             self.interactor.is_none() && !matches!(settings.checker, Some(Checker::Programs(_)));
         let tests = Tests::Given {

@@ -1,8 +1,11 @@
 //! A problem that is ready for any number of requests.
 
+use std::sync::Arc;
+
 use super::written::GradeRequest;
-use crate::engine::Request;
+use crate::engine::{Language, Request};
 use crate::error::Result;
+use crate::hash::Hasher;
 use crate::judge::{self, Judge, Submission, SubmissionOrigin, SubmissionResult};
 use crate::problem::Problem;
 use crate::sandbox::Limits;
@@ -28,6 +31,32 @@ impl ReadyProblem {
         })
     }
 
+    /// Stands for its tests and all its rules, on any machine. So a time limit that was derived is no part of it.
+    pub fn fingerprint(&self, request: &Request) -> Result<String> {
+        let Self {
+            problem,
+            limits,
+            suite,
+        } = self;
+        let tools = ProblemTools::new(request, problem);
+        let judging = Judge::new(&tools, *limits)?.suite_hash(suite);
+        let rules = (
+            problem.limits,
+            problem.allowances,
+            &suite.scoring,
+            &problem.languages,
+            &problem.uses,
+            problem.prefers_pypy,
+        );
+        let mut hasher = Hasher::default();
+        hasher
+            .add(&problem.id)
+            .add(&problem.title)
+            .add(judging)
+            .add(format!("{rules:?}"));
+        Ok(hasher.finish().to_string())
+    }
+
     /// Call it within [`Request::install`].
     pub fn grade(&self, request: &Request, asked: &GradeRequest) -> Result<SubmissionResult> {
         let tools = ProblemTools::new(request, &self.problem);
@@ -51,15 +80,25 @@ impl ReadyProblem {
 }
 
 impl GradeRequest {
+    /// That of its source, and those of the programs that it brings.
+    pub fn languages(&self, tools: &ProblemTools) -> Result<Vec<Arc<Language>>> {
+        let own = tools.solution_from_text(&self.language, &self.source);
+        let others = tools
+            .problem
+            .languages_of_programs_in_memory()
+            .map(|language| tools.source_from_text(language, ""));
+        std::iter::once(own)
+            .chain(others)
+            .map(|source| Ok(source?.language))
+            .collect()
+    }
+
     /// Fails if the machine lacks one of the request's languages, or the problem does not take its source.
     pub fn submission(&self, tools: &ProblemTools) -> Result<Submission> {
-        let source = tools.solution_from_text(&self.language, &self.source)?;
-        tools.request.locate(&source.language)?;
-        for language in tools.problem.languages_of_programs_in_memory() {
-            tools
-                .request
-                .locate(tools.request.engine.languages.of_text(language)?)?;
+        for language in self.languages(tools)? {
+            tools.request.locate(&language)?;
         }
+        let source = tools.solution_from_text(&self.language, &self.source)?;
         let mut submission =
             Submission::new(source.shown_name.clone(), SubmissionOrigin::Source(source));
         if self.fail_fast == Some(true) {

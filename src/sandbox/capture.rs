@@ -27,7 +27,7 @@ impl Pipe {
     }
 
     /// Returns 0 if the pipe is empty for now.
-    fn read(&self, buffer: &mut [u8]) -> io::Result<usize> {
+    pub fn read(&self, buffer: &mut [u8]) -> io::Result<usize> {
         match rustix::io::read(&self.read, buffer) {
             Err(rustix::io::Errno::AGAIN) => Ok(0),
             result => Ok(result?),

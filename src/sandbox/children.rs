@@ -1,12 +1,68 @@
-//! Waits for the launcher's children, and for the threads and processes that it traces.
+//! The launcher's children: which of them belong to the run, and waiting for those and for all that it traces.
 
 use std::io;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
+
 use super::key::checked;
-use super::procfs;
 use super::run::Ending;
+use super::{procfs, puppet};
 use crate::units::ByteSize;
+
+/// The launcher's children that stand by, and belong to no run.
+static SPARED: Mutex<Vec<i32>> = Mutex::new(Vec::new());
+
+fn spared() -> MutexGuard<'static, Vec<i32>> {
+    SPARED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn spare(pid: i32) {
+    spared().push(pid);
+}
+
+pub fn is_spared(pid: i32) -> bool {
+    spared().contains(&pid)
+}
+
+/// Ends a child that was spared, unless it has ended and its id may be another's.
+pub fn dismiss(pid: i32) {
+    if is_spared(pid) {
+        spared().retain(|&other| other != pid);
+        puppet::destroy(pid);
+    }
+}
+
+/// All of the launcher's other children.
+pub fn of_the_run() -> Vec<i32> {
+    let mut children = procfs::children(std::process::id() as i32);
+    children.retain(|&pid| !is_spared(pid));
+    children
+}
+
+/// Every process of the run. The launcher adopts orphans, so these are all among its descendants.
+pub fn processes(first: i32) -> Vec<i32> {
+    let mut found = of_the_run();
+    if !found.contains(&first) {
+        found.push(first);
+    }
+    let mut next = 0;
+    while let Some(&pid) = found.get(next) {
+        found.extend(procfs::children(pid));
+        next += 1;
+    }
+    found
+}
+
+/// Whether the child has stopped or ended. The report stays to be taken.
+pub fn has_report(pid: i32) -> bool {
+    let options = WaitIdOptions::EXITED
+        | WaitIdOptions::STOPPED
+        | WaitIdOptions::NOHANG
+        | WaitIdOptions::NOWAIT;
+    Pid::from_raw(pid).is_none_or(|pid| !matches!(waitid(WaitId::Pid(pid), options), Ok(None)))
+}
 
 pub struct Report {
     pub pid: i32,
@@ -61,6 +117,14 @@ pub fn next_report(flags: i32, tracing: bool, first: i32) -> io::Result<Option<R
         Err(_) if tracing => return Ok(None),
         result => result?,
     };
+    // Somebody has killed one that stands by, which is nothing to the run.
+    if is_spared(pid) {
+        match libc::WIFSTOPPED(status) {
+            true => dismiss(pid),
+            false => spared().retain(|&other| other != pid),
+        }
+        return next_report(flags, tracing, first);
+    }
     let duration =
         |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let end = (own && !libc::WIFSTOPPED(status)).then(|| End {

@@ -4,9 +4,9 @@
 //! where nothing may allocate. And the calls there must carry a key in a spare argument to pass the
 //! seccomp filter, which no wrapper provides for.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, CString};
 use std::io;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 
 use rustix::fs::{FileType, Mode, OFlags};
 
@@ -86,6 +86,12 @@ pub struct Ruleset {
     key: FilterKey,
 }
 
+impl AsFd for Ruleset {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.fd.as_fd()
+    }
+}
+
 impl Ruleset {
     /// Denies all that this version can deny, up to the sixth. Seccomp already closes what later ones add.
     pub fn new(key: FilterKey, version: u32) -> io::Result<Self> {
@@ -138,6 +144,14 @@ impl Ruleset {
             fd,
             rights: READ_FILE | READ_DIR,
         })
+    }
+
+    /// The same for another process, which is yet to enforce the rules.
+    pub fn add_proc_of(&self, pid: i32) -> io::Result<()> {
+        self.add(&Grant::open(
+            &CString::new(format!("/proc/{pid}"))?,
+            READ_FILE | READ_DIR,
+        )?)
     }
 
     /// Confines the calling process. Each call makes a new domain, so runs cannot inspect one another.

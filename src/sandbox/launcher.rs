@@ -7,6 +7,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 use super::capture::Capture;
 use super::grants::Grants;
 use super::spawn::Spawner;
+use super::standbys::Standbys;
 use super::startup::set_up;
 use super::state::LauncherState;
 use super::watch;
@@ -36,17 +37,35 @@ pub fn serve(mut arguments: impl Iterator<Item = OsString>) {
 fn serve_orders(state: &LauncherState) -> io::Result<()> {
     let mut buffer = vec![0; wire::PACKET];
     let mut spawner = Spawner::new(&state.scratch.path);
+    let mut standbys = Standbys::default();
     let mut capture = Capture::new();
     let mut grants = Grants::new(state)?;
     wire::send(state.socket, &Reply::Ready(state.features), &[])?;
     loop {
-        // Other orders concern a run that has ended in the meantime.
-        let (Order::Start(start), streams) = wire::receive(state.socket, &mut buffer)? else {
-            continue;
+        let (start, streams) = match wire::receive(state.socket, &mut buffer)? {
+            (Order::Start(start), streams) => (start, streams),
+            (
+                Order::StandBy {
+                    start,
+                    has_piped_input,
+                },
+                _,
+            ) => {
+                let is_ready =
+                    standbys.ready(state, &start, has_piped_input, &mut grants, &mut spawner)?;
+                wire::send(state.socket, &Reply::StandingBy(is_ready), &[])?;
+                continue;
+            }
+            // Other orders concern a run that has ended in the meantime.
+            _ => continue,
         };
         grants.prepare(state, &start)?;
-        let (run, left_files) =
-            watch::run(state, &start, streams, &grants, &mut spawner, &mut capture)?;
+        let begin = |streams: [BorrowedFd; 3]| match standbys.fork(state, &start, streams, &grants)
+        {
+            Some(spawned) => Ok(spawned),
+            None => spawner.spawn(state, &start, streams, grants.ruleset()),
+        };
+        let (run, left_files) = watch::run(state, &start, streams, &grants, begin, &mut capture)?;
         let stderr = capture.take_stderr_file();
         let (stdout, spill) = capture.take_stdout()?;
         let attached: Vec<BorrowedFd> = spill.iter().chain(&stderr).map(AsFd::as_fd).collect();

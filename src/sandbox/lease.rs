@@ -33,6 +33,8 @@ pub struct Lease<'a> {
     has_files: bool,
     /// A program has left files in the scratch folder.
     left_files: bool,
+    /// An interpreter stands by for the next run.
+    forks: bool,
 }
 
 impl<'a> Lease<'a> {
@@ -50,6 +52,7 @@ impl<'a> Lease<'a> {
             busy: false,
             has_files: false,
             left_files: false,
+            forks: false,
         }
     }
 
@@ -81,6 +84,21 @@ impl<'a> Lease<'a> {
         File::create(&path)
             .and_then(|mut file| contents.write_to(&mut file))
             .doing("put a file in the scratch folder")
+    }
+
+    /// Makes the next run a fork of this interpreter, if that can be had. Call it while the scratch folder is
+    /// empty, so that nothing of a program takes part in the interpreter's start.
+    pub fn stand_by(
+        &mut self,
+        command: &Command,
+        limits: &Limits,
+        has_piped_input: bool,
+    ) -> Result<()> {
+        self.order(command, limits, &[], Some(has_piped_input))?;
+        self.wait_for(&[self.socket()], &mut Stopwatch::since(Instant::now()))?;
+        self.forks = matches!(self.launcher_mut().receive()?.0, Reply::StandingBy(true));
+        self.busy = false;
+        Ok(())
     }
 
     pub fn run(&mut self, command: &Command, stdin: &Blob, limits: &Limits) -> Result<Run> {
@@ -125,6 +143,16 @@ impl<'a> Lease<'a> {
         limits: &Limits,
         fds: &[BorrowedFd],
     ) -> Result<()> {
+        self.order(command, limits, fds, None)
+    }
+
+    fn order(
+        &mut self,
+        command: &Command,
+        limits: &Limits,
+        fds: &[BorrowedFd],
+        stands_by_with_pipe: Option<bool>,
+    ) -> Result<()> {
         self.cancellation.time_left()?;
         let start = Start {
             argv: &list(&command.argv)?,
@@ -132,12 +160,20 @@ impl<'a> Lease<'a> {
             grants: &list(&command.grants)?,
             compiler: command.compiler,
             steered: command.steered,
+            forks: std::mem::take(&mut self.forks),
             limits: *limits,
             has_files: self.has_files,
             request: self.request,
         };
         self.busy = true;
-        self.launcher().send(&Order::Start(start), fds)
+        let order = match stands_by_with_pipe {
+            Some(has_piped_input) => Order::StandBy {
+                start,
+                has_piped_input,
+            },
+            None => Order::Start(start),
+        };
+        self.launcher().send(&order, fds)
     }
 
     pub(super) fn send(&self, order: &Order) -> Result<()> {

@@ -69,12 +69,30 @@ impl Listener {
 
     /// Copies a descriptor into the calling process, and returns its number there.
     fn add_file(&self, id: u64, file: BorrowedFd) -> io::Result<i64> {
+        self.copy_file(id, file, 0, 0, libc::O_CLOEXEC as u32)
+    }
+
+    /// Makes a descriptor the calling process's of this number.
+    pub fn put_file(&self, id: u64, file: BorrowedFd, number: u32) -> io::Result<()> {
+        self.copy_file(id, file, libc::SECCOMP_ADDFD_FLAG_SETFD as u32, number, 0)
+            .map(drop)
+    }
+
+    fn copy_file(
+        &self,
+        id: u64,
+        file: BorrowedFd,
+        flags: u32,
+        newfd: u32,
+        newfd_flags: u32,
+    ) -> io::Result<i64> {
+        let srcfd = file.as_raw_fd() as u32;
         let mut request = libc::seccomp_notif_addfd {
             id,
-            flags: 0,
-            srcfd: file.as_raw_fd() as u32,
-            newfd: 0,
-            newfd_flags: libc::O_CLOEXEC as u32,
+            flags,
+            srcfd,
+            newfd,
+            newfd_flags,
         };
         Ok(self.ioctl(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut request)? as i64)
     }

@@ -31,20 +31,6 @@ pub fn children(pid: i32) -> Vec<i32> {
         .collect()
 }
 
-/// Every process of the run. The launcher adopts orphans, so these are all of its descendants.
-pub fn processes(first: i32) -> Vec<i32> {
-    let mut found = children(std::process::id() as i32);
-    if !found.contains(&first) {
-        found.push(first);
-    }
-    let mut next = 0;
-    while let Some(&pid) = found.get(next) {
-        found.extend(children(pid));
-        next += 1;
-    }
-    found
-}
-
 pub fn has_thread(pid: i32, thread: i32) -> bool {
     Path::new(&format!("/proc/{pid}/task/{thread}")).exists()
 }
@@ -63,6 +49,15 @@ fn stat_fields(stat: &str) -> std::str::SplitWhitespace<'_> {
     stat.rsplit_once(')')
         .map_or("", |(_, fields)| fields)
         .split_whitespace()
+}
+
+/// The bytes of files, such as its program, that a process has mapped and touched.
+pub fn resident_file_bytes(pid: i32) -> u64 {
+    field(&read(format!("/proc/{pid}/status")), "RssFile:").unwrap_or(0) << 10
+}
+
+pub fn descriptors(pid: i32) -> usize {
+    fs::read_dir(format!("/proc/{pid}/fd")).map_or(0, Iterator::count)
 }
 
 #[derive(Default)]

@@ -232,6 +232,8 @@ pub struct Conditions {
     pub room: Option<Room>,
     /// A write failed on the largest size of a file.
     pub met_file_limit: bool,
+    /// It was a fork of an interpreter that stood by.
+    pub was_warm: bool,
 }
 
 /// What a disk has left.

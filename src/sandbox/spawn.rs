@@ -5,6 +5,7 @@ use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Resource, Rlimit, setrlimit};
@@ -15,6 +16,7 @@ use super::key::{FilterKey, checked};
 use super::landlock::Ruleset;
 use super::run::{OPEN_FILES, WALL_STRETCH};
 use super::state::LauncherState;
+use super::usage::HeadStart;
 use super::wire::{self, Start};
 use super::{bpf, filter};
 
@@ -25,7 +27,6 @@ const BUSY_RETRIES: u32 = 500;
 
 pub struct Spawner {
     environment: Vec<CString>,
-    cores: u64,
     /// The launcher's own stack limit, which programs inherit.
     stack_limit: Option<u64>,
 }
@@ -35,6 +36,8 @@ pub struct Spawned {
     /// This is also the id of its process group.
     pub pid: i32,
     pub started: Instant,
+    /// Only a fork has one.
+    pub head_start: Option<HeadStart>,
 }
 
 /// All that the child needs, made beforehand because it must not allocate.
@@ -43,8 +46,7 @@ struct ChildSetup<'a> {
     argv: Vec<*const c_char>,
     env: Vec<*const c_char>,
     streams: [BorrowedFd<'a>; 3],
-    rlimits: [(Resource, u64); 3],
-    fixed_stack: Option<u64>,
+    rlimits: Vec<(Resource, u64)>,
     ruleset: Option<&'a Ruleset>,
     filter: Option<bpf::Code>,
     /// The child writes this through the memory that it shares until `exec`, so no program can fake it.
@@ -72,8 +74,6 @@ impl Spawner {
             .collect();
         Self {
             environment,
-            // SAFETY: `sysconf` takes only a number.
-            cores: unsafe { libc::sysconf(libc::_SC_NPROCESSORS_CONF) }.max(1) as u64,
             stack_limit: None,
         }
     }
@@ -91,8 +91,7 @@ impl Spawner {
             argv: pointers(wire::strings(start.argv)),
             env: self.environment(start),
             streams,
-            rlimits: self.rlimits(start),
-            fixed_stack: (start.limits.fixed_stack).map(|stack| stack.0.min(ceilings().stack)),
+            rlimits: rlimits(start),
             ruleset,
             filter: (state.features.seccomp == Seccomp::PerRun)
                 .then(|| filter::for_one_run(start.limits.processes > 1, start.compiler)),
@@ -105,7 +104,11 @@ impl Spawner {
             let started = Instant::now();
             let pid = state.parent.vfork(&mut || setup.execute())?;
             let Some((step, cause)) = setup.failure.take() else {
-                return Ok(Spawned { pid, started });
+                return Ok(Spawned {
+                    pid,
+                    started,
+                    head_start: None,
+                });
             };
             // SAFETY: a null status pointer is allowed.
             unsafe { libc::waitpid(pid, std::ptr::null_mut(), 0) };
@@ -136,27 +139,6 @@ impl Spawner {
         pointers(fixed.chain(wire::strings(start.env)))
     }
 
-    /// These limits are set in each child. The launcher could not raise them again, and they would bind it too.
-    fn rlimits(&self, start: &Start) -> [(Resource, u64); 3] {
-        let (limits, ceilings) = (&start.limits, ceilings());
-        // This only ends a program whose launcher is stopped. The kernel counts timer ticks for it, which
-        // can run far ahead of the CPU time, so it lies beyond all that the run's longest life can hold.
-        let seconds =
-            (limits.wall.as_secs() + 1).saturating_mul(u64::from(WALL_STRETCH) * self.cores);
-        let open_files = if start.compiler {
-            4 * OPEN_FILES
-        } else {
-            OPEN_FILES
-        };
-        // With a byte to spare, a full file shows in the sum of all, also if the failed write is ignored.
-        let file_size = limits.output.0 + u64::from(limits.all_files.is_none());
-        [
-            (Resource::Fsize, ceilings.file_size.min(file_size)),
-            (Resource::Cpu, ceilings.cpu_seconds.min(seconds)),
-            (Resource::Nofile, ceilings.open_files.min(open_files)),
-        ]
-    }
-
     /// Sets the soft stack limit. The hard one stays, since programs commonly ask for an unlimited stack and memory is watched anyway.
     fn set_stack_limit(&mut self, start: &Start) -> io::Result<()> {
         let maximum = ceilings().stack;
@@ -173,6 +155,37 @@ impl Spawner {
         }
         Ok(())
     }
+}
+
+/// These limits are set in each child. The launcher could not raise them again, and they would bind it too.
+pub fn rlimits(start: &Start) -> Vec<(Resource, u64)> {
+    // SAFETY: `sysconf` takes only a number.
+    static CORES: LazyLock<u64> =
+        LazyLock::new(|| unsafe { libc::sysconf(libc::_SC_NPROCESSORS_CONF) }.max(1) as u64);
+    let (limits, ceilings) = (&start.limits, ceilings());
+    // This only ends a program whose launcher is stopped. The kernel counts timer ticks for it, which
+    // can run far ahead of the CPU time, so it lies beyond all that the run's longest life can hold.
+    let seconds = limits
+        .wall
+        .as_secs()
+        .saturating_add(1)
+        .saturating_mul(u64::from(WALL_STRETCH) * *CORES);
+    let open_files = if start.compiler {
+        4 * OPEN_FILES
+    } else {
+        OPEN_FILES
+    };
+    // With a byte to spare, a full file shows in the sum of all, also if the failed write is ignored.
+    let file_size = limits.output.0 + u64::from(limits.all_files.is_none());
+    let stack = limits
+        .fixed_stack
+        .map(|stack| (Resource::Stack, stack.0.min(ceilings.stack)));
+    let usual = [
+        (Resource::Fsize, ceilings.file_size.min(file_size)),
+        (Resource::Cpu, ceilings.cpu_seconds.min(seconds)),
+        (Resource::Nofile, ceilings.open_files.min(open_files)),
+    ];
+    usual.into_iter().chain(stack).collect()
 }
 
 fn variable_name(entry: &CStr) -> Option<&[u8]> {
@@ -229,8 +242,7 @@ fn confine(setup: &mut ChildSetup) -> io::Result<()> {
         ruleset.add_own_proc()?;
         ruleset.enforce()?;
     }
-    let stack = setup.fixed_stack.map(|limit| (Resource::Stack, limit));
-    for (resource, limit) in setup.rlimits.into_iter().chain(stack) {
+    for &(resource, limit) in &setup.rlimits {
         let both = [limit; 2];
         let arguments = [0, resource as usize, both.as_ptr() as usize, 0];
         // SAFETY: the soft and the hard limit outlive the call.

@@ -14,7 +14,7 @@ use super::parent::Parent;
 use super::scratch::Scratch;
 use super::state::LauncherState;
 use super::wire::ABI_CAP;
-use super::{bpf, filter, landlock, lookup, system, tracer};
+use super::{bpf, filter, footprint, landlock, lookup, system, tracer};
 
 pub fn set_up(
     socket: BorrowedFd<'static>,
@@ -54,7 +54,7 @@ pub fn set_up(
         hides_files: landlock > 0 && listener.is_some() && can_read && lookup::is_available(),
         fixes_addresses,
     };
-    release_unused_pages();
+    footprint::release_unused_pages();
     if confined {
         rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
     }
@@ -173,38 +173,4 @@ fn forbid_core_dumps() {
         )
     };
     let _ = set(piped.into()).or_else(|_| set(0));
-}
-
-/// The kernel starts a program's peak memory at the launcher's. So drop the pages of code and constants
-/// that start-up touched, and reset the peak.
-fn release_unused_pages() {
-    // SAFETY: `sysconf` takes only a number.
-    let piece = (unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize).max(8 << 10);
-    let Ok(maps) = std::fs::read_to_string("/proc/self/smaps") else {
-        return;
-    };
-    let mut mapping = None;
-    for line in maps.lines() {
-        let mut bounds = line
-            .split([' ', '-'])
-            .map(|bound| usize::from_str_radix(bound, 16));
-        if let (Some(Ok(start)), Some(Ok(end))) = (bounds.next(), bounds.next()) {
-            let read_only = line.contains(" r-xp ") || line.contains(" r--p ");
-            mapping = (read_only && line.contains('/')).then_some(start..end);
-        } else if line.split_whitespace().eq(["Anonymous:", "0", "kB"])
-            && let Some(range) = mapping.take()
-        {
-            // SAFETY: these are unmodified pages of a file, which the kernel reads again when needed.
-            let advise = |start: usize, length, advice| unsafe {
-                libc::madvise(start as *mut _, length, advice)
-            };
-            // One fault can map megabytes around it, but never past its own mapping. A harmless flag on
-            // every other piece splits the mapping up.
-            for start in range.clone().step_by(2 * piece) {
-                advise(start, piece.min(range.end - start), libc::MADV_DONTDUMP);
-            }
-            advise(range.start, range.len(), libc::MADV_DONTNEED);
-        }
-    }
-    let _ = std::fs::write("/proc/self/clear_refs", "5");
 }

@@ -13,7 +13,7 @@ use super::run::Refusal;
 use super::syscalls::{NamedCall, Question, SupervisedCall, classify};
 use super::tracer::Tracer;
 use super::wire::Start;
-use super::{procfs, shared_folders};
+use super::{children, procfs, shared_folders};
 
 /// A program that is not a compiler may make this many folders.
 const MAX_FOLDERS: u32 = 64;
@@ -65,7 +65,14 @@ impl<'a> SyscallSupervisor<'a> {
         }
     }
 
-    fn decide(&mut self, notification: &libc::seccomp_notif, tracer: &mut Tracer) -> Response {
+    pub fn starts_a_task(notification: &libc::seccomp_notif) -> bool {
+        matches!(
+            classify(notification.data.nr.into()),
+            Some(SupervisedCall::Clone | SupervisedCall::Fork)
+        )
+    }
+
+    pub fn decide(&mut self, notification: &libc::seccomp_notif, tracer: &mut Tracer) -> Response {
         let (thread, arguments) = (notification.pid as i32, notification.data.args);
         let compiler = self.start.compiler;
         let Some(call) = classify(notification.data.nr.into()) else {
@@ -184,7 +191,7 @@ impl<'a> SyscallSupervisor<'a> {
 
     fn live_processes(&self) -> Vec<i32> {
         if self.forked {
-            procfs::processes(self.first)
+            children::processes(self.first)
         } else {
             vec![self.first]
         }

@@ -11,6 +11,7 @@
 //! No restriction depends on this. Requests fail only for a thread that has been killed meanwhile.
 
 use std::collections::BTreeMap;
+use std::io;
 
 use libc::{c_int, c_long};
 
@@ -30,7 +31,7 @@ const OPTIONS: c_int = libc::PTRACE_O_TRACESYSGOOD
 const GET_SIGNAL_MASK: c_long = 0x420a;
 const SET_SIGNAL_MASK: c_long = 0x420b;
 
-const CALL_BOUNDARY: c_int = libc::SIGTRAP | 0x80;
+pub const CALL_BOUNDARY: c_int = libc::SIGTRAP | 0x80;
 
 /// Whether this process may trace its children, and whether it may read their memory. It tries both, since
 /// Yama, a container's filter and an outer tracer can each forbid them.
@@ -54,9 +55,49 @@ pub fn permissions() -> (bool, bool) {
 }
 
 /// Returns whether it was granted.
-fn request(request: impl Into<c_long>, thread: i32, address: usize, data: usize) -> bool {
+pub fn request(request: impl Into<c_long>, thread: i32, address: usize, data: usize) -> bool {
     // SAFETY: each caller passes the numbers or the live buffer that its request expects.
     unsafe { libc::syscall(libc::SYS_ptrace, request.into(), thread, address, data) == 0 }
+}
+
+/// The registers of a stopped thread.
+pub fn registers(thread: i32) -> libc::user_regs_struct {
+    // SAFETY: the structure holds only numbers.
+    let mut registers: libc::user_regs_struct = unsafe { std::mem::zeroed() };
+    exchange_registers(libc::PTRACE_GETREGSET, thread, &mut registers);
+    registers
+}
+
+pub fn set_registers(thread: i32, mut registers: libc::user_regs_struct) -> io::Result<()> {
+    let is_done = exchange_registers(libc::PTRACE_SETREGSET, thread, &mut registers);
+    is_done.then_some(()).ok_or_else(io::Error::last_os_error)
+}
+
+fn exchange_registers(
+    how: impl Into<c_long>,
+    thread: i32,
+    registers: &mut libc::user_regs_struct,
+) -> bool {
+    let mut vector = libc::iovec {
+        iov_base: std::ptr::from_mut(registers).cast(),
+        iov_len: size_of_val(registers),
+    };
+    request(
+        how,
+        thread,
+        libc::NT_PRSTATUS as usize,
+        &raw mut vector as usize,
+    )
+}
+
+/// Has a stopped process, and each child that it makes, stop once more while it still has its memory.
+pub fn stop_at_exit(pid: i32) {
+    request(
+        libc::PTRACE_SETOPTIONS,
+        pid,
+        0,
+        (OPTIONS | libc::PTRACE_O_TRACEEXIT) as usize,
+    );
 }
 
 /// A call that is being made again with all signals blocked.
@@ -83,6 +124,12 @@ impl Tracer {
         for sibling in procfs::thread_ids(thread) {
             request(libc::PTRACE_SEIZE, sibling, 0, OPTIONS as usize);
         }
+    }
+
+    /// Asks the process to stop, and returns whether it will.
+    pub fn interrupt(&mut self, pid: i32) -> bool {
+        self.trace(pid);
+        request(libc::PTRACE_INTERRUPT, pid, 0, 0)
     }
 
     /// Traces the process if the `sigaction` structure at `address` can make a call fail or hide an ending.
@@ -146,6 +193,7 @@ impl Tracer {
                 self.signals.took_effect(signal);
                 request(libc::PTRACE_LISTEN, thread, 0, 0);
             }
+            (libc::PTRACE_EVENT_EXIT, _) => self.resume(thread, 0),
             // The thread has made a child.
             _ => {
                 if let Some(mask) = self.end_retry(thread) {
@@ -201,28 +249,12 @@ impl Tracer {
         request(how, thread, 0, signal as usize);
     }
 
-    fn registers(&self, thread: i32) -> libc::user_regs_struct {
-        // SAFETY: the structure holds only numbers.
-        let mut registers: libc::user_regs_struct = unsafe { std::mem::zeroed() };
-        let mut vector = libc::iovec {
-            iov_base: (&raw mut registers).cast(),
-            iov_len: size_of_val(&registers),
-        };
-        request(
-            libc::PTRACE_GETREGSET,
-            thread,
-            libc::NT_PRSTATUS as usize,
-            &raw mut vector as usize,
-        );
-        registers
-    }
-
     /// The number of the call that the thread will make again unless a handler runs first.
     #[cfg(target_arch = "x86_64")]
     fn interrupted_call(&self, thread: i32) -> Option<c_long> {
         const ERESTARTSYS: i64 = 512;
         const ERESTARTNOINTR: i64 = 513;
-        let registers = self.registers(thread);
+        let registers = registers(thread);
         [-ERESTARTSYS, -ERESTARTNOINTR]
             .contains(&(registers.rax as i64))
             .then_some(registers.orig_rax as c_long)
@@ -232,7 +264,7 @@ impl Tracer {
     #[cfg(target_arch = "aarch64")]
     fn interrupted_call(&self, thread: i32) -> Option<c_long> {
         const SUPERVISOR_CALL: u32 = 0xd400_0001;
-        let registers = self.registers(thread);
+        let registers = registers(thread);
         let mut instruction = [0; 4];
         memory::read(thread, registers.pc, &mut instruction).ok()?;
         (u32::from_le_bytes(instruction) == SUPERVISOR_CALL).then_some(registers.regs[8] as c_long)

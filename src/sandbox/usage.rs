@@ -8,7 +8,28 @@ use super::procfs::{self, MemoryUse};
 use super::run::Room;
 use super::scratch::{BLOCK, Scratch};
 
+/// What a fork has been spared that a fresh process would be charged with.
+#[derive(Clone, Copy, Default)]
+pub struct HeadStart {
+    pub cpu: Duration,
+    /// A fork's resident size leaves out the pages of files until it touches them again.
+    file_bytes: u64,
+}
+
+impl HeadStart {
+    /// Of the children of this process.
+    pub fn of(pid: i32) -> Self {
+        Self {
+            cpu: procfs::cpu_time(pid),
+            file_bytes: procfs::resident_file_bytes(pid),
+        }
+    }
+}
+
 pub struct Usage<'a> {
+    pub head_start: HeadStart,
+    /// The part of the head start's files that the run did not touch.
+    pub untouched_bytes: u64,
     scratch: &'a Scratch,
     /// The bytes that the grader put in the scratch folder, which are not charged to the program.
     provided_bytes: u64,
@@ -32,6 +53,8 @@ impl<'a> Usage<'a> {
     /// Must be called before the program starts, so that the files that it is given can be told from its own.
     pub fn new(scratch: &'a Scratch, has_files: bool) -> Self {
         Self {
+            head_start: HeadStart::default(),
+            untouched_bytes: 0,
             scratch,
             provided_bytes: if has_files { scratch.size() } else { 0 },
             file_bytes: 0,
@@ -47,7 +70,15 @@ impl<'a> Usage<'a> {
     }
 
     pub fn cpu(&self) -> Duration {
-        self.reaped_cpu.max(self.sampled_cpu)
+        self.head_start.cpu + self.reaped_cpu.max(self.sampled_cpu)
+    }
+
+    /// The run's first process must be about to exit.
+    pub fn count_untouched_pages(&mut self, pid: i32) {
+        self.untouched_bytes = self
+            .head_start
+            .file_bytes
+            .saturating_sub(procfs::resident_file_bytes(pid));
     }
 
     pub fn add_ended(&mut self, end: &End) {

@@ -1,7 +1,7 @@
 //! One run in the launcher: start it, enforce its limits, and leave nothing of it behind.
 
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, poll};
@@ -12,7 +12,7 @@ use super::ceilings::ceilings;
 use super::features::Seccomp;
 use super::grants::Grants;
 use super::run::{Conditions, Ending, Refusal, Run, Stderr, Stop, WALL_STRETCH};
-use super::spawn::Spawner;
+use super::spawn::Spawned;
 use super::state::LauncherState;
 use super::stopwatch::Stopwatch;
 use super::supervisor::{SyscallSupervisor, thread_cap};
@@ -43,7 +43,7 @@ pub fn run(
     start: &Start,
     attached: Vec<OwnedFd>,
     grants: &Grants,
-    spawner: &mut Spawner,
+    begin: impl FnOnce([BorrowedFd; 3]) -> io::Result<Spawned>,
     capture: &mut Capture,
 ) -> io::Result<(Run<()>, bool)> {
     let stdin = attached
@@ -59,8 +59,9 @@ pub fn run(
         },
     ]
     .map(AsFd::as_fd);
-    let usage = Usage::new(&state.scratch, start.has_files);
-    let spawned = spawner.spawn(state, start, streams, grants.ruleset())?;
+    let mut usage = Usage::new(&state.scratch, start.has_files);
+    let spawned = begin(streams)?;
+    usage.head_start = spawned.head_start.unwrap_or_default();
     drop(attached);
 
     // A source alone cannot make a compiler tell what it learns of a file that it does not read.
@@ -68,6 +69,8 @@ pub fn run(
     let visible = (state.features.hides_files && could_tell).then_some(grants);
     let mut supervisor = SyscallSupervisor::new(start, visible, spawned.pid);
     let mut tracer = Tracer::default();
+    // A fork is traced from its birth.
+    tracer.active = spawned.head_start.is_some();
     if state.listener.is_none() {
         supervisor.writes_files = true;
         tracer.signals.expect_any();
@@ -78,6 +81,7 @@ pub fn run(
         start,
         first: spawned.pid,
         started: spawned.started,
+        is_fork: spawned.head_start.is_some(),
         usage,
         supervisor,
         tracer,
@@ -104,6 +108,7 @@ struct Watch<'a> {
     /// The id of the first process, and of the run's process group.
     first: i32,
     started: Instant,
+    is_fork: bool,
     clock: Stopwatch,
     usage: Usage<'a>,
     supervisor: SyscallSupervisor<'a>,
@@ -201,7 +206,7 @@ impl Watch<'_> {
     fn sample(&mut self) -> Vec<i32> {
         let may_have_forked = self.state.listener.is_none() || self.supervisor.forked;
         let processes = if may_have_forked {
-            procfs::processes(self.first)
+            children::processes(self.first)
         } else {
             vec![self.first]
         };
@@ -295,6 +300,9 @@ impl Watch<'_> {
                 }
                 Err(error) => return Err(error),
             };
+            if report.pid == self.first && report.status >> 16 == libc::PTRACE_EVENT_EXIT {
+                self.usage.count_untouched_pages(self.first);
+            }
             self.tracer.handle(report.pid, report.status);
             if let Some(end) = report.end {
                 self.usage.add_ended(&end);
@@ -307,13 +315,16 @@ impl Watch<'_> {
         Ok(())
     }
 
-    /// Kills and reaps until the launcher has no child. Without a filter, some may have left the group.
+    /// Kills and reaps until the run has no process. Without a filter, some may have left the group.
     fn kill_remaining(&mut self) -> io::Result<()> {
         while self.has_children {
+            let children = children::of_the_run();
+            if children.is_empty() && self.ending.is_some() {
+                break;
+            }
             self.tracer.signals.expect_any();
             // Each may be gone already.
             let _ = Pid::from_raw(self.first).map(|group| kill_process_group(group, Signal::KILL));
-            let children = procfs::children(std::process::id() as i32);
             for child in children.into_iter().filter_map(Pid::from_raw) {
                 let _ = kill_process(child, Signal::KILL);
             }
@@ -358,13 +369,14 @@ impl Watch<'_> {
                 was_suspended: signals.was_stopped,
                 held_up: self.usage.waited.max(self.clock.suspended),
                 room: self.usage.room,
+                was_warm: self.is_fork,
                 met_file_limit: signals.met_file_limit,
             },
             ending,
             stop: stop.or(self.late_excess(ending, capture)),
             cpu: self.usage.cpu(),
-            wall,
-            memory: ByteSize(self.usage.peak_memory),
+            wall: wall + self.usage.head_start.cpu,
+            memory: ByteSize(self.usage.peak_memory + self.usage.untouched_bytes),
             refused: self
                 .supervisor
                 .refused

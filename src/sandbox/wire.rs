@@ -32,6 +32,12 @@ pub const PACKET: usize = 128 << 10;
 pub enum Order<'a> {
     /// Standard input is attached. So is standard output, if the launcher is not to capture it.
     Start(#[serde(borrow)] Start<'a>),
+    /// Starts this interpreter, unless it stands by already, and is answered with [`Reply::StandingBy`].
+    StandBy {
+        #[serde(borrow)]
+        start: Start<'a>,
+        has_piped_input: bool,
+    },
     Cancel,
     /// Asks for [`Reply::Idle`] as soon as the program does nothing but wait.
     ReportIdle,
@@ -45,6 +51,8 @@ pub struct Start<'a> {
     pub grants: &'a [u8],
     pub compiler: bool,
     pub steered: bool,
+    /// The run is to be a fork of the interpreter that was last told to stand by.
+    pub forks: bool,
     pub limits: Limits,
     /// The scratch folder holds the grader's files, which take nothing from the program's quota.
     pub has_files: bool,
@@ -55,6 +63,7 @@ pub struct Start<'a> {
 #[derive(Serialize, Deserialize)]
 pub enum Reply<'a> {
     Ready(Features),
+    StandingBy(bool),
     Idle,
     /// Output that is too long for `stdout` is attached as a file instead. So is, after it, a standard error
     /// that is kept whole and is too long for `run`.

@@ -2,8 +2,6 @@
 
 use crate::engine::Request;
 use crate::error::{Error, Result};
-use crate::hash::Hasher;
-use crate::judge::Judge;
 use crate::problem::{Problem, listed};
 use crate::requests::ReadyProblem;
 use crate::suite::ProblemTools;
@@ -64,22 +62,12 @@ impl Problems {
     }
 }
 
-/// Returns the fingerprint. A time limit that was derived is no part of it, since machines differ in that.
+/// Returns the fingerprint.
 fn check(request: &Request, ready: &ReadyProblem) -> Result<String> {
-    let ReadyProblem {
-        problem,
-        limits,
-        suite,
-    } = ready;
-    let tools = ProblemTools::new(request, problem);
-    let judge = Judge::new(&tools, *limits)?;
-    verify::warn_of_a_lax_checker(&tools, &suite.tests);
-    let rules = format!("{:?}", (problem.limits, problem.allowances, &suite.scoring));
-    let mut hasher = Hasher::default();
-    Ok(hasher
-        .add(&problem.id)
-        .add(judge.suite_hash(suite))
-        .add(rules)
-        .finish()
-        .to_string())
+    let fingerprint = ready.fingerprint(request)?;
+    verify::warn_of_a_lax_checker(
+        &ProblemTools::new(request, &ready.problem),
+        &ready.suite.tests,
+    );
+    Ok(fingerprint)
 }

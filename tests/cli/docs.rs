@@ -139,6 +139,13 @@ fn the_page_on_exercises_is_true() {
 }
 
 #[test]
+fn the_page_on_data_sets_is_true() {
+    if have(&["python3"]) {
+        follow("docs/bulk.md", &Desk::new());
+    }
+}
+
+#[test]
 fn the_tutorial_is_true() {
     follow("docs/tutorial.md", &Desk::new());
 }

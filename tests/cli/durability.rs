@@ -8,7 +8,7 @@ use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use crate::descendants::named;
-use crate::harness::{Desk, have, have_isolation};
+use crate::harness::{Desk, REPOSITORY, have, have_isolation};
 use crate::rows::eventually;
 use crate::served::{Client, Served};
 
@@ -181,6 +181,40 @@ fn a_submission_waits_for_a_server_that_has_its_very_problem() {
         .iter()
         .for_each(|token| assert_eq!(result_of(&servers[1], token)["verdict"], "AC"));
     servers[1].post("/grade", &request).is(200).says("\"WA\"");
+}
+
+#[test]
+fn the_first_database_keeps_its_results_and_its_queue() {
+    if !can_serve() {
+        return;
+    }
+    let desk = Desk::new();
+    let dump =
+        std::fs::read_to_string(format!("{REPOSITORY}/tests/released/database-1.sql")).unwrap();
+    database(&desk).execute_batch(&dump).unwrap();
+    let stored = database(&desk);
+    let whatever_the_date = "UPDATE hideseek_queue SET lease = 1; UPDATE hideseek_submissions SET expires = expires * 9";
+    stored.execute_batch(whatever_the_date).unwrap();
+    let mut rows = stored
+        .prepare("SELECT kind, token FROM hideseek_submissions")
+        .unwrap();
+    let rows = rows
+        .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))
+        .unwrap();
+    let rows: Vec<(String, String)> = rows.map(Result::unwrap).collect();
+    assert_eq!((rows.len(), count(&desk, "queue")), (4, 2));
+    let served = start(&desk);
+    for (kind, token) in rows {
+        match &*kind {
+            "grade" => assert_eq!(result_of(&served, &token)["verdict"], "AC"),
+            _ => eventually("the result", || {
+                served
+                    .get(&format!("/submissions/{token}"))
+                    .text
+                    .contains("Accepted")
+            }),
+        }
+    }
 }
 
 #[test]

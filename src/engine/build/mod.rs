@@ -12,6 +12,7 @@ mod precompiled;
 mod program;
 mod standards;
 mod surroundings;
+mod warm;
 
 pub use batch::Batcher;
 pub use program::Program;

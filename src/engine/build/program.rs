@@ -9,12 +9,13 @@ use super::compile::{WARNINGS, is_note};
 use super::include;
 use super::surroundings::Surroundings;
 use crate::engine::cache::CacheEntry;
-use crate::engine::job::Job;
+use crate::engine::job::{Job, Warmth};
 use crate::engine::language::file_names::FileNames;
 use crate::engine::language::names::Names;
 use crate::engine::language::{EXECUTABLE, Language, crash};
 use crate::engine::libraries::Libraries;
 use crate::engine::toolchain::{Toolchain, search_path};
+use crate::error::Result;
 use crate::hash::{Hash, Hasher};
 use crate::sandbox::{self, Command, Limits};
 use crate::walk::files_in;
@@ -40,6 +41,7 @@ pub struct Program {
     pub(super) file_names: FileNames,
     pub is_debug_build: bool,
     pub(super) is_unbuffered: bool,
+    pub(super) warmth: Option<Arc<Warmth>>,
 }
 
 impl Program {
@@ -71,7 +73,30 @@ impl Program {
         let link =
             |(name, target): &(PathBuf, PathBuf)| (name.clone(), self.build.path.join(target));
         job.links = around.links.iter().map(link).collect();
+        job.warmth.clone_from(&self.warmth);
         job
+    }
+
+    /// Judges a run, and has a fresh process confirm it if it was warm and is rejected. `attempt` is told
+    /// whether its job must be fresh, and returns its verdict and whether it was warm.
+    pub fn confirming_rejection<T>(
+        &self,
+        attempt: impl Fn(bool) -> Result<(T, bool)>,
+        is_accepted: impl Fn(&T) -> bool,
+    ) -> Result<T> {
+        let (first, was_warm) = attempt(false)?;
+        let Some(warmth) = self.warmth.as_ref().filter(|_| !is_accepted(&first)) else {
+            return Ok(first);
+        };
+        warmth.pause();
+        if !was_warm {
+            return Ok(first);
+        }
+        let (fresh, _) = attempt(true)?;
+        if is_accepted(&fresh) {
+            warmth.give_up();
+        }
+        Ok(fresh)
     }
 
     /// A language that keeps only its compiler's output does not need the toolchain again, unless the

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::Program;
 use super::attempt::{self, Attempt};
-use super::crates;
 use super::failure::Failure;
 use super::surroundings::Surroundings;
+use super::{crates, warm};
 use crate::engine::job::Job;
 use crate::engine::language::file_names::FileNames;
 use crate::engine::language::{Language, Source};
@@ -131,20 +131,23 @@ impl Request {
             true => self.includes.clone(),
             false => Libraries::new([&source.libraries[..], &self.engine.includes].concat()),
         };
-        Ok(
-            attempt::build(self, source, &toolchain, attempt)?.map(|build| Program {
-                language: Arc::clone(&source.language),
-                toolchain,
-                build,
-                main: source.main.clone(),
-                entry: source.entry.clone(),
-                includes,
-                surroundings,
-                file_names: FileNames::of(source),
-                is_debug_build: source.debug_build().is_some(),
-                is_unbuffered: source.is_unbuffered,
-            }),
-        )
+        let build = match attempt::build(self, source, &toolchain, attempt)? {
+            Ok(build) => build,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        Ok(Ok(Program {
+            language: Arc::clone(&source.language),
+            warmth: warm::warmth(self, source, &toolchain, &build)?,
+            toolchain,
+            build,
+            main: source.main.clone(),
+            entry: source.entry.clone(),
+            includes,
+            surroundings,
+            file_names: FileNames::of(source),
+            is_debug_build: source.debug_build().is_some(),
+            is_unbuffered: source.is_unbuffered,
+        }))
     }
 
     /// Builds one of a problem's own programs, whose failure to compile is the judge's.
@@ -289,6 +292,7 @@ impl Request {
             1,
         );
         let mut job = program.job(limits, None::<&str>);
+        job.is_fresh = true;
         change(&mut job);
         Ok((self.run(&job)?.run, limits))
     }

@@ -7,17 +7,47 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use super::value::{InteractorOutcome, Job, Outcome};
+use super::warmth;
 use crate::blob::Blob;
 use crate::error::{Context, Result};
 use crate::sandbox::{self, Command, Lease, Party, Run, Stop};
 
+/// A warm run that does not count is made again by a fresh process.
 pub fn launch<'a>(new_lease: impl Fn() -> Result<Lease<'a>>, job: &Job) -> Result<Outcome> {
-    let mut lease = new_lease()?;
+    let first = launch_once(&new_lease, job, job.takes_warm_turn())?;
+    let is_clear = job.is_clear(&first);
+    if !is_clear || first.run.cpu > warmth::SLOW {
+        job.warmths().for_each(|it| it.pause());
+    }
+    if is_clear || !first.was_warm() {
+        return Ok(first);
+    }
+    let fresh = launch_once(&new_lease, job, false)?;
+    if first.run.stop.is_none() && first.run.ending != fresh.run.ending {
+        job.warmths().for_each(|it| it.give_up());
+    }
+    Ok(fresh)
+}
+
+fn launch_once<'a>(
+    new_lease: impl Fn() -> Result<Lease<'a>>,
+    job: &Job,
+    is_warm: bool,
+) -> Result<Outcome> {
+    let lease_for = |side: &Job| -> Result<Lease> {
+        let mut lease = new_lease()?;
+        if let Some(warmth) = side.warmth.as_ref().filter(|_| is_warm) {
+            let (command, limits) = warmth.standby(&side.command, &side.limits);
+            lease.stand_by(&command, &limits, job.interactor.is_some())?;
+        }
+        Ok(lease)
+    };
+    let mut lease = lease_for(job)?;
     let Some(interactor) = &job.interactor else {
         let run = run_on(&mut lease, job)?;
         return collect(&mut lease, job, run);
     };
-    let mut interactor_lease = new_lease()?;
+    let mut interactor_lease = lease_for(&interactor.job)?;
     let command = lay_out(&mut lease, job)?;
     let interactor_command = lay_out(&mut interactor_lease, &interactor.job)?;
     let interactor_limits = &interactor.job.limits;

@@ -5,6 +5,8 @@ mod io;
 pub(super) mod launch;
 pub(super) mod probe;
 mod value;
+mod warmth;
 
 pub use io::Io;
 pub use value::{Interactor, Job, Outcome, Place, Timing};
+pub use warmth::Warmth;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ending::{Ended, Owner};
 use super::io::Io;
+use super::warmth::{self, Warmth};
 use crate::blob::{Blob, NamedBlobs};
 use crate::engine::libraries::Libraries;
 use crate::hash::Hash;
@@ -48,6 +49,15 @@ pub struct Job {
     /// Its memory limit is only a safeguard, far above what it is likely to take.
     #[serde(skip)]
     pub has_generous_limits: bool,
+    /// Set if the run can be a fork of an interpreter that is already up.
+    #[serde(skip)]
+    pub warmth: Option<Arc<Warmth>>,
+    /// It must be a fresh process all the same.
+    #[serde(skip)]
+    pub is_fresh: bool,
+    /// The code with which it exits when all is well.
+    #[serde(skip)]
+    pub usual_exit: i32,
 }
 
 #[derive(Clone, Serialize)]
@@ -87,6 +97,9 @@ impl Job {
             expected_output: None,
             is_repeatable: true,
             has_generous_limits: false,
+            warmth: None,
+            is_fresh: false,
+            usual_exit: 0,
         }
     }
 
@@ -119,6 +132,26 @@ impl Job {
         let pair = self.interactor.iter().zip(&outcome.interactor);
         pair.map(|(interactor, ended)| interactor.job.owner(&ended.outcome, false))
             .fold(self.ended(&outcome.run, is_rejected).owner(), Owner::max)
+    }
+
+    /// Those of both sides of a dialogue.
+    pub fn warmths(&self) -> impl Iterator<Item = &Arc<Warmth>> {
+        self.warmth
+            .iter()
+            .chain(self.interactor.iter().flat_map(|it| &it.job.warmth))
+    }
+
+    /// Whether the run that is about to begin should be warm.
+    pub fn takes_warm_turn(&self) -> bool {
+        let fresh_sides = self.warmths().filter(|it| !it.take_turn()).count();
+        fresh_sides == 0 && !self.is_fresh && self.timing == Timing::Shared
+    }
+
+    /// Whether a warm run with this outcome would count.
+    pub fn is_clear(&self, outcome: &Outcome) -> bool {
+        let mut pair = self.interactor.iter().zip(&outcome.interactor);
+        warmth::is_clear(&outcome.run, &self.limits, self.usual_exit)
+            && pair.all(|(interactor, ended)| interactor.job.is_clear(&ended.outcome))
     }
 
     /// Whether the outcome might have been another on a machine with nothing else to do.
@@ -174,6 +207,10 @@ impl Outcome {
             reused: false,
             place: None,
         }
+    }
+
+    pub fn was_warm(&self) -> bool {
+        self.run.conditions.was_warm || self.interactor.iter().any(|it| it.outcome.was_warm())
     }
 
     pub fn file(&self, name: &str) -> Option<&Blob> {

@@ -64,6 +64,8 @@ pub struct Language {
     pub keep: Vec<String>,
     pub run: Vec<String>,
     pub run_env: Vec<String>,
+    /// It is Python 3, so a run can be a fork of an interpreter that is already up.
+    pub warm: bool,
     pub batch: Batch,
     pub unbuffered: Unbuffered,
     pub allowance: Option<Allowance>,
@@ -151,10 +153,9 @@ pub struct Batch {
 #[derive(Debug, Default, Clone, Copy, Deserialize)]
 pub enum Driver {
     #[default]
-    #[serde(rename = "none")]
+    // Stored files name the driver whose work warm runs now do.
+    #[serde(rename = "none", alias = "fork.py")]
     None,
-    #[serde(rename = "fork.py")]
-    Fork,
     #[serde(rename = "ClassLoaders.java")]
     ClassLoaders,
 }
@@ -163,7 +164,6 @@ impl Driver {
     pub fn source(self) -> Option<&'static str> {
         match self {
             Self::None => None,
-            Self::Fork => Some(include_str!("drivers/fork.py")),
             Self::ClassLoaders => Some(include_str!("drivers/ClassLoaders.java")),
         }
     }

@@ -65,33 +65,51 @@ struct Trial<'a> {
     job: Job,
 }
 
+struct Attempt {
+    verdict: Verdict,
+    /// It is a rejection that a busy machine may explain.
+    is_doubtful: bool,
+}
+
 impl Trial<'_> {
     fn sure_verdict(&self) -> Result<Verdict> {
-        match self.attempt(Timing::Shared)? {
-            (_, true) => Ok(self.attempt(Timing::Alone)?.0),
-            (verdict, false) => Ok(verdict),
+        let attempt = self.program.confirming_rejection(
+            |is_fresh| self.attempt(Timing::Shared, is_fresh),
+            |attempt| attempt.verdict.status == Status::Accepted,
+        )?;
+        match attempt.is_doubtful {
+            true => Ok(self.attempt(Timing::Alone, true)?.0.verdict),
+            false => Ok(attempt.verdict),
         }
     }
 
-    /// The verdict, and whether it is a rejection that a busy machine may explain.
-    fn attempt(&self, timing: Timing) -> Result<(Verdict, bool)> {
+    /// Also returns whether the run was warm.
+    fn attempt(&self, timing: Timing, is_fresh: bool) -> Result<(Attempt, bool)> {
         let mut extended = Job {
             timing,
+            is_fresh,
             ..self.job.clone()
         };
         extended.limits.time += self.submission.settings.extra_time();
         let outcome = self.request.run(&extended)?;
         let expected = self.submission.expected_output.as_deref();
         let verdict = Verdict::of_run(&outcome.run, &self.job.limits, expected)?;
-        if verdict.status == Status::Accepted {
-            return Ok((verdict, false));
+        let is_rejected = verdict.status != Status::Accepted;
+        if is_rejected {
+            // A runtime that cannot start here fails like a program does.
+            if verdict.status != Status::WrongAnswer {
+                self.request.prove(&self.program.language)?;
+            }
+            self.request.vouch_for_rejection(&extended, &outcome)?;
         }
-        // A runtime that cannot start here fails like a program does.
-        if verdict.status != Status::WrongAnswer {
-            self.request.prove(&self.program.language)?;
-        }
-        self.request.vouch_for_rejection(&extended, &outcome)?;
-        let is_doubtful = self.job.load_may_explain(&outcome) || outcome.run.was_starved();
-        Ok((verdict, is_doubtful))
+        let is_doubtful =
+            is_rejected && (self.job.load_may_explain(&outcome) || outcome.run.was_starved());
+        Ok((
+            Attempt {
+                verdict,
+                is_doubtful,
+            },
+            outcome.was_warm(),
+        ))
     }
 }

@@ -110,7 +110,7 @@ impl<'a> ProblemTools<'a> {
     }
 
     /// It is taken as a file of this language would be: only a standard or an implementation that is named is kept to.
-    fn source_from_text(&self, language: &str, text: &str) -> Result<Source> {
+    pub fn source_from_text(&self, language: &str, text: &str) -> Result<Source> {
         let languages = self.languages()?;
         let named = languages.of_text(language)?;
         let as_file = PathBuf::from("main")
