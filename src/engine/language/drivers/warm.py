@@ -58,10 +58,10 @@ def compiled(path: str) -> "Any":
 
 
 def would_do_more_at_exit() -> bool:
-    """Whether the interpreter, as it ends, might do more that can be noticed than flush its two streams."""
-    if not IS_CPYTHON or time.process_time() > SHORT_RUN or gc.get_freeze_count() > FROZEN:
+    """Whether dismantling the interpreter might do more that can be noticed than flush its two streams."""
+    if _thread._count() or sys.stdout is not sys.__stdout__ or sys.stderr is not sys.__stderr__:
         return True
-    if _thread._count() or atexit._ncallbacks() or sys.stdout is not sys.__stdout__ or sys.stderr is not sys.__stderr__:
+    if gc.get_freeze_count() > FROZEN:
         return True
     # Foreign code has buffers and handlers of its own.
     for name in sys.modules.keys() - MODULES:
@@ -84,12 +84,23 @@ def is_housekeeping(callback: object) -> bool:
     return is_abcs or getattr(callback, "__module__", "") == "_weakrefset"
 
 
+def flush() -> None:
+    sys.stdout.flush()
+    sys.stderr.flush()
+
+
 def leave(code: object) -> None:
-    """Exits at once if that cannot be told from the interpreter's own ending, and else returns."""
+    """Takes the first steps of the interpreter's ending. If the rest could not be noticed, it exits at once."""
     try:
-        if type(code) is int and 0 <= code < 256 and not would_do_more_at_exit():
-            sys.stdout.flush()
-            sys.stderr.flush()
+        is_short = IS_CPYTHON and time.process_time() < SHORT_RUN
+        if type(code) is not int or not 0 <= code < 256 or not is_short or _thread._count():
+            return
+        flush()
+        if "threading" in sys.modules:
+            sys.modules["threading"]._shutdown()
+        atexit._run_exitfuncs()
+        if not would_do_more_at_exit():
+            flush()
             posix._exit(code)
     except Exception:  # noqa: BLE001, S110
         # The script has changed something that is used here, and the interpreter knows best what follows.
@@ -120,10 +131,10 @@ except SystemExit as request:
     leave(0 if request.code is None else request.code)
     raise
 else:
-    leave(0)
     if IS_CPYTHON:
         script.pop("__file__", None)
         script.pop("__cached__", None)
+    leave(0)
 finally:
     del script
     if IS_CPYTHON:
