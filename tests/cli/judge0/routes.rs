@@ -279,7 +279,7 @@ fn only_the_admin_lists_and_deletes() {
 }
 
 #[test]
-fn a_callback_gets_the_usual_fields_in_base64() {
+fn a_callback_gets_the_usual_fields_in_base64_and_follows_no_redirect() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}/hook", listener.local_addr().unwrap());
     let start = |desk: &_| {
@@ -310,9 +310,12 @@ fn a_callback_gets_the_usual_fields_in_base64() {
             .ok()
     });
     let body: Value = serde_json::from_reader((&mut call).take(length.unwrap())).unwrap();
-    call.get_mut()
-        .write_all(b"HTTP/1.1 204 No Content\r\n\r\n")
-        .unwrap();
+    let redirect =
+        format!("HTTP/1.1 302 Found\r\nLocation: {address}/next\r\nContent-Length: 0\r\n\r\n");
+    call.get_mut().write_all(redirect.as_bytes()).unwrap();
+    judge.server.running.until("answered with 302");
+    listener.set_nonblocking(true).unwrap();
+    assert!(listener.accept().is_err());
     Shown(body).has("token", token).has("stdout", "YQ==\n");
 }
 
