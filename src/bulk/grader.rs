@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
+use serde_json::value::RawValue;
 
 use super::lines::Line;
 use crate::engine::{Language, Recent, Request};
@@ -54,7 +55,7 @@ impl<'a> Grader<'a> {
         };
         let id = json.ok().and_then(GradeRequest::id_in);
         let json = as_line(
-            id.as_ref(),
+            id.as_deref(),
             json!({"line": line.number, "error": error.message}),
         )
         .ok()?;
@@ -93,7 +94,7 @@ impl<'a> Grader<'a> {
         let grade = || {
             let result = ready.grade(request, &asked)?;
             Ok(Kept {
-                json: as_line(asked.id.as_ref(), &result)?,
+                json: as_line(asked.id.as_deref(), &result)?,
                 exit: result.exit(),
                 is_sure: is_sure(&result),
             })
@@ -149,7 +150,7 @@ fn is_sure(result: &SubmissionResult) -> bool {
         && result.tests.iter().all(had_its_core)
 }
 
-fn as_line(id: Option<&Value>, body: impl Serialize) -> Result<String> {
+fn as_line(id: Option<&RawValue>, body: impl Serialize) -> Result<String> {
     let mut line = Vec::new();
     write_line(&Answer { id, body }, &mut line).doing("write a result")?;
     String::from_utf8(line).doing("write a result")

@@ -37,7 +37,10 @@ pub fn guess(source: &str, made_files: &[String], stderr: &str) -> Option<Io> {
     // A name has to come from the source, so that a program cannot spell out a hidden test in it.
     let is_from_source = |name: &&str| {
         let stem = Path::new(name).file_stem().and_then(|stem| stem.to_str());
-        stem.is_some_and(|stem| source.contains(stem)) && Io::new(name, "stdout").is_ok()
+        let is_usual = is_input(name) || is_output(name);
+        let is_written =
+            source.contains(name) || (is_usual && stem.is_some_and(|it| source.contains(it)));
+        is_written && Io::new(name, "stdout").is_ok()
     };
     let named: Vec<&str> = stderr
         .split(|c: char| c.is_whitespace() || "\"'():,".contains(c))

@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 use std::str::FromStr;
 
-use serde::Deserialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::written::{GradeRequest, WrittenGroup, WrittenProgram, WrittenTest};
 use crate::check::Checker;
@@ -23,7 +22,7 @@ impl GradeRequest {
         Ok(Settings {
             time: quantity("time", &self.time, parse_duration)?,
             memory: quantity("memory", &self.memory, ByteSize::from_str)?,
-            checker: self.checker.as_ref().map(checker).transpose()?,
+            checker: self.checker.as_deref().map(checker).transpose()?,
             function: function
                 .transpose()
                 .map_err(|cause| Error::usage(cause).within("`function`"))?,
@@ -60,29 +59,28 @@ impl GradeRequest {
 /// A bare number gets the parser's advice to add a unit.
 fn quantity<T>(
     key: &str,
-    value: &Option<Value>,
+    value: &Option<Box<RawValue>>,
     parse: fn(&str) -> Result<T, String>,
 ) -> Result<Option<T>> {
-    let parsed = value.as_ref().map(|value| match value {
-        Value::String(text) => parse(text),
-        other => parse(&other.to_string()),
-    });
+    let parsed = value
+        .as_ref()
+        .map(|value| parse(value.get().trim_matches('"')));
     parsed
         .transpose()
         .map_err(|cause| Error::usage(format!("`{key}`: {}", shown(&cause))))
 }
 
-fn checker(value: &Value) -> Result<Checker<ProgramFile>> {
+fn checker(value: &RawValue) -> Result<Checker<ProgramFile>> {
     let fault = |cause: String| Error::usage(format!("`checker`: {}", shown(&cause)));
-    match value {
-        Value::String(word) => checker_by_word(word).ok_or_else(|| {
+    match serde_json::from_str::<String>(value.get()) {
+        Ok(word) => checker_by_word(&word).ok_or_else(|| {
             fault(
                 "give lines, tokens, words, exact, float=1e-6, contains, regex, json, \
                  or an object with `language` and `source`"
                     .into(),
             )
         }),
-        other => WrittenProgram::deserialize(other)
+        Err(_) => serde_json::from_str(value.get())
             .map(|written| Checker::Programs(vec![program(&written)]))
             .map_err(|cause| fault(cause.to_string())),
     }

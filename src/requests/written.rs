@@ -1,7 +1,7 @@
 //! A request as it is written, and what is wrong with it before anything is run.
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::check::Protocol;
 use crate::error::{Error, Result};
@@ -9,19 +9,21 @@ use crate::problem::Credit;
 use crate::text;
 use crate::units::ByteSize;
 
+const LONGEST_ID: ByteSize = ByteSize::kib(64);
 const LARGEST_SOURCE: ByteSize = ByteSize::mib(4);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GradeRequest {
-    pub id: Option<Value>,
+    /// It comes back as it was written, also if it is a number too large for any type.
+    pub id: Option<Box<RawValue>>,
     pub language: String,
     pub source: String,
     pub problem: Option<String>,
     pub tests: Option<Vec<WrittenTest>>,
-    pub time: Option<Value>,
-    pub memory: Option<Value>,
-    pub checker: Option<Value>,
+    pub time: Option<Box<RawValue>>,
+    pub memory: Option<Box<RawValue>>,
+    pub checker: Option<Box<RawValue>>,
     pub interactor: Option<WrittenProgram>,
     pub function: Option<String>,
     pub groups: Option<Vec<WrittenGroup>>,
@@ -55,6 +57,10 @@ pub struct WrittenProgram {
     pub protocol: Protocol,
 }
 
+fn is_too_long(id: &RawValue) -> bool {
+    id.get().len() as u64 > LONGEST_ID.0
+}
+
 impl GradeRequest {
     pub fn parse(json: &[u8]) -> Result<Self> {
         let request: Self =
@@ -68,6 +74,9 @@ impl GradeRequest {
                 "`source` is larger than {LARGEST_SOURCE}"
             )));
         }
+        if request.id.as_deref().is_some_and(is_too_long) {
+            return Err(Error::usage(format!("`id` is longer than {LONGEST_ID}")));
+        }
         if request.problem.is_some() == request.tests.is_some() {
             return Err(Error::usage("give either `problem` or `tests`"));
         }
@@ -75,12 +84,15 @@ impl GradeRequest {
     }
 
     /// The `id` of a request that may be wrong in other ways.
-    pub fn id_in(json: &[u8]) -> Option<Value> {
+    pub fn id_in(json: &[u8]) -> Option<Box<RawValue>> {
         #[derive(Deserialize)]
         struct Identified {
-            id: Option<Value>,
+            id: Option<Box<RawValue>>,
         }
-        serde_json::from_slice::<Identified>(json).ok()?.id
+        serde_json::from_slice::<Identified>(json)
+            .ok()?
+            .id
+            .filter(|id| !is_too_long(id))
     }
 
     /// The first of its keys that says how to judge, which a named problem says itself.

@@ -6,6 +6,7 @@ use axum::http::request::Parts;
 use subtle::ConstantTimeEq;
 use url::{Host, Url};
 
+use super::database::Callback;
 use crate::error::{Error, Result};
 
 pub struct Access {
@@ -80,20 +81,30 @@ impl Access {
         !self.callbacks.is_empty()
     }
 
-    /// Addresses are compared once they are parsed, or `http://site` would allow `http://site.other` and
+    pub fn callback_prefixes(&self) -> Vec<String> {
+        self.callbacks.iter().map(Url::to_string).collect()
+    }
+
+    /// There is none unless the address is allowed. Addresses are compared once they are parsed, or `http://site` would allow `http://site.other` and
     /// `http://site/hook` would allow `http://site/hook/../admin`.
-    pub fn allows_callback(&self, address: &str) -> bool {
-        let Ok(url) = Url::parse(address) else {
-            return false;
-        };
+    pub fn callback(&self, address: &str) -> Option<Callback> {
+        let url = Url::parse(address).ok()?;
         let path = url.path().to_lowercase();
         let hides_a_step = ["%2f", "%5c", "..;"].iter().any(|it| path.contains(it));
-        let is_under = |prefix: &Url| {
+        let is_under = |prefix: &&Url| {
             let rest = url.path().strip_prefix(prefix.path().trim_end_matches('/'));
             prefix.origin() == url.origin()
                 && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         };
-        !hides_a_step && self.callbacks.iter().any(is_under)
+        let prefix = self
+            .callbacks
+            .iter()
+            .find(is_under)
+            .filter(|_| !hides_a_step)?;
+        Some(Callback {
+            address: url.to_string(),
+            prefix: prefix.to_string(),
+        })
     }
 }
 
@@ -181,7 +192,9 @@ mod tests {
         let access = access(true, "http://site.example/hook");
         for allowed in ["/hook", "/hook/7?a=b", ":80/hook/"] {
             assert!(
-                access.allows_callback(&format!("http://site.example{allowed}")),
+                access
+                    .callback(&format!("http://site.example{allowed}"))
+                    .is_some(),
                 "{allowed}"
             );
         }
@@ -196,7 +209,9 @@ mod tests {
             "/hook\\..\\admin",
         ] {
             assert!(
-                !access.allows_callback(&format!("http://site.example{foreign}")),
+                access
+                    .callback(&format!("http://site.example{foreign}"))
+                    .is_none(),
                 "{foreign}"
             );
         }

@@ -108,7 +108,8 @@ async fn accept(listener: TcpListener, routes: Router, stop: impl Future<Output 
                     sleep(Duration::from_millis(50)).await;
                     continue;
                 };
-                let has_room = peers.len() < most || close_slowest(&mut peers);
+                while peers.len() >= most && close_slowest(&mut peers) {}
+                let has_room = peers.len() < most;
                 let peer = Arc::new(Peer {
                     address: from.ip().to_canonical(),
                     number,

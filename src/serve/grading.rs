@@ -83,7 +83,8 @@ async fn look_up(
             "the token is unknown, or its result has expired",
         )
     };
-    found.map(shown).ok_or_else(unknown)
+    let stored = found.ok_or_else(unknown)?;
+    off_the_runtime(|| Ok(shown(stored))).await
 }
 
 fn shown(stored: Stored) -> Response {
@@ -112,7 +113,7 @@ fn with_id(status: StatusCode, request: &[u8], body: Value) -> Response {
     (
         status,
         Json(Answer {
-            id: id.as_ref(),
+            id: id.as_deref(),
             body,
         }),
     )
@@ -185,7 +186,7 @@ pub fn run(request: &Request, problems: &Problems, body: &[u8]) -> Result<Vec<u8
         ));
     }
     serde_json::to_vec(&Answer {
-        id: asked.id.as_ref(),
+        id: asked.id.as_deref(),
         body: result?,
     })
     .doing("write the result")

@@ -72,12 +72,12 @@ pub fn run(request: Arc<Request>, options: Options, announce: impl FnOnce()) -> 
         let site = Site::new(&request, &problems)?;
         Ok((Arc::new(problems), site))
     })?;
-    let (engine, access) = (Arc::clone(&request.engine), Arc::new(options.access));
+    let (engine, access) = (Arc::clone(&request.engine), options.access);
     let setup = queue::Setup {
         engine: Arc::clone(&engine),
-        work: Arc::new(Judging::new(&problems, &access)),
+        work: Arc::new(Judging::new(&problems)),
         offers: problems.fingerprints().to_vec(),
-        calls_back: access.has_callbacks(),
+        callback_prefixes: access.callback_prefixes(),
         keep: options.keep,
         log: options.log,
     };

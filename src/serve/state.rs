@@ -16,7 +16,7 @@ use crate::engine::Engine;
 pub struct Server {
     pub engine: Arc<Engine>,
     pub queue: Queue,
-    pub access: Arc<Access>,
+    pub access: Access,
     pub problems: Arc<Problems>,
 }
 

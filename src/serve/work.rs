@@ -4,9 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ureq::tls::{RootCerts, TlsConfig};
-use url::Url;
 
-use super::access::Access;
 use super::judge0::{CALLBACK_TIME, CALLBACK_TRIES};
 use super::problems::Problems;
 use super::queue::{Kind, Stored, Work};
@@ -16,13 +14,12 @@ use crate::error::{Error, Result};
 
 pub struct Judging {
     problems: Arc<Problems>,
-    access: Arc<Access>,
     judge0: judge0::Runner,
     caller: ureq::Agent,
 }
 
 impl Judging {
-    pub fn new(problems: &Arc<Problems>, access: &Arc<Access>) -> Self {
+    pub fn new(problems: &Arc<Problems>) -> Self {
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
             .unversioned_rustls_crypto_provider(crate::serve::tls::provider());
@@ -36,7 +33,6 @@ impl Judging {
             .tls_config(tls.build());
         Self {
             problems: Arc::clone(problems),
-            access: Arc::clone(access),
             judge0: judge0::Runner::default(),
             caller: caller.build().into(),
         }
@@ -52,16 +48,10 @@ impl Work for Judging {
     }
 
     fn call_back(&self, address: &str, stored: &Stored) -> Result<()> {
-        // Another server, with other rules, may have taken the submission.
-        let url = Url::parse(address)
-            .ok()
-            .filter(|_| self.access.allows_callback(address));
-        let url = url
-            .ok_or_else(|| Error::usage("no --allow-callback of this server covers its address"))?;
         let body = judge0::callback_body(stored);
         let put = || {
             self.caller
-                .put(url.as_str())
+                .put(address)
                 .content_type("application/json")
                 .send(&body[..])
         };

@@ -64,7 +64,10 @@ fn results_keep_the_order_of_their_lines_and_a_bad_line_costs_only_itself() {
         .says(r#""line":5"#)
         .says("5 requests, 2 accepted");
     assert_eq!(outline(&outcome), "1:AC null:error 2:AC 9:error 3:WA");
-    desk.run_with_input("bulk", line(3, 0.0)).exits(1);
+    let long_id = r#""id":123456789012345678901234567890"#;
+    desk.run_with_input("bulk", line(3, 0.0).replace(r#""id":3"#, long_id))
+        .exits(1)
+        .says(long_id);
     desk.run_with_input("bulk -", line(1, 0.0)).exits(0);
     desk.run("bulk missing.jsonl")
         .exits(2)

@@ -164,6 +164,26 @@ fn a_flood_does_not_starve_a_single_submission() {
 }
 
 #[test]
+fn long_requests_of_a_client_do_not_stop_its_short_one() {
+    if !can_serve() {
+        return;
+    }
+    let desk = Desk::new();
+    let served = start(&desk);
+    let mut long = doubling(1, 0.3);
+    long["tests"] = vec![long["tests"][0].clone(); 1000].into();
+    let tokens = Vec::from_iter((0..6).map(|_| submit(&served, &long)));
+    let short = json!({"language": "python", "source": "print(1)", "time": "60s", "tests": [{"input": "", "output": "1"}]});
+    served
+        .send("POST", "/grade", &[("Connection", "close")], b"")
+        .is(422);
+    served.post("/grade", &short).is(200).says("\"AC\"");
+    tokens
+        .iter()
+        .for_each(|token| _ = served.get(&format!("/grade/{token}")).is(202));
+}
+
+#[test]
 fn a_submission_waits_for_a_server_that_has_its_very_problem() {
     if !can_serve() {
         return;

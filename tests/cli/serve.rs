@@ -110,6 +110,30 @@ fn a_served_problem_is_graded_as_by_grade_and_keeps_its_secrets() {
 }
 
 #[test]
+fn no_hint_spells_out_a_hidden_test() {
+    if !can_serve() {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("hidden/1.in", "731942")
+        .write("hidden/1.out", "1");
+    let served = Served::start(&desk, "hidden");
+    for source in [
+        "open('x.' + input(), 'w')",
+        "open(input() + '.out', 'w')",
+        "open('x.' + input())",
+        "__import__('x' + input())",
+    ] {
+        let request = json!({"language": "python", "source": source, "problem": "hidden"});
+        served
+            .post("/grade", &request)
+            .is(200)
+            .says("hidden test 1")
+            .never_says("731942");
+    }
+}
+
+#[test]
 fn own_tests_take_checkers_interactors_groups_and_functions() {
     if !can_serve() {
         return;
@@ -347,6 +371,29 @@ fn clients_that_stall_make_way_for_one_that_does_not() {
     let mut stalled = Vec::from_iter((0..300).map(stall));
     served.post("/grade", &own(DOUBLE)).is(200).says("\"AC\"");
     assert_eq!(stalled[1].read(&mut [0; 16]).unwrap_or(0), 0);
+
+    // Those that wait for the server keep their places, and the rest are refused or cut off.
+    let body = crate::durability::doubling(1, 100.0).to_string();
+    let wait = |_| {
+        let mut stream = TcpStream::connect(&served.address).unwrap();
+        let _ = write!(
+            stream,
+            "POST /grade HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        );
+        stream.set_nonblocking(true).unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(2));
+        stream
+    };
+    let waiting = Vec::from_iter((0..300).map(wait));
+    let is_open = |stream: &&TcpStream| {
+        stream
+            .peek(&mut [0])
+            .is_err_and(|it| it.kind() == std::io::ErrorKind::WouldBlock)
+    };
+    crate::rows::eventually("the refusals", || {
+        waiting.iter().filter(is_open).count() <= 200
+    });
 }
 
 #[test]

@@ -2,6 +2,7 @@ BEGIN TRANSACTION;
 CREATE TABLE hideseek_callbacks (
     token TEXT PRIMARY KEY,
     address TEXT NOT NULL,
+    prefix TEXT NOT NULL,
     lease BIGINT
 );
 CREATE TABLE hideseek_offers (

@@ -83,5 +83,6 @@ impl Warmth {
 pub fn is_clear(run: &Run, limits: &Limits, usual_exit: i32) -> bool {
     run.exit_code(limits) == Ok(usual_exit)
         && run.cpu + Duration::from_millis(10) < limits.time.mul_f64(0.8)
+        && run.wall < limits.wall.mul_f64(0.8)
         && run.memory.0 + (4 << 20) < limits.memory.0 / 10 * 9
 }

@@ -39,11 +39,16 @@ pub fn next_client(link: &mut dyn Link, after: &str) -> Result<Option<String>> {
 }
 
 /// The client's next task, among those whose needs are in `offers`.
-pub fn claim_of(link: &mut dyn Link, client: &str, offers: &[String]) -> Result<Option<Claimed>> {
+pub fn claim_of(
+    link: &mut dyn Link,
+    client: &str,
+    offers: &[String],
+    last_turn: i64,
+) -> Result<Option<Claimed>> {
     let token = link.texts(
-        "SELECT token FROM hideseek_queue WHERE lease = 0 AND client = $1 AND attempts < $2 AND needs = ANY($3)
+        "SELECT token FROM hideseek_queue WHERE lease = 0 AND client = $1 AND attempts < $2 AND needs = ANY($3) AND turn <= $4
          ORDER BY client, turn LIMIT 1 FOR UPDATE SKIP LOCKED",
-        &[Text(client), Number(SHARED_ATTEMPTS), List(offers)],
+        &[Text(client), Number(SHARED_ATTEMPTS), List(offers), Number(last_turn)],
     );
     take(link, token?)
 }
@@ -168,12 +173,16 @@ pub fn end_orphans(link: &mut dyn Link) -> Result<()> {
 }
 
 /// The tokens and addresses of some callbacks that are due.
-pub fn claim_callbacks(link: &mut dyn Link, most: usize) -> Result<Vec<(String, String)>> {
+pub fn claim_callbacks(
+    link: &mut dyn Link,
+    prefixes: &[String],
+    most: usize,
+) -> Result<Vec<(String, String)>> {
     let rows = link.query(
         "UPDATE hideseek_callbacks SET lease = NOW + $1 WHERE token IN (
-             SELECT token FROM hideseek_callbacks WHERE lease < NOW LIMIT $2 FOR UPDATE SKIP LOCKED
+             SELECT token FROM hideseek_callbacks WHERE lease < NOW AND prefix = ANY($3) LIMIT $2 FOR UPDATE SKIP LOCKED
          ) RETURNING token, address",
-        &[milliseconds(CALLBACK_LEASE), Number(most as i64)],
+        &[milliseconds(CALLBACK_LEASE), Number(most as i64), List(prefixes)],
     );
     Ok(rows?
         .into_iter()

@@ -14,4 +14,4 @@ pub mod submissions;
 
 pub use connection::{Database, Place};
 pub use link::Link;
-pub use records::{Kind, State, Stored, Task, Token};
+pub use records::{Callback, Kind, State, Stored, Task, Token};

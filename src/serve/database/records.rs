@@ -36,8 +36,14 @@ pub struct Task {
     pub program: Hash,
     /// The fingerprint of its problem, or nothing if any server can do it.
     pub needs: String,
-    /// The address to tell when it is finished.
-    pub callback: Option<String>,
+    pub callback: Option<Callback>,
+}
+
+/// Whom to tell when a task is finished.
+pub struct Callback {
+    pub address: String,
+    /// The one that allowed it. Only a server that has it too makes the call.
+    pub prefix: String,
 }
 
 #[derive(Clone)]

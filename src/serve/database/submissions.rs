@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use super::link::Parameter::{Bytes, List, Number, Text};
 use super::link::{Link, Row};
-use super::records::{Kind, State, Stored, Task, Token};
+use super::records::{Callback, Kind, State, Stored, Task, Token};
 use crate::error::Result;
 
 /// What a record takes beside its request and its result.
@@ -50,10 +50,10 @@ pub fn add(link: &mut dyn Link, arrival: &Arrival, keep: Duration) -> Result<()>
         "INSERT INTO hideseek_queue VALUES ($1, $2, $3, $4, 0, 0)",
         &[Text(token), Text(client), Number(*turn), Text(&task.needs)],
     )?;
-    if let Some(address) = &task.callback {
+    if let Some(Callback { address, prefix }) = &task.callback {
         link.query(
-            "INSERT INTO hideseek_callbacks VALUES ($1, $2, NULL)",
-            &[Text(token), Text(address)],
+            "INSERT INTO hideseek_callbacks VALUES ($1, $2, $3, NULL)",
+            &[Text(token), Text(address), Text(prefix)],
         )?;
     }
     Ok(())
@@ -111,11 +111,12 @@ pub fn delete(link: &mut dyn Link, token: Token) -> Result<()> {
 /// Forgets some of those that have expired, and says whether more may be left.
 pub fn expire(link: &mut dyn Link) -> Result<bool> {
     const AT_ONCE: usize = 2000;
-    // A result that has just expired may still be on its way to a waiting client or a callback.
+    // A result that has just expired may still be on its way to a waiting client. A callback gets a day more.
     let gone = link.query(
         "DELETE FROM hideseek_submissions WHERE number IN (
              SELECT number FROM hideseek_submissions WHERE expires < NOW - 10000
-             AND token NOT IN (SELECT token FROM hideseek_callbacks WHERE lease > 0) LIMIT $1 FOR UPDATE SKIP LOCKED
+             AND (expires < NOW - 86400000 OR token NOT IN (SELECT token FROM hideseek_callbacks))
+             LIMIT $1 FOR UPDATE SKIP LOCKED
          ) RETURNING token",
         &[Number(AT_ONCE as i64)],
     );

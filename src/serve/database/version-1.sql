@@ -31,6 +31,7 @@ CREATE INDEX hideseek_attempted ON hideseek_queue (attempts) WHERE attempts > 0;
 CREATE TABLE hideseek_callbacks (
     token TEXT PRIMARY KEY,
     address TEXT NOT NULL,
+    prefix TEXT NOT NULL,
     lease BIGINT
 );
 CREATE INDEX hideseek_due ON hideseek_callbacks (lease);

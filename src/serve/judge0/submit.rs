@@ -92,7 +92,7 @@ fn task(
         has_language: &|dialect| {
             (installed.known(dialect)).unwrap_or_else(|| look_for(dialect).unwrap_or(true))
         },
-        allows_callback: &|address| server.access.allows_callback(address),
+        allows_callback: &|address| server.access.callback(address).is_some(),
     };
     let submission = validate::submission(parameters, is_base64, &offer)?;
     Ok(Task {
@@ -100,6 +100,8 @@ fn task(
         body: serde_json::to_vec(&submission).expect("all keys are text"),
         program: submission.program_key(),
         needs: String::new(),
-        callback: submission.callback_url,
+        callback: submission
+            .callback_url
+            .and_then(|it| server.access.callback(&it)),
     })
 }

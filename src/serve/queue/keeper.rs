@@ -71,7 +71,7 @@ impl Keeper {
             to_self,
             shares: Shares::default(),
             cursor: Cursor {
-                is_exclusive: true,
+                suspect_waits: true,
                 ..Cursor::default()
             },
             waiters: HashMap::new(),
@@ -180,7 +180,7 @@ impl Keeper {
                 .gone
                 .extend(missing(leases::renew(link, &held)?, held));
             round.given_up = leases::recover(link)?.len();
-            round.cursor.is_exclusive |= !leases::suspect(link, &self.setup.offers)?.is_empty();
+            round.cursor.suspect_waits = !leases::suspect(link, &self.setup.offers)?.is_empty();
         }
         let awaited = || Vec::from_iter(self.waiters.keys().cloned());
         if round.has_polled && !self.waiters.is_empty() {
@@ -200,14 +200,16 @@ impl Keeper {
             }
             Some(_) => {}
         }
-        if self.setup.calls_back
+        if !self.setup.callback_prefixes.is_empty()
             && self
                 .draining_since
                 .is_none_or(|since| since.elapsed() < DRAIN)
         {
-            for (token, address) in
-                leases::claim_callbacks(link, MOST_CALLBACKS - self.callbacks_running)?
-            {
+            for (token, address) in leases::claim_callbacks(
+                link,
+                &self.setup.callback_prefixes,
+                MOST_CALLBACKS - self.callbacks_running,
+            )? {
                 match submissions::find(link, Kind::Judge0, std::slice::from_ref(&token))?.pop() {
                     Some((stored, _)) => round.callbacks.push((address, stored)),
                     None => leases::end_callback(link, &token)?,

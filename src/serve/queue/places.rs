@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::shares;
 use crate::engine::Request;
 use crate::error::Result;
 use crate::serve::database::Link;
@@ -14,6 +15,9 @@ use crate::serve::database::leases::{self, Claimed};
 
 /// Quick tasks would leave the cores idle during a commit, so as many more are claimed as end in this time.
 const LOOK_AHEAD: Duration = Duration::from_millis(30);
+
+/// When no place has come free for this long, one more task may start, so that long ones do not stop short ones.
+const STALL: Duration = Duration::from_millis(500);
 
 pub struct Held {
     pub client: String,
@@ -30,8 +34,10 @@ pub struct Places {
 #[derive(Clone, Default)]
 pub struct Cursor {
     pub last_client: String,
-    /// A suspect waits or runs, so nothing else may start.
-    pub is_exclusive: bool,
+    /// With either of these, nothing else may start.
+    pub suspect_waits: bool,
+    pub suspect_runs: bool,
+    pub last_claim: Option<Instant>,
     /// No task was left that this server could do.
     pub found_none: bool,
 }
@@ -53,7 +59,7 @@ impl Places {
         self.held.remove(token)
     }
 
-    /// How many more any client may have, and how many more beyond those go to clients that have none.
+    /// How many more any client may have, and how many more beyond those go to clients that have none or that are stalled.
     pub fn room(&self) -> (usize, usize) {
         let ahead = self
             .recent_endings
@@ -74,15 +80,17 @@ impl Places {
         cursor: &mut Cursor,
     ) -> Result<Vec<Claimed>> {
         cursor.found_none = false;
-        if cursor.is_exclusive {
-            if !self.held.is_empty() {
-                return Ok(Vec::new());
-            }
+        if (cursor.suspect_waits || cursor.suspect_runs) && !self.held.is_empty() {
+            return Ok(Vec::new());
+        }
+        cursor.suspect_runs = false;
+        if cursor.suspect_waits {
             let suspect = leases::suspect(link, offers)?;
-            match leases::take(link, suspect)? {
-                Some(suspect) => return Ok(vec![suspect]),
-                None => cursor.is_exclusive = false,
+            if let Some(suspect) = leases::take(link, suspect)? {
+                cursor.suspect_runs = true;
+                return Ok(vec![suspect]);
             }
+            cursor.suspect_waits = false;
         }
         let (for_all, for_newcomers) = self.room();
         let mut served: HashSet<String> = self.held.values().map(|it| it.client.clone()).collect();
@@ -100,7 +108,15 @@ impl Places {
             };
             client = next;
             let has_room = claimed.len() < for_all || !served.contains(&client);
-            if has_room && let Some(task) = leases::claim_of(link, &client, offers)? {
+            let is_stalled = cursor.last_claim.is_none_or(|it| it.elapsed() > STALL);
+            // A turn in the future is that of a task in a flood.
+            let last_turn = has_room
+                .then_some(i64::MAX)
+                .or(is_stalled.then(shares::now));
+            if let Some(last_turn) = last_turn
+                && let Some(task) = leases::claim_of(link, &client, offers, last_turn)?
+            {
+                cursor.last_claim = Some(Instant::now());
                 claimed.push(task);
                 served.insert(client.clone());
                 passed_over.clear();

@@ -13,7 +13,8 @@ pub struct Setup {
     pub work: Arc<dyn Work>,
     /// The needs of the tasks that this server can do.
     pub offers: Vec<String>,
-    pub calls_back: bool,
+    /// Those under which it may make callbacks.
+    pub callback_prefixes: Vec<String>,
     /// How long a result stays.
     pub keep: Duration,
     pub log: Events,

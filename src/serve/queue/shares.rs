@@ -40,6 +40,14 @@ pub struct Shares {
     last_turns: HashMap<Line, i64>,
 }
 
+/// The turn of a task that is behind no other.
+pub fn now() -> i64 {
+    SystemTime::UNIX_EPOCH
+        .elapsed()
+        .unwrap_or_default()
+        .as_micros() as i64
+}
+
 impl Shares {
     pub fn recount(&mut self, counted: Vec<(String, Usage)>) {
         self.total = Usage {
@@ -84,10 +92,7 @@ impl Shares {
     }
 
     pub fn next_turn(&mut self, client: &Client, task: &Task) -> i64 {
-        let now = SystemTime::UNIX_EPOCH
-            .elapsed()
-            .unwrap_or_default()
-            .as_micros() as i64;
+        let now = now();
         if self.last_turns.len() > MOST_LINES {
             // The lines that reach furthest are those of a flood.
             let mut turns = Vec::from_iter(self.last_turns.values().copied());
