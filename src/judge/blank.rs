@@ -1,8 +1,8 @@
 //! The results of submissions that have not been run.
 
+use super::judging::Judge;
 use super::record::SubmissionResult;
 use super::submission::Submission;
-use super::trial::Judge;
 use crate::error::Error;
 use crate::problem::Problem;
 use crate::sandbox::{Isolation, Limits};

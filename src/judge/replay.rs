@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use super::judging::Judge;
 use super::record::SubmissionResult;
 use super::retry::Retry;
 use super::submission::Submission;
-use super::trial::Judge;
 use crate::engine::Source;
 use crate::error::Result;
 use crate::problem::{Test, Verdict};

@@ -2,12 +2,12 @@
 
 use std::sync::OnceLock;
 
+use super::judging::Judge;
 use super::progress::{Progress, Started, start};
 use super::queue::{Queue, Task};
 use super::record::SubmissionResult;
 use super::shard::Shard;
 use super::submission::Submission;
-use super::trial::Judge;
 use crate::suite::Suite;
 
 pub fn grade(

@@ -1,10 +1,10 @@
 //! A whole grading in one call.
 
+use super::judging::Judge;
 use super::record::SubmissionResult;
 use super::schedule::grade;
 use super::submission::{Submission, SubmissionOrigin};
 use super::time_limit::derive_time_limit;
-use super::trial::Judge;
 use crate::engine::{Request, Source};
 use crate::error::Result;
 use crate::problem::Problem;

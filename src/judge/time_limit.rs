@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::judging::Judge;
 use super::schedule::grade;
 use super::submission::Submission;
-use super::trial::{Judge, PROVISIONAL_TIME};
+use super::trial::PROVISIONAL_TIME;
 use crate::error::{Error, Result, own_result};
 use crate::problem::{Scoring, Verdict};
 use crate::sandbox::Limits;

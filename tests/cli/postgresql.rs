@@ -1,5 +1,6 @@
 //! A private PostgreSQL on loopback, and servers that share it.
 
+use std::io::Write;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
@@ -178,6 +179,54 @@ fn two_servers_finish_each_submission_once_through_a_kill_and_a_restart_of_the_d
         .post("/grade", &doubling(1, 0.0))
         .is(200)
         .says("\"AC\"");
+}
+
+#[test]
+fn callbacks_lists_deletion_and_expiry_work_as_in_sqlite() {
+    let Some(cluster) = can_serve().then(Cluster::new).flatten() else {
+        return;
+    };
+    cluster.start("");
+    let (desk, receiver) = (
+        Desk::new(),
+        std::net::TcpListener::bind("127.0.0.1:0").unwrap(),
+    );
+    let hook = format!("http://{}/", receiver.local_addr().unwrap());
+    let mut command = Served::command(
+        &desk,
+        &format!("--database {} --allow-callback {hook}", cluster.url()),
+    );
+    command.env("HIDESEEK_ADMIN_TOKEN", "admin");
+    let served = Served::of(command);
+    let request =
+        json!({"language_id": 71, "source_code": "print(1)", "callback_url": hook + "a\0b"});
+    let token = served
+        .post("/submissions?wait=true", &request)
+        .is(201)
+        .json()["token"]
+        .take();
+    receiver
+        .accept()
+        .unwrap()
+        .0
+        .write_all(b"HTTP/1.1 204 No Content\r\n\r\n")
+        .unwrap();
+    served
+        .get("/submissions?X-Auth-User=admin")
+        .is(200)
+        .says(r#""total_count":1"#);
+    served.get("/workers").is(200).says(r#""size":0"#);
+    let path = format!("/submissions/{}?X-Auth-User=admin", token.as_str().unwrap());
+    served.send("DELETE", &path, &[], b"").is(200);
+    served.get(&path).is(404);
+
+    served.post("/grade", &doubling(1, 0.0)).is(200);
+    cluster
+        .client()
+        .batch_execute("UPDATE hideseek_submissions SET expires = 1")
+        .unwrap();
+    let left = "SELECT (SELECT count(*) FROM hideseek_submissions) + (SELECT count(*) FROM hideseek_callbacks)";
+    eventually("the expiry", || cluster.count(left) == 0);
 }
 
 #[test]

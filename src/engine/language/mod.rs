@@ -3,6 +3,7 @@
 pub mod cargo;
 pub(super) mod crash;
 mod debug;
+mod entry;
 pub mod executable;
 pub(super) mod file_names;
 pub mod includes;
@@ -16,7 +17,8 @@ pub mod tokens;
 
 pub use crash::stderr_excerpt;
 pub use debug::safety_limits;
+pub use entry::{Language, Precompile};
 pub use includes::Files;
 pub use source::Source;
-pub use table::{EXECUTABLE, Language, Languages, Precompile, SCRIPT};
+pub use table::{EXECUTABLE, Languages, SCRIPT};
 pub use tokens::Syntax;

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::debug::DebugBuild;
+use super::entry::{Language, Unbuffered};
 use super::includes::Files;
-use super::table::{Language, Unbuffered};
 use super::tokens::Syntax;
 use super::{java, source_text};
 use crate::blob::Blob;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::table::Language;
+use super::entry::Language;
 use super::tokens::Syntax;
 use crate::text::{self, Encoding};
 

@@ -50,9 +50,10 @@ impl Queue {
         // A task without a problem needs nothing. The order keeps two servers from locking each other out.
         setup.offers.push(String::new());
         setup.offers.sort();
+        let log = setup.log.clone();
         let (swept, offers, told) = (database.another(), setup.offers.clone(), keeper.clone());
         Builder::new()
-            .spawn(move || sweeper::sweep(swept, &offers, &told))
+            .spawn(move || sweeper::sweep(swept, &offers, &told, &log))
             .doing("start the server")?;
         let new_keeper = Keeper::new(setup, keeper.clone());
         let thread = Builder::new()

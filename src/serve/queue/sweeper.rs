@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 
 use super::message::Message;
 use crate::error::Result;
+use crate::event::Events;
 use crate::serve::database::{Database, leases, submissions};
 
 const PERIOD: Duration = Duration::from_secs(10);
 
-/// Goes on for as long as the keeper does, which is also the one to report a database that fails.
-pub fn sweep(mut database: Database, offers: &[String], keeper: &Sender<Message>) {
+/// Goes on for as long as the keeper does.
+pub fn sweep(mut database: Database, offers: &[String], keeper: &Sender<Message>, log: &Events) {
     let mut in_touch_since = Instant::now();
     loop {
         let started = Instant::now();
@@ -25,7 +26,10 @@ pub fn sweep(mut database: Database, offers: &[String], keeper: &Sender<Message>
                     return;
                 }
             }
-            Err(_) => in_touch_since = Instant::now(),
+            Err(error) => {
+                log.warn(format!("old results were not cleared away: {error}"));
+                in_touch_since = Instant::now();
+            }
         }
         // Counting a very large store must not take much of the machine.
         std::thread::sleep(PERIOD.max(20 * started.elapsed()).min(leases::OFFER / 2));
