@@ -13,6 +13,7 @@
 //!    rules leave for it. A row that cannot be completed is drawn again.
 //! 6. `shrink` edits the data of a failing input, and mends each edit through a `draft` too.
 //! 7. `killers` overwrites columns of generated inputs, by the `roles` that their variables have.
+//!    The `catalogue` ranks them together with the other shapes.
 //! 8. `cpp` writes the model as a C++ program that validates as `read` and `check` do.
 //!
 //! These stages call `words`. What a word needs in turn lies in toolkits that know of no word:
@@ -26,6 +27,7 @@
 
 mod arithmetic;
 mod bounds;
+mod catalogue;
 mod check;
 mod choices;
 mod cpp;
@@ -69,13 +71,13 @@ pub use cpp::ValidatorProtocol;
 pub use error::{FormatError, FormatPart, Violation};
 pub use explore::{Cases, Dictionary, Explorer, LONGEST_CANDIDATE, LargeInput};
 pub use explore::{largest_number, without_heading};
-pub use generate::{Scale, Shape};
+pub use generate::{Family, Scale, Shape, is_large_random};
 pub use infer::{ceiling, unreplaced};
 pub use shrink::{ShrinkEnding, ShrinkOptions, Trial};
 use std::sync::OnceLock;
 
 /// Goes up whenever the same format and random stream would give other bytes.
-pub const GENERATOR_VERSION: u32 = 2;
+pub const GENERATOR_VERSION: u32 = 3;
 
 /// A format that was guessed from sample inputs, with its wording.
 #[derive(Debug, Clone)]
@@ -115,6 +117,7 @@ pub fn cpp_validator(
 pub struct Format {
     model: model::Model,
     extremes: OnceLock<Vec<bounds::Extreme>>,
+    roles: OnceLock<roles::Roles>,
     scales: generate::Scales,
 }
 
@@ -127,6 +130,7 @@ impl Format {
         Ok(Self {
             model,
             extremes: OnceLock::new(),
+            roles: OnceLock::new(),
             scales: generate::Scales::default(),
         })
     }
@@ -136,14 +140,14 @@ impl Format {
         check::validate(&self.model, input)
     }
 
-    /// Returns the edge cases, in a stable order with the small ones first.
-    pub fn shapes(&self) -> Vec<Shape> {
-        generate::shapes(&self.model, self.extremes())
+    /// Tells whether an input is valid, which is faster than to say why it is not.
+    pub fn accepts(&self, input: &[u8]) -> bool {
+        check::accept(&self.model, input).is_ok()
     }
 
-    /// Returns the shapes that are known to defeat common slow or wrong solutions, best first.
-    pub fn killers(&self) -> Vec<Shape> {
-        killers::killers(&self.model)
+    /// Returns all the edge cases and killers, by rank.
+    pub fn shapes(&self) -> Vec<Shape> {
+        catalogue::catalogue(&self.model, self.roles(), self.extremes())
     }
 
     /// Returns an input of this shape, or the constraint that seems to allow none.
@@ -199,10 +203,10 @@ impl Format {
             .collect()
     }
 
-    /// Returns a shape of the same size with one thing changed: its pattern, a period or stride, a
-    /// style, or the range of a variable.
+    /// Returns a shape with one parameter changed: its sizes, its tree, its pattern, or the style or
+    /// the range of a variable.
     pub fn varied(&self, shape: &Shape, dictionary: &Dictionary, rng: &mut Rng) -> Shape {
-        killers::varied(&self.model, shape, dictionary.numbers(), rng)
+        killers::varied(&self.model, self.roles(), shape, dictionary.numbers(), rng)
     }
 
     /// Returns a search for small inputs with telling answers, which will try about `budget`.
@@ -228,6 +232,10 @@ impl Format {
     /// Returns the upper bounds of sizes that none of these inputs comes near with varied contents.
     pub fn unreached_sizes(&self, inputs: impl Iterator<Item = impl AsRef<[u8]>>) -> Vec<String> {
         explore::unreached_sizes(&self.model, self.extremes(), inputs)
+    }
+
+    fn roles(&self) -> &roles::Roles {
+        self.roles.get_or_init(|| roles::Roles::of(&self.model))
     }
 
     fn extremes(&self) -> &[bounds::Extreme] {

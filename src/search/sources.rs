@@ -70,7 +70,7 @@ pub struct Sources<'a> {
     /// It is none where only generators are to be used.
     pub format: Option<&'a Format>,
     small_shapes: Vec<Shape>,
-    /// The extremes come first, and then killers and other shapes in turn.
+    /// The extremes come first, and then the others by rank.
     pub large_shapes: Vec<Shape>,
     generators: Vec<(&'a Generator, Tool)>,
     large_every: u64,
@@ -216,22 +216,14 @@ impl<'a> Sources<'a> {
     }
 }
 
-/// Returns the large shapes and the small ones, killers included.
+/// Returns the large shapes and the small ones.
 fn shapes(format: &Format) -> (Vec<Shape>, Vec<Shape>) {
     let (mut large, mut small): (Vec<_>, Vec<_>) =
         format.shapes().into_iter().partition(Shape::is_large);
-    let (killers, small_killers): (Vec<_>, Vec<_>) =
-        format.killers().into_iter().partition(Shape::is_large);
-    small.extend(small_killers);
-    large.reverse();
-    let mut ranked: Vec<_> = killers
-        .into_iter()
-        .enumerate()
-        .chain(large.into_iter().enumerate())
-        .collect();
-    ranked.sort_by_key(|(rank, shape)| {
+    large.sort_by_key(|shape| {
         let extreme = EXTREMES.iter().position(|name| *name == shape.name());
-        (extreme.unwrap_or(EXTREMES.len()), *rank)
+        extreme.unwrap_or(EXTREMES.len())
     });
-    (ranked.into_iter().map(|(_, shape)| shape).collect(), small)
+    small.sort_by_key(|shape| (shape.is_killer, shape.cells));
+    (large, small)
 }

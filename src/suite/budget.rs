@@ -1,19 +1,33 @@
-//! Rations the derived tests: how many of each kind are made, and which stay within `most` and `size`.
+//! The one budget of the derived tests: which shapes of the catalogue are made, how many inputs are
+//! chosen by their answers, and which tests stay within a stated `most` and `size`.
 //!
-//! A spec that states neither keeps all its shapes and random tests, however many groups it has, and
-//! the default limit then decides only how many tests are added to those.
+//! The problem's own share never depends on its groups, which divide a share of their own. What does
+//! not fit is left out and never shrunk, since a tenth of a worst case defeats nothing.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::new_test::{Derivation, Family, Method, NewTest};
+use super::new_test::{Derivation, Method, NewTest};
 use super::tools::ProblemTools;
 use crate::error::{Context, Result};
+use crate::input::{Family, Shape};
 use crate::problem::Plan;
 use crate::text::count;
+use crate::units::ByteSize;
 
-const USUAL_MOST: usize = 200;
-/// A group gets only its best killers, since the whole problem's often belong to it too.
-const KILLERS_OF_A_GROUP: usize = 3;
+/// The problem's large shapes hold this many numbers and characters, which is about 100 MB.
+const CELLS: u64 = 14_000_000;
+/// Whatever its size, they hold at least and at most as many as this many of its largest input.
+const LARGEST_INPUTS: RangeInclusive<u64> = 20..=48;
+/// The groups together have the problem's cells and work divided by this.
+const GROUPS_DIVISOR: u64 = 2;
+/// This many visits of the nodes of rules take some ten seconds.
+const WORK: u64 = 200_000_000;
+/// A cell of a stated `size` is taken to have this many bytes. It is low, since `fit` has the last word.
+const BYTES_OF_A_CELL: u64 = 4;
+const SHAPES: usize = 110;
+const SHAPES_OF_A_GROUP: usize = 40;
+
 const CANDIDATES: u32 = 1000;
 /// A program that starts slowly would spend most of its time on starting.
 const SLOW_CANDIDATES: u32 = 300;
@@ -23,11 +37,88 @@ const CHOSEN_OF_A_GROUP: usize = 12;
 /// The small chosen inputs may have a twelfth of the other tests' bytes, within these limits.
 const CHOSEN_BYTES: RangeInclusive<usize> = 16 << 10..=256 << 10;
 
-pub fn most_killers(derivation: &Derivation) -> usize {
-    if derivation.is_group() {
-        KILLERS_OF_A_GROUP
-    } else {
-        usize::MAX
+/// What is left to spend on shapes.
+pub struct Purse {
+    shapes: usize,
+    cells: u64,
+    work: u64,
+    /// The strongest large shape of each family is made, whatever it costs.
+    keeps_each_family: bool,
+}
+
+/// Returns the cells of the largest of these shapes.
+pub fn largest(catalogue: &[Shape]) -> u64 {
+    catalogue.iter().map(|it| it.cells).max().unwrap_or(0)
+}
+
+impl Purse {
+    pub fn of_problem(size: Option<ByteSize>, catalogue: &[Shape]) -> Self {
+        let [least, most] = [LARGEST_INPUTS.start(), LARGEST_INPUTS.end()];
+        let usual = CELLS.clamp(least * largest(catalogue), most * largest(catalogue));
+        let stated = size.map_or(0, |size| size.0 / BYTES_OF_A_CELL);
+        Self {
+            shapes: SHAPES,
+            cells: usual.max(stated),
+            work: WORK,
+            keeps_each_family: true,
+        }
+    }
+
+    /// Returns what all the groups have, given the problem's purse before any of it is spent.
+    pub fn of_groups(&self) -> Self {
+        Self {
+            shapes: SHAPES_OF_A_GROUP,
+            cells: self.cells.max(CELLS) / GROUPS_DIVISOR,
+            work: self.work / GROUPS_DIVISOR,
+            keeps_each_family: false,
+        }
+    }
+
+    /// Spends an even part on the first of this many `groups`. What it leaves goes to the others.
+    pub fn buy_for_one_of(
+        &mut self,
+        groups: usize,
+        catalogue: Vec<Shape>,
+        is_held: impl FnMut(&Shape) -> bool,
+    ) -> Vec<Shape> {
+        let (cells, work) = (self.cells / groups as u64, self.work / groups as u64);
+        let mut part = Self {
+            cells,
+            work,
+            ..*self
+        };
+        let bought = part.buy(catalogue, is_held);
+        self.cells -= cells - part.cells;
+        self.work -= work - part.work;
+        bought
+    }
+
+    /// Takes the shapes that fit, by rank, but for those of which a test `is_held` already.
+    pub fn buy(
+        &mut self,
+        mut catalogue: Vec<Shape>,
+        mut is_held: impl FnMut(&Shape) -> bool,
+    ) -> Vec<Shape> {
+        let mut families = BTreeSet::new();
+        catalogue.retain(|shape| {
+            let is_large = shape.is_large();
+            let is_strongest = is_large && families.insert(shape.family);
+            let is_due = shape.family == Family::Bounds || (is_strongest && self.keeps_each_family);
+            let (cells, work) = if is_large {
+                (shape.cells, shape.work)
+            } else {
+                (0, 0)
+            };
+            let fits = self.shapes > 0 && cells <= self.cells && work <= self.work;
+            let is_bought = (is_due || fits) && !is_held(shape);
+            if is_bought {
+                self.shapes = self.shapes.saturating_sub(1);
+                self.cells = self.cells.saturating_sub(cells);
+                self.work = self.work.saturating_sub(work);
+            }
+            is_bought
+        });
+        catalogue
     }
 }
 
@@ -39,18 +130,17 @@ pub struct Allowance {
     pub bytes: usize,
 }
 
-/// Returns `None` if there is no `room` for such tests, or no need of them.
+/// Returns `None` if there is no room for such tests, or no need of them.
 pub fn allowance(
     tools: &ProblemTools,
     plan: &Plan,
     derivation: &Derivation,
-    room: usize,
     tests: &[NewTest],
 ) -> Result<Option<Allowance>> {
     let mut held = 0;
     for test in tests.iter().filter(|it| it.is_made_by(Method::ChosenSmall)) {
         let input = test.input.blob.bytes().doing("read a test")?;
-        held += usize::from(derivation.format.validate(&input).is_ok());
+        held += usize::from(derivation.format.accepts(&input));
     }
     let is_slow = tools.reference_starts_slowly() || tools.validators_start_slowly();
     let usual = if is_slow { SLOW_CANDIDATES } else { CANDIDATES };
@@ -60,60 +150,38 @@ pub fn allowance(
         true if held < CHOSEN_OF_A_GROUP => (answers.div_ceil(4), CHOSEN_OF_A_GROUP),
         true => return Ok(None),
     };
+    let room = plan
+        .budget
+        .most
+        .map_or(most, |stated| most.min(stated as usize));
     let bytes: u64 = derivation.among(tests).map(|it| it.input.blob.size()).sum();
     Ok((room > 0).then(|| Allowance {
         answers,
-        tests: room.min(most),
+        tests: room,
         bytes: (bytes as usize / 12).clamp(*CHOSEN_BYTES.start(), *CHOSEN_BYTES.end()),
     }))
 }
 
-fn is_protected(plan: &Plan, family: &Family) -> bool {
-    let is_limited = plan.budget.most.is_some() || plan.budget.size.is_some();
-    !is_limited && matches!(family.method, Method::Shape | Method::Random)
-}
-
-/// To ask for more random tests than usual is to ask for more tests.
-fn most(plan: &Plan) -> usize {
-    let asked = plan.random.saturating_sub(Plan::USUAL_RANDOM) as usize;
-    plan.budget
-        .most
-        .map_or(USUAL_MOST + asked, |most| most as usize)
-}
-
-/// Returns how many tests could stay if they were added to these.
-pub fn room(plan: &Plan, tests: &[NewTest]) -> usize {
-    let families = tests.iter().filter_map(|test| test.family.as_ref());
-    most(plan).saturating_sub(families.filter(|it| is_protected(plan, it)).count())
-}
-
-/// Drops the derived tests that do not fit. The families take turns, so that each keeps its best.
+/// Drops the derived tests that a stated `most` or `size` has no room for, the highest ranks first.
 pub fn fit(plan: &Plan, tests: &mut Vec<NewTest>, warnings: &mut Vec<String>) {
-    let mut left = room(plan, tests);
-    if left == 0 && plan.budget.most.is_none() {
-        warnings.push(format!(
-            "the edge cases and random tests fill all {} places, so no killers and no tests chosen by \
-             their answers are added; raise `most` under [tests]",
-            most(plan)
-        ));
-    }
-    let mut bytes_left = plan.budget.size.map_or(u64::MAX, |size| size.0);
-    let mut stays = vec![true; tests.len()];
-    for index in by_worth(plan, tests) {
-        stays[index] = left > 0 && tests[index].size() <= bytes_left;
-        if stays[index] {
-            left -= 1;
-            bytes_left -= tests[index].size();
-        }
-    }
-    let mut dropped_edges = Vec::new();
-    let mut stays = stays.into_iter();
+    let derived = |index: usize| tests[index].derived.as_ref();
+    let is_own = |&index: &usize| derived(index).is_some_and(|it| it.prefix.is_empty());
+    let mut by_rank: Vec<usize> = (0..tests.len())
+        .filter(|&it| derived(it).is_some())
+        .collect();
+    by_rank.sort_by_key(|&index| (derived(index).map(|it| it.rank), !is_own(&index)));
+    // The killers that would stay without groups go first, so that groups cannot displace them.
+    let alone = within_limits(plan, tests, by_rank.iter().copied().filter(is_own));
+    by_rank.sort_by_key(|&it| !(alone.contains(&it) && tests[it].is_made_by(Method::Killer)));
+    let staying = within_limits(plan, tests, by_rank.into_iter());
+
+    let (mut indices, mut dropped_edges) = (0.., Vec::new());
     tests.retain(|test| {
-        let stays = stays.next().unwrap_or(true);
-        if !stays && test.is_made_by(Method::Shape) {
+        let is_staying = indices.next().is_some_and(|index| staying.contains(&index));
+        if !is_staying && test.is_made_by(Method::Shape) {
             dropped_edges.push(test.name.clone());
         }
-        stays
+        is_staying || test.derived.is_none()
     });
     if let Some(example) = dropped_edges.last() {
         warnings.push(format!(
@@ -123,32 +191,68 @@ pub fn fit(plan: &Plan, tests: &mut Vec<NewTest>, warnings: &mut Vec<String>) {
     }
 }
 
-/// Returns the tests that may be dropped, the best of each family first.
-fn by_worth(plan: &Plan, tests: &[NewTest]) -> Vec<usize> {
-    let mut families: Vec<(&Family, Vec<usize>)> = Vec::new();
-    for (index, test) in tests.iter().enumerate() {
-        let Some(family) = test.family.as_ref().filter(|it| !is_protected(plan, it)) else {
-            continue;
+/// Takes each of these tests that the stated limits still have room for.
+fn within_limits(
+    plan: &Plan,
+    tests: &[NewTest],
+    indices: impl Iterator<Item = usize>,
+) -> BTreeSet<usize> {
+    let mut bytes_left = plan.budget.size.map_or(u64::MAX, |size| size.0);
+    let fitting = indices.filter(|&index| {
+        let left = bytes_left.checked_sub(tests[index].size());
+        left.inspect(|&left| bytes_left = left).is_some()
+    });
+    let most = plan.budget.most.map_or(usize::MAX, |most| most as usize);
+    fitting.take(most).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::Format;
+
+    fn catalogue() -> Vec<Shape> {
+        let layout = "n q\na[n]\nrepeat n-1 { u v }\nrepeat q { s t }";
+        let rules = [
+            "1 <= n, q <= 10^6",
+            "1 <= a <= 10^9",
+            "1 <= s, t <= n",
+            "tree(n, u, v)",
+        ];
+        Format::parse(layout, &rules).unwrap().shapes()
+    }
+
+    fn cells(shapes: &[Shape]) -> u64 {
+        shapes
+            .iter()
+            .filter(|it| it.is_large())
+            .map(|it| it.cells)
+            .sum()
+    }
+
+    #[test]
+    fn large_inputs_stay_within_the_budget_and_keep_each_family_at_full_size() {
+        let (all, full) = (catalogue(), largest(&catalogue()));
+        let mut purse = Purse::of_problem(None, &all);
+        let mut for_groups = purse.of_groups();
+        let bought = purse.buy(all.clone(), |_| false);
+        assert!(cells(&all) > 30 * full && (19 * full..=20 * full).contains(&cells(&bought)));
+        let families = |shapes: &[Shape]| {
+            let large = shapes.iter().filter(|it| it.is_large());
+            large.map(|it| it.family).collect::<BTreeSet<_>>()
         };
-        match families.iter_mut().find(|(known, _)| *known == family) {
-            Some((_, members)) => members.push(index),
-            None => families.push((family, vec![index])),
-        }
+        assert_eq!(families(&bought), families(&all));
+        let mut trees = bought
+            .iter()
+            .filter(|it| it.family == Family::Trees && it.is_large());
+        assert!(trees.clone().count() >= 5 && trees.all(|it| it.cells == full));
+
+        let groups = [3, 2, 1].map(|left| for_groups.buy_for_one_of(left, all.clone(), |_| false));
+        assert!(cells(&groups.concat()) <= 10 * full);
+        assert!(
+            groups
+                .iter()
+                .all(|it| families(it).contains(&Family::Trees))
+        );
     }
-    let mut ranked = Vec::new();
-    for (family, members) in &families {
-        for (position, &index) in members.iter().enumerate() {
-            // Shapes run from small to large, and both ends matter most.
-            let from_the_end = members.len() - 1 - position;
-            let is_shape = family.method == Method::Shape;
-            let rank = if is_shape {
-                position.min(from_the_end)
-            } else {
-                position
-            };
-            ranked.push((rank, !family.prefix.is_empty(), index));
-        }
-    }
-    ranked.sort_unstable();
-    ranked.into_iter().map(|(_, _, index)| index).collect()
 }

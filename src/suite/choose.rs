@@ -50,7 +50,7 @@ pub fn choose(
     // To pin a case or add a generator must not change the chosen tests, so those are not looked at.
     let tests = tests
         .iter()
-        .filter(|test| test.family.is_some() || test.origin == TestOrigin::Sample);
+        .filter(|test| test.derived.is_some() || test.origin == TestOrigin::Sample);
     for test in tests.filter(|test| test.input.blob.size() <= LONGEST_CANDIDATE as u64) {
         let input = test.input.blob.bytes().doing("read a test")?;
         if packer.as_ref().is_none_or(|it| it.cases.holds_one(&input)) {

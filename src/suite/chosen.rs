@@ -2,17 +2,20 @@
 
 use std::collections::HashSet;
 
-use super::budget::{allowance, room};
+use super::budget::allowance;
 use super::candidates::Candidates;
 use super::choose::{ChoiceRequest, choose};
 use super::dictionary::dictionary;
 use super::enlarge::Enlarger;
 use super::manifest::TestOrigin;
-use super::new_test::{Family, Hashed, Method, NewTest, derivations};
+use super::new_test::{Derived, Hashed, Method, NewTest, derivations};
 use super::repeatable::stream;
 use super::tools::ProblemTools;
 use crate::error::Result;
 use crate::problem::Plan;
+
+/// The chosen tests stand against many families of shapes, so several share each rank.
+const TESTS_OF_A_RANK: usize = 4;
 
 pub fn add_chosen(
     tools: &ProblemTools,
@@ -42,9 +45,8 @@ pub fn add_chosen(
 
 fn add_with(candidates: &mut Candidates, plan: &Plan, tests: &mut Vec<NewTest>) -> Result<()> {
     let tools = candidates.tools;
-    let room = room(plan, tests);
     for derivation in derivations(tools.problem, plan).into_iter().rev() {
-        let Some(allowance) = allowance(tools, plan, &derivation, room, tests)? else {
+        let Some(allowance) = allowance(tools, plan, &derivation, tests)? else {
             continue;
         };
         let (prefix, format) = (&derivation.prefix, derivation.format);
@@ -69,11 +71,7 @@ fn add_with(candidates: &mut Candidates, plan: &Plan, tests: &mut Vec<NewTest>) 
             (Method::ChosenSmall, choice.inputs),
             (Method::ChosenLarge, large),
         ] {
-            let family = Family {
-                prefix: prefix.clone(),
-                method,
-            };
-            add(candidates, &family, named, tests)?;
+            add(candidates, prefix, method, named, tests)?;
         }
     }
     Ok(())
@@ -82,20 +80,26 @@ fn add_with(candidates: &mut Candidates, plan: &Plan, tests: &mut Vec<NewTest>) 
 /// Every input is answered on its own here, whichever way its answer was first learnt.
 fn add(
     candidates: &mut Candidates,
-    family: &Family,
+    prefix: &str,
+    method: Method,
     named: Vec<(String, Vec<u8>)>,
     tests: &mut Vec<NewTest>,
 ) -> Result<()> {
     let (names, inputs): (Vec<_>, Vec<_>) = named.into_iter().unzip();
     let answers = candidates.confirmed_answers(&inputs)?;
     let mut seen: HashSet<_> = tests.iter().map(|test| test.input.hash).collect();
-    for ((name, input), answer) in names.into_iter().zip(inputs).zip(answers) {
+    let answered = names.into_iter().zip(inputs).zip(answers);
+    for (position, ((name, input), answer)) in answered.enumerate() {
         let input = Hashed::new(input.into())?;
         if let Some(answer) = answer.filter(|_| seen.insert(input.hash)) {
             tests.push(NewTest {
-                name: format!("{}chosen-{name}", family.prefix),
+                name: format!("{prefix}chosen-{name}"),
                 origin: TestOrigin::Chosen,
-                family: Some(family.clone()),
+                derived: Some(Derived {
+                    prefix: prefix.into(),
+                    method,
+                    rank: position / TESTS_OF_A_RANK,
+                }),
                 input,
                 answer: Hashed::new(answer.into())?,
             });

@@ -8,7 +8,8 @@ use super::libraries::library_hashes;
 use super::made_from::made_from;
 use super::manifest::{self, GeneratedTests, Manifest};
 use super::new_test::{Hashed, NewTest};
-use super::recipe::{Attempt, Recipe, Way, generator_output, recipes};
+use super::planning::attempted;
+use super::recipe::{Attempt, Recipe, Way, generator_output};
 use super::refused::move_to_valid;
 use super::repeatable::stream;
 use super::samples::disagreements;
@@ -103,10 +104,12 @@ fn make_anew(
     warnings: &mut Vec<String>,
 ) -> Result<GeneratedTests> {
     let (problem, events) = (tools.problem, &tools.request.events);
-    let mut recipes = recipes(problem, plan, generators);
-    recipes.retain(|recipe| tools.can_answer() || recipe.given_output().is_some());
-    events.stage(format!("{}: making tests", problem.id), 2 * recipes.len());
-    let inputs = inputs(tools, plan, &recipes, warnings)?;
+    let (recipes, mut attempts): (Vec<_>, Vec<_>) =
+        attempted(tools, plan, generators)?.into_iter().unzip();
+    move_to_valid(tools, plan.seed, &recipes, &mut attempts)?;
+    warnings.extend(weakness::left_out(&recipes, &attempts));
+    let inputs = inputs(plan, &recipes, attempts, warnings)?;
+    events.stage(format!("{}: answering tests", problem.id), inputs.len());
     let mut tests = parallel::map(inputs, |(recipe, input)| {
         let test = answered(tools, recipe, input).map_err(|error| error.within(&recipe.name));
         events.step();
@@ -140,41 +143,21 @@ fn make_anew(
     Ok(GeneratedTests { tests, manifest })
 }
 
-/// Returns the recipes that gave a valid input of their own, and warns of the others.
+/// Returns the recipes that gave a valid input of their own, and warns of the setter's that did not.
 fn inputs<'a>(
-    tools: &ProblemTools,
     plan: &Plan,
     recipes: &'a [Recipe<'a>],
+    attempts: Vec<Attempt>,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<(&'a Recipe<'a>, Hashed)>> {
-    let mut attempts = parallel::map(recipes, |recipe| -> Result<_> {
-        let attempt = recipe.attempt(tools, plan.seed);
-        tools.request.events.step();
-        Ok(match attempt.map_err(|error| error.within(&recipe.name))? {
-            Attempt::Valid(input) => Attempt::Valid(Hashed::new(input)?.blob),
-            other => other,
-        })
-    })?;
-    move_to_valid(tools, plan.seed, recipes, &mut attempts)?;
-
-    let (mut seen, mut unique, mut left_out) = (HashSet::new(), Vec::new(), Vec::new());
-    let mut first_complaint = None;
+    let (mut seen, mut unique) = (HashSet::new(), Vec::new());
     let mut wasted = BTreeMap::<(&str, &str), usize>::new();
     for (recipe, attempt) in recipes.iter().zip(attempts) {
         let name = recipe.name.as_str();
-        let input = match attempt {
-            Attempt::Valid(input) => Hashed::new(input)?,
-            Attempt::Refused(_, complaint) => {
-                // Complaints differ from input to input, so the first stands for all.
-                let example = first_complaint.get_or_insert(complaint);
-                left_out.push((name, format!("nothing near them is valid ({example})")));
-                continue;
-            }
-            Attempt::LeftOut(reason) => {
-                left_out.push((name, reason));
-                continue;
-            }
+        let Attempt::Valid(input) = attempt else {
+            continue;
         };
+        let input = Hashed::new(input)?;
         let is_blank = input.blob.size() < 16
             && input
                 .blob
@@ -204,7 +187,6 @@ fn inputs<'a>(
             Way::Edge(..) | Way::Random(..) => {}
         }
     }
-    warnings.extend(weakness::left_out(&left_out));
     warnings.extend(wasted.into_iter().map(|((generator, fault), runs)| {
         format!(
             "left out {} of the generator `{generator}`, which {fault}",
@@ -231,7 +213,7 @@ fn answered(tools: &ProblemTools, recipe: &Recipe, input: Hashed) -> Result<NewT
     Ok(NewTest {
         name: recipe.name.clone(),
         origin: recipe.origin(),
-        family: recipe.family.clone(),
+        derived: recipe.derived.clone(),
         input,
         answer: Hashed::new(answer)?,
     })

@@ -15,6 +15,7 @@ mod manifest;
 mod new_test;
 mod open;
 mod packer;
+mod planning;
 mod recipe;
 mod refused;
 mod repeatable;

@@ -22,10 +22,10 @@ impl Derivation<'_> {
 
     /// Returns the tests that were derived from it.
     pub fn among<'t>(&self, tests: &'t [NewTest]) -> impl Iterator<Item = &'t NewTest> {
-        let is_own = |family: &Family| family.prefix == self.prefix;
+        let is_own = |derived: &Derived| derived.prefix == self.prefix;
         tests
             .iter()
-            .filter(move |test| test.family.as_ref().is_some_and(is_own))
+            .filter(move |test| test.derived.as_ref().is_some_and(is_own))
     }
 }
 
@@ -41,11 +41,13 @@ pub fn derivations<'a>(problem: &'a Problem, plan: &'a Plan) -> Vec<Derivation<'
         .collect()
 }
 
-/// Where a derived test comes from. When some must go, each family gives up its last ones.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Family {
+/// Where a derived test comes from.
+#[derive(Clone)]
+pub struct Derived {
     pub prefix: String,
     pub method: Method,
+    /// When some tests must go, the highest ranks do.
+    pub rank: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,7 +63,7 @@ pub struct NewTest {
     pub name: String,
     pub origin: TestOrigin,
     /// A test that the setter gave or generated has none.
-    pub family: Option<Family>,
+    pub derived: Option<Derived>,
     pub input: Hashed,
     pub answer: Hashed,
 }
@@ -84,7 +86,7 @@ impl Hashed {
 
 impl NewTest {
     pub fn is_made_by(&self, method: Method) -> bool {
-        self.family.as_ref().is_some_and(|it| it.method == method)
+        self.derived.as_ref().is_some_and(|it| it.method == method)
     }
 
     pub fn size(&self) -> u64 {
@@ -97,7 +99,7 @@ impl NewTest {
             let bytes = self.input.blob.bytes().doing("read a test")?;
             let holding = plan.groups.iter().filter(|group| {
                 let format = group.format.as_ref();
-                format.is_none_or(|format| format.validate(&bytes).is_ok())
+                format.is_none_or(|format| format.accepts(&bytes))
             });
             groups.extend(holding.map(|group| group.name.clone()));
         }

@@ -1,10 +1,9 @@
-//! The tests that can be named before any is made, and how the input of each is made.
+//! A test that can be named before any is made, and how its input is made.
 
 use rand::Rng as _;
 
-use super::budget::most_killers;
 use super::manifest::TestOrigin;
-use super::new_test::{Family, Method, derivations};
+use super::new_test::Derived;
 use super::repeatable::stream;
 use super::tools::ProblemTools;
 use crate::blob::Blob;
@@ -12,14 +11,14 @@ use crate::check::Tool;
 use crate::engine::Job;
 use crate::error::{Context, Error, Result};
 use crate::input::{Format, FormatError, Rng, Shape};
-use crate::problem::{Generator, Pinned, Plan, Problem, Tests};
+use crate::problem::{Generator, Pinned, Problem, Tests};
 
 /// How often a random input is drawn again when the problem's validator refuses it.
 const DRAWS: u32 = 100;
 
 pub struct Recipe<'a> {
     pub name: String,
-    pub family: Option<Family>,
+    pub derived: Option<Derived>,
     pub way: Way<'a>,
 }
 
@@ -37,63 +36,6 @@ pub enum Attempt {
     Refused(Blob, String),
     /// There is no input, for this reason.
     LeftOut(String),
-}
-
-/// Of two recipes that give the same input the earlier one stays, so the killers come last.
-pub fn recipes<'a>(problem: &'a Problem, plan: &'a Plan, programs: &'a [Tool]) -> Vec<Recipe<'a>> {
-    let given = |name, way| Recipe {
-        name,
-        family: None,
-        way,
-    };
-    let pinned = plan.pinned.iter();
-    let mut recipes: Vec<_> = pinned
-        .map(|case| given(case.name.clone(), Way::Pinned(case)))
-        .collect();
-    let mut killers = Vec::new();
-    for derivation in derivations(problem, plan) {
-        let (prefix, format) = (&derivation.prefix, derivation.format);
-        let derived = |name: String, method, way| Recipe {
-            name: format!("{prefix}{name}"),
-            family: Some(Family {
-                prefix: prefix.clone(),
-                method,
-            }),
-            way,
-        };
-        let edge = |method, shape: Shape| {
-            derived(
-                format!("edge-{}", shape.name()),
-                method,
-                Way::Edge(format, shape),
-            )
-        };
-        recipes.extend(
-            format
-                .shapes()
-                .into_iter()
-                .map(|shape| edge(Method::Shape, shape)),
-        );
-        recipes.extend((0..plan.random).map(|index| {
-            derived(
-                format!("random-{}", index + 1),
-                Method::Random,
-                Way::Random(format, index),
-            )
-        }));
-        let best = format.killers().into_iter().take(most_killers(&derivation));
-        killers.extend(best.map(|shape| edge(Method::Killer, shape)));
-    }
-    for (generator, tool) in plan.generators.iter().zip(programs) {
-        recipes.extend((1..=generator.count).map(|index| {
-            given(
-                format!("gen-{}-{index}", generator.name),
-                Way::Program(generator, tool, index),
-            )
-        }));
-    }
-    recipes.extend(killers);
-    recipes
 }
 
 impl Recipe<'_> {

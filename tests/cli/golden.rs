@@ -9,7 +9,7 @@ use crate::harness::Desk;
 const PROBLEMS: [(&str, &str, &str); 4] = [
     (
         "a b",
-        "constraints = ['50 <= a, b <= 10^6']\n[tests]\nmost = 400\n\
+        "constraints = ['50 <= a, b <= 10^6']\n\
         [[groups]]\nname = 'low'\npoints = 100\nconstraints = ['a == 777', '5000 <= b <= 6000']",
         r#"long a, b; scanf("%ld %ld", &a, &b); puts(b >= 7 * a + 3 ? "far" : "near");"#,
     ),
@@ -62,5 +62,5 @@ fn every_kind_of_chosen_test_has_the_same_bytes() {
         );
     }
     let hash = blake3::hash(listing.as_bytes()).to_hex();
-    assert_eq!((GENERATOR_VERSION, &hash[..16]), (2, "f189c0051c28dd60"));
+    assert_eq!((GENERATOR_VERSION, &hash[..16]), (3, "78f1f1aa54c8586e"));
 }

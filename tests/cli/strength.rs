@@ -1,6 +1,6 @@
 //! Derived tests catch bugs that only some answers show, and say when they are weak.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use crate::harness::Desk;
@@ -62,7 +62,7 @@ fn both_sides_of_a_threshold_are_tested_and_only_because_of_the_answers() {
 fn chosen_tests_are_the_same_with_any_number_of_workers() {
     let desk = problem("a b", "'50 <= a, b <= 10^6'", "", THRESHOLD);
     desk.run("gen p -j 1").exits(0);
-    assert!((100..=200).contains(&stored(&desk, "in").len()));
+    assert!((150..=240).contains(&stored(&desk, "in").len()));
     desk.run("gen p -j 5 --check --fresh").exits(0);
 }
 
@@ -229,4 +229,63 @@ fn a_validator_that_crashes_on_a_candidate_drops_no_test() {
         .run("gen p")
         .exits(3)
         .says("the validator val.c crashed");
+}
+
+const COUNT: &str = r#"int n; scanf("%d", &n); printf("%d\n", n);"#;
+
+fn groups(constraints: &[&str]) -> String {
+    let group = |(index, rule)| {
+        format!("[[groups]]\nname = 'g{index}'\npoints = 10\nconstraints = ['{rule}']\n")
+    };
+    constraints.iter().enumerate().map(group).collect()
+}
+
+#[test]
+fn groups_cost_the_problem_no_killer_and_share_its_tests() {
+    let inputs = |more: &str| {
+        let desk = problem("n\na[n]", "'1 <= n <= 3000', '1 <= a <= 10^9'", more, COUNT);
+        desk.run("gen p").exits(0);
+        stored(&desk, "in")
+    };
+    let subtasks = groups(&["n <= 10", "n <= 1500", "a <= 2", "n <= 3000"]);
+    let usual = "[tests]\ncandidates = 0\n";
+    let (alone, grouped) = (inputs(usual), inputs(&format!("{usual}{subtasks}")));
+    let kept: BTreeSet<_> = grouped.values().collect();
+    assert!(alone.values().all(|input| kept.contains(input)));
+    assert!(grouped["group-g1-edge-collide-cpp"].starts_with("1500\n"));
+    assert!(!grouped.keys().any(|name| name.starts_with("group-g3-edge")));
+
+    let limited = format!("{usual}most = 30\n");
+    let (alone, grouped) = (inputs(&limited), inputs(&format!("{limited}{subtasks}")));
+    assert_eq!(grouped.len(), 30);
+    assert_eq!(alone["edge-collide-cpp"], grouped["edge-collide-cpp"]);
+    assert!(grouped.contains_key("group-g1-edge-max-random"));
+}
+
+#[test]
+fn shapes_that_others_stand_in_for_are_left_out_in_silence() {
+    let more = "validator = { program = 'val.c' }\n[tests]\ncandidates = 0";
+    let desk = problem("n\na[n]", "'1 <= n <= 1500', '1 <= a <= 10^6'", more, COUNT);
+    let no_long_descent = r#"int n, a, last = 0, falls = 0; scanf("%d", &n);
+        while (n--) { scanf("%d", &a); falls += a < last; last = a; } if (falls > 1400) return 3;"#;
+    desk.write("p/val.c", program(no_long_descent));
+    desk.run("gen p").exits(0).never_says("warning");
+    let inputs = stored(&desk, "in");
+    assert!(inputs.contains_key("edge-max-sorted") && !inputs.contains_key("edge-max-reversed"));
+}
+
+#[test]
+fn a_subtask_of_paths_has_full_size_and_no_warning() {
+    let more = format!(
+        "[tests]\ncandidates = 0\n{}",
+        groups(&["v == u + 1", "n >= 2"])
+    );
+    let desk = problem(
+        "n\nrepeat n-1 { u v }",
+        "'2 <= n <= 900', 'tree(n, u, v)'",
+        &more,
+        COUNT,
+    );
+    desk.run("gen p").exits(0).never_says("warning");
+    assert!(stored(&desk, "in")["group-g0-edge-max-random"].starts_with("900\n1 2\n2 3\n"));
 }

@@ -145,7 +145,9 @@ impl Generator<'_> {
         let (target, rows) = (whole.prefer(self.target_ranges[var]), rows as Value);
         let (start, width) = match self.style.value_styles[var] {
             ValueStyle::At(special, _) => (special.locate(target, 0), rows),
-            ValueStyle::Equal | ValueStyle::Few => (self.rng.uniform(target), rows),
+            ValueStyle::Equal | ValueStyle::Few | ValueStyle::Close(_) => {
+                (self.rng.uniform(target), rows)
+            }
             ValueStyle::Log => (target.nearest(0), 2 * rows),
             _ => (target.lo, target.width().max(rows)),
         };

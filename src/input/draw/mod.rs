@@ -18,7 +18,9 @@ mod sorted;
 mod style;
 mod text;
 mod total;
+mod tree_shape;
 
 pub use generator::{Generator, Step, WASTE};
 pub use number::STYLED_RETRIES;
 pub use style::{GraphStyle, MAX, MIN, SpecialValue, Spread, Style, TextStyle, ValueStyle};
+pub use tree_shape::{Amount, ChildOrder, TreeShape};

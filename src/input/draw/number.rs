@@ -169,17 +169,31 @@ impl Generator<'_> {
             ValueStyle::Log => self.rng.log_uniform(range),
             ValueStyle::Mixed => mixed(range, self.previous, self.rng),
             value_style @ (ValueStyle::Equal | ValueStyle::Few) => {
-                self.repeat_seeds.resize(self.model.vars.len(), 0);
-                if position(self).0 == 0 {
-                    self.repeat_seeds[var] = self.rng.word();
-                }
+                let seed = self.seed_of_run(var, position(self).0);
                 let turn = if value_style == ValueStyle::Few {
                     21 * self.rng.below(3) as u32
                 } else {
                     0
                 };
-                let fraction = Value::from(self.repeat_seeds[var].rotate_left(turn) >> 32);
+                let fraction = Value::from(seed.rotate_left(turn) >> 32);
                 range.lo + scaled(range.width(), fraction, 1 << 32)
+            }
+            ValueStyle::Close(width) => {
+                let seed = self.seed_of_run(var, position(self).0);
+                let width = range.width().min(width.into());
+                let starts = Interval::new(range.lo, range.hi - width + 1);
+                let start = match seed % 6 {
+                    0 => starts.lo,
+                    1 => starts.hi,
+                    2 => starts.nearest(-width / 2),
+                    _ => starts.lo + scaled(starts.width(), (seed >> 32).into(), 1 << 32),
+                };
+                self.rng.uniform(Interval::new(start, start + width - 1))
+            }
+            ValueStyle::Scaled(reach) => {
+                let step = (range.hi.max(-range.lo) / Value::from(reach)).max(1);
+                let (first, last) = (-(-range.lo).div_euclid(step), range.hi.div_euclid(step));
+                step * self.rng.uniform(Interval::new(first.min(last), last))
             }
             ValueStyle::Alternating if position(self).0 % 2 == 0 => range.lo,
             ValueStyle::Alternating => range.hi,
@@ -195,6 +209,16 @@ impl Generator<'_> {
                 self.rng.uniform(Interval::new(from, from.max(to - 1)))
             }
         }
+    }
+
+    /// Returns a seed that `var` keeps throughout a run of its loop, of which this is `row`.
+    fn seed_of_run(&mut self, var: VarId, row: Value) -> u64 {
+        self.repeat_seeds.resize(self.model.vars.len(), 0);
+        // The first row may have taken a branch without `var`.
+        if row == 0 || self.repeat_seeds[var] == 0 {
+            self.repeat_seeds[var] = self.rng.word();
+        }
+        self.repeat_seeds[var]
     }
 
     /// Tells whether the column of `id` can be filled for the whole run of its loop without any

@@ -1,5 +1,6 @@
 //! The choices that the constraints leave open: how values, strings and graphs should look.
 
+use super::tree_shape::TreeShape;
 use crate::input::arithmetic::Value;
 use crate::input::choices::{Choices, Rng};
 use crate::input::ids::{ROOT, VarId};
@@ -7,7 +8,7 @@ use crate::input::interval::Interval;
 use crate::input::model::{Model, VarKind};
 
 /// A style settles what the constraints leave open about the look of an input.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Style {
     /// Each variable has a style of its own. For a string it decides the length.
     pub value_styles: Vec<ValueStyle>,
@@ -29,6 +30,10 @@ pub enum ValueStyle {
     Mixed,
     Equal,
     Few,
+    /// The values of a run lie among this many neighbours: at a bound, around zero or anywhere.
+    Close(u32),
+    /// The values are those of a small input that reaches this far from zero, scaled up to the bounds.
+    Scaled(u32),
     Ascending,
     Descending,
     Alternating,
@@ -57,10 +62,8 @@ pub enum SpecialValue {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum GraphStyle {
     Random,
-    Path,
-    Star,
-    Caterpillar,
-    Binary,
+    /// The first edges make this tree.
+    Tree(TreeShape),
     /// Each vertex hangs on one of the few before it.
     Deep,
     Disconnected,
@@ -165,14 +168,31 @@ impl Style {
 
     /// Chooses a style at random. Each size gets one of the styles in `sizes`.
     pub fn random(model: &Model, sizes: &[ValueStyle], rng: &mut Rng) -> Self {
-        use ValueStyle::{Alternating, Ascending, Descending, Equal, Few, Log, Mixed, Uniform};
+        use ValueStyle::{Alternating, Ascending, Close, Descending, Equal, Few};
+        use ValueStyle::{Log, Mixed, Scaled, Uniform};
         let repeated = [
-            Uniform, Uniform, Uniform, Uniform, Log, Log, Mixed, Mixed, Mixed, Few, Few,
+            Uniform,
+            Uniform,
+            Uniform,
+            Uniform,
+            Log,
+            Log,
+            Mixed,
+            Mixed,
+            Mixed,
+            Few,
+            Few,
+            Close(2),
+            Close(3),
+            Close(2 + rng.magnitude(1000) as u32),
         ];
+        // Equalities survive scaling only if all the numbers are scaled.
+        let scaled = rng.one_in(12).then(|| Scaled(2 + rng.below(6) as u32));
         let patterned = [Equal, Ascending, Descending, Alternating, MIN, MAX];
         let value_styles = model.vars.iter().map(|var| match var.kind {
             VarKind::Choice => rng.one_of(&[Uniform, Uniform, Uniform, Few]),
             _ if var.sizing => rng.one_of(sizes),
+            VarKind::Number(_) if scaled.is_some() => scaled.unwrap_or(Uniform),
             VarKind::Number(_) if var.scope == ROOT => Mixed,
             VarKind::Number(_) if rng.one_in(5) => rng.one_of(&patterned),
             VarKind::Number(_) => rng.one_of(&repeated),
@@ -187,17 +207,9 @@ impl Style {
             word_shape: None,
         };
         if !model.graphs.is_empty() && rng.one_in(2) {
-            use GraphStyle::{Binary, Caterpillar, Deep, Disconnected, Multi, Path, Star};
-            style.graph = rng.one_of(&[
-                Path,
-                Star,
-                Caterpillar,
-                Binary,
-                Deep,
-                Deep,
-                Disconnected,
-                Multi,
-            ]);
+            use GraphStyle::{Deep, Disconnected, Multi, Tree};
+            let tree = Tree(TreeShape::random(rng));
+            style.graph = rng.one_of(&[tree, tree, tree, tree, tree, Deep, Disconnected, Multi]);
         }
         if !model.string_patterns.is_empty() && !rng.one_in(3) {
             use TextStyle::{Alternating, FirstLetter, Palindrome, Periodic, Sparse, TwoLetters};

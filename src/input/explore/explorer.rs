@@ -315,6 +315,7 @@ impl Explorer {
             answer: fingerprint(answer),
             number: leading_number(answer),
             borders: Vec::new(),
+            shift: None,
             misses: None,
             is_test: matches!(source, Source::Test(_)),
             input,
@@ -332,6 +333,9 @@ impl Explorer {
                 let is_other =
                     self.pool.candidates[index].kind != self.pool.candidates[parent].kind;
                 self.moves.note(by, is_novel || (is_rare && is_other));
+                if let (Some(Place::Shift(shift)), true) = (place, is_other) {
+                    self.pool.candidates[index].shift = Some(shift);
+                }
                 match (place, was) {
                     (Some(Place::Number(cell)), Some(was)) => {
                         let side = |candidate, value| Side { candidate, value };

@@ -6,6 +6,7 @@ use crate::input::check::accept;
 use crate::input::data::Data;
 use crate::input::ids::VarId;
 use crate::input::model::Model;
+use crate::input::roles::is_position;
 
 /// How the values of a small input are spread over a large one.
 #[derive(Debug, Clone, Copy)]
@@ -78,7 +79,8 @@ impl<'a> LargeInput<'a> {
         let spreading = [Spreading::Stretched, Spreading::Padded, Spreading::Tiled][way];
         let small = accept(self.model, small).ok()?;
         let mut data = self.data.clone();
-        for var in plain_numbers(self.model).filter(|&var| !self.is_position(var)) {
+        // Small values of a position would waste the size that limits it.
+        for var in plain_numbers(self.model).filter(|&var| !is_position(self.model, var)) {
             let (pattern, length) = (values(&small, var), cells(&data, var).count());
             let filler = self.model.vars[var].range.nearest(0);
             if !pattern.is_empty() {
@@ -106,17 +108,6 @@ impl<'a> LargeInput<'a> {
             }
         }
         finish(self.model, &data).map(|(input, _)| input)
-    }
-
-    /// Tells whether a size limits the variable, so that small values would waste that size.
-    fn is_position(&self, var: VarId) -> bool {
-        let limiting = self.model.vars[var]
-            .hints
-            .limits()
-            .flat_map(|limit| limit.expr.vars());
-        limiting
-            .into_iter()
-            .any(|other| self.model.vars[other].sizing)
     }
 
     /// Shortens the one array of `var`, so that the pattern fits it a whole number of times.

@@ -1,6 +1,7 @@
 //! Moves about the sums of lines. Chance almost never makes two sums equal, yet many problems have
 //! an answer only where they are.
 
+use super::answer::fingerprint;
 use super::dictionary::{integer, tokens};
 use crate::input::arithmetic::Value;
 use crate::input::choices::{Choices, Rng};
@@ -57,6 +58,19 @@ impl<'a> Lines<'a> {
             row[from] -= amount;
             row[to] += amount;
         }
+    }
+
+    /// Adds the same step to one number of every line, so that equal sums stay equal. Returns a
+    /// fingerprint of where.
+    pub fn shift(&mut self, rng: &mut Rng) -> u64 {
+        let (step, mut places) = (rng.one_of(&[-4, -2, -1, 1, 2, 4]), Vec::new());
+        for (_, row) in &mut self.rows {
+            let at = rng.index(row.len());
+            row[at] += step;
+            places.push(at.min(1));
+        }
+        places.truncate(3);
+        fingerprint((step, places))
     }
 
     pub fn bytes(&self) -> Vec<u8> {

@@ -48,7 +48,7 @@ pub const MOVES: [(Move, u64); 18] = [
     (Move::ConstantGaps, 4),
     (Move::Enlarge, 1),
     (Move::Resize, 4),
-    (Move::Balance, 4),
+    (Move::Balance, 8),
     (Move::Transfer, 3),
     (Move::ChangeLetter, 6),
     (Move::AddOrDropLetter, 3),
@@ -84,6 +84,8 @@ pub struct Moved {
 pub enum Place {
     Number(Cell),
     Letter(Cell, usize),
+    /// This is the fingerprint of a step that every line has taken.
+    Shift(u64),
 }
 
 /// A format, with the words of the dictionary that each of its strings can hold.
@@ -140,7 +142,11 @@ impl Vocabulary {
 
     fn change_lines(&self, chosen: Move, input: &[u8], rng: &mut Rng) -> Option<Moved> {
         let mut lines = Lines::of(input)?;
+        let mut place = None;
         match chosen {
+            Move::Balance if lines.have_equal_sums() => {
+                place = Some(Place::Shift(lines.shift(rng)))
+            }
             Move::Balance => lines.balance(rng)?,
             _ => lines.transfer(rng),
         }
@@ -148,7 +154,7 @@ impl Vocabulary {
         Some(Moved {
             data: accept(&self.model, &input).ok()?,
             input,
-            place: None,
+            place,
         })
     }
 

@@ -21,6 +21,8 @@ pub struct Candidate {
     pub traits: Vec<u64>,
     /// Each is the fingerprint of a way in which one small change gives another answer.
     pub borders: Vec<u64>,
+    /// This step of every line took it from one kind of answer to another.
+    pub shift: Option<u64>,
     /// One or two small changes lead to an answer of this other, rare kind.
     pub misses: Option<usize>,
     /// It is a test already.

@@ -12,7 +12,8 @@ const TRAIT: u64 = 81;
 /// A candidate that gains less than a third instance of one trait adds nothing.
 const LEAST_GAIN: u64 = TRAIT / DECAY / DECAY;
 const BORDER: u64 = 4 * TRAIT;
-/// Each kind of answer and each extreme is wanted several times over, before anything else.
+/// Each kind of answer, each extreme and each near miss of equal sums is wanted several times over,
+/// before anything else.
 const ESSENTIAL: u64 = 1000 * TRAIT;
 
 /// Returns at most `most` candidates that are no tests yet, the most telling first.
@@ -71,6 +72,11 @@ fn features(pool: &Pool, index: usize) -> Vec<(u64, u64)> {
             found.push((fingerprint(name), ESSENTIAL));
         }
     }
+    found.extend(
+        candidate
+            .shift
+            .map(|it| (fingerprint((it, kind)), ESSENTIAL)),
+    );
     let borders = candidate.borders.iter();
     found.extend(borders.map(|&border| (border, BORDER)));
     let is_at_border = misses.is_some() || !candidate.borders.is_empty();

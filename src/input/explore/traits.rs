@@ -17,6 +17,8 @@ use crate::input::interval::Interval;
 const MOST_COMPARED: usize = 8;
 /// With at most this many values, or letters, each one is a trait.
 const FEW_VALUES: Value = 12;
+/// Values that differ by at most this much are close.
+const CLOSE: Value = 2;
 /// Only this many strings of one variable are looked at.
 const MOST_STRINGS: usize = 6;
 
@@ -130,6 +132,18 @@ impl Traits<'_> {
             let repeats = list.iter().filter(|&&value| value == extreme).count();
             self.add((var, name, first == extreme, last == extreme, repeats.min(2)));
         }
+        // Among a few neighbouring values, a solution is likely to count each of them.
+        if (1..=CLOSE).contains(&(most - least)) {
+            let count = |extreme| list.iter().filter(|&&it| it == extreme).count().min(3);
+            self.add((
+                var,
+                "close",
+                most - least,
+                most % 2,
+                count(least),
+                count(most),
+            ));
+        }
         let distinct = list.iter().collect::<BTreeSet<_>>().len();
         self.add((var, "distinct", distinct.min(3), distinct == list.len()));
         let steps: Vec<Value> = list.windows(2).map(|pair| pair[1] - pair[0]).collect();
@@ -170,15 +184,13 @@ impl Traits<'_> {
         }
     }
 
-    /// Where an input is just a number or two, the problem is often about their digits or residues.
+    /// Where an input is just a number or two, the problem is often about their digits.
     fn digits(&mut self, (name, value): Quantity) {
         let digits = value.unsigned_abs().to_string().into_bytes();
         let distinct = digits.iter().collect::<BTreeSet<_>>().len();
         self.add((name, "first digit", digits[0]));
         self.add((name, "last digit", value % 10));
         self.add((name, "repeated digits", (digits.len() - distinct).min(3)));
-        self.add((name, "modulo 12", value % 12));
-        self.add((name, "modulo 7", value % 7));
         for (position, pair) in digits.windows(2).take(3).enumerate() {
             self.add((
                 name,

@@ -2,6 +2,7 @@
 
 use crate::input::check::accept_into;
 use crate::input::choices::Rng;
+use crate::input::data::Data;
 use crate::input::draw::{Generator, STYLED_RETRIES, Step, Style, WASTE};
 use crate::input::error::{FormatError, FormatPart};
 use crate::input::interval::Interval;
@@ -20,7 +21,7 @@ pub enum Effort {
     AnyValidInput,
 }
 
-/// Makes an input and validates it. Each variable stays within its entry of `target_ranges` where
+/// Makes an input, validates it, and returns it with its data. Each variable stays within its entry of `target_ranges` where
 /// it can.
 pub fn generate(
     model: &Model,
@@ -28,7 +29,7 @@ pub fn generate(
     style: &Style,
     effort: Effort,
     rng: &mut Rng,
-) -> Step<Vec<u8>> {
+) -> Step<(Vec<u8>, Data)> {
     let mut failure = FormatPart::Layout;
     let (tries, budget) = match effort {
         Effort::KeepStyle => (STYLED_RETRIES, 3 * WASTE),
@@ -52,8 +53,8 @@ pub fn generate(
             .max(generator.draft.work() / 8);
         let data = generator.finish();
         let input = built.map(|()| write(model, &data));
-        match input.and_then(|input| accept_into(model, &input, data).map(|_| input)) {
-            Ok(input) => return Ok(input),
+        match input.and_then(|input| accept_into(model, &input, data).map(|data| (input, data))) {
+            Ok(made) => return Ok(made),
             Err(origin) if origin != FormatPart::Layout => failure = origin,
             Err(_) => {}
         }

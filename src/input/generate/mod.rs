@@ -7,5 +7,5 @@ mod scale;
 mod shape;
 mod walk;
 
-pub use scale::{Scale, Scales, balanced, large};
-pub use shape::{Rewrite, SHAPES_WORK, Shape, fit_work, shapes};
+pub use scale::{Scale, Scales, balanced, is_large_random, large, rounds, sized, work_per_value};
+pub use shape::{Family, Rewrite, Shape, shapes};

@@ -9,7 +9,7 @@ use crate::input::choices::{Choices, Rng};
 use crate::input::draw::{Generator, MAX, SpecialValue, Style, ValueStyle};
 use crate::input::error::FormatError;
 use crate::input::expr::Expr;
-use crate::input::ids::{ROOT, VarId};
+use crate::input::ids::{ROOT, ScopeId, VarId};
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::{MAX_CELLS, Model, Total, VarKind};
 use crate::input::ranges::{Estimate, cells, counts_cases, holds_cases, sizes};
@@ -17,11 +17,6 @@ use crate::input::ranges::{Estimate, cells, counts_cases, holds_cases, sizes};
 /// Above this many cells, an input with every size at its maximum is too costly to be the usual
 /// large one.
 const MAX_USUAL_CELLS: Value = 2_000_000;
-
-/// An input with no more cells than this is too small to be worth cutting down.
-pub const MIN_REDUCED_CELLS: Value = 5_000;
-/// A reduced input has about one part in this many of its cells left.
-const REDUCTION: Value = 10;
 
 /// A scale says how large a probe is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,51 +80,49 @@ impl Scales {
             Effort::AnyValidInput,
             rng,
         )
+        .map(|(input, _)| input)
         .map_err(|origin| unmet_constraint(model, origin))
     }
 
     /// Makes the random test with this index. The sizes cycle through small, medium, anything,
-    /// medium and large, which is the full size every other time.
+    /// medium and large.
     pub fn random(&self, model: &Model, index: u32, rng: &mut Rng) -> Result<Vec<u8>, FormatError> {
-        let (scale, size) = match index % 5 {
-            0 => (Scale::Small, ValueStyle::Uniform),
-            1 => (Scale::Medium, ValueStyle::Log),
-            2 => (Scale::Full, ValueStyle::Log),
-            3 => (Scale::Medium, ValueStyle::Uniform),
-            _ => (Scale::Full, MAX),
+        use ValueStyle::{Log, Mixed, Uniform};
+        // Each size draws its own style from the list, and may then lie below its scale's range.
+        let (scale, sizes, is_unpinned): (_, &[ValueStyle], _) = match index % 5 {
+            _ if index == 4 => (Scale::Full, &[MAX], false),
+            _ if is_large_random(index) => (Scale::Full, &[MAX, Uniform, Uniform, Uniform], true),
+            0 => (Scale::Small, &[Uniform], false),
+            1 => (Scale::Medium, &[Log], true),
+            2 => (Scale::Full, &[Log], true),
+            _ => (Scale::Medium, &[Uniform], false),
         };
         let mut target_ranges = self.target_ranges(model, scale, rng).to_vec();
-        // Edge cases and killers fill the largest size many times over, so every other one will do.
-        if index % 10 == 9
-            && let Some(estimate) = reduced(model, &target_ranges, None)
-        {
-            target_ranges = estimate.ranges;
-        }
-        if size == ValueStyle::Log {
+        if is_unpinned {
             target_ranges
                 .iter_mut()
                 .for_each(|target| target.lo = -INFINITY);
         }
         // The first round of the scales is plainly uniform; the later ones vary the style as well.
         let mut style = if index < 5 {
-            Style::plain(model, size, ValueStyle::Uniform)
+            Style::plain(model, sizes[0], Uniform)
         } else {
-            Style::random(model, &[size], rng)
+            Style::random(model, sizes, rng)
         };
         for (var, value_style) in model.vars.iter().zip(&mut style.value_styles) {
             if var.scope == ROOT && var.is_number() && !var.sizing {
-                *value_style = rng.one_of(&[
-                    ValueStyle::Uniform,
-                    ValueStyle::Uniform,
-                    ValueStyle::Log,
-                    ValueStyle::Log,
-                    ValueStyle::Mixed,
-                ]);
+                *value_style = rng.one_of(&[Uniform, Uniform, Log, Log, Mixed]);
             }
         }
         generate(model, &target_ranges, &style, Effort::AnyValidInput, rng)
+            .map(|(input, _)| input)
             .map_err(|origin| unmet_constraint(model, origin))
     }
+}
+
+/// Tells whether the random test with this index is drawn from the largest sizes.
+pub fn is_large_random(index: u32) -> bool {
+    index % 5 == 4
 }
 
 /// Estimates how many nodes of rules are visited for each value of an ordinary input.
@@ -235,33 +228,20 @@ pub fn large<'a>(model: &'a Model, first: &[(VarId, Value)]) -> Estimate<'a> {
     estimate
 }
 
-/// Returns ranges like `ranges`, with every size but `kept` cut down. It returns `None` if they are
-/// small already, or cannot be made smaller.
-pub fn reduced<'a>(
-    model: &'a Model,
-    ranges: &[Interval],
-    kept: Option<VarId>,
-) -> Option<Estimate<'a>> {
-    let divided_by = |divisor: Value| {
-        let mut estimate = Estimate::new(model);
-        kept.into_iter()
-            .for_each(|var| estimate.fix_near(var, ranges[var].hi));
-        for var in sizes(model) {
-            let divisor = if counts_cases(model, var) { 1 } else { divisor };
-            estimate.fix_near(var, ranges[var].hi / divisor);
-        }
-        estimate
-    };
-    let whole = cells(model, &divided_by(1));
-    if whole <= MIN_REDUCED_CELLS {
-        return None;
+/// Fixes every size as near to `goal` as it can be, with at most three test cases.
+pub fn sized(model: &Model, goal: Value) -> Estimate<'_> {
+    let mut estimate = Estimate::new(model);
+    for var in sizes(model) {
+        let is_cases = counts_cases(model, var);
+        estimate.fix_near(var, if is_cases { goal.min(3) } else { goal });
     }
-    // The two sizes of a grid multiply, so a smaller divisor is enough for each.
-    let for_grid = divided_by(REDUCTION.isqrt() + 1);
-    if cells(model, &for_grid) <= whole / REDUCTION {
-        return Some(for_grid);
-    }
-    Some(divided_by(REDUCTION)).filter(|estimate| cells(model, estimate) < whole)
+    estimate
+}
+
+/// Returns goals that give the loop `scope` about this many rounds.
+pub fn rounds(model: &Model, scope: ScopeId, goal: Value) -> Vec<(VarId, Value)> {
+    let counts = model.scopes[scope].count.vars().into_iter();
+    counts.map(|var| (var, goal)).collect()
 }
 
 /// Returns goals that make the sizes as large as they can be together, which matters under

@@ -6,10 +6,12 @@ use super::runs::{fill_in_order, runs};
 use crate::input::arithmetic::Value;
 use crate::input::choices::Rng;
 use crate::input::data::Data;
+use crate::input::generate::rounds;
 use crate::input::ids::VarId;
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::Model;
-use crate::input::roles::{self, LONG_LOOP};
+use crate::input::ranges::counts_cases;
+use crate::input::roles::{self, LONG_LOOP, Roles};
 
 /// Fewer possible keys than this cannot make a chain that takes any time.
 const MANY_KEYS: Value = 10_000;
@@ -162,27 +164,17 @@ impl Recipe for Arrays {
     }
 }
 
-/// Lists the first value of each long loop that is not a list of edges, ranges or queries.
-pub fn arrays(model: &Model) -> Vec<VarId> {
-    let is_paired = |scope| {
-        roles::pairs(model).into_iter().any(|pair| {
-            model.vars[pair[0]].scope == scope
-                && (roles::is_range(model, pair) || roles::vertex_count(model, pair).is_some())
-        })
-    };
-    let loops = model.scopes.iter().enumerate().skip(1);
-    loops
-        .filter(|(_, scope)| scope.longest >= LONG_LOOP && scope.children.is_empty())
-        .filter(|&(id, scope)| !is_paired(id) && !roles::holds_table_rows(model, scope.parent))
-        .filter_map(|(_, scope)| {
-            let mut vars = scope.vars.iter().copied();
-            vars.find(|&var| roles::is_integer(model, var) && model.vars[var].branch_mask.is_none())
-        })
+/// Returns goals that keep short every loop whose count is not in `goals`.
+fn short_other_loops(model: &Model, goals: &[(VarId, Value)]) -> Vec<(VarId, Value)> {
+    let counts = model.scopes.iter().flat_map(|scope| scope.count.vars());
+    counts
+        .filter(|&var| !counts_cases(model, var) && goals.iter().all(|goal| goal.0 != var))
+        .map(|var| (var, (model.vars[var].range.hi / 64).max(LONG_LOOP)))
         .collect()
 }
 
-pub fn killers(model: &Model) -> Vec<Killer> {
-    let vars = arrays(model);
+pub fn killers(model: &Model, roles: &Roles) -> Vec<Killer> {
+    let vars = &roles.arrays;
     let Some(&first) = vars.first() else {
         return Vec::new();
     };
@@ -210,9 +202,9 @@ pub fn killers(model: &Model) -> Vec<Killer> {
     }
     patterns.extend(keys);
 
-    let full = |&var: &VarId| roles::rounds(model, model.vars[var].scope, INFINITY);
+    let full = |&var: &VarId| rounds(model, model.vars[var].scope, INFINITY);
     let mut goals: Vec<_> = vars.iter().flat_map(full).collect();
-    goals.extend(roles::short_other_loops(model, &goals));
+    goals.extend(short_other_loops(model, &goals));
     let killer = |(name, pattern)| {
         let vars = vars.clone();
         Killer::large(name, Arrays { vars, pattern }, &goals)

@@ -1,8 +1,8 @@
 //! The layouts of graphs that defeat shortest-path algorithms, union-find and recursion.
 //!
-//! Every layout is connected, has no loop or repeated edge, and has no cycle if its edges are read
-//! as arcs. Its first edges span it, so any shorter list is a tree or a forest. That suits it to
-//! whatever kind of graph the constraints ask for.
+//! Every layout is connected. All but `Ties` have no loop or repeated edge, and no cycle if their edges
+//! are read as arcs. A layout's first edges span it, so any shorter list is a tree or a forest.
+//! That suits it to whatever kind of graph the constraints ask for.
 
 use std::collections::HashSet;
 
@@ -10,7 +10,7 @@ use crate::input::arithmetic::Value;
 use crate::input::choices::{Choices, Rng};
 use crate::input::interval::Interval;
 
-/// An edge leads from a lower vertex to a higher one, and has a weight.
+/// An edge leads from one vertex to another, and has a weight.
 pub type Edge = (usize, usize, Value);
 
 /// A layout starts at the first vertex and ends at the last.
@@ -24,6 +24,11 @@ pub enum Layout {
     Shortcuts { stride: Value },
     /// Many vertices in turn improve one hub, which has many edges onwards.
     Hub,
+    /// Many vertices wait in a queue behind their first, heavy distances. In turn they then improve
+    /// the start of a long path, which a search that prefers near vertices walks each time.
+    Relays,
+    /// A random tree has each edge in both directions, all of the least weight.
+    Ties,
     /// A long grid has light edges across it and random ones along it.
     Grid { width: usize },
     /// Each layer is joined to all of the next, so the number of shortest paths is exponential.
@@ -39,7 +44,10 @@ pub enum Layout {
 impl Layout {
     /// Tells whether the order of the edges is the point, as it is against union-find.
     pub fn is_ordered(self) -> bool {
-        matches!(self, Self::FanOut | Self::FanIn | Self::Chain)
+        matches!(
+            self,
+            Self::Relays | Self::FanOut | Self::FanIn | Self::Chain
+        )
     }
 
     /// Returns the edges on `n` vertices, for a list with room for `m`. `n` must be at least 2.
@@ -59,6 +67,12 @@ impl Layout {
                     .collect()
             }
             Self::Hub => hub(n, m, Interval::new(light, heavy)),
+            Self::Relays => relays(n, Interval::new(light, heavy)),
+            Self::Ties => {
+                let tree: Vec<_> = (1..n).map(|v| (rng.index(v), v, weights.lo)).collect();
+                let back = tree.iter().map(|&(u, v, weight)| (v, u, weight));
+                tree.iter().copied().chain(back).collect()
+            }
             Self::Grid { width } => {
                 let width = width.max(1);
                 let mut edges: Vec<_> = (1..width.min(n)).map(|v| (v - 1, v, light)).collect();
@@ -95,6 +109,31 @@ fn hub(n: usize, m: usize, weights: Interval) -> Vec<Edge> {
     let onwards = (hub + 1..n).map(|v| (hub, v, weights.hi));
     let to_hub = (1..hub).map(|v| (v, hub, weights.lo + 2 * (spokes - v) as Value));
     from_start.chain(onwards).chain(to_hub).collect()
+}
+
+fn relays(n: usize, weights: Interval) -> Vec<Edge> {
+    let (light, heavy) = (weights.lo, weights.hi);
+    let count = (weights.width() / 2).min((n as Value - 2) / 4) as usize;
+    // The vertex 1 gives every relay its true distance. Between two relays waits a far dead end.
+    let (relay, path) = (|index: usize| 2 + 2 * index, 2 + 2 * count);
+    let waiting = (2..path).map(|v| (0, v, heavy));
+    // The offers improve towards the middle, so a queue may take the relays from either end.
+    let offer = |index: usize| {
+        (
+            relay(index),
+            path,
+            light + index.abs_diff(count / 2) as Value,
+        )
+    };
+    let mut edges = vec![(0, 1, light)];
+    edges.extend(waiting);
+    edges.extend((path..n).map(|v| match v == path && count > 0 {
+        true => offer(0),
+        false => (v - 1, v, light),
+    }));
+    edges.extend((1..count).map(offer));
+    edges.extend((0..count).map(|index| (1, relay(index), light)));
+    edges
 }
 
 /// Brings the list to exactly `m` edges. The added ones are heavy and join near vertices, so they

@@ -1,5 +1,4 @@
-//! Killers for lists of edges. It recognises such a list, with or without a graph word, and fills it
-//! with a layout.
+//! Killers for lists of edges, which they fill with a layout.
 
 use super::graph_layouts::{Layout, resize};
 use super::killer::{Killer, Recipe, around};
@@ -8,57 +7,12 @@ use super::runs::{Run, fill, runs};
 use crate::input::arithmetic::Value;
 use crate::input::choices::{Choices, Rng};
 use crate::input::data::Data;
+use crate::input::generate::rounds;
 use crate::input::ids::VarId;
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::Model;
 use crate::input::ranges::Estimate;
-use crate::input::roles::{self, LONG_LOOP};
-
-/// `EdgeList` names the variables of a graph.
-#[derive(Debug, Clone)]
-pub struct EdgeList {
-    /// If one end must have the lower label, it comes first and `is_rising` is set.
-    ends: [VarId; 2],
-    is_rising: bool,
-    vertex_count: VarId,
-    weight: Option<VarId>,
-    /// These single vertices, such as the `s` and `t` of a route, become the first and the last.
-    terminals: Vec<VarId>,
-}
-
-impl EdgeList {
-    fn of(model: &Model, pair: [VarId; 2]) -> Option<Self> {
-        let vertex_count = roles::vertex_count(model, pair)?;
-        let scope = &model.scopes[model.vars[pair[0]].scope];
-        let is_falling = roles::limits(model, pair[0], pair[1], true);
-        let is_rising = is_falling || roles::is_range(model, pair);
-        // Ends that may be equal, in order, and in an array or among other queries are a range.
-        let may_be_equal = model.vars[pair[0]].range == model.vars[pair[1]].range;
-        let is_query = model.vars[pair[0]].branch_mask.is_some();
-        let is_range = is_rising && may_be_equal && (is_query || model.vars[vertex_count].sizing);
-        if is_range || scope.longest < LONG_LOOP || !scope.children.is_empty() {
-            return None;
-        }
-        let is_weight = |&var: &VarId| {
-            model.vars[var].is_number()
-                && model.accompanies(var, pair[0])
-                && roles::bounded_by(model, var) != Some(vertex_count)
-        };
-        let is_vertex = |&var: &VarId| {
-            let mut limits = model.vars[var].hints.limits();
-            roles::is_integer(model, var)
-                && limits.any(|limit| limit.upper && limit.expr.vars() == [vertex_count])
-        };
-        let singles = model.scopes[scope.parent].vars.iter().copied();
-        Some(Self {
-            ends: if is_falling { [pair[1], pair[0]] } else { pair },
-            is_rising,
-            vertex_count,
-            weight: scope.vars.iter().copied().find(is_weight),
-            terminals: singles.filter(is_vertex).collect(),
-        })
-    }
-}
+use crate::input::roles::{self, EdgeList, LONG_LOOP, Roles};
 
 /// `Graph` gives a layout to each run of a list of edges, or to its first phase if the edges are
 /// queries.
@@ -89,6 +43,10 @@ impl Recipe for Graph {
             _ => return None,
         };
         Some((varied, words))
+    }
+
+    fn survives_mending(&self) -> bool {
+        self.layout != Layout::Ties
     }
 
     fn apply(&self, model: &Model, data: &mut Data, rng: &mut Rng) {
@@ -160,18 +118,21 @@ fn goals(model: &Model, list: &EdgeList, layout: Layout) -> Vec<(VarId, Value)> 
     let most_edges = model.scopes[scope].longest;
     let most_vertices = model.vars[list.vertex_count].range.hi;
     let n = most_vertices.min(match layout {
-        Layout::Hub => most_edges * 2 / 3,
+        Layout::Hub | Layout::Relays => most_edges * 2 / 3,
+        Layout::Ties => most_edges / 2 + 1,
         Layout::Shortcuts { .. } | Layout::Grid { .. } | Layout::Layers { .. } => most_edges / 2,
         _ => most_edges + 1,
     });
     let m = match layout {
         Layout::Shortcuts { .. } | Layout::Hub => INFINITY,
+        Layout::Relays => n - 2 + (n - 2) / 4 * 2,
+        Layout::Ties => 2 * (n - 1),
         Layout::Grid { width } => 2 * n - width as Value - n / width as Value,
         Layout::Layers { width } => (n - 1 - width as Value) * width as Value + width as Value,
         _ => n - 1,
     };
     let mut goals = vec![(list.vertex_count, n)];
-    goals.extend(roles::rounds(model, scope, m));
+    goals.extend(rounds(model, scope, m));
     goals
 }
 
@@ -185,7 +146,7 @@ const AGAINST_UNION_FIND: [(&str, Layout); 3] = [
 /// joins.
 fn query_killers(model: &Model, list: &EdgeList, choice: VarId) -> Vec<Killer> {
     let mut goals = vec![(list.vertex_count, INFINITY)];
-    goals.extend(roles::rounds(model, model.vars[choice].scope, INFINITY));
+    goals.extend(rounds(model, model.vars[choice].scope, INFINITY));
     let has_edges = |phases: &Phases| {
         let mut ends = list.ends.iter();
         ends.all(|&end| roles::is_in_branch(model, end, phases.builder))
@@ -206,9 +167,8 @@ fn query_killers(model: &Model, list: &EdgeList, choice: VarId) -> Vec<Killer> {
     killers
 }
 
-pub fn killers(model: &Model) -> Vec<Killer> {
-    let mut pairs = roles::pairs(model).into_iter();
-    let Some(list) = pairs.find_map(|pair| EdgeList::of(model, pair)) else {
+pub fn killers(model: &Model, roles: &Roles) -> Vec<Killer> {
+    let Some(list) = &roles.edges else {
         return Vec::new();
     };
     if let Some(mask) = list
@@ -216,22 +176,25 @@ pub fn killers(model: &Model) -> Vec<Killer> {
         .iter()
         .find_map(|&end| model.vars[end].branch_mask)
     {
-        return query_killers(model, &list, mask.choice);
+        return query_killers(model, list, mask.choice);
     }
-    let (has_cycles, has_weights) = (allows_cycles(model, &list), list.weight.is_some());
+    let (has_cycles, has_weights) = (allows_cycles(model, list), list.weight.is_some());
+    // The family of trees has all that a declared tree without weights could be given here.
+    if !has_cycles && !has_weights && model.edge_end(list.ends[0]).is_some() {
+        return Vec::new();
+    }
     let mut layouts = vec![("long-path", Layout::Path { percent: 100 })];
     if has_cycles && has_weights {
         layouts.push(("shortcuts", Layout::Shortcuts { stride: 1 }));
         layouts.push(("hub", Layout::Hub));
+        layouts.push(("relays", Layout::Relays));
     }
     if has_cycles {
+        layouts.push(("ties", Layout::Ties));
         layouts.push(("narrow-grid", Layout::Grid { width: 10 }));
         layouts.push(("layers", Layout::Layers { width: 2 }));
     }
-    // A tree that a word declares has a star and an ordered path among its shapes already.
-    if has_cycles || has_weights || model.edge_end(list.ends[0]).is_none() {
-        layouts.extend(AGAINST_UNION_FIND);
-    }
+    layouts.extend(AGAINST_UNION_FIND);
     layouts.push(("broom", Layout::Path { percent: 50 }));
     let killer = |(name, layout)| {
         let graph = Graph {
@@ -239,7 +202,7 @@ pub fn killers(model: &Model) -> Vec<Killer> {
             layout,
             phases: None,
         };
-        Killer::large(name, graph, &goals(model, &list, layout))
+        Killer::large(name, graph, &goals(model, list, layout))
     };
     layouts.into_iter().map(killer).collect()
 }

@@ -1,15 +1,15 @@
 //! Killers for grids of characters or numbers: one long corridor, and nearly uniform fields.
 
-use super::killer::{Killer, Recipe};
-use super::runs::runs;
+use super::killer::{Killer, Recipe, around};
+use super::runs::{Run, runs};
 use crate::input::arithmetic::Value;
 use crate::input::choices::{Choices, Rng};
 use crate::input::data::Data;
 use crate::input::expr::Expr;
 use crate::input::generate::balanced;
-use crate::input::ids::{ScopeId, VarId};
+use crate::input::ids::VarId;
 use crate::input::model::Model;
-use crate::input::roles;
+use crate::input::roles::{self, Board, Roles};
 
 /// A letter that may occur no more often than this marks a place, such as the start.
 const MAX_MARKERS: Value = 10;
@@ -51,34 +51,63 @@ impl Terrain {
     }
 }
 
-/// `Grid` gives a terrain to the cells of `var`. Floor is the lowest number or the likeliest letter,
+/// `Grid` gives a terrain to a board. Floor is the lowest number or the likeliest letter,
 /// unless the grid is `inverted`.
 #[derive(Debug, Clone)]
 pub struct Grid {
-    pub var: VarId,
+    pub board: Board,
     pub terrain: Terrain,
     pub inverted: bool,
 }
 
 impl Recipe for Grid {
+    fn with_other_parameter(&self, rng: &mut Rng) -> Option<(Self, String)> {
+        let (terrain, words) = match self.terrain {
+            Terrain::Corridor { period } => {
+                let period = around(period as Value, rng).max(2) as usize;
+                (Terrain::Corridor { period }, format!("period {period}"))
+            }
+            Terrain::Scattered { .. } => {
+                let percent = rng.below(101);
+                (Terrain::Scattered { percent }, format!("{percent}% floor"))
+            }
+            Terrain::Slope => return None,
+        };
+        let varied = Self {
+            terrain,
+            ..self.clone()
+        };
+        Some((varied, words))
+    }
+
     fn apply(&self, model: &Model, data: &mut Data, rng: &mut Rng) {
-        if model.vars[self.var].is_text() {
+        if model.vars[self.board.cells].is_text() {
             self.draw_letters(model, data, rng);
         } else {
             self.draw_numbers(model, data, rng);
+        }
+        // Like the markers, the places go to the first and the last corner in turn.
+        for (index, place) in self.board.places.iter().enumerate() {
+            for &var in place {
+                let scope = model.vars[var].scope;
+                for row in 0..data.extents[scope].len {
+                    let range = Run::of_row(model, data, scope, row).range(model, data, var);
+                    data.columns[var].set(row, [range.lo, range.hi][index % 2]);
+                }
+            }
         }
     }
 }
 
 impl Grid {
     fn draw_letters(&self, model: &Model, data: &mut Data, rng: &mut Rng) {
-        let markers = markers(model, self.var);
-        let Some(mut letters) = floor_and_wall(model, self.var) else {
+        let markers = markers(model, self.board.cells);
+        let Some(mut letters) = floor_and_wall(model, self.board.cells) else {
             return;
         };
         letters.rotate_left(self.inverted.into());
-        for run in runs(model, data, model.vars[self.var].scope) {
-            let column = &mut data.columns[self.var];
+        for run in runs(model, data, model.vars[self.board.cells].scope) {
+            let column = &mut data.columns[self.board.cells];
             for (y, row) in run.rows.clone().enumerate() {
                 let text = column.text_mut(row);
                 let size = [run.rows.len(), text.len()];
@@ -101,14 +130,14 @@ impl Grid {
     }
 
     fn draw_numbers(&self, model: &Model, data: &mut Data, rng: &mut Rng) {
-        let scope = model.vars[self.var].scope;
+        let scope = model.vars[self.board.cells].scope;
         let outer = model.scopes[scope].parent;
         for line in runs(model, data, scope) {
             let grid_row = line.context[model.scopes[outer].parent] as usize;
             let rows = data.extents[outer].under(grid_row);
             let y = line.context[outer] as usize - rows.start;
             let (range, size) = (
-                line.range(model, data, self.var),
+                line.range(model, data, self.board.cells),
                 [rows.len(), line.rows.len()],
             );
             for (x, row) in line.rows.enumerate() {
@@ -121,7 +150,7 @@ impl Grid {
                 } else {
                     range.lo + height
                 };
-                data.columns[self.var].set(row, value);
+                data.columns[self.board.cells].set(row, value);
             }
         }
     }
@@ -152,26 +181,17 @@ fn floor_and_wall(model: &Model, var: VarId) -> Option<[u8; 2]> {
     letters.first_chunk().copied()
 }
 
-fn is_line_of_numbers(model: &Model, scope: ScopeId) -> bool {
-    let scope = &model.scopes[scope];
-    scope.longest >= 4
-        && scope.vars.len() == 1
-        && scope.branch_mask.is_none()
-        && roles::holds_table_rows(model, scope.parent)
-}
-
-pub fn killers(model: &Model) -> Vec<Killer> {
-    let is_cell = |&var: &VarId| {
-        roles::is_grid_row(model, var)
-            || (roles::is_integer(model, var) && is_line_of_numbers(model, model.vars[var].scope))
-    };
-    let Some(var) = (0..model.vars.len()).find(is_cell) else {
+pub fn killers(model: &Model, roles: &Roles) -> Vec<Killer> {
+    let Some(board) = &roles.board else {
         return Vec::new();
     };
+    let var = board.cells;
     let corridor = Terrain::Corridor { period: 2 };
     let mut terrains = vec![
         ("corridor", corridor, false),
         ("open-grid", Terrain::Scattered { percent: 98 }, false),
+        // Just above the share at which the floor falls apart, routes are long and branch often.
+        ("maze", Terrain::Scattered { percent: 65 }, false),
         ("sparse-grid", Terrain::Scattered { percent: 2 }, false),
     ];
     if floor_and_wall(model, var).is_none_or(|[floor, _]| floor != b'.') {
@@ -183,7 +203,7 @@ pub fn killers(model: &Model) -> Vec<Killer> {
     let goals = balanced(model);
     let killer = |(name, terrain, inverted)| {
         let grid = Grid {
-            var,
+            board: board.clone(),
             terrain,
             inverted,
         };

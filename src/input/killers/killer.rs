@@ -10,8 +10,9 @@ use crate::input::check::accept;
 use crate::input::choices::{Choices, Rng};
 use crate::input::cut::Cut;
 use crate::input::data::Data;
+use crate::input::draw::{MAX, Spread, Style, ValueStyle};
 use crate::input::error::FormatPart;
-use crate::input::generate::{Rewrite, Shape, large};
+use crate::input::generate::{Family, Rewrite, Shape, large};
 use crate::input::ids::VarId;
 use crate::input::interval::INFINITY;
 use crate::input::model::Model;
@@ -49,12 +50,11 @@ impl<R: Recipe + 'static> Rewrite for R {
         Some((Arc::new(recipe), words))
     }
 
-    fn rewrite(&self, model: &Model, input: &[u8], rng: &mut Rng) -> Result<Vec<u8>, FormatPart> {
+    fn rewrite(&self, model: &Model, mut data: Data, rng: &mut Rng) -> Result<Vec<u8>, FormatPart> {
         let checked = |data: &Data| {
             let input = write(model, data);
             accept(model, &input).map(|_| input)
         };
-        let mut data = accept(model, input)?;
         self.apply(model, &mut data, rng);
         match checked(&data) {
             Err(origin) if self.survives_mending() => {
@@ -100,25 +100,27 @@ impl Killer {
         }
     }
 
-    pub fn is_large(&self) -> bool {
-        self.other_sizes == INFINITY
-    }
-
-    pub fn shape(&self, model: &Model) -> Shape {
-        self.shape_within(model, &self.estimate(model, INFINITY))
+    pub fn shape(&self, model: &Model, family: Family) -> Shape {
+        self.shape_within(model, family, &self.estimate(model, INFINITY))
     }
 
     /// Tells whether a small input of this kind is valid. Trying one spares the recipes from
     /// knowing every constraint that could rule them out.
     pub fn is_possible(&self, model: &Model) -> bool {
         let estimate = self.estimate(model, TRIAL_SIZE);
-        let shape = self.shape_within(model, &estimate);
+        let shape = self.shape_within(model, Family::Bounds, &estimate);
         cells(model, &estimate) > MAX_TRIAL_CELLS
             || shape.make(model, &mut Rng::seed_from_u64(0)).is_ok()
     }
 
-    fn shape_within(&self, model: &Model, estimate: &Estimate) -> Shape {
-        Shape::rewritten(model, &self.name, estimate, self.recipe.clone())
+    fn shape_within(&self, model: &Model, family: Family, estimate: &Estimate) -> Shape {
+        let style = Style {
+            spread: Spread::Greedy,
+            ..Style::plain(model, MAX, ValueStyle::Uniform)
+        };
+        let mut shape = Shape::new(model, family, &self.name, estimate, style);
+        (shape.rewrite, shape.is_killer) = (Some(self.recipe.clone()), true);
+        shape
     }
 
     /// Returns the ranges that meet the goals, with no goal above `cap`.

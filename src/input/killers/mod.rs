@@ -5,6 +5,7 @@
 //! that everything it does not care about is already valid.
 
 mod arrays;
+mod figures;
 mod graph_layouts;
 mod graphs;
 mod grids;
@@ -17,46 +18,30 @@ mod queries;
 mod runs;
 mod strings;
 mod variation;
+mod visits;
 
-use super::generate::{SHAPES_WORK, Shape, fit_work};
+use super::generate::{Family, Shape};
 use super::model::Model;
+use super::roles::Roles;
 pub use variation::varied;
+pub use visits::aim_queries;
 
-const MAX_KILLERS: usize = 30;
-const MAX_LARGE: usize = 16;
-
-/// Lists the killers that the constraints seem to allow, best first.
-pub fn killers(model: &Model) -> Vec<Shape> {
+/// Lists the killers that the constraints seem to allow. Within each family the strongest come first.
+pub fn killers(model: &Model, roles: &Roles) -> Vec<Shape> {
     let families = [
-        graphs::killers,
-        grids::killers,
-        strings::killers,
-        queries::killers,
-        arrays::killers,
-        points::killers,
-        numbers::killers,
+        (Family::Routes, graphs::killers(model, roles)),
+        (Family::Grids, grids::killers(model, roles)),
+        (Family::Strings, strings::killers(model, roles)),
+        (Family::Ranges, queries::range_killers(model, roles)),
+        (Family::Queries, queries::key_killers(model, roles)),
+        (Family::Arrays, arrays::killers(model, roles)),
+        (Family::Points, points::killers(model, roles)),
+        (Family::Numbers, numbers::killers(model, roles)),
     ];
-    // The families take turns, so that a limit cuts off the weakest killers of each.
-    let mut ranked: Vec<_> = families
-        .into_iter()
-        .flat_map(|family| {
-            let possible = family(model).into_iter();
-            possible
-                .filter(|killer| killer.is_possible(model))
-                .enumerate()
-        })
-        .collect();
-    ranked.sort_by_key(|&(rank, _)| rank);
-    let mut large = 0;
-    ranked.retain(|(_, killer)| {
-        large += usize::from(killer.is_large());
-        large <= MAX_LARGE || !killer.is_large()
-    });
-    ranked.truncate(MAX_KILLERS);
-    let mut shapes: Vec<_> = ranked
-        .iter()
-        .map(|(_, killer)| killer.shape(model))
-        .collect();
-    fit_work(model, &mut shapes, SHAPES_WORK / 4);
+    let mut shapes = Vec::new();
+    for (family, killers) in families {
+        let possible = killers.iter().filter(|killer| killer.is_possible(model));
+        shapes.extend(possible.map(|killer| killer.shape(model, family)));
+    }
     shapes
 }

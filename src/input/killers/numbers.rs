@@ -8,14 +8,13 @@ use super::runs::{fill_in_order, runs};
 use crate::input::arithmetic::Value;
 use crate::input::choices::Rng;
 use crate::input::data::Data;
+use crate::input::generate::rounds;
 use crate::input::ids::{ROOT, VarId};
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::Model;
 use crate::input::primes::is_prime;
-use crate::input::roles::{self, LONG_LOOP};
+use crate::input::roles::{self, LONG_LOOP, Roles};
 
-/// Below this bound ordinary tests meet every kind of number by chance.
-const LARGE: Value = 1000;
 /// Each of these is the least composite that passes Miller-Rabin for a common set of bases.
 const STRONG_PSEUDOPRIMES: [Value; 12] = [
     2047,
@@ -203,14 +202,14 @@ fn list_killers(model: &Model, vars: &[VarId]) -> Vec<Killer> {
     };
     let all: Vec<_> = classes(range).into_iter().map(|named| named.1).collect();
     let each = (model.scopes[scope].longest as usize / all.len().max(1)).clamp(1, 10);
-    let few = roles::rounds(model, scope, (all.len() * each) as Value);
+    let few = rounds(model, scope, (all.len() * each) as Value);
     let mut killers = vec![Killer::small("hard-numbers", numbers(all, each), &few)];
     // Numbers that may be negative are not there to be factored, and the large lists repeat values.
     if range.lo >= 0
         && !roles::is_distinct(model, vars[0])
         && model.scopes[scope].children.is_empty()
     {
-        let full = roles::rounds(model, scope, INFINITY);
+        let full = rounds(model, scope, INFINITY);
         let slowest = [
             ("large-primes", Class::Prime),
             ("many-divisors", Class::HighlyComposite),
@@ -223,26 +222,8 @@ fn list_killers(model: &Model, vars: &[VarId]) -> Vec<Killer> {
     killers
 }
 
-pub fn killers(model: &Model) -> Vec<Killer> {
-    let pairs = roles::pairs(model);
-    let is_on_edge = |var: VarId| {
-        let mut edges = pairs
-            .iter()
-            .filter(|&&pair| roles::vertex_count(model, pair).is_some());
-        edges.any(|pair| model.vars[pair[0]].scope == model.vars[var].scope)
-    };
-    // A value that bounds others, as the number of vertices does, is a size in all but name.
-    let bounds_a_list =
-        |var| (0..model.vars.len()).any(|at| roles::bounded_by(model, at) == Some(var));
-    let is_large = |&var: &VarId| {
-        roles::is_integer(model, var)
-            && model.vars[var].range.hi >= LARGE
-            && model.vars[var].branch_mask.is_none()
-            && !roles::is_position(model, var)
-            && !is_on_edge(var)
-            && !bounds_a_list(var)
-    };
-    let large = (0..model.vars.len()).filter(is_large);
+pub fn killers(model: &Model, roles: &Roles) -> Vec<Killer> {
+    let large = roles.magnitudes.iter().copied();
     let (singles, listed): (Vec<_>, Vec<_>) = large.partition(|&var| model.vars[var].scope == ROOT);
     let mut killers = Vec::new();
     if !listed.is_empty() {

@@ -1,165 +1,132 @@
-//! Killers for points in the plane: the degenerate positions that random points never have.
+//! Killers for points in the plane, which they move into a figure.
 
-use super::killer::{Killer, Recipe};
+use super::figures::Figure;
+use super::killer::{Killer, Recipe, around};
 use super::runs::runs;
 use crate::input::arithmetic::Value;
 use crate::input::choices::{Choices, Rng};
 use crate::input::data::Data;
-use crate::input::ids::{ScopeId, VarId};
-use crate::input::interval::{INFINITY, Interval};
+use crate::input::generate::rounds;
+use crate::input::interval::INFINITY;
 use crate::input::model::Model;
-use crate::input::roles;
+use crate::input::roles::{PointList, Roles};
 
-#[derive(Debug, Clone, Copy)]
-pub enum Position {
-    /// The points lie on a line in this `direction`, in random order. Each is then moved up by at
-    /// most `noise`, which floating point cannot tell from nothing.
-    Line { direction: [Value; 2], noise: Value },
-    /// The points share this many `places`.
-    Coincident { places: Value },
-    /// Points are neighbours, circles are tangent, and segments or rectangles share a corner.
-    Touching,
-    /// The points lie on a parabola, so as many as the range allows are on their hull.
-    Convex,
-}
+/// In a narrower range the drawn inputs are degenerate often enough, and rounding does no harm.
+const WIDE: Value = 1000;
 
 /// `Points` moves the points in every row of a scope.
 #[derive(Debug, Clone)]
 pub struct Points {
-    pub coordinates: Vec<[VarId; 2]>,
-    pub radii: Vec<VarId>,
-    pub position: Position,
-}
-
-impl Points {
-    /// Returns `count` points whose coordinates lie from 0 to `side`.
-    fn offsets(&self, count: Value, side: Value, rng: &mut Rng) -> Vec<[Value; 2]> {
-        let place = |at: Value| match self.position {
-            Position::Line { direction, noise } => {
-                let steps = (side - noise) / direction[0].max(direction[1]).max(1);
-                let along = at * (steps / (count - 1).max(1)).max(1) % (steps + 1);
-                let [x, y] = direction.map(|step| step * along);
-                [x, y + rng.uniform(Interval::new(0, noise))]
-            }
-            Position::Coincident { places } => [side / 2 + at % places.max(1), side / 2],
-            Position::Touching if self.coordinates.len() > 1 && self.radii.is_empty() => {
-                [(at + 1) / 2; 2]
-            }
-            Position::Touching => {
-                let (across, step) = (count.isqrt() + 1, if self.radii.is_empty() { 1 } else { 2 });
-                [at % across * step, at / across * step]
-            }
-            Position::Convex => {
-                let reach = side.isqrt().min(count / 2);
-                let (x, lift) = (at % (2 * reach + 1), at / (2 * reach + 1));
-                [x, (x - reach).pow(2) + lift]
-            }
-        };
-        let mut points: Vec<_> = (0..count).map(place).collect();
-        if self.coordinates.len() == 1 {
-            rng.shuffle(&mut points);
-        }
-        points
-    }
+    pub list: PointList,
+    pub figure: Figure,
 }
 
 impl Recipe for Points {
+    fn with_other_parameter(&self, rng: &mut Rng) -> Option<(Self, String)> {
+        let (figure, words) = match self.figure {
+            Figure::Ring { flatness } => {
+                let flatness = around(flatness, rng);
+                (Figure::Ring { flatness }, format!("flatness {flatness}"))
+            }
+            _ => {
+                let parts = 1 + rng.magnitude(15) as usize;
+                let lines = rng.index(parts + 1);
+                let clusters = parts - lines;
+                let words = format!("{lines} lines and {clusters} clusters");
+                (Figure::Union { lines, clusters }, words)
+            }
+        };
+        let list = self.list.clone();
+        Some((Self { list, figure }, words))
+    }
+
     fn apply(&self, model: &Model, data: &mut Data, rng: &mut Rng) {
-        let first = self.coordinates[0][0];
+        let PointList { coordinates, radii } = &self.list;
+        let first = coordinates[0][0];
         for run in runs(model, data, model.vars[first].scope) {
             let (range, rows) = (run.range(model, data, first), run.rows_with(data, first));
-            let count = (rows.len() * self.coordinates.len()) as Value;
-            let points = self.offsets(count, range.hi - range.lo, rng);
-            for (&row, points) in rows.iter().zip(points.chunks(self.coordinates.len())) {
-                let vars = self.coordinates.as_flattened();
-                for (&var, offset) in vars.iter().zip(points.as_flattened()) {
-                    data.columns[var].set(row, range.lo + offset % range.width());
+            let count = (rows.len() * coordinates.len()) as Value;
+            let mut points = self.figure.points(count, range.hi - range.lo, rng);
+            if coordinates.len() == 1 {
+                rng.shuffle(&mut points);
+            }
+            for (&row, points) in rows.iter().zip(points.chunks(coordinates.len())) {
+                for (&var, offset) in coordinates.as_flattened().iter().zip(points.as_flattened()) {
+                    data.columns[var].set(row, range.lo + offset.rem_euclid(range.width()));
                 }
-                if matches!(self.position, Position::Touching) {
-                    self.radii
-                        .iter()
-                        .for_each(|&var| data.columns[var].set(row, 1));
+                if matches!(self.figure, Figure::Packed { .. }) {
+                    radii.iter().for_each(|&var| data.columns[var].set(row, 1));
                 }
             }
         }
     }
 }
 
-/// Finds the points in a row of `scope`: neighbouring numbers with the same range, and no order
-/// between them. A positive number after a point may be a radius.
-fn points_in(model: &Model, scope: ScopeId) -> Option<Points> {
-    let is_plain = |var: VarId| {
-        let var = &model.vars[var];
-        var.is_number() && !var.sizing && var.range.width() >= 8
-    };
-    let is_point = |x: VarId, y: VarId| {
-        let [a, b] = [x, y].map(|var| &model.vars[var]);
-        is_plain(x)
-            && is_plain(y)
-            && (a.range, a.branch_mask) == (b.range, b.branch_mask)
-            && !roles::limits(model, x, y, true)
-            && !roles::limits(model, x, y, false)
-            && roles::vertex_count(model, [x, y]).is_none()
-    };
-    let (mut coordinates, mut radii) = (Vec::new(), Vec::new());
-    let mut rest = &model.scopes[scope].vars[..];
-    while let [var, after @ ..] = rest {
-        let first: Option<&[VarId; 2]> = coordinates.first();
-        let is_with_first = first.is_none_or(|&[x, _]| model.accompanies(*var, x));
-        rest = match after {
-            [next, after @ ..] if is_with_first && is_point(*var, *next) => {
-                coordinates.push([*var, *next]);
-                after
-            }
-            _ => {
-                let is_radius =
-                    is_with_first && is_plain(*var) && model.vars[*var].range.nearest(-1) >= 0;
-                radii.extend((is_radius && radii.len() < coordinates.len()).then_some(*var));
-                after
-            }
-        };
-    }
-    // One pair of numbers alone is rarely a point, and has no other to be in line with.
-    let most = coordinates.len() as Value * model.scopes[scope].longest.max(1);
-    (most > 1 && (coordinates.len() > 1 || model.scopes[scope].children.is_empty())).then_some(
-        Points {
-            coordinates,
-            radii,
-            position: Position::Touching,
-        },
-    )
-}
-
-pub fn killers(model: &Model) -> Vec<Killer> {
-    let mut scopes = (0..model.scopes.len()).rev();
-    let Some((scope, points)) = scopes.find_map(|at| Some((at, points_in(model, at)?))) else {
+pub fn killers(model: &Model, roles: &Roles) -> Vec<Killer> {
+    let Some(list) = &roles.points else {
         return Vec::new();
     };
-    let at = |position| Points {
-        position,
-        ..points.clone()
+    let (first, in_row) = (&model.vars[list.coordinates[0][0]], list.coordinates.len());
+    let points = |figure| Points {
+        list: list.clone(),
+        figure,
     };
-    let line = |direction, noise| at(Position::Line { direction, noise });
     let (full, few) = (
-        roles::rounds(model, scope, INFINITY),
-        roles::rounds(model, scope, 12),
+        rounds(model, first.scope, INFINITY),
+        rounds(model, first.scope, 12),
     );
-    vec![
-        Killer::large("points-collinear", line([1, 1], 0), &full),
-        Killer::large("points-vertical", line([0, 1], 0), &full),
-        Killer::small("points-touching", at(Position::Touching), &few),
-        Killer::large(
-            "points-coincident",
-            at(Position::Coincident { places: 1 }),
-            &full,
-        ),
-        Killer::large("points-convex", at(Position::Convex), &full),
-        Killer::small("points-nearly-collinear", line([3, 2], 1), &few),
-        Killer::small("points-horizontal", line([1, 0], 0), &few),
-        Killer::small(
-            "points-repeated",
-            at(Position::Coincident { places: 3 }),
-            &few,
-        ),
-    ]
+    let large =
+        |name: &str, figure| Killer::large(&format!("points-{name}"), points(figure), &full);
+    let small = |name: &str, figure| Killer::small(&format!("points-{name}"), points(figure), &few);
+    let line = |direction, noise| Figure::Line { direction, noise };
+    let union = |lines, clusters| Figure::Union { lines, clusters };
+    let touching = match (in_row, list.radii.is_empty()) {
+        (_, false) => Figure::Packed { step: 2 },
+        (1, true) => Figure::Packed { step: 1 },
+        (_, true) => Figure::Joined,
+    };
+    // Each has a name, and says whether it is large.
+    let mut figures = vec![
+        ("lines", union(2, 0), true),
+        ("clusters", union(0, 4), true),
+        ("ring", Figure::Ring { flatness: 1 }, true),
+        ("vertical", line([0, 1], 0), true),
+        ("coincident", Figure::Coincident { places: 1 }, true),
+        ("collinear", line([1, 1], 0), true),
+        ("convex", Figure::Convex, true),
+        ("lines-and-clusters", union(5, 6), true),
+        ("flat-ring", Figure::Ring { flatness: 8 }, true),
+        ("touching", touching, false),
+        ("nearly-collinear", line([3, 2], 1), false),
+        ("horizontal", line([1, 0], 0), false),
+        ("repeated", Figure::Coincident { places: 3 }, false),
+        ("few-lines", union(3, 0), false),
+        ("few-clusters", union(0, 2), false),
+    ];
+    // A test of a few points has room for only one coincidence, so it takes many such tests.
+    let has_few = in_row as Value * model.scopes[first.scope].longest.max(1) <= 8;
+    if has_few {
+        let needs_many = |figure| matches!(figure, Figure::Union { .. } | Figure::Ring { .. });
+        figures.retain(|&(_, figure, _)| !needs_many(figure));
+    }
+    let killer = |(name, figure, is_large)| match is_large {
+        true => large(name, figure),
+        false => small(name, figure),
+    };
+    let mut killers: Vec<_> = figures.into_iter().map(killer).collect();
+    let tests = if has_few { 20 } else { 4 };
+    let scaled = |number: Value| {
+        let places = if has_few || in_row > 1 {
+            3 + number % 2
+        } else {
+            4 * number
+        };
+        small(&format!("scaled-{number}"), Figure::Scaled { places })
+    };
+    killers.extend(
+        (1..=tests)
+            .filter(|_| first.range.width() >= WIDE)
+            .map(scaled),
+    );
+    killers
 }

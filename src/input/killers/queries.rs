@@ -8,10 +8,11 @@ use super::runs::{fill, runs};
 use crate::input::arithmetic::Value;
 use crate::input::choices::{Choices, Rng};
 use crate::input::data::Data;
+use crate::input::generate::rounds;
 use crate::input::ids::VarId;
 use crate::input::interval::{INFINITY, Interval};
-use crate::input::model::{Model, VarKind};
-use crate::input::roles::{self, LONG_LOOP};
+use crate::input::model::Model;
+use crate::input::roles::{self, LONG_LOOP, Roles};
 
 /// `StoredKeys` stores keys in the first phase, and names each of them once more in the second. So
 /// nothing is removed that is not there.
@@ -61,9 +62,12 @@ fn key_of(model: &Model, choice: VarId, branch: Value) -> Option<VarId> {
     own.clone().all(is_key).then(|| own.next()).flatten()
 }
 
-fn key_killers(model: &Model, choice: VarId) -> Vec<Killer> {
+pub fn key_killers(model: &Model, roles: &Roles) -> Vec<Killer> {
+    let Some(choice) = roles.queries else {
+        return Vec::new();
+    };
     let scope = model.vars[choice].scope;
-    let goals = roles::rounds(model, scope, INFINITY);
+    let goals = rounds(model, scope, INFINITY);
     let count = (model.scopes[scope].longest + 1) / 2;
     let killers_of = |phases: Phases| {
         let range = model.vars[key_of(model, choice, phases.builder)?].range;
@@ -143,12 +147,16 @@ impl Recipe for Ranges {
     }
 }
 
-fn range_killers(model: &Model, ends: [VarId; 2]) -> Vec<Killer> {
+pub fn range_killers(model: &Model, roles: &Roles) -> Vec<Killer> {
+    let is_repeated = |var: VarId| model.scopes[model.vars[var].scope].longest >= LONG_LOOP;
+    let Some(&ends) = roles.ranges.iter().find(|ends| is_repeated(ends[0])) else {
+        return Vec::new();
+    };
     let scope = model.vars[ends[0]].scope;
     let bound = roles::vertex_count(model, ends);
     let sized = |goal| {
         let mut goals = Vec::from_iter(bound.map(|bound| (bound, goal)));
-        goals.extend(roles::rounds(model, scope, goal));
+        goals.extend(rounds(model, scope, goal));
         goals
     };
     let (full, few) = (sized(INFINITY), sized(12));
@@ -166,23 +174,4 @@ fn range_killers(model: &Model, ends: [VarId; 2]) -> Vec<Killer> {
         killers.push(Killer::large("ranges-nested", nested, &full));
     }
     killers
-}
-
-pub fn killers(model: &Model) -> Vec<Killer> {
-    let is_repeated = |var: VarId| model.scopes[model.vars[var].scope].longest >= LONG_LOOP;
-    let mut pairs = roles::pairs(model).into_iter();
-    let range = pairs.find(|&pair| {
-        is_repeated(pair[0]) && roles::is_range(model, pair) && !is_tree_edge(model, pair)
-    });
-    let choice = (0..model.vars.len())
-        .find(|&var| matches!(model.vars[var].kind, VarKind::Choice) && is_repeated(var));
-    let mut killers = range.map_or(Vec::new(), |ends| range_killers(model, ends));
-    killers.extend(choice.map_or(Vec::new(), |choice| key_killers(model, choice)));
-    killers
-}
-
-/// Tells whether an ordered pair is the edge of a tree, which has a loop of `n - 1` rounds.
-fn is_tree_edge(model: &Model, pair: [VarId; 2]) -> bool {
-    let count = &model.scopes[model.vars[pair[0]].scope].count;
-    roles::vertex_count(model, pair).is_some_and(|n| count.mentions(n) && count.size() > 1)
 }

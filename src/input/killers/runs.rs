@@ -34,6 +34,14 @@ pub fn runs(model: &Model, data: &Data, scope: ScopeId) -> Vec<Run> {
 }
 
 impl Run {
+    /// Returns a run of only this row.
+    pub fn of_row(model: &Model, data: &Data, scope: ScopeId, row: usize) -> Self {
+        Self {
+            rows: row..row + 1,
+            context: data.rows_at(model, scope, row),
+        }
+    }
+
     /// Returns the range that `var` has throughout the run.
     pub fn range(&self, model: &Model, data: &Data, var: VarId) -> Interval {
         let rows = &self.context;

@@ -7,7 +7,7 @@ use crate::input::data::Data;
 use crate::input::ids::VarId;
 use crate::input::interval::INFINITY;
 use crate::input::model::Model;
-use crate::input::roles::{LONG_LOOP, is_grid_row};
+use crate::input::roles::Roles;
 
 /// At this length the Thue-Morse word and its complement have the same polynomial hash modulo 2^64,
 /// for every odd base.
@@ -112,13 +112,9 @@ fn letters(model: &Model, var: VarId) -> Vec<u8> {
     letters
 }
 
-pub fn killers(model: &Model) -> Vec<Killer> {
+pub fn killers(model: &Model, roles: &Roles) -> Vec<Killer> {
     let longest = |var: VarId| model.vars[var].range.hi;
-    let is_long = |&var: &VarId| {
-        letters(model, var).len() > 1 && longest(var) >= LONG_LOOP && !is_grid_row(model, var)
-    };
-    let mut vars: Vec<_> = (0..model.vars.len()).filter(is_long).collect();
-    vars.sort_by_key(|&var| -longest(var));
+    let vars = roles.strings.clone();
     if vars.is_empty() {
         return Vec::new();
     }

@@ -10,7 +10,7 @@ use crate::input::{Format, FormatPart};
 #[track_caller]
 fn built(layout: &str, constraints: &str, check: impl Fn(&[u8]) -> bool) -> Format {
     let format = format(layout, constraints);
-    let shapes = format.shapes();
+    let shapes = format.plain_shapes();
     let edges = shapes
         .iter()
         .map(|shape| (shape.name(), format.edge(shape, &mut rng(3))));
@@ -368,6 +368,8 @@ fn a_branch_with_contradictory_bounds_is_a_slip() {
 fn an_edge_case_that_cannot_be_built_names_its_constraint() {
     let rules = "n == 99; 1 <= a <= 10^9; a[i] >= 2 * a[i-1]";
     let format = format("n;a[n as i]", rules);
-    let error = format.edge(&format.shapes()[0], &mut rng(1)).unwrap_err();
+    let error = format
+        .edge(&format.plain_shapes()[0], &mut rng(1))
+        .unwrap_err();
     assert_eq!(error.origin, FormatPart::Constraint(2));
 }

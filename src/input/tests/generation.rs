@@ -9,7 +9,7 @@ pub const SCALES: [Scale; 4] = [Scale::Tiny, Scale::Small, Scale::Medium, Scale:
 
 pub fn edges(format: &Format) -> Vec<Vec<u8>> {
     format
-        .shapes()
+        .plain_shapes()
         .iter()
         .filter_map(|shape| format.edge(shape, &mut rng(1)).ok())
         .collect()
@@ -30,7 +30,8 @@ fn two_scalars_get_about_fifty_edge_cases() {
 
 #[test]
 fn names_differ_even_if_case_is_ignored() {
-    let shapes = format("N n;a[N];b[n]", "1 <= N, n <= 500; 1 <= a < n; 1 <= b <= 9").shapes();
+    let shapes =
+        format("N n;a[N];b[n]", "1 <= N, n <= 500; 1 <= a < n; 1 <= b <= 9").plain_shapes();
     let names: BTreeSet<_> = shapes
         .iter()
         .map(|shape| shape.name().to_lowercase())
@@ -39,18 +40,12 @@ fn names_differ_even_if_case_is_ignored() {
 }
 
 #[test]
-fn a_rich_layout_gets_a_bounded_number_of_shapes() {
+fn the_shapes_of_a_rich_layout_reach_every_bound() {
     let rich = format(
         "n q k;s;a[n];repeat n-1 { u v };repeat q { oneof {;1 x;2 l r;3;} }",
         r#"2 <= n, q <= 400; 1 <= k, x <= n; 1 <= l <= r <= n; abs(a) <= 9; tree(n, u, v); chars(s, "ab"); len(s) == n"#,
     );
     let inputs = edges(&rich);
-    let large = inputs.iter().filter(|input| input.len() > 2000).count();
-    assert!(
-        (40..=60).contains(&inputs.len()) && (15..=25).contains(&large),
-        "{} {large}",
-        inputs.len()
-    );
     let reached: BTreeSet<_> = inputs
         .iter()
         .flat_map(|input| rich.reached(input))
@@ -119,7 +114,7 @@ fn graphs_are_sparse_dense_or_disconnected() {
 #[test]
 fn strings_take_their_named_shapes() {
     let word = format("s", r#"chars(s, "a-z"); len(s) <= 200"#);
-    assert_eq!(text(&edge(&word, "max-one-letter")).trim(), "a".repeat(200));
+    assert_eq!(text(&edge(&word, "max-all-min")).trim(), "a".repeat(200));
     let periodic = edge(&word, "max-periodic");
     assert!((2..8).any(|period| periodic[period..200] == periodic[..200 - period]));
     let palindrome = edge(&word, "max-palindrome");
@@ -140,7 +135,7 @@ fn a_sum_cap_is_spent_on_one_case_or_on_many() {
             .map(|row| row[0])
             .collect::<Vec<_>>()
     };
-    assert_eq!(sizes("one-huge-case"), [2000]);
+    assert_eq!(sizes("max-random"), [2000]);
     assert_eq!(sizes("many-even-cases"), [20; 100]);
     assert_eq!(sizes("one-huge-case-then-tiny")[..2], [1901, 1]);
     assert_eq!(sizes("n-max-minus-1"), [1999]);
@@ -241,7 +236,7 @@ fn tight_constraints_are_met_at_full_size() {
     ];
     for (layout, constraints) in formats {
         let format = format(layout, constraints);
-        for shape in format.shapes() {
+        for shape in format.plain_shapes() {
             assert!(
                 format.edge(&shape, &mut rng(2)).is_ok(),
                 "{constraints}: {}",
@@ -267,7 +262,7 @@ fn a_hopeless_constraint_is_named() {
         error.message,
         "found no input that satisfies `a*a == 2*b*b` after many tries"
     );
-    assert!(format.edge(&format.shapes()[0], &mut rng(1)).is_err());
+    assert!(format.edge(&format.plain_shapes()[0], &mut rng(1)).is_err());
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn hash(parts: impl IntoIterator<Item = Vec<u8>>) -> u64 {
 }
 
 fn drawn(format: Format) -> Vec<Vec<u8>> {
-    let shapes = format.shapes();
+    let shapes = format.plain_shapes();
     let names = shapes.iter().map(|shape| shape.name().as_bytes().to_vec());
     let random = (0..10).map(|index| format.random(index, &mut rng(index.into())).unwrap());
     let probes = SCALES.map(|scale| format.probe(scale, &mut rng(7)).unwrap());
@@ -31,6 +31,10 @@ fn the_same_stream_gives_the_same_bytes() {
     let formats = [
         ("n k", "0 <= n, k <= 500000"),
         (
+            "n q;repeat n-1 { u v };repeat q { s t }",
+            "2 <= n, q <= 300; tree(n, u, v); 1 <= s, t <= n",
+        ),
+        (
             "n m;p[n];repeat m { u v w }",
             "2 <= n, m <= 60; permutation(p); simple(n, u, v); -10^18 <= w <= 10^18",
         ),
@@ -41,7 +45,7 @@ fn the_same_stream_gives_the_same_bytes() {
     ];
     let formats = formats.map(|(layout, constraints)| format(layout, constraints));
     let hash = hash(formats.into_iter().flat_map(drawn));
-    assert_eq!((GENERATOR_VERSION, hash), (2, 8_595_927_699_443_626_479));
+    assert_eq!((GENERATOR_VERSION, hash), (3, 1_501_782_639_825_871_221));
 }
 
 #[test]
@@ -49,7 +53,7 @@ fn every_word_builds_the_same_bytes() {
     let formats = plain::descriptions(40).map(|(layout, rules)| format(&layout, &rules));
     assert_eq!(
         (GENERATOR_VERSION, hash(formats.flat_map(drawn))),
-        (2, 3_728_996_616_639_661_948)
+        (3, 1_710_286_514_228_369_847)
     );
 }
 
@@ -63,7 +67,7 @@ fn relations_and_totals_give_the_same_bytes() {
     });
     assert_eq!(
         (GENERATOR_VERSION, hash(formats.flat_map(drawn))),
-        (2, 8_060_387_975_577_167_491)
+        (3, 908_926_051_448_328_186)
     );
 }
 
@@ -103,6 +107,7 @@ fn every_family_of_killers_gives_the_same_bytes() {
         ("n;p[n]", "1 <= n <= 500; permutation(p)"),
         ("n;repeat n { x y }", "1 <= n <= 100; abs(x), abs(y) <= 999"),
         ("a b", "1 <= a, b <= 10^18"),
+        ("a b;c d", "abs(a), abs(b), abs(c), abs(d) <= 10^6"),
     ];
     let mut parts = Vec::new();
     for (layout, constraints) in formats {
@@ -116,6 +121,6 @@ fn every_family_of_killers_gives_the_same_bytes() {
     }
     assert_eq!(
         (GENERATOR_VERSION, hash(parts)),
-        (2, 2_577_366_303_949_544_199)
+        (3, 6_071_191_796_644_607_373)
     );
 }

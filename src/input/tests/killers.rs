@@ -108,6 +108,42 @@ fn shortest_path_killers_need_no_graph_word() {
     }
 }
 
+/// Counts the steps of a search whose queue takes a vertex at its front if it is no further than the
+/// one there.
+fn small_label_first_steps(input: &[u8]) -> usize {
+    let arcs = arcs(input);
+    let (mut distances, mut steps) = (unreached(arcs.len()), 0);
+    let (mut queue, mut is_queued) = (VecDeque::from([1]), vec![false; arcs.len()]);
+    while let Some(from) = queue.pop_front() {
+        is_queued[from] = false;
+        steps += arcs[from].len();
+        for to in relax(&arcs, &mut distances, from) {
+            match queue.front() {
+                _ if is_queued[to] => {}
+                Some(&front) if distances[to] <= distances[front] => queue.push_front(to),
+                _ => queue.push_back(to),
+            }
+            is_queued[to] = true;
+        }
+    }
+    steps
+}
+
+#[test]
+fn relays_defeat_a_queue_that_prefers_near_vertices_and_ties_make_cycles_of_no_weight() {
+    let graph = format(
+        "n m;repeat m { u v w }",
+        "2 <= n, m <= 1800; 0 <= w <= 10^9; digraph(n, u, v)",
+    );
+    defeats(&graph, "relays", small_label_first_steps);
+    let ties = BTreeSet::from_iter(rows(&killer(&graph, "ties")).split_off(1));
+    assert_eq!(ties.len(), 1800);
+    assert!(
+        ties.iter()
+            .all(|arc| ties.contains(&vec![arc[1], arc[0], 0]))
+    );
+}
+
 #[test]
 fn a_long_path_joins_the_first_and_the_last_vertex_by_the_heaviest_edges() {
     let tree = format(
@@ -391,17 +427,12 @@ fn points_are_collinear_and_circles_touch() {
 }
 
 #[test]
-fn every_listed_killer_can_be_made_and_their_number_is_bounded() {
+fn every_listed_killer_can_be_made() {
     for (layout, constraints, fewest) in [
         (
             "n m;repeat m { u v w }",
             "2 <= n, m <= 90; acyclic(n, u, v); 1 <= w <= 999",
             9,
-        ),
-        (
-            "n m;repeat m { u v }",
-            "2 <= n, m <= 90; forest(n, u, v)",
-            2,
         ),
         (
             "n m s t;repeat m { u v }",
@@ -424,13 +455,13 @@ fn every_listed_killer_can_be_made_and_their_number_is_bounded() {
     ] {
         let format = format(layout, constraints);
         let killers = format.killers();
-        assert!(
-            (fewest..=30).contains(&killers.len()),
-            "{layout}: {:?}",
-            names(&format)
+        assert!(killers.len() >= fewest, "{layout}: {:?}", names(&format));
+        let mut taken = BTreeSet::from_iter(
+            format
+                .plain_shapes()
+                .iter()
+                .map(|shape| shape.name().to_owned()),
         );
-        let mut taken =
-            BTreeSet::from_iter(format.shapes().iter().map(|shape| shape.name().to_owned()));
         for shape in &killers {
             assert!(taken.insert(shape.name().to_owned()));
             assert!(

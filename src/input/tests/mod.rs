@@ -4,6 +4,7 @@ mod building;
 mod constraints;
 mod cpp;
 mod errors;
+mod families;
 mod generation;
 mod golden;
 mod infer;
@@ -20,7 +21,7 @@ mod words;
 
 use rand::SeedableRng;
 
-use crate::input::{Format, Rng};
+use crate::input::{Format, Rng, Shape};
 
 /// Parses a format in shorthand: `;` ends a line of the layout and separates the constraints.
 #[track_caller]
@@ -87,6 +88,21 @@ fn degrees(edges: &[Vec<i64>]) -> Vec<usize> {
 }
 
 impl Format {
+    fn killers(&self) -> Vec<Shape> {
+        self.shapes()
+            .into_iter()
+            .filter(|it| it.is_killer)
+            .collect()
+    }
+
+    /// Returns the shapes that are no killers, from small to large.
+    fn plain_shapes(&self) -> Vec<Shape> {
+        let mut shapes = self.shapes();
+        shapes.retain(|shape| !shape.is_killer);
+        shapes.sort_by_key(|shape| shape.cells);
+        shapes
+    }
+
     #[track_caller]
     fn takes(&self, input: &str) -> &Self {
         assert_eq!(self.validate(input.as_bytes()), Ok(()), "{input:?}");

@@ -108,7 +108,7 @@ fn whatever_is_generated_or_shrunk_validates() {
         };
         parsed += 1;
         let mut inputs: Vec<_> = format
-            .shapes()
+            .plain_shapes()
             .iter()
             .filter_map(|shape| format.edge(shape, rng).ok())
             .collect();

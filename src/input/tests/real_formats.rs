@@ -8,7 +8,7 @@ use super::{format, rng};
 #[track_caller]
 fn reaches(layout: &str, constraints: &str, maximum: &str) {
     let format = format(layout, constraints);
-    let (bounds, shapes) = (format.bounds(), format.shapes());
+    let (bounds, shapes) = (format.bounds(), format.plain_shapes());
     assert!(
         bounds
             .iter()
@@ -19,7 +19,7 @@ fn reaches(layout: &str, constraints: &str, maximum: &str) {
         .iter()
         .map(|shape| shape.name().to_lowercase())
         .collect();
-    assert!(shapes.len() <= 60 && names.len() == shapes.len());
+    assert!(names.len() == shapes.len());
     assert!(
         names
             .iter()

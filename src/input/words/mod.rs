@@ -31,6 +31,7 @@ mod word;
 
 use super::model::{Model, Statement};
 use container::Container;
+pub use graph::labels as edge_labels;
 pub use pattern::pattern_error;
 pub use relation::refuse_too_many_pairs;
 pub use word::{Builder, Word};

@@ -2,6 +2,7 @@
 //! pairs.
 
 use super::definition::{Shape, slug};
+use super::family::Family;
 use super::witness::witness;
 use crate::input::bounds::Extreme;
 use crate::input::draw::SpecialValue::{
@@ -57,12 +58,9 @@ pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
         .iter()
         .any(|&var| model.vars[var].range.lo < 0 && model.vars[var].range.hi > 0);
     let uniform = |name: &str, value_style| {
-        Shape::new(
-            model,
-            name,
-            &estimate,
-            Style::plain(model, value_style, value_style),
-        )
+        let is_bound = value_style == MIN || value_style == MAX;
+        let style = Style::plain(model, value_style, value_style);
+        Shape::new(model, family(is_bound), name, &estimate, style)
     };
     let marked = |vars: &[VarId], marks: &[NearSpecial]| {
         let mut style = Style::plain(model, ValueStyle::Mixed, ValueStyle::Mixed);
@@ -74,7 +72,8 @@ pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
             .zip(marks)
             .map(|(&var, &mark)| describe(model, var, mark))
             .collect();
-        Shape::new(model, parts.join("_"), &estimate, style)
+        let is_bound = marks.iter().all(|mark| matches!(mark, (Min | Max, 0)));
+        Shape::new(model, family(is_bound), parts.join("_"), &estimate, style)
     };
     let pairs = PAIRS.iter().chain(SIGNED_PAIRS.iter().filter(|_| signed));
     match open[..] {
@@ -112,6 +111,11 @@ pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
                 shape.style.value_styles[open[0]] = ValueStyle::At(Third, 0);
                 shapes.push(shape);
             }
+            shapes.extend(
+                (3..=5).map(|reach| {
+                    uniform(&format!("scaled-{}", reach - 2), ValueStyle::Scaled(reach))
+                }),
+            );
             // Each neighbouring pair of names takes the next entry of the table.
             shapes.extend(
                 pairs
@@ -120,6 +124,14 @@ pub fn shapes(model: &Model, extremes: &[Extreme]) -> Vec<Shape> {
             );
             shapes
         }
+    }
+}
+
+fn family(is_bound: bool) -> Family {
+    if is_bound {
+        Family::Bounds
+    } else {
+        Family::Scalars
     }
 }
 

@@ -3,27 +3,31 @@
 
 use std::collections::BTreeSet;
 
+use super::family::Family::{self, Branches, Graphs, Letters, Ranges, Trees, Values, Words};
 use crate::input::arithmetic::Value;
-use crate::input::draw::{GraphStyle, MAX, MIN, SpecialValue, Style, TextStyle, ValueStyle};
-use crate::input::ids::{ROOT, VarId};
+use crate::input::draw::{Amount, ChildOrder, GraphStyle, TreeShape};
+use crate::input::draw::{MAX, MIN, SpecialValue, Style, TextStyle, ValueStyle};
+use crate::input::ids::VarId;
 use crate::input::model::{Model, Node};
-use crate::input::roles::is_grid_row;
+use crate::input::roles::{Roles, is_grid_row};
 use crate::input::words;
 
 /// `Variant` is one way to fill an input, which is tried at a small size and at the largest.
 pub struct Variant {
+    pub family: Family,
     pub name: String,
     pub style: Style,
     /// If this is set, it holds the hidden variable of a `oneof` and the only branch that it may
     /// take.
     pub branch: Option<(VarId, Value)>,
-    /// This is set if another shape or a killer does at full size all that this one would.
+    /// This is set if another shape does at full size all that this one would.
     pub is_redundant: bool,
 }
 
 impl Variant {
-    fn new(name: &str, style: Style) -> Self {
+    fn new(family: Family, name: &str, style: Style) -> Self {
         Self {
+            family,
             name: name.to_owned(),
             style,
             branch: None,
@@ -39,14 +43,13 @@ impl Variant {
     }
 }
 
-/// Lists the variants that apply to a layout. The order matters, since later ones may be cut off.
-pub fn content_variants(model: &Model) -> Vec<Variant> {
-    let mut variants = graph_variants(model);
+/// Lists the variants that apply to a layout, the strongest of each family first.
+pub fn content_variants(model: &Model, roles: &Roles) -> Vec<Variant> {
+    let mut variants = graph_variants(model, roles);
     variants.extend(word_variants(model));
     variants.extend(text_variants(model));
-    variants.extend(array_variants(model));
-    let early = variants.len().min(4);
-    variants.splice(early..early, branch_variants(model));
+    variants.extend(array_variants(model, roles));
+    variants.extend(branch_variants(model));
     variants
 }
 
@@ -54,8 +57,10 @@ fn uniform_style(model: &Model) -> Style {
     Style::plain(model, MAX, ValueStyle::Uniform)
 }
 
-fn graph_variants(model: &Model) -> Vec<Variant> {
-    use GraphStyle::{Binary, Caterpillar, Deep, Disconnected, Multi, Ordered, Path, Star};
+fn graph_variants(model: &Model, roles: &Roles) -> Vec<Variant> {
+    use Amount::{Exactly, Percent, SquareRoot};
+    use ChildOrder::{LegsFirst, SpineFirst};
+    use GraphStyle::{Deep, Disconnected, Multi, Ordered, Tree};
     let graphs = &model.graphs;
     if graphs.is_empty() {
         return Vec::new();
@@ -64,30 +69,43 @@ fn graph_variants(model: &Model) -> Vec<Variant> {
         mirrored: false,
         swapped: false,
     };
+    let broom = TreeShape {
+        is_tufted: true,
+        ..TreeShape::CATERPILLAR
+    };
+    let fork = TreeShape::new(Exactly(1), Percent(50), 1);
+    let bushy = TreeShape::new(Percent(12), Exactly(7), 2);
     let mut styles = vec![
-        ("path", Path),
-        ("star", Star),
-        ("caterpillar", Caterpillar),
-        ("binary", Binary),
-        ("deep", Deep),
+        ("caterpillar", Tree(TreeShape::CATERPILLAR)),
+        ("star", Tree(TreeShape::STAR)),
         ("ordered-path", ordered),
+        ("fork", Tree(fork.in_order(SpineFirst))),
+        ("binary", Tree(TreeShape::BINARY)),
+        ("bushy", Tree(bushy.in_order(LegsFirst))),
+        ("path", Tree(TreeShape::PATH)),
+        ("tuft", Tree(broom)),
+        ("comb", Tree(TreeShape::new(SquareRoot, SquareRoot, 1))),
+        (
+            "ordered-caterpillar",
+            Tree(TreeShape::CATERPILLAR.in_order(SpineFirst)),
+        ),
+        ("spider", Tree(TreeShape::new(Exactly(1), SquareRoot, 1))),
+        ("deep", Deep),
     ];
-    if graphs.iter().any(|graph| !graph.traits.connected) {
-        styles.push(("disconnected", Disconnected));
-    }
     if graphs.iter().any(|graph| !graph.traits.simple) {
         let two_way = graphs.iter().all(|graph| graph.traits.digraph);
-        styles.push((if two_way { "two-way" } else { "multi-edges" }, Multi));
+        styles.insert(2, (if two_way { "two-way" } else { "multi-edges" }, Multi));
     }
+    if graphs.iter().any(|graph| !graph.traits.connected) {
+        styles.insert(2, ("disconnected", Disconnected));
+    }
+    let family = if roles.tree.is_some() { Trees } else { Graphs };
     let variant = |(name, graph)| {
-        Variant::new(
-            name,
-            Style {
-                graph,
-                ..uniform_style(model)
-            },
-        )
-        .redundant_if(matches!(graph, Deep | Caterpillar))
+        let style = Style {
+            graph,
+            ..uniform_style(model)
+        };
+        Variant::new(family, name, style)
     };
     styles.into_iter().map(variant).collect()
 }
@@ -97,14 +115,11 @@ fn word_variants(model: &Model) -> Vec<Variant> {
         .flat_map(|(word, _)| word.shapes())
         .collect();
     let variant = |name| {
-        let word_shape = Some(name);
-        Variant::new(
-            name,
-            Style {
-                word_shape,
-                ..uniform_style(model)
-            },
-        )
+        let style = Style {
+            word_shape: Some(name),
+            ..uniform_style(model)
+        };
+        Variant::new(Words, name, style)
     };
     names.into_iter().map(variant).collect()
 }
@@ -126,82 +141,64 @@ fn text_variants(model: &Model) -> Vec<Variant> {
         ("mostly-one-letter", Sparse),
     ];
     let variant = |(name, text)| {
-        Variant::new(
-            name,
-            Style {
-                text,
-                ..uniform_style(model)
-            },
-        )
-        .redundant_if(is_grid && text != Alternating)
+        let style = Style {
+            text,
+            ..uniform_style(model)
+        };
+        let is_plain = matches!(text, FirstLetter | Periodic | Palindrome);
+        Variant::new(Letters, name, style).redundant_if(is_grid && is_plain)
     };
     styles.into_iter().map(variant).collect()
 }
 
-fn array_variants(model: &Model) -> Vec<Variant> {
-    use ValueStyle::{Alternating, Ascending, At, Descending, Equal, Few, Log, Uniform};
-    let is_element = |&id: &VarId| {
-        let var = &model.vars[id];
-        var.is_number() && !var.sizing && var.scope != ROOT && model.edge_end(id).is_none()
-    };
-    let elements: Vec<_> = (0..model.vars.len()).filter(is_element).collect();
+fn array_variants(model: &Model, roles: &Roles) -> Vec<Variant> {
+    use ValueStyle::{Alternating, Ascending, At, Close, Descending, Equal, Few};
+    use ValueStyle::{Log, Scaled, Uniform};
+    let Roles {
+        elements, ranges, ..
+    } = roles;
     if elements.is_empty() {
         return Vec::new();
     }
-    let ranges = range_ends(model, &elements);
     let has_other_values = elements
         .iter()
         .any(|var| !ranges.as_flattened().contains(var));
-    let variant = |name, values, ends: [ValueStyle; 2]| {
+    let variant = |family, name, values, ends: [ValueStyle; 2]| {
         let mut style = Style::plain(model, MAX, values);
-        for &[left, right] in &ranges {
+        for &[left, right] in ranges {
             [style.value_styles[left], style.value_styles[right]] = ends;
         }
-        Variant::new(name, style)
+        Variant::new(family, name, style)
     };
 
     let mut variants = Vec::new();
     if !ranges.is_empty() {
-        variants.push(variant("wide", Uniform, [MIN, MAX]).redundant_if(has_other_values));
-        variants.push(variant("narrow", Uniform, [Uniform, MIN]).redundant_if(true));
         if has_other_values {
-            variants.push(variant("wide-all-max", MAX, [MIN, MAX]));
+            variants.push(variant(Ranges, "wide-all-max", MAX, [MIN, MAX]));
         }
+        variants.push(variant(Ranges, "wide", Uniform, [MIN, MAX]).redundant_if(has_other_values));
+        variants.push(variant(Ranges, "narrow", Uniform, [Uniform, MIN]));
     }
     let mut patterns = vec![
-        ("equal", Equal),
         ("sorted", Ascending),
         ("reversed", Descending),
-        ("alternating", Alternating),
         ("few-distinct", Few),
+        ("alternating", Alternating),
+        ("close-values", Close(5)),
         ("mixed-magnitudes", Log),
+        ("scaled", Scaled(4)),
+        ("equal", Equal),
     ];
     let is_signed = |&var: &VarId| model.vars[var].range.lo < 0 && model.vars[var].range.hi >= 0;
     if elements.iter().any(is_signed) {
-        patterns.push(("all-zero", At(SpecialValue::Zero, 0)));
+        patterns.insert(4, ("all-zero", At(SpecialValue::Zero, 0)));
     }
     for (name, pattern) in patterns {
         // A pattern in both ends of a range would make every query trivial.
         let left_end = if has_other_values { Uniform } else { pattern };
-        let variant = variant(name, pattern, [left_end, Uniform]);
-        variants.push(variant.redundant_if(matches!(pattern, Equal | Few | Log)));
+        variants.push(variant(Values, name, pattern, [left_end, Uniform]));
     }
     variants
-}
-
-/// Finds the pairs of `elements` that are the two ends of a range, as in `l <= r`.
-fn range_ends(model: &Model, elements: &[VarId]) -> Vec<[VarId; 2]> {
-    let mut pairs = Vec::new();
-    for &right in elements {
-        let limits = model.vars[right].hints.varying.iter();
-        let lower_limits = limits.filter(|limit| !limit.upper && !limit.expr.is_positional());
-        for left in lower_limits.flat_map(|limit| limit.expr.vars()) {
-            if left < right && elements.contains(&left) {
-                pairs.push([left, right]);
-            }
-        }
-    }
-    pairs
 }
 
 /// Makes variants in which a `oneof` always takes the same branch.
@@ -220,6 +217,7 @@ fn add_branches(model: &Model, nodes: &[Node], variants: &mut Vec<Variant>) {
             Node::OneOf(choice, lines) => {
                 for (line, branch) in lines.iter().zip(0..) {
                     variants.push(Variant {
+                        family: Branches,
                         name: branch_name(line, branch),
                         style: uniform_style(model),
                         branch: Some((*choice, branch)),

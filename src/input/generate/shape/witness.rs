@@ -1,12 +1,15 @@
 //! Builds a shape that touches one bound of one variable.
 
 use super::definition::{Shape, slug};
+use super::family::Family;
+use crate::input::arithmetic::Value;
 use crate::input::bounds::Extreme;
 use crate::input::draw::{GraphStyle, MAX, MIN, Spread, Style, ValueStyle};
-use crate::input::generate::scale::MIN_REDUCED_CELLS;
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::Model;
 use crate::input::ranges::{Estimate, cells, sizes};
+
+const MANY_CELLS: Value = 5_000;
 
 /// Returns the shape of the smallest input that touches a bound.
 pub fn witness(model: &Model, Extreme { var, upper, value }: Extreme) -> Option<Shape> {
@@ -22,7 +25,7 @@ pub fn witness(model: &Model, Extreme { var, upper, value }: Extreme) -> Option<
         .filter(|size| !terms.contains(size))
         .for_each(|size| estimate.fix_near(size, -INFINITY));
     // Where the bound forces a large input, values of mixed magnitudes keep the file shorter.
-    let is_large = cells(model, &estimate) > MIN_REDUCED_CELLS;
+    let is_large = cells(model, &estimate) > MANY_CELLS;
     let others = if is_large {
         ValueStyle::Log
     } else {
@@ -52,6 +55,7 @@ pub fn witness(model: &Model, Extreme { var, upper, value }: Extreme) -> Option<
     }
     Some(Shape::new(
         model,
+        Family::Bounds,
         format!("{}-{}", slug(model, var), if upper { "max" } else { "min" }),
         &estimate,
         style,

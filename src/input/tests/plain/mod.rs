@@ -63,7 +63,7 @@ fn every_shape_and_random_test_is_made_and_passes_the_plain_check() {
                 Ok(input) => plain.assert_accepts(&input, cases, source),
                 Err(_) => missing.push(format!("{source} of {} at {largest}", plain.constraints)),
             };
-            for shape in format.shapes() {
+            for shape in format.plain_shapes() {
                 check(shape.name(), format.edge(&shape, rng));
             }
             for index in 0..10 {

@@ -2,21 +2,23 @@
 
 use super::check::labels;
 use super::declare::ends_are_ordered;
-use super::edges::{Edge, build_edges};
+use super::edges::{Edge, build_edges, keeps_order};
+use super::forced::forced_tree;
 use super::parents::{ParentRules, ParentSide, hang};
 use crate::input::arithmetic::Value;
 use crate::input::choices::Choices;
 use crate::input::draft::Requirement;
-use crate::input::draw::{Generator, GraphStyle, Step};
+use crate::input::draw::{ChildOrder, Generator, GraphStyle, Step, TreeShape};
 use crate::input::error::FormatPart;
 use crate::input::ids::VarId;
 use crate::input::interval::Interval;
-use crate::input::model::{Graph, Hints};
+use crate::input::model::{Graph, Hints, Model};
 use crate::input::words::word::Builder;
 
 /// A graph builder holds the edges of the current run of a graph's loop.
 pub struct GraphBuilder<'a> {
     graph: &'a Graph,
+    forced: Option<TreeShape>,
     first_row: usize,
     edges: Vec<Edge>,
     vertices: u32,
@@ -25,9 +27,10 @@ pub struct GraphBuilder<'a> {
 }
 
 impl<'a> GraphBuilder<'a> {
-    pub fn new(graph: &'a Graph) -> Self {
+    pub fn new(graph: &'a Graph, model: &Model) -> Self {
         Self {
             graph,
+            forced: forced_tree(graph, model),
             first_row: 0,
             edges: Vec::new(),
             vertices: 0,
@@ -70,17 +73,17 @@ impl<'a> GraphBuilder<'a> {
         // Rules such as `u <= i` rule out shuffled labels, so a retry also offers them in order.
         let mut limits = self.hints(generator).flat_map(Hints::limits);
         if generator.retries % 2 == 1 && limits.any(|limit| limit.expr.is_positional()) {
-            style = GraphStyle::Ordered {
-                mirrored: false,
-                swapped: false,
-            };
+            style = GraphStyle::Tree(TreeShape::PATH.in_order(ChildOrder::SpineFirst));
+        }
+        if let Some(shape) = self.forced {
+            style = GraphStyle::Tree(shape.in_order(ChildOrder::SpineFirst));
         }
         self.labels = match style {
             _ if u64::from(vertices) == stated => Vec::new(),
-            GraphStyle::Ordered {
-                mirrored: false, ..
-            } => Vec::new(),
-            GraphStyle::Ordered { .. } => (stated - u64::from(vertices)..stated).collect(),
+            GraphStyle::Ordered { mirrored: true, .. } => {
+                (stated - u64::from(vertices)..stated).collect()
+            }
+            _ if keeps_order(style) => Vec::new(),
             _ => generator.rng.sample(vertices as usize, stated),
         };
         let mut traits = self.graph.traits;
@@ -118,7 +121,7 @@ impl<'a> GraphBuilder<'a> {
         if arranged.any(|index| arrangements[index].distinct)
             && !matches!(style, GraphStyle::Ordered { .. })
         {
-            style = GraphStyle::Path;
+            style = GraphStyle::Tree(TreeShape::PATH);
         }
         (self.labels, self.edges) =
             hang(&children, stated, rules, graph.traits, style, generator.rng);

@@ -2,7 +2,7 @@
 //! sample of the other pairs of vertices.
 
 use crate::input::choices::{Choices, Rng};
-use crate::input::draw::GraphStyle;
+use crate::input::draw::{ChildOrder, GraphStyle, TreeShape};
 use crate::input::model::GraphTraits;
 
 pub type Edge = [u32; 2];
@@ -11,19 +11,23 @@ fn pairs(vertices: u32) -> u64 {
     u64::from(vertices) * u64::from(vertices.saturating_sub(1)) / 2
 }
 
-/// Chooses the earlier vertex that `child` hangs on in a tree of this style.
-pub fn parent(style: GraphStyle, child: u32, vertices: u32, rng: &mut Rng) -> u32 {
-    let spine = vertices.div_ceil(2);
+/// Chooses the earlier vertex that each one hangs on in a tree of this style.
+pub fn parents(style: GraphStyle, vertices: u32, rng: &mut Rng) -> Vec<u32> {
+    let reach = match style {
+        GraphStyle::Tree(shape) => return shape.parents(vertices),
+        GraphStyle::Ordered { .. } => return TreeShape::PATH.parents(vertices),
+        GraphStyle::Deep => 5,
+        GraphStyle::Random | GraphStyle::Disconnected | GraphStyle::Multi => vertices,
+    };
+    let parent = |child: u32| child - 1 - rng.below(child.min(reach).into()) as u32;
+    [0].into_iter().chain((1..vertices).map(parent)).collect()
+}
+
+/// Tells whether the labels and the edges stay in the order in which they were built.
+pub fn keeps_order(style: GraphStyle) -> bool {
     match style {
-        GraphStyle::Path | GraphStyle::Ordered { .. } => child - 1,
-        GraphStyle::Star => 0,
-        GraphStyle::Caterpillar if child < spine => child - 1,
-        GraphStyle::Caterpillar => child - spine,
-        GraphStyle::Binary => (child - 1) / 2,
-        GraphStyle::Deep => child - 1 - rng.below(child.min(5).into()) as u32,
-        GraphStyle::Random | GraphStyle::Disconnected | GraphStyle::Multi => {
-            rng.below(child.into()) as u32
-        }
+        GraphStyle::Tree(shape) => shape.order != ChildOrder::Shuffled,
+        other => matches!(other, GraphStyle::Ordered { .. }),
     }
 }
 
@@ -32,11 +36,8 @@ pub fn parent(style: GraphStyle, child: u32, vertices: u32, rng: &mut Rng) -> u3
 fn simple_edges(vertices: u32, count: usize, tree: Option<GraphStyle>, rng: &mut Rng) -> Vec<Edge> {
     let mut edges = Vec::with_capacity(count);
     if let Some(style) = tree {
-        edges.extend(
-            (1..vertices)
-                .take(count)
-                .map(|child| [parent(style, child, vertices, rng), child]),
-        );
+        let hung = parents(style, vertices, rng).into_iter().zip(0..).skip(1);
+        edges.extend(hung.take(count).map(|(parent, child)| [parent, child]));
     }
     // The unused pairs are numbered by their larger end, skipping that end's edge to its parent.
     let taken = u32::from(tree.is_some());
@@ -106,7 +107,7 @@ fn turn_arcs(arcs: &mut [Edge], style: GraphStyle, vertices: u32, rng: &mut Rng)
     others
         .iter_mut()
         .for_each(|arc| arc.rotate_left(rng.index(2)));
-    if style == GraphStyle::Path && !others.is_empty() {
+    if style == GraphStyle::Tree(TreeShape::PATH) && !others.is_empty() {
         others[closing.unwrap_or(0)] = [vertices - 1, 0];
     }
 }
@@ -144,7 +145,9 @@ pub fn build_edges(
         if two_way {
             turn_arcs(&mut edges, style, vertices, rng);
         }
-        shuffle_labels(&mut edges, vertices, !traits.is_directed(), rng);
+        if !keeps_order(style) {
+            shuffle_labels(&mut edges, vertices, !traits.is_directed(), rng);
+        }
     }
     // Reversed copies come first and loops next, since those still differ as ordered pairs.
     for extra in 0..count - different {
@@ -161,7 +164,7 @@ pub fn build_edges(
             None => [extra as u32 % vertices; 2],
         });
     }
-    if !matches!(style, GraphStyle::Ordered { .. }) {
+    if !keeps_order(style) {
         rng.shuffle(&mut edges);
     }
     edges

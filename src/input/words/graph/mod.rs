@@ -6,11 +6,12 @@ mod check;
 mod cpp;
 mod declare;
 mod edges;
+mod forced;
 mod parents;
 mod shrink;
 mod word;
 
-pub use check::{BadEdge, EdgeList};
+pub use check::{BadEdge, EdgeList, labels};
 pub use declare::Counts;
 pub use shrink::GraphRun;
 pub use word::GraphWord;

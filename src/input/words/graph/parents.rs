@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use super::edges::{Edge, parent};
+use super::edges::{Edge, keeps_order, parents};
 use crate::input::choices::{Choices, Rng};
 use crate::input::draw::GraphStyle;
 use crate::input::model::GraphTraits;
@@ -44,7 +44,6 @@ pub fn hang(
             (1..=rows).map(|row| [rows + row, row]).collect(),
         );
     }
-    let is_ordered = matches!(style, GraphStyle::Ordered { .. });
     let is_mirrored = matches!(style, GraphStyle::Ordered { mirrored: true, .. });
     let descends = side == ParentSide::Above || (side == ParentSide::Anywhere && is_mirrored);
     let most_roots = if side == ParentSide::Anywhere {
@@ -68,13 +67,14 @@ pub fn hang(
     rows.sort_by_key(|&row| children[row]);
     if descends {
         rows.reverse();
-    } else if side == ParentSide::Anywhere && !is_ordered {
+    } else if side == ParentSide::Anywhere && !keeps_order(style) {
         rng.shuffle(&mut rows);
     }
     order.extend(rows.iter().map(|&row| children[row]));
     let places = order.len() as u32;
     let may_cycle = !(traits.connected || traits.simple || traits.acyclic);
     let is_free = may_cycle && side == ParentSide::Anywhere && places > 1;
+    let tree = parents(style, places.saturating_sub(single_top.into()), rng);
     let mut edges = vec![[0, 0]; children.len()];
     for (&row, place) in rows.iter().zip(roots..) {
         let above = match place {
@@ -83,9 +83,10 @@ pub fn hang(
             }
             // With no root, the first vertex closes a cycle, which is longer than two where it can be.
             0 => places - 1,
-            2.. if roots == 0 && place == places - 1 => place - 1,
-            2.. if single_top => 1 + parent(style, place - 1, places - 1, rng),
-            _ => parent(style, place, places, rng),
+            1 => 0,
+            _ if roots == 0 && place == places - 1 => place - 1,
+            _ if single_top => 1 + tree[place as usize - 1],
+            _ => tree[place as usize],
         };
         edges[row] = [place, above];
     }

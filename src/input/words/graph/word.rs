@@ -87,7 +87,7 @@ impl<W: GraphWord> Word for W {
     ) -> Option<Box<dyn Builder<'a> + 'a>> {
         let graph = graph_of(statement, model)?;
         let owner = &model.statements[model.vars[statement.vars[0]].hints.built_by?];
-        std::ptr::eq(owner, statement).then(|| Box::new(GraphBuilder::new(graph)) as _)
+        std::ptr::eq(owner, statement).then(|| Box::new(GraphBuilder::new(graph, model)) as _)
     }
 
     fn removals(

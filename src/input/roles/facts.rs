@@ -1,9 +1,9 @@
-//! Tells what each value of a layout is, from its place and its limits alone.
+//! Single facts about a value or a pair of values, from which their roles follow.
 
-use super::ranges::{counts_cases, holds_cases};
 use crate::input::arithmetic::Value;
 use crate::input::ids::{ROOT, ScopeId, VarId};
 use crate::input::model::{Limit, Model, VarKind};
+use crate::input::ranges::holds_cases;
 
 /// A loop with fewer rounds than this is too short for any pattern to slow a program down.
 pub const LONG_LOOP: Value = 50;
@@ -112,19 +112,4 @@ pub fn is_grid_row(model: &Model, var: VarId) -> bool {
         && var.range.hi >= 4
         && var.branch_mask.is_none()
         && holds_table_rows(model, var.scope)
-}
-
-/// Returns goals that give the loop `scope` about this many rounds.
-pub fn rounds(model: &Model, scope: ScopeId, goal: Value) -> Vec<(VarId, Value)> {
-    let counts = model.scopes[scope].count.vars().into_iter();
-    counts.map(|var| (var, goal)).collect()
-}
-
-/// Returns goals that keep short every loop whose count is not in `goals`.
-pub fn short_other_loops(model: &Model, goals: &[(VarId, Value)]) -> Vec<(VarId, Value)> {
-    let counts = model.scopes.iter().flat_map(|scope| scope.count.vars());
-    counts
-        .filter(|&var| !counts_cases(model, var) && goals.iter().all(|goal| goal.0 != var))
-        .map(|var| (var, (model.vars[var].range.hi / 64).max(LONG_LOOP)))
-        .collect()
 }
