@@ -64,10 +64,20 @@ pub fn describe(audit: &Audit) -> String {
         audit.sources.iter().map(part).sum::<usize>()
     };
     let (caught, alike) = (total(|it| it.caught), total(|it| it.no_difference));
-    text += &format!(
-        "\n{caught} caught, {}, {alike} with no difference found\n",
-        count(audit.holes.len(), "hole")
-    );
+    let unbroken = Vec::from_iter(audit.unbroken().map(|it| name(&it.submission)));
+    let mut holes = count(audit.holes.len(), "hole");
+    if !unbroken.is_empty() {
+        text += &format!(
+            "\nLabelled wrong, but passed by every test and fresh input:\n{}\n\
+             Pin an input that breaks each, or change its label; `--harden` looks for one that times out\n",
+            unbroken.join("\n")
+        );
+        holes = format!("{} passing", count(unbroken.len(), "wrong submission"));
+        if !audit.holes.is_empty() {
+            holes += &format!(", {}", count(audit.holes.len(), "hole"));
+        }
+    }
+    text += &format!("\n{caught} caught, {holes}, {alike} with no difference found\n");
     text + &match () {
         () if audit.incomplete => "Interrupted, so these counts are incomplete\n".into(),
         () if !audit.pinned.is_empty() => format!("Pinned {}\n", audit.pinned.join(", ")),

@@ -42,3 +42,23 @@ fn hardening_pins_a_file_on_which_a_slow_solution_times_out() {
         .exits(1)
         .says("TLE");
 }
+
+#[test]
+fn a_wrong_submission_that_nothing_breaks_fails_the_audit() {
+    let desk = problem(
+        &format!("{SHORT_ARRAY}[tests]\ncandidates = 0\nmost = 4"),
+        COUNT,
+        COUNT,
+    );
+    let audit = |flags: &str| desk.run(&format!("audit --runs 5 --mutants 0 {flags}"));
+    audit("").exits(0).says("0 holes");
+    // The second has the reference's own source, so it is not tried by itself.
+    desk.write("submissions/wrong_answer/rare.c", c(&format!("{COUNT};")));
+    desk.write("submissions/wrong_answer/same.c", c(COUNT));
+    for flags in ["", "--harden"] {
+        audit(flags)
+            .exits(1)
+            .says("2 wrong submissions passing")
+            .never_says("0 holes");
+    }
+}

@@ -29,6 +29,9 @@ pub struct Audit {
 pub struct Dependence {
     pub submission: String,
     pub caught_by: Vec<String>,
+    /// No test catches it, but a fresh input does.
+    #[serde(skip)]
+    pub is_hole: bool,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -55,9 +58,16 @@ pub struct Hole {
 }
 
 impl Audit {
+    /// Returns the submissions that are labelled wrong and pass every test, with no input known to break them.
+    pub fn unbroken(&self) -> impl Iterator<Item = &Dependence> {
+        let wrong = self.wrong_submissions.iter();
+        wrong.filter(|it| it.caught_by.is_empty() && !it.is_hole)
+    }
+
     pub fn exit(&self) -> Exit {
         match () {
             () if self.incomplete => Exit::Interrupted,
+            () if self.unbroken().next().is_some() => Exit::Rejected,
             () if self.holes.is_empty() || !self.pinned.is_empty() => Exit::Success,
             () => Exit::Rejected,
         }

@@ -11,6 +11,8 @@ use crate::verify::reference_submission;
 pub struct Solution {
     /// Its path within the problem's folder.
     pub file: String,
+    /// These submissions have this source.
+    pub names: Vec<String>,
     pub source: Source,
     /// Otherwise it is labelled wrong and passes the tests, and is tried only as it stands.
     pub is_right: bool,
@@ -43,6 +45,7 @@ pub fn dependences(judge: &Judge, suite: &Suite) -> Result<Vec<Dependence>> {
                 .map(|test| test.name.clone())
                 .collect(),
             submission: result.submission,
+            is_hole: false,
         })
         .collect())
 }
@@ -79,17 +82,19 @@ pub fn solutions(judge: &Judge, dependences: &[Dependence]) -> Result<Vec<Soluti
             .source(tools)
             .and_then(|source| tools.request.locate(&source.language).map(|_| source));
         match source {
-            Ok(source)
-                if solutions
-                    .iter()
-                    .any(|other| other.source.hash() == source.hash()) => {}
             Ok(mut source) => {
+                let is_same = |other: &&mut Solution| other.source.hash() == source.hash();
+                if let Some(same) = solutions.iter_mut().find(is_same) {
+                    same.names.push(submission.name);
+                    continue;
+                }
                 // A mutant that does not compile should not be tried under every other standard.
                 if let Ok(compiled) = judge.build(&source)? {
                     (source.language, source.pinned) = (compiled.program.language, true);
                 }
                 solutions.push(Solution {
                     file: submission.file_name(tools.problem),
+                    names: vec![submission.name.clone()],
                     source,
                     is_right,
                     is_labelled_slow: tools

@@ -87,6 +87,10 @@ pub fn audit(judge: &Judge, suite: &Suite, options: &AuditOptions) -> Result<Aud
             },
         }
     }
+    for wrong in &mut audit.wrong_submissions {
+        let mut broken = holes.iter().map(|(it, _)| &solutions[it.solution]);
+        wrong.is_hole = broken.any(|it| it.names.contains(&wrong.submission));
+    }
     for (mutant, outcome) in auditor.outcomes("trying mutants", mutants)? {
         match outcome {
             MutantOutcome::NotCompiled => {}
