@@ -1,5 +1,8 @@
 //! Tests numbers for primality, and finds the primes at the ends of a range.
 
+use std::cell::Cell;
+use std::hint::select_unpredictable;
+
 use num_bigint::BigUint;
 
 use super::arithmetic::Value;
@@ -10,24 +13,73 @@ use super::interval::{INFINITY, Interval};
 const SMALL_PRIMES: [u64; 20] = [
     2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71,
 ];
-/// These bases decide every number of 32 bits.
-const BASES_32: [u64; 3] = [2, 7, 61];
-/// These bases decide every number of 64 bits.
-const BASES_64: [u64; 7] = [2, 325, 9375, 28178, 450_775, 9_780_504, 1_795_265_022];
+/// After base 2, these decide every number of 32 bits.
+const BASES_32: [u64; 2] = [7, 61];
+/// After base 2, these decide every number of 64 bits.
+const BASES_64: [u64; 6] = [325, 9375, 28178, 450_775, 9_780_504, 1_795_265_022];
+
+/// Multiplying by the inverse of an odd prime maps its multiples, and nothing else, to the numbers up
+/// to the second of its pair. That is far cheaper than dividing.
+const DIVISIBILITY: [(u64, u64); SMALL_PRIMES.len() - 1] = {
+    let mut pairs = [(0, 0); SMALL_PRIMES.len() - 1];
+    let mut index = 0;
+    while index < pairs.len() {
+        let prime = SMALL_PRIMES[index + 1];
+        pairs[index] = (inverse(prime), u64::MAX / prime);
+        index += 1;
+    }
+    pairs
+};
+
+/// This many recent results are remembered. It is prime, so that neighbours get different places.
+const REMEMBERED: usize = 251;
 
 pub fn is_prime(n: Value) -> bool {
-    if n < 2 {
+    thread_local! {
+        static RECENT: [Cell<(Value, bool)>; REMEMBERED] =
+            const { [const { Cell::new((0, false)) }; REMEMBERED] };
+    }
+    let small = u64::try_from(n).ok();
+    if n <= SMALL_PRIMES[SMALL_PRIMES.len() - 1].into() {
+        return small.is_some_and(|n| SMALL_PRIMES.contains(&n));
+    }
+    if small.is_some_and(has_small_factor) {
         return false;
     }
-    let Ok(n) = u64::try_from(n) else {
-        return is_large_prime(n.unsigned_abs());
-    };
-    if let Some(&factor) = SMALL_PRIMES.iter().find(|&&prime| n % prime == 0) {
-        return n == factor;
-    }
-    let bases: &[u64] = if n >> 32 == 0 { &BASES_32 } else { &BASES_64 };
+    // Placing one value asks about the ends of its range, and about the value itself, many times.
+    RECENT.with(|recent| {
+        let place = &recent[n as usize % REMEMBERED];
+        if place.get().0 != n {
+            let answer = small.map_or_else(|| is_large_prime(n.unsigned_abs()), passes_all_bases);
+            place.set((n, answer));
+        }
+        place.get().1
+    })
+}
+
+fn has_small_factor(n: u64) -> bool {
+    let divides = |&(inverse, most): &(u64, u64)| n.wrapping_mul(inverse) <= most;
+    n.is_multiple_of(2) || DIVISIBILITY.iter().any(divides)
+}
+
+fn passes_all_bases(n: u64) -> bool {
     let modulus = Montgomery::new(n);
-    bases.iter().all(|&base| modulus.passes(base))
+    // Base 2 alone stops nearly every composite.
+    modulus.passes([2])
+        && match n >> 32 {
+            0 => modulus.passes(BASES_32),
+            _ => modulus.passes(BASES_64),
+        }
+}
+
+/// Returns the number whose product with an odd `n` is 1 modulo 2^64.
+const fn inverse(n: u64) -> u64 {
+    // Each step of Newton's method doubles the number of right bits, starting from three.
+    let mut x = n;
+    while n.wrapping_mul(x) != 1 {
+        x = x.wrapping_mul(2u64.wrapping_sub(n.wrapping_mul(x)));
+    }
+    x
 }
 
 fn is_large_prime(n: u128) -> bool {
@@ -59,9 +111,7 @@ struct Montgomery {
 
 impl Montgomery {
     fn new(n: u64) -> Self {
-        // Each step of Newton's method doubles the number of right bits, starting from three.
-        let step = |x: u64, _| x.wrapping_mul(2u64.wrapping_sub(n.wrapping_mul(x)));
-        let inverse = (0..5).fold(n, step);
+        let inverse = inverse(n);
         Self { n, inverse }
     }
 
@@ -78,21 +128,28 @@ impl Montgomery {
         }
     }
 
-    /// Tells whether `n` is a strong probable prime to this base.
-    fn passes(&self, base: u64) -> bool {
+    /// Tells whether `n` is a strong probable prime to all these bases. They go in step and without
+    /// branches, so that the processor can overlap their multiplications.
+    fn passes<const N: usize>(&self, bases: [u64; N]) -> bool {
         let (one, twos) = (self.encode(1), (self.n - 1).trailing_zeros());
-        let (mut power, mut square, mut exponent) = (one, self.encode(base), (self.n - 1) >> twos);
+        let mut pairs = bases.map(|base| (one, self.encode(base)));
+        let mut exponent = (self.n - 1) >> twos;
         while exponent > 0 {
-            if exponent % 2 == 1 {
-                power = self.times(power, square);
+            for (power, square) in &mut pairs {
+                *power = self.times(
+                    *power,
+                    select_unpredictable(exponent % 2 == 1, *square, one),
+                );
+                *square = self.times(*square, *square);
             }
-            square = self.times(square, square);
             exponent /= 2;
         }
-        power == one
-            || std::iter::successors(Some(power), |&x| Some(self.times(x, x)))
-                .take(twos as usize)
-                .any(|x| x == self.n - one)
+        pairs.iter().all(|&(power, _)| {
+            power == one
+                || std::iter::successors(Some(power), |&x| Some(self.times(x, x)))
+                    .take(twos as usize)
+                    .any(|x| x == self.n - one)
+        })
     }
 }
 
