@@ -42,7 +42,11 @@ impl Op {
             Op::Pow => a.checked_pow(u32::try_from(b).ok()?),
             Op::Min | Op::And => Some(a.min(b)),
             Op::Max | Op::Or => Some(a.max(b)),
-            Op::Gcd => a.unsigned_abs().gcd(&b.unsigned_abs()).try_into().ok(),
+            // A rule over pairs takes millions of these, and narrow ones are much the faster.
+            Op::Gcd => match [a, b].map(|it| u64::try_from(it.unsigned_abs())) {
+                [Ok(a), Ok(b)] => Some(a.gcd(&b).into()),
+                _ => a.unsigned_abs().gcd(&b.unsigned_abs()).try_into().ok(),
+            },
             Op::Le => Some((a <= b).into()),
             Op::Eq => Some((a == b).into()),
             Op::Ne => Some((a != b).into()),

@@ -39,13 +39,15 @@ impl FormatError {
     }
 }
 
-/// `Violation` is the first place where an input departs from its format.
+/// `Violation` is why an input is not accepted.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {message}")]
-pub struct Violation {
-    /// Lines are counted from 1.
-    pub line: usize,
-    pub message: String,
+pub enum Violation {
+    /// This is the first place where it departs from its format. Lines are counted from 1.
+    #[error("line {line}: {message}")]
+    At { line: usize, message: String },
+    /// No fault was found, but a constraint takes too long to check.
+    #[error("{0}")]
+    Undecided(String),
 }
 
 /// Shows untrusted bytes as short, printable text.

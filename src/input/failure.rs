@@ -10,6 +10,8 @@ pub struct Failure {
     pub origin: FormatPart,
     pub cells: Vec<Cell>,
     pub reason: Option<String>,
+    /// The check was given up, so the constraint may hold after all.
+    pub is_undecided: bool,
 }
 
 impl Failure {
@@ -18,7 +20,17 @@ impl Failure {
             origin: FormatPart::Constraint(constraint),
             cells,
             reason: Some(reason),
+            is_undecided: false,
         })
+    }
+
+    pub fn undecided(constraint: usize, reason: String) -> Self {
+        Self {
+            origin: FormatPart::Constraint(constraint),
+            cells: Vec::new(),
+            reason: Some(reason),
+            is_undecided: true,
+        }
     }
 
     pub fn explain(&self, model: &Model, data: &Data) -> String {
@@ -32,6 +44,7 @@ impl Failure {
             .collect();
         let rule = model.quote(self.origin);
         match (&shown[..], &self.reason) {
+            (_, Some(reason)) if self.is_undecided => format!("cannot check {rule}: {reason}"),
             ([], _) => format!("the input breaks {rule}"),
             ([_], Some(reason)) => format!("{} breaks {rule}: {reason}", shown[0]),
             (_, Some(reason)) => {

@@ -140,9 +140,10 @@ impl Format {
         check::validate(&self.model, input)
     }
 
-    /// Tells whether an input is valid, which is faster than to say why it is not.
-    pub fn accepts(&self, input: &[u8]) -> bool {
-        check::accept(&self.model, input).is_ok()
+    /// Tells whether an input is valid, which is faster than to say why it is not. The error says why that
+    /// cannot be told.
+    pub fn accepts(&self, input: &[u8]) -> Result<bool, String> {
+        check::decide(&self.model, input)
     }
 
     /// Returns all the edge cases and killers, by rank.

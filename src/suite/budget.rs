@@ -140,7 +140,7 @@ pub fn allowance(
     let mut held = 0;
     for test in tests.iter().filter(|it| it.is_made_by(Method::ChosenSmall)) {
         let input = test.input.blob.bytes().doing("read a test")?;
-        held += usize::from(derivation.format.accepts(&input));
+        held += usize::from(derivation.format.accepts(&input) == Ok(true));
     }
     let is_slow = tools.reference_starts_slowly() || tools.validators_start_slowly();
     let usual = if is_slow { SLOW_CANDIDATES } else { CANDIDATES };

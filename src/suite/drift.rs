@@ -66,7 +66,7 @@ fn older(tools: &ProblemTools, stored: Manifest, folder: &Path) -> Result<Vec<St
         Err(cause) => return Ok(vec![cause]),
     };
     let fault = |test: &Test| -> Result<Option<String>> {
-        if let Some(complaint) = tools.complaint(&test.input)? {
+        if let Some(complaint) = tools.stored_complaint(&test.input)? {
             return Ok(Some(format!("{}.in is not valid: {complaint}", test.name)));
         }
         if tools.problem.interactor.is_some() {

@@ -2,7 +2,7 @@
 
 use super::manifest::{ListedTest, TestOrigin};
 use crate::blob::Blob;
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::hash::Hash;
 use crate::input::Format;
 use crate::problem::{Plan, Problem};
@@ -97,11 +97,12 @@ impl NewTest {
         let mut groups = Vec::new();
         if !plan.groups.is_empty() {
             let bytes = self.input.blob.bytes().doing("read a test")?;
-            let holding = plan.groups.iter().filter(|group| {
-                let format = group.format.as_ref();
-                format.is_none_or(|format| format.accepts(&bytes))
-            });
-            groups.extend(holding.map(|group| group.name.clone()));
+            for group in &plan.groups {
+                let holds = group.format.as_ref().map_or(Ok(true), |format| format.accepts(&bytes));
+                if holds.map_err(|cause| Error::usage(cause).within(&self.name))? {
+                    groups.push(group.name.clone());
+                }
+            }
         }
         Ok(ListedTest {
             name: self.name.clone(),

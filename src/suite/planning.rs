@@ -95,7 +95,7 @@ fn holds(group: &Derivation, shape: &Shape, made: &[(Recipe, Attempt)]) -> bool 
             (own.name(), own.cells) == (shape.name(), shape.cells)
                 && input
                     .bytes()
-                    .is_ok_and(|bytes| group.format.accepts(&bytes))
+                    .is_ok_and(|bytes| group.format.accepts(&bytes) == Ok(true))
         }
         _ => false,
     })

@@ -5,7 +5,7 @@ mod rule;
 
 use super::data::{Cell, Data};
 use super::error::{FormatPart, Violation};
-use super::eval::{add_totals, first_in_rows};
+use super::eval::add_totals;
 use super::failure::Failure;
 use super::ids::ROOT;
 use super::model::Model;
@@ -20,20 +20,37 @@ pub fn accept(model: &Model, input: &[u8]) -> Result<Data, FormatPart> {
 
 /// Works like `accept`, but reuses the memory of `spare`. For a large input, fresh pages cost as
 /// much as parsing does.
-pub fn accept_into(model: &Model, input: &[u8], mut spare: Data) -> Result<Data, FormatPart> {
+pub fn accept_into(model: &Model, input: &[u8], spare: Data) -> Result<Data, FormatPart> {
+    match checked(model, input, spare) {
+        Some((data, None)) => Ok(data),
+        Some((_, Some(failure))) => Err(failure.origin),
+        None => Err(FormatPart::Layout),
+    }
+}
+
+/// Returns the data of an input that fits the layout, with the first failure that is found.
+fn checked(model: &Model, input: &[u8], mut spare: Data) -> Option<(Data, Option<Failure>)> {
     spare.clear_from(model, ROOT, 0);
     let mut reading = read(model, input, spare, false);
     if reading.error.is_some() {
-        return Err(FormatPart::Layout);
+        return None;
     }
     add_totals(model, &mut reading.data);
     let failure = failures(model, &reading.data, true).next();
-    failure.map_or(Ok(reading.data), |failure| Err(failure.origin))
+    Some((reading.data, failure))
+}
+
+/// Tells whether an input is valid, or why that cannot be told.
+pub fn decide(model: &Model, input: &[u8]) -> Result<bool, String> {
+    match checked(model, input, Data::new(model)) {
+        Some((data, Some(failure))) if failure.is_undecided => Err(failure.explain(model, &data)),
+        checked => Ok(matches!(checked, Some((_, None)))),
+    }
 }
 
 /// Checks an input, and explains the fault that comes earliest in the file.
 pub fn validate(model: &Model, input: &[u8]) -> Result<(), Violation> {
-    if accept(model, input).is_ok() {
+    if decide(model, input).map_err(Violation::Undecided)? {
         return Ok(());
     }
     // Byte offsets cost time and memory, so only an invalid input is read again to get them.
@@ -44,7 +61,8 @@ pub fn validate(model: &Model, input: &[u8]) -> Result<(), Violation> {
     }
     let data = &reading.data;
     let offset_of = |&cell: &Cell| byte_offset(model, &reading, cell);
-    let broken_constraints = failures(model, data, complete).map(|mut failure| {
+    let broken = failures(model, data, complete).filter(|failure| !failure.is_undecided);
+    let broken_constraints = broken.map(|mut failure| {
         // The message blames the value that was read last.
         failure
             .cells
@@ -62,7 +80,7 @@ pub fn validate(model: &Model, input: &[u8]) -> Result<(), Violation> {
         return Ok(());
     };
     let line = memchr::memchr_iter(b'\n', &input[..offset]).count() + 1;
-    Err(Violation { line, message })
+    Err(Violation::At { line, message })
 }
 
 /// Finds where a cell stands in the file. A total is not written there, so its last term stands in.
@@ -91,11 +109,7 @@ fn failures<'a>(
     let statements = move |about_types: bool| {
         words::stated(model)
             .filter(move |(_, statement)| (statement.scope == ROOT) == about_types)
-            .filter_map(move |(word, statement)| {
-                first_in_rows(model, data, statement.per, |cursor| {
-                    word.check(statement, cursor, complete)
-                })
-            })
+            .filter_map(move |(word, statement)| word.check_input(statement, model, data, complete))
     };
     let rules = model
         .rules

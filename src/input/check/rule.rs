@@ -24,6 +24,7 @@ pub fn check_rule(model: &Model, data: &Data, rule: &Rule) -> Option<Failure> {
             cells.extend(cell);
         });
         ControlFlow::Break(Failure {
+            is_undecided: false,
             origin: rule.origin,
             cells,
             reason: None,

@@ -8,7 +8,7 @@ use std::process::{Command, Output};
 use tempfile::TempDir;
 
 use super::properties::{mutated, random_format};
-use super::relations::{BUILT, CHECKED};
+use super::relations::{BUILT, CHECKED, KEYED, TOO_MANY_PAIRS, crowded};
 use super::{format, plain, rng, try_format};
 use crate::input::choices::Choices;
 use crate::input::cpp::{Library, namespace};
@@ -316,4 +316,20 @@ fn a_group_adds_its_constraints_in_either_protocol() {
             assert!(said.contains(message), "{said}");
         }
     }
+}
+
+#[test]
+fn too_many_pairs_are_refused_alike() {
+    let format = format(KEYED[0], KEYED[1]);
+    let Some(folder) = compile(&cpp_validator(&format, &[], ValidatorProtocol::Testlib)) else {
+        return;
+    };
+    assert!(
+        run(folder.path(), &[], crowded(1).as_bytes())
+            .status
+            .success()
+    );
+    let refused = run(folder.path(), &[], crowded(2).as_bytes());
+    assert_eq!(refused.status.code(), Some(3));
+    assert!(String::from_utf8_lossy(&refused.stderr).contains(TOO_MANY_PAIRS));
 }

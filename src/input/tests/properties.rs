@@ -159,9 +159,12 @@ fn damaged_inputs_get_a_verdict_within_the_file() {
                 continue;
             };
             refused += 1;
-            assert!((1..=input.split(|&c| c == b'\n').count()).contains(&violation.line));
+            let crate::input::Violation::At { line, message } = &violation else {
+                panic!("{violation}");
+            };
+            assert!((1..=input.split(|&c| c == b'\n').count()).contains(line));
             let is_printable = |c: u8| (b' '..=b'~').contains(&c);
-            assert!(violation.message.bytes().all(is_printable), "{violation}");
+            assert!(message.bytes().all(is_printable), "{violation}");
         }
     }
     assert!(

@@ -167,6 +167,38 @@ fn a_long_loop_is_not_searched_pair_by_pair() {
     );
 }
 
+/// The layout and constraints of cases whose rows are tried pair by pair where `x` agrees.
+pub const KEYED: [&str; 2] = [
+    "t;repeat t {;n;repeat n { x y };}",
+    "1 <= t <= 9; 1 <= n <= 10^5; 1 <= x, y <= 10^9; all(j < i: x[j] != x[i] or y[i] * y[j] != 2)",
+];
+
+/// Returns a valid input with this many cases, each of which has 13,002,450 such pairs.
+pub fn crowded(cases: usize) -> String {
+    let case = format!("5100\n{}", "1 1\n".repeat(5100));
+    format!("{cases}\n{}", case.repeat(cases))
+}
+
+pub const TOO_MANY_PAIRS: &str = "cannot check `all(j < i: x[j] != x[i] or y[i] * y[j] != 2)`: it would try over 25000000 pairs of rows; check it in a `validator` program";
+
+#[test]
+fn the_cases_of_an_input_share_one_limit_of_pairs() {
+    format(KEYED[0], KEYED[1])
+        .takes(&crowded(1))
+        .says(&crowded(2), TOO_MANY_PAIRS);
+}
+
+#[test]
+fn an_edge_case_with_too_many_pairs_is_left_out() {
+    let rule = "all(j < i: a[j] != a[i] or b[i] * b[j] != 2)";
+    let format = format(PAIRS, &format!("1 <= n <= 10^5; 1 <= a, b <= 10^9; {rule}"));
+    assert_eq!(rows(&edge(&format, "max-random")).len(), 100_001);
+    let shapes = format.shapes();
+    let equal = shapes.iter().find(|it| it.name() == "max-all-min").unwrap();
+    let error = format.edge(equal, &mut super::rng(1)).unwrap_err();
+    assert!(error.message.contains(rule), "{error}");
+}
+
 #[test]
 fn membership_is_built_whichever_comes_first() {
     let bounds = "1 <= n <= 200; 1 <= s, q <= 10^9; q in s";

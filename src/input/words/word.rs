@@ -10,7 +10,7 @@ use std::ops::Range;
 use crate::input::arithmetic::Value;
 use crate::input::data::{Cell, Data};
 use crate::input::error::FormatError;
-use crate::input::eval::Cursor;
+use crate::input::eval::{Cursor, first_in_rows};
 use crate::input::expr::Expr;
 use crate::input::ids::VarId;
 use crate::input::model::{Arrangement, Model, Statement};
@@ -39,6 +39,19 @@ pub trait Word {
     /// Finds the first fault under the cursor's row of `statement.per`. An input that is not
     /// `complete` could be read only in part, so cells may be missing from its end.
     fn check(&self, statement: &Statement, cursor: Cursor, complete: bool) -> Option<Failure>;
+
+    /// Finds the first fault under any row of `statement.per`.
+    fn check_input(
+        &self,
+        statement: &Statement,
+        model: &Model,
+        data: &Data,
+        complete: bool,
+    ) -> Option<Failure> {
+        first_in_rows(model, data, statement.per, |cursor| {
+            self.check(statement, cursor, complete)
+        })
+    }
 
     /// Writes `check` in C++. It runs on a complete input that has passed every rule.
     fn cpp(&self, statement: &Statement, code: Code) -> WordCode;

@@ -3,7 +3,8 @@
 use super::ProblemTools;
 use crate::blob::Blob;
 use crate::check::Tool;
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
+use crate::input::Violation;
 use crate::problem::Test;
 
 impl ProblemTools<'_> {
@@ -14,12 +15,29 @@ impl ProblemTools<'_> {
 
     /// What is wrong with an input, if anything.
     pub fn complaint(&self, input: &Blob) -> Result<Option<String>> {
-        if let Some(format) = &self.problem.format
-            && let Err(violation) = format.validate(&input.bytes().doing("read the input")?)
-        {
-            return Ok(Some(violation.to_string()));
+        match self.violation(input)? {
+            Some(Violation::Undecided(cause)) => Err(Error::usage(cause)),
+            Some(violation) => Ok(Some(violation.to_string())),
+            None => self.validators_complaint(input),
         }
-        self.validators_complaint(input)
+    }
+
+    /// As [`complaint`](Self::complaint), for an input that an earlier release has checked without a
+    /// limit on its work.
+    pub fn stored_complaint(&self, input: &Blob) -> Result<Option<String>> {
+        match self.violation(input)? {
+            Some(violation @ Violation::At { .. }) => Ok(Some(violation.to_string())),
+            _ => self.validators_complaint(input),
+        }
+    }
+
+    fn violation(&self, input: &Blob) -> Result<Option<Violation>> {
+        let Some(format) = &self.problem.format else {
+            return Ok(None);
+        };
+        Ok(format
+            .validate(&input.bytes().doing("read the input")?)
+            .err())
     }
 
     /// As [`complaint`](Self::complaint), for an input that is known to fit the layout.

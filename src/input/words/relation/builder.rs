@@ -1,11 +1,13 @@
 //! Draws values that have the matches they need, and none that is forbidden.
 
-use super::check::Search;
+use std::cell::Cell;
+
+use super::check::{MAX_PAIRS, Search};
 use super::turn::turned;
 use super::witness::{Witnesses, is_searched_last};
 use crate::input::arithmetic::{Op, Value};
 use crate::input::choices::Choices;
-use crate::input::draw::{Generator, Step};
+use crate::input::draw::{Generator, Step, WASTE};
 use crate::input::eval::Cursor;
 use crate::input::expr::Expr;
 use crate::input::ids::{ScopeId, VarId};
@@ -16,6 +18,9 @@ use crate::input::words::word::Builder;
 
 /// A value is drawn this often before its range is scanned, or its row is given up.
 const DRAWS: u32 = 12;
+/// An attempt with too many pairs counts as this much waste. That ends the search for an edge case,
+/// and leaves a random test a few tries at smaller sizes.
+const SPENT_WASTE: usize = 12 * WASTE;
 
 /// One builder serves all relations of a format, since several may be about one value.
 pub struct RelationBuilder<'a> {
@@ -43,6 +48,8 @@ struct Avoidance {
     vars: Vec<VarId>,
     search: Search,
     added: u32,
+    /// The values that were not objected to took this many pairs, which the validator will try again.
+    misses: Cell<u64>,
 }
 
 impl Avoidance {
@@ -62,7 +69,28 @@ impl Avoidance {
             vars,
             search: Search::new(model, relation),
             added: 0,
+            misses: Cell::new(0),
         })
+    }
+
+    /// Tells whether the input is already past what can be checked. A row is searched once for each
+    /// of its values.
+    fn is_spent(&self) -> bool {
+        self.misses.get() > MAX_PAIRS * self.vars.len() as u64
+    }
+
+    fn objects(&self, generator: &mut Generator) -> bool {
+        if self.is_spent() {
+            return true;
+        }
+        let (found, missed) = self.search.find(generator.draft.cursor(), |_| true);
+        if found.is_none() {
+            self.misses.set(self.misses.get() + missed);
+        }
+        if self.is_spent() {
+            generator.waste(SPENT_WASTE);
+        }
+        found.is_some()
     }
 
     fn catch_up(&mut self, cursor: Cursor) {
@@ -202,10 +230,9 @@ impl<'a> RelationBuilder<'a> {
     /// Keeps the cell that was just appended if no relation objects to it, and else takes it back.
     /// A value that did not come from its arrangement has yet to be `recorded` there.
     fn keep(&self, generator: &mut Generator<'a>, var: VarId, is_recorded: bool) -> Step {
-        let cursor = generator.draft.cursor();
         let objector = self.duties_of(var).find(|duty| match &duty.task {
-            Task::Avoid(avoidance) => avoidance.search.find(cursor, |_| true).is_some(),
-            Task::Match(witnesses) => witnesses.is_missed(cursor),
+            Task::Avoid(avoidance) => avoidance.objects(generator),
+            Task::Match(witnesses) => witnesses.is_missed(generator.draft.cursor()),
         });
         let mut objection = objector.map(|duty| duty.statement.origin());
         if let Some(index) = generator.model.vars[var].hints.arrangement {

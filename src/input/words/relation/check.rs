@@ -1,5 +1,6 @@
 //! Goes through the rows that a relation is about, and finds those that break it.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use super::index::Index;
@@ -9,6 +10,9 @@ use crate::input::eval::{Cursor, NoValue};
 use crate::input::expr::Expr;
 use crate::input::failure::Failure;
 use crate::input::model::{Among, Model, Relation, Statement};
+
+/// For one input, a relation may try this many pairs of rows that turn out not to match.
+pub const MAX_PAIRS: u64 = 25_000_000;
 
 /// A search looks for matches among the rows that it has been given.
 pub struct Search {
@@ -36,11 +40,20 @@ impl Search {
         }
     }
 
-    /// Returns the position of a match for the cursor's row, among those that are `allowed`.
-    pub fn find(&self, cursor: Cursor, allowed: impl Fn(u32) -> bool) -> Option<u32> {
-        let test = |position| allowed(position) && is_match(&self.relation, cursor, position);
+    /// Returns the position of a match for the cursor's row, among those that are `allowed`, and
+    /// the number of rows that were tried in vain.
+    pub fn find(&self, cursor: Cursor, allowed: impl Fn(u32) -> bool) -> (Option<u32>, u64) {
+        let misses = Cell::new(0);
+        let test = |position| {
+            allowed(position) && {
+                let is_found = is_match(&self.relation, cursor, position);
+                misses.set(misses.get() + u64::from(!is_found));
+                is_found
+            }
+        };
         let mut ways = self.ways.iter();
-        ways.find_map(|(plan, index)| index.find(plan, cursor, test))
+        let found = ways.find_map(|(plan, index)| index.find(plan, cursor, test));
+        (found, misses.get())
     }
 }
 
@@ -65,10 +78,12 @@ fn has_own_values(matching: &Expr, cursor: Cursor) -> bool {
 }
 
 /// Calls `visit` on each row under the cursor that breaks the relation, with its match if it has one.
+/// It adds the pairs that it tries in vain to `misses`, and stops once those exceed `MAX_PAIRS`.
 pub fn each_fault<B>(
     statement: &Statement,
     relation: &Relation,
     cursor: Cursor,
+    misses: &mut u64,
     mut visit: impl FnMut(Cursor, Option<u32>) -> ControlFlow<B>,
 ) -> Option<B> {
     let (among, matching) = (relation.among, relation.matching());
@@ -92,24 +107,29 @@ pub fn each_fault<B>(
         if !cursor.breaks(&relation.unless) {
             return ControlFlow::Continue(());
         }
-        let found = search.find(cursor, |other| {
+        let (found, missed) = search.find(cursor, |other| {
             among.includes(Value::from(other), own.into())
         });
+        *misses += missed;
         match (found, relation.needs_match) {
-            (Some(_), false) => visit(cursor, found),
-            (None, true) if has_own_values(&matching, cursor) => visit(cursor, None),
+            _ if *misses > MAX_PAIRS => ControlFlow::Break(None),
+            (Some(_), false) => visit(cursor, found).map_break(Some),
+            (None, true) if has_own_values(&matching, cursor) => {
+                visit(cursor, None).map_break(Some)
+            }
             _ => ControlFlow::Continue(()),
         }
     });
-    outcome.break_value()
+    outcome.break_value().flatten()
 }
 
 pub fn first_failure(
     statement: &Statement,
     relation: &Relation,
     cursor: Cursor,
+    misses: &mut u64,
 ) -> Option<Failure> {
-    each_fault(statement, relation, cursor, |cursor, found| {
+    let failure = each_fault(statement, relation, cursor, misses, |cursor, found| {
         let mut cells = Vec::new();
         cursor.with_other(found.unwrap_or(0), |cursor| {
             for expr in [&relation.condition, &relation.unless] {
@@ -129,5 +149,13 @@ pub fn first_failure(
             None => "no later row matches it",
         };
         ControlFlow::Break(Failure::of(statement.constraint, cells, reason.into()))
-    })?
+    });
+    match *misses > MAX_PAIRS {
+        true => Some(Failure::undecided(statement.constraint, too_many_pairs())),
+        false => failure?,
+    }
+}
+
+pub fn too_many_pairs() -> String {
+    format!("it would try over {MAX_PAIRS} pairs of rows; check it in a `validator` program")
 }

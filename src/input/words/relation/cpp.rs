@@ -1,12 +1,13 @@
 //! Writes a relation as C++, which looks rows up by the same plans as our own search.
 
+use super::check::{MAX_PAIRS, too_many_pairs};
 use super::plan::{Limit, Plan, plans};
 use crate::input::arithmetic::Op;
-use crate::input::cpp_code::{Code, WordCode, block};
+use crate::input::cpp_code::{Code, WordCode, block, string};
 use crate::input::expr::Expr;
 use crate::input::model::{Relation, Statement};
 
-const SEARCH: &str = r"
+const SEARCH: &str = r#"
 Value Other = 0;  // This is the position of the row that a search is looking at.
 
 // A way proposes the rows that may match, by keys that must be equal and a number within limits.
@@ -67,12 +68,23 @@ struct Way {
       return false;
     };
     auto within = [&](Int from, Int to) { return scan({hash, from, 0}, {hash, to, SIZE_MAX}); };
-    for (size_t position : unordered)
-      if (test(position)) return true;
-    if (state != Value::kSmall) return scan({0, kMinInt, 0}, {UINT64_MAX, kMaxInt, SIZE_MAX});
-    if (!hole.Small()) return within(least, most);
-    return (hole.number > least && within(least, std::min(most, hole.number - 1))) ||
-           (hole.number < most && within(std::max(least, hole.number + 1), most));
+    auto ordered = [&] {
+      if (state != Value::kSmall) return scan({0, kMinInt, 0}, {UINT64_MAX, kMaxInt, SIZE_MAX});
+      if (!hole.Small()) return within(least, most);
+      return (hole.number > least && within(least, std::min(most, hole.number - 1))) ||
+             (hole.number < most && within(std::max(least, hole.number + 1), most));
+    };
+    return ordered() || std::any_of(unordered.begin(), unordered.end(), test);
+  }
+};
+
+// All runs of a loop share an allowance of pairs that are tried in vain.
+struct Allowance {
+  size_t left;
+  std::string_view excess;
+
+  void Spend() {
+    if (left-- == 0) throw Invalid{blamed_line, "cannot check `" + std::string(constraint) + "`: " + std::string(excess)};
   }
 };
 
@@ -92,7 +104,7 @@ struct Search {
   void Set(size_t position, bool member) {
     for (Way& way : ways) way.Set(position, member);
   }
-  bool Finds() {
+  bool Finds(Allowance& pairs) {
     if (later && !started)
       for (size_t position = loop.Run().end - loop.Run().begin; position; position--) Set(position, true);
     started = true;
@@ -101,13 +113,16 @@ struct Search {
     while (earlier != later && passed + later < own) Set(++passed, earlier);
     auto test = [&](size_t position) {
       Other = Int(position);
-      return (position < own ? earlier : position > own ? later : itself) && condition().Is(wanted);
+      if (!(position < own ? earlier : position > own ? later : itself)) return false;
+      if (condition().Is(wanted)) return true;
+      pairs.Spend();
+      return false;
     };
     for (const Way& way : ways)
       if (way.Finds(test)) return true;
     return false;
   }
-};";
+};"#;
 
 pub fn cpp(statement: &Statement, relation: &Relation, code: Code) -> WordCode {
     let among = [
@@ -118,18 +133,20 @@ pub fn cpp(statement: &Statement, relation: &Relation, code: Code) -> WordCode {
     let among = Vec::from_iter(among.iter().filter(|part| part.0).map(|part| part.1)).join(" | ");
     let (scope, wanted) = (code.scope(relation.searched), relation.wanted);
     let condition = code.formula(&relation.condition);
-    let mut lines = vec![format!(
-        "Search Rows({scope}, {among}, {condition}, {wanted});"
-    )];
+    let excess = string(&too_many_pairs());
+    let mut lines = vec![
+        format!("static Allowance Pairs{{{MAX_PAIRS}, {excess}}};"),
+        format!("Search Rows({scope}, {among}, {condition}, {wanted});"),
+    ];
     for plan in plans(code.model, relation) {
         lines.extend(way(&plan, code));
     }
     let mut check = match relation.needs_match {
         true => {
             let applies = has_own_values(&relation.matching(), code);
-            format!("Expect(Rows.Finds() || !({applies}));")
+            format!("Expect(Rows.Finds(Pairs) || !({applies}));")
         }
-        false => "Expect(!Rows.Finds());".to_owned(),
+        false => "Expect(!Rows.Finds(Pairs));".to_owned(),
     };
     if relation.unless != Expr::Const(0) {
         let unless = code.expr(&relation.unless);

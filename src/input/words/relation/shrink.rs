@@ -15,8 +15,9 @@ const REACH: usize = 8;
 
 pub fn mend(statement: &Statement, relation: &Relation, run: &mut CopiedRun) {
     let mut orphans: Vec<Rows> = Vec::new();
+    let mut misses = 0;
     let mut collect = |cursor: Cursor| {
-        each_fault::<()>(statement, relation, cursor, |cursor, _| {
+        each_fault::<()>(statement, relation, cursor, &mut misses, |cursor, _| {
             orphans.push(*cursor.rows);
             ControlFlow::Continue(())
         });

@@ -1,16 +1,18 @@
 //! Makes words of `all` and `any`. The parser reads their syntax, and turns `q in s` into `any`.
 
 use super::builder::RelationBuilder;
+use super::check::MAX_PAIRS;
 use super::cpp::cpp;
 use super::plan::{Plan, plans};
 use super::turn::{at_neighbour, turned};
 use super::witness::is_searched_last;
 use super::{check, shrink};
-use crate::input::arithmetic::{Op, Value};
+use crate::input::arithmetic::Op;
 use crate::input::cpp_code::{Code, WordCode};
 use crate::input::cut::CopiedRun;
+use crate::input::data::Data;
 use crate::input::error::FormatError;
-use crate::input::eval::Cursor;
+use crate::input::eval::{Cursor, first_in_rows};
 use crate::input::expr::Expr;
 use crate::input::failure::Failure;
 use crate::input::ids::VarId;
@@ -18,9 +20,6 @@ use crate::input::model::{Among, Model, Statement};
 use crate::input::ranges::Estimate;
 use crate::input::resolve::Arguments;
 use crate::input::words::word::{Builder, Word};
-
-/// A relation that no index speeds up may compare this many pairs of rows.
-const MAX_PAIRS: Value = 25_000_000;
 
 pub struct Quantifier(&'static str);
 
@@ -30,6 +29,18 @@ pub const ANY: Quantifier = Quantifier("any");
 fn is_first_relation(statement: &Statement, model: &Model) -> bool {
     let first = model.statements.iter().find(|s| s.relation().is_some());
     first.is_some_and(|first| std::ptr::eq(first, statement))
+}
+
+fn check_run(
+    statement: &Statement,
+    cursor: Cursor,
+    complete: bool,
+    misses: &mut u64,
+) -> Option<Failure> {
+    let relation = statement
+        .relation()
+        .filter(|relation| complete || !relation.needs_match)?;
+    check::first_failure(statement, relation, cursor, misses)
 }
 
 impl Word for Quantifier {
@@ -99,10 +110,21 @@ impl Word for Quantifier {
     }
 
     fn check(&self, statement: &Statement, cursor: Cursor, complete: bool) -> Option<Failure> {
-        let relation = statement
-            .relation()
-            .filter(|relation| complete || !relation.needs_match)?;
-        check::first_failure(statement, relation, cursor)
+        check_run(statement, cursor, complete, &mut 0)
+    }
+
+    /// All runs share one limit, or many test cases would multiply it.
+    fn check_input(
+        &self,
+        statement: &Statement,
+        model: &Model,
+        data: &Data,
+        complete: bool,
+    ) -> Option<Failure> {
+        let mut misses = 0;
+        first_in_rows(model, data, statement.per, |cursor| {
+            check_run(statement, cursor, complete, &mut misses)
+        })
     }
 
     fn cpp(&self, statement: &Statement, code: Code) -> WordCode {
@@ -145,7 +167,7 @@ pub fn refuse_too_many_pairs(model: &Model) -> Result<(), FormatError> {
         let pairs = rows
             .hi
             .saturating_mul(model.scopes[relation.searched].longest);
-        if pairs > MAX_PAIRS && plans(model, relation).iter().any(Plan::is_slow) {
+        if pairs > MAX_PAIRS.into() && plans(model, relation).iter().any(Plan::is_slow) {
             let message =
                 format!("this would try {pairs} pairs of rows, and the limit is {MAX_PAIRS}");
             let help = "put each row on its own side of a comparison, as in `a[j] != 2*a[i]`; for intervals use `disjoint(l, r)`; or write a `validator` program";
