@@ -146,6 +146,11 @@ impl Format {
         check::decide(&self.model, input)
     }
 
+    /// Tells whether some `repeat until` may have any number of rounds.
+    pub fn has_unbounded_rounds(&self) -> bool {
+        !self.model.unbounded_rounds.is_empty()
+    }
+
     /// Returns all the edge cases and killers, by rank.
     pub fn shapes(&self) -> Vec<Shape> {
         catalogue::catalogue(&self.model, self.roles(), self.extremes())

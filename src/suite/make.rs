@@ -208,7 +208,8 @@ fn answered(tools: &ProblemTools, recipe: &Recipe, input: Hashed) -> Result<NewT
         {
             given.into()
         }
-        _ => tools.answer_test(&recipe.name, &input.blob)?,
+        _ => (tools.answer_test(&recipe.name, &input.blob))
+            .map_err(|error| with_advice_on_rounds(recipe, error))?,
     };
     Ok(NewTest {
         name: recipe.name.clone(),
@@ -217,4 +218,15 @@ fn answered(tools: &ProblemTools, recipe: &Recipe, input: Hashed) -> Result<NewT
         input,
         answer: Hashed::new(answer)?,
     })
+}
+
+/// The number of rounds was our choice, so the reference may not be at fault.
+fn with_advice_on_rounds(recipe: &Recipe, mut error: Error) -> Error {
+    if let Way::Edge(format, _) | Way::Random(format, _) = recipe.way
+        && format.has_unbounded_rounds()
+        && !error.is_from_outside()
+    {
+        error.message += "\nif the input has too many rounds, bound them: `repeat t until` in the layout, and `t <= 10`";
+    }
+    error
 }

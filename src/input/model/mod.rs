@@ -58,6 +58,8 @@ pub struct Model {
     pub graphs: Vec<Graph>,
     pub string_patterns: Vec<StringPattern>,
     pub arrangements: Vec<Arrangement>,
+    /// These count the rounds of a `repeat until` that nothing bounds. Their ranges are our choice.
+    pub unbounded_rounds: Vec<VarId>,
     /// `sources` holds the constraints as written.
     pub sources: Vec<String>,
 }

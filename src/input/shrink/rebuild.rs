@@ -154,6 +154,11 @@ impl Copier<'_> {
             let first = var.range.lo.min(1) + self.cut.offsets.start as Value;
             want -= (want - first + 1).clamp(0, self.cut.offsets.len() as Value);
         }
+        // An input from elsewhere may have more rounds than any that is generated.
+        if want > var.range.hi && self.draft.model.unbounded_rounds.contains(&id) {
+            self.draft.data.columns[id].push(want);
+            return Some(());
+        }
         let allowed = self
             .draft
             .domain(id)

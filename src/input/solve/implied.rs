@@ -3,7 +3,7 @@
 use crate::input::arithmetic::{Op, Value};
 use crate::input::error::FormatPart;
 use crate::input::expr::Expr;
-use crate::input::ids::{ROOT, VarId};
+use crate::input::ids::VarId;
 use crate::input::interval::{INFINITY, Interval};
 use crate::input::model::{End, Model, Node, Rule};
 use crate::input::numeral::read_number;
@@ -136,10 +136,11 @@ fn avoid_closing_line(model: &mut Model, closing: &[u8], first: &Node) {
     }
 }
 
-/// Gives each unbounded `repeat until` as many rounds as fit a modest file.
+/// Gives each unbounded `repeat until` as many rounds as fit a modest file. A statement that names no
+/// bound promises nothing about speed, and each round may cost a solution as much as a whole test.
 pub fn budget_rounds(model: &mut Model) {
     const CELLS: Value = 200_000;
-    const MOST: Value = 10_000;
+    const MOST: Value = 100;
     for id in (1..model.scopes.len()).rev() {
         let (scope, estimate) = (&model.scopes[id], Estimate::new(model));
         let Expr::Var(rounds) = scope.count else {
@@ -164,10 +165,10 @@ pub fn budget_rounds(model: &mut Model) {
                     .hi
                     .clamp(0, CELLS)
             });
-        let most = (CELLS / inside.sum::<Value>().max(1))
-            .clamp(2, if scope.parent == ROOT { MOST } else { 100 });
+        let most = (CELLS / inside.sum::<Value>().max(1)).clamp(2, MOST);
         let most = most.max(model.vars[rounds].range.lo);
         model.vars[rounds].range.hi = most;
+        model.unbounded_rounds.push(rounds);
         add_rule(
             model,
             Expr::Var(rounds).at_most(Expr::Const(most)),

@@ -182,6 +182,17 @@ fn cases_and_queries_are_dropped() {
 }
 
 #[test]
+fn an_input_may_keep_more_rounds_than_are_ever_generated() {
+    let lines = format("repeat until eof { x }", "1 <= x <= 9");
+    assert_eq!(rows(&edge(&lines, "max-random")).len(), 100);
+    let fails = |input: &[u8]| rows(input).len() >= 150;
+    assert_eq!(
+        shrunk(&lines, "7\n".repeat(400).as_bytes(), 3000, fails),
+        "1\n".repeat(150)
+    );
+}
+
+#[test]
 fn stop_ends_the_search_at_once() {
     let (array, mut calls) = (format("n;a[n]", "1 <= n, a <= 9"), 0);
     let (input, options) = (b"3\n7 8 9\n", ShrinkOptions::default());
