@@ -86,10 +86,9 @@ pub fn generate(
             plan.spec.display()
         )));
     }
-    let (tools, folder) = (
-        ProblemTools::new(request, problem),
-        out.unwrap_or(&plan.folder),
-    );
+    let folder = out.unwrap_or(&plan.folder);
+    let mut tools = ProblemTools::new(request, problem);
+    tools.is_writing_data = !check;
     let faults = suite::seeding_faults(&tools, plan)?;
     if check && !faults.is_empty() {
         return Err(Error::rejected(faults.join("\n")));

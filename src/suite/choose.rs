@@ -5,6 +5,7 @@ use super::candidates::Candidates;
 use super::manifest::TestOrigin;
 use super::new_test::NewTest;
 use super::packer::{CASES_PER_RUN, Packer};
+use super::slow_reference::check_affordable;
 use crate::error::{Context, Result};
 use crate::input::{Dictionary, Explorer, Format, LONGEST_CANDIDATE, Rng};
 
@@ -22,6 +23,8 @@ pub struct ChoiceRequest<'a> {
     pub dictionary: Dictionary,
     pub allowance: Allowance,
     pub rng: Rng,
+    /// The spec does not say how many candidates it wants, so nobody has agreed to their cost.
+    pub is_default: bool,
 }
 
 pub struct Choice {
@@ -48,10 +51,10 @@ pub fn choose(
             .explorer(request.dictionary, left, request.rng),
     };
     // To pin a case or add a generator must not change the chosen tests, so those are not looked at.
-    let tests = tests
+    let known = tests
         .iter()
         .filter(|test| test.derived.is_some() || test.origin == TestOrigin::Sample);
-    for test in tests.filter(|test| test.input.blob.size() <= LONGEST_CANDIDATE as u64) {
+    for test in known.filter(|test| test.input.blob.size() <= LONGEST_CANDIDATE as u64) {
         let input = test.input.blob.bytes().doing("read a test")?;
         if packer.as_ref().is_none_or(|it| it.cases.holds_one(&input)) {
             explorer.add_test(&input, &test.answer.blob.bytes().doing("read a test")?);
@@ -61,6 +64,11 @@ pub fn choose(
     let mut round = FIRST_ROUND;
     while left > 0 && !candidates.has_given_up {
         let inputs = explorer.propose(round.min(left));
+        // A domain that does not fill the first round costs little, whatever the reference.
+        if request.is_default && inputs.len() == FIRST_ROUND && round == FIRST_ROUND {
+            let runs = left / if is_packing { CASES_PER_RUN } else { 1 };
+            check_affordable(candidates.tools, tests, runs)?;
+        }
         let answers = match &mut packer {
             Some(packer) => packer.answers(candidates, &inputs)?,
             None => candidates.answers(&inputs)?,

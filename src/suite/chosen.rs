@@ -55,6 +55,7 @@ fn add_with(candidates: &mut Candidates, plan: &Plan, tests: &mut Vec<NewTest>) 
             dictionary: dictionary(tools),
             allowance,
             rng: stream(plan.seed, &format!("{prefix}chosen")),
+            is_default: plan.budget.candidates.is_none(),
         };
         let choice = choose(candidates, request, tests)?;
         let mut enlarger = Enlarger {

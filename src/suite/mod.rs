@@ -21,6 +21,7 @@ mod refused;
 mod repeatable;
 mod samples;
 mod seeding;
+mod slow_reference;
 mod spread;
 mod store;
 mod tools;

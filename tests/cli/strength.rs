@@ -289,3 +289,27 @@ fn a_subtask_of_paths_has_full_size_and_no_warning() {
     desk.run("gen p").exits(0).never_says("warning");
     assert!(stored(&desk, "in")["group-g0-edge-max-random"].starts_with("900\n1 2\n2 3\n"));
 }
+
+#[test]
+fn a_reference_that_is_slow_on_tiny_inputs_is_asked_for_a_number_of_candidates() {
+    // It spins on its own CPU clock, so it is as slow on any machine.
+    let body =
+        r#"long clock(void), n; while (clock() < 150000); scanf("%ld", &n); printf("%ld\n", n);"#;
+    let spec = |more: &str| format!("[tests]\nrandom = 0\n{more}");
+    let desk = problem("n", "'1 <= n <= 10^6'", &spec(""), body);
+    desk.run("gen p").exits(2).says("set `candidates = ");
+    assert!(!desk.path("p/testdata/manifest.toml").exists());
+    let stated = desk.read("p/problem.toml") + "candidates = 4";
+    desk.write("p/problem.toml", stated).run("gen p").exits(0);
+}
+
+#[test]
+fn a_reference_that_fails_on_rounds_that_nothing_bounds_is_told_to_bound_them() {
+    let body = r#"int n, rounds = 0; while (scanf("%d", &n) == 1) if (++rounds > 30) return 1;"#;
+    let layout = "repeat t until eof { n }";
+    let gen_with = |rules| problem(layout, rules, "[tests]\ncandidates = 0", body).run("gen p");
+    gen_with("'1 <= n <= 9'").exits(3).says("bound them");
+    gen_with("'1 <= n <= 9', 't <= 40'")
+        .exits(3)
+        .never_says("bound them");
+}

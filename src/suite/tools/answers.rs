@@ -1,5 +1,7 @@
 //! Gets an input's answer from the reference.
 
+use std::time::Duration;
+
 use super::ProblemTools;
 use crate::blob::{Blob, NamedBlobs};
 use crate::check::{self, Case, Tool};
@@ -82,14 +84,28 @@ impl ProblemTools<'_> {
                 ))
             });
         }
-        let reference = self.reference()?;
+        let job = self.reference_job(input, invocation)?;
+        self.reference()?
+            .produce(self.request, &job, invocation.exit)
+    }
+
+    /// The CPU time of the reference's run on this input. A built-in one makes no run.
+    pub fn answer_time(&self, input: &Blob) -> Result<Duration> {
+        if self.problem.has_builtin_reference() {
+            return Ok(Duration::ZERO);
+        }
+        let job = self.reference_job(input, &Invocation::default())?;
+        Ok(self.request.run(&job)?.run.cpu)
+    }
+
+    fn reference_job(&self, input: &Blob, invocation: &Invocation) -> Result<Job> {
         let mut job = Job {
             stdin: input.clone(),
             io: self.problem.io.or_streams(),
-            ..reference.job(&invocation.arguments)
+            ..self.reference()?.job(&invocation.arguments)
         };
         job.files_in.extend_from_slice(&invocation.files);
-        reference.produce(self.request, &job, invocation.exit)
+        Ok(job)
     }
 
     /// What the interactor writes for the checker when it talks to the reference.

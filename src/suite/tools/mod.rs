@@ -26,6 +26,8 @@ type SourceName = (PathBuf, Option<String>, Option<String>);
 pub struct ProblemTools<'a> {
     pub request: &'a Request,
     pub problem: &'a Problem,
+    /// The command is a setter's, who can change the spec if its tests would take too long to make.
+    pub is_writing_data: bool,
     /// The machine's languages, with the problem's choices for extensions.
     languages: Result<Languages>,
     /// The problem's programs as they were first read, so that saving one meanwhile changes nothing.
@@ -53,6 +55,7 @@ impl<'a> ProblemTools<'a> {
         Self {
             request,
             problem,
+            is_writing_data: false,
             languages,
             sources,
             linker,
