@@ -98,7 +98,10 @@ impl NewTest {
         if !plan.groups.is_empty() {
             let bytes = self.input.blob.bytes().doing("read a test")?;
             for group in &plan.groups {
-                let holds = group.format.as_ref().map_or(Ok(true), |format| format.accepts(&bytes));
+                let holds = group
+                    .format
+                    .as_ref()
+                    .map_or(Ok(true), |format| format.accepts(&bytes));
                 if holds.map_err(|cause| Error::usage(cause).within(&self.name))? {
                     groups.push(group.name.clone());
                 }
