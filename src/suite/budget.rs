@@ -21,8 +21,8 @@ const CELLS: u64 = 14_000_000;
 const LARGEST_INPUTS: RangeInclusive<u64> = 20..=48;
 /// The groups together have the problem's cells and work divided by this.
 const GROUPS_DIVISOR: u64 = 2;
-/// This many visits of the nodes of rules take some ten seconds.
-const WORK: u64 = 200_000_000;
+/// This many visits of the nodes of rules take some ten seconds, with the attempts that fail.
+const WORK: u64 = 100_000_000;
 /// A cell of a stated `size` is taken to have this many bytes. It is low, since `fit` has the last word.
 const BYTES_OF_A_CELL: u64 = 4;
 const SHAPES: usize = 110;
