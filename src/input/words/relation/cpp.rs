@@ -133,7 +133,7 @@ pub fn cpp(statement: &Statement, relation: &Relation, code: Code) -> WordCode {
     let among = Vec::from_iter(among.iter().filter(|part| part.0).map(|part| part.1)).join(" | ");
     let (scope, wanted) = (code.scope(relation.searched), relation.wanted);
     let condition = code.formula(&relation.condition);
-    let excess = string(&too_many_pairs());
+    let excess = string(too_many_pairs());
     let mut lines = vec![
         format!("static Allowance Pairs{{{MAX_PAIRS}, {excess}}};"),
         format!("Search Rows({scope}, {among}, {condition}, {wanted});"),
