@@ -30,12 +30,13 @@ pub fn interact(
     interactor: &Tool,
     case: &Case,
     job: &Job,
+    is_tapped: bool,
 ) -> Result<Interaction> {
     let usual_wall = job.limits.wall;
     let attempt = |wall| {
         let mut job = job.clone();
         job.limits.wall = wall;
-        converse(request, interactor, case, job)
+        converse(request, interactor, case, job, is_tapped)
     };
     let first = attempt(usual_wall * 2)?;
     let kept_it_waiting = first
@@ -54,6 +55,7 @@ fn converse(
     interactor: &Tool,
     case: &Case,
     mut job: Job,
+    is_tapped: bool,
 ) -> Result<Interaction> {
     let mut own_job = interactor.judging_job(case);
     own_job.files_out.push(RECORD.into());
@@ -62,6 +64,7 @@ fn converse(
     job.interactor = Some(Box::new(Interactor {
         job: own_job,
         accepting_code: interactor.protocol.success(),
+        is_tapped,
     }));
     let outcome = request.run(&job)?;
     let ended = outcome

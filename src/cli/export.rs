@@ -1,26 +1,28 @@
 //! `hideseek export`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::output::Plain;
+use super::output::{self, Plain};
+use crate::course::{Member, ProblemSet};
 use crate::engine::Request;
 use crate::error::{Error, Exit, Result};
-use crate::export::{self, Exported};
+use crate::export::{self, Exported, Version};
 use crate::input::ValidatorProtocol;
-use crate::problem::locate;
+use crate::problem::Problem;
 use crate::text::{self, count};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A problem's id or folder
-    #[arg(default_value = ".")]
-    problem: PathBuf,
+    /// Problems, folders of problems or assignments
+    #[arg(value_name = "PROBLEM", default_value = ".")]
+    problems: Vec<PathBuf>,
     /// What to write
     #[arg(long)]
     to: Target,
-    /// A folder, or a file that ends in .zip; for a validator, a C++ file
+    /// A folder, a .zip, or the file of a booklet or validator. Several problems go into this folder, or
+    /// each in place of {name}, as in 'zips/{name}.zip'
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
     /// How a validator says that an input is valid [default: testlib]
@@ -31,10 +33,14 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 enum Target {
-    /// An ICPC package of version 2025-09
+    /// The statements as one page, to read or to print
+    Html,
+    /// An ICPC package of version 2025-09, for BAPCtools
     Icpc,
+    /// A legacy ICPC package, for DOMjudge, Kattis and problemtools
+    IcpcLegacy,
     /// The [input] table as one C++ file
     Validator,
     /// Numbered .in and .out files
@@ -63,38 +69,81 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     if arguments.protocol.is_some() && arguments.to != Target::Validator {
         return Err(Error::usage("--protocol goes only with `--to validator`"));
     }
-    let protocol = match arguments.protocol {
-        Some(Protocol::Kattis) => ValidatorProtocol::Kattis,
-        Some(Protocol::Testlib) | None => ValidatorProtocol::Testlib,
-    };
-    let problem = locate(request, &arguments.problem)?.load(request)?;
+    let set = ProblemSet::named(request, &arguments.problems)?;
     request.cancel_on_signals()?;
-    let (id, out) = (problem.id.clone(), &arguments.out);
-    let exported = match arguments.to {
-        Target::Icpc => export::icpc(request, problem, out),
-        Target::Validator => export::validator(&problem, protocol, out),
-        Target::Tests => export::tests(request, &problem, out),
-    }?;
-    let summary = Summary {
-        problem: id,
-        to: arguments.to,
-        out: out.to_string_lossy().into(),
-        exported,
-    };
-    arguments
-        .output
-        .emit("export", &summary, || summary.describe())
-        .map(|()| Exit::Success)
+    let (mut exit, mut summaries) = (Exit::Success, Vec::new());
+    let has_placeholder = export::has_placeholder(&arguments.out);
+    if arguments.to == Target::Html && !has_placeholder {
+        let problems = set.load(request)?;
+        let chapters = export::booklet(request, &set.title, &problems, &arguments.out)?;
+        let summary = |(member, exported)| arguments.summary(member, &arguments.out, exported);
+        summaries.extend(set.members.iter().zip(chapters).map(summary));
+    } else {
+        let ids = Vec::from_iter(set.members.iter().map(Member::id));
+        let ending = if arguments.to == Target::Validator {
+            ".cpp"
+        } else {
+            ""
+        };
+        let places = match set.is_single && !has_placeholder {
+            true => vec![arguments.out.clone()],
+            false => export::places(&arguments.out, &ids, ending)?,
+        };
+        for (member, out) in set.members.iter().zip(&places) {
+            match member
+                .load(request)
+                .and_then(|problem| arguments.export(request, problem, out))
+            {
+                Ok(exported) => summaries.push(arguments.summary(member, out, exported)),
+                Err(error) if set.is_single || error.is_interrupt() => return Err(error),
+                Err(error) => exit = exit.max(output::complain(&error.within(member.id()))),
+            }
+        }
+    }
+    let human = || summaries.iter().map(Summary::describe).collect();
+    match &summaries[..] {
+        [only] if set.is_single => arguments.output.emit("export", only, human),
+        all => (arguments.output).emit("export", &serde_json::json!({"results": all}), human),
+    }
+    .map(|()| exit)
+}
+
+impl Arguments {
+    fn export(&self, request: &Request, problem: Problem, out: &Path) -> Result<Exported> {
+        let protocol = match self.protocol {
+            Some(Protocol::Kattis) => ValidatorProtocol::Kattis,
+            Some(Protocol::Testlib) | None => ValidatorProtocol::Testlib,
+        };
+        match self.to {
+            Target::Html => Ok(export::booklet(request, "", &[problem], out)?.remove(0)),
+            Target::Icpc => export::icpc(request, problem, Version::Modern, out),
+            Target::IcpcLegacy => export::icpc(request, problem, Version::Legacy, out),
+            Target::Validator => export::validator(&problem, protocol, out),
+            Target::Tests => export::tests(request, &problem, out),
+        }
+    }
+
+    fn summary(&self, member: &Member, out: &Path, exported: Exported) -> Summary {
+        Summary {
+            problem: member.id(),
+            to: self.to,
+            out: out.to_string_lossy().into(),
+            exported,
+        }
+    }
 }
 
 impl Summary {
     fn describe(&self) -> String {
         let tests = count(self.exported.tests, "test");
         let what = match self.to {
-            Target::Icpc => format!(
-                "{tests} and {}",
-                count(self.exported.submissions, "submission")
-            ),
+            Target::Html => "its statement".into(),
+            Target::Icpc | Target::IcpcLegacy => {
+                format!(
+                    "{tests} and {}",
+                    count(self.exported.submissions, "submission")
+                )
+            }
             Target::Validator => "a validator".into(),
             Target::Tests => tests,
         };

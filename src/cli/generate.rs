@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::output::{self, Plain};
+use crate::course::ProblemSet;
 use crate::engine::Request;
 use crate::error::{Error, Exit, Result};
-use crate::problem::{Problem, Tests, all_problems};
+use crate::problem::{Problem, Tests};
 use crate::suite::{self, ProblemTools};
 use crate::text::count;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// [default: the problem in this folder, else those in its folders and in problems/]
+    /// Problems, folders of problems or assignments [default: this folder]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
     /// Write nothing, and fail if the stored data differs
@@ -38,22 +39,29 @@ pub struct Generated {
 
 pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     arguments.output.check_paths()?;
-    let locations = all_problems(request, &arguments.problems)?;
+    let set = ProblemSet::named_or_here(request, &arguments.problems)?;
     let (mut exit, mut results) = (Exit::Success, Vec::new());
-    for location in &locations {
-        let out = arguments.out.as_ref().map(|out| {
-            if locations.len() == 1 {
-                out.clone()
-            } else {
-                out.join(location.id())
-            }
+    for member in set.members.iter() {
+        let out = arguments.out.as_ref().map(|out| match set.members.len() {
+            1 => out.clone(),
+            _ => out.join(member.id()),
         });
-        let generated = |problem| {
-            generate(request, &problem, out.as_deref(), arguments.check)
-                .map_err(|error| error.within(location.id()))
+        let generated = |problem: Problem| {
+            // A contest may mix our problems with those of other judges.
+            if !set.is_single && matches!(problem.tests, Tests::Given { .. }) {
+                let id = &problem.id;
+                request
+                    .events
+                    .warn(format!("{id}: left out, as its tests are read in place"));
+                return Ok(None);
+            }
+            let generated = generate(request, &problem, out.as_deref(), arguments.check);
+            generated
+                .map(Some)
+                .map_err(|error| error.within(member.id()))
         };
-        match location.load(request).and_then(generated) {
-            Ok(result) => results.push(result),
+        match member.load(request).and_then(generated) {
+            Ok(result) => results.extend(result),
             Err(error) => exit = exit.max(output::complain(&error)),
         }
     }

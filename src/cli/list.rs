@@ -1,50 +1,76 @@
 //! `hideseek list`
 
+use std::path::PathBuf;
+
 use serde_json::{Value, json};
 
 use super::output::{self, Plain};
+use crate::course::{Member, ProblemSet};
 use crate::engine::Request;
 use crate::error::{Exit, Result};
 use crate::problem::{Location, Problem, Storage, embedded, local_problems};
-use crate::{report, units};
+use crate::suite::ProblemTools;
+use crate::{report, text, units, verify};
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// Problems, folders of problems or assignments [default: those here, and the built-in ones]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<PathBuf>,
     #[command(flatten)]
     output: Plain,
 }
 
 pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     arguments.output.check_paths()?;
-    let mut locations = local_problems();
-    let local: Vec<String> = locations.iter().map(Location::id).collect();
-    locations.extend(
-        embedded::ids()
-            .filter(|id| !local.iter().any(|other| other == id))
-            .map(Location::Embedded),
-    );
-    let (mut exit, mut problems) = (Exit::Success, Vec::new());
-    for location in locations {
-        match location.load(request) {
-            Ok(problem) => problems.push(problem),
-            Err(error) => exit = exit.max(output::complain(&error)),
-        }
-    }
-    let row = |problem: &Problem| {
-        vec![
-            problem.id.clone(),
-            problem.title.clone(),
-            limits(problem),
-            place(problem),
-        ]
+    let members = match &arguments.problems[..] {
+        [] => at_hand(request),
+        names => ProblemSet::named(request, names)?.members,
     };
-    let body = json!({"problems": problems.iter().map(summary).collect::<Vec<_>>()});
+    let (mut exit, mut rows, mut summaries) = (Exit::Success, Vec::new(), Vec::new());
+    for member in members {
+        let problem = match member.load(request) {
+            Ok(problem) => problem,
+            Err(error) => {
+                exit = exit.max(output::complain(&error));
+                continue;
+            }
+        };
+        let gaps = verify::gaps(&ProblemTools::new(request, &problem));
+        let mut summary = summary(&problem);
+        summary["lacks"] = json!(gaps);
+        summaries.push(summary);
+        let (limits, place) = (limits(&problem), place(&problem));
+        let cells = [
+            problem.id,
+            problem.title,
+            limits,
+            place,
+            report::lacks(&gaps),
+        ];
+        rows.push(
+            cells
+                .map(|cell| text::visible(cell.as_bytes(), 300))
+                .to_vec(),
+        );
+    }
+    let body = json!({"problems": summaries});
     arguments
         .output
-        .emit("list", &body, || {
-            report::table(&problems.iter().map(row).collect::<Vec<_>>())
-        })
-        .map(|()| exit)
+        .emit("list", &body, || report::table(&rows))?;
+    Ok(exit)
+}
+
+/// Those in this folder, else those of the nearest `problems/`; and then the built-in ones.
+fn at_hand(request: &Request) -> Vec<Member> {
+    let mut members = match ProblemSet::named_or_here(request, &[]) {
+        Ok(here) => here.members,
+        Err(_) => local_problems().into_iter().map(Member::Plain).collect(),
+    };
+    let taken = Vec::from_iter(members.iter().map(Member::id));
+    let built_in = embedded::ids().filter(|id| !taken.iter().any(|other| other == id));
+    members.extend(built_in.map(Location::Embedded).map(Member::Plain));
+    members
 }
 
 pub fn limits(problem: &Problem) -> String {

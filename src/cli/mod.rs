@@ -75,13 +75,13 @@ enum Command {
     Verify(verify::Arguments),
     /// Measure which bugs the tests miss
     Audit(audit::Arguments),
-    /// Write a problem as an ICPC package, a C++ validator or plain tests
+    /// Write problems as a booklet, ICPC packages, C++ validators or plain tests
     Export(export::Arguments),
     /// Check that inputs are valid
     Validate(validate::Arguments),
     /// Print the reference's answer to an input
     Solve(solve::Arguments),
-    /// List the problems at hand
+    /// List problems, with what each still lacks
     List(list::Arguments),
     /// Print a problem's statement, limits and samples
     Show(show::Arguments),
@@ -108,7 +108,7 @@ pub fn main() -> ExitCode {
         sandbox::serve(arguments);
         return ExitCode::SUCCESS;
     }
-    let matches = help::grouped(Cli::command()).get_matches();
+    let matches = help::arranged(Cli::command()).get_matches();
     let Cli { command, global } =
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     sandbox::prepare_grader();
@@ -181,8 +181,22 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_short_help_leaves_out_shared_flags_that_a_command_seldom_needs() {
+        let help = |command: &str, flag: &str| {
+            let asked =
+                help::arranged(Cli::command()).try_get_matches_from(["hideseek", command, flag]);
+            asked.unwrap_err().to_string()
+        };
+        assert!(!help("new", "-h").contains("--jobs") && help("new", "-h").contains("--from"));
+        assert!(
+            help("audit", "-h").contains("--jobs") && !help("audit", "-h").contains("--driver")
+        );
+        assert!(help("audit", "--help").contains("--driver"));
+    }
+
+    #[test]
     fn the_help_lists_every_command() {
-        let help = help::grouped(Cli::command()).render_help().to_string();
+        let help = help::arranged(Cli::command()).render_help().to_string();
         for command in Cli::command().get_subcommands() {
             let line = format!("\n  {} ", command.get_name());
             assert!(

@@ -10,7 +10,7 @@ use url::Url;
 
 use super::flags::Global;
 use super::progress;
-use crate::course::named_problems;
+use crate::course::ProblemSet;
 use crate::error::{Context, Error, Exit, Result};
 use crate::event::{Event, Events};
 use crate::sandbox::Mode;
@@ -71,7 +71,8 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<Exit> {
     })?;
     let address = listener.local_addr().doing("find the port")?;
     request.cancel_on_signals()?;
-    let problems = request.install(|| named_problems(&request, &arguments.problems))?;
+    let problems =
+        request.install(|| ProblemSet::named(&request, &arguments.problems)?.load(&request))?;
     let note = format!(
         "{} at http://{address}/; Ctrl-C ends",
         count(problems.len(), "problem")

@@ -9,9 +9,8 @@ use super::output::Plain;
 use crate::blob::Blob;
 use crate::engine::Request;
 use crate::error::{Exit, Result};
-use crate::judge::excerpt;
-use crate::problem::locate;
-use crate::problem::statement::{self, Sample, Statement};
+use crate::problem::statement::{self, Statement};
+use crate::problem::{Test, locate};
 use crate::suite::ProblemTools;
 use crate::text;
 
@@ -32,32 +31,16 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     let samples = shown_samples(&tools)?;
     let whole = |blob: &Blob| tools.encoding().decode(&blob.bytes().unwrap_or_default());
     let mut body = list::summary(&problem);
-    body["statement"] = json!(statement.filled(&samples));
-    body["markdown"] = json!(statement.markdown(&samples));
-    body["samples"] = samples
-        .iter()
-        .map(|it| {
-            let output = it.answer.as_ref().map(whole).unwrap_or_default();
-            json!({"name": it.name, "input": whole(&it.input), "output": output})
-        })
-        .collect();
+    body["statement"] = json!(statement.filled(&samples)?);
+    body["markdown"] = json!(statement.markdown(&samples, str::to_owned)?);
+    let shown = |it: &Test| json!({"name": it.name, "input": whole(&it.input), "output": whole(&it.answer)});
+    let dialogues = statement::dialogues(&problem)?.into_iter();
+    let dialogues = dialogues.map(|(name, text)| json!({"name": name, "dialogue": whole(&text)}));
+    body["samples"] = samples.iter().map(shown).chain(dialogues).collect();
+    let short = statement.markdown(&samples, |it| text::visible_lines(it.as_bytes(), 30, 200))?;
     let human = || {
-        let short = |blob: &Blob| {
-            Blob::from(excerpt(&whole(blob).into_bytes().into(), 30, 200).into_bytes())
-        };
-        let shorten = |sample: &Sample| Sample {
-            arguments: sample.arguments.clone(),
-            name: sample.name.clone(),
-            input: short(&sample.input),
-            answer: sample.answer.as_ref().map(short),
-        };
-        let page = format!(
-            "{} {} · {}\n\n{}",
-            problem.id,
-            problem.title,
-            list::limits(&problem),
-            statement.markdown(&samples.iter().map(shorten).collect::<Vec<_>>())
-        );
+        let limits = list::limits(&problem);
+        let page = format!("{} {} · {limits}\n\n{short}", problem.id, problem.title);
         text::visible_lines(
             page.replace("\r\n", "\n").as_bytes(),
             usize::MAX,
@@ -71,7 +54,7 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
 }
 
 /// A statement is worth reading even where the reference cannot be built, so that is only a warning.
-fn shown_samples(tools: &ProblemTools) -> Result<Vec<Sample>> {
+fn shown_samples(tools: &ProblemTools) -> Result<Vec<Test>> {
     match statement::samples(tools.problem, |name, input| {
         tools.answer_test(name, input).map(Some)
     }) {

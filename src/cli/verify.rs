@@ -5,17 +5,17 @@ use std::path::PathBuf;
 use super::flags::Overrides;
 use super::output::Reports;
 use super::watch::Watched;
+use crate::course::ProblemSet;
 use crate::engine::Request;
 use crate::error::{Error, Exit, Result};
 use crate::judge::Shard;
 use crate::name_filter::NameFilter;
-use crate::problem::all_problems;
 use crate::results::Results;
 use crate::verify::{Options, Verification, Verifier};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// [default: the problem in this folder, else those in its folders and in problems/]
+    /// Problems, folders of problems or assignments [default: this folder]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
     /// Fail where a check would be skipped, as for a missing toolchain
@@ -41,8 +41,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn watched(&self, request: &Request) -> Result<Watched> {
+        let members = ProblemSet::named_or_here(request, &self.problems)?.members;
         Ok(Watched {
-            problems: all_problems(request, &self.problems)?,
+            problems: members.iter().map(|it| it.location().clone()).collect(),
             programs: Vec::from_iter(self.overrides.checker_file()),
             input: None,
             written: self.reports.files(),
@@ -59,7 +60,7 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
         ..
     } = *arguments;
     arguments.reports.suit_verify()?;
-    let locations = all_problems(request, &arguments.problems)?;
+    let members = ProblemSet::named_or_here(request, &arguments.problems)?.members;
     request.cancel_on_signals()?;
     request.isolation()?;
     let options = Options {
@@ -74,14 +75,14 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
         dealt: 0,
     };
     let mut problems = Vec::new();
-    for location in locations.iter().take_while(|_| !request.is_cancelled()) {
-        let problem = location
+    for member in members.iter().take_while(|_| !request.is_cancelled()) {
+        let problem = member
             .load(request)
             .and_then(|problem| arguments.overrides.apply(problem));
         problem
             .iter()
             .try_for_each(|problem| super::grade::refuse_derived_limit(problem, shard))?;
-        problems.push(verifier.verify(location.id(), problem));
+        problems.push(verifier.verify(member.id(), problem));
     }
     let verification = Verification {
         incomplete: request.is_cancelled(),

@@ -27,7 +27,7 @@ mod workspace;
 
 pub use assignment::{Assignment, Exercise};
 pub use class::{Class, ClassEntry};
-pub use problem_set::named_problems;
+pub use problem_set::{Member, ProblemSet};
 pub use record::{Course, CourseProblem, Platform, Student, Unassigned, Work, name_with_id};
 pub use roster::{Gradebook, GradedStudent, Grades, Roster, Sheet, StrayFile, Typed};
 pub use task::Task;

@@ -39,7 +39,7 @@ pub use cache::CacheEntry;
 pub use job::{Interactor, Io, Job, Outcome, Timing};
 pub use language::{
     EXECUTABLE, Files, Language, Languages, SCRIPT, Source, Syntax, cargo, executable, includes,
-    java, safety_limits, source_text, stderr_excerpt, tokens,
+    java, one_for_each_name, safety_limits, source_text, stderr_excerpt, tokens,
 };
 pub use lasting::{Engine, EngineOptions};
 pub use libraries::files_beneath;

@@ -13,7 +13,7 @@ use crate::atomic_file;
 use crate::blob::Blob;
 use crate::error::{Error, Result};
 
-/// Where a folder keeps its seal. A zip has it as its comment, and a source as its last line.
+/// Where a folder keeps its seal. A zip has it as its comment, and a text as its last line.
 /// The file is not hidden, since problemtools takes such a name for an error.
 const SEAL: &str = "hideseek-export.txt";
 
@@ -21,7 +21,18 @@ const SEAL: &str = "hideseek-export.txt";
 enum Form {
     Folder,
     Zip,
-    Source,
+    Text(Syntax),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Syntax {
+    Cpp,
+    Html,
+}
+
+pub fn is_zip(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    ending == "zip" || ending == "kpp"
 }
 
 pub struct Destination<'a> {
@@ -32,15 +43,17 @@ pub struct Destination<'a> {
 impl<'a> Destination<'a> {
     /// A folder, or a zip if it is named like one.
     pub fn for_files(path: &'a Path) -> Result<Self> {
-        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let is_zip = ending == "zip" || ending == "kpp";
-        let form = if is_zip { Form::Zip } else { Form::Folder };
+        let form = if is_zip(path) {
+            Form::Zip
+        } else {
+            Form::Folder
+        };
         Self { path, form }.checked()
     }
 
-    /// One C++ file.
-    pub fn for_source(path: &'a Path) -> Result<Self> {
-        let form = Form::Source;
+    /// One file.
+    pub fn for_text(path: &'a Path, syntax: Syntax) -> Result<Self> {
+        let form = Form::Text(syntax);
         Self { path, form }.checked()
     }
 
@@ -51,9 +64,9 @@ impl<'a> Destination<'a> {
             Ok(found) => match self.form {
                 Form::Folder if found.is_dir() => is_own_folder(self.path),
                 Form::Zip if found.is_file() => is_own_zip(self.path),
-                Form::Source if found.is_file() => is_own_source(self.path),
+                Form::Text(_) if found.is_file() => self.is_own_text(),
                 // A stream such as /dev/stdout holds nothing to lose.
-                Form::Source => Ok(!found.is_dir()),
+                Form::Text(_) => Ok(!found.is_dir()),
                 _ => Ok(false),
             }
             .unwrap_or(false),
@@ -74,10 +87,33 @@ impl<'a> Destination<'a> {
         Error::usage(format!("cannot write {}: {cause}", self.path.display()))
     }
 
-    pub fn write_source(self, text: &str) -> Result<()> {
-        let sealed = source_seal(text)
-            .and_then(|seal| atomic_file::replace(self.path, |file| write!(file, "{text}{seal}")));
-        sealed.map_err(|cause| self.unwritable(cause))
+    pub fn write_text(self, text: &str) -> Result<()> {
+        let this = self.checked()?;
+        let sealed = this
+            .text_seal(text)
+            .and_then(|seal| this.replace(|file| write!(file, "{text}{seal}")));
+        sealed.map_err(|cause| this.unwritable(cause))
+    }
+
+    fn replace(&self, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+        self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        atomic_file::replace(self.path, write)
+    }
+
+    fn text_seal(&self, text: &str) -> io::Result<String> {
+        let mut files = Files::default();
+        files.add_text("", text.into());
+        Ok(match self.form {
+            Form::Text(Syntax::Html) => format!("<!-- {} -->\n", files.seal()?.trim_end()),
+            _ => format!("// {}", files.seal()?),
+        })
+    }
+
+    fn is_own_text(&self) -> io::Result<bool> {
+        let text = fs::read_to_string(self.path)?;
+        let last_line = text.trim_end().rfind('\n').map_or(0, |end| end + 1);
+        let (body, seal) = text.split_at(last_line);
+        Ok(text.is_empty() || self.text_seal(body)? == seal)
     }
 
     pub fn write(self, files: &Files, is_cancelled: &dyn Fn() -> bool) -> Result<()> {
@@ -88,24 +124,11 @@ impl<'a> Destination<'a> {
             false => Ok(()),
         };
         let written = match this.form {
-            Form::Zip => atomic_file::replace(this.path, |file| write_zip(file, files, &go_on)),
+            Form::Zip => this.replace(|file| write_zip(file, files, &go_on)),
             _ => write_folder(this.path, files, &go_on),
         };
         written.map_err(|cause| this.unwritable(cause))
     }
-}
-
-fn source_seal(text: &str) -> io::Result<String> {
-    let mut files = Files::default();
-    files.add_text("", text.into());
-    Ok(format!("// {}", files.seal()?))
-}
-
-fn is_own_source(path: &Path) -> io::Result<bool> {
-    let text = fs::read_to_string(path)?;
-    let last_line = text.trim_end().rfind('\n').map_or(0, |end| end + 1);
-    let (code, seal) = text.split_at(last_line);
-    Ok(text.is_empty() || source_seal(code)? == seal)
 }
 
 fn is_own_folder(path: &Path) -> io::Result<bool> {

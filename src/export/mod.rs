@@ -1,26 +1,55 @@
-//! Hands a problem to another judge: as an ICPC package, as plain tests, or as a validator.
+//! Hands problems over: as a booklet, an ICPC package, plain tests or a validator.
 
 mod answers;
+mod booklet;
 mod destination;
 mod exercise;
 mod files;
 mod icpc;
 mod judging;
 mod numbered;
+mod places;
 mod record;
 mod validator;
 
 use std::path::Path;
 
-use self::destination::Destination;
+use self::booklet::Chapter;
+use self::destination::{Destination, Syntax};
+pub use self::icpc::Version;
+pub use self::places::{has_placeholder, places};
 pub use self::record::Exported;
 use crate::engine::Request;
 use crate::error::{Error, Result};
 use crate::input::ValidatorProtocol;
+use crate::judge::derive_time_limit;
 use crate::problem::Problem;
 use crate::suite::{ProblemTools, Suite};
 
-pub fn icpc(request: &Request, problem: Problem, out: &Path) -> Result<Exported> {
+/// Returns what each problem's statement lacks.
+pub fn booklet(
+    request: &Request,
+    title: &str,
+    problems: &[Problem],
+    out: &Path,
+) -> Result<Vec<Exported>> {
+    let destination = Destination::for_text(out, Syntax::Html)?;
+    let chapter = |problem: &Problem| {
+        let (tools, mut exported) = (ProblemTools::new(request, problem), Exported::default());
+        let (suite, limits) = (Suite::open(&tools)?, derive_time_limit(&tools)?);
+        Ok((
+            Chapter::new(&tools, &suite, limits, &mut exported.not_carried)?,
+            exported,
+        ))
+    };
+    let named =
+        |problem: &Problem| chapter(problem).map_err(|error: Error| error.within(&problem.id));
+    let (chapters, exported): (Vec<_>, _) = problems.iter().map(named).collect::<Result<_>>()?;
+    destination.write_text(&booklet::page(title, &chapters)?)?;
+    Ok(exported)
+}
+
+pub fn icpc(request: &Request, problem: Problem, version: Version, out: &Path) -> Result<Exported> {
     // Only that format has rules for the names of files.
     if problem.is_legal.is_some() {
         return Err(Error::usage(format!(
@@ -29,7 +58,10 @@ pub fn icpc(request: &Request, problem: Problem, out: &Path) -> Result<Exported>
         )));
     }
     let destination = Destination::for_files(out)?;
-    let (files, exported) = icpc::package(request, problem)?;
+    if let Some(fault) = places::fault_in_name(out) {
+        request.events.warn(fault);
+    }
+    let (files, exported) = icpc::package(request, problem, version)?;
     destination.write(&files, &|| request.is_cancelled())?;
     Ok(exported)
 }
@@ -55,7 +87,7 @@ pub fn validator(problem: &Problem, protocol: ValidatorProtocol, out: &Path) -> 
             problem.id
         ))
     })?;
-    Destination::for_source(out)?.write_source(&source)?;
+    Destination::for_text(out, Syntax::Cpp)?.write_text(&source)?;
     let lacking = problem
         .validators
         .iter()

@@ -51,6 +51,7 @@ fn unjudged(
         limits: limits.into(),
         base_limits: None,
         debug: submission.debug,
+        interactive: problem.interactor.is_some(),
         suite_hash: String::new(),
         submission_hash: String::new(),
         likeness: None,

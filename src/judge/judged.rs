@@ -25,6 +25,8 @@ pub struct Judged {
     pub run: Option<Run>,
     /// The names of a few files that the program made.
     pub made_files: Vec<String>,
+    /// What was said, if the run was tapped.
+    pub dialogue: String,
 }
 
 impl From<Decision> for Judged {
@@ -48,6 +50,7 @@ impl From<Decision> for Judged {
             finding: None,
             run: None,
             made_files: Vec::new(),
+            dialogue: String::new(),
         }
     }
 }
@@ -78,6 +81,7 @@ impl Judged {
             finding: None,
             run: None,
             made_files: Vec::new(),
+            dialogue: String::new(),
         }
     }
 

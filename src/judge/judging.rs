@@ -137,12 +137,7 @@ impl<'a> Judge<'a> {
         test: &Test,
         retry: &impl RetryPolicy,
     ) -> Result<Judged> {
-        let trial = Trial {
-            tools: self.tools,
-            compiled,
-            limits,
-            test,
-        };
+        let trial = self.trial(compiled, limits, test);
         let first = if retry.expects_timeout() && retry.timeout_matters() {
             let doubled = trial.attempt(Timing::Doubled, 0)?;
             match &doubled.run {
@@ -188,13 +183,7 @@ impl<'a> Judge<'a> {
 
     /// Returns whether an output from a batch is right. That spares a search the run, and is no verdict.
     pub fn accepts(&self, compiled: &CompiledSubmission, test: &Test, output: &Blob) -> bool {
-        let trial = Trial {
-            tools: self.tools,
-            compiled,
-            limits: &compiled.limits,
-            test,
-        };
-        trial
+        self.trial(compiled, &compiled.limits, test)
             .check(output)
             .is_ok_and(|decision| decision.is_accepted())
     }
@@ -207,12 +196,55 @@ impl<'a> Judge<'a> {
         test: &Test,
         repetition: u32,
     ) -> Result<Judged> {
+        self.trial(compiled, limits, test)
+            .attempt(Timing::Shared, repetition)
+    }
+
+    /// What was said on an interactive test that failed with `message`. Listening in changes the timing, so
+    /// it takes a second run, which decides nothing.
+    pub fn dialogue(
+        &self,
+        compiled: &CompiledSubmission,
+        limits: &Limits,
+        test: &Test,
+        message: &str,
+    ) -> String {
+        if self.tools.problem.interactor.is_none() {
+            return String::new();
+        }
+        let trial = Trial {
+            is_tapped: true,
+            ..self.trial(compiled, limits, test)
+        };
+        let Ok(again) = trial.attempt_once(Timing::Shared, 0, true) else {
+            return String::new();
+        };
+        let said = match &*again.dialogue {
+            "" => "nothing was said",
+            said => said,
+        };
+        match again.verdict {
+            Verdict::Ac => "not shown, since a second run was accepted".into(),
+            _ if again.message == message => said.into(),
+            verdict => format!(
+                "of a second run, which got {verdict}: {}\n{said}",
+                again.message
+            ),
+        }
+    }
+
+    fn trial<'b>(
+        &'b self,
+        compiled: &'b CompiledSubmission,
+        limits: &'b Limits,
+        test: &'b Test,
+    ) -> Trial<'b> {
         Trial {
             tools: self.tools,
             compiled,
             limits,
             test,
+            is_tapped: false,
         }
-        .attempt(Timing::Shared, repetition)
     }
 }

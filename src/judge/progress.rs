@@ -21,6 +21,8 @@ use crate::transcode;
 
 /// After this many timeouts that have held, later ones that cannot change the score are taken as they come.
 const CONFIRMATIONS: usize = 2;
+/// Each dialogue costs a run, so only this many failed tests get theirs.
+const DIALOGUES: usize = 5;
 
 pub enum Started<'a> {
     Built(Box<Progress<'a>>),
@@ -242,11 +244,25 @@ impl Progress<'_> {
             failures.extend(Failure::of(index, &test_result));
             result.tests.push(test_result);
         }
+        self.add_dialogues(&mut result.tests);
         result.conclude(&self.suite.scoring);
         result.hints.extend(self.encoding_hint(&failures));
         result.hints.extend(self.setup_hint(&result));
         drop_hints_unless_rejected(&mut result);
         result
+    }
+
+    fn add_dialogues(&self, results: &mut [TestResult]) {
+        let failed = (self.suite.tests.iter().zip(results)).filter(|(_, result)| result.failed());
+        for (test, result) in failed.take(DIALOGUES) {
+            let compiled = &self.compiled;
+            result.dialogue =
+                (self.judge).dialogue(compiled, &compiled.limits, test, &result.message);
+            // Its next timeout would take as long again, and most likely tell the same.
+            if result.verdict == Some(Verdict::Tle) {
+                break;
+            }
+        }
     }
 
     /// Names a flag that might turn the first failure into a pass.

@@ -32,6 +32,9 @@ pub struct SubmissionResult {
     /// It was graded with `--debug`, so `limits` are only there for safety.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub debug: bool,
+    /// Its tests' inputs are an interactor's, and no solver may see them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub interactive: bool,
     pub suite_hash: String,
     pub submission_hash: String,
     /// There is none for an executable, or for what could not be read.
@@ -96,6 +99,9 @@ pub struct TestResult {
     /// Lines that begin with `- ` (expected), `+ ` (printed) or two spaces.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub diff: String,
+    /// Of a failed interactive test: the program read the lines with `<`, and wrote those with `>`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub dialogue: String,
     /// The fault and its line, as a traceback or a debug build tells them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub finding: Option<String>,

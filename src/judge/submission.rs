@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::engine::{EXECUTABLE, Source};
+use crate::engine::Source;
 use crate::error::{Error, Result};
 use crate::problem::{Labelled, Problem, Verdict};
 use crate::sources::{Reading, is_whole_program};
@@ -133,21 +133,13 @@ impl Submission {
         if !is_own || !is_whole_program(&source) {
             tools.linker()?.require_driver(&self.name, &source)?;
         }
-        let id = source.language.family();
         match &tools.problem.languages {
-            Some(allowed)
-                if id != EXECUTABLE
-                    && !allowed
-                        .iter()
-                        .any(|it| it == id || *it == source.language.id) =>
-            {
-                Err(Error::usage(format!(
-                    "{} is in {}, and the problem takes only {}",
-                    self.name,
-                    source.language.name,
-                    allowed.join(", ")
-                )))
-            }
+            Some(allowed) if !tools.problem.takes(&source.language) => Err(Error::usage(format!(
+                "{} is in {}, and the problem takes only {}",
+                self.name,
+                source.language.name,
+                allowed.join(", ")
+            ))),
             _ => Ok(source),
         }
     }

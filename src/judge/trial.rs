@@ -28,6 +28,8 @@ pub struct Trial<'a> {
     pub compiled: &'a CompiledSubmission,
     pub limits: &'a Limits,
     pub test: &'a Test,
+    /// What is said in an interaction is noted.
+    pub is_tapped: bool,
 }
 
 /// A finished run, and the decision on it unless its own fault comes first.
@@ -63,7 +65,7 @@ impl Trial<'_> {
             .confirming_rejection(attempt, |judged| judged.verdict == Verdict::Ac)
     }
 
-    fn attempt_once(&self, timing: Timing, repetition: u32, is_fresh: bool) -> Result<Judged> {
+    pub fn attempt_once(&self, timing: Timing, repetition: u32, is_fresh: bool) -> Result<Judged> {
         let mut job = self
             .compiled
             .program
@@ -129,6 +131,10 @@ impl Trial<'_> {
         Ok(Judged {
             run: Some(run),
             made_files: outcome.made_files,
+            dialogue: outcome
+                .interactor
+                .map(|it| it.transcript)
+                .unwrap_or_default(),
             ..judged
         })
     }
@@ -190,7 +196,7 @@ impl Trial<'_> {
                 .then(|| self.decide(job, &outcome));
             return Ok(Attempt { outcome, decision });
         };
-        let talk = check::interact(tools.request, interactor, &case, job)?;
+        let talk = check::interact(tools.request, interactor, &case, job, self.is_tapped)?;
         let decision = match verdict::arbiter(&talk, self.ended_well(&talk.outcome.run)) {
             Arbiter::ProgramsFault => None,
             Arbiter::Checker if tools.checks_record() => {

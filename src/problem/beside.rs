@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::by_name::find::holds_arguments;
 use super::invocation::Invocation;
-use super::model::{Pinned, Problem, Tests};
+use super::model::{Pinned, Problem, Tests, Validity};
 use super::typed::typed_input;
 use super::{data, loose};
 use crate::error::{Context, Error, Result, own_result};
@@ -29,7 +29,8 @@ pub fn with_loose_tests(mut problem: Problem, events: &Events) -> Result<Problem
         }
         Ok(problem.encoding.decode(&blob.bytes().reading(path)?))
     };
-    let ignored = [plan.folder.clone(), problem.folder.join("submissions")];
+    let mut ignored = vec![plan.folder.clone(), problem.folder.join("submissions")];
+    ignored.extend(Validity::ALL.map(|it| problem.folder.join(it.folder())));
     let mut left_out = Vec::new();
     for pair in loose::beside_spec(&problem.folder, &ignored, !makes_tests, events)? {
         let Some(answer) = pair.answer.as_ref().filter(|_| !makes_tests) else {
@@ -86,6 +87,7 @@ pub fn with_loose_tests(mut problem: Problem, events: &Events) -> Result<Problem
             sample: pair.sample,
             input,
             output,
+            dialogue: None,
             invocation,
         });
     }

@@ -94,17 +94,6 @@ pub fn locate(request: &Request, name: &Path) -> Result<Location> {
     })
 }
 
-/// The problem of this name, or else those in the folder of this name.
-pub fn locate_all(request: &Request, name: &Path) -> Result<Vec<Location>> {
-    if name.is_dir() && !is_described(name) {
-        let found = problems_in(request, name)?;
-        if !found.is_empty() {
-            return Ok(found);
-        }
-    }
-    Ok(vec![locate(request, name)?])
-}
-
 /// For a name that a file in `folder` gives: a path from there, else a built-in id. The working directory has no say.
 pub fn locate_from(request: &Request, folder: &Path, name: &Path) -> Result<Location> {
     let path = Path::new(".").join(folder).join(name);
@@ -135,11 +124,8 @@ pub fn local_problems() -> Vec<Location> {
         .collect()
 }
 
-/// Those named. With no name, the problem in this folder, else those in its folders and in its `problems/`.
-pub fn all_problems(request: &Request, names: &[PathBuf]) -> Result<Vec<Location>> {
-    if !names.is_empty() {
-        return names.iter().map(|name| locate(request, name)).collect();
-    }
+/// The problem in this folder, else those in its folders and in its `problems/`.
+pub fn problems_here(request: &Request) -> Result<Vec<Location>> {
     let here = Path::new(".");
     if is_described(here) {
         return Ok(vec![Location::Path(here.into())]);
@@ -153,8 +139,11 @@ pub fn all_problems(request: &Request, names: &[PathBuf]) -> Result<Vec<Location
     Ok(found)
 }
 
-/// Those in a folder and in its `problems/`.
-fn problems_in(request: &Request, parent: &Path) -> Result<Vec<Location>> {
+/// Those in a folder and in its `problems/`. A folder that is a problem itself holds none.
+pub fn problems_in(request: &Request, parent: &Path) -> Result<Vec<Location>> {
+    if is_described(parent) {
+        return Ok(Vec::new());
+    }
     let (mut found, mut passed_over) = (Vec::new(), Vec::new());
     let listed = &*parent.join("problems");
     for folder in [parent, listed].into_iter().filter(|it| !is_described(it)) {

@@ -29,6 +29,7 @@ mod spec;
 mod spec_file;
 pub mod statement;
 mod typed;
+mod validator_tests;
 mod verdict;
 mod yaml;
 
@@ -37,11 +38,11 @@ pub use data::listed;
 pub use invocation::Invocation;
 pub use label::{Labelled, PARTIALLY_ACCEPTED, Rule, ScoreRule, entries};
 pub use locate::{
-    Location, all_problems, load_for_new_inputs, local_problems, locate, locate_all, locate_from,
+    Location, load_for_new_inputs, local_problems, locate, locate_from, problems_here, problems_in,
 };
 pub use model::{
     Budget, Generator, Group, Pinned, Plan, Problem, ProgramFile, Reference, Storage, Test, Tests,
-    default_limits,
+    ValidatorTest, Validity, default_limits,
 };
 pub use named_checker::checker_by_word;
 pub use native::{SPEC, WrittenSettings, fuzz_spec};

@@ -13,7 +13,7 @@ use super::label::Labelled;
 use super::scoring::{Credit, Scoring};
 use crate::blob::{Blob, NamedBlobs};
 use crate::check::{Case, Checker, Comparison, Dialect, Protocol};
-use crate::engine::Io;
+use crate::engine::{EXECUTABLE, Io, Language};
 use crate::hash::Hash;
 use crate::input::Format;
 use crate::name_filter::NameFilter;
@@ -62,6 +62,9 @@ pub struct Problem {
     pub reference: Option<Reference>,
     pub format: Option<Format>,
     pub validators: Vec<ProgramFile>,
+    /// It has further validators, which cannot be run.
+    pub has_unrun_validators: bool,
+    pub validator_tests: Vec<ValidatorTest>,
     pub tests: Tests,
     pub submissions: Vec<Labelled>,
     pub harness: Harness,
@@ -118,6 +121,8 @@ impl Problem {
             reference: None,
             format: None,
             validators: Vec::new(),
+            has_unrun_validators: false,
+            validator_tests: Vec::new(),
             tests,
             submissions: Vec::new(),
             harness: Harness::default(),
@@ -170,6 +175,13 @@ impl Problem {
         programs.filter_map(|it| it.text.as_ref().and(it.language.as_deref()))
     }
 
+    /// Whether submissions may be in this language.
+    pub fn takes(&self, language: &Language) -> bool {
+        let is_named = |id: &String| id == language.family() || *id == language.id;
+        language.family() == EXECUTABLE
+            || (self.languages.as_ref()).is_none_or(|all| all.iter().any(is_named))
+    }
+
     pub fn has_builtin_reference(&self) -> bool {
         matches!(self.reference, Some(Reference::Builtin(_)))
     }
@@ -219,6 +231,34 @@ impl ProgramFile {
             is_unbuffered: false,
             language: None,
             text: None,
+        }
+    }
+}
+
+/// A test of the validators or of the checker. Only `verify` and `export` read its files.
+pub struct ValidatorTest {
+    pub validity: Validity,
+    /// `NAME.in`, beside which lie `NAME.ans` and `NAME.out`.
+    pub input: PathBuf,
+    /// Its name and arguments, without data.
+    pub settings: Test,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Validity {
+    InvalidInput,
+    InvalidOutput,
+    ValidOutput,
+}
+
+impl Validity {
+    pub const ALL: [Self; 3] = [Self::InvalidInput, Self::InvalidOutput, Self::ValidOutput];
+
+    pub fn folder(self) -> &'static str {
+        match self {
+            Self::InvalidInput => "invalid_input",
+            Self::InvalidOutput => "invalid_output",
+            Self::ValidOutput => "valid_output",
         }
     }
 }
@@ -372,6 +412,8 @@ pub struct Pinned {
     pub sample: bool,
     pub input: Vec<u8>,
     pub output: Option<Vec<u8>>,
+    /// What the statement shows of an interactive sample.
+    pub dialogue: Option<String>,
     pub invocation: Invocation,
 }
 
@@ -390,6 +432,8 @@ pub struct Group {
     pub credit: Credit,
     /// The indices of the groups that it names in `depends`. They form no circle.
     pub depends: Vec<usize>,
+    /// Markdown that the statement shows in place of its constraints.
+    pub about: Option<String>,
     /// Its own constraints as written, for the statement.
     pub constraints: Vec<String>,
     /// The problem's constraints with the group's own. Without any of its own, it holds every test.

@@ -42,6 +42,7 @@ pub fn load(path: &Path, id: String, encoding: Encoding) -> Result<Problem> {
             }
         })?;
     problem.has_foreign_spec = is_foreign;
+    super::validator_tests::find(&mut problem)?;
     Ok(problem)
 }
 

@@ -152,7 +152,7 @@ pub struct Tests {
     /// How many random tests to add to the edge cases; 20 by default.
     #[schemars(with = "Option<u32>")]
     pub random: Option<Spanned<u32>>,
-    /// The most derived tests; 200 by default.
+    /// The most derived tests.
     #[schemars(with = "Option<u32>")]
     pub most: Option<Spanned<u32>>,
     /// The most bytes in the derived tests and their answers, such as "20MB".
@@ -177,6 +177,9 @@ pub struct Case {
     pub file: Option<Text>,
     /// A right output, which the reference must agree with.
     pub output: Option<String>,
+    /// What a sample of an interactive problem shows: lines that the solution reads (`<`) and writes (`>`).
+    #[schemars(with = "Option<String>")]
+    pub dialogue: Option<Text>,
     /// The solution's arguments.
     pub args: Option<Arguments>,
     /// Files or folders to put in the solution's working directory, under the same paths.
@@ -229,6 +232,8 @@ pub struct Group {
     pub name: Text,
     #[schemars(with = "f64")]
     pub points: Spanned<f64>,
+    /// The group in words, as Markdown, which the statement shows in place of its constraints.
+    pub about: Option<String>,
     /// Added to the problem's.
     #[serde(default)]
     #[schemars(with = "Vec<String>")]

@@ -1,4 +1,4 @@
-//! The statement as Markdown or as HTML, with what the spec says filled in, so that the two cannot drift apart.
+//! The statement as Markdown, HTML or LaTeX, with what the spec says filled in, so that the two cannot drift apart.
 
 mod constraint;
 mod examples;
@@ -7,18 +7,21 @@ mod formula;
 mod html;
 mod images;
 mod latex;
+mod latex_text;
 mod markup;
 mod parts;
+mod to_latex;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::examples::dialogues;
 use self::file::OWN;
 pub use self::file::pdf;
 use self::images::Images;
 use self::parts::Part;
-pub use self::parts::Sample;
-use super::model::{Problem, Test, Tests};
+pub use self::to_latex::Latex;
+use super::model::{Pinned, Problem, Test, Tests};
 use crate::blob::Blob;
 use crate::engine::Language;
 use crate::error::Result;
@@ -35,41 +38,43 @@ const LARGEST: ByteSize = ByteSize::mib(1);
 const TEMPLATE: &str =
     "The first line holds n, and the second the n integers of the array a. Print their sum.";
 
-/// The samples, each with its given output, else with what `reference` answers. An interaction has no
-/// answer to show, so `reference` is not asked about one.
+/// The samples without the making of any other test, each with its given output, else with what `reference`
+/// answers. Those of an interactive problem are secret; it has [`dialogues`].
 pub fn samples(
     problem: &Problem,
     mut reference: impl FnMut(&str, &Blob) -> Result<Option<Blob>>,
-) -> Result<Vec<Sample>> {
-    let can_answer = problem.reference.is_some() && problem.interactor.is_none();
+) -> Result<Vec<Test>> {
+    let of_case = |case: &Pinned| {
+        let input = Blob::from(&case.input[..]);
+        let answer = match &case.output {
+            Some(given) => Some(Blob::from(&given[..])),
+            None if problem.reference.is_some() => {
+                reference(&case.name, &input).map_err(|error| error.within(&case.name))?
+            }
+            None => None,
+        };
+        let mut test = Test {
+            name: case.name.clone(),
+            sample: true,
+            input,
+            is_unanswered: answer.is_none(),
+            answer: answer.unwrap_or_default(),
+            ..Test::default()
+        };
+        test.invoke_with(&case.invocation);
+        Ok(test)
+    };
     match &problem.tests {
-        Tests::Planned(plan) => (plan.pinned.iter().filter(|case| case.sample))
-            .map(|case| {
-                let input = Blob::from(&case.input[..]);
-                let answer = match &case.output {
-                    Some(given) => Some(Blob::from(&given[..])),
-                    None if can_answer => {
-                        reference(&case.name, &input).map_err(|error| error.within(&case.name))?
-                    }
-                    None => None,
-                };
-                let (name, arguments) = (case.name.clone(), case.invocation.arguments.clone());
-                Ok(Sample {
-                    name,
-                    arguments,
-                    input,
-                    answer,
-                })
-            })
+        _ if problem.interactor.is_some() => Ok(Vec::new()),
+        Tests::Planned(plan) => plan
+            .pinned
+            .iter()
+            .filter(|case| case.sample)
+            .map(of_case)
             .collect(),
-        Tests::Given { tests, .. } => Ok((tests.iter().filter(|test| test.sample))
-            .map(|test| Sample {
-                name: test.name.clone(),
-                arguments: test.arguments.to_vec(),
-                input: test.input.clone(),
-                answer: Some(test.answer.clone()),
-            })
-            .collect()),
+        Tests::Given { tests, .. } => {
+            Ok(tests.iter().filter(|test| test.sample).cloned().collect())
+        }
     }
 }
 
@@ -83,9 +88,7 @@ pub struct Judging<'a> {
 }
 
 pub struct Html {
-    /// Plain text, which may be empty. It is not repeated in `body`.
-    pub title: String,
-    /// It holds its images, and nothing that runs or loads anything.
+    /// It holds its images, but no title and nothing that runs or loads anything.
     pub body: String,
     /// The formulas and images that could not be shown.
     pub warnings: Vec<String>,
@@ -123,54 +126,88 @@ impl<'a> Statement<'a> {
         !self.written.trim().is_empty()
     }
 
+    /// Whether it is written, and no longer the template's.
+    pub fn is_finished(&self) -> bool {
+        self.is_written() && !self.is_the_template()
+    }
+
+    fn is_the_template(&self) -> bool {
+        let words: Vec<&str> = self.written.split_whitespace().collect();
+        words.join(" ").contains(TEMPLATE)
+    }
+
+    /// The problem's, else the heading that the text opens with, else the id.
+    pub fn title(&self) -> String {
+        let titles = [
+            self.problem.title.trim(),
+            markup::split_title(&self.written).0,
+        ];
+        let title = titles.into_iter().find(|title| !title.is_empty());
+        text::visible(title.unwrap_or(&self.problem.id).as_bytes(), 200)
+    }
+
     /// Such a text is only close to what its setter meant.
     pub fn is_from_latex(&self) -> bool {
         self.file.as_deref().is_some_and(is_latex)
     }
 
     /// The setter's text with its placeholders filled in, and nothing appended.
-    pub fn filled(&self, samples: &[Sample]) -> String {
-        self.fill(|part| self.part(part, samples)).0
+    pub fn filled(&self, samples: &[Test]) -> Result<String> {
+        Ok(self.fill(self.plain_parts(samples, str::to_owned)?).0)
     }
 
-    /// The whole statement. What has no placeholder is appended.
-    pub fn markdown(&self, samples: &[Sample]) -> String {
-        self.completed(|part| self.part(part, samples))
+    /// The whole statement. What has no placeholder is appended. `cut` may shorten each text of a sample.
+    pub fn markdown(&self, samples: &[Test], cut: fn(&str) -> String) -> Result<String> {
+        Ok(self.completed(self.plain_parts(samples, cut)?))
     }
 
-    /// The statement for a judge that renders the title, the samples and the limits by itself.
-    pub fn without_title_samples_and_limits(&self) -> String {
-        let text = self.completed(|part| match part {
-            Part::Limits | Part::Samples => String::new(),
-            _ => self.part(part, &[]),
-        });
-        markup::split_title(&text).1.into()
+    fn plain_parts(
+        &self,
+        samples: &[Test],
+        cut: fn(&str) -> String,
+    ) -> Result<impl Fn(Part) -> String> {
+        let samples = examples::plain(self.problem, self.folder(), samples, self.encoding, cut)?;
+        Ok(move |part| match part {
+            Part::Samples => samples.clone(),
+            _ => part.markdown(self.problem),
+        })
     }
 
     /// The whole statement, for those who solve the problem.
     pub fn html(&self, judging: &Judging) -> Result<Html> {
-        let problem = self.problem;
-        let folder = self.file.as_deref().and_then(Path::parent);
-        let folder = folder.unwrap_or(&problem.folder);
-        let samples = examples::markdown(problem, folder, judging.tests, self.encoding)?;
+        let (problem, folder) = (self.problem, self.folder());
+        let samples = examples::boxed(problem, folder, judging.tests, self.encoding)?;
         let text = self.completed(|part| match part {
             Part::Limits => parts::applied_limits(problem, judging.limits, judging.languages),
             Part::Samples => samples.clone(),
-            // It is the layout of the tests, which the solver of an interactive problem never reads.
-            Part::Layout if problem.interactor.is_some() => String::new(),
-            _ => self.part(part, &[]),
+            _ => part.markdown(problem),
         });
-        let (heading, text) = markup::split_title(&text);
+        let text = markup::split_title(&text).1;
         let (body, warnings) = html::render(text, Images::new(folder, judging.tests));
-        let title = match &*problem.title {
-            "" => text::visible(heading.as_bytes(), 200),
-            title => title.into(),
-        };
-        Ok(Html {
-            title,
-            body,
-            warnings,
-        })
+        Ok(Html { body, warnings })
+    }
+
+    /// The statement of an ICPC package, to which the judge adds the limits and the samples.
+    pub fn latex(&self, tests: &[Test]) -> Latex {
+        let text = self.completed(|part| match part {
+            Part::Limits => String::new(),
+            _ => part.markdown(self.problem),
+        });
+        let text = markup::split_title(&text).1;
+        let mut latex = to_latex::render(text, Images::new(self.folder(), tests));
+        let title = self.title();
+        let heading = format!(
+            "\\problemname{{{}}}\n%% plainproblemname: {title}\n\n",
+            latex_text::escaped(&title)
+        );
+        latex.text.insert_str(0, &heading);
+        latex.losses.extend(latex_text::lacking_font(&latex.text));
+        latex
+    }
+
+    fn folder(&self) -> &Path {
+        let own = self.file.as_deref().and_then(Path::parent);
+        own.unwrap_or(&self.problem.folder)
     }
 
     /// What its setter should mend.
@@ -178,10 +215,8 @@ impl<'a> Statement<'a> {
         if !self.file.as_ref().is_some_and(|path| path.ends_with(OWN)) {
             return Vec::new();
         }
-        let words: Vec<&str> = self.written.split_whitespace().collect();
-        let unwrapped = words.join(" ");
         let mut warnings = Vec::new();
-        if unwrapped.contains(TEMPLATE) {
+        if self.is_the_template() {
             warnings.push(format!(
                 "{OWN} is still the template's; describe your problem in it"
             ));
@@ -196,10 +231,6 @@ impl<'a> Statement<'a> {
             None
         });
         warnings
-    }
-
-    fn part(&self, part: Part, samples: &[Sample]) -> String {
-        part.markdown(self.problem, samples, self.encoding)
     }
 
     /// Fills in each placeholder with what `body` gives, and returns the parts that had one.

@@ -4,6 +4,32 @@ use super::{labelled, painted, table};
 use crate::search::{Audit, Hole};
 use crate::text::{count, visible, visible_lines};
 
+/// One row for each of `ids`, also for those that could not be audited.
+pub fn overview(ids: &[String], audits: &[Audit]) -> String {
+    let mut audits = audits.iter().peekable();
+    let row = |id: &String| {
+        let found = audits.next_if(|audit| audit.problem == *id).map(findings);
+        vec![
+            visible(id.as_bytes(), 80),
+            found.unwrap_or("not audited".into()),
+        ]
+    };
+    table(&Vec::from_iter(ids.iter().map(row)))
+}
+
+fn findings(audit: &Audit) -> String {
+    let mut findings = vec![count(audit.holes.len(), "hole")];
+    for (number, noun, state) in [
+        (audit.pinned.len(), "test", "pinned"),
+        (audit.unbroken().count(), "wrong solution", "not caught"),
+        (audit.unreached_bounds.len(), "bound", "not reached"),
+    ] {
+        findings.extend((number > 0).then(|| format!("{} {state}", count(number, noun))));
+    }
+    findings.extend(audit.incomplete.then(|| "incomplete".into()));
+    findings.join(", ")
+}
+
 pub fn describe(audit: &Audit) -> String {
     let name = |name: &str| format!("  {}", visible(name.as_bytes(), 80));
     let mut text = format!("{} · {}\n", audit.problem, count(audit.tests, "test"));

@@ -29,5 +29,6 @@ pub use html::{BASE_STYLE, feedback_pages, submission_html};
 pub use human::changes::list_of_changes;
 pub use json::{write_json, write_line};
 pub use log::defused;
+pub use phrase::lacks;
 pub use reveal::Reveal;
 pub use terminal::{labelled, painted, table};

@@ -97,6 +97,9 @@ impl Reveal {
         let shown = result
             .first_failure()
             .is_some_and(|it| self.shows(it.sample) && it.message == result.message);
+        if result.interactive && self != Self::All {
+            result.tests.iter_mut().for_each(|test| test.input.clear());
+        }
         let mut secrets = Vec::new();
         for test in result
             .tests
@@ -107,6 +110,7 @@ impl Reveal {
             (
                 test.input,
                 test.diff,
+                test.dialogue,
                 test.stderr,
                 test.exit_code,
                 test.signal,

@@ -103,9 +103,14 @@ pub fn submission(result: &mut SubmissionResult) {
             .chain(&mut test.finding)
             .chain([&mut test.name, &mut test.message])
             .for_each(line);
-        [&mut test.input, &mut test.diff, &mut test.stderr]
-            .into_iter()
-            .for_each(lines);
+        [
+            &mut test.input,
+            &mut test.diff,
+            &mut test.dialogue,
+            &mut test.stderr,
+        ]
+        .into_iter()
+        .for_each(lines);
     }
 }
 

@@ -40,6 +40,9 @@ pub fn describe(stress: &Stress, replay: &str) -> String {
             &visible_lines(body.as_bytes(), 20, 100),
         );
     }
+    if !found.dialogue.is_empty() {
+        text += &labelled("  said      ", &found.dialogue);
+    }
     if let Some(finding) = found.finding.as_ref().filter(|it| **it != found.message) {
         text += &labelled("  finding   ", finding);
     }

@@ -7,13 +7,13 @@
 use std::os::fd::{AsFd, OwnedFd};
 use std::time::Instant;
 
-use rustix::pipe::{PipeFlags, pipe_with};
-
 use super::lease::Lease;
 use super::run::{Command, Ending, Limits, Run, Stop};
 use super::stopwatch::Stopwatch;
+use super::tap::{self, Tap};
+use super::transcript::Speaker;
 use super::wire::Order;
-use crate::error::{Context, Result};
+use crate::error::Result;
 
 pub struct Party<'a, 'b> {
     pub lease: &'a mut Lease<'b>,
@@ -35,6 +35,8 @@ pub struct Dialogue {
     pub guest: Run,
     /// The interactor ended on what it had read, and not because its input was closed.
     pub host_decided: bool,
+    /// What was said, if the run was tapped.
+    pub transcript: String,
 }
 
 /// Joins the two programs' standard streams. If the interactor ends first, `rejects` says whether to stop
@@ -42,10 +44,15 @@ pub struct Dialogue {
 pub fn converse(
     mut interactor: Party,
     mut submission: Party,
+    is_tapped: bool,
     rejects: impl Fn(&Run) -> bool,
 ) -> Result<Dialogue> {
+    let mut tap = is_tapped.then(Tap::new).transpose()?;
+    let mut pipe = |speaker| tap.as_mut().map_or_else(tap::pipe, |tap| tap.pipe(speaker));
+    let pipes = [pipe(Speaker::Submission)?, pipe(Speaker::Interactor)?];
     let mut clock = Stopwatch::since(Instant::now());
-    let mut dialogue = run_both(&mut interactor, &mut submission, rejects, &mut clock)?;
+    let mut dialogue = run_both(&mut interactor, &mut submission, pipes, rejects, &mut clock)?;
+    dialogue.transcript = tap.map(Tap::finish).unwrap_or_default();
     // Whichever of them ends last waits for the grader to close or drain its pipe.
     for run in [&mut dialogue.host, &mut dialogue.guest] {
         run.conditions.was_suspended |=
@@ -57,11 +64,14 @@ pub fn converse(
 fn run_both(
     interactor: &mut Party,
     submission: &mut Party,
+    pipes: [(OwnedFd, OwnedFd); 2],
     rejects: impl Fn(&Run) -> bool,
     clock: &mut Stopwatch,
 ) -> Result<Dialogue> {
-    let (interactor_in, submission_out) = pipe_with(PipeFlags::CLOEXEC).doing("make a pipe")?;
-    let (submission_in, interactor_out) = pipe_with(PipeFlags::CLOEXEC).doing("make a pipe")?;
+    let [
+        (interactor_in, submission_out),
+        (submission_in, interactor_out),
+    ] = pipes;
     interactor.start(&interactor_in, &interactor_out)?;
     drop(interactor_out);
     submission.start(&submission_in, &submission_out)?;
@@ -77,6 +87,7 @@ fn run_both(
             host: interactor_run,
             guest: finish(submission.lease, Some(&interactor_in), clock, || ())?,
             host_decided: true,
+            transcript: String::new(),
         });
     }
 
@@ -96,6 +107,7 @@ fn run_both(
         host: interactor_run,
         guest: submission_run,
         host_decided: submission_out.is_some(),
+        transcript: String::new(),
     })
 }
 

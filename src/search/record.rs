@@ -59,6 +59,9 @@ pub struct Counterexample {
     pub verdict: Verdict,
     pub message: String,
     pub stderr: String,
+    /// What was said, in an interactive problem.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub dialogue: String,
     /// The fault and its line, as a traceback or a debug build tells them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub finding: Option<String>,

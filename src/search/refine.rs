@@ -32,7 +32,7 @@ pub fn refine(
         if_finished(target.fails_again(failure)).map(|again| again == Some(false))
     };
     if is_flaky(&failure)? {
-        return described(failure, found.size(), Shrinking::Skipped, true);
+        return described(target, failure, found.size(), Shrinking::Skipped, true);
     }
     let deadline = Instant::now() + patience;
     let (mut best, shrinking) = shrunk(target, failure, deadline, generated)?;
@@ -44,7 +44,7 @@ pub fn refine(
         let answered = request.until(end, || answered(target.judge, &best.test));
         best.test = if_finished(answered)?.flatten().unwrap_or(best.test);
     }
-    described(best, found.size(), shrinking, flaky)
+    described(target, best, found.size(), shrinking, flaky)
 }
 
 fn shrunk(
@@ -103,6 +103,7 @@ fn answered(judge: &Judge, test: &Test) -> Result<Option<Test>> {
 }
 
 fn described(
+    target: Target,
     Tested { test, judged }: Tested,
     found_bytes: u64,
     shrinking: Shrinking,
@@ -122,6 +123,7 @@ fn described(
         .unwrap_or_default();
     let verdict = judged.verdict;
     let record = judged.clone().record(&test);
+    let dialogue = (target.judge).dialogue(target.compiled, &target.limits, &test, &judged.message);
     // It was shrunk under a doubled limit, which the message would quote.
     let message = if verdict == Verdict::Tle {
         verdict.meaning().into()
@@ -136,6 +138,7 @@ fn described(
         verdict,
         message,
         stderr: record.stderr,
+        dialogue,
         finding: record.finding,
         test,
         judged,

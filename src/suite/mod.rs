@@ -32,7 +32,7 @@ pub use dictionary::{add_literals, dictionary};
 pub use drift::drift;
 pub use make::{agreed, make, make_unchecked};
 pub use manifest::GeneratedTests;
-pub use open::{Suite, older_stored_tests};
+pub use open::{Suite, has_current_data, older_stored_tests};
 pub use recipe::{generated_input, generator_output};
 pub use repeatable::stream;
 pub use samples::disagreements;

@@ -202,6 +202,12 @@ pub fn older_stored_tests(
     Ok(manifest.and_then(|manifest| manifest.load(folder).ok()))
 }
 
+/// Whether `gen` has written this very problem's tests. Their files are not read.
+pub fn has_current_data(tools: &ProblemTools, plan: &Plan) -> bool {
+    let stored = Manifest::read(&plan.folder).ok();
+    stored.is_some_and(|it| made_from(tools, plan).is_ok_and(|now| it.made_from == now))
+}
+
 /// What `gen` wrote, unless there is nothing or it cannot be used.
 fn stored_tests(tools: &ProblemTools, plan: &Plan) -> Result<Option<GeneratedTests>> {
     if !has_data(&plan.folder) {

@@ -93,7 +93,7 @@ pub fn given_data(tools: &ProblemTools, suite: &Suite) -> Check {
     }
     let found = faults(&suite.tests, |test| {
         Ok(tools
-            .test_complaint(test)?
+            .complaint_about(test)?
             .map(|complaint| format!("{}: {complaint}", test.name)))
     });
     match found {

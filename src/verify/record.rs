@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::gaps::Gap;
 use super::time_range::TimeRange;
 use super::timing::Timing;
 use crate::error::{Error, Exit, Result};
@@ -25,6 +26,9 @@ pub struct ProblemChecks {
     pub limits: Option<ShownLimits>,
     /// Every shard lists the same checks in the same order, skipping those of the others.
     pub checks: Vec<Check>,
+    /// What it still needs for a contest. None of that fails a check.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lacks: Vec<Gap>,
     /// `--only` left out a solution that may need more time than those that were run.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
@@ -35,7 +39,7 @@ pub struct ProblemChecks {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Check {
-    /// `spec`, `samples`, `data`, `checker`, `reference`, or a submission such as `accepted/bfs.cpp`.
+    /// `spec`, `samples`, `data`, `checker`, a folder such as `invalid_input`, `reference`, or a submission such as `accepted/bfs.cpp`.
     pub name: String,
     pub status: Status,
     /// What was found, what went wrong or why it was skipped. It may have several lines.

@@ -2,12 +2,12 @@
 
 use super::options::Options;
 use super::record::{Check, ProblemChecks, Status};
-use super::{labels, material};
+use super::{gaps, labels, material, validator_tests};
 use crate::check::Checker;
 use crate::engine::Request;
 use crate::error::Result;
 use crate::judge::{Judge, Submission, derive_time_limit};
-use crate::problem::{Problem, Tests};
+use crate::problem::{Problem, Tests, Validity};
 use crate::suite::{self, ProblemTools, Suite};
 
 /// Deals the checks of all problems out to the shards in turn.
@@ -43,9 +43,9 @@ impl Verifier<'_> {
             Err(error) => report.checks.push(Check::of_error("spec", error)),
             Ok(problem) => {
                 report.title.clone_from(&problem.title);
-                if let Err(error) =
-                    self.check_all(&ProblemTools::new(self.request, &problem), &mut report)
-                {
+                let tools = ProblemTools::new(self.request, &problem);
+                report.lacks = gaps::gaps(&tools);
+                if let Err(error) = self.check_all(&tools, &mut report) {
                     report.checks.push(Check::of_error("tests", error));
                 }
                 if let Tests::Planned(plan) = &problem.tests {
@@ -96,6 +96,16 @@ impl Verifier<'_> {
         material::warn_of_the_statement(tools);
         if problem.interactor.is_none() {
             checks.push(self.shared("checker", || material::checker(tools, &suite)));
+        }
+        for validity in Validity::ALL {
+            if problem
+                .validator_tests
+                .iter()
+                .any(|it| it.validity == validity)
+            {
+                let check = || validator_tests::check(tools, validity, options.strict);
+                checks.push(self.shared(validity.folder(), check));
+            }
         }
         let judge = Judge::new(tools, derive_time_limit(tools)?)?;
         (report.suite_hash, report.limits) = (judge.suite_hash(&suite), Some(judge.limits.into()));

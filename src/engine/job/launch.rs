@@ -62,11 +62,13 @@ fn launch_once<'a>(
             command: &command,
             limits: &job.limits,
         },
+        interactor.is_tapped,
         |run| run.exit_code(interactor_limits) != Ok(interactor.accepting_code),
     )?;
     let ended = InteractorOutcome {
         outcome: collect(&mut interactor_lease, &interactor.job, dialogue.host)?,
         decided_first: dialogue.host_decided,
+        transcript: dialogue.transcript,
     };
     Ok(Outcome {
         interactor: Some(Box::new(ended)),

@@ -65,6 +65,8 @@ pub struct Interactor {
     pub job: Job,
     /// If it ends first in any other way than with this exit code, the program is stopped.
     pub accepting_code: i32,
+    /// What the two say is noted, which slows them down.
+    pub is_tapped: bool,
 }
 
 /// How a run's time is taken.
@@ -195,6 +197,9 @@ pub struct InteractorOutcome<Bytes = Blob> {
     pub outcome: Outcome<Bytes>,
     /// It ended on what it had read, and not because its input was closed.
     pub decided_first: bool,
+    /// It is empty unless the run was tapped.
+    #[serde(default)]
+    pub transcript: String,
 }
 
 impl Outcome {
@@ -236,6 +241,7 @@ impl<A> Outcome<A> {
                 Box::new(InteractorOutcome {
                     outcome,
                     decided_first: ended.decided_first,
+                    transcript: ended.transcript,
                 })
             }),
             reused: self.reused,

@@ -20,5 +20,5 @@ pub use debug::safety_limits;
 pub use entry::{Language, Precompile};
 pub use includes::Files;
 pub use source::Source;
-pub use table::{EXECUTABLE, Languages, SCRIPT};
+pub use table::{EXECUTABLE, Languages, SCRIPT, one_for_each_name};
 pub use tokens::Syntax;

@@ -200,6 +200,18 @@ fn configured() -> Option<PathBuf> {
     })
 }
 
+/// The languages in the order of their names. Of `cpp` and `cpp17`, which have one name, the first stays,
+/// since it also tries other standards.
+pub fn one_for_each_name(mut languages: Vec<Arc<Language>>) -> Vec<Arc<Language>> {
+    let is_pinned = |it: &Language| !it.standard.is_empty();
+    languages.sort_by(|a, b| {
+        (is_pinned(a).cmp(&is_pinned(b))).then_with(|| natord::compare(&a.name, &b.name))
+    });
+    let mut names = std::collections::HashSet::new();
+    languages.retain(|language| names.insert(language.name.clone()));
+    languages
+}
+
 #[cfg(test)]
 mod tests {
     use std::time::Duration;

@@ -1,32 +1,19 @@
-//! Turns subtasks into the folders of `data/secret`, so that every solution scores the same.
+//! Turns subtasks into the folders of a 2025-09 package, so that every solution scores the same.
 
 use std::collections::BTreeSet;
 
+use super::folder::{Folder, TESTS_ALONE, refusal, samples_and_secret, ungrouped};
 use super::{names, yaml};
 use crate::error::{Error, Result};
 use crate::problem::{Aggregation, Scoring, Subtask};
 use crate::suite::Suite;
 
-pub struct Folder {
-    /// Its path under `data/`.
-    pub path: String,
-    /// The subtask whose constraints its tests meet.
-    pub subtask: Option<String>,
-    pub tests: Vec<usize>,
-    /// The lines of its `test_group.yaml` that are about scores.
-    pub settings: String,
-    /// Its tests have scores of their own.
-    pub scores_tests: bool,
-}
-
 impl Folder {
     fn unscored(path: &str, tests: Vec<usize>) -> Self {
         Self {
-            path: path.into(),
-            subtask: None,
+            path: format!("data/{path}"),
             tests,
-            settings: String::new(),
-            scores_tests: false,
+            ..Self::default()
         }
     }
 
@@ -45,12 +32,11 @@ const PASS_FAIL: &str = "pass-fail";
 /// Samples earn nothing in a package, and a test lies in one folder. So each is copied to wherever it counts.
 pub fn folders(suite: &Suite, notes: &mut Vec<String>) -> Result<Vec<Folder>> {
     let all = Vec::from_iter(0..suite.tests.len());
-    let (samples, secret): (Vec<_>, Vec<_>) = all.iter().partition(|&&it| suite.tests[it].sample);
+    let (samples, secret) = samples_and_secret(suite);
     let mut folders = match &suite.scoring {
-        Scoring::PassFail if secret.is_empty() => vec![Folder::unscored("secret", all)],
         Scoring::PassFail => vec![Folder::unscored("secret", secret)],
         Scoring::PerTest => vec![Folder::scored("secret", all, 100.0, "sum")],
-        Scoring::Subtasks(subtasks) => of_subtasks(subtasks, &secret, notes)?,
+        Scoring::Subtasks(subtasks) => of_subtasks(subtasks, suite, notes)?,
         Scoring::Legacy(_) | Scoring::Modern(_) => {
             return Err(Error::usage(
                 "its scores are those of an ICPC package already",
@@ -65,7 +51,7 @@ pub fn folders(suite: &Suite, notes: &mut Vec<String>) -> Result<Vec<Folder>> {
 
 fn of_subtasks(
     subtasks: &[Subtask],
-    secret: &[usize],
+    suite: &Suite,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Folder>> {
     if subtasks.iter().any(|it| it.points.fract() != 0.0) {
@@ -81,7 +67,7 @@ fn of_subtasks(
             names::numbered(folders.len() - 1, most_folders, name)
         );
         folders.push(Folder {
-            path: path.clone(),
+            path: format!("data/{path}"),
             ..folder
         });
         path
@@ -118,8 +104,7 @@ fn of_subtasks(
             "its groups depend on each other in a circle, which a package cannot express",
         ));
     }
-    let grouped: BTreeSet<&usize> = subtasks.iter().flat_map(|it| &it.tests).collect();
-    let others = Vec::from_iter(secret.iter().copied().filter(|it| !grouped.contains(it)));
+    let others = ungrouped(suite, subtasks);
     if !others.is_empty() {
         add("ungrouped", Folder::scored("", others, 0.0, PASS_FAIL));
     }
@@ -131,20 +116,19 @@ fn is_pass_fail(subtask: &Subtask) -> bool {
 }
 
 fn aggregation(subtask: &Subtask) -> Result<&'static str> {
-    let refusal = |how: &str| {
-        Err(Error::usage(format!(
-            "the group `{}` {how}, which a package cannot express; `--to tests` writes the tests alone",
-            subtask.name
-        )))
-    };
+    let legacy = "use `--to icpc-legacy`";
     match &subtask.aggregation {
-        _ if subtask.tests.is_empty() => refusal("has no tests"),
+        _ if subtask.tests.is_empty() => Err(refusal(subtask, "has no tests", TESTS_ALONE)),
         Aggregation::AllOrNothing => Ok(PASS_FAIL),
         Aggregation::Min => Ok("min"),
         Aggregation::Mean => Ok("sum"),
         Aggregation::Weighted(weights) if weights.iter().all(|it| *it == weights[0]) => Ok("sum"),
-        Aggregation::Weighted(_) => refusal("gives its tests unequal points"),
-        Aggregation::Max => refusal("earns what its best test does"),
-        Aggregation::Product => refusal("multiplies the shares of its tests"),
+        Aggregation::Weighted(_) => Err(refusal(subtask, "gives its tests unequal points", legacy)),
+        Aggregation::Max => Err(refusal(subtask, "earns what its best test does", legacy)),
+        Aggregation::Product => Err(refusal(
+            subtask,
+            "multiplies the shares of its tests",
+            TESTS_ALONE,
+        )),
     }
 }

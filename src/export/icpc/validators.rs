@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::groups::Folder;
+use super::folder::Folder;
+use super::version::Version;
 use super::yaml;
 use crate::check::{Checker, Comparison};
 use crate::error::Result;
@@ -18,41 +19,50 @@ use crate::suite::ProblemTools;
 const DERIVED: &str = "constraints.cpp";
 
 pub struct Validators {
+    pub version: Version,
     /// The groups that the derived validator knows, if there is one.
     groups: Option<Vec<String>>,
     /// The names of the problem's own input validators.
     own: Vec<String>,
-    judging: Judging,
+    pub judging: Judging,
 }
 
 impl Validators {
-    pub fn add(files: &mut Files, tools: &ProblemTools, notes: &mut Vec<String>) -> Result<Self> {
+    pub fn add(
+        files: &mut Files,
+        tools: &ProblemTools,
+        version: Version,
+        is_scored: bool,
+        notes: &mut Vec<String>,
+    ) -> Result<Self> {
         let problem = tools.problem;
         let groups = validator::source(problem, ValidatorProtocol::Kattis).map(|source| {
             files.add_text(format!("input_validators/{DERIVED}"), source);
             Vec::from_iter(validator::groups(problem).iter().map(|it| it.name.clone()))
         });
         let mut own = Vec::new();
-        let mut add = |folder: &str, program: Vec<judging::File>| {
+        let mut add = |folder: &str, program: &[judging::File]| {
             for file in program {
-                let path = Path::new(folder).join(file.path);
+                let path = Path::new(folder).join(&file.path);
                 files
                     .executables
                     .extend(file.executable.then(|| path.clone()));
-                files.add(path, file.bytes.into());
+                files.add(path, file.bytes.clone().into());
             }
         };
+        // A legacy package gives all validators the same arguments, here those meant for the derived one.
+        let drops_arguments = version == Version::Legacy && !validator::groups(problem).is_empty();
         for (number, program) in (1..).zip(&problem.validators) {
-            let wrapped = judging::input_validator(tools, program)?;
+            let wrapped = judging::input_validator(tools, program, drops_arguments)?;
             let name = format!("validator{number}");
-            add(&format!("input_validators/{name}"), wrapped.files);
+            add(&format!("input_validators/{name}"), &wrapped.files);
             notes.extend(wrapped.losses);
             own.push(name);
         }
-        let mut judging = judging::judging(tools)?;
-        add("output_validator", std::mem::take(&mut judging.files));
+        let mut judging = judging::judging(tools, version == Version::Legacy && is_scored)?;
+        add(version.output_validator_folder(), &judging.files);
         notes.append(&mut judging.losses);
-        if let flags @ [_, ..] = strictness(problem) {
+        if let (Version::Modern, flags @ [_, ..]) = (version, strictness(problem)) {
             let settings = format!("output_validator_args: {}\n", yaml::value(flags));
             files.add_text("data/valid_output/test_group.yaml", settings);
         }
@@ -61,6 +71,7 @@ impl Validators {
                 .push("an input validator, which the format asks for: the problem has none".into());
         }
         Ok(Self {
+            version,
             groups,
             own,
             judging,
@@ -70,31 +81,36 @@ impl Validators {
     /// The lines of YAML that give the validators their arguments for a test of a group.
     pub fn settings(&self, folder: &Folder, test: &Test) -> String {
         let mut input = BTreeMap::new();
-        let is_known = |group: &&str| self.groups.iter().flatten().any(|it| it == group);
-        if let Some(group) = folder.subtask.as_deref().filter(is_known) {
-            input.insert(DERIVED, yaml::value(["--group", group]));
+        let is_known = |group: &&String| self.groups.iter().flatten().any(|it| it == *group);
+        if let Some(group) = folder.subtask.as_ref().filter(is_known) {
+            input.insert(DERIVED, vec!["--group".into(), group.clone()]);
         }
         for (name, flags) in self.own.iter().zip(test.validator_flags.iter()) {
             if !flags.is_empty() {
-                input.insert(name, yaml::value(&flags[..]));
+                input.insert(name, flags.clone());
             }
         }
+        let output = self
+            .judging
+            .arguments(test, folder.scores_tests, folder.worth);
+        let line = |validator: &str, words: &[String]| match self.version {
+            _ if words.is_empty() => String::new(),
+            Version::Modern => format!("{validator}_args: {}\n", yaml::value(words)),
+            Version::Legacy => format!("{validator}_flags: {}\n", yaml::value(words.join(" "))),
+        };
         let is_alone = self.own.len() + usize::from(self.groups.is_some()) == 1;
-        let mut lines = match input.values().next() {
+        let input = match input.values().next() {
             None => String::new(),
-            Some(only) if is_alone => format!("input_validator_args: {only}\n"),
+            Some(only) if is_alone || self.version == Version::Legacy => {
+                line("input_validator", only)
+            }
             Some(_) => {
-                let each = input
-                    .iter()
-                    .map(|(name, list)| format!("  {name}: {list}\n"));
+                let each = (input.iter())
+                    .map(|(name, list)| format!("  {name}: {}\n", yaml::value(&list[..])));
                 format!("input_validator_args:\n{}", String::from_iter(each))
             }
         };
-        let output = self.judging.arguments(test, folder.scores_tests);
-        if !output.is_empty() {
-            lines += &format!("output_validator_args: {}\n", yaml::value(output));
-        }
-        lines
+        input + &line("output_validator", &output)
     }
 }
 

@@ -15,13 +15,15 @@ absolute() {
 
 # Takes INPUT ANSWER FEEDBACK_DIR [FLAGS]. The flag `full_points N` says what a testlib checker gives
 # a wholly right output. With `partial_scores`, a partly right output is accepted and earns its part.
+# With `worth N`, an accepted output's part of N points is written, as the legacy format wants it.
 begin() {
   input=$(absolute "$1") answer=$(absolute "$2") feedback=$(absolute "${3%/}")
   shift 3
-  flags=("$@") full_points=${full_points-} partial_scores='' output=''
+  flags=("$@") full_points=${full_points-} partial_scores='' worth='' output=''
   while (($#)); do
     case $1 in
       full_points) full_points=${2-} ;;
+      worth) worth=${2-} ;;
       partial_scores) partial_scores=yes ;;
     esac
     shift
@@ -36,8 +38,16 @@ finish() {
   local status=$?
   # The submission's own crash or timeout outranks the checker of a record, so let it end first.
   if [[ -n ${recorded-} ]] && ((status != 42)); then cat >/dev/null; fi
+  if [[ -n $worth ]] && ((status == 42)); then write_points || status=1; fi
   rm -rf "$work"
   exit "$status"
+}
+
+write_points() {
+  local share=1 file=$feedback/score_multiplier.txt
+  if [[ -n $partial_scores && -e $file ]]; then share=$(<"$file"); fi
+  rm -f "$file"
+  LC_ALL=C awk -v share="$share" -v worth="$worth" 'BEGIN { printf "%.17g\n", share * worth }' >"$feedback/score.txt"
 }
 
 # Passes on the first of the program's two streams that says anything.

@@ -97,9 +97,17 @@ fn words(command: &str) -> Vec<String> {
 
 fn line(source: &Source, env: &[String], command: &[String]) -> String {
     let fill = |word: &String| {
-        if word == "{sources}" {
-            let paths: Vec<String> = source.sources().into_iter().map(quoted_path).collect();
-            return paths.join(" ");
+        // With `./` before it, no name passes for an option.
+        let files = match &**word {
+            "{sources}" => source.sources(),
+            "{main}" => vec![&*source.main],
+            _ => Vec::new(),
+        };
+        if !files.is_empty() {
+            let paths = files
+                .into_iter()
+                .map(|file| format!("./{}", quoted_path(file)));
+            return Vec::from_iter(paths).join(" ");
         }
         let portable = PORTABLE.iter().fold(word.clone(), |word, (name, value)| {
             word.replace(name, value)

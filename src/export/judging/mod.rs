@@ -27,6 +27,8 @@ pub struct Judging {
     pub interactive: bool,
     /// What could not be carried over, as sentences.
     pub losses: Vec<String>,
+    /// It tells the judge each test's score in points, as a legacy package must.
+    pub writes_scores: bool,
     /// A program may give a part of a test's score in a way that the adapter translates.
     adapts_scores: bool,
     /// Its points are a share of the test's, whatever the test is worth.
@@ -38,14 +40,16 @@ impl Judging {
         self.gives_shares.then_some(1.0).or(test.full_points)
     }
 
-    /// A test's `output_validator_args`. `is_scored` says that its group is not pass-fail, and so can take a score.
-    pub fn arguments(&self, test: &Test, is_scored: bool) -> Vec<String> {
+    /// The output validator's arguments. `is_scored` says that the test's group is not pass-fail, and so can take
+    /// a score. `worth` is what the test earns, if that must be written.
+    pub fn arguments(&self, test: &Test, is_scored: bool, worth: Option<f64>) -> Vec<String> {
         let mut arguments = test.checker_flags.to_vec();
         if self.adapts_scores {
             if let Some(points) = self.full_points(test) {
                 arguments.extend(["full_points".into(), points.to_string()]);
             }
             arguments.extend(is_scored.then(|| "partial_scores".into()));
+            arguments.extend(worth.iter().flat_map(|it| ["worth".into(), it.to_string()]));
         }
         arguments
     }
@@ -58,7 +62,8 @@ pub struct InputValidator {
     pub losses: Vec<String>,
 }
 
-pub fn judging(tools: &ProblemTools) -> Result<Judging> {
+/// `needs_points` says that the judge takes a part of a score only as points, and not as a share.
+pub fn judging(tools: &ProblemTools, needs_points: bool) -> Result<Judging> {
     let problem = tools.problem;
     let mut judging = Judging {
         interactive: problem.interactor.is_some(),
@@ -88,9 +93,18 @@ pub fn judging(tools: &ProblemTools) -> Result<Judging> {
     if problem.unbuffers_solutions {
         (judging.losses).push("solutions must flush their own output".into());
     }
-    if parts.iter().any(|part| part.protocol == Protocol::Cms)
-        || (judging.adapts_scores && points.iter().any(Option::is_some))
-    {
+    let rejects_with_a_share = parts.iter().any(|part| part.protocol == Protocol::Cms)
+        || (judging.adapts_scores && points.iter().any(Option::is_some));
+    let accepts_with_a_share = parts
+        .iter()
+        .any(|part| part.source.main_text().contains("score_multiplier"));
+    let has_shares = needs_points && (rejects_with_a_share || accepts_with_a_share);
+    judging.writes_scores = has_shares && !judging.interactive;
+    judging.adapts_scores |= judging.writes_scores;
+    if has_shares && judging.interactive {
+        // DOMjudge does not know `validation: custom interactive score`.
+        (judging.losses).push("the interactor's partial scores; `--to icpc` carries them".into());
+    } else if rejects_with_a_share {
         judging.losses.push(
             "a package cannot both reject an output and score it, so a partly right output is either \
              accepted with its part of the score, or wrong with none in a pass-fail group"
@@ -102,14 +116,24 @@ pub fn judging(tools: &ProblemTools) -> Result<Judging> {
         let shared = points
             .first()
             .filter(|first| points.iter().all(|it| it == *first));
-        judging.files = scripts::output_validator(&parts, shared.copied().flatten());
+        judging.files = match &parts[..] {
+            [part] if !judging.adapts_scores => scripts::kattis_program(part),
+            _ => scripts::output_validator(&parts, shared.copied().flatten()),
+        };
     }
     Ok(judging)
 }
 
-pub fn input_validator(tools: &ProblemTools, file: &ProgramFile) -> Result<InputValidator> {
+pub fn input_validator(
+    tools: &ProblemTools,
+    file: &ProgramFile,
+    drops_arguments: bool,
+) -> Result<InputValidator> {
     let mut losses = Vec::new();
-    let files = scripts::input_validator(&part(tools, "validator", file, &mut losses)?);
+    let files = scripts::input_validator(
+        &part(tools, "validator", file, &mut losses)?,
+        drops_arguments,
+    );
     Ok(InputValidator { files, losses })
 }
 

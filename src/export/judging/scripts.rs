@@ -25,11 +25,6 @@ const STACK: &str = "ulimit -s \"$(ulimit -H -s)\" 2>/dev/null\n";
 
 /// The files of an output validator that asks each part in turn.
 pub fn output_validator(parts: &[Part], full_points: Option<f64>) -> Vec<File> {
-    if let [part] = parts
-        && part.protocol == Protocol::Kattis
-    {
-        return kattis_program(part);
-    }
     let mut body = "# shellcheck source=/dev/null\n. \"$here/adapter.sh\" || exit 1\n".to_owned();
     if let Some(points) = full_points {
         body += &format!("export full_points={points}\n");
@@ -52,21 +47,23 @@ pub fn output_validator(parts: &[Part], full_points: Option<f64>) -> Vec<File> {
     files
 }
 
-pub fn input_validator(part: &Part) -> Vec<File> {
-    if part.protocol == Protocol::Kattis {
-        return kattis_program(part);
-    }
-    let body = format!(
-        "({} \"$@\")\ncode=$?\n((code == 0)) && exit 42\n\
-         # A bad memory access is the validator's own fault, and says nothing about the input.\n\
-         ((code == 135 || code == 139)) && kill -s SEGV $$\nexit 43\n",
-        part.name
-    );
+pub fn input_validator(part: &Part, drops_arguments: bool) -> Vec<File> {
+    let arguments = if drops_arguments { "" } else { " \"$@\"" };
+    let call = format!("{}{arguments}", part.name);
+    let body = match part.protocol {
+        Protocol::Kattis if !drops_arguments => return kattis_program(part),
+        Protocol::Kattis => call + "\n",
+        _ => format!(
+            "({call})\ncode=$?\n((code == 0)) && exit 42\n\
+             # A bad memory access is the validator's own fault, and says nothing about the input.\n\
+             ((code == 135 || code == 139)) && kill -s SEGV $$\nexit 43\n"
+        ),
+    };
     wrapped(std::slice::from_ref(part), &body)
 }
 
 /// The program's own files, with scripts only if a judge might not build it as it is built here.
-fn kattis_program(part: &Part) -> Vec<File> {
+pub fn kattis_program(part: &Part) -> Vec<File> {
     let source = &part.source;
     let is_scripted = source.language.id == "scripts";
     let is_known = match source.language.id.as_str() {
@@ -84,7 +81,8 @@ fn kattis_program(part: &Part) -> Vec<File> {
         }
         _ => is_scripted,
     };
-    let is_flat = |name: &Path| name.to_string_lossy() == flat_name(name);
+    let is_flat =
+        |name: &Path| name.to_string_lossy() == flat_name(name).trim_start_matches(['-', '.']);
     if !is_known || !source.files.keys().all(|name| is_flat(name)) {
         return wrapped(
             std::slice::from_ref(part),
@@ -168,6 +166,6 @@ fn launcher(part: &Part) -> String {
     }
     let command = commands::run(source);
     format!(
-        "\n# shellcheck disable=SC2317,SC2329 # It may be called by its name.\n{name}() {{\n{steps}  exec {command} \"$@\"\n}}\n"
+        "\n# shellcheck disable=SC2120,SC2317,SC2329 # It may be called by its name, and with no arguments.\n{name}() {{\n{steps}  exec {command} \"$@\"\n}}\n"
     )
 }

@@ -322,11 +322,12 @@ fn the_scripts_of_every_language_are_portable_and_pass_shellcheck() {
             "{}",
             language.id
         );
-        let both = [
-            scripts::input_validator(&part),
+        let all = [
+            scripts::input_validator(&part, false),
+            scripts::input_validator(&part, true),
             scripts::output_validator(&[part], Some(1.0)),
         ];
-        for file in both.into_iter().flatten().filter(|file| file.executable) {
+        for file in all.into_iter().flatten().filter(|file| file.executable) {
             files.push(File::plain(
                 format!("{}-{}", language.id, files.len()),
                 file.bytes,

@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use super::super::compressed;
 use super::super::data::{self, listed};
-use super::super::model::{Problem, ProgramFile, Test};
+use super::super::model::{Problem, ProgramFile, Test, ValidatorTest, Validity};
 use super::package::{Package, is_legal};
 use super::validators::INPUT_FOLDERS;
 use crate::blob::Blob;
 use crate::check::{Checker, Comparison};
 use crate::error::{Context, Error, Result};
 use crate::problem::yaml::Node;
+use crate::sources::is_clutter;
 
 const MOST_DEPTH: usize = 16;
 /// Links between folders can multiply a few files into very many.
@@ -61,15 +62,15 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(Vec<Test>, Fold
     let top = package.folder.join("data");
     for path in package.entries(&top)? {
         let name = package.shown(&path);
-        if ["invalid_", "valid_", "bad"]
+        if validity(&path).is_some() {
+            continue;
+        }
+        if ["data/invalid_", "data/valid_", "data/bad"]
             .iter()
-            .any(|start| name.trim_start_matches("data/").starts_with(start))
+            .any(|start| name.starts_with(start))
         {
-            let is_test = |file: &PathBuf| !file.ends_with("test_group.yaml");
-            if !path.is_dir() || package.entries(&path)?.iter().any(is_test) {
-                let reason = "tests of the validators themselves are not run";
-                problem.unchecked.push((name, reason.into()));
-            }
+            let reason = "only invalid_input, invalid_output and valid_output are run";
+            problem.unchecked.push((name, reason.into()));
         } else if !matches!(&*name, "data/sample" | "data/secret")
             && (path.is_dir()
                 || compressed::plain_name(&name)
@@ -118,8 +119,29 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(Vec<Test>, Fold
             ..test.clone()
         })
     })?;
+    let template = match &root.settings {
+        Some(settings) => walk.configure(&defaults, settings)?,
+        None => defaults,
+    };
+    // The legacy format has no place for them in data/, so an export puts them beside it.
+    let places = [package.entries(&top)?, package.entries(package.folder)?].concat();
+    let found: Vec<_> = (places.iter())
+        .filter_map(|path| Some((path, walk.validator_tests(path, validity(path)?, &template))))
+        .collect();
+    for (path, found) in found {
+        match found {
+            Ok(found) => problem.validator_tests.extend(found),
+            Err(error) => package.leave_out(path, &error, problem),
+        }
+    }
     problem.answers_may_be_hints = true;
     Ok((tests, root))
+}
+
+/// Drafts of the format have these folders in the plural.
+fn validity(folder: &Path) -> Option<Validity> {
+    let name = folder.file_name()?.to_str()?.trim_end_matches('s');
+    (Validity::ALL.into_iter()).find(|it| it.folder() == name && folder.is_dir())
 }
 
 /// The names of the files and of the folders in a folder.
@@ -269,6 +291,24 @@ impl Walk<'_> {
             tests: start..self.found.len(),
             folders,
         })
+    }
+
+    fn validator_tests(
+        &mut self,
+        folder: &Path,
+        validity: Validity,
+        template: &Test,
+    ) -> Result<Vec<ValidatorTest>> {
+        self.found.clear();
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        self.folder(folder, &name, template)?;
+        self.package.links.files_beneath(folder, is_clutter)?;
+        let test = |(settings, input, _)| ValidatorTest {
+            validity,
+            input,
+            settings,
+        };
+        Ok(self.found.drain(..).map(test).collect())
     }
 
     /// Warns of the parts of tests whose input is missing, as after an incomplete checkout.

@@ -22,7 +22,7 @@ const KEYS: &str = "problem_format_version type name uuid version author credits
 /// The folders that are read, and those that the format has for things other than judging.
 const FOLDERS: &str = "data submissions include input_validators input_format_validators output_validator \
     output_validators static_validator statement problem_statement problem_slide solution attachments \
-    generators visualizers input_visualizer output_visualizer";
+    generators visualizers input_visualizer output_visualizer invalid_input invalid_output valid_output";
 
 pub struct Package<'a> {
     pub folder: &'a Path,

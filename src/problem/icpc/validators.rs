@@ -103,6 +103,7 @@ fn output_validators(package: &Package) -> Result<Vec<PathBuf>> {
 }
 
 pub fn apply_input(package: &Package, problem: &mut Problem) -> Result<()> {
+    let unchecked_before = problem.unchecked.len();
     for folder in INPUT_FOLDERS.map(|name| package.folder.join(name)) {
         if let Err(error) = package.links.check(&folder) {
             package.leave_out(&folder, &error, problem);
@@ -129,5 +130,6 @@ pub fn apply_input(package: &Package, problem: &mut Problem) -> Result<()> {
             }
         }
     }
+    problem.has_unrun_validators = problem.unchecked.len() > unchecked_before;
     Ok(())
 }

@@ -66,6 +66,11 @@ impl Loader<'_> {
                     sample: kind == "sample",
                     input,
                     output,
+                    dialogue: (case.get_ref().dialogue.as_ref())
+                        .map(|text| {
+                            self.dialogue(text, kind == "sample" && spec.interactor.is_some())
+                        })
+                        .transpose()?,
                     invocation: self.invocation(spec, case)?,
                 });
             }
@@ -106,6 +111,7 @@ impl Loader<'_> {
                 points: *group.points.get_ref(),
                 credit: group.score.unwrap_or(spec.score),
                 depends: Vec::new(),
+                about: group.about.clone().filter(|text| !text.trim().is_empty()),
                 constraints: written(&group.constraints),
                 format,
             });
@@ -139,6 +145,24 @@ impl Loader<'_> {
                 .map(|text| text.get_ref().clone()),
             constraints: written(&spec.input.constraints),
         })
+    }
+
+    fn dialogue(&self, text: &Text, is_shown: bool) -> Result<String> {
+        if !is_shown {
+            return Err(self.fault(
+                text,
+                "only a sample of a problem with an `interactor` has a dialogue",
+            ));
+        }
+        let lines = text.get_ref().trim().lines().map(str::trim);
+        if lines.clone().next().is_none() || !lines.clone().all(|line| line.starts_with(['<', '>']))
+        {
+            return Err(self.fault(
+                text,
+                "begin each line with `<` if the solution reads it, and with `>` if it writes it",
+            ));
+        }
+        Ok(lines.flat_map(|line| [line, "\n"]).collect())
     }
 
     fn invocation(&self, spec: &Spec, case: &Spanned<spec::Case>) -> Result<Invocation> {

@@ -8,7 +8,7 @@ use super::markup::{block, code};
 use crate::blob::Blob;
 use crate::error::{Context, Result};
 use crate::problem::label::entries;
-use crate::problem::model::{Problem, Test, Tests};
+use crate::problem::model::{Pinned, Problem, Test, Tests};
 use crate::text::Encoding;
 use crate::units::ByteSize;
 
@@ -20,37 +20,72 @@ const DIALOGUE: &str = "Your program reads the lines with `<`, and writes those 
 /// The texts of one sample, each under its label, which is Markdown.
 type Example = Vec<(String, Blob)>;
 
-/// Markdown in which each sample is a `<div class="sample">`. `folder` holds the statement.
-pub fn markdown(
+/// Each text as a block under its label. `cut` may shorten it. `folder` holds the statement.
+pub fn plain(
+    problem: &Problem,
+    folder: &Path,
+    tests: &[Test],
+    encoding: Encoding,
+    cut: fn(&str) -> String,
+) -> Result<String> {
+    let shown = |texts: Vec<(String, String)>| {
+        let blocks =
+            (texts.iter()).map(|(label, text)| format!("{label}:\n\n{}", block(&cut(text))));
+        Vec::from_iter(blocks).join("\n\n")
+    };
+    markdown(problem, folder, tests, encoding, shown)
+}
+
+/// Each sample as a `<div class="sample">`, whose texts stand side by side.
+pub fn boxed(
     problem: &Problem,
     folder: &Path,
     tests: &[Test],
     encoding: Encoding,
 ) -> Result<String> {
+    let shown = |texts: Vec<(String, String)>| {
+        let boxes = (texts.iter())
+            .map(|(label, text)| format!("<div>\n\n{label}\n\n{}\n\n</div>\n\n", block(text)));
+        format!(
+            "<div class=\"sample\">\n\n{}</div>",
+            String::from_iter(boxes)
+        )
+    };
+    markdown(problem, folder, tests, encoding, shown)
+}
+
+fn markdown(
+    problem: &Problem,
+    folder: &Path,
+    tests: &[Test],
+    encoding: Encoding,
+    shown: impl Fn(Vec<(String, String)>) -> String,
+) -> Result<String> {
     let mut blocks = Vec::new();
     let mut examples = polygons(problem, folder)?;
     if examples.is_empty() && problem.interactor.is_some() {
-        examples = dialogues(problem)?;
+        let numbered = (1..).zip(dialogues(problem)?);
+        examples
+            .extend(numbered.map(|(number, (_, text))| vec![(format!("Dialogue {number}"), text)]));
         blocks.extend((!examples.is_empty()).then(|| DIALOGUE.to_owned()));
     } else if examples.is_empty() {
         let samples = (1..).zip(tests.iter().filter(|test| test.sample));
         let shown = samples.map(|(number, test)| of_test(problem, number, test));
         examples = shown.collect::<Result<_>>()?;
     }
-    for example in examples {
-        blocks.push(r#"<div class="sample">"#.into());
-        for (label, blob) in example {
-            let mut head = blob.slice(0, LONGEST.0).reading(&problem.folder)?;
-            let mut cut = String::new();
-            if blob.size() > LONGEST.0 {
-                // Half a character would make the text pass for another encoding.
-                head.truncate(head.iter().rposition(u8::is_ascii).unwrap_or_default());
-                cut = format!(", the first {LONGEST} of {}", ByteSize(blob.size()));
-            }
-            let text = block(&encoding.decode(&head));
-            blocks.push(format!("<div>\n\n{label}{cut}\n\n{text}\n\n</div>"));
+    let decoded = |(mut label, blob): (String, Blob)| {
+        let mut head = blob.slice(0, LONGEST.0).reading(&problem.folder)?;
+        if blob.size() > LONGEST.0 {
+            // Half a character would make the text pass for another encoding.
+            head.truncate(head.iter().rposition(u8::is_ascii).unwrap_or_default());
+            label += &format!(", the first {LONGEST} of {}", ByteSize(blob.size()));
         }
-        blocks.push("</div>".into());
+        Ok((label, encoding.decode(&head)))
+    };
+    for example in examples {
+        blocks.push(shown(
+            example.into_iter().map(decoded).collect::<Result<_>>()?,
+        ));
     }
     Ok(blocks.join("\n\n"))
 }
@@ -77,8 +112,8 @@ fn of_test(problem: &Problem, number: usize, test: &Test) -> Result<Example> {
         let label = format!("The file {}", code(&name.to_string_lossy()));
         example.push((label, blob.clone()));
     }
-    let output = given.unwrap_or_else(|| test.answer.clone());
-    example.push((format!("Output {number}"), output));
+    let output = given.or_else(|| (!test.is_unanswered).then(|| test.answer.clone()));
+    example.extend(output.map(|output| (format!("Output {number}"), output)));
     Ok(example)
 }
 
@@ -104,21 +139,22 @@ fn polygons(problem: &Problem, folder: &Path) -> Result<Vec<Example>> {
     Ok(examples)
 }
 
-/// The `.interaction` files of an ICPC package.
-fn dialogues(problem: &Problem) -> Result<Vec<Example>> {
-    let folder = problem.folder.join("data/sample");
-    if !folder.is_dir() {
-        return Ok(Vec::new());
+/// The name and the dialogue of each sample that has one: in the spec, or in a package's `.interaction` file.
+pub fn dialogues(problem: &Problem) -> Result<Vec<(String, Blob)>> {
+    if let Tests::Planned(plan) = &problem.tests {
+        let of =
+            |case: &Pinned| Some((case.name.clone(), case.dialogue.as_ref()?.as_bytes().into()));
+        return Ok(plan.pinned.iter().filter_map(of).collect());
     }
-    let mut examples = Vec::new();
-    for path in entries(&folder)? {
+    let mut dialogues = Vec::new();
+    for path in entries(&problem.folder.join("data/sample"))? {
         if path.extension().is_some_and(|it| it == "interaction") {
-            let name = path.strip_prefix(&problem.folder).unwrap_or(&path);
-            let label = format!("Dialogue {}", examples.len() + 1);
-            examples.extend(open(problem, name)?.map(|blob| vec![(label, blob)]));
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            let file = open(problem, path.strip_prefix(&problem.folder).unwrap_or(&path))?;
+            dialogues.extend(file.map(|text| (name.into(), text)));
         }
     }
-    Ok(examples)
+    Ok(dialogues)
 }
 
 fn open(problem: &Problem, name: &Path) -> Result<Option<Blob>> {

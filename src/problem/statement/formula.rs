@@ -8,7 +8,7 @@ use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 const LONGEST: usize = 2000;
 
 /// What statements use and the converter lacks. The old switches of fonts change only the look.
-const MACROS: [(&str, &str); 24] = [
+pub const MACROS: [(&str, &str); 24] = [
     ("[", "["),
     ("]", "]"),
     ("N", r"\mathbb{N}"),

@@ -32,30 +32,48 @@ const STYLES: &str = "border-left border-right color justify-items padding-botto
 /// The HTML, and what its setter should mend.
 pub fn render(markdown: &str, images: Images) -> (String, Vec<String>) {
     let mut warnings = Vec::new();
-    let mut formula = |latex: &str, display, fence: &str| match formula::mathml(latex, display) {
+    let formula = |latex: &str, display| match formula::mathml(latex, display) {
         Ok(mathml) => Event::InlineHtml(mathml.into()),
         Err(reason) => {
-            let shown = visible(latex.trim().as_bytes(), 60);
-            warnings.push(format!(
-                "the formula `{shown}` is shown as it is written: {reason}"
-            ));
+            warnings.push(not_understood(latex, &reason));
+            let fence = if display == MathDisplay::Block {
+                "$$"
+            } else {
+                "$"
+            };
             Event::Code(format!("{fence}{latex}{fence}").into())
         }
     };
+    let images = Arc::new(Mutex::new(images));
+    let shared = Arc::clone(&images);
+    let html = sanitised(markdown, formula, move |address| {
+        shared.lock().expect("no holder panics").embed(address)
+    });
+    warnings.append(&mut images.lock().expect("no holder panics").warnings);
+    (html, warnings)
+}
+
+pub fn not_understood(formula: &str, reason: &str) -> String {
+    let shown = visible(formula.trim().as_bytes(), 60);
+    format!("the formula `{shown}` is shown as it is written: {reason}")
+}
+
+/// `image` gives what takes the place of an image's address.
+pub fn sanitised(
+    markdown: &str,
+    mut formula: impl FnMut(&str, MathDisplay) -> Event<'static>,
+    image: impl Fn(&str) -> String + Send + Sync + 'static,
+) -> String {
     let events = Parser::new_ext(markdown, EXTENSIONS).map(|event| match event {
-        Event::InlineMath(latex) => formula(&latex, MathDisplay::Inline, "$"),
-        Event::DisplayMath(latex) => formula(&latex, MathDisplay::Block, "$$"),
+        Event::InlineMath(latex) => formula(&latex, MathDisplay::Inline),
+        Event::DisplayMath(latex) => formula(&latex, MathDisplay::Block),
         // The sanitiser would drop the end of `vector<int>` without a trace.
         Event::InlineHtml(tag) if !is_known(&tag) => Event::Text(tag),
         event => event,
     });
     let mut unchecked = String::new();
     pulldown_cmark::html::push_html(&mut unchecked, events);
-
-    let images = Arc::new(Mutex::new(images));
-    let html = sanitiser(Arc::clone(&images)).clean(&unchecked).to_string();
-    warnings.append(&mut images.lock().expect("no holder panics").warnings);
-    (html, warnings)
+    sanitiser(image).clean(&unchecked).to_string()
 }
 
 /// Whether it is a comment, or a tag that is kept.
@@ -66,7 +84,7 @@ fn is_known(tag: &str) -> bool {
     tag.starts_with("<!--") || (TAGS.split(' ').chain(MATH_TAGS.split(' '))).any(|it| it == name)
 }
 
-fn sanitiser(images: Arc<Mutex<Images>>) -> Builder<'static> {
+fn sanitiser(image: impl Fn(&str) -> String + Send + Sync + 'static) -> Builder<'static> {
     let mut builder = Builder::default();
     builder
         .tags(TAGS.split(' ').chain(MATH_TAGS.split(' ')).collect())
@@ -79,7 +97,7 @@ fn sanitiser(images: Arc<Mutex<Images>>) -> Builder<'static> {
         builder.add_tag_attributes(tag, MATH_ATTRIBUTES.split(' '));
     }
     builder.attribute_filter(move |_, attribute, value| match attribute {
-        "src" => Some(images.lock().expect("no holder panics").embed(value).into()),
+        "src" => Some(image(value).into()),
         // The page has none of the files beside the statement, so a relative link would lead nowhere.
         "href" => (["http://", "https://", "mailto:"].iter())
             .any(|scheme| value.starts_with(scheme))

@@ -1,4 +1,4 @@
-//! The images that a statement names, as `data:` URLs, so that a page needs no other file and gives none away.
+//! The images that a statement names. They leave with it, so that it needs no other file and gives none away.
 
 use std::path::{Path, PathBuf};
 
@@ -26,6 +26,12 @@ const TYPES: [(&str, &str); 6] = [
 /// What tells a reader that something is left out.
 const NOT_SHOWN: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 40" width="200" height="40"><rect width="200" height="40" fill="#e6e9ed"/><text x="100" y="25" text-anchor="middle" font-family="sans-serif" font-size="14">An image is not shown</text></svg>"##;
 
+pub struct Image {
+    pub extension: &'static str,
+    media_type: &'static str,
+    pub bytes: Vec<u8>,
+}
+
 pub struct Images {
     /// The one that holds the statement.
     folder: PathBuf,
@@ -51,24 +57,34 @@ impl Images {
 
     /// The URL to put in place of `address`.
     pub fn embed(&mut self, address: &str) -> String {
-        if address.starts_with("data:image/") {
-            return address.into();
-        }
-        let (media_type, bytes) = self.read(address).unwrap_or_else(|reason| {
-            let name = text::visible(address.as_bytes(), 100);
-            self.warnings
-                .push(format!("the image {name} is not shown: {reason}"));
-            ("image/svg+xml", NOT_SHOWN.into())
+        let image = self.take(address);
+        let (media_type, bytes) = image.map_or(("image/svg+xml", NOT_SHOWN.into()), |it| {
+            (it.media_type, it.bytes)
         });
         format!("data:{media_type};base64,{}", STANDARD.encode(bytes))
     }
 
-    fn read(&mut self, address: &str) -> Result<(&'static str, Vec<u8>), String> {
+    /// If there is none, a warning says why.
+    pub fn take(&mut self, address: &str) -> Option<Image> {
+        let image = match address.strip_prefix("data:") {
+            Some(data) => decoded(data)
+                .ok_or("it is no PNG, JPEG, GIF, WebP or SVG; save it as a file".into()),
+            None => self.read(address),
+        };
+        let warn = |reason: &String| {
+            let name = text::visible(address.as_bytes(), 100);
+            self.warnings
+                .push(format!("the image {name} is not shown: {reason}"));
+        };
+        image.inspect_err(warn).ok()
+    }
+
+    fn read(&mut self, address: &str) -> Result<Image, String> {
         let path = self
             .find(address)
             .ok_or("it is no file in the statement's folder; put a copy there")?;
         let extension = path.extension().unwrap_or_default();
-        let (_, media_type) = (TYPES.iter())
+        let (extension, media_type) = (TYPES.into_iter())
             .find(|(known, _)| extension.eq_ignore_ascii_case(known))
             .ok_or("convert it to PNG, JPEG, GIF, WebP or SVG")?;
         let bytes = text::read_bytes(&path, ROOM).map_err(|error| error.message)?;
@@ -82,7 +98,11 @@ impl Images {
             return Err(format!("the images together exceed {ROOM}; shrink them"));
         }
         self.used += size;
-        Ok((media_type, bytes))
+        Ok(Image {
+            extension,
+            media_type,
+            bytes,
+        })
     }
 
     /// The real path, with all links followed. LaTeX may leave out the extension.
@@ -94,4 +114,20 @@ impl Images {
             .filter_map(|name| folder.join(name).canonicalize().ok())
             .find(|path| path.starts_with(&folder) && path.is_file())
     }
+}
+
+/// What a `data:` URL holds.
+fn decoded(data: &str) -> Option<Image> {
+    let (heading, payload) = data.split_once(',')?;
+    let (extension, media_type) = (TYPES.into_iter()).find(|(_, it)| heading.starts_with(it))?;
+    let mut bytes = Vec::from_iter(percent_encoding::percent_decode_str(payload));
+    if heading.ends_with(";base64") {
+        bytes.retain(|byte| !byte.is_ascii_whitespace());
+        bytes = STANDARD.decode(bytes).ok()?;
+    }
+    Some(Image {
+        extension,
+        media_type,
+        bytes,
+    })
 }

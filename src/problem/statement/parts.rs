@@ -6,25 +6,13 @@ use std::time::Duration;
 
 use super::constraint::readable;
 use super::markup::{block, code};
-use crate::blob::Blob;
 use crate::engine::Language;
 use crate::problem::model::{Group, Plan, Problem, Test, Tests};
 use crate::problem::scoring::{Credit, Scoring};
 use crate::sandbox::Limits;
-use crate::text::Encoding;
 use crate::units::{self, ByteSize};
 
 const BY_TESTS: &str = "Each passed test earns its share of the points.";
-
-#[derive(Clone)]
-pub struct Sample {
-    /// The name of its test.
-    pub name: String,
-    pub arguments: Vec<String>,
-    pub input: Blob,
-    /// The answer that the statement shows, if one is known.
-    pub answer: Option<Blob>,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Part {
@@ -65,16 +53,13 @@ impl Part {
         }
     }
 
-    /// It is empty if the problem has nothing of the kind.
-    pub fn markdown(self, problem: &Problem, samples: &[Sample], encoding: Encoding) -> String {
+    /// It is empty if the spec has nothing of the kind, and for the samples, which take more than the spec.
+    pub fn markdown(self, problem: &Problem) -> String {
         match (self, &problem.tests) {
             (Self::Limits, _) => stated_limits(problem),
-            (Self::Samples, _) => {
-                let shown = (1..)
-                    .zip(samples)
-                    .map(|(number, it)| sample(problem, number, it, encoding));
-                shown.collect::<Vec<_>>().join("\n\n")
-            }
+            (Self::Samples, _) => String::new(),
+            // It is the layout of the tests, which the solver of an interactive problem never reads.
+            (Self::Layout, _) if problem.interactor.is_some() => String::new(),
             (Self::Groups, Tests::Given { tests, scoring }) => given_groups(tests, scoring),
             (_, Tests::Given { .. }) => String::new(),
             (Self::Layout, Tests::Planned(plan)) => plan
@@ -175,12 +160,14 @@ fn groups(plan: &Plan) -> String {
 
 fn group(group: &Group, all: &[Group]) -> String {
     let mut item = worth(&group.name, group.points);
-    if group.constraints.is_empty() {
-        item += "\n  - No further constraints.";
+    let mut lines = match &group.about {
+        Some(about) => vec![about.trim().replace('\n', "\n    ")],
+        None => Vec::from_iter(group.constraints.iter().map(|it| readable(it))),
+    };
+    if lines.is_empty() {
+        lines.push("No further constraints.".into());
     }
-    for constraint in &group.constraints {
-        item += &format!("\n  - {}", readable(constraint));
-    }
+    item.extend(lines.iter().map(|line| format!("\n  - {line}")));
     if group.credit == Credit::Tests {
         item += &format!("\n  - {BY_TESTS}");
     }
@@ -188,21 +175,4 @@ fn group(group: &Group, all: &[Group]) -> String {
         item += &format!("\n  - It depends on {}.", code(&all[other].name));
     }
     item
-}
-
-fn sample(problem: &Problem, number: usize, sample: &Sample, encoding: Encoding) -> String {
-    let shown = |blob: &Blob| block(&encoding.decode(&blob.bytes().unwrap_or_default()));
-    let reader = match problem.interactor {
-        Some(_) => ", which only the interactor reads",
-        None => "",
-    };
-    let mut text = format!("Input {number}{reader}:\n\n{}", shown(&sample.input));
-    if !sample.arguments.is_empty() {
-        let words: Vec<String> = sample.arguments.iter().map(|word| code(word)).collect();
-        text += &format!("\n\nArguments: {}", words.join(" "));
-    }
-    if let Some(answer) = &sample.answer {
-        text += &format!("\n\nOutput {number}:\n\n{}", shown(answer));
-    }
-    text
 }

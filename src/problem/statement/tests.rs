@@ -68,7 +68,7 @@ fn assert_shows(html: &Html, present: &[&str], absent: &[&str]) {
 fn markdown_formulas_limits_and_samples_are_shown() {
     let html =
         rendered("# Sum\n\n$a_i < 10^9$ and H<sub>2</sub><br>\n\n| n |\n|--:|\n| $\\|s\\|$ |\n");
-    assert_eq!((&*html.title, &html.warnings[..]), ("Sum", &[][..]));
+    assert!(html.warnings.is_empty(), "{:?}", html.warnings);
     let shown = [
         "<msub><mi>a</mi><mi>i</mi></msub><mo>&lt;</mo>",
         "H<sub>2</sub><br>",

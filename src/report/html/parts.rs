@@ -56,7 +56,7 @@ pub fn hide_the_judges_words(result: &mut SubmissionResult) {
     for test in &mut result.tests {
         if test.verdict == Some(Verdict::Je) {
             test.message = JUDGE_FAILED.into();
-            (test.diff, test.stderr, test.finding) = Default::default();
+            (test.diff, test.dialogue, test.stderr, test.finding) = Default::default();
         }
     }
 }

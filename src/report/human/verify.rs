@@ -58,12 +58,36 @@ pub fn write(verification: &Verification, verbose: bool, out: &mut dyn Write) ->
             )?;
         }
     }
+    if verification.problems.len() > 1 {
+        let rows = Vec::from_iter(verification.problems.iter().map(overview));
+        writeln!(out, "{}", table(&rows))?;
+    }
     writeln!(
         out,
         "{}{}",
         notes(phrase::check_notes(verification)),
         phrase::check_summary(verification)
     )
+}
+
+/// A problem in one row: the checks that failed, and what it lacks.
+fn overview(problem: &ProblemChecks) -> Vec<String> {
+    let failed = Vec::from_iter(problem.checks.iter().filter(|it| phrase::has_failed(it)));
+    let worst = (failed.iter().map(|check| check.status)).max_by_key(|status| status.exit());
+    let is_run = problem.checks.iter().all(|it| it.status != Status::Skipped);
+    let names = Vec::from_iter(failed.iter().map(|check| &*check.name));
+    let mut remarks = vec![names.join(", "), phrase::lacks(&problem.lacks)];
+    remarks.insert(
+        1,
+        if is_run {
+            String::new()
+        } else {
+            "some checks were skipped".into()
+        },
+    );
+    remarks.retain(|remark| !remark.is_empty());
+    let status = status(worst.unwrap_or(Status::Passed));
+    vec![status, problem.problem.clone(), remarks.join("; ")]
 }
 
 fn status(status: Status) -> String {

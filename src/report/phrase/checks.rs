@@ -1,7 +1,7 @@
 //! The wording for the checks of `verify`.
 
 use super::submissions::{explanation, isolation, marks};
-use crate::verify::{Check, Status, Verification};
+use crate::verify::{Check, Gap, Status, Verification};
 
 pub fn has_failed(check: &Check) -> bool {
     !matches!(check.status, Status::Passed | Status::Skipped)
@@ -24,6 +24,15 @@ pub fn check_failure(check: &Check) -> String {
         format!("{message}\n")
     } else {
         format!("{message}\n{explanation}")
+    }
+}
+
+/// It is empty if nothing is lacking.
+pub fn lacks(gaps: &[Gap]) -> String {
+    let gaps = Vec::from_iter(gaps.iter().map(Gap::to_string));
+    match gaps.is_empty() {
+        true => String::new(),
+        false => format!("lacks {}", gaps.join(", ")),
     }
 }
 

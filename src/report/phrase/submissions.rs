@@ -223,7 +223,7 @@ pub fn cause(result: &SubmissionResult) -> String {
     }
 }
 
-/// A test's input, diff and standard error. Only the lines of the diff begin with `-` or `+`.
+/// A test's input, diff, dialogue and standard error. Only the lines of the diff begin with `-` or `+`.
 pub fn evidence(test: &TestResult) -> String {
     let labelled = |label: &str, text: &str| -> String {
         let labels = [label].into_iter().chain(std::iter::repeat(""));
@@ -236,6 +236,7 @@ pub fn evidence(test: &TestResult) -> String {
     let finding = test.finding.as_deref().filter(|it| *it != test.message);
     labelled("input", &test.input)
         + &diff
+        + &labelled("said", &test.dialogue)
         + &labelled("stderr", &test.stderr)
         + &labelled("finding", finding.unwrap_or_default())
 }

@@ -26,6 +26,7 @@ fn poisoned(attack: &str) -> [Results; 3] {
             &mut it.message,
             &mut it.input,
             &mut it.diff,
+            &mut it.dialogue,
             &mut it.stderr,
         ]
     });

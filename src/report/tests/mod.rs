@@ -64,6 +64,7 @@ fn submission(name: &str, verdicts: &[Verdict]) -> SubmissionResult {
         file: String::new(),
         hints: Vec::new(),
         debug: false,
+        interactive: false,
         score: Some(0.0),
         max_score: 100.0,
         groups: Vec::new(),
@@ -164,6 +165,7 @@ fn check(name: &str, status: Status, message: &str, result: Option<SubmissionRes
 
 fn verification(checks: Vec<Check>) -> Verification {
     let problem = ProblemChecks {
+        lacks: Vec::new(),
         partial: false,
         limits: None,
         problem: "17071".into(),

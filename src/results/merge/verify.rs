@@ -51,6 +51,7 @@ fn problem(versions: Vec<Part<ProblemChecks>>) -> Result<ProblemChecks> {
     agree(&versions, "the limits", |it| it.limits)?;
     let limits = versions.iter().find_map(|it| it.body.limits);
     let partial = versions.iter().any(|it| it.body.partial);
+    let lacks = versions.first().map(|it| it.body.lacks.clone());
     let mut checks = Vec::new();
     for versions in by_item(versions, |problem| problem.checks) {
         let name = versions.first().map_or("", |it| &it.body.name);
@@ -74,6 +75,7 @@ fn problem(versions: Vec<Part<ProblemChecks>>) -> Result<ProblemChecks> {
         suite_hash,
         limits,
         checks,
+        lacks: lacks.unwrap_or_default(),
         partial,
         time_limit: None,
     })

@@ -66,12 +66,8 @@ fn shown(site: &Site, stored: Stored) -> Result<impl IntoResponse, Notice> {
         State::Running => Progress::Unfinished("Judging…"),
         State::Failed(message) => Progress::Failed(message),
         State::Finished(json) => {
-            let mut result: SubmissionResult =
+            let result: SubmissionResult =
                 serde_json::from_slice(&json).map_err(Notice::failure)?;
-            // Only the interactor read it, so it would mislead.
-            if problem.is_none_or(|it| it.is_interactive) {
-                result.tests.iter_mut().for_each(|test| test.input.clear());
-            }
             Progress::Judged(report::submission_html(result).map_err(Notice::failure)?)
         }
     };

@@ -1,13 +1,12 @@
 //! What the page shows of each problem. It is made once, at the start, so no request reads a problem's files.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use axum::body::Bytes;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::form::Draft;
-use crate::engine::{Language, Request};
+use crate::engine::{Language, Request, one_for_each_name};
 use crate::error::{Result, own_result};
 use crate::problem::statement::{self, Judging, Statement};
 use crate::requests::{GradeRequest, ReadyProblem};
@@ -79,11 +78,7 @@ impl ShownProblem {
                 "/problems/{}",
                 utf8_percent_encode(&problem.id, ESCAPED_IN_A_PATH)
             ),
-            title: if html.title.is_empty() {
-                problem.id.clone()
-            } else {
-                html.title
-            },
+            title: statement.title(),
             limits: format!("{}, {}", seconds(limits.time), limits.memory),
             is_interactive: problem.interactor.is_some(),
             languages,
@@ -109,12 +104,5 @@ fn languages(tools: &ProblemTools) -> Result<Vec<Arc<Language>>> {
             taken.push(Arc::clone(language));
         }
     }
-    // Of `cpp` and `cpp17`, which have one name, the first also tries other standards.
-    taken.sort_by(|a, b| {
-        let is_pinned = |it: &Language| !it.standard.is_empty();
-        (is_pinned(a).cmp(&is_pinned(b))).then_with(|| natord::compare(&a.name, &b.name))
-    });
-    let mut names = HashSet::new();
-    taken.retain(|language| names.insert(language.name.clone()));
-    Ok(taken)
+    Ok(one_for_each_name(taken))
 }

@@ -16,7 +16,7 @@ use crate::serve::database::leases::{self, Claimed};
 /// Quick tasks would leave the cores idle during a commit, so as many more are claimed as end in this time.
 const LOOK_AHEAD: Duration = Duration::from_millis(30);
 
-/// When no place has come free for this long, one more task may start, so that long ones do not stop short ones.
+/// When no task has started for this long, one more task may start, so that long ones do not stop short ones.
 const STALL: Duration = Duration::from_millis(500);
 
 pub struct Held {

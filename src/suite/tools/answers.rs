@@ -117,6 +117,7 @@ impl ProblemTools<'_> {
             interactor,
             &Case::new(input, &unknown),
             &reference.job(None::<&str>),
+            false,
         )?;
         if let Some(message) = talk.decision?.complaint() {
             return Err(Error::judge(format!(

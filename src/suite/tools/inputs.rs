@@ -15,10 +15,18 @@ impl ProblemTools<'_> {
 
     /// What is wrong with an input, if anything.
     pub fn complaint(&self, input: &Blob) -> Result<Option<String>> {
-        match self.violation(input)? {
+        self.complaint_about(&Test {
+            input: input.clone(),
+            ..Test::default()
+        })
+    }
+
+    /// What is wrong with a test's input, given its flags, arguments and files.
+    pub fn complaint_about(&self, test: &Test) -> Result<Option<String>> {
+        match self.violation(&test.input)? {
             Some(Violation::Undecided(cause)) => Err(Error::usage(cause)),
             Some(violation) => Ok(Some(violation.to_string())),
-            None => self.validators_complaint(input),
+            None => self.test_complaint(test),
         }
     }
 
@@ -49,7 +57,7 @@ impl ProblemTools<'_> {
     }
 
     /// What the validators say of a test, given its flags, arguments and files.
-    pub fn test_complaint(&self, test: &Test) -> Result<Option<String>> {
+    fn test_complaint(&self, test: &Test) -> Result<Option<String>> {
         for (index, validator) in self.validators()?.iter().enumerate() {
             let flags = test
                 .validator_flags

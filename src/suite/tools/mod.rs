@@ -4,6 +4,7 @@ mod answers;
 mod inputs;
 mod outputs;
 mod solutions;
+mod validator_tests;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,276 @@
+//! Markdown to LaTeX that the templates of problemtools and BAPCtools both take.
+//!
+//! It goes by way of the sanitised HTML, in which every element is closed and written in one way. So what a
+//! setter wrote in HTML is treated like Markdown, and the two forms of a statement hold the same things.
+
+use std::sync::{Arc, Mutex};
+
+use math_core::MathDisplay;
+use pulldown_cmark::Event;
+
+use super::images::Images;
+use super::latex_text::{escaped, formula};
+use super::{formula::mathml, html};
+
+/// The images that LaTeX can place.
+const PLACEABLE: [&str; 3] = ["png", "jpg", "jpeg"];
+
+pub struct Latex {
+    pub text: String,
+    /// The files that lie beside it, by name.
+    pub images: Vec<(String, Vec<u8>)>,
+    /// What it does not show as the page does.
+    pub losses: Vec<String>,
+}
+
+/// An element that is still open.
+#[derive(Default)]
+struct Element<'a> {
+    name: &'a str,
+    attributes: &'a str,
+    /// Its contents so far: LaTeX, or the source of a formula or of a block of code.
+    body: String,
+    /// The cells of a row; of a table, those of its widest row.
+    cells: usize,
+}
+
+pub fn render(markdown: &str, images: Images) -> Latex {
+    let as_element = |latex: &str, display| {
+        let attribute = match display {
+            MathDisplay::Block => r#" display="block""#,
+            MathDisplay::Inline => "",
+        };
+        let source = latex.replace('&', "&amp;").replace('<', "&lt;");
+        Event::InlineHtml(format!("<math{attribute}>{source}</math>").into())
+    };
+    let images = Arc::new(Mutex::new((images, Vec::new())));
+    let shared = Arc::clone(&images);
+    let html = html::sanitised(markdown, as_element, move |address| {
+        let (images, files) = &mut *shared.lock().expect("no holder panics");
+        let Some(image) = images.take(address) else {
+            return String::new();
+        };
+        // LaTeX stumbles over many characters in a file's name.
+        let name = format!("image{}.{}", files.len() + 1, image.extension);
+        files.push((name.clone(), image.bytes));
+        name
+    });
+    let (images, files) = &mut *images.lock().expect("no holder panics");
+    let mut losses = std::mem::take(&mut images.warnings);
+    let text = convert(&html, &mut losses);
+    Latex {
+        text,
+        images: std::mem::take(files),
+        losses,
+    }
+}
+
+fn convert(html: &str, losses: &mut Vec<String>) -> String {
+    let mut open = vec![Element::default()];
+    let mut rest = html;
+    while !rest.is_empty() {
+        let is_source = open.iter().any(|it| ["pre", "math"].contains(&it.name));
+        let (text, after) = rest.split_at(rest.find('<').unwrap_or(rest.len()));
+        let parent = open.last_mut().expect("the root is never closed");
+        match (is_source, parent.name) {
+            (true, _) => parent.body += &unescaped(text),
+            (_, "table" | "thead" | "tbody" | "tfoot" | "tr" | "ul" | "ol" | "dl") => {}
+            _ => parent.body += &escaped(&unescaped(text)),
+        }
+        let Some((tag, after)) = split_tag(after) else {
+            break;
+        };
+        rest = after;
+        let (name, attributes) = tag.split_once(' ').unwrap_or((tag, ""));
+        if !name.starts_with('/') {
+            open.push(Element {
+                name,
+                attributes,
+                ..Element::default()
+            });
+        }
+        if (name.starts_with('/') || ["br", "hr", "img"].contains(&name)) && open.len() > 1 {
+            let closed = open.pop().expect("an element is open");
+            close(&closed, &mut open, losses);
+        }
+    }
+    let lines = open[0].body.lines().map(str::trim_end);
+    let lines = Vec::from_iter(lines);
+    let paragraphs = lines.split(|line| line.is_empty());
+    let paragraphs = paragraphs
+        .filter(|it| !it.is_empty())
+        .map(|it| it.join("\n"));
+    Vec::from_iter(paragraphs).join("\n\n") + "\n"
+}
+
+/// What is between the brackets of the tag that `html` begins with, and what follows it.
+fn split_tag(html: &str) -> Option<(&str, &str)> {
+    let mut is_quoted = false;
+    html.strip_prefix('<')?.split_once(move |c| {
+        is_quoted ^= c == '"';
+        c == '>' && !is_quoted
+    })
+}
+
+/// The sanitiser writes no other entities.
+fn unescaped(html: &str) -> String {
+    let entities = [
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&nbsp;", "\u{a0}"),
+        ("&amp;", "&"),
+    ];
+    (entities.iter()).fold(html.into(), |text, (entity, meaning)| {
+        text.replace(entity, meaning)
+    })
+}
+
+impl Element<'_> {
+    fn attribute(&self, name: &str) -> Option<String> {
+        let mut pieces = self.attributes.split('"');
+        std::iter::from_fn(|| pieces.next().zip(pieces.next()))
+            .find(|(key, _)| key.trim().strip_suffix('=') == Some(name))
+            .map(|(_, value)| unescaped(value))
+    }
+}
+
+/// Adds an element to the one that holds it.
+fn close(element: &Element, open: &mut [Element], losses: &mut Vec<String>) {
+    let is_in = |names: &[&str]| open.iter().any(|it| names.contains(&it.name));
+    let latex = match element.name {
+        _ if is_in(&["pre", "math"]) => element.body.clone(),
+        // These hold a single line.
+        _ if is_in(&["td", "th", "h1", "h2", "h3", "h4", "h5", "h6"]) => {
+            inline(element, true, losses).unwrap_or_else(|| within_a_line(element))
+        }
+        _ => inline(element, false, losses).unwrap_or_else(|| block(element)),
+    };
+    let parent = open.last_mut().expect("the root is never closed");
+    if ["td", "th"].contains(&element.name) {
+        parent.body += if parent.cells > 0 { " & " } else { "" };
+        parent.cells += span(element);
+    }
+    parent.cells = parent.cells.max(element.cells);
+    parent.body += &latex;
+}
+
+fn span(cell: &Element) -> usize {
+    let stated = cell.attribute("colspan").and_then(|it| it.parse().ok());
+    stated.unwrap_or(1).clamp(1, 100)
+}
+
+fn inline(element: &Element, is_cramped: bool, losses: &mut Vec<String>) -> Option<String> {
+    let body = &element.body;
+    // No argument of these commands may hold the end of a paragraph.
+    let command = |name: &str| format!("\\{name}{{{}}}", body.replace('\n', " "));
+    Some(match element.name {
+        "b" | "strong" | "mark" => command("textbf"),
+        "i" | "em" | "var" => command("emph"),
+        "code" | "tt" | "kbd" | "samp" => command("texttt").replace("  ", " ~"),
+        "u" | "ins" => command("underline"),
+        "sub" => format!("$_{{{}}}$", command("text")),
+        "sup" => format!("$^{{{}}}$", command("text")),
+        // Only one of the two templates can strike words out.
+        "s" | "del" | "strike" => format!("[struck out: {body}]"),
+        "br" if is_cramped => " ".into(),
+        "br" => "\\mbox{}\\newline{}".into(),
+        "a" => match element.attribute("href").map(|it| escaped(&it)) {
+            Some(address) if address != *body => format!("{body} (\\texttt{{{address}}})"),
+            _ => body.clone(),
+        },
+        "img" => image(
+            &element.attribute("src").unwrap_or_default(),
+            is_cramped,
+            losses,
+        ),
+        "math" => math(element, is_cramped, losses),
+        _ => return None,
+    })
+}
+
+fn within_a_line(element: &Element) -> String {
+    match element.name {
+        "pre" => format!("\\texttt{{{}}}", escaped(&element.body)),
+        _ => format!("{} ", element.body),
+    }
+}
+
+fn block(element: &Element) -> String {
+    let body = element.body.trim();
+    let line = body.replace('\n', " ");
+    let environment =
+        |name: &str, body: &str| format!("\n\n\\begin{{{name}}}\n{body}\n\\end{{{name}}}\n\n");
+    match element.name {
+        "h1" | "h2" => format!("\n\n\\section*{{{line}}}\n\n"),
+        "h3" | "h4" | "h5" | "h6" => format!("\n\n\\subsection*{{{line}}}\n\n"),
+        "ul" | "ol" if !body.starts_with("\\item") => format!("\n\n{body}\n\n"),
+        "ul" => environment("itemize", body),
+        "ol" => environment("enumerate", body),
+        // The braces keep a bracket from passing for the item's label.
+        "li" => format!("\\item{{}} {body}\n"),
+        "blockquote" => environment("quote", body),
+        "center" => environment("center", body),
+        "pre" => {
+            let line = |line: &str| {
+                let spaced = escaped(&line.replace('\t', "    ")).replace(' ', "~");
+                format!("\\mbox{{\\texttt{{{spaced}}}}}")
+            };
+            environment(
+                "quote",
+                &Vec::from_iter(element.body.lines().map(line)).join("\\\\\n"),
+            )
+        }
+        "table" if element.cells > 0 => {
+            let columns = "l|".repeat(element.cells);
+            let rows =
+                format!("\\begin{{tabular}}{{|{columns}}}\n\\hline\n{body}\n\\end{{tabular}}");
+            environment("center", &rows)
+        }
+        "tr" => format!("{line} \\\\ \\hline\n"),
+        "td" | "th" => {
+            let text = if element.name == "th" {
+                format!("\\textbf{{{line}}}")
+            } else {
+                line
+            };
+            match span(element) {
+                1 => text,
+                span => format!("\\multicolumn{{{span}}}{{|l|}}{{{text}}}"),
+            }
+        }
+        "caption" => format!("\\multicolumn{{1}}{{|l}}{{{line}}} \\\\ \\hline\n"),
+        "thead" | "tbody" | "tfoot" | "span" | "small" | "abbr" => element.body.clone(),
+        _ => format!("\n\n{body}\n\n"),
+    }
+}
+
+/// `name` is empty if the image could not be read, which has been reported.
+fn image(name: &str, is_cramped: bool, losses: &mut Vec<String>) -> String {
+    let (_, extension) = name.split_once('.').unwrap_or_default();
+    if !PLACEABLE.contains(&extension) {
+        losses.extend((!name.is_empty()).then(|| {
+            format!("the place of {name} in the LaTeX statement, which shows only PNG and JPEG; convert it")
+        }));
+        return "[An image is not shown]".into();
+    }
+    let width = if is_cramped { 0.2 } else { 0.5 };
+    format!(
+        "\\includegraphics[width={width}\\textwidth,height=0.3\\textheight,keepaspectratio]{{{name}}}"
+    )
+}
+
+/// Only a formula that the page understands is passed on, so none can hold a command that does anything else.
+fn math(element: &Element, is_cramped: bool, losses: &mut Vec<String>) -> String {
+    let source = &element.body;
+    let is_block = element.attribute("display").is_some_and(|it| it == "block");
+    match mathml(source, MathDisplay::Block) {
+        Ok(_) if is_block && !is_cramped => format!("\\[{}\\]", formula(source)),
+        Ok(_) if source.trim().is_empty() => String::new(),
+        Ok(_) => format!("${}$", formula(source)),
+        Err(reason) => {
+            losses.push(html::not_understood(source, &reason));
+            format!("\\texttt{{{}}}", escaped(&format!("${source}$")))
+        }
+    }
+}
