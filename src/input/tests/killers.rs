@@ -57,15 +57,25 @@ fn relax(arcs: &[Vec<(usize, i64)>], distances: &mut [i64], from: usize) -> Vec<
     nearer
 }
 
-fn spfa_steps(input: &[u8]) -> usize {
+/// If SPFA `prefers_near` vertices, its queue takes one at the front that is no further than the one
+/// there.
+fn spfa_steps(input: &[u8], prefers_near: bool) -> usize {
     let arcs = arcs(input);
     let (mut distances, mut steps) = (unreached(arcs.len()), 0);
     let (mut queue, mut is_queued) = (VecDeque::from([1]), vec![false; arcs.len()]);
     while let Some(from) = queue.pop_front() {
         is_queued[from] = false;
         steps += arcs[from].len();
-        let nearer = relax(&arcs, &mut distances, from).into_iter();
-        queue.extend(nearer.filter(|&to| !std::mem::replace(&mut is_queued[to], true)));
+        for to in relax(&arcs, &mut distances, from) {
+            match queue.front() {
+                _ if is_queued[to] => {}
+                Some(&front) if prefers_near && distances[to] <= distances[front] => {
+                    queue.push_front(to)
+                }
+                _ => queue.push_back(to),
+            }
+            is_queued[to] = true;
+        }
     }
     steps
 }
@@ -102,31 +112,10 @@ fn shortest_path_killers_need_no_graph_word() {
         "simple(k, a, b); connected(k, a, b)",
     ] {
         let graph = format("k z;repeat z { a b c }", &format!("{bounds}; {ends}"));
-        defeats(&graph, "shortcuts", spfa_steps);
+        defeats(&graph, "shortcuts", |input| spfa_steps(input, false));
         defeats(&graph, "long-path", bellman_ford_rounds);
         defeats(&graph, "hub", stale_dijkstra_steps);
     }
-}
-
-/// Counts the steps of a search whose queue takes a vertex at its front if it is no further than the
-/// one there.
-fn small_label_first_steps(input: &[u8]) -> usize {
-    let arcs = arcs(input);
-    let (mut distances, mut steps) = (unreached(arcs.len()), 0);
-    let (mut queue, mut is_queued) = (VecDeque::from([1]), vec![false; arcs.len()]);
-    while let Some(from) = queue.pop_front() {
-        is_queued[from] = false;
-        steps += arcs[from].len();
-        for to in relax(&arcs, &mut distances, from) {
-            match queue.front() {
-                _ if is_queued[to] => {}
-                Some(&front) if distances[to] <= distances[front] => queue.push_front(to),
-                _ => queue.push_back(to),
-            }
-            is_queued[to] = true;
-        }
-    }
-    steps
 }
 
 #[test]
@@ -135,7 +124,7 @@ fn relays_defeat_a_queue_that_prefers_near_vertices_and_ties_make_cycles_of_no_w
         "n m;repeat m { u v w }",
         "2 <= n, m <= 1800; 0 <= w <= 10^9; digraph(n, u, v)",
     );
-    defeats(&graph, "relays", small_label_first_steps);
+    defeats(&graph, "relays", |input| spfa_steps(input, true));
     let ties = BTreeSet::from_iter(rows(&killer(&graph, "ties")).split_off(1));
     assert_eq!(ties.len(), 1800);
     assert!(
