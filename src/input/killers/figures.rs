@@ -1,5 +1,7 @@
 //! The figures that points can make: the degenerate positions that random points never have.
 
+use std::collections::BTreeSet;
+
 use crate::input::arithmetic::Value;
 use crate::input::choices::{Choices, Rng};
 use crate::input::interval::Interval;
@@ -8,6 +10,8 @@ pub type Point = [Value; 2];
 
 /// Figures multiply two lengths, so those that reach further than this are drawn this large.
 const LONGEST_SIDE: Value = 1 << 62;
+/// A fraction of a length is counted in this many parts.
+const WHOLE: Value = 1 << 40;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Figure {
@@ -24,6 +28,9 @@ pub enum Figure {
     Convex,
     /// The points lie around an ellipse that is this many times as wide as it is high.
     Ring { flatness: Value },
+    /// The points lie around a convex polygon with bulging sides. Its corners, its bulge and its size
+    /// are drawn anew each time.
+    Polygon,
     /// The points lie on lines at random angles, and in tight clusters that begin in the corners.
     Union { lines: usize, clusters: usize },
     /// Most points take one of a few `places` on a line, and the others stand beside them. This
@@ -72,10 +79,59 @@ impl Figure {
                 };
                 all.map(point).collect()
             }
+            Self::Polygon => any_polygon(count, side.min(LONGEST_SIDE), rng),
             Self::Union { lines, clusters } => union(lines, clusters, count, side, rng),
             Self::Scaled { places } => scaled(places, count, side.min(LONGEST_SIDE), rng),
         }
     }
+}
+
+fn any_polygon(count: Value, side: Value, rng: &mut Rng) -> Vec<Point> {
+    let (corners, flatness) = (rng.one_of(&[2, 3, 4, 4, 5, 6]), 1 << rng.below(16));
+    // Rounding gives a small figure ties, and points in line.
+    let side = match rng.one_in(4) {
+        true => (count + rng.magnitude(side)).min(side),
+        false => side,
+    };
+    let margin = side / (4 * flatness + 2) + 1;
+    let corners = around_square(corners, (side - 2 * margin).max(1), rng);
+    let point = |tries| {
+        // A tiny polygon has too few places for points that must differ.
+        if tries >= 8 * count {
+            return [0; 2].map(|_| rng.uniform(Interval::new(0, side)));
+        }
+        let at = rng.index(corners.len());
+        let [from, to] = [at, (at + 1) % corners.len()].map(|at| corners[at]);
+        let outwards = [to[1] - from[1], from[0] - to[0]];
+        let along = rng.uniform(Interval::new(0, WHOLE));
+        let bulge = along * (WHOLE - along) / WHOLE;
+        [0, 1].map(|axis| {
+            let shift = (to[axis] - from[axis]) * along + outwards[axis] * bulge / flatness;
+            margin + from[axis] + shift / WHOLE
+        })
+    };
+    let mut seen = BTreeSet::new();
+    let distinct = (0..16 * count).map(point).filter(|&it| seen.insert(it));
+    let points = Vec::from_iter(distinct.take(count as usize));
+    points.into_iter().cycle().take(count as usize).collect()
+}
+
+/// Returns points that go once around the border of a square, each in its own share of the way.
+fn around_square(count: Value, side: Value, rng: &mut Rng) -> Vec<Point> {
+    let way = Interval::new(0, 4 * side - 1);
+    let start = rng.uniform(way);
+    let point = |at| {
+        let gone = start + (at * way.width() + rng.uniform(way)) / count;
+        let along = gone % side;
+        let on_each_side = [
+            [along, 0],
+            [side, along],
+            [side - along, side],
+            [0, side - along],
+        ];
+        on_each_side[(gone / side % 4) as usize]
+    };
+    (0..count).map(point).collect()
 }
 
 fn union(lines: usize, clusters: usize, count: Value, side: Value, rng: &mut Rng) -> Vec<Point> {

@@ -9,6 +9,7 @@ mod figures;
 mod graph_layouts;
 mod graphs;
 mod grids;
+mod histories;
 mod keys;
 mod killer;
 mod numbers;
@@ -34,6 +35,7 @@ pub fn killers(model: &Model, roles: &Roles) -> Vec<Shape> {
         (Family::Strings, strings::killers(model, roles)),
         (Family::Ranges, queries::range_killers(model, roles)),
         (Family::Queries, queries::key_killers(model, roles)),
+        (Family::Histories, histories::killers(model, roles)),
         (Family::Arrays, arrays::killers(model, roles)),
         (Family::Points, points::killers(model, roles)),
         (Family::Numbers, numbers::killers(model, roles)),

@@ -8,7 +8,8 @@ use crate::input::ids::VarId;
 use crate::input::model::Model;
 
 /// `Phases` gives the first half of each run to the branch `builder` of the `oneof` whose hidden
-/// variable is `choice`. The other branches take turns in the second half.
+/// variable is `choice`. The other branches take turns in the second half. A number with few values
+/// can stand for a `oneof`, with a branch for each.
 #[derive(Debug, Clone, Copy)]
 pub struct Phases {
     pub choice: VarId,

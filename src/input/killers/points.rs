@@ -6,13 +6,17 @@ use super::runs::runs;
 use crate::input::arithmetic::Value;
 use crate::input::choices::{Choices, Rng};
 use crate::input::data::Data;
-use crate::input::generate::rounds;
+use crate::input::generate::{large, rounds};
+use crate::input::ids::ROOT;
 use crate::input::interval::INFINITY;
 use crate::input::model::Model;
+use crate::input::ranges::cells_of;
 use crate::input::roles::{PointList, Roles};
 
 /// In a narrower range the drawn inputs are degenerate often enough, and rounding does no harm.
 const WIDE: Value = 1000;
+/// A polygon of this many points has several on each side, and leaves room for many cases.
+const POLYGON_POINTS: Value = 24;
 
 /// `Points` moves the points in every row of a scope.
 #[derive(Debug, Clone)]
@@ -60,6 +64,19 @@ impl Recipe for Points {
             }
         }
     }
+}
+
+/// Some faults show on one convex figure in thousands, so the points of a large input are shared
+/// among many cases.
+fn many_polygons(model: &Model, list: &PointList) -> Killer {
+    let first = list.coordinates[0][0];
+    let scope = model.vars[first].scope;
+    let each = POLYGON_POINTS.min(model.scopes[scope].longest).max(1);
+    let cases = |goal| rounds(model, model.scopes[scope].parent, goal);
+    let points = cells_of(model, &large(model, &cases(INFINITY)), first);
+    let goals = [rounds(model, scope, each), cases(points / each)].concat();
+    let (list, figure) = (list.clone(), Figure::Polygon);
+    Killer::large("points-many-polygons", Points { list, figure }, &goals)
 }
 
 pub fn killers(model: &Model, roles: &Roles) -> Vec<Killer> {
@@ -114,6 +131,9 @@ pub fn killers(model: &Model, roles: &Roles) -> Vec<Killer> {
         false => small(name, figure),
     };
     let mut killers: Vec<_> = figures.into_iter().map(killer).collect();
+    if model.scopes[first.scope].parent != ROOT && !has_few {
+        killers.insert(1, many_polygons(model, list));
+    }
     let tests = if has_few { 20 } else { 4 };
     let scaled = |number: Value| {
         let places = if has_few || in_row > 1 {

@@ -4,6 +4,7 @@
 mod edges;
 mod facts;
 mod grid;
+mod history;
 mod points;
 
 use super::ids::{ROOT, VarId};
@@ -13,6 +14,7 @@ pub use edges::EdgeList;
 pub use facts::{LONG_LOOP, bounded_by, is_distinct, is_grid_row, is_in_branch, is_integer};
 pub use facts::{is_position, is_sorted, limits, vertex_count};
 pub use grid::Board;
+pub use history::{History, Reference};
 pub use points::PointList;
 
 /// Below this bound ordinary tests meet every kind of number by chance.
@@ -33,6 +35,7 @@ pub struct Roles {
     pub ranges: Vec<[VarId; 2]>,
     /// This is the hidden variable of a `oneof` in a long loop.
     pub queries: Option<VarId>,
+    pub history: Option<History>,
     pub edges: Option<EdgeList>,
     /// This indexes the first graph that a word declares to be a tree or a forest.
     pub tree: Option<usize>,
@@ -63,6 +66,7 @@ impl Roles {
             magnitudes: those(&|var| is_magnitude(model, &pairs, var)),
             ranges: pairs.iter().copied().filter(is_range).collect(),
             queries: those(&|var| is_query_kind(model, var)).first().copied(),
+            history: scopes.clone().find_map(|scope| History::of(model, scope)),
             edges: (pairs.iter().filter(|pair| !visits.contains(&pair[0])))
                 .find_map(|&pair| EdgeList::of(model, pair)),
             tree,

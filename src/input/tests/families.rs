@@ -180,6 +180,54 @@ fn points_lie_on_slanted_lines_or_in_clusters() {
     assert!(clusters.iter().flatten().all(|it| it.abs() > 999_999_980));
 }
 
+/// Returns the corners of the convex hull, in order.
+fn hull(points: &[Vec<i64>]) -> Vec<[i64; 2]> {
+    let mut points = Vec::from_iter(points.iter().map(|it| [it[0], it[1]]));
+    points.sort_unstable();
+    let mut hull = Vec::new();
+    for _ in 0..2 {
+        let mut half: Vec<[i64; 2]> = Vec::new();
+        for &[x, y] in &points {
+            while let [.., a, b] = half[..]
+                && (b[0] - a[0]) * (y - a[1]) <= (b[1] - a[1]) * (x - a[0])
+            {
+                half.pop();
+            }
+            half.push([x, y]);
+        }
+        hull.extend(&half[1..]);
+        points.reverse();
+    }
+    hull
+}
+
+#[test]
+fn many_cases_are_convex_and_their_distances_rise_more_than_once() {
+    let cases = |bound: &str| {
+        let sizes = "1 <= t, n <= 10^4; sum(n) <= 4800";
+        let rules = format!("{sizes}; abs(x), abs(y) <= {bound}; distinct(x, y)");
+        let points = format("t;repeat t {;n;repeat n { x y };}", &rules);
+        let rows = rows(&edge(&points, "points-many-polygons"));
+        Vec::from_iter(rows[1..].chunks(25).map(|case| hull(&case[1..])))
+    };
+    let has_three_peaks = |hull: &&Vec<[i64; 2]>| {
+        hull.iter().enumerate().any(|(at, from)| {
+            let others = hull.iter().cycle().skip(at).take(hull.len() + 1);
+            let square = |to: &[i64; 2]| (to[0] - from[0]).pow(2) + (to[1] - from[1]).pow(2);
+            let distances = Vec::from_iter(others.map(square));
+            let peaks = distances.windows(3).filter(|it| it[1] > it[0].max(it[2]));
+            peaks.count() >= 3
+        })
+    };
+    let hulls = cases("10^9");
+    assert_eq!(hulls.len(), 200);
+    assert!(hulls.iter().filter(|it| it.len() == 24).count() > 100);
+    // On an ellipse they have at most two.
+    let peaked = hulls.iter().filter(has_three_peaks).count();
+    assert!(peaked > 40, "{peaked}");
+    assert_eq!(cases("100").len(), 200);
+}
+
 #[test]
 fn a_corridor_joins_ends_that_are_given_as_coordinates() {
     let maze = format(

@@ -106,6 +106,14 @@ fn every_family_of_killers_gives_the_same_bytes() {
         ("n;a[n]", "1 <= n <= 1500; abs(a) <= 10^9"),
         ("n;p[n]", "1 <= n <= 500; permutation(p)"),
         ("n;repeat n { x y }", "1 <= n <= 100; abs(x), abs(y) <= 999"),
+        (
+            "t;repeat t {;n;(x y)[n];}",
+            "1 <= t, n <= 30; abs(x), abs(y) <= 999",
+        ),
+        (
+            "q;repeat q as i { t k }",
+            "1 <= q <= 300; 1 <= t <= 3; 0 <= k < i",
+        ),
         ("a b", "1 <= a, b <= 10^18"),
         ("a b;c d", "abs(a), abs(b), abs(c), abs(d) <= 10^6"),
     ];
@@ -121,6 +129,6 @@ fn every_family_of_killers_gives_the_same_bytes() {
     }
     assert_eq!(
         (GENERATOR_VERSION, hash(parts)),
-        (3, 6_071_191_796_644_607_373)
+        (3, 5_528_682_710_385_085_374)
     );
 }

@@ -7,6 +7,7 @@ mod errors;
 mod families;
 mod generation;
 mod golden;
+mod histories;
 mod infer;
 mod killers;
 mod number_theory;

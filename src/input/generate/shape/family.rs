@@ -17,6 +17,8 @@ pub enum Family {
     Ranges,
     /// These killers store keys or edges, and then ask about them.
     Queries,
+    /// These killers chain rows that refer to earlier rows.
+    Histories,
     Cases,
     /// A word of the language builds these in its own way.
     Words,
@@ -41,7 +43,8 @@ impl Family {
         match self {
             Self::Bounds => 0,
             Self::Scalars | Self::Trees | Self::Routes | Self::Grids | Self::Strings => 1,
-            Self::Points | Self::Ranges | Self::Queries | Self::Cases | Self::Words => 1,
+            Self::Points | Self::Ranges | Self::Queries | Self::Histories => 1,
+            Self::Cases | Self::Words => 1,
             Self::Letters | Self::Extremes | Self::Graphs | Self::Branches | Self::Arrays => 2,
             Self::Sizes | Self::Values => 3,
             Self::Parameters => 4,
