@@ -20,7 +20,9 @@ int main(int argc, char **argv) {
         if (scanf("%18lld", &guess) != 1 || guess < 1 || guess > n)
             return reject(argv[3], "expected a guess from 1 to n");
         puts(guess < secret ? "higher" : guess > secret ? "lower" : "correct");
-        if (guess == secret) return ACCEPTED;
+        if (guess != secret) continue;
+        char extra;
+        return scanf(" %c", &extra) == 1 ? reject(argv[3], "output after the right guess") : ACCEPTED;
     }
     return reject(argv[3], "30 guesses did not find the secret");
 }

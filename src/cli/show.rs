@@ -35,7 +35,7 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     body["markdown"] = json!(statement.markdown(&samples, str::to_owned)?);
     let shown = |it: &Test| json!({"name": it.name, "input": whole(&it.input), "output": whole(&it.answer)});
     let dialogues = statement::dialogues(&problem)?.into_iter();
-    let dialogues = dialogues.map(|(name, text)| json!({"name": name, "dialogue": whole(&text)}));
+    let dialogues = dialogues.map(|(name, text)| json!({"name": name, "dialogue": text}));
     body["samples"] = samples.iter().map(shown).chain(dialogues).collect();
     let short = statement.markdown(&samples, |it| text::visible_lines(it.as_bytes(), 30, 200))?;
     let human = || {

@@ -59,7 +59,7 @@ impl Chapter {
             );
         }
         let mut languages = tools.request.engine.languages.all().to_vec();
-        languages.retain(|language| problem.takes(language));
+        languages.retain(|language| problem.takes(language) && !language.is_packed);
         let html = statement.html(&Judging {
             limits,
             tests: &suite.tests,

@@ -4,7 +4,6 @@ use super::folder::Folder;
 use super::validators::Validators;
 use super::version::Version;
 use super::{names, yaml};
-use crate::blob::Blob;
 use crate::error::Result;
 use crate::export::answers::shown_answer;
 use crate::export::files::Files;
@@ -61,10 +60,23 @@ pub fn add(
     }
 }
 
-pub fn add_dialogues(files: &mut Files, dialogues: &[(String, Blob)]) {
+pub fn add_dialogues(files: &mut Files, dialogues: &[(String, String)], version: Version) {
     for (position, (name, text)) in dialogues.iter().enumerate() {
-        let name = names::numbered(position, dialogues.len(), name);
-        files.add(format!("data/sample/{name}.interaction"), text.clone());
+        let stem = format!(
+            "data/sample/{}",
+            names::numbered(position, dialogues.len(), name)
+        );
+        files.add_text(format!("{stem}.interaction"), text.clone());
+        // Each sample has files to download: here, the two sides of the dialogue.
+        for (ending, mark) in [("in", '<'), ("ans", '>')]
+            .into_iter()
+            .filter(|_| version == Version::Modern)
+        {
+            let side = text
+                .split_inclusive('\n')
+                .filter_map(|line| line.strip_prefix(mark));
+            files.add_text(format!("{stem}.{ending}.download"), side.collect());
+        }
     }
 }
 

@@ -37,7 +37,7 @@ pub fn package(
         None => groups::folders(&suite, &mut notes)?,
     };
     data::add(&mut files, &tools, &suite, &folders, &validators);
-    data::add_dialogues(&mut files, &dialogues);
+    data::add_dialogues(&mut files, &dialogues, version);
     data::add_validator_tests(&mut files, &tools, version)?;
     metadata::add(
         &mut files,

@@ -9,11 +9,12 @@ use crate::blob::Blob;
 use crate::error::{Context, Result};
 use crate::problem::label::entries;
 use crate::problem::model::{Pinned, Problem, Test, Tests};
-use crate::text::Encoding;
+use crate::text::{self, Encoding};
 use crate::units::ByteSize;
 
 /// More of one text than this is no use to a reader.
 const LONGEST: ByteSize = ByteSize(64 << 10);
+const LARGEST_DIALOGUE: ByteSize = ByteSize::mib(16);
 
 const DIALOGUE: &str = "Your program reads the lines with `<`, and writes those with `>`.";
 
@@ -65,8 +66,9 @@ fn markdown(
     let mut examples = polygons(problem, folder)?;
     if examples.is_empty() && problem.interactor.is_some() {
         let numbered = (1..).zip(dialogues(problem)?);
-        examples
-            .extend(numbered.map(|(number, (_, text))| vec![(format!("Dialogue {number}"), text)]));
+        examples.extend(numbered.map(|(number, (_, text))| {
+            vec![(format!("Dialogue {number}"), text.into_bytes().into())]
+        }));
         blocks.extend((!examples.is_empty()).then(|| DIALOGUE.to_owned()));
     } else if examples.is_empty() {
         let samples = (1..).zip(tests.iter().filter(|test| test.sample));
@@ -140,18 +142,18 @@ fn polygons(problem: &Problem, folder: &Path) -> Result<Vec<Example>> {
 }
 
 /// The name and the dialogue of each sample that has one: in the spec, or in a package's `.interaction` file.
-pub fn dialogues(problem: &Problem) -> Result<Vec<(String, Blob)>> {
+pub fn dialogues(problem: &Problem) -> Result<Vec<(String, String)>> {
     if let Tests::Planned(plan) = &problem.tests {
-        let of =
-            |case: &Pinned| Some((case.name.clone(), case.dialogue.as_ref()?.as_bytes().into()));
+        let of = |case: &Pinned| Some((case.name.clone(), case.dialogue.clone()?));
         return Ok(plan.pinned.iter().filter_map(of).collect());
     }
     let mut dialogues = Vec::new();
     for path in entries(&problem.folder.join("data/sample"))? {
         if path.extension().is_some_and(|it| it == "interaction") {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            let file = open(problem, path.strip_prefix(&problem.folder).unwrap_or(&path))?;
-            dialogues.extend(file.map(|text| (name.into(), text)));
+            let inner = path.strip_prefix(&problem.folder).unwrap_or(&path);
+            let text = text::read(&file::inside(&problem.folder, inner)?, LARGEST_DIALOGUE)?;
+            dialogues.push((name.into(), text));
         }
     }
     Ok(dialogues)

@@ -97,15 +97,11 @@ pub fn applied_limits(problem: &Problem, base: Limits, languages: &[Arc<Language
             names.push(&language.name);
         }
     }
-    let lines = names_by_limits.into_iter().map(|((time, memory), names)| {
-        format!(
-            "\n  - {}: {}, {memory}",
-            names.join(", "),
-            units::seconds(time)
-        )
+    let sentences = names_by_limits.into_iter().map(|((time, memory), names)| {
+        format!("{}: {}, {memory}.", names.join(", "), units::seconds(time))
     });
-    let lines: String = lines.collect();
-    let allowances = (!lines.is_empty()).then(|| format!("Slower languages get more:{lines}"));
+    let each = Vec::from_iter(sentences).join(" ");
+    let allowances = (!each.is_empty()).then(|| format!("Slower languages get more. {each}"));
     limits(problem, Some(base.time), base.memory, allowances)
 }
 

@@ -12,8 +12,8 @@ use super::images::Images;
 use super::latex_text::{escaped, formula};
 use super::{formula::mathml, html};
 
-/// The images that LaTeX can place.
-const PLACEABLE: [&str; 3] = ["png", "jpg", "jpeg"];
+/// The width of the text on the page, in pixels. An image takes the same share of it in LaTeX.
+const PAGE_WIDTH: f64 = 720.0;
 
 pub struct Latex {
     pub text: String,
@@ -56,16 +56,16 @@ pub fn render(markdown: &str, images: Images) -> Latex {
         name
     });
     let (images, files) = &mut *images.lock().expect("no holder panics");
-    let mut losses = std::mem::take(&mut images.warnings);
-    let text = convert(&html, &mut losses);
-    Latex {
-        text,
+    let mut latex = Latex {
+        text: String::new(),
         images: std::mem::take(files),
-        losses,
-    }
+        losses: std::mem::take(&mut images.warnings),
+    };
+    latex.text = convert(&html, &mut latex);
+    latex
 }
 
-fn convert(html: &str, losses: &mut Vec<String>) -> String {
+fn convert(html: &str, whole: &mut Latex) -> String {
     let mut open = vec![Element::default()];
     let mut rest = html;
     while !rest.is_empty() {
@@ -91,7 +91,7 @@ fn convert(html: &str, losses: &mut Vec<String>) -> String {
         }
         if (name.starts_with('/') || ["br", "hr", "img"].contains(&name)) && open.len() > 1 {
             let closed = open.pop().expect("an element is open");
-            close(&closed, &mut open, losses);
+            close(&closed, &mut open, whole);
         }
     }
     let lines = open[0].body.lines().map(str::trim_end);
@@ -136,15 +136,15 @@ impl Element<'_> {
 }
 
 /// Adds an element to the one that holds it.
-fn close(element: &Element, open: &mut [Element], losses: &mut Vec<String>) {
+fn close(element: &Element, open: &mut [Element], whole: &mut Latex) {
     let is_in = |names: &[&str]| open.iter().any(|it| names.contains(&it.name));
     let latex = match element.name {
         _ if is_in(&["pre", "math"]) => element.body.clone(),
         // These hold a single line.
         _ if is_in(&["td", "th", "h1", "h2", "h3", "h4", "h5", "h6"]) => {
-            inline(element, true, losses).unwrap_or_else(|| within_a_line(element))
+            inline(element, true, whole).unwrap_or_else(|| within_a_line(element))
         }
-        _ => inline(element, false, losses).unwrap_or_else(|| block(element)),
+        _ => inline(element, false, whole).unwrap_or_else(|| block(element)),
     };
     let parent = open.last_mut().expect("the root is never closed");
     if ["td", "th"].contains(&element.name) {
@@ -160,7 +160,7 @@ fn span(cell: &Element) -> usize {
     stated.unwrap_or(1).clamp(1, 100)
 }
 
-fn inline(element: &Element, is_cramped: bool, losses: &mut Vec<String>) -> Option<String> {
+fn inline(element: &Element, is_cramped: bool, whole: &mut Latex) -> Option<String> {
     let body = &element.body;
     // No argument of these commands may hold the end of a paragraph.
     let command = |name: &str| format!("\\{name}{{{}}}", body.replace('\n', " "));
@@ -179,12 +179,8 @@ fn inline(element: &Element, is_cramped: bool, losses: &mut Vec<String>) -> Opti
             Some(address) if address != *body => format!("{body} (\\texttt{{{address}}})"),
             _ => body.clone(),
         },
-        "img" => image(
-            &element.attribute("src").unwrap_or_default(),
-            is_cramped,
-            losses,
-        ),
-        "math" => math(element, is_cramped, losses),
+        "img" => image(element, whole),
+        "math" => math(element, is_cramped, &mut whole.losses),
         _ => return None,
     })
 }
@@ -240,23 +236,41 @@ fn block(element: &Element) -> String {
             }
         }
         "caption" => format!("\\multicolumn{{1}}{{|l}}{{{line}}} \\\\ \\hline\n"),
+        "div"
+            if element
+                .attribute("class")
+                .is_some_and(|it| it == "footnote-definition") =>
+        {
+            format!("\n\n{line}\n\n")
+        }
         "thead" | "tbody" | "tfoot" | "span" | "small" | "abbr" => element.body.clone(),
         _ => format!("\n\n{body}\n\n"),
     }
 }
 
-/// `name` is empty if the image could not be read, which has been reported.
-fn image(name: &str, is_cramped: bool, losses: &mut Vec<String>) -> String {
-    let (_, extension) = name.split_once('.').unwrap_or_default();
-    if !PLACEABLE.contains(&extension) {
-        losses.extend((!name.is_empty()).then(|| {
+/// An image that could not be read has no name, and has been reported.
+fn image(element: &Element, whole: &mut Latex) -> String {
+    let name = element.attribute("src").unwrap_or_default();
+    let file = whole.images.iter().find(|(other, _)| *other == name);
+    let Some(Ok(size)) = file.map(|(_, bytes)| imagesize::blob_size(bytes)) else {
+        whole.losses.extend(file.map(|_| {
             format!("the place of {name} in the LaTeX statement, which shows only PNG and JPEG; convert it")
         }));
         return "[An image is not shown]".into();
-    }
-    let width = if is_cramped { 0.2 } else { 0.5 };
+    };
+    let share = element
+        .attribute("width")
+        .and_then(|stated| match stated.strip_suffix('%') {
+            Some(percent) => Some(f64::from(percent.parse::<u32>().ok()?) / 100.0),
+            None => {
+                Some(f64::from(stated.trim_end_matches("px").parse::<u32>().ok()?) / PAGE_WIDTH)
+            }
+        });
+    let share = share
+        .unwrap_or(size.width as f64 / PAGE_WIDTH)
+        .clamp(0.01, 0.9);
     format!(
-        "\\includegraphics[width={width}\\textwidth,height=0.3\\textheight,keepaspectratio]{{{name}}}"
+        "\\includegraphics[width={share:.2}\\textwidth,height=0.45\\textheight,keepaspectratio]{{{name}}}"
     )
 }
 
