@@ -39,7 +39,7 @@ mod user_folder;
 mod verify;
 mod walk;
 
-pub use engine::{Engine, EngineOptions, Request, Reuse, Source};
+pub use engine::{Engine, EngineOptions, Request, Reuse};
 pub use event::Events;
-pub use judge::grade_source;
 pub use problem::{Problem, Test, Verdict, fuzz_spec};
+pub use requests::{GradeRequest, ReadyProblem};

@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use hideseek::{
-    Engine, EngineOptions, Events, Problem, Request, Reuse, Source, Test, Verdict, grade_source,
+    Engine, EngineOptions, Events, GradeRequest, Problem, ReadyProblem, Request, Reuse, Test,
+    Verdict,
 };
 
 use crate::measure::{Bench, held, row};
@@ -33,7 +34,8 @@ fn serve(engine: &Arc<Engine>, number: usize) {
         6..16 => ("c", adds.replace("n + 1", "n"), Verdict::Wa),
         _ => ("c", adds.into(), Verdict::Ac),
     };
-    let source = Source::from_text(engine.languages.named(language).unwrap(), "main", text);
+    let asked = serde_json::json!({"language": language, "source": text, "problem": ""});
+    let asked = GradeRequest::parse(asked.to_string().as_bytes()).unwrap();
     let request = Request::new(engine, Reuse::default(), Events::ignored()).unwrap();
     let verdict = std::thread::scope(|scope| {
         if number % 50 == 49 {
@@ -42,7 +44,8 @@ fn serve(engine: &Arc<Engine>, number: usize) {
                 request.cancel();
             });
         }
-        grade_source(&request, &problem, source).unwrap().verdict
+        let grade = || ReadyProblem::new(&request, problem)?.grade(&request, &asked);
+        request.install(grade).ok()?.verdict
     });
     assert!(verdict == Some(expected) || (verdict.is_none() && request.is_cancelled()));
 }

@@ -63,11 +63,11 @@ fn is_too_long(id: &RawValue) -> bool {
 
 impl GradeRequest {
     pub fn parse(json: &[u8]) -> Result<Self> {
-        let request: Self =
-            serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(json))
-                .map_err(|cause| Error::usage(text::visible(cause.to_string().as_bytes(), 400)))?;
-        // The reader above stops at the end of the first value.
-        serde_json::from_slice::<serde::de::IgnoredAny>(json)
+        let mut reader = serde_json::Deserializer::from_slice(json);
+        let request: Self = serde_path_to_error::deserialize(&mut reader)
+            .map_err(|cause| Error::usage(text::visible(cause.to_string().as_bytes(), 400)))?;
+        reader
+            .end()
             .map_err(|cause| Error::usage(cause.to_string()))?;
         if request.source.len() as u64 > LARGEST_SOURCE.0 {
             return Err(Error::usage(format!(

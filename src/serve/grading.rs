@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::problems::Problems;
-use super::queue::{Client, Kind, State, Stored, Task, Token};
+use super::queue::{Client, Kind, State, Stored, Task};
 use super::refusal::{Refusal, off_the_runtime};
 use super::state::Server;
 use crate::engine::{Request, Reuse};
@@ -70,13 +70,10 @@ async fn look_up(
     Shared(server): Shared<Arc<Server>>,
     Path(token): Path<String>,
 ) -> Result<Response, Refusal> {
-    let tokens = Vec::from_iter(token.parse::<Token>());
     let found = server
         .queue
-        .find(Kind::Grade, &tokens)
-        .await?
-        .pop()
-        .flatten();
+        .find_one(Kind::Grade, token.parse().ok())
+        .await?;
     let unknown = || {
         Refusal::new(
             StatusCode::NOT_FOUND,

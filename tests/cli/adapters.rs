@@ -40,3 +40,28 @@ fn an_exported_interactor_and_the_checker_of_its_record_give_the_same_verdicts()
         .verdicts("AC WA WA RE JE");
     }
 }
+
+#[test]
+fn the_name_of_a_source_never_becomes_an_option() {
+    if !have(&["gcc", "python3", "awk"]) {
+        return;
+    }
+    for (file, text, protocol) in [
+        ("-o.c", "int main(void) { return 42; }", "kattis"),
+        ("@list.c", "int main(void) { return 0; }", "testlib"),
+        ("-n.sh", "exit 0", "testlib"),
+    ] {
+        let desk = Desk::new();
+        let checker = format!("checker = {{ program = '{file}', protocol = '{protocol}' }}");
+        desk.write(
+            "p/problem.toml",
+            checker + "\n[limits]\ntime = '2s'\n[[cases]]\ninput = '1'\noutput = '1'\n",
+        )
+        .write(&format!("p/{file}"), text)
+        .write("p/list.c", "--no-such-option")
+        .write("any.sh", "echo 1\n");
+        desk.run("export p --to icpc --out package").exits(0);
+        desk.run("grade package any.sh --format json")
+            .verdicts("AC");
+    }
+}

@@ -8,6 +8,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::harness::{BINARY, Desk, Outcome, REPOSITORY, have, have_isolation};
+use crate::served::Served;
 
 /// The info string and the lines of each fenced block.
 pub fn blocks(page: &str) -> Vec<(&str, Vec<&str>)> {
@@ -147,7 +148,18 @@ fn the_page_on_data_sets_is_true() {
 
 #[test]
 fn the_tutorial_is_true() {
-    follow("docs/tutorial.md", &Desk::new());
+    if !have(&["g++"]) || !have_isolation() {
+        return;
+    }
+    let desk = Desk::new();
+    follow("docs/tutorial.md", &desk);
+    assert!(desk.read("booklet.html").contains("Best trade"));
+    let page = fs::read_to_string(Path::new(REPOSITORY).join("docs/tutorial.md")).unwrap();
+    let operands = page
+        .lines()
+        .find_map(|it| it.strip_prefix("hideseek serve "));
+    let judge = Served::start(&desk, operands.unwrap());
+    judge.get("/").says("Best trade").says("Sum of an array");
 }
 
 #[test]

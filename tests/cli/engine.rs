@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hideseek::{
-    Engine, EngineOptions, Events, Problem, Request, Reuse, Source, Test, Verdict, grade_source,
+    Engine, EngineOptions, Events, GradeRequest, Problem, ReadyProblem, Request, Reuse, Test,
+    Verdict,
 };
 
 use crate::descendants::named;
@@ -38,7 +39,7 @@ fn request(engine: &Arc<Engine>) -> Request {
     Request::new(engine, Reuse::default(), Events::ignored()).unwrap()
 }
 
-/// The verdict on doubling the numbers up to 5. There is none if the request is cancelled.
+/// The verdict on doubling the numbers up to 5. There is none if the request is cancelled or refused.
 fn verdict(request: &Request, language: &str, text: &str) -> Option<Verdict> {
     let test = |n: u32| Test {
         name: n.to_string(),
@@ -48,9 +49,10 @@ fn verdict(request: &Request, language: &str, text: &str) -> Option<Verdict> {
     };
     let mut problem = Problem::in_memory((1..=5).map(test).collect());
     problem.limits = problem.limits.with_time(Duration::from_secs(100));
-    let language = request.engine.languages.named(language).unwrap();
-    let source = Source::from_text(language, "main", text);
-    grade_source(request, &problem, source).unwrap().verdict
+    let asked = serde_json::json!({"language": language, "source": text, "problem": ""});
+    let asked = GradeRequest::parse(asked.to_string().as_bytes()).unwrap();
+    let graded = request.install(|| ReadyProblem::new(request, problem)?.grade(request, &asked));
+    graded.ok()?.verdict
 }
 
 fn c(body: &str) -> String {
@@ -142,7 +144,7 @@ fn a_fault_of_one_request_is_not_remembered_for_the_next() {
     }
     let desk = Desk::new();
     let tool = desk.path("bin/late");
-    let table = format!("[late]\ntool = {tool:?}\nrun = ['{{tool}}']");
+    let table = format!("[late]\nextensions = ['late']\ntool = {tool:?}\nrun = ['{{tool}}']");
     desk.write("late.toml", table);
     let (cache, languages) = (desk.path("cache"), desk.path("late.toml"));
     let options = EngineOptions {

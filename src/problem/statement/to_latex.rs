@@ -288,3 +288,76 @@ fn math(element: &Element, is_cramped: bool, losses: &mut Vec<String>) -> String
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// As much of a PNG as says that it is 360 by 10 pixels.
+    const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\x68\0\0\0\x0a\x08\x02\0\0\0";
+
+    fn rendered(markdown: &str) -> Latex {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a b.c.png"), PNG).unwrap();
+        std::fs::write(folder.path().join("d.svg"), "<svg/>").unwrap();
+        render(markdown, Images::new(folder.path(), &[]))
+    }
+
+    #[test]
+    fn markdown_and_html_become_their_latex_and_text_stays_text() {
+        for (markdown, latex) in [
+            (
+                r"5% of a_b & \x{y} -- ≤",
+                r"5\% of a\_b \& \textbackslash{}x\{y\} -\mbox{}- \ensuremath{\le}",
+            ),
+            (
+                "**a *b*** <b>`c`</b>",
+                r"\textbf{a \emph{b}} \textbf{\texttt{c}}",
+            ),
+            (
+                "## A\n- [b]",
+                "\\section*{A}\n\n\\begin{itemize}\n\\item{} [b]\n\\end{itemize}",
+            ),
+            (
+                "```\n\\end{quote} a\n```",
+                "\\begin{quote}\n\\mbox{\\texttt{\\textbackslash{}end\\{quote\\}~a}}\n\\end{quote}",
+            ),
+            (r"$a \lt b < \N$", r"$a <  b < \mathbb{N} $"),
+            (
+                r"$$\begin{align*}a&b\end{align*}$$",
+                r"\[\begin{aligned}a&b\end{aligned}\]",
+            ),
+            (
+                "<table><td>a<td><p>b</table>",
+                "\\begin{center}\n\\begin{tabular}{|l|l|}\n\\hline\na & b \\\\ \\hline\n\\end{tabular}\n\\end{center}",
+            ),
+        ] {
+            let rendered = rendered(markdown);
+            assert_eq!(
+                (rendered.text.trim(), &rendered.losses[..]),
+                (latex, &[][..])
+            );
+        }
+    }
+
+    #[test]
+    fn a_formula_can_do_nothing_but_be_one() {
+        let latex = rendered(r"$\input{x}$ <math>\input{y}</math>");
+        assert!(!latex.text.contains(r"\input"), "{}", latex.text);
+        assert_eq!(latex.losses.len(), 2);
+    }
+
+    #[test]
+    fn images_are_carried_and_keep_their_width() {
+        let latex =
+            rendered("![](<a b.c.png>) <img src='a b.c.png' width=72> ![](d.svg) ![](none.png)");
+        let names = Vec::from_iter(latex.images.iter().map(|(name, _)| name));
+        assert_eq!(names, ["image1.png", "image2.png", "image3.svg"]);
+        for width in ["width=0.50", "width=0.10"] {
+            assert!(latex.text.contains(width), "{}", latex.text);
+        }
+        assert!(
+            matches!(&latex.losses[..], [missing, svg] if missing.contains("none.png") && svg.contains("image3.svg"))
+        );
+    }
+}

@@ -32,10 +32,8 @@ fn token(text: &str) -> Token {
 async fn find(server: &Server, text: &str) -> Result<Stored, Refusal> {
     let found = server
         .queue
-        .find(Kind::Judge0, &[token(text)])
-        .await?
-        .pop()
-        .flatten();
+        .find_one(Kind::Judge0, Some(token(text)))
+        .await?;
     found.ok_or_else(|| {
         Refusal::new(
             StatusCode::NOT_FOUND,

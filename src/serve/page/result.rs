@@ -14,7 +14,7 @@ use super::layout::{Notice, page};
 use super::site::{ShownProblem, Site};
 use crate::judge::SubmissionResult;
 use crate::report;
-use crate::serve::queue::{Kind, State, Stored, Token};
+use crate::serve::queue::{Kind, State, Stored};
 use crate::serve::refusal::off_the_runtime;
 use crate::serve::state::Server;
 
@@ -46,13 +46,10 @@ pub async fn show(
     Extension(site): Extension<Arc<Site>>,
     Path(token): Path<String>,
 ) -> Result<Response, Notice> {
-    let tokens = Vec::from_iter(token.parse::<Token>());
     let stored = server
         .queue
-        .find(Kind::Grade, &tokens)
-        .await?
-        .pop()
-        .flatten();
+        .find_one(Kind::Grade, token.parse().ok())
+        .await?;
     let stored =
         stored.ok_or_else(|| Notice::not_found("There is no such result, or it has expired."))?;
     Ok(off_the_runtime(move || Ok(shown(&site, stored).into_response())).await?)

@@ -137,6 +137,15 @@ impl Queue {
         self.read(move |link| in_order(link, kind, &tokens)).await
     }
 
+    /// A token that could not be read finds nothing.
+    pub async fn find_one(
+        &self,
+        kind: Kind,
+        token: Option<Token>,
+    ) -> Result<Option<Stored>, Refusal> {
+        Ok(self.find(kind, token.as_slice()).await?.pop().flatten())
+    }
+
     /// One page, newest first, and how many there are in all.
     pub async fn list(
         &self,
