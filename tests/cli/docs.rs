@@ -121,7 +121,7 @@ fn measurements_spacing_and_dots_are_the_only_wildcards() {
 
 #[test]
 fn the_page_on_guessing_is_true() {
-    follow("docs/infer.md", &Desk::new());
+    follow("docs/stress.md", &Desk::new());
 }
 
 #[test]
