@@ -72,10 +72,7 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     match &audits[..] {
         [audit] if set.is_single => arguments.output.emit("audit", audit, || texts.concat()),
         _ => {
-            texts.push(report::audit::overview(
-                &set.members.iter().map(Member::id).collect::<Vec<_>>(),
-                &audits,
-            ));
+            texts.push(report::audit::overview(&set.ids(), &audits));
             let body = serde_json::json!({"incomplete": request.is_cancelled(), "results": audits});
             arguments.output.emit("audit", &body, || texts.join("\n"))
         }

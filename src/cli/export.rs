@@ -79,7 +79,6 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
         let summary = |(member, exported)| arguments.summary(member, &arguments.out, exported);
         summaries.extend(set.members.iter().zip(chapters).map(summary));
     } else {
-        let ids = Vec::from_iter(set.members.iter().map(Member::id));
         let ending = if arguments.to == Target::Validator {
             ".cpp"
         } else {
@@ -87,7 +86,7 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
         };
         let places = match set.is_single && !has_placeholder {
             true => vec![arguments.out.clone()],
-            false => export::places(&arguments.out, &ids, ending)?,
+            false => export::places(&arguments.out, &set.ids(), ending)?,
         };
         for (member, out) in set.members.iter().zip(&places) {
             match member

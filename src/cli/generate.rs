@@ -1,5 +1,6 @@
 //! `hideseek gen`
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -40,6 +41,15 @@ pub struct Generated {
 pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     arguments.output.check_paths()?;
     let set = ProblemSet::named_or_here(request, &arguments.problems)?;
+    let (ids, mut seen) = (set.ids(), HashSet::new());
+    if let Some(id) = ids
+        .iter()
+        .find(|id| arguments.out.is_some() && !seen.insert(*id))
+    {
+        return Err(Error::usage(format!(
+            "two problems have the id `{id}`, and would share a folder in --out; rename one"
+        )));
+    }
     let (mut exit, mut results) = (Exit::Success, Vec::new());
     for member in set.members.iter() {
         let out = arguments.out.as_ref().map(|out| match set.members.len() {

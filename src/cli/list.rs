@@ -1,11 +1,11 @@
 //! `hideseek list`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
 use super::output::{self, Plain};
-use crate::course::{Member, ProblemSet};
+use crate::course::{Assignment, Member, ProblemSet};
 use crate::engine::Request;
 use crate::error::{Exit, Result};
 use crate::problem::{Location, Problem, Storage, embedded, local_problems};
@@ -24,7 +24,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     arguments.output.check_paths()?;
     let members = match &arguments.problems[..] {
-        [] => at_hand(request),
+        [] => at_hand(request)?,
         names => ProblemSet::named(request, names)?.members,
     };
     let (mut exit, mut rows, mut summaries) = (Exit::Success, Vec::new(), Vec::new());
@@ -62,15 +62,16 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
 }
 
 /// Those in this folder, else those of the nearest `problems/`; and then the built-in ones.
-fn at_hand(request: &Request) -> Vec<Member> {
+fn at_hand(request: &Request) -> Result<Vec<Member>> {
     let mut members = match ProblemSet::named_or_here(request, &[]) {
         Ok(here) => here.members,
+        Err(error) if Assignment::file_at(Path::new(".")).is_some() => return Err(error),
         Err(_) => local_problems().into_iter().map(Member::Plain).collect(),
     };
     let taken = Vec::from_iter(members.iter().map(Member::id));
     let built_in = embedded::ids().filter(|id| !taken.iter().any(|other| other == id));
     members.extend(built_in.map(Location::Embedded).map(Member::Plain));
-    members
+    Ok(members)
 }
 
 pub fn limits(problem: &Problem) -> String {
@@ -86,7 +87,12 @@ fn place(problem: &Problem) -> String {
     if matches!(problem.storage, Storage::Embedded { .. }) {
         "built in".into()
     } else {
-        problem.folder.display().to_string()
+        problem
+            .folder
+            .components()
+            .collect::<PathBuf>()
+            .display()
+            .to_string()
     }
 }
 

@@ -28,7 +28,8 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
     let problem = locate(request, &arguments.problem)?.load(request)?;
     let tools = ProblemTools::new(request, &problem);
     let statement = Statement::read(&problem, tools.encoding())?;
-    let samples = shown_samples(&tools)?;
+    let mut samples = stated_tests(&tools)?;
+    samples.retain(|test| test.sample);
     let whole = |blob: &Blob| tools.encoding().decode(&blob.bytes().unwrap_or_default());
     let mut body = list::summary(&problem);
     body["statement"] = json!(statement.filled(&samples)?);
@@ -54,14 +55,14 @@ pub fn run(arguments: &Arguments, request: &Request) -> Result<Exit> {
 }
 
 /// A statement is worth reading even where the reference cannot be built, so that is only a warning.
-fn shown_samples(tools: &ProblemTools) -> Result<Vec<Test>> {
-    match statement::samples(tools.problem, |name, input| {
+fn stated_tests(tools: &ProblemTools) -> Result<Vec<Test>> {
+    match statement::stated_tests(tools.problem, |name, input| {
         tools.answer_test(name, input).map(Some)
     }) {
         Err(error) if !error.is_interrupt() => {
             let warning = format!("samples without an `output` are shown with none: {error}");
             tools.request.events.warn(warning);
-            statement::samples(tools.problem, |_, _| Ok(None))
+            statement::stated_tests(tools.problem, |_, _| Ok(None))
         }
         samples => samples,
     }

@@ -35,15 +35,15 @@ impl ProblemSet {
         Ok(set)
     }
 
-    /// With no name, those in this folder.
+    /// With no name, this folder, unless it holds only loose tests.
     pub fn named_or_here(request: &Request, names: &[PathBuf]) -> Result<Self> {
         if !names.is_empty() {
             return Self::named(request, names);
         }
         let here = Path::new(".");
-        match problems_here(request) {
-            Err(_) if Assignment::file_at(here).is_some() => Self::at(request, here),
-            found => Ok(Self::of_folder(here, found?)),
+        match Assignment::file_at(here) {
+            Some(_) => Self::at(request, here),
+            None => Ok(Self::of_folder(here, problems_here(request)?)),
         }
     }
 
@@ -75,6 +75,10 @@ impl ProblemSet {
             is_single: matches!(&found[..], [Location::Path(only)] if only == folder),
             members: found.into_iter().map(Member::Plain).collect(),
         }
+    }
+
+    pub fn ids(&self) -> Vec<String> {
+        self.members.iter().map(Member::id).collect()
     }
 
     pub fn load(&self, request: &Request) -> Result<Vec<Problem>> {

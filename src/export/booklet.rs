@@ -4,9 +4,10 @@ use askama::Template;
 
 use crate::engine::one_for_each_name;
 use crate::error::{Error, Result};
+use crate::problem::Test;
 use crate::problem::statement::{self, Judging, Statement};
 use crate::sandbox::Limits;
-use crate::suite::{ProblemTools, Suite};
+use crate::suite::ProblemTools;
 use crate::units::seconds;
 
 #[derive(Template)]
@@ -29,7 +30,7 @@ pub struct Chapter {
 impl Chapter {
     pub fn new(
         tools: &ProblemTools,
-        suite: &Suite,
+        tests: &[Test],
         limits: Limits,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
@@ -50,11 +51,9 @@ impl Chapter {
         if statement.is_from_latex() {
             notes.push("the statement's own LaTeX: it was converted, so read it over".into());
         }
-        let has_samples = suite.tests.iter().any(|test| test.sample);
-        if problem.interactor.is_some() && has_samples && statement::dialogues(problem)?.is_empty()
-        {
+        if problem.interactor.is_some() && !statement.shows_an_interaction() {
             notes.push(
-                "the samples, whose inputs are the interactor's secret; give each a `dialogue`"
+                "a sample: only one with a `dialogue` is shown, since its input is the interactor's secret"
                     .into(),
             );
         }
@@ -62,7 +61,7 @@ impl Chapter {
         languages.retain(|language| problem.takes(language) && !language.is_packed);
         let html = statement.html(&Judging {
             limits,
-            tests: &suite.tests,
+            tests,
             languages: &one_for_each_name(languages),
         })?;
         notes.extend(html.warnings);

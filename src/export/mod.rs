@@ -24,6 +24,7 @@ use crate::error::{Error, Result};
 use crate::input::ValidatorProtocol;
 use crate::judge::derive_time_limit;
 use crate::problem::Problem;
+use crate::problem::statement::stated_tests;
 use crate::suite::{ProblemTools, Suite};
 
 /// Returns what each problem's statement lacks.
@@ -36,9 +37,16 @@ pub fn booklet(
     let destination = Destination::for_text(out, Syntax::Html)?;
     let chapter = |problem: &Problem| {
         let (tools, mut exported) = (ProblemTools::new(request, problem), Exported::default());
-        let (suite, limits) = (Suite::open(&tools)?, derive_time_limit(&tools)?);
+        // An assignment may choose any tests as the samples.
+        let tests = match problem.samples {
+            Some(_) => Suite::open(&tools)?.tests,
+            None => stated_tests(problem, |name, input| {
+                tools.answer_test(name, input).map(Some)
+            })?,
+        };
+        let limits = derive_time_limit(&tools)?;
         Ok((
-            Chapter::new(&tools, &suite, limits, &mut exported.not_carried)?,
+            Chapter::new(&tools, &tests, limits, &mut exported.not_carried)?,
             exported,
         ))
     };

@@ -30,7 +30,11 @@ pub fn with_loose_tests(mut problem: Problem, events: &Events) -> Result<Problem
         Ok(problem.encoding.decode(&blob.bytes().reading(path)?))
     };
     let mut ignored = vec![plan.folder.clone(), problem.folder.join("submissions")];
-    ignored.extend(Validity::ALL.map(|it| problem.folder.join(it.folder())));
+    ignored.extend(
+        Validity::places(&problem.folder)
+            .into_iter()
+            .map(|(_, place)| place),
+    );
     let mut left_out = Vec::new();
     for pair in loose::beside_spec(&problem.folder, &ignored, !makes_tests, events)? {
         let Some(answer) = pair.answer.as_ref().filter(|_| !makes_tests) else {

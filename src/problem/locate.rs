@@ -79,6 +79,8 @@ pub fn locate(request: &Request, name: &Path) -> Result<Location> {
         let shown = name.display();
         Error::usage(if let Some(inner) = inner_problem(name) {
             format!("{shown} is a folder of problems; name one of them, such as {}", inner.display())
+        } else if let Some(zip) = entries(name).into_iter().flatten().find(|it| archive::is_archive(it)) {
+            format!("{shown} holds no problem but in archives; name those, such as {}", zip.display())
         } else if name.is_dir() {
             format!("{shown} holds no {SPEC}, ICPC package or test files; `hideseek new` makes a problem")
         } else if name.exists() {
@@ -151,7 +153,10 @@ pub fn problems_in(request: &Request, parent: &Path) -> Result<Vec<Location>> {
             .into_iter()
             .partition(|it| is_described(it));
         let may_be_one = |path: &&PathBuf| {
-            *path != listed && (archive::is_archive(path) || inner_problem(path).is_some())
+            *path != listed
+                && (archive::is_archive(path)
+                    || inner_problem(path).is_some()
+                    || resembles_one(path))
         };
         if !problems.is_empty() {
             passed_over.extend(
@@ -174,6 +179,22 @@ pub fn problems_in(request: &Request, parent: &Path) -> Result<Vec<Location>> {
         ));
     }
     Ok(found)
+}
+
+/// It holds loose tests, or a problem whose spec is missing or misnamed.
+fn resembles_one(folder: &Path) -> bool {
+    let is_telling = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_ascii_lowercase();
+        [SPEC, "statement.md", "submissions"]
+            .iter()
+            .any(|it| name == *it)
+            || path.extension().is_some_and(|it| it == "in")
+    };
+    let holds = |folder: &Path| entries(folder).is_ok_and(|paths| paths.iter().any(is_telling));
+    !folder.join("manifest.toml").exists()
+        && ["", "test", "tests"]
+            .iter()
+            .any(|it| holds(&folder.join(it)))
 }
 
 fn inner_problem(folder: &Path) -> Option<PathBuf> {

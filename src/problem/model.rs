@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -253,6 +253,25 @@ pub enum Validity {
 
 impl Validity {
     pub const ALL: [Self; 3] = [Self::InvalidInput, Self::InvalidOutput, Self::ValidOutput];
+
+    /// Where such tests may lie in a problem's folder. Drafts of the ICPC format have the plural.
+    pub fn places(problem: &Path) -> Vec<(Self, PathBuf)> {
+        let spellings = |it: Self| {
+            let name = it.folder();
+            [
+                format!("data/{name}"),
+                format!("data/{name}s"),
+                name.into(),
+                format!("{name}s"),
+            ]
+            .map(|place| (it, problem.join(place)))
+        };
+        Self::ALL
+            .into_iter()
+            .flat_map(spellings)
+            .filter(|(_, place)| place.is_dir())
+            .collect()
+    }
 
     pub fn folder(self) -> &'static str {
         match self {

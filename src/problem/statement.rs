@@ -7,6 +7,7 @@ mod formula;
 mod html;
 mod images;
 mod latex;
+mod latex_table;
 mod latex_text;
 mod markup;
 mod parts;
@@ -38,9 +39,9 @@ const LARGEST: ByteSize = ByteSize::mib(1);
 const TEMPLATE: &str =
     "The first line holds n, and the second the n integers of the array a. Print their sum.";
 
-/// The samples without the making of any other test, each with its given output, else with what `reference`
-/// answers. Those of an interactive problem are secret; it has [`dialogues`].
-pub fn samples(
+/// The tests that the problem states itself, so that none has to be made. A sample has its given output, else
+/// what `reference` answers. Those of an interactive problem are secret; it has [`dialogues`].
+pub fn stated_tests(
     problem: &Problem,
     mut reference: impl FnMut(&str, &Blob) -> Result<Option<Blob>>,
 ) -> Result<Vec<Test>> {
@@ -48,14 +49,14 @@ pub fn samples(
         let input = Blob::from(&case.input[..]);
         let answer = match &case.output {
             Some(given) => Some(Blob::from(&given[..])),
-            None if problem.reference.is_some() => {
+            None if case.sample && problem.reference.is_some() => {
                 reference(&case.name, &input).map_err(|error| error.within(&case.name))?
             }
             None => None,
         };
         let mut test = Test {
             name: case.name.clone(),
-            sample: true,
+            sample: case.sample,
             input,
             is_unanswered: answer.is_none(),
             answer: answer.unwrap_or_default(),
@@ -66,15 +67,8 @@ pub fn samples(
     };
     match &problem.tests {
         _ if problem.interactor.is_some() => Ok(Vec::new()),
-        Tests::Planned(plan) => plan
-            .pinned
-            .iter()
-            .filter(|case| case.sample)
-            .map(of_case)
-            .collect(),
-        Tests::Given { tests, .. } => {
-            Ok(tests.iter().filter(|test| test.sample).cloned().collect())
-        }
+        Tests::Planned(plan) => plan.pinned.iter().map(of_case).collect(),
+        Tests::Given { tests, .. } => Ok(tests.clone()),
     }
 }
 
@@ -144,6 +138,18 @@ impl<'a> Statement<'a> {
         ];
         let title = titles.into_iter().find(|title| !title.is_empty());
         text::visible(title.unwrap_or(&self.problem.id).as_bytes(), 200)
+    }
+
+    /// Whether it has a sample to show, if the problem is interactive.
+    pub fn shows_an_interaction(&self) -> bool {
+        let shown = examples::plain(
+            self.problem,
+            self.folder(),
+            &[],
+            self.encoding,
+            str::to_owned,
+        );
+        shown.is_ok_and(|text| !text.is_empty())
     }
 
     /// Such a text is only close to what its setter meant.

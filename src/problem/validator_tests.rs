@@ -13,11 +13,7 @@ const COMPANIONS: [&str; 3] = ["ans", "out", "desc"];
 
 /// Finds those beside a spec. A file that belongs to no test is named, since its author thinks it is run.
 pub fn find(problem: &mut Problem) -> Result<()> {
-    for validity in Validity::ALL {
-        let folder = problem.folder.join(validity.folder());
-        if !folder.is_dir() {
-            continue;
-        }
+    for (validity, folder) in Validity::places(&problem.folder) {
         let walk = walkdir::WalkDir::new(&folder).follow_links(true);
         let entries = walk.sort_by_file_name().into_iter();
         for entry in entries.filter_entry(|entry| !is_clutter(entry.file_name())) {
@@ -25,7 +21,9 @@ pub fn find(problem: &mut Problem) -> Result<()> {
                 .map_err(std::io::Error::from)
                 .reading(&folder)?
                 .into_path();
-            let inner = path.strip_prefix(&problem.folder).unwrap_or(&path);
+            let inner = path
+                .strip_prefix(folder.parent().unwrap_or(&folder))
+                .unwrap_or(&path);
             if path.is_dir() || is_companion(&path) {
                 continue;
             }

@@ -125,7 +125,8 @@ impl Project<'_> {
         let can_be_linked = programs.len() < 2 || self.language.syntax != Some(Syntax::C);
         let usual = || {
             let fits = |name: &&Path| {
-                can_be_linked && (clues.trusted || programs.len() != 1 || programs.contains(name))
+                let may_be_unseen = clues.trusted && self.is_scripted();
+                can_be_linked && (may_be_unseen || programs.len() != 1 || programs.contains(name))
             };
             MAIN_NAMES.into_iter().filter_map(called).find(fits)
         };

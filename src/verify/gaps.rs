@@ -38,9 +38,14 @@ impl fmt::Display for Gap {
 
 pub fn gaps(tools: &ProblemTools) -> Vec<Gap> {
     let problem = tools.problem;
-    let has_statement = Statement::read(problem, tools.encoding()).is_ok_and(|it| it.is_finished())
+    let statement = Statement::read(problem, tools.encoding()).ok();
+    let has_statement = statement.as_ref().is_some_and(Statement::is_finished)
         || statement::pdf(&problem.folder).is_ok_and(|pdf| pdf.is_some());
-    let has_dialogue = || statement::dialogues(problem).is_ok_and(|all| !all.is_empty());
+    let has_dialogue = || {
+        statement
+            .as_ref()
+            .is_some_and(Statement::shows_an_interaction)
+    };
     let has_rules =
         problem.format.is_some() || !problem.validators.is_empty() || problem.has_unrun_validators;
     let is_reference = |it: &Labelled| matches!(&problem.reference, Some(Reference::Program(path)) if *path == it.path);

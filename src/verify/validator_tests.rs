@@ -3,10 +3,11 @@
 use rayon::prelude::*;
 
 use super::record::{Check, Status};
-use crate::error::{Error, Exit, Result};
+use crate::error::{Context, Error, Exit, Result};
 use crate::problem::{Test, ValidatorTest, Validity};
 use crate::suite::ProblemTools;
 use crate::text::count;
+use crate::transcode;
 
 pub fn check(tools: &ProblemTools, validity: Validity, is_strict: bool) -> Check {
     let (problem, name) = (tools.problem, validity.folder());
@@ -53,13 +54,22 @@ fn fault(tools: &ProblemTools, files: &ValidatorTest) -> Result<Option<String>> 
                 "the input is taken as valid; add the rule that it breaks".into(),
             ));
         }
-        warn_of_line_ends(tools, &test)?;
+        if tools.complaint_about(&tools.as_typed(&test)?)?.is_none() {
+            warn_of_line_ends(tools, &test);
+        }
         return Ok(None);
     };
     if let Some(complaint) = complaint {
         return Ok(Some(format!("its input must be valid: {complaint}")));
     }
     let decision = tools.check(&test.case(), &output)?;
+    if files.validity == Validity::InvalidOutput
+        && !decision.is_accepted()
+        && let Some(tidied) = transcode::tidied(&output).doing("read the output")?
+        && tools.check(&test.case(), &tidied)?.is_accepted()
+    {
+        warn_of_line_ends(tools, &test);
+    }
     Ok(match (files.validity, decision.complaint()) {
         (Validity::InvalidOutput, None) => Some("the checker accepts the output".into()),
         (Validity::ValidOutput, Some(complaint)) => {
@@ -69,14 +79,13 @@ fn fault(tools: &ProblemTools, files: &ValidatorTest) -> Result<Option<String>> 
     })
 }
 
-/// An editor can make any input invalid, and so hide that the rule it was written for is missing.
-fn warn_of_line_ends(tools: &ProblemTools, test: &Test) -> Result<()> {
-    if tools.problem.is_legal.is_none() && tools.complaint_about(&tools.as_typed(test)?)?.is_none()
-    {
+/// An editor can make any file invalid, and so hide that the rule it was written for is missing. A package's
+/// files are exact by its format.
+fn warn_of_line_ends(tools: &ProblemTools, test: &Test) {
+    if tools.problem.is_legal.is_none() {
         tools.request.events.warn(format!(
             "{}: {} is invalid only for how it was saved: its line ends, a missing last one, or a BOM",
             tools.problem.id, test.name
         ));
     }
-    Ok(())
 }

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::harness::{Desk, have};
+use crate::tools::c;
 
 const SPEC: &str = r#"
 reference = "echo.sh"
@@ -77,7 +78,7 @@ fn groups_that_depend_on_each_other_and_share_out_points_score_the_same() {
     assert_eq!(desk.read("package/.timelimit"), "2\n");
     for file in [
         "data/testdata.yaml",
-        "data/secret/1-low/2-case-2/testdata.yaml",
+        "data/secret/1-low/2-test/testdata.yaml",
         "data/secret/2-middle/1-required/1-case-1.in",
         "submissions/partially_accepted/some.sh",
         "submissions/run_time_error/none.sh",
@@ -118,4 +119,62 @@ fn a_test_with_arguments_is_sent_to_the_other_version() {
         .exits(2)
         .says("use `--to icpc`");
     assert!(!desk.path("package").exists());
+}
+
+#[test]
+fn a_kattis_checkers_share_counts_only_where_it_did_before() {
+    if !have(&["gcc", "awk"]) {
+        return;
+    }
+    for (credit, score) in [("tests", 90), ("all", 100)] {
+        let checker =
+            format!("score = '{credit}'\nchecker = {{ program = 'check.c', protocol = 'kattis' }}");
+        let desk = desk(
+            &format!("{SPEC}[[groups]]\nname = 'all'\npoints = 100\n")
+                .replace("checker = \"words\"", &checker),
+        );
+        let body = r#"scanf("%d", &n); chdir(argv[3]); if (!n) fputs("0.4", fopen(SHARE, "w")); return 42;"#;
+        desk.write("p/share.h", "#define SHARE \"score_multiplier.txt\"\n")
+            .write("p/check.c", format!("#include \"share.h\"\n{}", c(body)));
+        desk.run("export p --to icpc-legacy --out legacy").exits(0);
+        desk.run("export p --to icpc --out modern").exits(0);
+        for problem in ["p", "legacy", "modern"] {
+            assert_eq!(scores(&desk, problem), [score; 3], "{problem}");
+        }
+    }
+}
+
+#[test]
+fn solutions_with_drivers_are_whole_programs_that_a_judge_can_start() {
+    if !have(&["g++", "python3"]) {
+        return;
+    }
+    let desk = desk(&format!("drivers = ['tester.py', 'tester.c']\n{SPEC}"));
+    desk.write(
+        "p/tester.py",
+        "import solution\nprint(solution.f(int(input())))\n",
+    )
+    .write(
+        "p/tester.c",
+        format!(
+            "int f(int);\n{}",
+            c(r#"scanf("%d", &n); printf("%d", f(n));"#)
+        ),
+    )
+    .write(
+        "p/submissions/accepted/a.py",
+        "def f(n): return n\nprint(end='')\n",
+    )
+    .write(
+        "p/submissions/accepted/b.c",
+        "int f(int n) { return n; }\nint main(void) { return 1; }\n",
+    );
+    desk.run("export p --to icpc-legacy --out package")
+        .exits(0)
+        .says("3 submissions");
+    assert!(
+        desk.read("package/submissions/accepted/a/main.py")
+            .contains("import solution")
+    );
+    desk.run("verify package --strict").exits(0);
 }

@@ -76,6 +76,17 @@ fn a_broken_problem_does_not_stop_the_others() {
 }
 
 #[test]
+fn a_folder_that_only_resembles_a_problem_is_named() {
+    let desk = contest();
+    desk.write("cup/c/Problem.toml", "")
+        .write("cup/d/tests/1.in", "")
+        .write("cup/notes/todo.txt", "");
+    desk.run("list cup")
+        .exits(0)
+        .says("unless you name them: cup/c, cup/d\n");
+}
+
+#[test]
 fn packages_get_names_that_the_format_allows() {
     let desk = contest();
     let report = desk.run("export cup --to icpc-legacy --out out --format json");

@@ -51,6 +51,8 @@ fn each_that_does_not_hold_is_named() {
         .write("p/invalid_input/zero.txt", "0\n")
         .write("p/invalid_output/no.out", "Yes\n")
         .write("p/invalid_output/half.in", "1\n")
+        .write("p/data/invalid_outputs/marked.in", "1\n")
+        .write("p/data/invalid_outputs/marked.out", "\u{feff}yes\n")
         .write("p/valid_output/loud.out", "NO\n")
         .write("p/valid_output/large.in", "9\n")
         .write("p/valid_output/large.out", "yes\n");
@@ -58,6 +60,7 @@ fn each_that_does_not_hold_is_named() {
         .exits(1)
         .says("invalid_input/two: the input is taken as valid")
         .says("invalid_input/saved is invalid only for how it was saved")
+        .says("invalid_outputs/marked is invalid only for how it was saved")
         .says("skipped  invalid_input/zero.txt")
         .says("invalid_output/no: the checker accepts the output")
         .says("there is no invalid_output/half.out")

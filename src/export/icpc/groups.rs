@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::folder::{Folder, TESTS_ALONE, refusal, samples_and_secret, ungrouped};
 use super::{names, yaml};
 use crate::error::{Error, Result};
-use crate::problem::{Aggregation, Scoring, Subtask};
+use crate::problem::{Aggregation, Scoring, Subtask, rounded};
 use crate::suite::Suite;
 
 impl Folder {
@@ -37,11 +37,7 @@ pub fn folders(suite: &Suite, notes: &mut Vec<String>) -> Result<Vec<Folder>> {
         Scoring::PassFail => vec![Folder::unscored("secret", secret)],
         Scoring::PerTest => vec![Folder::scored("secret", all, 100.0, "sum")],
         Scoring::Subtasks(subtasks) => of_subtasks(subtasks, suite, notes)?,
-        Scoring::Legacy(_) | Scoring::Modern(_) => {
-            return Err(Error::usage(
-                "its scores are those of an ICPC package already",
-            ));
-        }
+        Scoring::Legacy(_) | Scoring::Modern(_) => unreachable!("a package is not exported"),
     };
     if !samples.is_empty() {
         folders.push(Folder::unscored("sample", samples));
@@ -57,8 +53,7 @@ fn of_subtasks(
     if subtasks.iter().any(|it| it.points.fract() != 0.0) {
         notes.push("whole points, which the format asks for: a judge may refuse these".into());
     }
-    let total: f64 = subtasks.iter().map(|it| it.points).sum();
-    let total = (total * 1e9).round() / 1e9;
+    let total = rounded(subtasks.iter().map(|it| it.points).sum());
     let mut folders = vec![Folder::scored("secret", Vec::new(), total, "sum")];
     let most_folders = subtasks.len() + subtasks.iter().filter(|it| !is_pass_fail(it)).count() + 1;
     let mut add = |name: &str, folder: Folder| {

@@ -65,11 +65,7 @@ impl Tree {
                 builder.secret(&[Credit::Tests.subtask("all".into(), 100.0, all)])?
             }
             Scoring::Subtasks(subtasks) => builder.secret(subtasks)?,
-            Scoring::Legacy(_) | Scoring::Modern(_) => {
-                return Err(Error::usage(
-                    "its scores are those of an ICPC package already",
-                ));
-            }
+            Scoring::Legacy(_) | Scoring::Modern(_) => unreachable!("a package is not exported"),
         };
         Ok(Self {
             // A statement shows only the samples that lie directly in this folder.
@@ -192,32 +188,29 @@ impl Builder<'_> {
         let mut groups = groups.collect::<Result<Vec<_>>>()?;
         let others = ungrouped(self.suite, subtasks);
         groups.extend((!others.is_empty()).then(|| self.all_of("ungrouped", &others, 0.0)));
-        let total = rounded(subtasks.iter().map(|it| it.points).sum());
+        let total = rounded(groups.iter().map(|it| it.points).sum());
         Ok(Group::of_groups("secret", Rule::Sum, groups, total))
     }
 
     fn subtask(&self, subtask: &Subtask, all: &[Subtask]) -> Result<Group> {
-        let Subtask {
-            name,
-            points,
-            tests,
-            ..
-        } = subtask;
+        let Subtask { name, tests, .. } = subtask;
+        // problemtools keeps six decimals, and a score must stay within its group's range.
+        let points = (subtask.points * 1e6).round() / 1e6;
         let each = |rule, worth: &dyn Fn(usize) -> f64| {
-            let single = |(position, &test)| Group {
+            let scored = |(position, &test)| Group {
                 scores_tests: self.has_shares,
-                ..self.single(test, worth(position))
+                ..single(test, worth(position))
             };
             Group::of_groups(
                 name,
                 rule,
-                tests.iter().enumerate().map(single).collect(),
-                *points,
+                tests.iter().enumerate().map(scored).collect(),
+                points,
             )
         };
         let mut own = match &subtask.aggregation {
             _ if tests.is_empty() => return Err(refusal(subtask, "has no tests", TESTS_ALONE)),
-            Aggregation::Min if self.has_shares => each(Rule::Min, &|_| *points),
+            Aggregation::Min if self.has_shares => each(Rule::Min, &|_| points),
             Aggregation::Product if self.has_shares => {
                 return Err(refusal(
                     subtask,
@@ -226,17 +219,16 @@ impl Builder<'_> {
                 ));
             }
             Aggregation::AllOrNothing | Aggregation::Min | Aggregation::Product => {
-                self.all_of(name, tests, *points)
+                self.all_of(name, tests, points)
             }
             Aggregation::Weighted(weights) if weights.iter().any(|it| *it != weights[0]) => {
                 let total: f64 = weights.iter().sum();
-                // problemtools keeps six decimals, and their sum must stay within the group's range.
                 each(Rule::Sum, &|position| {
                     (points * weights[position] / total * 1e6 + 1e-3).floor() / 1e6
                 })
             }
-            Aggregation::Mean | Aggregation::Weighted(_) => each(Rule::Mean, &|_| *points),
-            Aggregation::Max => each(Rule::Max, &|_| *points),
+            Aggregation::Mean | Aggregation::Weighted(_) => each(Rule::Mean, &|_| points),
+            Aggregation::Max => each(Rule::Max, &|_| points),
         };
         own.subtask = Some(name.clone());
         let mut required = subtask.required_tests(all);
@@ -247,33 +239,34 @@ impl Builder<'_> {
             return Ok(own);
         }
         // They stand apart, since they need not meet this group's constraints.
-        let required = self.all_of("required", &Vec::from_iter(required), *points);
+        let required = self.all_of("required", &Vec::from_iter(required), points);
         Ok(Group::of_groups(
             name,
             Rule::Min,
             vec![required, own],
-            *points,
+            points,
         ))
     }
 
     /// All or nothing. Arguments go by folder, and DOMjudge overlooks a rejection among tests that got scores.
     fn all_of(&self, name: &str, tests: &[usize], points: f64) -> Group {
-        let arguments = |&test: &usize| {
-            let test = &self.suite.tests[test];
-            (&test.validator_flags, &test.checker_flags, test.full_points)
-        };
-        if !self.has_shares
-            && tests
-                .iter()
-                .all(|test| arguments(test) == arguments(&tests[0]))
-        {
+        let is_alike =
+            |&test: &usize| share_arguments(&self.suite.tests[test], &self.suite.tests[tests[0]]);
+        if !self.has_shares && tests.iter().all(is_alike) {
             return Group::of_tests(name, tests, points);
         }
-        let singles = tests.iter().map(|&test| self.single(test, points));
+        let singles = tests.iter().map(|&test| single(test, points));
         Group::of_groups(name, Rule::Min, singles.collect(), points)
     }
+}
 
-    fn single(&self, test: usize, points: f64) -> Group {
-        Group::of_tests(&self.suite.tests[test].name, &[test], points)
-    }
+/// Contestants see the names of groups, and that of a test may spell out its input.
+fn single(test: usize, points: f64) -> Group {
+    Group::of_tests("test", &[test], points)
+}
+
+/// Whether two tests can lie in one folder.
+pub fn share_arguments(a: &Test, b: &Test) -> bool {
+    (&a.validator_flags, &a.checker_flags, a.full_points)
+        == (&b.validator_flags, &b.checker_flags, b.full_points)
 }

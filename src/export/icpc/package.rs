@@ -1,10 +1,11 @@
 //! Puts the parts of a package together.
 
-use super::legacy_groups::Tree;
+use super::legacy_groups::{Tree, share_arguments};
 use super::legacy_labels::Labeller;
 use super::validators::Validators;
 use super::version::Version;
 use super::{data, groups, labels, metadata, submissions};
+use crate::check::{Checker, Comparison};
 use crate::engine::{Request, Source};
 use crate::error::Result;
 use crate::export::booklet::{self, Chapter};
@@ -25,7 +26,7 @@ pub fn package(
     let (mut files, mut notes) = (Files::default(), Vec::new());
     let tools = ProblemTools::new(request, &problem);
     let (own_suite, limits) = (Suite::open(&tools)?, derive_time_limit(&tools)?);
-    let suite = with_public_samples(&problem, &own_suite)?;
+    let suite = with_public_samples(&problem, &own_suite, version, &mut notes)?;
     let dialogues = statement::dialogues(&problem)?;
     let is_scored = suite.scoring != Scoring::PassFail;
     let validators = Validators::add(&mut files, &tools, version, is_scored, &mut notes)?;
@@ -60,10 +61,15 @@ pub fn package(
     if had_files {
         notes.push("the named input and output files: solutions use the standard streams".into());
     }
+    let had_matcher = matches!(problem.checker, Checker::Match(_));
+    if had_matcher {
+        problem.checker = Checker::Compare(Comparison::TOKENS);
+    }
     let tools = ProblemTools::new(request, &problem);
     add_statement(&mut files, &tools, &own_suite, limits, version, &mut notes)?;
-    let is_in_doubt =
-        |source: &Source| had_files || (had_allowances && source.language.allowance.is_some());
+    let is_in_doubt = |source: &Source| {
+        had_files || had_matcher || (had_allowances && source.language.allowance.is_some())
+    };
     let candidates =
         submissions::keep_sound(candidates, is_in_doubt, &tools, &suite, limits, &mut notes)?;
     drop(tools);
@@ -76,9 +82,9 @@ pub fn package(
         .as_ref()
         .map(|tree| Labeller::new(&tools, &suite, tree, limits));
     let (labeller, mut placed) = (labeller.transpose()?, Vec::new());
-    for candidate in candidates {
+    for mut candidate in candidates {
         let place = match &labeller {
-            Some(labeller) => labeller.place(&candidate)?,
+            Some(labeller) => labeller.place(&mut candidate)?,
             None => Ok(labels::place(&candidate)),
         };
         match place {
@@ -96,11 +102,28 @@ pub fn package(
     Ok((files, exported))
 }
 
-/// Judges hand out the files of samples, so an interactor's inputs go with the secret tests.
-fn with_public_samples(problem: &Problem, suite: &Suite) -> Result<Suite> {
+/// Judges hand out the files of samples, so an interactor's inputs go with the secret tests. So does a sample
+/// that cannot lie in one folder with the first.
+fn with_public_samples(
+    problem: &Problem,
+    suite: &Suite,
+    version: Version,
+    notes: &mut Vec<String>,
+) -> Result<Suite> {
+    let first = suite.tests.iter().find(|test| test.sample);
     let mut tests = suite.tests.clone();
-    for test in &mut tests {
-        test.sample &= problem.interactor.is_none();
+    for test in tests.iter_mut().filter(|test| test.sample) {
+        test.sample = problem.interactor.is_none();
+        if test.sample
+            && version == Version::Legacy
+            && first.is_some_and(|it| !share_arguments(it, test))
+        {
+            test.sample = false;
+            notes.push(format!(
+                "{} as a sample, except in problem.html: its validators' arguments differ from the first one's",
+                test.name
+            ));
+        }
     }
     Suite::new(tests, suite.scoring.clone())
 }
@@ -114,7 +137,7 @@ fn add_statement(
     notes: &mut Vec<String>,
 ) -> Result<()> {
     // DOMjudge reads no LaTeX, and adds nothing to this page.
-    let chapter = Chapter::new(tools, suite, limits, notes)?;
+    let chapter = Chapter::new(tools, &suite.tests, limits, notes)?;
     files.add_text("problem.html", booklet::page("", &[chapter])?);
     let latex = Statement::read(tools.problem, tools.encoding())?.latex(&suite.tests);
     let folder = version.statement_folder();

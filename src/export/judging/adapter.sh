@@ -19,12 +19,13 @@ absolute() {
 begin() {
   input=$(absolute "$1") answer=$(absolute "$2") feedback=$(absolute "${3%/}")
   shift 3
-  flags=("$@") full_points=${full_points-} partial_scores='' worth='' output=''
+  flags=() full_points=${full_points-} partial_scores='' worth='' output=''
   while (($#)); do
     case $1 in
-      full_points) full_points=${2-} ;;
-      worth) worth=${2-} ;;
+      full_points) full_points=${2-} && shift ;;
+      worth) worth=${2-} && shift ;;
       partial_scores) partial_scores=yes ;;
+      *) flags+=("$1") ;;
     esac
     shift
   done
@@ -45,7 +46,7 @@ finish() {
 
 write_points() {
   local share=1 file=$feedback/score_multiplier.txt
-  if [[ -n $partial_scores && -e $file ]]; then share=$(<"$file"); fi
+  if [[ -e $file ]]; then share=$(<"$file"); fi
   rm -f "$file"
   LC_ALL=C awk -v share="$share" -v worth="$worth" 'BEGIN { printf "%.17g\n", share * worth }' >"$feedback/score.txt"
 }
@@ -185,12 +186,24 @@ cms_checker() {
   score "$share" 1
 }
 
-kattis_checker() {
-  take_output
+# Its score counts only as a share, and only in a group that takes one.
+kattis_program() {
   program=$1 code=0
-  ("$1" "$input" "$answer" "$feedback/" "${flags[@]}") <"$output" 2>"$work/stderr" || code=$?
+  ("$1" "$input" "$answer" "$feedback/" "${flags[@]}") 2>"$work/stderr" || code=$?
+  rm -f "$feedback/score.txt"
+  if [[ -z $partial_scores ]] || ((code != 42)); then rm -f "$feedback/score_multiplier.txt"; fi
   ((code != 43)) || reject
   ((code == 42)) || fault "exited with code $code, where the Kattis protocol expects 42 or 43"
+}
+
+kattis_checker() {
+  take_output
+  kattis_program "$1" <"$output"
+}
+
+kattis_interactor() {
+  trap '' PIPE
+  kattis_program "$1"
 }
 
 # What the interactor writes to its file becomes the output that a checker judges.

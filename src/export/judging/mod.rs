@@ -95,12 +95,12 @@ pub fn judging(tools: &ProblemTools, needs_points: bool) -> Result<Judging> {
     }
     let rejects_with_a_share = parts.iter().any(|part| part.protocol == Protocol::Cms)
         || (judging.adapts_scores && points.iter().any(Option::is_some));
-    let accepts_with_a_share = parts
-        .iter()
-        .any(|part| part.source.main_text().contains("score_multiplier"));
+    // Such a file is a fault of the judge in a group that takes no score, so the adapter must see to it.
+    let names = |file: &str| parts.iter().any(|part| part.is_kattis_naming(file));
+    let accepts_with_a_share = names("score_multiplier");
+    judging.adapts_scores |= accepts_with_a_share || names("score.txt");
     let has_shares = needs_points && (rejects_with_a_share || accepts_with_a_share);
     judging.writes_scores = has_shares && !judging.interactive;
-    judging.adapts_scores |= judging.writes_scores;
     if has_shares && judging.interactive {
         // DOMjudge does not know `validation: custom interactive score`.
         (judging.losses).push("the interactor's partial scores; `--to icpc` carries them".into());

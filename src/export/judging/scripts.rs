@@ -20,6 +20,15 @@ pub struct Part {
     pub is_interactor: bool,
 }
 
+impl Part {
+    /// Whether it speaks the Kattis protocol, and so may write the file of this name that its source spells out.
+    pub fn is_kattis_naming(&self, file: &str) -> bool {
+        let mut texts = self.source.files.values();
+        self.protocol == Protocol::Kattis
+            && texts.any(|text| memchr::memmem::find(text, file.as_bytes()).is_some())
+    }
+}
+
 const HERE: &str = "here=$(cd \"$(dirname \"$0\")\" && pwd) || exit 1\n";
 const STACK: &str = "ulimit -s \"$(ulimit -H -s)\" 2>/dev/null\n";
 
@@ -36,6 +45,7 @@ pub fn output_validator(parts: &[Part], full_points: Option<f64>) -> Vec<File> {
             Protocol::Testlib if part.is_interactor => "testlib_interactor",
             Protocol::Testlib => "testlib_checker",
             Protocol::Cms => "cms_checker",
+            Protocol::Kattis if part.is_interactor => "kattis_interactor",
             Protocol::Kattis => "kattis_checker",
         };
         let signs = part.source.language.crashes.iter();

@@ -60,9 +60,10 @@ struct Walk<'a> {
 /// `problem` has its validators already.
 pub fn read(package: &Package, problem: &mut Problem) -> Result<(Vec<Test>, Folder)> {
     let top = package.folder.join("data");
+    let places = Validity::places(package.folder);
     for path in package.entries(&top)? {
         let name = package.shown(&path);
-        if validity(&path).is_some() {
+        if places.iter().any(|(_, place)| *place == path) {
             continue;
         }
         if ["data/invalid_", "data/valid_", "data/bad"]
@@ -123,10 +124,8 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(Vec<Test>, Fold
         Some(settings) => walk.configure(&defaults, settings)?,
         None => defaults,
     };
-    // The legacy format has no place for them in data/, so an export puts them beside it.
-    let places = [package.entries(&top)?, package.entries(package.folder)?].concat();
     let found: Vec<_> = (places.iter())
-        .filter_map(|path| Some((path, walk.validator_tests(path, validity(path)?, &template))))
+        .map(|(validity, path)| (path, walk.validator_tests(path, *validity, &template)))
         .collect();
     for (path, found) in found {
         match found {
@@ -136,12 +135,6 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<(Vec<Test>, Fold
     }
     problem.answers_may_be_hints = true;
     Ok((tests, root))
-}
-
-/// Drafts of the format have these folders in the plural.
-fn validity(folder: &Path) -> Option<Validity> {
-    let name = folder.file_name()?.to_str()?.trim_end_matches('s');
-    (Validity::ALL.into_iter()).find(|it| it.folder() == name && folder.is_dir())
 }
 
 /// The names of the files and of the folders in a folder.

@@ -12,16 +12,23 @@ const SIGNS: &str = r"≤le ≥ge ≠ne ×times ÷div ±pm ·cdot ⋅cdot ≈app
     αalpha βbeta γgamma δdelta εvarepsilon θtheta λlambda μmu πpi σsigma τtau φvarphi ωomega ΔDelta ΘTheta ΩOmega";
 
 /// What the page's formulas know and LaTeX does not, beside [`MACROS`].
-const COMMANDS: [(&str, &str); 8] = [
+const COMMANDS: [(&str, &str); 12] = [
+    ("argmax", r"\operatorname*{arg\,max}"),
+    ("argmin", r"\operatorname*{arg\,min}"),
+    ("llbracket", r"[\!["),
+    ("rrbracket", r"]\!]"),
+    ("RR", r"\mathbb{R}"),
+    ("omicron", "o"),
     ("lt", "<"),
     ("gt", ">"),
     ("coloneqq", ":="),
     ("coloneq", ":="),
     ("mathscr", r"\mathcal"),
     ("bm", r"\boldsymbol"),
-    ("rarr", r"\to"),
-    ("larr", r"\leftarrow"),
 ];
+
+/// The commands of the page's formulas that LaTeX has too, given `amsmath` and `amssymb`.
+const KNOWN: &str = include_str!("latex_commands.txt");
 
 /// Environments that would open a display of their own, and those that do the same within one.
 const ENVIRONMENTS: [(&str, &str); 4] = [
@@ -77,7 +84,8 @@ pub fn escaped(text: &str) -> String {
 }
 
 /// A formula that the page understands, on one line and in the commands that LaTeX has.
-pub fn formula(source: &str) -> String {
+/// The error names a command that it lacks.
+pub fn formula(source: &str) -> Result<String, String> {
     let mut rest = source.trim();
     let mut latex = String::new();
     while let Some(c) = rest.chars().next() {
@@ -88,7 +96,7 @@ pub fn formula(source: &str) -> String {
                 let one = rest.chars().next().map_or(0, char::len_utf8);
                 let name;
                 (name, rest) = rest.split_at(letters.max(one));
-                latex += &command(name);
+                latex += &command(name)?;
             }
             ('%', _) => rest = rest.split_once('\n').map_or("", |(_, next)| next),
             (_, Some(sign)) => latex += &format!("\\ensuremath{{\\{sign}}}"),
@@ -100,17 +108,29 @@ pub fn formula(source: &str) -> String {
             _ => latex.push(c),
         }
     }
-    ENVIRONMENTS.iter().fold(latex, |latex, (outer, inner)| {
-        let inner = format!("{{{inner}}}");
-        (latex.replace(&format!("{{{outer}}}"), &inner)).replace(&format!("{{{outer}*}}"), &inner)
+    for (outer, inner) in ENVIRONMENTS {
+        for written in [format!("{{{outer}}}"), format!("{{{outer}*}}")] {
+            latex = latex.replace(&written, &format!("{{{inner}}}"));
+        }
+    }
+    // Only an environment breaks lines.
+    Ok(match latex.contains(r"\\") && !latex.contains(r"\begin") {
+        true => format!("\\begin{{gathered}}{latex}\\end{{gathered}}"),
+        false => latex,
     })
 }
 
-fn command(name: &str) -> String {
-    match (MACROS.iter().chain(&COMMANDS)).find(|(known, _)| *known == name) {
-        // Its argument stays as a group.
-        Some((_, "#1")) if name == "numprint" => String::new(),
-        Some((_, meaning)) if !["#1", "{}"].contains(meaning) => format!("{meaning} "),
-        _ => format!("\\{}", name.replace('\n', " ")),
-    }
+fn command(name: &str) -> Result<String, String> {
+    let is_word = name.starts_with(char::is_alphabetic);
+    Ok(
+        match (MACROS.iter().chain(&COMMANDS)).find(|(known, _)| *known == name) {
+            // Its argument stays as a group.
+            Some((_, "#1")) if name == "numprint" => String::new(),
+            Some((_, meaning)) if !["#1", "{}"].contains(meaning) => format!("{meaning} "),
+            _ if is_word && !KNOWN.split_whitespace().any(|known| known == name) => {
+                return Err(format!("LaTeX has no \\{name} without a further package"));
+            }
+            _ => format!("\\{}", name.replace('\n', " ")),
+        },
+    )
 }

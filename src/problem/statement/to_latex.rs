@@ -9,11 +9,14 @@ use math_core::MathDisplay;
 use pulldown_cmark::Event;
 
 use super::images::Images;
+use super::latex_table::{self, Cell};
 use super::latex_text::{escaped, formula};
 use super::{formula::mathml, html};
 
 /// The width of the text on the page, in pixels. An image takes the same share of it in LaTeX.
 const PAGE_WIDTH: f64 = 720.0;
+/// LaTeX nests only this many lists.
+const DEEPEST: usize = 4;
 
 pub struct Latex {
     pub text: String,
@@ -30,8 +33,12 @@ struct Element<'a> {
     attributes: &'a str,
     /// Its contents so far: LaTeX, or the source of a formula or of a block of code.
     body: String,
-    /// The cells of a row; of a table, those of its widest row.
-    cells: usize,
+    /// About how many characters it shows.
+    length: usize,
+    /// Those of a table or of a part of one. A row holds itself.
+    rows: Vec<Vec<Cell>>,
+    /// How many items of a list have been closed.
+    items: usize,
 }
 
 pub fn render(markdown: &str, images: Images) -> Latex {
@@ -72,6 +79,7 @@ fn convert(html: &str, whole: &mut Latex) -> String {
         let is_source = open.iter().any(|it| ["pre", "math"].contains(&it.name));
         let (text, after) = rest.split_at(rest.find('<').unwrap_or(rest.len()));
         let parent = open.last_mut().expect("the root is never closed");
+        parent.length += text.chars().count();
         match (is_source, parent.name) {
             (true, _) => parent.body += &unescaped(text),
             (_, "table" | "thead" | "tbody" | "tfoot" | "tr" | "ul" | "ol" | "dl") => {}
@@ -91,7 +99,7 @@ fn convert(html: &str, whole: &mut Latex) -> String {
         }
         if (name.starts_with('/') || ["br", "hr", "img"].contains(&name)) && open.len() > 1 {
             let closed = open.pop().expect("an element is open");
-            close(&closed, &mut open, whole);
+            close(closed, &mut open, whole);
         }
     }
     let lines = open[0].body.lines().map(str::trim_end);
@@ -133,31 +141,64 @@ impl Element<'_> {
             .find(|(key, _)| key.trim().strip_suffix('=') == Some(name))
             .map(|(_, value)| unescaped(value))
     }
+
+    fn number(&self, name: &str) -> Option<usize> {
+        self.attribute(name)?.parse().ok()
+    }
 }
 
 /// Adds an element to the one that holds it.
-fn close(element: &Element, open: &mut [Element], whole: &mut Latex) {
-    let is_in = |names: &[&str]| open.iter().any(|it| names.contains(&it.name));
-    let latex = match element.name {
-        _ if is_in(&["pre", "math"]) => element.body.clone(),
-        // These hold a single line.
-        _ if is_in(&["td", "th", "h1", "h2", "h3", "h4", "h5", "h6"]) => {
-            inline(element, true, whole).unwrap_or_else(|| within_a_line(element))
-        }
-        _ => inline(element, false, whole).unwrap_or_else(|| block(element)),
-    };
+fn close(mut element: Element, open: &mut [Element], whole: &mut Latex) {
+    let count = |names: &[&str]| open.iter().filter(|it| names.contains(&it.name)).count();
+    let is_source = count(&["pre", "math"]) > 0;
+    // These hold a single line.
+    let is_cramped = count(&["td", "th", "h1", "h2", "h3", "h4", "h5", "h6"]) > 0;
+    let depth = count(&["ul", "ol", "blockquote", "center"]);
     let parent = open.last_mut().expect("the root is never closed");
-    if ["td", "th"].contains(&element.name) {
-        parent.body += if parent.cells > 0 { " & " } else { "" };
-        parent.cells += span(element);
+    parent.length += element.length;
+    if is_source {
+        parent.body += &element.body;
+    } else if let Some(latex) = inline(&element, is_cramped, whole) {
+        parent.body += &latex;
+    } else if is_cramped {
+        parent.body += &within_a_line(&element);
+    } else {
+        match element.name {
+            "td" | "th" => {
+                parent.rows.resize(1, Vec::new());
+                parent.rows[0].push(cell(&element));
+            }
+            "tr" | "thead" | "tbody" | "tfoot" => parent.rows.append(&mut element.rows),
+            "li" => parent.body += &item(&element, parent, depth),
+            _ if depth >= DEEPEST => parent.body += &format!("\n\n{}\n\n", within_a_line(&element)),
+            _ => parent.body += &block(&element),
+        }
+        parent.items += usize::from(element.name == "li");
     }
-    parent.cells = parent.cells.max(element.cells);
-    parent.body += &latex;
 }
 
-fn span(cell: &Element) -> usize {
-    let stated = cell.attribute("colspan").and_then(|it| it.parse().ok());
-    stated.unwrap_or(1).clamp(1, 100)
+fn cell(element: &Element) -> Cell {
+    let line = element.body.trim().replace('\n', " ");
+    Cell {
+        latex: if element.name == "th" {
+            format!("\\textbf{{{line}}}")
+        } else {
+            line
+        },
+        length: element.length,
+        columns: element.number("colspan").unwrap_or(1),
+        rows: element.number("rowspan").unwrap_or(1),
+    }
+}
+
+fn item(element: &Element, list: &Element, depth: usize) -> String {
+    let body = element.body.trim();
+    match list.number("start") {
+        _ if depth > DEEPEST || !["ul", "ol"].contains(&list.name) => format!("\n\n-- {body}\n\n"),
+        Some(start) => format!("\\item[{}.] {body}\n", start.saturating_add(list.items)),
+        // The braces keep a bracket from passing for the item's label.
+        None => format!("\\item{{}} {body}\n"),
+    }
 }
 
 fn inline(element: &Element, is_cramped: bool, whole: &mut Latex) -> Option<String> {
@@ -187,7 +228,8 @@ fn inline(element: &Element, is_cramped: bool, whole: &mut Latex) -> Option<Stri
 
 fn within_a_line(element: &Element) -> String {
     match element.name {
-        "pre" => format!("\\texttt{{{}}}", escaped(&element.body)),
+        "pre" => format!("\\texttt{{{}}}", escaped(&element.body).replace('\n', " ")),
+        "table" => latex_table::table(&element.rows) + &element.body,
         _ => format!("{} ", element.body),
     }
 }
@@ -203,39 +245,23 @@ fn block(element: &Element) -> String {
         "ul" | "ol" if !body.starts_with("\\item") => format!("\n\n{body}\n\n"),
         "ul" => environment("itemize", body),
         "ol" => environment("enumerate", body),
-        // The braces keep a bracket from passing for the item's label.
-        "li" => format!("\\item{{}} {body}\n"),
         "blockquote" => environment("quote", body),
         "center" => environment("center", body),
         "pre" => {
             let line = |line: &str| {
-                let spaced = escaped(&line.replace('\t', "    ")).replace(' ', "~");
-                format!("\\mbox{{\\texttt{{{spaced}}}}}")
+                let spaced = escaped(&line.replace('\t', "    ")).replace("  ", " ~");
+                format!("\\mbox{{}}\\texttt{{{spaced}}}")
             };
             environment(
-                "quote",
+                "flushleft",
                 &Vec::from_iter(element.body.lines().map(line)).join("\\\\\n"),
             )
         }
-        "table" if element.cells > 0 => {
-            let columns = "l|".repeat(element.cells);
-            let rows =
-                format!("\\begin{{tabular}}{{|{columns}}}\n\\hline\n{body}\n\\end{{tabular}}");
-            environment("center", &rows)
-        }
-        "tr" => format!("{line} \\\\ \\hline\n"),
-        "td" | "th" => {
-            let text = if element.name == "th" {
-                format!("\\textbf{{{line}}}")
-            } else {
-                line
-            };
-            match span(element) {
-                1 => text,
-                span => format!("\\multicolumn{{{span}}}{{|l|}}{{{text}}}"),
-            }
-        }
-        "caption" => format!("\\multicolumn{{1}}{{|l}}{{{line}}} \\\\ \\hline\n"),
+        // Its body is its caption.
+        "table" => environment(
+            "center",
+            &format!("{body}\n\n{}", latex_table::table(&element.rows)),
+        ),
         "div"
             if element
                 .attribute("class")
@@ -243,7 +269,7 @@ fn block(element: &Element) -> String {
         {
             format!("\n\n{line}\n\n")
         }
-        "thead" | "tbody" | "tfoot" | "span" | "small" | "abbr" => element.body.clone(),
+        "span" | "small" | "abbr" => element.body.clone(),
         _ => format!("\n\n{body}\n\n"),
     }
 }
@@ -278,10 +304,11 @@ fn image(element: &Element, whole: &mut Latex) -> String {
 fn math(element: &Element, is_cramped: bool, losses: &mut Vec<String>) -> String {
     let source = &element.body;
     let is_block = element.attribute("display").is_some_and(|it| it == "block");
-    match mathml(source, MathDisplay::Block) {
-        Ok(_) if is_block && !is_cramped => format!("\\[{}\\]", formula(source)),
-        Ok(_) if source.trim().is_empty() => String::new(),
-        Ok(_) => format!("${}$", formula(source)),
+    let understood = mathml(source, MathDisplay::Block).and_then(|_| formula(source));
+    match understood {
+        Ok(latex) if is_block && !is_cramped => format!("\\[{latex}\\]"),
+        Ok(latex) if latex.is_empty() => latex,
+        Ok(latex) => format!("${latex}$"),
         Err(reason) => {
             losses.push(html::not_understood(source, &reason));
             format!("\\texttt{{{}}}", escaped(&format!("${source}$")))
@@ -320,16 +347,18 @@ mod tests {
             ),
             (
                 "```\n\\end{quote} a\n```",
-                "\\begin{quote}\n\\mbox{\\texttt{\\textbackslash{}end\\{quote\\}~a}}\n\\end{quote}",
+                "\\begin{flushleft}\n\\mbox{}\\texttt{\\textbackslash{}end\\{quote\\} a}\n\\end{flushleft}",
             ),
+            ("3. a", "\\begin{enumerate}\n\\item[3.] a\n\\end{enumerate}"),
+            (r"$$a \\ b$$", r"\[\begin{gathered}a \\ b\end{gathered}\]"),
             (r"$a \lt b < \N$", r"$a <  b < \mathbb{N} $"),
             (
                 r"$$\begin{align*}a&b\end{align*}$$",
                 r"\[\begin{aligned}a&b\end{aligned}\]",
             ),
             (
-                "<table><td>a<td><p>b</table>",
-                "\\begin{center}\n\\begin{tabular}{|l|l|}\n\\hline\na & b \\\\ \\hline\n\\end{tabular}\n\\end{center}",
+                "<table><td rowspan=2>a<td><p>b<tr><td>c</table>",
+                "\\begin{center}\n\n\\begin{tabular}{|l|l|}\n\\hline\na & b \\\\ \\hline\na & c \\\\ \\hline\n\\end{tabular}\n\\end{center}",
             ),
         ] {
             let rendered = rendered(markdown);
@@ -341,10 +370,19 @@ mod tests {
     }
 
     #[test]
+    fn long_cells_wrap_and_deep_lists_flatten() {
+        let table = format!("| a | b |\n|-|-|\n| 1 | {} |", "word ".repeat(30));
+        assert!(rendered(&table).text.contains("|p{0.847\\textwidth}|"));
+        let list = rendered(&format!("{}deep", "- ".repeat(6))).text;
+        assert_eq!(list.matches("\\begin{itemize}").count(), 4, "{list}");
+        assert!(list.contains("-- deep"), "{list}");
+    }
+
+    #[test]
     fn a_formula_can_do_nothing_but_be_one() {
-        let latex = rendered(r"$\input{x}$ <math>\input{y}</math>");
+        let latex = rendered(r"$\input{x}$ <math>\input{y}</math> $\cancel{z}$");
         assert!(!latex.text.contains(r"\input"), "{}", latex.text);
-        assert_eq!(latex.losses.len(), 2);
+        assert_eq!(latex.losses.len(), 3);
     }
 
     #[test]
