@@ -41,12 +41,12 @@ pub fn check_rule(model: &Model, data: &Data, rule: &Rule) -> Option<Failure> {
     let range = as_range_check(model, rule);
     first_in_rows(model, data, model.scopes[rule.scope].parent, |cursor| {
         let passes = range.and_then(|(var, upper, limit)| {
-            let values = data.columns[var].plain(cursor.run(rule.scope))?;
+            let (column, rows) = (&data.columns[var], cursor.run(rule.scope));
             let limit = i64::try_from(cursor.value(limit).ok()?).ok()?;
             Some(if upper {
-                values.iter().all(|&v| v <= limit)
+                column.all_present(rows, |v| v <= limit)
             } else {
-                values.iter().all(|&v| v >= limit)
+                column.all_present(rows, |v| v >= limit)
             })
         });
         if passes == Some(true) {

@@ -46,6 +46,14 @@ impl Column {
             .filter(|values| !self.marked || values.iter().all(|&value| value > LARGE))
     }
 
+    /// Tells whether the rows are all there, and each is absent or a small value that `passes`.
+    pub fn all_present(&self, rows: Range<usize>, passes: impl Fn(i64) -> bool) -> bool {
+        let passes = |&value: &i64| value == ABSENT || (value != LARGE && passes(value));
+        self.small
+            .get(rows)
+            .is_some_and(|values| values.iter().all(passes))
+    }
+
     #[inline]
     pub fn push(&mut self, value: Value) {
         match i64::try_from(value) {

@@ -278,7 +278,14 @@ impl<'a, 'i> Reader<'a, 'i> {
     fn oneof(&mut self, choice: VarId, branches: &'a [Node]) -> Step<'a> {
         let (start, row) = (self.at, self.data.columns[choice].len());
         let mut furthest = None;
-        for branch in 0..branches.len() {
+        let input = self.input;
+        let may_fit = |&branch: &usize| match &branches[branch] {
+            Node::Line(items) => {
+                !matches!(items.first(), Some(Node::Literal(tag)) if !input[start..].starts_with(tag))
+            }
+            _ => true,
+        };
+        for branch in (0..branches.len()).filter(may_fit) {
             let Err(error) = self.branch(choice, branches, branch) else {
                 return Ok(());
             };
