@@ -42,10 +42,29 @@ fn checked(model: &Model, input: &[u8], mut spare: Data) -> Option<(Data, Option
 
 /// Tells whether an input is valid, or why that cannot be told.
 pub fn decide(model: &Model, input: &[u8]) -> Result<bool, String> {
+    if is_refused_by_its_first_line(model, input) {
+        return Ok(false);
+    }
     match checked(model, input, Data::new(model)) {
         Some((data, Some(failure))) if failure.is_undecided => Err(failure.explain(model, &data)),
         checked => Ok(matches!(checked, Some((_, None)))),
     }
+}
+
+/// Most subtasks bound the sizes, so they refuse a large input without reading the rest of it.
+fn is_refused_by_its_first_line(model: &Model, input: &[u8]) -> bool {
+    const HEAD: usize = 1000;
+    let Some(end) = input
+        .get(..HEAD)
+        .and_then(|head| memchr::memchr(b'\n', head))
+    else {
+        return false;
+    };
+    let Reading { data, error, .. } = read(model, &input[..=end], Data::new(model), false);
+    let mut rules = model.rules.iter().take_while(|rule| !rule.derived);
+    // Without an error, a loop has taken the end of the line for that of the input.
+    error.is_some()
+        && rules.any(|rule| rule.scope == ROOT && check_rule(model, &data, rule).is_some())
 }
 
 /// Checks an input, and explains the fault that comes earliest in the file.

@@ -185,3 +185,22 @@ fn oneof_branches_share_names() {
         .says("3\n2 1\n", "line 2: expected r[1], found the end of the line")
         .says("3\npopp\n", "line 2: expected a line that starts with \"1\" or \"2\" or \"pop\" or \"3\" or \"4\", found \"popp\"");
 }
+
+#[test]
+fn a_long_input_is_refused_early_only_for_what_its_first_line_shows() {
+    let rows = "1\n".repeat(600);
+    let input = format!("600\n{rows}7\n");
+    for (rule, is_valid) in [
+        ("n <= 599", false),
+        ("n <= 599 or k == 7", true),
+        ("n <= 599 or a[600] == 1", true),
+        ("sum(a) == n", true),
+        ("k != 7", false),
+    ] {
+        let rules = format!("1 <= n, a, k <= 1000; {rule}");
+        let counted = format("n;repeat n { a };k", &rules);
+        assert_eq!(counted.accepts(input.as_bytes()), Ok(is_valid), "{rule}");
+    }
+    let until_the_end = format("repeat t until eof { a }", "1 <= a <= 9; 2 <= t <= 600");
+    assert_eq!(until_the_end.accepts(rows.as_bytes()), Ok(true));
+}
