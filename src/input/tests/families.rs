@@ -276,3 +276,29 @@ fn a_climb_varies_the_parameters_of_the_families() {
     );
     assert!(maze.contains("% floor"));
 }
+
+#[test]
+fn one_small_graph_is_a_ring_through_all_vertices() {
+    for (layout, rules, length) in [
+        (
+            "n m;repeat m { u v }",
+            "1 <= n, m <= 999; simple(n, u, v)",
+            7,
+        ),
+        (
+            "n m;repeat m { u v }",
+            "1 <= n, m <= 999; digraph(n, u, v)",
+            7,
+        ),
+        ("m;repeat m { u v }", "0 <= m <= 36; simple(9, u, v)", 9),
+    ] {
+        let rows = rows(&edge(&format(layout, rules), "small-ring"));
+        let mut ends = rows[1..].concat();
+        ends.sort_unstable();
+        assert_eq!(
+            ends,
+            Vec::from_iter((1..=length).flat_map(|it| [it; 2])),
+            "{rules}"
+        );
+    }
+}

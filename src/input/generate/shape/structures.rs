@@ -10,11 +10,12 @@ use crate::input::arithmetic::Value;
 use crate::input::bounds::Extreme;
 use crate::input::choices::Rng;
 use crate::input::draw::ValueStyle::{self, Log, Uniform};
-use crate::input::draw::{MAX, MIN, SpecialValue, Spread, Style, TextStyle};
+use crate::input::draw::{GraphStyle, MAX, MIN, SpecialValue, Spread, Style, TextStyle, TreeShape};
+use crate::input::expr::Expr;
 use crate::input::generate::scale::{balanced, large, sized};
 use crate::input::ids::VarId;
 use crate::input::interval::{INFINITY, Interval};
-use crate::input::model::{Model, VarKind};
+use crate::input::model::{Graph, Model, VarKind};
 use crate::input::ranges::{Estimate, counts_cases, sizes};
 use crate::input::roles::Roles;
 
@@ -38,6 +39,7 @@ pub fn shapes(model: &Model, roles: &Roles, extremes: &[Extreme]) -> Vec<Shape> 
     list.extremes();
     list.cases();
     list.densities();
+    list.ring();
     list.variants();
     list.sizes();
     list.parameters();
@@ -185,6 +187,35 @@ impl<'a> ShapeList<'a> {
                 self.add_large(Graphs, "max-sparse", &[(n, INFINITY), (m, spanning)]);
                 self.add_large(Graphs, "small-dense", &[(n, 6), (m, 15)]);
             }
+        }
+    }
+
+    /// Adds one cycle through all vertices, an odd one if the bounds allow it. Drawn edges hardly ever
+    /// give every vertex the same degree.
+    fn ring(&mut self) {
+        let model = self.model;
+        let ring_size = |graph: &Graph| {
+            let mut size = Estimate::new(model);
+            let length = match graph.vertices {
+                Expr::Const(vertices) => vertices,
+                Expr::Var(n) => {
+                    size.fix_near(n, SMALL - 1);
+                    size.ranges[n].lo
+                }
+                _ => return None,
+            };
+            let Expr::Var(m) = model.scopes[graph.scope].count else {
+                return None;
+            };
+            size.restrict(m, Interval::point(length)).then_some(size)
+        };
+        if let Some(mut size) = model.graphs.iter().find_map(ring_size) {
+            sizes(model).for_each(|var| size.fix_near(var, SMALL));
+            let style = Style {
+                graph: GraphStyle::Tree(TreeShape::PATH),
+                ..self.style(Uniform)
+            };
+            self.add(Graphs, "small-ring", &size, style);
         }
     }
 

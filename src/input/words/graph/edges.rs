@@ -136,6 +136,11 @@ pub fn build_edges(
     let different = (count - copies).max(spanning).min(count);
     let different = pairs(vertices).min(different as u64) as usize;
     let mut edges = different_edges(traits, style, vertices, different, rng);
+    // A path with one edge to spare becomes a ring.
+    if style == GraphStyle::Tree(TreeShape::PATH) && vertices > 2 && different == vertices as usize
+    {
+        edges[different - 1] = [0, vertices - 1];
+    }
     if let GraphStyle::Ordered { mirrored, swapped } = style {
         for edge in &mut edges {
             *edge = edge.map(|end| if mirrored { vertices - 1 - end } else { end });
