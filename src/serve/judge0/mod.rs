@@ -7,6 +7,7 @@
 //! A `Submission` and its `Verdict` are what is stored. Each answer is made from them anew, with the fields
 //! and in the encoding that its caller asks for.
 
+mod bounded;
 mod build;
 mod bytes;
 mod compare;

@@ -8,6 +8,7 @@ use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use serde_json::{Map, Value};
 
+use super::bounded::{self, MOST_VALUES};
 use crate::serve::refusal::{Refusal, off_the_runtime};
 use crate::serve::state::Server;
 
@@ -68,7 +69,7 @@ fn in_body(body: &[u8], is_form: bool) -> Result<Map<String, Value>, Refusal> {
         [] => Ok(Map::new()),
         // `curl -d` calls JSON a form.
         [first, ..] if is_form && *first != b'{' => form(body),
-        _ => serde_json::from_slice(body).map_err(|cause| {
+        _ => bounded::object(body).map_err(|cause| {
             bad_request(format!("send a JSON object or a URL-encoded form: {cause}"))
         }),
     }
@@ -84,8 +85,16 @@ fn form(encoded: &[u8]) -> Result<Map<String, Value>, Refusal> {
             "a parameter is not UTF-8; send it with base64_encoded=true",
         ));
     }
-    let pairs = url::form_urlencoded::parse(encoded).into_owned();
-    Ok(pairs.map(|(name, value)| (name, value.into())).collect())
+    let pairs = url::form_urlencoded::parse(encoded);
+    if pairs.count() > MOST_VALUES {
+        return Err(bad_request(format!(
+            "the form has more than {MOST_VALUES} values"
+        )));
+    }
+    Ok(pairs
+        .into_owned()
+        .map(|(name, value)| (name, value.into()))
+        .collect())
 }
 
 /// A caller with the admin's token.

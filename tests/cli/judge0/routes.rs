@@ -161,6 +161,12 @@ fn a_batch_keeps_its_order_and_its_faults() {
     post(&[json!({}), json!(7)]).is(422);
     post(&[]).is(400);
     post(&[&items[..], &items[..1]].concat()).is(400);
+    let crowded = post(&[json!({"stdin": vec![0; 10_000]})]).is(400).json();
+    assert!(crowded.to_string().contains("more than 10000 values"));
+    let form = [("Content-Type", "application/x-www-form-urlencoded")];
+    (judge.server)
+        .send("POST", "/submissions", &form, &b"a=1&".repeat(10_001))
+        .is(400);
     judge.server.get("/submissions/batch").is(400);
     judge
         .server
