@@ -20,13 +20,14 @@ struct Line {
     speaker: Speaker,
     start: Vec<u8>,
     is_ended: bool,
+    /// How many lines are left out before it.
+    gap: usize,
 }
 
-/// The first and the last lines.
+/// The first and the last lines. Each speaker's last one stays, however much the other says after it.
 #[derive(Default)]
 pub struct Transcript {
     lines: VecDeque<Line>,
-    left_out: usize,
 }
 
 impl Transcript {
@@ -45,15 +46,19 @@ impl Transcript {
     }
 
     fn begin_line(&mut self, speaker: Speaker) {
-        if self.lines.len() == FIRST_LINES + LAST_LINES {
-            self.lines.remove(FIRST_LINES);
-            self.left_out += 1;
-        }
         self.lines.push_back(Line {
             speaker,
             start: Vec::new(),
             is_ended: false,
+            gap: 0,
         });
+        if self.lines.len() > FIRST_LINES + LAST_LINES {
+            let oldest = self.lines[FIRST_LINES].speaker;
+            let speaks_again = (self.lines.range(FIRST_LINES + 1..)).any(|it| it.speaker == oldest);
+            let dropped = FIRST_LINES + usize::from(!speaks_again);
+            self.lines[dropped + 1].gap += self.lines[dropped].gap + 1;
+            self.lines.remove(dropped);
+        }
     }
 
     /// As in the ICPC format, the submission reads the lines with `<` and writes those with `>`.
@@ -64,14 +69,13 @@ impl Transcript {
                 Speaker::Submission => '>',
             };
             let end = if line.is_ended { "" } else { " (no line end)" };
-            format!("{mark} {}{end}", visible(&line.start, WIDTH))
+            let gap = match line.gap {
+                0 => String::new(),
+                lines => format!("… {}\n", count(lines, "more line")),
+            };
+            format!("{gap}{mark} {}{end}", visible(&line.start, WIDTH))
         };
-        let mut lines = Vec::from_iter(self.lines.iter().map(shown));
-        if self.left_out > 0 {
-            let gap = format!("… {}", count(self.left_out, "more line"));
-            lines.insert(FIRST_LINES, gap);
-        }
-        lines.join("\n")
+        Vec::from_iter(self.lines.iter().map(shown)).join("\n")
     }
 }
 
@@ -103,5 +107,18 @@ mod tests {
         let shown = transcript.shown();
         assert!(shown.starts_with("> 1\n") && shown.len() < 400, "{shown}");
         assert!(shown.contains("> 10\n… 971 more lines\n> 982\n"), "{shown}");
+    }
+
+    #[test]
+    fn a_flood_leaves_the_last_line_of_the_other_speaker() {
+        let mut transcript = Transcript::default();
+        for line in ["first\n", "last\n"] {
+            transcript.add(Submission, &b"? 1\n".repeat(100));
+            transcript.add(Interactor, line.as_bytes());
+        }
+        transcript.add(Submission, &b"? 2\n".repeat(100));
+        let shown = transcript.shown();
+        let middle = "> ? 1\n… 191 more lines\n< last\n… 81 more lines\n> ? 2\n";
+        assert!(shown.contains(middle), "{shown}");
     }
 }
