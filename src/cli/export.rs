@@ -122,7 +122,14 @@ impl Arguments {
         }
     }
 
-    fn summary(&self, member: &Member, out: &Path, exported: Exported) -> Summary {
+    fn summary(&self, member: &Member, out: &Path, mut exported: Exported) -> Summary {
+        if let Member::Assigned(exercise) = member
+            && let Some(points) = exercise.points
+            && !matches!(self.to, Target::Validator | Target::Tests)
+        {
+            let note = format!("`points = {points}` of the assignment: the problem keeps its own");
+            exported.not_carried.push(note);
+        }
         Summary {
             problem: member.id(),
             to: self.to,

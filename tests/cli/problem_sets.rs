@@ -139,7 +139,7 @@ fn an_assignment_gives_its_title_order_names_and_limits() {
     let desk = contest();
     desk.write("loose/1.in", "1\n").write("loose/1.out", "1\n").write(
         "week/assignment.toml",
-        "title = 'Week 1'\n[[problems]]\npath = '../cup/b'\nname = 'first'\ntime = '7s'\n[[problems]]\npath = '../loose'\n",
+        "title = 'Week 1'\n[[problems]]\npath = '../cup/b'\nname = 'first'\ntime = '7s'\npoints = 30\n[[problems]]\npath = '../loose'\n",
     );
     let listed = desk.run("list week --format json").exits(0).json();
     assert_eq!(listed["problems"][0]["id"], "first");
@@ -147,7 +147,9 @@ fn an_assignment_gives_its_title_order_names_and_limits() {
         .exits(0)
         .says("first: 2 tests")
         .says("loose: left out");
-    desk.run("export week --to html --out week.html").exits(0);
+    desk.run("export week --to html --out week.html")
+        .exits(0)
+        .says("`points = 30` of the assignment");
     let page = desk.read("week.html");
     assert!(
         page.contains("<h1>Week 1</h1>") && page.contains("first · 7 s"),
