@@ -11,7 +11,7 @@ use super::lines::Line;
 use crate::engine::{Language, Recent, Request};
 use crate::error::{Context, Error, Exit, Result};
 use crate::hash::{Hash, key_of};
-use crate::judge::{SubmissionResult, TestResult};
+use crate::judge::SubmissionResult;
 use crate::problem::{Verdict, locate};
 use crate::report::write_line;
 use crate::requests::{Answer, GradeRequest, ReadyProblem};
@@ -91,16 +91,18 @@ impl<'a> Grader<'a> {
             rules.as_bytes(),
             toolchains,
         );
+        let mut is_reused = true;
         let grade = || {
+            is_reused = false;
             let result = ready.grade(request, &asked)?;
-            Ok(Kept {
+            let kept = Kept {
                 json: as_line(asked.id.as_deref(), &result)?,
                 exit: result.exit(),
                 is_sure: is_sure(&result),
-            })
+            };
+            Ok((kept, Vec::new()))
         };
-        let (Kept { json, exit, .. }, is_reused) =
-            request.remember_if(&key, grade, |kept| kept.is_sure)?;
+        let (Kept { json, exit, .. }, _) = request.remember_if(&key, grade, |kept| kept.is_sure)?;
         Ok(Graded {
             json,
             exit,
@@ -143,11 +145,9 @@ impl<'a> Grader<'a> {
 /// Whether no rejection in it can be the doing of a busy machine, and no part of it is a fault of the judge.
 /// A compiler's message has its own place in the cache.
 fn is_sure(result: &SubmissionResult) -> bool {
-    let had_its_core =
-        |test: &TestResult| !test.failed() || test.wall_ms <= 1.2 * test.cpu_ms + 100.0;
     result.exit() <= Exit::Rejected
         && result.verdict != Some(Verdict::Ce)
-        && result.tests.iter().all(had_its_core)
+        && !result.tests.iter().any(|test| test.is_doubtful)
 }
 
 fn as_line(id: Option<&RawValue>, body: impl Serialize) -> Result<String> {

@@ -100,6 +100,16 @@ impl Request {
         key: &impl Serialize,
         make: impl FnOnce() -> Result<(T, Vec<Blob>)>,
     ) -> Result<(T, Vec<Blob>)> {
+        self.remember_if(key, make, |_| true)
+    }
+
+    /// The same for a value that is kept only if `is_sure` says so.
+    pub fn remember_if<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &impl Serialize,
+        make: impl FnOnce() -> Result<(T, Vec<Blob>)>,
+        is_sure: impl FnOnce(&T) -> bool,
+    ) -> Result<(T, Vec<Blob>)> {
         let Some(key) = self.key(key) else {
             return make();
         };
@@ -115,31 +125,10 @@ impl Request {
             request: self.id,
             runs: self.runs().1 - runs_before,
         };
-        self.engine.store.put(key, &kept, &blobs, None);
+        if is_sure(&kept.value) {
+            self.engine.store.put(key, &kept, &blobs, None);
+        }
         Ok((kept.value, blobs))
-    }
-
-    /// The same for a value that is kept only if `is_sure` says so. Also returns whether it was found.
-    pub fn remember_if<T: Serialize + DeserializeOwned>(
-        &self,
-        key: &impl Serialize,
-        make: impl FnOnce() -> Result<T>,
-        is_sure: impl FnOnce(&T) -> bool,
-    ) -> Result<(T, bool)> {
-        let key = self.key(key);
-        if let Some((found, _)) = key.and_then(|key| self.stored(key, None)) {
-            return Ok((found, true));
-        }
-        let kept = Kept {
-            value: make()?,
-            request: self.id,
-            runs: 0,
-        };
-        self.cancellation.time_left()?;
-        if let Some(key) = key.filter(|_| is_sure(&kept.value)) {
-            self.engine.store.put(key, &kept, &[], None);
-        }
-        Ok((kept.value, false))
     }
 
     /// Runs a compiler, whose results go to the cache of builds and not to the store. `plan` and `collect`

@@ -27,6 +27,8 @@ pub struct Judged {
     pub made_files: Vec<String>,
     /// What was said, if the run was tapped.
     pub dialogue: String,
+    /// It is a rejection that a busy machine may explain, and must not be reused.
+    pub is_doubtful: bool,
 }
 
 impl From<Decision> for Judged {
@@ -51,6 +53,7 @@ impl From<Decision> for Judged {
             run: None,
             made_files: Vec::new(),
             dialogue: String::new(),
+            is_doubtful: false,
         }
     }
 }
@@ -82,6 +85,7 @@ impl Judged {
             run: None,
             made_files: Vec::new(),
             dialogue: String::new(),
+            is_doubtful: false,
         }
     }
 
@@ -93,6 +97,7 @@ impl Judged {
             award,
             finding,
             run,
+            is_doubtful,
             ..
         } = self;
         let mut result = TestResult {
@@ -101,6 +106,7 @@ impl Judged {
             diff,
             award,
             finding,
+            is_doubtful,
             ..TestResult::of(test)
         };
         if verdict != Verdict::Ac {

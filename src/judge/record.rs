@@ -113,6 +113,9 @@ pub struct TestResult {
     /// Those of the texts that `verify` seeks which the checker's message holds.
     #[serde(skip)]
     pub found: Vec<String>,
+    /// It is a rejection that a busy machine may explain, and must not be reused.
+    #[serde(skip)]
+    pub is_doubtful: bool,
 }
 
 impl TestResult {

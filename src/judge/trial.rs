@@ -113,8 +113,9 @@ impl Trial<'_> {
         if is_rejected && !outcome.reused {
             request.vouch_for_rejection(&job, &outcome)?;
         }
+        judged.is_doubtful = is_rejected && (run.was_starved() || job.load_may_explain(&outcome));
         if judged.verdict == Verdict::Ac
-            || (is_rejected && !run.was_starved() && !run.conditions.was_warm)
+            || (is_rejected && !judged.is_doubtful && !run.conditions.was_warm)
         {
             request.keep(&outcome);
         }
