@@ -74,6 +74,14 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn subscripted(self, var: VarId, subscripts: &[Expr]) -> Option<Cell> {
+        // Rules between neighbouring rows ask for these many times over.
+        if let [subscript] = subscripts
+            && let Some((scope, step)) = subscript.as_offset_index()
+            && scope == self.model.vars[var].scope
+        {
+            let row = self.row(scope).checked_add_signed(step.try_into().ok()?)?;
+            return self.run(scope).contains(&row).then_some((var, row));
+        }
         let scopes = self.model.subscripted(var, subscripts.len());
         let mut row = self.row(self.model.scopes[scopes[0]].parent);
         for (&scope, subscript) in scopes.iter().zip(subscripts) {

@@ -187,19 +187,30 @@ impl<'a> Draft<'a> {
     /// holes.
     #[inline]
     pub fn domain(&mut self, var: VarId) -> Result<Interval, FormatPart> {
+        let range = self.within_limits(var)?;
+        self.trim(var, range)
+    }
+
+    #[inline]
+    fn within_limits(&mut self, var: VarId) -> Result<Interval, FormatPart> {
         let invariant = match self.corridor(self.cell(var)) {
             Some(range) => range,
             None => self.invariant_range(var)?,
         };
-        let varying = &self.model.vars[var].hints.varying;
-        self.trim(
-            var,
-            if varying.is_empty() {
-                invariant
-            } else {
-                self.limited(var, invariant, varying)?
-            },
-        )
+        match &self.model.vars[var].hints.varying[..] {
+            [] => Ok(invariant),
+            varying => self.limited(var, invariant, varying),
+        }
+    }
+
+    /// Returns `value` if the next cell of `var` may take it, and else the nearest that it may.
+    /// Most values of a copy may stay, which is much faster to tell than their domain.
+    pub fn mended(&mut self, var: VarId, value: Value) -> Result<Value, FormatPart> {
+        let range = self.within_limits(var)?;
+        if range.contains(value) && self.check_allowed(var, value).is_ok() {
+            return Ok(value);
+        }
+        self.nearest_allowed(var, self.trim(var, range)?, value)
     }
 
     /// Narrows `range` by the requirements, and by the rules that are not plain limits.

@@ -159,10 +159,7 @@ impl Copier<'_> {
             self.draft.data.columns[id].push(want);
             return Some(());
         }
-        let allowed = self
-            .draft
-            .domain(id)
-            .and_then(|domain| self.draft.nearest_allowed(id, domain, want));
+        let allowed = self.draft.mended(id, want);
         let unmended = (self.loose && var.is_number()).then(|| var.range.nearest(want));
         let value = allowed.ok().or(unmended)?;
         let column = &mut self.draft.data.columns[id];
