@@ -50,11 +50,10 @@ fn main() {
         .skip(1)
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let bench = Bench::new();
     println!("| Work | Target | Measured |\n|---|---|---|");
     for (name, usual, run) in PARTS {
         if asked.iter().any(|asked| asked == name) || (asked.is_empty() && *usual) {
-            run(&bench);
+            run(&Bench::new());
         }
     }
 }
