@@ -1,7 +1,8 @@
 //! One submission from its build to its result.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use super::blank::blank;
 use super::hints;
@@ -23,6 +24,8 @@ use crate::transcode;
 const CONFIRMATIONS: usize = 2;
 /// Each dialogue costs a run, so only this many failed tests get theirs.
 const DIALOGUES: usize = 5;
+/// A test that takes longer than this is not being looked up, but run.
+const LONGEST_LOOK_UP: Duration = Duration::from_secs(1);
 
 pub enum Started<'a> {
     Built(Box<Progress<'a>>),
@@ -41,10 +44,13 @@ pub struct Progress<'a> {
     /// For each test, whether it belongs to this shard.
     owned_tests: Vec<bool>,
     state: Mutex<State>,
+    test_ended: Condvar,
 }
 
 #[derive(Default)]
 struct State {
+    /// How many tests have been judged or passed over.
+    ended: usize,
     results: BTreeMap<usize, TestResult>,
     failures: Vec<Failure>,
     confirmed_timeouts: Vec<usize>,
@@ -91,6 +97,7 @@ pub fn start<'a>(
                 heading: result,
                 owned_tests,
                 state,
+                test_ended: Condvar::new(),
             }));
         }
         Ok(Some(Err(message))) => {
@@ -152,6 +159,10 @@ impl Progress<'_> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn may_stop(&self) -> bool {
+        !self.submission.stop_at.is_empty() || self.submission.only_for_score
+    }
+
     /// The first earlier test whose failure makes this one needless.
     fn stopped_by(&self, failures: &[Failure], test: usize) -> Option<usize> {
         let Submission {
@@ -159,7 +170,7 @@ impl Progress<'_> {
             only_for_score,
             ..
         } = self.submission;
-        if stop_at.is_empty() && !only_for_score {
+        if !self.may_stop() {
             return None;
         }
         let scoring = &self.suite.scoring;
@@ -181,6 +192,19 @@ impl Progress<'_> {
 
     /// Judges a test, unless it is needless or belongs elsewhere.
     pub fn run(&self, index: usize) {
+        // While every run is reused, tests go in order. Else a worker would overtake a stored failure,
+        // and start a needless run that was never made.
+        let (reused, needed) = self.judge.tools.request.runs();
+        if self.may_stop() && reused > 0 && reused == needed {
+            let is_early = |state: &mut State| state.ended < index;
+            drop((self.test_ended).wait_timeout_while(self.state(), LONGEST_LOOK_UP, is_early));
+        }
+        self.run_if_needed(index);
+        self.state().ended += 1;
+        self.test_ended.notify_all();
+    }
+
+    fn run_if_needed(&self, index: usize) {
         let is_stopped = self.stopped_by(&self.state().failures, index).is_some();
         if is_stopped || !self.owned_tests[index] || self.judge.tools.request.is_cancelled() {
             return;

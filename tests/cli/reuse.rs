@@ -119,6 +119,22 @@ fn a_change_of_a_tests_arguments_files_or_flags_is_never_missed() {
 }
 
 #[test]
+fn no_worker_overtakes_a_stored_failure() {
+    let class = Class::new();
+    for test in 1..=40 {
+        let answer = if test == 20 { 0 } else { test };
+        (class.0)
+            .write(&format!("many/{test}.in"), test.to_string())
+            .write(&format!("many/{test}.out"), answer.to_string());
+    }
+    let grade = |jobs| class.run(&format!("grade many class --time 5s --fail-fast -j {jobs}"));
+    grade(1).exits(1);
+    for _ in 0..5 {
+        grade(8).exits(1).says("reused 40 of 40 runs");
+    }
+}
+
+#[test]
 fn a_judge_error_and_a_timeout_on_the_wall_clock_are_not_reused() {
     let class = Class::new();
     class
